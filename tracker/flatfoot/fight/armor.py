@@ -65,7 +65,9 @@ def gold(price: float) -> str:
     return f"{price:,.2f}".rstrip("0").rstrip(".") + " gp"
 
 
-def full_blow(scene: Scene, who: int, *, crit: bool) -> None:
+def full_blow(scene: Scene, who: int, *, crit: bool, missed: bool = False) -> None:
+    if missed:
+        scene.add("note", text="the armor turned it")
     old = scene[who]
     new = scene.put(marked(old, scene.rules, crit=crit))
     scene.count(who, marks=1, steps=new.steps - old.steps)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from flatfoot.fight.armor import full_blow
 from flatfoot.fight.d20 import LEANS, Rolled, roll_d20
 from flatfoot.fight.effects import lose_effects
 from flatfoot.fight.landing import land, throw_damage
@@ -57,6 +58,8 @@ def strike(
         _hit(scene, dice, blow, swing, by, attacker, target)
     else:
         scene.add("miss")
+        if shot.marks_on_miss(rolled.face, rolled.total) and target.state != "dead":
+            full_blow(scene, who, crit=False, missed=True)
     last = LastHit(
         by,
         who,

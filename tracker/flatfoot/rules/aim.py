@@ -13,6 +13,7 @@ from flatfoot.rules.effect import Effect, called_leans, net_lean
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot.rules.swing import Swing
 from flatfoot.rules.systems.roster import system_of
+from flatfoot.rules.wear import wear_of
 
 
 class Aim(Struct, frozen=True):
@@ -25,9 +26,14 @@ class Aim(Struct, frozen=True):
     sure_crit: bool  # any hit is a crit
     hit: Blow
     crit: Blow
+    marks_from: int | None = None  # a miss that reaches this total was turned by the armor, and marks it
 
     def hits(self, face: int | None, total: int) -> bool:
         return beats(face, total - self.defense.total)
+
+    def marks_on_miss(self, face: int | None, total: int | None) -> bool:
+        """Return whether a miss with this roll struck the armor."""
+        return self.marks_from is not None and total is not None and face != 1 and total >= self.marks_from
 
     def crits(self, face: int | None) -> bool:
         return self.can_crit and (self.sure_crit or face == 20)
@@ -56,7 +62,8 @@ def aim(swing: Swing, attacker: Combatant, target: Combatant, rules: RuleSet, ro
     meeting = defender = target
     if not caught and not swing.bare:
         meeting, defender = system_of(rules).defended(target, swing, rules)
-    defense = defenses(meeting, rules).against(touch=touch, caught=caught)
+    numbers = defenses(meeting, rules)
+    defense = numbers.against(touch=touch, caught=caught)
     if swing.cover:
         defense = defense.plus(Term(COVER, "cover", swing.cover))
 
@@ -69,6 +76,9 @@ def aim(swing: Swing, attacker: Combatant, target: Combatant, rules: RuleSet, ro
         completes=_added_to_a_total(swing, attacker, target, rules),
         full_at=_maxima(system_of(rules).known(parse_damage(swing.known), swing, attacker, rules)),
     )
+    marks_from = None
+    if not touch and _miss_can_mark(hit, swing, target, rules):
+        marks_from = numbers.against(touch=True, caught=caught).total + swing.cover
     return Aim(
         _bonus(swing, attacker_effects),
         lean,
@@ -79,7 +89,17 @@ def aim(swing: Swing, attacker: Combatant, target: Combatant, rules: RuleSet, ro
         sure_crit="crit" in flags or helpless,
         hit=hit,
         crit=replace(hit, damage=hit.damage + _crit_only(swing, hit.damage), crit=True),
+        marks_from=marks_from,
     )
+
+
+def _miss_can_mark(hit: Blow, swing: Swing, target: Combatant, rules: RuleSet) -> bool:
+    """A weapon whose damage nobody has given counts as physical."""
+    if not (rules.wear and rules.wear_trigger == "struck" and system_of(rules).armor_turns_blows):
+        return False
+    unknown_weapon = not hit.damage and swing.with_weapon and not swing.harmless
+    physical = unknown_weapon or any(part.physical for part in hit.damage)
+    return physical and hit.attack and wear_of(target, rules).left
 
 
 def catches(attacker: Combatant, target: Combatant, rules: RuleSet, round_number: int) -> bool:

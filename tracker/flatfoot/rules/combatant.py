@@ -27,6 +27,21 @@ class Tally(Record, frozen=True):
     steps: int = 0
 
 
+class SuitWear(Record, frozen=True):
+    """The wear of a suit of armor that is not being worn."""
+
+    marks: int = 0
+    steps: int = 0
+
+
+class EarlierHealth(Record, frozen=True):
+    """Hit points from before a change of rules rescaled them, and what the change made of them."""
+
+    scale: int  # book hit points to one of the earlier rules'
+    before: tuple[int, int]  # lost and temporary
+    after: tuple[int, int]
+
+
 class Combatant(Record, frozen=True):
     id: int
     creature: Creature = NOBODY  # stored as a record of its own, because it seldom changes
@@ -61,6 +76,8 @@ class Combatant(Record, frozen=True):
     failures: int = 0
     marks: int = 0
     steps: int = 0
+    stowed: dict[str, SuitWear] = {}  # by the armor's name
+    earlier_health: EarlierHealth | None = None
 
     effects: tuple[Effect, ...] = ()
     concentration: str = ""

@@ -51,6 +51,7 @@ class Impact:
         self.responses = {t.type: () if exact else responses(target, t.type, blow.flags, rules) for t in throws}
         self._least = rules.game.least_damage if blow.attack and any(t.normal for t in throws) else 0
         reaches_armor = blow.attack and "touch" not in blow.flags and any(t.physical for t in throws)
+        self._every_hit_marks = rules.wear_trigger != "full"
         self.can_mark = rules.wear and reaches_armor and self.guard.marks and wear_of(target, rules).left
 
     def land(self, sums: Sequence[tuple[Amount, Amount]]) -> Landed:
@@ -60,7 +61,7 @@ class Impact:
         if self._least:
             amounts[0] = amounts[0] + at_least(self._least - sum(amounts), 0)
         dice_total = sum(t.maximized + shown[0] for t, shown in zip(throws, sums, strict=True) if t.physical)
-        marks = self.can_mark and self._full(dice_total)
+        marks = self.can_mark and (self._every_hit_marks or self._full(dice_total))
         amounts = self.guard.landed(throws, amounts, dice_total)
         if "halved" in self.blow.flags:
             amounts = [amount // 2 for amount in amounts]

@@ -24,8 +24,10 @@ class RuleSet(Record, frozen=True, rename="kebab"):
     light_cap: Small | Literal["off"] = 5
     initiative: Literal["individual", "group", "side"] = "individual"
     ac_display: Literal["ascending", "descending"] = "ascending"
+    difficulty: Literal["game", "2014", "2024"] = "game"
 
     wear: bool = True
+    wear_trigger: Literal["full", "hit", "struck"] = "full"
     wear_crit: bool = False
     limit_light: Limit = 4
     limit_medium: Limit = 6

@@ -14,6 +14,7 @@ from flatfoot.rules.systems.plain import ArmorClass
 
 class Agile(ArmorClass):
     printed = False
+    armor_turns_blows = False
 
     def touched(self, defense: Breakdown, who: Combatant, rules: RuleSet) -> Breakdown:
         return defense.without(SHIELD, ARMOR)

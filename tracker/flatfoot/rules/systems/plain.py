@@ -50,6 +50,7 @@ class ArmorClass:
     fields: tuple[str, ...] = ()  # facts that only this system uses
     dice_decide = False  # armor meets what the damage dice show, so a total tells it nothing
     printed = True  # its defense is the AC that books print and players call
+    armor_turns_blows = True  # armor is part of the defense, so a miss may have struck it
     scale = 1  # book hit points to one of its own
     subtracts_dr = True
     throws_with_dex = False  # a thrown weapon may use Dex
