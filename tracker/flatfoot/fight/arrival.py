@@ -10,8 +10,8 @@ from flatfoot.fight.initiative import place_newcomers, roll_missing
 from flatfoot.fight.numbering import letter, number
 from flatfoot.fight.rolls import Ask
 from flatfoot.fight.scene import Command, Scene
-from flatfoot.fight.state import MAX_COMBATANTS, Squad, Wave, check_room
-from flatfoot.rules.combatant import Combatant
+from flatfoot.fight.state import MAX_COMBATANTS, Squad, Wave, check_room, unnumbered
+from flatfoot.rules.combatant import Combatant, Side
 from flatfoot.rules.creature import Creature
 from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.refusal import Refusal, quoted, within
@@ -46,8 +46,7 @@ class Duplicate(Command, frozen=True):
     def apply(self, scene: Scene) -> str:
         title = f"duplicating {scene.names(self.who)}"
         models = sorted((scene[who] for who in self.who), key=lambda model: model.creature.name)
-        squads = (Squad(m.creature, 1, "ally" if m.friendly else "enemy", m.concealed, m.alias) for m in models)
-        for squad, alike in groupby(squads):
+        for squad, alike in groupby(map(_copy_of, models)):
             add_squad(scene, replace(squad, count=len(list(alike))))
         return title
 
@@ -58,6 +57,12 @@ class CallWave(Command, frozen=True):
     def apply(self, scene: Scene) -> str:
         arrive(scene, self.wave)
         return f"calling {self.wave.label}"
+
+
+def _copy_of(model: Combatant) -> Squad:
+    """Return a squad of one, which the players know as they know its model."""
+    side: Side = "ally" if model.friendly else "enemy"
+    return Squad(model.creature, 1, side, model.concealed, unnumbered(model.alias or model.nickname))
 
 
 def arrive(scene: Scene, wave: Wave) -> None:

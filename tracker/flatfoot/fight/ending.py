@@ -107,6 +107,9 @@ def clear_field(scene: Scene) -> None:
     scene.fight = Fight(
         scene.combatants, fight.rules, next_id=fight.next_id, numbers=numbers, letters=letters, questions=questions
     )
+    for kind, seen in fight.public_numbers.items():
+        if staying := {who: n for who, n in seen.items() if who in scene.combatants}:
+            scene.set(public_numbers=scene.fight.public_numbers | {kind: staying})
     scene.set(veils=veils_in_use(replace(scene.fight, veils=fight.veils)))
 
 

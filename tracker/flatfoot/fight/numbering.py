@@ -3,6 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
+from flatfoot.fight.public_names import impostors_numbers
 from flatfoot.fight.scene import Scene
 
 
@@ -15,25 +18,28 @@ def number(scene: Scene, ids: Sequence[int]) -> None:
     copies = [c for c in scene.combatants.values() if c.creature.name == name and not c.letter and not c.character]
     last = scene.fight.numbers.get(name, 0)
     taken = Counter(who.name.casefold() for who in scene.combatants.values())
-    if len(copies) == 1 and not last and taken[name.casefold()] <= 1:
-        return
     newcomers = set(fresh)
+    others = {who.id: who for who in scene.combatants.values() if who.id not in newcomers}
+    reserved = set() if scene[ids[0]].alias else impostors_numbers(replace(scene.fight, combatants=others), name)
+    if len(copies) == 1 and not last and not reserved and taken[name.casefold()] <= 1:
+        return
+    taken.update(who.alias.casefold() for who in others.values())
     for who in [c.id for c in copies if not c.number and c.id not in newcomers] + fresh:
         last += 1
-        while f"{name} {last}".casefold() in taken:
+        while last in reserved or f"{name} {last}".casefold() in taken:
             last += 1
         scene.change(who, number=last)
     scene.set(numbers={**scene.fight.numbers, name: last})
 
 
 def letter(scene: Scene, ids: Sequence[int]) -> None:
-    """The newest numbers are given up, so that the players see no gap. An older one is kept for its return."""
+    """Before the start the newest numbers are given up, to leave no gap. Any other is kept for its return."""
     fight = scene.fight
     name = scene[ids[0]].creature.name
     given = fight.letters.get(name, 0)
     last = fight.numbers.get(name, 0)
     held = {scene[who].number for who in ids}
-    while last and last in held:
+    while last in held and last and not fight.round:
         last -= 1
     for count, who in enumerate(ids, given + 1):
         scene.change(who, letter=_letters(count), number=scene[who].number if scene[who].number <= last else 0)

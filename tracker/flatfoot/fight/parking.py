@@ -9,6 +9,7 @@ from flatfoot.fight.ending import FLEETING, clear_field
 from flatfoot.fight.initiative import place_newcomers, roll_missing
 from flatfoot.fight.landing import settle
 from flatfoot.fight.library import PARKED, Library
+from flatfoot.fight.public_names import numbers_on_resuming
 from flatfoot.fight.roster import Remove
 from flatfoot.fight.scene import Command, Scene
 from flatfoot.fight.secrets import Secrets
@@ -59,6 +60,7 @@ class Resume(Command, frozen=True):
             next_id=max(now.next_id, stood.next_id),
             numbers=_highest(now.numbers, stood.numbers),
             letters=_highest(now.letters, stood.letters),
+            public_numbers=numbers_on_resuming(now, stood),
             questions=(*stood.questions, *(q for q in now.questions if q not in stood.questions)),
         )
         self._put_back(scene)

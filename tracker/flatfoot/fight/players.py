@@ -1,12 +1,12 @@
 """What the players may see of a fight. Their screen is given this and nothing else."""
 
-from collections import Counter
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.fight.effects import rounds_left
+from flatfoot.fight.public_names import is_on_screen, public_names
 from flatfoot.fight.rolls import NoDice
 from flatfoot.fight.scene import Scene
 from flatfoot.fight.secrets import Secrets
@@ -56,9 +56,9 @@ class PlayerView(Struct, frozen=True):
 
 def player_view(fight: Fight, health: Health = "words") -> PlayerView:
     secrets = Secrets(fight)
+    names = public_names(fight)
     fight = _as_seen(fight)
-    shown = [who for who in fight.combatants.values() if _seen(who) and (who.in_party or fight.round)]
-    names = _names(shown)
+    shown = [who for who in fight.combatants.values() if is_on_screen(who, fight)]
     sides = fight.rules.initiative == "side"
     actor = next((who for who in shown if fight.acting(who)), None)
     coming = up_next(replace(fight, combatants={who.id: who for who in shown})) if actor and not sides else None
@@ -106,30 +106,6 @@ def _as_seen(fight: Fight) -> Fight:
         scene.set(round=last.acted if last else 0, turn=last and last.id)
     scene.order()
     return scene.fight
-
-
-def _names(shown: list[Combatant]) -> dict[int, str]:
-    """Those who share an alias are numbered among themselves, and keep their own numbers if that gives nothing away."""
-    names = {who.id: who.name for who in shown if not who.alias}
-    sharing: dict[str, list[Combatant]] = {}
-    for who in sorted((who for who in shown if who.alias), key=lambda who: who.id):
-        sharing.setdefault(who.alias, []).append(who)
-    taken, kinds = set(names.values()), Counter(who.creature.name for who in shown)
-    for alias, members in sharing.items():
-        kind, count = members[0].creature.name, 0
-        alike = kinds[kind] == len(members) and all(who.creature.name == kind for who in members)
-        for who in members:
-            name = ""
-            if len(members) == 1:
-                name = alias
-            elif alike and who.number:
-                name = f"{alias} {who.number}"
-            while not name or name in taken:
-                count += 1
-                name = f"{alias} {count}"
-            names[who.id] = name
-            taken.add(name)
-    return names
 
 
 def _row(who: Combatant, name: str, coming: bool, fight: Fight, health: Health, secrets: Secrets) -> PlayerRow:

@@ -116,4 +116,4 @@ class Together(Command, frozen=True):
 
 
 def _place(who: Combatant) -> tuple[object, ...]:
-    return who.initiative, who.rank, who.side, who.turned
+    return who.initiative, who.rank, who.side, who.turned, who.alias, who.nickname, who.concealed, who.number

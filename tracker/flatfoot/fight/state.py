@@ -1,5 +1,6 @@
 """The open fight. There is always one, at round 0 between fights, and the party is its characters."""
 
+import re
 from collections.abc import Iterable
 from typing import Literal
 
@@ -113,6 +114,7 @@ class Fight(Record, frozen=True):
     next_id: int = 1
     numbers: dict[str, int] = {}  # the highest number given, by creature
     letters: dict[str, int] = {}
+    public_numbers: dict[str, dict[int, int]] = {}  # by kind and id; see public_names.py
     questions: tuple[Question, ...] = ()
     trail: tuple[Past, ...] = ()
     last_hit: LastHit | None = None
@@ -158,11 +160,35 @@ def in_order(combatants: Iterable[Combatant], rules: RuleSet) -> dict[int, Comba
     """By initiative, then the GM's own order, Dex, characters first, and order of adding."""
     game = rules.game
     sides = rules.initiative == "side"
+    combatants = list(combatants)
+    models = _models(combatants)
 
     def place(who: Combatant) -> tuple[int, ...]:
         if who.initiative is None:
             return 1, who.id
-        dex = who.creature.scores.get("dex", 10 + 2 * game.ability(who.creature, "dex"))
-        return 0, -who.initiative, sides and not who.friendly, who.rank, -dex, not who.character, who.id
+        model, added = models.get(who.id) or (who, who.id)
+        dex = model.creature.scores.get("dex", 10 + 2 * game.ability(model.creature, "dex"))
+        side = sides and not who.friendly
+        return 0, -who.initiative, side, who.rank, -dex, not who.character, added, added != who.id, who.id
 
     return {who.id: who for who in sorted(combatants, key=place)}
+
+
+def unnumbered(name: str) -> str:
+    """Return a name without the number that the GM typed at its end."""
+    return re.sub(r" \d+$", "", name)
+
+
+def _models(combatants: list[Combatant]) -> dict[int, tuple[Combatant, int]]:
+    """Return whose Dex each impostor takes in a tie, and its place in the order of adding, so that it blends in."""
+    models = {}
+    for alias in {unnumbered(who.alias).casefold() for who in combatants if who.alias}:
+        alike = [who for who in combatants if unnumbered(who.public_kind).casefold() == alias]
+        alike.sort(key=lambda who: who.id)
+        reals = [who for who in alike if not who.alias and not who.concealed]
+        for who in (who for who in alike if who.alias):
+            earlier = max((real.number for real in reals if real.id < who.id), default=0)
+            # With no number left for it where it was added, it is numbered after the real ones.
+            numbered_last = any(real.id > who.id and real.number == earlier + 1 for real in reals)
+            models[who.id] = (reals or alike)[0], reals[-1].id if numbered_last else who.id
+    return models

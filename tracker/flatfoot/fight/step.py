@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from flatfoot.fight.public_names import numbers_seen
 from flatfoot.fight.questions import stands
 from flatfoot.fight.rolls import DiceSource, Line, Unanswered
 from flatfoot.fight.scene import Command, Scene
@@ -27,4 +28,6 @@ def run(fight: Fight, command: Command, dice: DiceSource) -> Step:
     scene.order()
     scene.withdraw_all(lambda question: not stands(question, scene.fight))
     close_offers(scene, fight)
+    if (numbers := numbers_seen(fight, scene.fight)) != scene.fight.public_numbers:
+        scene.set(public_numbers=numbers)
     return Step(scene.fight, title, lines_of(scene.events), scene.stored)

@@ -43,7 +43,8 @@ def _facts(words: Words) -> Facts:
     while words:
         word, equals, text = words.take("a field").partition("=")
         key = field_named(word)
-        if not text and (equals or FIELDS[key].kind != "switch"):
+        drops_alias = key == "alias" and equals
+        if not text and not drops_alias and (equals or FIELDS[key].kind != "switch"):
             raise words.missing(f"the value, as {key}=…")
         facts.append((key, text))
     return tuple(facts)

@@ -98,6 +98,11 @@ class Combatant(Record, frozen=True):
         return self.nickname or self.creature.name + self.suffix
 
     @property
+    def public_kind(self) -> str:
+        """What the players know it as, without a number."""
+        return self.alias or self.nickname or self.creature.name
+
+    @property
     def character(self) -> bool:
         return self.side == "character"
 
