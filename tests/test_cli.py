@@ -20,6 +20,11 @@ sys.exit(any(name.startswith(("PySide6", "flatfoot_ui")) for name in sys.modules
 """
 
 
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("FLATFOOT_HOME", str(tmp_path_factory.mktemp("home")))
+
+
 @pytest.fixture
 def flatfoot(capsys, monkeypatch):
     def run(*words, stdin=""):

@@ -6,7 +6,10 @@ import pytest
 
 from flatfoot.campaign import backups, rescue
 from flatfoot.campaign.campaign import Campaign
+from flatfoot.campaign.conflicts import back_up_on_leaving
 from flatfoot.campaign.faults import StorageError
+from flatfoot.campaign.places import backup_folder
+from flatfoot.campaign.restoring import restore
 from flatfoot.campaign.rota import Rota
 from flatfoot.rules.refusal import Refusal
 from mishandling import own, scramble, shelve, sql
@@ -16,9 +19,9 @@ from playing import Table
 def test_restoring_keeps_the_present_file_as_a_backup(evening, path):
     early = backups.take(path)
     evening.play("damage Fighter 6")
-    assert backups.restore(path, early, evening.campaign) is None
+    assert restore(path, early, evening.campaign) is None
     assert Table("", path)["Fighter"]["hp"] == 26
-    backups.restore(path, backups.backups_of(path)[0])
+    restore(path, backups.backups_of(path)[0])
     assert Table("", path)["Fighter"]["hp"] == 20
     assert Table("undo; undo", path)["Fighter"]["hp"] == 30
     assert list(path.parent.iterdir()) == [path]
@@ -35,7 +38,7 @@ def test_a_damaged_campaign_is_set_aside_and_the_newest_good_backup_offered(even
         with pytest.raises(StorageError):
             Campaign(path, create=False)
         assert backups.newest_good(path) == good
-        aside = backups.restore(path, good)
+        aside = restore(path, good)
         assert (aside.stem, aside.read_bytes()) == (name, damaged)
         assert Table("", path)["Fighter"]["hp"] == 26
 
@@ -45,11 +48,11 @@ def test_neither_a_bad_backup_nor_a_newer_file_is_restored(evening, path):
     evening.play("damage Fighter 6")
     good = backups.take(path)
     scramble(bad.path)
-    for backup, version in ((bad, 1), (good, 2)):
+    for backup, version in ((bad, 2), (good, 3)):
         sql(path, f"PRAGMA user_version = {version}")
         before = path.read_bytes()
         with pytest.raises(StorageError):
-            backups.restore(path, backup)
+            restore(path, backup)
         assert (list(path.parent.iterdir()), path.read_bytes()) == ([path], before)
 
 
@@ -59,7 +62,7 @@ def test_a_copy_that_fails_its_check_is_not_kept(evening, path):
     sql(path, "UPDATE records SET body = '{' WHERE id = 'mudling'")
     with pytest.raises(StorageError, match="“mudling” is damaged"):
         backups.take(path)
-    assert list(backups.folder_of(path).iterdir()) == [good.path]
+    assert list(good.path.parent.glob("*.[fp]*")) == [good.path]
 
 
 def test_play_goes_on_between_the_pieces_of_a_backup(evening, path):
@@ -74,9 +77,10 @@ def test_a_backup_that_is_given_up_leaves_nothing_and_the_last_is_made_on_closin
     rota.start(path)
     rota.stop()
     evening.play("damage Fighter 6")
-    rota.close(path, evening.campaign.store.revision)
+    rota.close()
+    back_up_on_leaving(evening.campaign.store)
     assert Table("", backups.backups_of(path)[0].path)["Fighter"]["hp"] == 20
-    assert not list(backups.folder_of(path).glob(".*"))
+    assert not list(backup_folder().glob("*/.*"))
 
 
 def test_rotation_keeps_the_latest_and_the_end_of_past_evenings_and_months():

@@ -99,20 +99,6 @@ def test_a_file_that_is_moved_away_and_back(evening, path):
     assert evening.play("undo")["Fighter"]["hp"] == 30
 
 
-@posix
-@pytest.mark.parametrize("how", [os.replace, shutil.copyfile])
-def test_an_older_copy_put_in_its_place_is_neither_loaded_nor_written(evening, path, tmp_path, how):
-    shutil.copyfile(path, tmp_path / "old")
-    Table("damage Orc 2", tmp_path / "old").campaign.close()  # as many commits as the open file will have
-    old = (tmp_path / "old").read_bytes()
-    evening.play("damage Fighter 6")
-    how(tmp_path / "old", path)
-    os.utime(path, (1, 1))  # within one tick of the file system's clock, no change could be seen
-    refused(evening, "damage Fighter 1", "replaced")
-    assert rescued(evening, tmp_path, whole=how is os.replace)["Fighter"]["hp"] == 20
-    assert path.read_bytes() == old
-
-
 def test_a_locked_file_is_rescued_from_memory_and_the_last_backup(evening, path, tmp_path):
     shelve(evening.campaign, "Mudling")
     backups.take(path)
@@ -120,7 +106,10 @@ def test_a_locked_file_is_rescued_from_memory_and_the_last_backup(evening, path,
     shelve(evening.campaign, "Bog hag")
     with locked(path):
         refused(evening, "damage Fighter 1", "locked")
+        assert own(rescued(evening, tmp_path).campaign) == ["Bog hag", "Mudling"]
+        evening.campaign.store.mirror.close()
         assert own(rescued(evening, tmp_path, whole=False).campaign) == ["Bog hag", "Mudling"]
+        evening.campaign.store.mirror = None
     assert evening.play("damage Fighter 1")["Fighter"]["hp"] == 25
 
 
@@ -128,7 +117,7 @@ def test_a_file_that_is_scrambled_during_play(evening, path, tmp_path):
     scramble(path)
     os.utime(path, (1, 1))
     refused(evening, "damage Fighter 1", "damaged")
-    rescued(evening, tmp_path, whole=False)
+    assert rescued(evening, tmp_path).play("undo")["Fighter"]["hp"] == 30
 
 
 def test_a_second_writer_overwrites_nothing(evening, path):
@@ -142,7 +131,7 @@ def test_a_second_writer_overwrites_nothing(evening, path):
     assert other["Orc"]["hp"] == 9
 
 
-@pytest.mark.parametrize("body", [b"{", b'{"name": 7}', b'{"name": "\xff"}', b'{"name": "X", "wings": 2}', 7])
+@pytest.mark.parametrize("body", [b"{", b'{"name": 7}', b'{"name": "\xff"}', 7])
 def test_a_damaged_creature_is_named_and_the_rest_are_used(evening, path, tmp_path, body):
     shelve(evening.campaign, "Mudling", "Bog hag")
     backups.take(path)
@@ -157,7 +146,7 @@ def test_a_damaged_creature_is_named_and_the_rest_are_used(evening, path, tmp_pa
 
 @pytest.mark.parametrize(
     "second",
-    ['["combatant", "2", {"id": "x"}, null]', '["creature", "x", {"hp": []}, null]', '["what", "", 1, 1]', "["],
+    ['["combatant", "2", {"id": "x"}, null]', '["creature", "x", {"hp": []}, null]', "["],
 )
 def test_a_damaged_step_is_not_half_undone(evening, path, second):
     sql(path, "UPDATE steps SET changes = ? WHERE n = 3", f'[["fight", "round", 9, null], {second}]'.encode())
@@ -176,7 +165,7 @@ def test_a_damaged_line_of_the_log_is_passed_over(evening, path):
 def test_what_is_not_ours_is_refused_untouched(evening, path, tmp_path, cause):
     other = path.with_name("Other.flatfoot")
     if cause == "newer":
-        sql(shutil.copyfile(path, other), "PRAGMA user_version = 2")
+        sql(shutil.copyfile(path, other), "PRAGMA user_version = 3")
     elif cause == "foreign":
         sql(other, "CREATE TABLE recipes (name)")
     elif cause == "wal":

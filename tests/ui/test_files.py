@@ -117,12 +117,52 @@ def test_a_vanished_file_is_noticed_before_the_next_step(gm, chosen):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="an open file stays put")
-def test_turning_to_a_file_that_replaced_ours_keeps_ours(gm, tmp_path):
-    shutil.copyfile(gm.path, tmp_path / "old")
+@pytest.mark.parametrize("put", [Path.replace, shutil.copyfile])
+def test_a_diverged_file_in_the_open_ones_place_leaves_both(gm, tmp_path, put):
+    Table("new Rat hp=2", other := shutil.copyfile(gm.path, tmp_path / "other")).campaign.close()
     gm.press("Space")
-    (tmp_path / "old").replace(gm.path)
-    gm.press("Space").click("Open the other file")
-    assert (gm.turn, Table("", tmp_path / "Test (before it was replaced).flatfoot").turn) == ("Fighter", "Orc")
+    put(other, gm.path)
+    gm.keeper.glance()
+    assert "Test (before it was replaced).flatfoot is what you were playing" in banner(gm)
+    assert gm.window.windowTitle() == "Test (before it was replaced) – Flatfoot"
+    assert gm.press("Space").fight.round == 2
+    gm.click("Open the copy that arrived")
+    assert (gm.campaign.store.path, "Rat" in gm.order, banner(gm)) == (gm.path, True, "")
+    assert Table("undo", tmp_path / "Test (before it was replaced).flatfoot").turn == "Orc"
+
+
+def test_an_older_file_in_a_closed_ones_place_is_reported_on_opening(gm, chosen, tmp_path):
+    table = Table("new Cleric pc", chosen)
+    old = chosen.read_bytes()
+    table.play("new Rogue pc").campaign.close()
+    backups.take(chosen)
+    chosen.write_bytes(old)
+    gm.press("Ctrl+O")
+    assert ("an older copy" in banner(gm), gm.order) == (True, ["Cleric"])
+    assert (gm.click("Open what was last played").order, banner(gm)) == (["Cleric", "Rogue"], "")
+
+
+def test_a_file_that_is_half_copied_is_trouble_only_until_it_is_whole(gm):
+    data = gm.path.read_bytes()
+    gm.path.write_bytes(data[:5000])
+    gm.keeper.glance()
+    assert banner(gm)
+    gm.path.write_bytes(data)
+    gm.keeper.glance()
+    assert (banner(gm), gm.press("Space").turn) == ("", "Orc")
+
+
+def test_a_backup_is_looked_into_without_restoring_it(gm):
+    backups.take(gm.path)
+    gm.press("/").type("damage Fighter 7\n")
+    backups.take(gm.path)
+    gm.window.menus.actions["restore"].trigger()
+    panel = gm.window.panel
+    assert (panel.stage.text(), panel.party.body.text()) == ("Round 1 · Fighter's turn", "Fighter: 23/30 hp")
+    assert "30 → 23" in panel.steps.body.text()
+    gm.press("Down")
+    assert (panel.party.body.text(), "23" in panel.steps.body.text()) == ("Fighter: 30/30 hp", False)
+    assert Table("", gm.path)["Fighter"]["hp"] == 23
 
 
 def test_the_window_notices_another_writer(gm):
@@ -136,7 +176,7 @@ def test_a_backup_is_taken_and_restored(gm):
     gm.press("Space").window.menus.actions["restore"].trigger()
     assert gm.press("Return").turn == "Fighter"
     gm.window.menus.actions["restore"].trigger()
-    gm.window.panel.list.setCurrentRow(len(backups.backups_of(gm.path)) - 2)
+    assert (banner(gm), gm.window.panel.list.currentItem().text().endswith("before a restore")) == ("", True)
     assert gm.click("Restore").turn == "Orc"
 
 

@@ -89,6 +89,20 @@ def test_nor_is_the_first_one_when_the_settings_are_lost_too(start):
     assert start("Restore the backup")[1] == ["Fighter"]
 
 
+def test_nor_is_one_that_is_named_and_has_backups(start, last):
+    backups.take(last)
+    last.unlink()
+    assert start("Restore the backup", path=last)[:2] == (last, ["Fighter"])
+
+
+def test_a_fault_of_the_window_does_not_call_the_campaign_damaged(start, last, monkeypatch):
+    backups.take(last)
+    monkeypatch.setattr("flatfoot_ui.launch.Window", lambda *_: 1 / 0)
+    assert "a fault of its own" in start("Quit")[2][0]
+    with pytest.raises(KeyError):
+        start("Restore the backup")
+
+
 def test_a_mistyped_word_makes_no_file(start, tmp_path):
     assert start("Quit", path=tmp_path / "plya")[0] is None
     assert not (tmp_path / "plya").exists()
@@ -110,7 +124,7 @@ def test_the_newest_backup_is_offered(start, last, harm):
 
 
 def test_a_newer_campaign_is_left_alone_and_a_new_one_can_be_made(start, last, monkeypatch):
-    sql(last, "PRAGMA user_version = 2")
+    sql(last, "PRAGMA user_version = 3")
     before = last.read_bytes()
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(last.with_name("Fresh")), ""))
     opened, order, said = start("New campaign…")

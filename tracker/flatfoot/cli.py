@@ -6,7 +6,6 @@ import io
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from contextlib import closing
 from pathlib import Path
 
 from flatfoot.rules.refusal import Refusal
@@ -77,11 +76,10 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _play(arguments: argparse.Namespace) -> int:
-    from flatfoot.campaign.campaign import Campaign
-    from flatfoot.campaign.script import play, script_lines
+    from flatfoot.campaign.script import opened, play, script_lines
 
     lines: Iterable[str] = script_lines(arguments.script) if arguments.script else sys.stdin
-    with closing(Campaign(arguments.campaign, arguments.seed)) as campaign:
+    with opened(arguments.campaign, arguments.seed) as campaign:
         return not play(campaign, lines, as_json=arguments.json)
 
 
@@ -98,8 +96,8 @@ def _bestiary(arguments: argparse.Namespace) -> int:
 
 def _import(arguments: argparse.Namespace) -> int:
     from flatfoot.bestiary.listing import listing
-    from flatfoot.campaign.campaign import Campaign
     from flatfoot.campaign.importing import plan, read_path
+    from flatfoot.campaign.script import opened
 
     haul = read_path(arguments.file)
     notes = [
@@ -108,7 +106,7 @@ def _import(arguments: argparse.Namespace) -> int:
     notes += [f"{failure.name}: not read: {failure.cause}" for failure in haul.failures]
     notes += haul.notes
     if arguments.campaign:
-        with closing(Campaign(arguments.campaign)) as campaign:
+        with opened(arguments.campaign) as campaign:
             planned = plan(haul, campaign.fight, campaign.library)
             campaign.perform(planned.command())
             notes += [f"{f.name}: not stored: {f.cause}" for f in planned.failures if f not in haul.failures]

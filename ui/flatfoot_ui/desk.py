@@ -120,15 +120,15 @@ class Desk(QObject):
         old.close()
         self._reloaded()
 
-    def refresh(self) -> None:
-        """Takes in what another process has written."""
+    def refresh(self) -> str:
+        """Takes in what another process has written. Returns why the file cannot be read, if so."""
 
         def reload() -> None:
             if self.campaign.store.is_stale():
                 self.campaign.reload()
                 self._reloaded()
 
-        self.guarded(reload)
+        return self.guarded(reload)
 
     def guarded(self, job: Callable[[], object]) -> str:
         try:

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
+from flatfoot.campaign.backups import backups_of
 from flatfoot.campaign.campaign import Campaign
 from flatfoot.campaign.faults import StorageError
 from flatfoot.campaign.places import SUFFIX, backup_folder, first_campaign, home
@@ -36,10 +37,11 @@ def launch(path: Path | None) -> int:
 
 
 def first_window(path: Path | None, settings: QSettings) -> Window | None:
-    """Shows the campaign that was named, or the last one. Only a first launch or a new name makes a file."""
+    """Shows the campaign that was named, or the last one. A missing file that has backups is not made again."""
     last = recent(settings)
     create = path.suffix == SUFFIX and not path.exists() if path else not last and not backup_folder().exists()
     path, news = (path or (last[0] if last else first_campaign())).absolute(), ""
+    create = create and not backups_of(path)
     while True:
         try:
             window = _window(Campaign(path, create=create), settings)
@@ -63,8 +65,13 @@ def _window(campaign: Campaign, settings: QSettings) -> Window:
         from flatfoot_ui.files.mishaps import write_down
 
         campaign.close()
-        refusal = StorageError(f"Could not show {campaign.store.path}. {write_down(error)}")
-        refusal.cause = "damaged"
+        if isinstance(error, StorageError):
+            raise
+        refusal = StorageError(
+            f"Flatfoot ran into a fault of its own while showing {campaign.store.path}. The file is as it was. "
+            f"{write_down(error)}"
+        )
+        refusal.cause = "internal"
         raise refusal from error
     window.show()
     return window

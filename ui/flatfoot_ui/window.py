@@ -68,6 +68,10 @@ class Window(QWidget):
         state = self.settings.value(key)
         return state if isinstance(state, QByteArray) else QByteArray()
 
+    def retitle(self) -> None:
+        path = self.desk.campaign.store.path
+        self.setWindowTitle(f"{path.stem} – Flatfoot" if path else "Flatfoot")
+
     def remember_soon(self) -> None:
         self._at_rest.start()
 
@@ -166,8 +170,8 @@ class Window(QWidget):
                 self.settings.setValue(key, value)
 
     def _follow(self) -> None:
-        self._stood, path = self.desk.fight, self.desk.campaign.store.path
-        self.setWindowTitle(f"{path.stem} – Flatfoot" if path else "Flatfoot")
+        self._stood = self.desk.fight
+        self.retitle()
         self.menus.refresh()
 
     def _show_the_roll(self) -> None:

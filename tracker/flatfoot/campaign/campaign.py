@@ -27,10 +27,12 @@ class Update(msgspec.Struct, frozen=True):
 
 
 class Campaign:
-    def __init__(self, path: Path | None = None, seed: int | None = None, *, create: bool = True) -> None:
-        """With no path, nothing is kept."""
+    def __init__(
+        self, path: Path | None = None, seed: int | None = None, *, create: bool = True, read_only: bool = False
+    ) -> None:
+        """With no path, nothing is kept. `read_only` is for a look inside: an older format's file is not migrated."""
         self.dice = ProgramDice(seed)
-        self.store = Store(path, create=create)
+        self.store = Store(path, create=create, read_only=read_only)
         try:
             self.reload()
         except BaseException:

@@ -2,13 +2,16 @@
 
 import os
 import sqlite3
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from flatfoot.campaign import records
-from flatfoot.campaign.faults import Fault, decoding, explained
-from flatfoot.campaign.layout import journal
+from flatfoot.campaign.faults import Fault, StorageError, decoding, explained
+from flatfoot.campaign.layout import FORMAT, format_of, journal
+from flatfoot.campaign.migration import migrated_record
+from flatfoot.campaign.places import home, unused
 from flatfoot.fight.state import Fight
 from flatfoot.rules.refusal import quoted
 
@@ -34,8 +37,24 @@ def draft(folder: Path) -> Iterator[Path]:
 def publish(path: Path, target: Path) -> None:
     with path.open("r+b") as file:
         os.fsync(file.fileno())
+        if sys.platform == "darwin":
+            import fcntl
+
+            with suppress(OSError):  # not every file system has it
+                fcntl.fcntl(file, fcntl.F_FULLFSYNC)
     journal(target).unlink(missing_ok=True)  # SQLite would play another file's journal into this one
     path.replace(target)
+    _sync_folder(target.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Make a rename survive a power cut. Windows and some network drives have no way to."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
 
 
 def copy(source: sqlite3.Connection, path: Path, pause: Pause | None = None) -> None:
@@ -53,20 +72,58 @@ def copy(source: sqlite3.Connection, path: Path, pause: Pause | None = None) -> 
         source.backup(db, pages=_PAGES if pause else -1, progress=stepped, sleep=0)
 
 
+def in_memory(source: sqlite3.Connection) -> sqlite3.Connection:
+    """Return a copy in memory. `source` must be in a read transaction, or a lock would be waited for without end."""
+    db = sqlite3.connect(":memory:", isolation_level=None)
+    try:
+        source.backup(db)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def copy_beside(source: sqlite3.Connection, campaign: Path, remark: str) -> Path:
+    """Write a new file named after the campaign: in its folder, or failing that in Flatfoot's own."""
+
+    def copy_to(folder: Path) -> Path:
+        target = unused(folder, f"{campaign.stem} ({remark})")
+        with writing(target) as path:
+            copy(source, path)
+        return target
+
+    try:
+        return copy_to(campaign.parent)
+    except StorageError:
+        return copy_to(home())
+
+
 def check(db: sqlite3.Connection, pause: Pause | None = None) -> None:
-    """Every page is in order, and every record can be read."""
+    """Raise a Fault unless every page is in order and no record is damaged."""
     if db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
         raise Fault("damaged")
-    fight = []
-    for n, (kind, key, body) in enumerate(db.execute("SELECT kind, id, CAST(body AS BLOB) FROM records")):
-        with decoding(f"the {kind} {quoted(str(key))}"):
+    fight, outdated = [], format_of(db) < FORMAT
+    for n, (kind, key, stored) in enumerate(db.execute("SELECT kind, id, CAST(body AS BLOB) FROM records")):
+        body = migrated_record(kind, key, stored) if outdated else stored
+        with _checking(f"the {kind} {quoted(str(key))}"):
             records.decoded(kind, key, body)
         if kind in records.FIGHT_KINDS:
             fight.append((kind, key, body))
         if pause and not n % _RECORDS:
             pause()
-    with decoding("its fight"):
+    with _checking("its fight"):
         records.patched(Fight(), fight)
+
+
+@contextmanager
+def _checking(what: str) -> Iterator[None]:
+    """Like `decoding`, but what a newer Flatfoot wrote passes: it is sound, and worth a backup."""
+    try:
+        with decoding(what):
+            yield
+    except Fault as fault:
+        if fault.cause != "newer":
+            raise
 
 
 @contextmanager

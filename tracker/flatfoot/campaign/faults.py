@@ -11,7 +11,9 @@ import msgspec
 
 from flatfoot.rules.refusal import Refusal
 
-Cause = Literal["full", "read-only", "locked", "gone", "replaced", "damaged", "unknown", "foreign", "newer", "other"]
+Cause = Literal[
+    "full", "read-only", "locked", "gone", "replaced", "damaged", "unknown", "foreign", "newer", "internal", "other"
+]
 
 UNDECODABLE = (msgspec.DecodeError, ValueError, LookupError, RecursionError)
 
@@ -25,6 +27,7 @@ _WHY: dict[Cause, str] = {
     "unknown": "it is not a Flatfoot campaign",
     "foreign": "it is another program's database, not a Flatfoot campaign",
     "newer": "a newer Flatfoot wrote it, so update Flatfoot",
+    "internal": "Flatfoot ran into a fault of its own",
     "other": "the disk reported an error",
 }
 _SQLITE: dict[str, Cause] = {
@@ -36,9 +39,14 @@ _SQLITE: dict[str, Cause] = {
     "SQLITE_LOCKED": "locked",
     "SQLITE_CORRUPT": "damaged",
     "SQLITE_NOTADB": "damaged",
-    "SQLITE_ERROR": "damaged",  # the statements are fixed, so a table or a column is missing
-    "SQLITE_CONSTRAINT": "damaged",
+    "SQLITE_ERROR": "internal",
+    "SQLITE_CONSTRAINT": "internal",
+    "SQLITE_MISUSE": "internal",
 }
+# How SQLite and Python report a missing table or column, a spoiled header, and text that is no UTF-8.
+_DAMAGE = ("no such table", "no such column", "unsupported file format", "Could not decode to UTF-8")
+# How msgspec and `records.decoded` report well-formed JSON with a field, word or kind that this version lacks.
+_NOVELTY = ("Object contains unknown field", "Invalid enum value", "Invalid value '", "Unknown ")
 _SYSTEM: dict[int | None, Cause] = {
     errno.ENOSPC: "full",
     errno.EDQUOT: "full",
@@ -81,6 +89,8 @@ def decoding(what: str) -> Iterator[None]:
     try:
         yield
     except UNDECODABLE as error:
+        if isinstance(error, msgspec.ValidationError) and str(error).startswith(_NOVELTY):
+            raise Fault("newer", f"{what} needs a newer Flatfoot, so update Flatfoot ({error})") from error
         raise Fault("damaged", f"{what} is damaged ({error})") from error
 
 
@@ -88,10 +98,12 @@ def _fault(error: sqlite3.Error | OSError) -> Fault:
     if isinstance(error, OSError):
         cause = _SYSTEM.get(error.errno)
         return Fault(cause) if cause else Fault("other", (error.strerror or str(error)).lower())
-    name = getattr(error, "sqlite_errorname", "SQLITE_CORRUPT")  # Python's own errors are about text that is no UTF-8
+    if str(error).startswith(_DAMAGE):
+        return Fault("damaged")
+    name = getattr(error, "sqlite_errorname", None) or "SQLITE_MISUSE"  # Python's own, such as for a second thread
     if name == "SQLITE_IOERR_WRITE":
         return Fault("full", "the disk took no more, so it may be full or failing")
     if name.startswith("SQLITE_CANTOPEN"):
         return Fault("read-only", "its folder is missing or read-only")
-    cause = next((cause for start, cause in _SQLITE.items() if name.startswith(start)), None)
-    return Fault(cause) if cause else Fault("other", f"{_WHY['other']} ({error})")
+    cause = next((cause for start, cause in _SQLITE.items() if name.startswith(start)), "other")
+    return Fault(cause, f"{_WHY[cause]} ({error})") if cause in ("internal", "other") else Fault(cause)

@@ -7,19 +7,23 @@ from threading import RLock
 from flatfoot.campaign.faults import Fault
 
 APPLICATION_ID = 0x466C4674  # "FlFt"
-FORMAT = 1
+FORMAT = 2
 LOCK_WAIT = 0.25  # seconds
 # Under POSIX, closing any handle on a file drops all of the process's locks on it, those of SQLite included.
 # So no thread reads a header while another is in a transaction.
 HANDLES = RLock()
 
 _MAGIC = b"SQLite format 3\x00"
+HEAD_TABLES = (
+    "CREATE TABLE head (revision INTEGER NOT NULL, step INTEGER NOT NULL, identity TEXT, run INTEGER)",
+    "CREATE TABLE runs (id INTEGER PRIMARY KEY, last INTEGER NOT NULL)",
+)
 _SCHEMA = (
     "CREATE TABLE records (kind TEXT, id TEXT, body BLOB NOT NULL, PRIMARY KEY (kind, id)) WITHOUT ROWID",
     "CREATE TABLE steps (n INTEGER PRIMARY KEY, title TEXT NOT NULL, changes BLOB NOT NULL)",
     "CREATE TABLE log (n INTEGER PRIMARY KEY, title TEXT NOT NULL, lines BLOB NOT NULL)",
-    "CREATE TABLE head (revision INTEGER NOT NULL, step INTEGER NOT NULL)",
-    "INSERT INTO head VALUES (strftime('%s', 'now') * 1000000000, 0)",
+    *HEAD_TABLES,
+    "INSERT INTO head VALUES (strftime('%s', 'now') * 1000000000, 0, lower(hex(randomblob(8))), random())",
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT}",
 )
@@ -31,7 +35,8 @@ def connect(path: Path | None, *, create: bool = False) -> sqlite3.Connection:
         _recognize(path)
     db = sqlite3.connect(path or ":memory:", timeout=LOCK_WAIT, isolation_level=None)
     try:
-        db.execute("PRAGMA synchronous = FULL")
+        db.execute("PRAGMA synchronous = EXTRA")  # FULL does not sync the folder once the journal is deleted
+        db.execute("PRAGMA fullfsync = ON")  # on macOS, plain fsync leaves the data in the drive's cache
         if not _pragma(db, "page_count"):
             if not create:
                 raise Fault("damaged", "the file is empty")
@@ -46,12 +51,8 @@ def connect(path: Path | None, *, create: bool = False) -> sqlite3.Connection:
     return db
 
 
-def head(db: sqlite3.Connection) -> tuple[int, int]:
-    """The revision, which is the time of the last write in nanoseconds, and the number of the last step."""
-    match db.execute("SELECT revision, step FROM head").fetchone():
-        case int(revision), int(step):
-            return revision, step
-    raise Fault("damaged")
+def format_of(db: sqlite3.Connection) -> int:
+    return _pragma(db, "user_version")
 
 
 def journal(path: Path) -> Path:

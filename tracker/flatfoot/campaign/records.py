@@ -76,8 +76,10 @@ def patched(fight: Fight, rows: Iterable[Row]) -> Fight:
 
 def decoded(kind: str, key: str, body: bytes) -> Any:
     if kind != FIGHT:
+        if kind not in _DECODERS and kind not in SHELVES:
+            raise msgspec.ValidationError(f"Unknown kind of record `{kind}`")
         decoder = _DECODERS.get(kind) or SHELVES[kind].decoder
         return decoder.decode(body)
     if key not in _FIELDS:
-        raise msgspec.ValidationError(f"a fight has no {key}")
+        raise msgspec.ValidationError(f"Unknown field of a fight `{key}`")
     return _FIELDS[key].decode(body)

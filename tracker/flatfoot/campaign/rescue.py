@@ -6,12 +6,13 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from flatfoot.campaign import records
-from flatfoot.campaign.backups import newest_good
+from flatfoot.campaign.backups import backups_of, newest_good, take
 from flatfoot.campaign.campaign import Campaign
 from flatfoot.campaign.copying import check, copy, writing
 from flatfoot.campaign.faults import UNDECODABLE, Fault, StorageError, explained
-from flatfoot.campaign.layout import connect, head
+from flatfoot.campaign.layout import connect
 from flatfoot.campaign.records import Row
+from flatfoot.campaign.revisions import descends_from, read_head
 from flatfoot.campaign.store import Store
 from flatfoot.fight.library import CREATURES, SHELVES
 from flatfoot.fight.state import Fight
@@ -25,23 +26,23 @@ _Entry = tuple[str, bytes]  # of the log
 
 
 def save_copy(campaign: Campaign, target: Path) -> bool:
-    """Returns whether the file itself could be copied. If not, the copy is put together, and has no undo."""
+    """Returns whether the file or its mirror could be copied. If not, the copy is put together, and has no undo."""
     store = campaign.store
     with suppress(OSError):
         if store.path and target.samefile(store.path):
             raise Refusal("That is the open campaign's own file. Give the copy another name.")
-    try:
-        with writing(target) as path:
-            copy(store.db, path)
-            with closing(connect(path)) as db:
-                check(db)
-                if head(db)[0] < store.revision:
-                    raise Fault("replaced")
-    except StorageError:
-        with writing(target) as path:
-            _rebuild(campaign, path)
-        return False
-    return True
+    for source in filter(None, (store.db, store.mirror)):
+        with suppress(StorageError):
+            with writing(target) as path:
+                copy(source, path)
+                with closing(connect(path)) as db:
+                    check(db)
+                    if not descends_from(db, store.head):
+                        raise Fault("replaced")
+            return True
+    with writing(target) as path:
+        _rebuild(campaign, path)
+    return False
 
 
 def create(target: Path, creatures_of: Campaign | None = None) -> None:
@@ -52,6 +53,9 @@ def create(target: Path, creatures_of: Campaign | None = None) -> None:
         if own:
             fresh.perform(Put("copy of your creatures", {(CREATURES.kind, key): c for key, c in own.items()}))
         copy(fresh.store.db, path)
+    if backups_of(target):  # of an earlier campaign at this path, which this one replaces on purpose
+        with suppress(StorageError):
+            take(target)
 
 
 def file_name(name: str) -> str:
@@ -70,12 +74,14 @@ def _rebuild(campaign: Campaign, path: Path) -> None:
     """The fight from memory. Each shelf from memory, or else the file, or else the newest backup; likewise the log."""
     store = campaign.store
     shelves, log = dict[str, dict[str, bytes | None]](), list[_Entry]()
+    ancestors = [store.head]
     if backup := store.path and newest_good(store.path):
-        with closing(Store(backup.path, create=False)) as old:
-            shelves, log = {kind: dict(old.read(kind)) for kind in SHELVES}, _log(old.db, head(old.db)[1])
+        with closing(Store(backup.path, create=False, read_only=True)) as old:
+            ancestors.insert(0, read_head(old.db))
+            shelves, log = {kind: dict(old.read(kind)) for kind in SHELVES}, _log(old.db, ancestors[0].step)
     known = campaign.library.in_memory()
     with suppress(StorageError), explained("read", store.path):
-        if head(store.db)[0] >= store.revision:
+        if descends_from(store.db, store.head):
             for kind in SHELVES.keys() - known.keys():
                 with suppress(StorageError):
                     known[kind] = [(kind, key, body) for key, body in store.read(kind)]
@@ -89,7 +95,8 @@ def _rebuild(campaign: Campaign, path: Path) -> None:
     with closing(Campaign()) as fresh:
         db = fresh.store.db
         db.executemany("INSERT INTO log (title, lines) VALUES (?, ?)", log)
-        db.execute("UPDATE head SET step = ?", (len(log),))
+        db.execute("UPDATE head SET step = ?, identity = ?", (len(log), store.head.identity))
+        db.executemany("INSERT OR REPLACE INTO runs VALUES (?, ?)", [(head.run, head.revision) for head in ancestors])
         fresh.reload()
         fresh.store.commit("rescue", [*records.changed(Fight(), campaign.fight), *rows], [_RESCUED])
         db.executescript("DELETE FROM steps; VACUUM")

@@ -1,7 +1,6 @@
 """Takes backups on a thread of their own, in pieces small enough that no turn waits for one."""
 
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
-from contextlib import suppress
 from pathlib import Path
 from threading import Event
 
@@ -42,13 +41,9 @@ class Rota:
         self._jobs.clear()
         self._stopping.clear()
 
-    def close(self, campaign: Path | None, revision: int) -> None:
-        """Backs up the end of the evening, at full speed, since nobody is playing any more."""
+    def close(self) -> None:
         self.stop()
         self._worker.shutdown()
-        if campaign and all(backup.revision != revision for backup in backups.backups_of(campaign)):
-            with suppress(StorageError):
-                backups.take(campaign)
 
     def _pause(self) -> None:
         if self._stopping.wait(_REST):

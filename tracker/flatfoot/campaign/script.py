@@ -1,12 +1,15 @@
 """`flatfoot play`: lines in, the log or JSON out."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import msgspec
 
+from flatfoot.campaign import backups, conflicts
 from flatfoot.campaign.campaign import Campaign
+from flatfoot.campaign.faults import StorageError
 from flatfoot.campaign.lines import Reply, run_line
 from flatfoot.campaign.report import state_of
 from flatfoot.language.verbs import is_blank
@@ -22,6 +25,41 @@ def script_lines(path: Path) -> list[str]:
         raise Refusal(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
+@contextmanager
+def opened(path: Path | None, seed: int | None = None) -> Iterator[Campaign]:
+    """Open or create a campaign for the command line, say what has befallen its file, and back it up on leaving."""
+    missing = bool(path and not path.exists())
+    backup = backups.newest_good(path) if path and missing else None
+    with closing(Campaign(path, seed)) as campaign:
+        if backup:
+            _warn(
+                f"{path} was missing, so this is a new, empty campaign. The one that was there has backups. "
+                f"The newest, of {backup.title}, is {backup.path}"
+            )
+        if not missing:
+            conflicts.check_on_opening(campaign.store)
+            _report_conflict(campaign)
+        try:
+            yield campaign
+        finally:
+            try:
+                conflicts.back_up_on_leaving(campaign.store)
+            except StorageError as error:
+                _warn(f"No backup was made. {error}")
+            _report_conflict(campaign)
+
+
+def _report_conflict(campaign: Campaign) -> None:
+    if conflict := campaign.store.conflict:
+        campaign.store.conflict = None
+        _warn(conflicts.explanation(conflict))
+        conflicts.settle(conflict)
+
+
+def _warn(message: str) -> None:
+    print(f"flatfoot: {message}", file=sys.stderr, flush=True)
+
+
 def play(campaign: Campaign, lines: Iterable[str], *, as_json: bool) -> bool:
     """Answers each line once it is stored. A refused line changes nothing, and the run goes on."""
     clean = True
@@ -35,6 +73,7 @@ def play(campaign: Campaign, lines: Iterable[str], *, as_json: bool) -> bool:
             reply = Reply([])
             error = str(refusal)
             clean = False
+        _report_conflict(campaign)
         if trouble := campaign.store.trouble:
             campaign.store.trouble = None
             print(f"line {number}: {trouble}", file=sys.stderr, flush=True)

@@ -1,21 +1,27 @@
 """A campaign's SQLite file: its records, the last steps with each record before and after, and the log."""
 
+import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
-from flatfoot.campaign.faults import Fault, Stale, StorageError, decoding, explained
-from flatfoot.campaign.layout import HANDLES, connect, head
+from flatfoot.campaign import backups
+from flatfoot.campaign.copying import copy_beside, in_memory
+from flatfoot.campaign.faults import Cause, Fault, Stale, StorageError, decoding, explained
+from flatfoot.campaign.layout import FORMAT, HANDLES, connect, format_of
+from flatfoot.campaign.migration import migrate
 from flatfoot.campaign.records import Row
+from flatfoot.campaign.revisions import Head, descends_from, new_run, read_head
 from flatfoot.fight.rolls import Line
 from flatfoot.rules.refusal import Refusal
 
 T = TypeVar("T")
 STEPS_KEPT = 1000
+KEPT_AS = "before it was replaced"  # in the name of the file that keeps our side of a conflict
 
 _NULL = b"null"
 _CHANGES = msgspec.json.Decoder(list[tuple[str, str, msgspec.Raw, msgspec.Raw]])
@@ -23,28 +29,67 @@ _LINES = msgspec.json.Decoder(list[Line])
 _UNREAD: Line = (("error", "This part of the log could not be read."),)
 
 
+class Conflict(msgspec.Struct, frozen=True):
+    """Another history was found in a campaign's place, and both are now files."""
+
+    theirs: Path  # the campaign's path, with the file that arrived
+    ours: Path
+    older: bool  # theirs is an earlier state of ours, and no fork
+    was_open: bool  # if so, the store has turned to `ours`
+
+
 class Store:
-    def __init__(self, path: Path | None, *, create: bool = True) -> None:
+    """Whatever changes the file must go through `_change`, so that the mirror gets it too."""
+
+    def __init__(self, path: Path | None, *, create: bool = True, read_only: bool = False) -> None:
         self.path = path and path.absolute()
-        self.revision = self.step = 0
+        self.head = Head("", 0, 0, 0)
         self.trouble: StorageError | None = None  # the last thing that was passed over, for the GM to be told of
+        self.conflict: Conflict | None = None  # likewise
+        self.mirror: sqlite3.Connection | None = None  # the file at `head`, in memory, in case it is overwritten
+        self._read_only = read_only
+        self._detached: Cause | None = None  # why the file could not be migrated; `db` is then a migrated copy of it
+        self._run: int | None = None  # the one that this store's last write belongs to
+        self._changes: list[tuple[str, tuple[object, ...]]] = []  # of the transaction under way
         self._titles: tuple[str | None, str | None] = None, None
         with explained("open", self.path):
             self.db = connect(self.path, create=create)
-            self._seen = self.path and self.path.stat()
+            try:
+                self._seen = self._file_state() if self.path else None
+                self._migrate()
+            except BaseException:
+                self.db.close()
+                raise
+
+    @property
+    def revision(self) -> int:
+        return self.head.revision
+
+    @property
+    def step(self) -> int:
+        return self.head.step
 
     def close(self) -> None:
         self.db.close()
+        self._drop_mirror()
 
     @contextmanager
     def released(self) -> Iterator[None]:
-        """Lets go of the file for a moment. If it has been replaced by then, no write is taken."""
+        """Let go of the file for a moment."""
         self.db.close()
         try:
             yield
         finally:
+            self._seen = None
             with self.passing_over():
                 self.db = connect(self.path)
+
+    def start_mirror(self) -> None:
+        """Copy the file into memory, unless that is done. The first write does so at the latest."""
+        if self.path and not self.mirror:
+            with self._transaction("read"):
+                if not self._overtaken():
+                    self.mirror = in_memory(self.db)
 
     def read(self, kind: str) -> list[tuple[str, bytes]]:
         with explained("read", self.path):
@@ -52,35 +97,38 @@ class Store:
 
     def snapshot(self, kinds: Iterable[str], accept: Callable[[list[Row]], T]) -> T:
         """What `accept` makes of these records as they are now. Later writes are checked against this moment."""
-        with self._transaction("read", "DEFERRED"):
-            revision, step = head(self.db)
+        with self._transaction("read"):
+            head = read_head(self.db)
             rows: list[Row] = [(kind, key, body) for kind in kinds for key, body in self.read(kind)]
             with decoding("its fight"):
                 made = accept(rows)
-            titles = self._titles_at(step)
-        self.revision, self.step, self._titles = revision, step, titles
+            titles = self._titles_at(head.step)
+            if self.mirror and head != self.head:
+                self._drop_mirror()
+                self.mirror = in_memory(self.db)
+        self.head, self._titles = head, titles
         return made
 
     def is_stale(self) -> bool:
-        with self._transaction("read", "DEFERRED"):
+        with self._transaction("read"):
             return self._overtaken()
 
     def commit(self, title: str, rows: Iterable[Row], lines: list[Line]) -> None:
         """One new step, which ends redo."""
-        step, db = self.step + 1, self.db
+        step = self.step + 1
         with self._writing(step):
             changes = []
             for kind, key, after in rows:
                 query = "SELECT CAST(body AS BLOB) FROM records WHERE kind = ? AND id = ?"
-                found = db.execute(query, (kind, key)).fetchone()
+                found = self.db.execute(query, (kind, key)).fetchone()
                 before = found[0] if found else None
                 if before != after:
                     self._write(kind, key, after)
                     changes.append((kind, key, msgspec.Raw(before or _NULL), msgspec.Raw(after or _NULL)))
-            db.execute("DELETE FROM steps WHERE n >= ? OR n <= ?", (step, step - STEPS_KEPT))
-            db.execute("DELETE FROM log WHERE n >= ?", (step,))
-            db.execute("INSERT INTO steps VALUES (?, ?, ?)", (step, title, msgspec.json.encode(changes)))
-            db.execute("INSERT INTO log VALUES (?, ?, ?)", (step, title, msgspec.json.encode(lines)))
+            self._change("DELETE FROM steps WHERE n >= ? OR n <= ?", (step, step - STEPS_KEPT))
+            self._change("DELETE FROM log WHERE n >= ?", (step,))
+            self._change("INSERT INTO steps VALUES (?, ?, ?)", (step, title, msgspec.json.encode(changes)))
+            self._change("INSERT INTO log VALUES (?, ?, ?)", (step, title, msgspec.json.encode(lines)))
 
     def title(self, *, redo: bool) -> str | None:
         """The name of the step that would be undone, or redone."""
@@ -137,49 +185,156 @@ class Store:
         return titles.get(step), titles.get(step + 1)
 
     def _overtaken(self) -> bool:
-        """Revisions only rise, so a lower one means that an older copy was written over the file."""
-        revision = head(self.db)[0]
-        if revision < self.revision:
+        """Return whether another process has gone on from our revision."""
+        if read_head(self.db) == self.head:
+            return False
+        if not descends_from(self.db, self.head):
+            self._seen = None  # the file's times hid this, so the next attempt must look again
             raise Fault("replaced")
-        return revision > self.revision
+        return True
 
-    def _check_file(self) -> None:
-        if self.path and self._seen:
-            now = self.path.stat()
-            if (now.st_dev, now.st_ino) != (self._seen.st_dev, self._seen.st_ino):
-                raise Fault("replaced")
-            if now.st_mtime_ns != self._seen.st_mtime_ns:
-                # SQLite would trust its cached pages if a copy with as many commits had been written over the file.
-                self.db.execute("PRAGMA shrink_memory")
-                self._seen = now
+    def _file_state(self) -> tuple[int, ...]:
+        assert self.path
+        found = self.path.stat()
+        return found.st_dev, found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+
+    def _reconnect(self) -> None:
+        """Open whatever is at the path now. If it lacks our history, leave it alone and go on in a file of our own."""
+        assert self.path
+        seen, db = self._file_state(), connect(self.path)
+        if self.head.identity:
+            try:
+                ours = descends_from(db, self.head)
+            except BaseException:
+                db.close()
+                raise
+            if not ours:
+                with closing(db):
+                    self._move_aside(read_head(db))
+                seen, db = self._file_state(), connect(self.path)
+        self.db.close()
+        self.db, self._seen = db, seen
+        self._migrate()
+
+    def _move_aside(self, theirs: Head) -> None:
+        if not (self.path and self.mirror):
+            raise Fault("replaced")
+        try:
+            kept = copy_beside(self.mirror, self.path, KEPT_AS)
+        except StorageError as error:
+            raise Fault("replaced") from error
+        self.conflict = Conflict(self.path, kept, older=descends_from(self.mirror, theirs), was_open=True)
+        self.path = kept
+
+    def _migrate(self) -> None:
+        """Back up and migrate a file of an older format. If it cannot be written now, read from a migrated copy."""
+        self._detached = None
+        if not self.path or format_of(self.db) == FORMAT:
+            return
+        try:
+            with HANDLES, explained("upgrade", self.path):
+                if self._read_only:
+                    raise Fault("read-only")
+                self._back_up_before_migrating(self.path)
+                migrate(self.db)
+            return
+        except StorageError as error:
+            self._detached = error.cause
+        self._seen, seen = None, self._seen  # if the copy fails, the next transaction starts afresh
+        with closing(self.db) as file:
+            file.execute("BEGIN")
+            format_of(file)  # takes the read lock
+            self.db = in_memory(file)
+        migrate(self.db)
+        self._seen = seen
+
+    def _back_up_before_migrating(self, path: Path) -> None:
+        try:
+            backups.take(path, occasion="before an upgrade")
+        except StorageError as error:
+            if error.cause == "locked":
+                raise
+            with self.db:  # a file that takes no write would get one more copy at each attempt
+                self._lock()
+            copy_beside(self.db, path, "before an upgrade")
+
+    def _change(self, statement: str, values: tuple[object, ...]) -> None:
+        self.db.execute(statement, values)
+        self._changes.append((statement, values))
+
+    def _update_mirror(self) -> None:
+        if self.mirror:
+            try:
+                self.mirror.execute("BEGIN")
+                for change in self._changes:
+                    self.mirror.execute(*change)
+                self.mirror.execute("COMMIT")
+            except sqlite3.Error:  # the step is in the file, so it stands; the next one starts a new mirror
+                self._drop_mirror()
+
+    def _drop_mirror(self) -> None:
+        if self.mirror:
+            self.mirror.close()
+        self.mirror = None
 
     def _write(self, kind: str, key: str, body: bytes | None) -> None:
         if body is None:
-            self.db.execute("DELETE FROM records WHERE kind = ? AND id = ?", (kind, key))
+            self._change("DELETE FROM records WHERE kind = ? AND id = ?", (kind, key))
         else:
-            self.db.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?)", (kind, key, body))
+            self._change("INSERT OR REPLACE INTO records VALUES (?, ?, ?)", (kind, key, body))
 
     @contextmanager
     def _writing(self, step: int, doing: str = "write to") -> Iterator[None]:
-        revision = max(time.time_ns(), self.revision + 1)
-        with self._transaction(doing, "IMMEDIATE"):
+        self.start_mirror()
+        old, self._changes = self.head, []
+        run = old.run if old.run == self._run else new_run()
+        head = Head(old.identity, run, max(time.time_ns(), old.revision + 1), step)
+        with self._transaction(doing, write=True):
             if self._overtaken():
                 raise Stale("Another Flatfoot changed this campaign. It has been reloaded, so please try that again.")
             yield
-            self.db.execute("UPDATE head SET revision = ?, step = ?", (revision, step))
+            if run != old.run:
+                self._change("INSERT INTO runs VALUES (?, ?)", (old.run, old.revision))
+            self._change("UPDATE head SET run = ?, revision = ?, step = ?", (run, head.revision, step))
             titles = self._titles_at(step)
-        self.revision, self.step, self._titles = revision, step, titles
+        self.head, self._run, self._titles = head, run, titles
+        self._update_mirror()
         with suppress(OSError):
-            if self.path and self._seen and (now := self.path.stat()).st_ino == self._seen.st_ino:
+            if self._seen and (now := self._file_state())[:2] == self._seen[:2]:
                 self._seen = now
 
     @contextmanager
-    def _transaction(self, doing: str, mode: str) -> Iterator[None]:
+    def _transaction(self, doing: str, *, write: bool = False) -> Iterator[None]:
         with HANDLES, explained(doing, self.path):
-            self._check_file()
-            self.db.execute(f"BEGIN {mode}")
+            if self.path and self._file_state() != self._seen:
+                self._reconnect()
+            # SQLite would trust its cached pages if a copy with as many commits had been written over the file,
+            # and a memory stick's clock is too coarse to show that.
+            self.db.execute("PRAGMA shrink_memory")
             try:
+                if write:
+                    self._begin_writing()
+                else:
+                    self.db.execute("BEGIN")
                 yield
                 self.db.execute("COMMIT")
             finally:
                 self.db.rollback()
+
+    def _begin_writing(self) -> None:
+        """SQLite silently opens a file read-only if it must, and stays so. Opening it again lets that fault pass."""
+        if not self._detached:
+            try:
+                return self._lock()
+            except sqlite3.OperationalError as error:
+                if not error.sqlite_errorname.startswith("SQLITE_READONLY"):
+                    raise
+                self.db.rollback()
+        self._reconnect()
+        if self._detached:
+            raise Fault(self._detached)
+        return self._lock()
+
+    def _lock(self) -> None:
+        self.db.execute("BEGIN IMMEDIATE")
+        self.db.execute("DELETE FROM head WHERE 0")  # BEGIN alone succeeds on a read-only file

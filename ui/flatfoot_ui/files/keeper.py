@@ -1,6 +1,7 @@
 """Watches over the open campaign's file: takes its backups, notices other writers, and says what has gone wrong."""
 
 import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,9 +9,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QBoxLayout
 
+from flatfoot.campaign import conflicts
 from flatfoot.campaign.campaign import Update
 from flatfoot.campaign.faults import Cause, StorageError
 from flatfoot.campaign.rota import Rota
+from flatfoot.campaign.store import Conflict
 from flatfoot_ui.act import late
 from flatfoot_ui.files.banner import Banner, Offers
 from flatfoot_ui.files.recent import remember
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
 GLANCE = 500  # ms between looks at the file
 BACKUP_EVERY = 600  # seconds, if anything has changed
 
+_UNTOLD = "conflict"  # the setting that holds one which was only found on leaving the campaign
 _HEADINGS: dict[Cause, str] = {
     "full": "The disk is full",
     "read-only": "The campaign is read-only",
@@ -28,6 +32,8 @@ _HEADINGS: dict[Cause, str] = {
     "gone": "The campaign's file is gone",
     "replaced": "The campaign's file was replaced",
     "damaged": "Part of the campaign is damaged",
+    "newer": "Part of the campaign needs a newer Flatfoot",
+    "internal": "Flatfoot ran into a fault of its own",
 }
 
 
@@ -41,6 +47,7 @@ class Keeper(QObject):
         self._window, self._desk, self.rota = window, window.desk, Rota()
         self.banner: Banner | None = None
         self._passing = False  # whether the next stored step shows that the trouble is over
+        self._unreadable = False  # at the last look, as a file is while it is being copied over
         self._path: Path | None = None
         self._sight: tuple[int, int] | None = None
         self._backed_up, self._due = 0, 0.0
@@ -52,6 +59,27 @@ class Keeper(QObject):
         self._timer.timeout.connect(self.glance)
         self._timer.start()
         self._turn_to(self._desk.campaign.store.path)
+        self.greet()
+
+    def greet(self) -> None:
+        """Compare a newly opened campaign with its last backup."""
+        self._backed_up, self._due = 0, 0.0
+        conflicts.check_on_opening(self._desk.campaign.store)
+        if untold := self._window.settings.value(_UNTOLD):
+            self._window.settings.remove(_UNTOLD)
+            self.tell("Two versions of the campaign that you left", str(untold), {})
+        self._tell_conflict()
+
+    def leave(self) -> None:
+        """Back up the campaign that is about to be closed, at full speed, since nobody is playing it any more."""
+        self.rota.stop()
+        store = self._desk.campaign.store
+        if store.step or store.title(redo=True):
+            with suppress(StorageError):
+                conflicts.back_up_on_leaving(store)
+        if store.conflict:
+            self._window.settings.setValue(_UNTOLD, conflicts.explanation(store.conflict))
+            conflicts.settle(store.conflict)
 
     def glance(self) -> None:
         store = self._desk.campaign.store
@@ -59,23 +87,26 @@ class Keeper(QObject):
             return
         if (sight := _sight_of(self._path)) != self._sight:
             self._sight = sight
-            if self._passing:
+            if self._passing or self._unreadable:
+                self._untold = None
                 self._calm()
-            self._desk.refresh()
+            self._unreadable = bool(self._desk.refresh())
+        self._tell_conflict()
         if trouble := store.trouble:
             store.trouble = None
             self._failed(trouble)
         for path, error in self.rota.finished().items():
-            if error and path == self._path:
+            if error and path == self._path and not self._unreadable:
                 self._backup_failed(error)
-        if store.step and store.revision != self._backed_up and time.monotonic() >= self._due:
+        changed = store.step and store.revision != self._backed_up
+        if changed and not self._unreadable and time.monotonic() >= self._due:
             self._backed_up, self._due = store.revision, time.monotonic() + BACKUP_EVERY
             self.rota.start(self._path)
 
     def close(self) -> None:
         self._timer.stop()
-        store = self._desk.campaign.store
-        self.rota.close(self._path if store.step else None, store.revision)
+        self.leave()
+        self.rota.close()
 
     def tell(self, heading: str, message: str, offers: Offers) -> None:
         if not self.banner:
@@ -85,6 +116,24 @@ class Keeper(QObject):
         self._passing = False
         self._window.toast.hide()
         self.banner.tell(heading, message, offers)
+
+    def _tell_conflict(self) -> None:
+        store = self._desk.campaign.store
+        conflict, store.conflict = store.conflict, None
+        if not conflict:
+            return
+        self._turn_to(store.path)
+        self._window.retitle()
+        self.tell("Two versions of this campaign", conflicts.explanation(conflict), self._choices(conflict))
+        conflicts.settle(conflict)
+
+    def _choices(self, conflict: Conflict) -> Offers:
+        from flatfoot_ui.files import switching
+
+        open_path = partial(switching.open_path, self._window)
+        if conflict.was_open:
+            return {"Go on here": self._calm, "Open the copy that arrived": partial(open_path, conflict.theirs)}
+        return {"Open what was last played": partial(open_path, conflict.ours), "Go on here": self._calm}
 
     def _note(self, error: StorageError) -> None:
         """It is shown from the event loop, because a failure can come in the middle of building a view."""
@@ -100,13 +149,14 @@ class Keeper(QObject):
         offers = {"Go on in a copy…": self._act("switching:go_on_in_copy")}
         advice = "Everything up to now is kept if you go on in a copy."
         if error.cause == "damaged":
-            offers["Restore a backup…"] = self._act("panels:show_backups")
+            offers["Restore a backup…"] = self._act("backup_panel:show_backups")
             advice = "A copy keeps all that can be read, and takes the rest from the last backup."
         elif error.cause == "replaced":
             offers["Open the other file"] = self._act("switching:reopen")
         self.tell(_HEADINGS.get(error.cause, "The campaign cannot be saved"), f"{error} {advice}", offers)
         self._passing = error.cause in ("full", "read-only", "locked", "gone", "other")
-        self._sight = _sight_of(self._path) if self._path else None
+        if self._path and not self._unreadable:  # a failed write moves the file's time, which must not clear this
+            self._sight = _sight_of(self._path)
 
     def _backup_failed(self, error: StorageError) -> None:
         self._backed_up = 0
@@ -129,8 +179,6 @@ class Keeper(QObject):
             self._calm()
 
     def _turn_to(self, path: Path | None) -> None:
-        if self._path and self._path.exists():
-            self.rota.start(self._path)
         self._path, self._backed_up, self._due = path, 0, 0.0
         if path:
             remember(self._window.settings, path)

@@ -1,4 +1,4 @@
-"""The panels of the Campaign menu: a new campaign, the recent ones, and the backups."""
+"""The panels of the Campaign menu: a new campaign, and the recent ones."""
 
 from typing import TYPE_CHECKING
 
@@ -6,14 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox
 
-from flatfoot.campaign import backups, rescue
+from flatfoot.campaign import rescue
 from flatfoot.campaign.places import SUFFIX, home
 from flatfoot.fight.library import CREATURES
 from flatfoot.fight.wording import counted
 from flatfoot.rules.refusal import Refusal, quoted
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.files import choosing, switching
-from flatfoot_ui.files.keeper import BACKUP_EVERY, keeper_of
+from flatfoot_ui.files.keeper import keeper_of
 from flatfoot_ui.files.listing import FileList
 from flatfoot_ui.files.recent import forget, recent
 from flatfoot_ui.panel import Panel
@@ -29,10 +29,6 @@ def show_new(window: "Window") -> None:
 
 def show_recent(window: "Window") -> None:
     window.show_panel(RecentCampaigns(window))
-
-
-def show_backups(window: "Window") -> None:
-    window.show_panel(Backups(window))
 
 
 class NewCampaign(Panel):
@@ -108,29 +104,3 @@ class RecentCampaigns(Panel):
         forget(self._window.settings, self._paths[self.list.currentRow()])
         self._fill()
         self.setFocus()
-
-
-class Backups(Panel):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window.desk, "Restore a backup")
-        self._window, self._path, self.list = window, switching.path_of(window), FileList("Backups")
-        self._backups = backups.backups_of(self._path)
-        self.list.fill((backup.title, backup.summary()) for backup in self._backups)
-        self.list.chosen.connect(self._restore)
-        note = (
-            "The campaign as it is now is kept as a backup too, so you can come back to it."
-            if self._backups
-            else f"There is no backup yet. One is made every {BACKUP_EVERY // 60} minutes of play, and when you quit."
-        )
-        restore = Button("Restore", self._restore, look="primary", key="Enter")
-        folder = Button("Show the folder", lambda: choosing.reveal(backups.folder_of(self._path)))
-        for button in (restore, folder):
-            button.setEnabled(bool(self._backups))
-        self.body.addWidget(label(note, "dim", wrap=True))
-        self.body.addWidget(self.list, 1)
-        self.body.addLayout(row(restore, None, folder))
-        self.setFocusProxy(self.list)
-
-    def _restore(self) -> None:
-        if self._backups:
-            switching.restore(self._window, self._path, self._backups[self.list.currentRow()])

@@ -7,9 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QDialog
 
-from flatfoot.campaign import backups, rescue
+from flatfoot.campaign import backups, rescue, restoring
 from flatfoot.campaign.faults import StorageError
 from flatfoot.campaign.places import home, unused
+from flatfoot.campaign.preview import preview
 from flatfoot.rules.refusal import Refusal, quoted
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.emblem import app_icon
@@ -37,7 +38,7 @@ class Stranded(QDialog):
         offers: dict[str, Callable[[], object]] = {}
         if backup := backups.newest_good(path) if error.cause in RESTORABLE else None:
             kept = " Restoring it sets the damaged file aside." * path.exists()
-            news = f"Its newest good backup is from {backup.title}: {backup.summary()}.{kept}"
+            news = f"Its newest good backup is from {backup.title}: {preview(backup.path).summary}.{kept}"
             layout.addWidget(label(news, wrap=True))
             offers["Restore the backup"] = partial(self._restore, backup)
         offers |= {"Open another…": self._open, "New campaign…": self._create, "Try again": self.accept}
@@ -57,7 +58,7 @@ class Stranded(QDialog):
         """A missing folder is not made again: it may be on a drive that is only unplugged."""
         target = self.path if self.path.parent.is_dir() else unused(home(), self.path.stem)
         try:
-            self.news = restored(backup, backups.restore(target, backup))
+            self.news = restored(backup, restoring.restore(target, backup))
         except StorageError as error:
             self.error.say(str(error))
         else:

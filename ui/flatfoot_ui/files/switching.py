@@ -4,10 +4,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from flatfoot.campaign import backups, rescue
+from flatfoot.campaign import backups, conflicts, rescue, restoring
 from flatfoot.campaign.campaign import Campaign
 from flatfoot.campaign.faults import StorageError
 from flatfoot.campaign.places import first_campaign, home, unused
+from flatfoot.campaign.store import KEPT_AS, Conflict
 from flatfoot.rules.refusal import Refusal, quoted
 from flatfoot_ui.files import choosing
 from flatfoot_ui.files.keeper import keeper_of
@@ -23,8 +24,8 @@ def path_of(window: "Window") -> Path:
     return window.desk.campaign.store.path or first_campaign()
 
 
-def open_path(window: "Window", path: Path, message: str = "") -> bool:
-    """The campaign that is open stays so if this one cannot be."""
+def open_path(window: "Window", path: Path, message: str = "", *, leave: bool = True) -> bool:
+    """Turn to another campaign, if it can be opened. `leave` is False if the open one is already kept elsewhere."""
     keeper = keeper_of(window)
     try:
         campaign = Campaign(path, create=False)
@@ -33,9 +34,14 @@ def open_path(window: "Window", path: Path, message: str = "") -> bool:
         offers = {f"Restore the backup of {backup.title}": partial(restore, window, path, backup)} if backup else {}
         keeper.tell(f"{quoted(path.stem)} cannot be opened", str(error), offers)
         return False
+    window.desk.keep_newcomer()
+    if leave:
+        keeper.leave()
     window.desk.open(campaign)
+    keeper.greet()
     window.view.setFocus()
-    window.desk.told.emit(message or f"Opened {quoted(path.stem)}.", False)
+    if not (keeper.banner and keeper.banner.isVisible()):
+        window.desk.told.emit(message or f"Opened {quoted(path.stem)}.", False)
     return True
 
 
@@ -47,9 +53,10 @@ def choose_and_open(window: "Window") -> None:
 def reopen(window: "Window") -> None:
     """What the window holds is put in a copy first, since the other file may lack some of it."""
     path = path_of(window)
-    kept = unused(choosing.writable(path.parent, home()), f"{path.stem} (before it was replaced)")
+    kept = unused(choosing.writable(path.parent, home()), f"{path.stem} ({KEPT_AS})")
     if _copy(window, kept) is not None:
-        open_path(window, path, f"Opened the other file. What was here before is in {kept}.")
+        conflicts.settle(Conflict(path, kept, older=False, was_open=True))
+        open_path(window, path, f"Opened the other file. What was here before is in {kept}.", leave=False)
 
 
 def save_copy(window: "Window") -> None:
@@ -64,13 +71,15 @@ def go_on_in_copy(window: "Window") -> None:
 
 def restore(window: "Window", path: Path, backup: backups.Backup) -> None:
     keeper, desk = keeper_of(window), window.desk
+    desk.keep_newcomer()
+    desk.refresh()
     keeper.rota.stop()
     try:
-        aside = backups.restore(path, backup, desk.campaign if path == desk.campaign.store.path else None)
+        aside = restoring.restore(path, backup, desk.campaign if path == desk.campaign.store.path else None)
     except StorageError as error:
         keeper.tell("The backup was not restored", str(error), {})
     else:
-        open_path(window, path, restored(backup, aside))
+        open_path(window, path, restored(backup, aside), leave=path != desk.campaign.store.path)
 
 
 def restored(backup: backups.Backup, aside: Path | None) -> str:
