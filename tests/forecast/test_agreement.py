@@ -4,16 +4,12 @@ from statistics import fmean, pstdev
 
 import pytest
 
-from flatfoot.fight.attacks import Use, routine_of
-from flatfoot.fight.questions import Answer
 from flatfoot.fight.rolls import ProgramDice
-from flatfoot.fight.step import run
-from flatfoot.fight.turns import Next, Start
-from flatfoot.fight.uses import ready
 from flatfoot.forecast.result import Assumptions
 from flatfoot.forecast.simulate import forecast
 from flatfoot.rules.health import hp
 from playing import Table
+from refereeing import Referee
 
 PARTY = (
     'new Ann pc hp=22 dex=12 armor=splint attacks=2 attack="Sword +5 1d8+3 slashing"; wear Ann 7;'
@@ -23,6 +19,7 @@ BRUTES = (
     'new Brute hp=24 dex=14 armor=hide attacks=2 attack="Claw +5 1d4+4 slashing";'
     'new Shade hp=10 resist=fire attack="Chill +4 2d6 cold touch"'
 )
+QUICK_WEAR = f"rules limit-heavy 2; {PARTY}{BRUTES}; repair Ann"
 FIGHTS = {
     "ac": f"{PARTY}{BRUTES}; surprise Brute",
     "scaling": f"rules scaling; rules attrition extra-die; {PARTY}{BRUTES}",
@@ -32,60 +29,13 @@ FIGHTS = {
     "bypass": f"rules system bypass; {PARTY} add giant spider; effect bless Ann",
     "penetration": f"rules system penetration; {PARTY}{BRUTES}",
     "bx": f"rules bx; {PARTY}{BRUTES}",
+    "full wear": f"rules limit-heavy 1; {PARTY}{BRUTES}; repair Ann",
+    "hit wear": f"rules wear-trigger hit; {QUICK_WEAR}",
+    "struck wear": f"rules wear-trigger struck; {QUICK_WEAR}",
+    "struck wear, crits": f"rules wear-trigger struck; rules wear-crit on; {QUICK_WEAR}",
+    "hit wear, coverage": f"rules evasion; rules coverage on; rules wear-trigger hit; {QUICK_WEAR}",
     "under way": f"{PARTY}{BRUTES}; init Bo 9 Ann 7 Brute 8; start; next; apply stunned Brute until end of Bo",
 }
-
-
-class Referee:
-    """Plays one fight as the manual says that a forecast does."""
-
-    def __init__(self, fight, dice):
-        self.fight, self.dice, self.dropped = fight, dice, False
-        if not fight.round:
-            self.do(Start())
-        while self.going():
-            for who in [who for who in self.fight.combatants.values() if self.fight.acting(who)]:
-                self.take_turn(who)
-            self.round = self.fight.round
-            if self.going():
-                self.do(Next())
-
-    def do(self, command):
-        self.fight = run(self.fight, command, self.dice).fight
-        self.dropped |= any(who.character and not who.up for who in self.fight.combatants.values())
-
-    def going(self):
-        return len({who.friendly for who in self.fight.combatants.values() if who.up}) == 2
-
-    def foes(self, who):
-        return [other.id for other in self.fight.combatants.values() if other.up and other.friendly != who.friendly]
-
-    def answer(self, kind):
-        for question in [question for question in self.fight.questions if question.kind == kind]:
-            if question in self.fight.questions and (kind == "death" or self.fight.combatants[question.who].up):
-                self.do(Answer(question))
-
-    def take_turn(self, who):
-        if who.state == "dying":
-            return self.answer("death")
-        if who.has("incapacitated", self.fight.rules):
-            return None
-        creature, random = who.creature, self.dice.random
-        for action in creature.actions:
-            if action.save and action.save.damage and ready(who, action):
-                foes = self.foes(who)
-                return self.do(Use(who.id, action, tuple(random.sample(foes, min(2, len(foes))))))
-        routines = [routine_of(who, action) for action in creature.actions if action.routine]
-        for action in routines[0] if routines else creature.attacks[:1] * creature.attacks_per_turn:
-            if self.going():
-                self.do(Use(who.id, action, (random.choice(self.foes(who)),)))
-                self.answer("rider")
-        return None
-
-    def figures(self):
-        party = [who for _, who in sorted(self.fight.combatants.items()) if who.character]
-        won, death = any(who.up for who in party), any(who.state == "dead" for who in party)
-        return won, self.round, self.dropped, death, hp(party[0], self.fight.rules), party[0].steps
 
 
 def compare(script, fights):

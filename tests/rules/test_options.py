@@ -14,6 +14,7 @@ PRESETS = {
     "scaling": "2014 scaling max+roll on on on off on off individual",
     "evasion": "2014 soak max+roll on on on off on on individual",
     "bx": "bx soak none off off off off on on side",
+    "bx-plain": "bx ac none off off off off off off side",
     "5e-2014": "2014 ac double-dice off off off off off off individual",
     "5e-2024": "2024 ac double-dice off off off off off off individual",
 }

@@ -76,7 +76,7 @@ def test_an_empty_party_is_filled_edited_and_emptied_by_keyboard(open_party):
 @pytest.mark.parametrize("preset", presets())
 def test_columns_and_controls_follow_the_rules(open_party, preset):
     gm = open_party(f"{PARTY}rules {preset}")
-    fifth = preset != "bx"
+    fifth = not preset.startswith("bx")
     assert gm.table.isColumnHidden(FIGURE) == (preset not in ("scaling", "evasion", "bx"))
     assert gm.table.isColumnHidden(HIT_DICE) == gm.table.isColumnHidden(PERCEPTION) == (not fifth)
     assert gm.window.view.short_rest.isVisible() == gm.window.view.chosen.buttons["hit-die"].isVisible() == fifth

@@ -28,10 +28,13 @@ class Mark(Command, frozen=True):
                 raise Refusal(f"{old.name}'s armor has no marks.")
         scene.say("name", who=old.name)
         wear = wear_of(scene.put(new), scene.rules)
-        if new.steps != old.steps:
-            _say_step(scene, wear)
-        if wear.left:
-            scene.add("marks", armor=wear.armor.name, marks=wear.marks, limit=wear.limit)
+        if new.steps > old.steps:
+            _say_step(scene, new)
+        elif new.steps < old.steps:
+            state = after_steps(wear, wear.steps, scene.rules) if wear.steps else "whole"
+            scene.add("step back", armor=wear.armor.name, state=state)
+        if wear.left or new.steps > old.steps:
+            scene.add("marks", armor=wear.armor.name, marks=wear.marks if wear.left else wear.limit, limit=wear.limit)
         return f"wear on {old.name}"
 
 
@@ -41,8 +44,7 @@ class Degrade(Command, frozen=True):
     def apply(self, scene: Scene) -> str:
         old = scene[self.who]
         _needs_armor(old, wear_of(old, scene.rules))
-        scene.say("name", who=old.name)
-        _say_step(scene, wear_of(scene.change(old.id, steps=old.steps + 1), scene.rules))
+        _say_step(scene, scene.change(old.id, steps=old.steps + 1))
         return f"a step of wear on {old.name}"
 
 
@@ -62,20 +64,25 @@ class Repair(Command, frozen=True):
 
 
 def gold(price: float) -> str:
-    return f"{price:,.2f}".rstrip("0").rstrip(".") + " gp"
+    """Return a price in coins: to the nearest silver piece from 1 gp up, and below that to the nearest copper."""
+    copper = round(price * 10) * 10 if price >= 1 else max(round(price * 100), price > 0)
+    coins = {"gp": copper // 100, "sp": copper // 10 % 10, "cp": copper % 10}
+    return " ".join(f"{count:,} {coin}" for coin, count in coins.items() if count) or "0 gp"
 
 
 def full_blow(scene: Scene, who: int, *, crit: bool, missed: bool = False) -> None:
-    if missed:
-        scene.add("note", text="the armor turned it")
+    """Put a blow's mark on the armor, under any trigger. `missed` is for a miss that the armor turned."""
     old = scene[who]
     new = scene.put(marked(old, scene.rules, crit=crit))
     scene.count(who, marks=1, steps=new.steps - old.steps)
     wear = wear_of(new, scene.rules)
-    if new.steps != old.steps:
-        _say_step(scene, wear)
-    elif wear.left:
-        scene.add("full blow", armor=wear.armor.name, marks=wear.marks, limit=wear.limit)
+    stepped, costs_step = new.steps != old.steps, crit and scene.rules.wear_crit
+    if (wear.left or stepped) and not costs_step:
+        cause = "full blow" if scene.rules.wear_trigger == "full" else "mark"
+        marks = wear.limit if stepped else wear.marks
+        scene.add("turned" if missed else cause, armor=wear.armor.name, marks=marks, limit=wear.limit)
+    if stepped:
+        _say_step(scene, new)
 
 
 def _unmarked(who: Combatant, wear: Wear) -> Combatant:
@@ -85,9 +92,9 @@ def _unmarked(who: Combatant, wear: Wear) -> Combatant:
     return replace(who, steps=wear.steps - 1, marks=wear.limit - 1)
 
 
-def _say_step(scene: Scene, wear: Wear) -> None:
-    state = after_steps(wear, wear.steps, scene.rules) if wear.steps else "whole"
-    scene.add("step", armor=wear.armor.name, state=state)
+def _say_step(scene: Scene, who: Combatant) -> None:
+    wear = wear_of(who, scene.rules)
+    scene.say("step", who=who.name, armor=wear.armor.name, state=after_steps(wear, wear.steps, scene.rules))
 
 
 def _needs_armor(who: Combatant, wear: Wear) -> None:

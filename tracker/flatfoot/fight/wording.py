@@ -82,8 +82,11 @@ TEMPLATES = {
     "past temp": "*{who}* is dead, and gains nothing",
     # Wear
     "full blow": "^full blow^ on the {armor}: {marks} of {limit}",
+    "mark": "^marks^ the {armor}: {marks} of {limit}",
+    "turned": "^turned^ by the {armor}: {marks} of {limit}",
     "marks": "{armor}: {marks} of {limit} marks",
-    "step": "{armor} now ^{state}^",
+    "step": "~Armor worn down:~ *{who}*'s {armor} drops a step, and is now ~{state}~",
+    "step back": "{armor} now ^{state}^",
     "repaired": "*{who}*'s {armor} is whole again{price}",
     "undamaged": "*{who}* has nothing to repair",
     # Effects
@@ -99,6 +102,7 @@ TEMPLATES = {
     "xp": "*{xp} XP*{each}",
     "rest": "^{kind} rest^",
 }
+_ASIDES = {"step"}  # each has a line to itself, under the line that it interrupts
 
 
 class Event(Struct, frozen=True):
@@ -109,11 +113,14 @@ class Event(Struct, frozen=True):
 
 def lines_of(events: Iterable[Event]) -> list[Line]:
     lines: list[Line] = []
+    unfinished = None
     for event in events:
         spans = tuple((style, text.format_map(event.values)) for style, text in _spans(event.kind))
-        if event.joins and lines:
-            lines[-1] += (("", " · "), *spans)
+        if event.joins and unfinished is not None:
+            lines[unfinished] += (("", " · "), *spans)
         else:
+            if event.kind not in _ASIDES:
+                unfinished = len(lines)
             lines.append(spans)
     return lines
 

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from flatfoot.fight.pending import pending_divisor, pending_kind
 from flatfoot.forecast.chance import hits
+from flatfoot.forecast.marking import turned_chance
 from flatfoot.forecast.memo import PairMemo
 from flatfoot.forecast.outcomes import Array, Grid, attack_blows, save_blows
 from flatfoot.forecast.poises import Move, Poises
 from flatfoot.forecast.recall import Recall
-from flatfoot.forecast.spreads import CRIT, EXPOSES, HIT, Spread, mixed, spread_of
+from flatfoot.forecast.spreads import CRIT, EXPOSES, HIT, TURNED, Spread, mixed, spread_of
 from flatfoot.forecast.stances import Stance, Stances
 from flatfoot.forecast.tables import Tables, odds_in_places
 from flatfoot.forecast.tactics import extras
@@ -87,6 +88,8 @@ class BlowTables:
         flags, struck = HIT | EXPOSES * (swing.with_weapon and self._exposes), stance.struck
         blows = attack_blows(shot, hits(shot), target, rules)
         parts = [(share, self._spread(blow, struck, flags | CRIT * blow.crit, move.waits)) for share, blow in blows]
+        if turned := turned_chance(shot):
+            parts.insert(0, (turned, TURNED))
         return mixed(parts), shot.defender.points_spent
 
     def _forced(self, move: Move, stance: Stance) -> tuple[float, Spread | None, Spread | None]:

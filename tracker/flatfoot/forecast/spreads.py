@@ -24,6 +24,9 @@ class Spread(NamedTuple):
         return len(self.entries) * (2 + len(self.pending))
 
 
+TURNED = Spread(np.ones(1), np.array([MARKS], np.intp), {})  # a miss that marks the armor
+
+
 def spread_of(grid: Grid, feared: frozenset[str], flags: int, *, waits: bool) -> Spread:
     """`feared` are the types of damage that stop the target's regeneration."""
     chances, outcome, marks = grid.fall()

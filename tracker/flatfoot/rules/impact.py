@@ -61,11 +61,15 @@ class Impact:
         if self._least:
             amounts[0] = amounts[0] + at_least(self._least - sum(amounts), 0)
         dice_total = sum(t.maximized + shown[0] for t, shown in zip(throws, sums, strict=True) if t.physical)
-        marks = self.can_mark and (self._every_hit_marks or self._full(dice_total))
+        marks = self.marks(dice_total)
         amounts = self.guard.landed(throws, amounts, dice_total)
         if "halved" in self.blow.flags:
             amounts = [amount // 2 for amount in amounts]
         return Landed(amounts, sum(a for t, a in zip(throws, amounts, strict=True) if t.physical), marks)
+
+    def marks(self, dice_total: Amount) -> Amount:
+        """Return whether the blow marks the armor when its physical dice, maximized ones included, total this."""
+        return self.can_mark and (self._every_hit_marks or self._full(dice_total))
 
     def resolve(self, landed: Landed, guard_total: Amount) -> Outcome:
         stopped = at_most(self.guard.stops(landed.physical, guard_total), landed.physical)

@@ -11,12 +11,22 @@ from msgspec.structs import fields, replace
 from flatfoot.rules.gear import CATEGORIES, Category, find_weapon, weapons
 from flatfoot.rules.record import Record, table
 from flatfoot.rules.refusal import Refusal, quoted, unknown, within
-from flatfoot.rules.ruleset import RuleSet
+from flatfoot.rules.ruleset import RuleSet, Trigger
 from flatfoot.rules.systems.roster import SYSTEMS
+from flatfoot.rules.wear import trigger_in_force, triggers
 
 ATTRIBUTES = {field.encode_name: field.name for field in fields(RuleSet)}
 _TYPES = {field.encode_name: field.type for field in fields(RuleSet)}
 _SWITCH = {"on": True, "off": False, "true": True, "false": False}
+
+# The house rules of the first page: the preset that each starts from, under 5e and under B/X.
+HOUSE_RULES = {
+    "none": {"5e": "5e-2014", "bx": "bx-plain"},
+    "tactical": {"5e": "house", "bx": "house"},
+    "scaling": {"5e": "scaling", "bx": "scaling"},
+    "evasion": {"5e": "evasion", "bx": "bx"},
+}
+_PACE_NAMES = {"hit": "fast wear", "struck": "fastest wear"}
 
 
 class Option(Record, frozen=True):
@@ -32,6 +42,12 @@ class Preset(Record, frozen=True):
     sentence: str
     rules: RuleSet = RuleSet()
 
+    @property
+    def label(self) -> str:
+        """The title, with the game where the title does not name it."""
+        game = self.rules.game.title
+        return self.title if game in self.title else f"{self.title}, for {game}"
+
 
 @cache
 def options() -> dict[str, Option]:
@@ -45,7 +61,27 @@ def presets() -> dict[str, Preset]:
 
 def name_of(rules: RuleSet, saved: Mapping[str, RuleSet]) -> str:
     named = {preset.title: preset.rules for preset in presets().values()}
-    return next((name for name, other in [*saved.items(), *named.items()] if other == rules), "Custom rules")
+    if name := next((name for name, other in [*saved.items(), *named.items()] if other == rules), ""):
+        return name
+    house = house_rules_of(rules)
+    if not house or house == "none":
+        return "Custom rules"
+    preset = presets()[HOUSE_RULES[house][rules.game.family]]
+    game = rules.game.title if rules.game_key != preset.rules.game_key else ""
+    return ", ".join(filter(None, (preset.title, game, _PACE_NAMES.get(trigger_in_force(rules)))))
+
+
+def combined(game: str, house: str, trigger: Trigger) -> RuleSet:
+    """Return the rule set for a game, a key of HOUSE_RULES and a pace of wear."""
+    family = with_option(RuleSet(), "game", game).game.family
+    plain, rules = (presets()[HOUSE_RULES[key][family]].rules for key in ("none", house))
+    rules = replace(with_option(rules, "game", game), initiative=plain.initiative, wear_trigger=trigger)
+    return replace(rules, wear_trigger=trigger_in_force(rules) if rules.wear else "full")
+
+
+def house_rules_of(rules: RuleSet) -> str:
+    """Return the key of HOUSE_RULES that `combined` makes these rules from, or "" if there is none."""
+    return next((house for house in HOUSE_RULES if combined(rules.game_key, house, rules.wear_trigger) == rules), "")
 
 
 def applies(key: str, rules: RuleSet) -> bool:
@@ -75,6 +111,16 @@ def choices(key: str) -> tuple[str, ...]:
         elif isinstance(shape, inspect.LiteralType):
             words += map(str, shape.values)
     return tuple(words)
+
+
+def offered(key: str, rules: RuleSet) -> tuple[str, ...]:
+    """Return the choices that differ from one another under these rules."""
+    return triggers(rules) if key == "wear-trigger" else choices(key)
+
+
+def value_in_force(rules: RuleSet, key: str) -> str:
+    """Return the value as it plays, which for a key with choices is one of those `offered`."""
+    return trigger_in_force(rules) if key == "wear-trigger" else value_text(rules, key)
 
 
 def bounds(key: str) -> tuple[int, int] | None:

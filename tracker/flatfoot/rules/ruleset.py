@@ -11,6 +11,7 @@ from flatfoot.rules.record import Record
 Small = Annotated[int, Meta(ge=0, le=100)]
 Limit = Annotated[int, Meta(ge=1, le=100)]
 Formula = Literal["max+roll", "double-dice", "double-total", "max", "none"]
+Trigger = Literal["full", "hit", "struck"]
 
 
 class RuleSet(Record, frozen=True, rename="kebab"):
@@ -27,7 +28,7 @@ class RuleSet(Record, frozen=True, rename="kebab"):
     difficulty: Literal["game", "2014", "2024"] = "game"
 
     wear: bool = True
-    wear_trigger: Literal["full", "hit", "struck"] = "full"
+    wear_trigger: Trigger = "full"
     wear_crit: bool = False
     limit_light: Limit = 4
     limit_medium: Limit = 6

@@ -5,8 +5,15 @@ from msgspec.structs import replace
 
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.protection import Protection, protection
-from flatfoot.rules.ruleset import RuleSet
+from flatfoot.rules.ruleset import RuleSet, Trigger
 from flatfoot.rules.systems.roster import system_of
+
+# What leaves a mark under each trigger: one of them, and several.
+_CAUSES = {
+    "full": ("full blow", "full blows"),
+    "hit": ("hit", "hits"),
+    "struck": ("hit or turned blow", "hits or turned blows"),
+}
 
 
 class Wear(Struct, frozen=True):
@@ -39,8 +46,20 @@ def wear_of(who: Combatant, rules: RuleSet) -> Wear:
     return Wear(armor, who.marks if most else 0, limit, min(who.steps, most), most)
 
 
+def triggers(rules: RuleSet) -> tuple[Trigger, ...]:
+    """Return the triggers that differ under these rules. Armor turns a miss only where a touch AC lies below the AC."""
+    if rules.touch and system_of(rules).armor_turns_blows:
+        return "full", "hit", "struck"
+    return "full", "hit"
+
+
+def trigger_in_force(rules: RuleSet) -> Trigger:
+    """Return the rules' trigger, or `hit` where `struck` comes to the same."""
+    return rules.wear_trigger if rules.wear_trigger in triggers(rules) else "hit"
+
+
 def marked(who: Combatant, rules: RuleSet, *, crit: bool = False) -> Combatant:
-    """After one full-damage blow."""
+    """Return the combatant after one blow that marks its armor."""
     wear = wear_of(who, rules)
     if not wear.left:
         return who
@@ -65,7 +84,8 @@ def outlook(wear: Wear, rules: RuleSet) -> str:
     if not wear.left:
         return f"{name.capitalize()} never wears."
     blows = max(1, wear.limit - wear.marks)
-    lead = "One full blow leaves" if blows == 1 else f"{blows} full blows leave"
+    one, several = _CAUSES[trigger_in_force(rules)] if rules.wear else ("mark", "marks")
+    lead = f"One {one} leaves" if blows == 1 else f"{blows} {several} leave"
     state = after_steps(wear, wear.steps + 1, rules)
     if not state[0].isalpha():  # a die or a penalty
         state = f"at {state}"

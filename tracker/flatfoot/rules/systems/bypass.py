@@ -39,5 +39,5 @@ class Bypass(Evasion):
 
     def guard(self, who: Combatant, blow: Blow, rules: RuleSet) -> Guard:
         if "touch" in blow.flags or blow.over >= 20:
-            return Guard()
+            return Guard(marks=False)
         return Guard("armor DR", Dice((), self.dr(who, rules) // (2 if blow.over >= 10 else 1)))
