@@ -134,7 +134,7 @@ class Keys(Hands):
 
     def rules(self, title):
         self.gm.press("Ctrl+R")
-        if self.turn_to("rules").start.currentText() == title:
+        if self.turn_to("rules").start.currentText().startswith(title):
             self.gm.press("Esc")
         else:
             self.gm.type(title[0]).press("Ctrl+Return")

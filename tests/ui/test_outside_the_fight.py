@@ -43,7 +43,7 @@ def test_every_input_has_a_name(gm):
         assert not unnamed(gm.window), name
     editor = gm.window.companions["rules"]
     for preset in presets().values():
-        editor.start.textActivated.emit(preset.title)
+        editor.start.textActivated.emit(preset.label)
         assert not unnamed(editor), preset.title
 
 

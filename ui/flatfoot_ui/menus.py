@@ -5,17 +5,19 @@ from typing import TYPE_CHECKING, get_args
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidgetAction
 
 from flatfoot.fight.library import RULE_SETS
 from flatfoot.fight.parking import parked_fights
 from flatfoot.fight.table import SetRules
+from flatfoot.rules.games import GAMES
 from flatfoot.rules.options import presets
+from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.act import INNER, Act, InnerMenu, MenuName
 from flatfoot_ui.acts import ACTS
 from flatfoot_ui.prep.acts import resume
 from flatfoot_ui.theme import theme
-from flatfoot_ui.widgets import tip
+from flatfoot_ui.widgets import holder, label, row, tip
 
 if TYPE_CHECKING:
     from flatfoot_ui.window import Window
@@ -28,7 +30,7 @@ def literal(text: str) -> str:
 
 class Menus:
     def __init__(self, window: "Window") -> None:
-        self._window = window
+        self.window = window
         self._inner: dict[str, QMenu] = {}
         self.actions = {act.id: self._action(act) for act in ACTS}
         self._tested = [(act, self.actions[act.id]) for act in ACTS if act.enabled or act.shown]
@@ -36,7 +38,7 @@ class Menus:
         window.addActions([self.actions[act.id] for act in ACTS if not act.on_grid])
 
     def refresh(self) -> None:
-        window = self._window
+        window = self.window
         for act, action in self._tested:
             shown = not act.shown or bool(act.shown(window))
             action.setVisible(shown)
@@ -44,20 +46,20 @@ class Menus:
 
     def menu(self, name: MenuName | InnerMenu | None = None) -> QMenu:
         """One menu, or the one that holds them all. It is filled each time that it opens."""
-        menu = QMenu(name or "", self._window)
+        menu = QMenu(name or "", self.window)
         menu.setToolTipsVisible(True)
         menu.aboutToShow.connect(partial(self._fill, menu, name))
         return menu
 
     def _action(self, act: Act) -> QAction:
-        action = QAction(literal(act.text), self._window)
+        action = QAction(literal(act.text), self.window)
         action.setShortcuts([QKeySequence(key) for key in act.keys])
         action.setAutoRepeat(act.id in ("undo", "redo"))
         action.setCheckable(bool(act.checked))
         action.setShortcutVisibleInContextMenu(True)
         if act.on_grid:
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        action.triggered.connect(lambda: act.run(self._window))
+        action.triggered.connect(lambda: act.run(self.window))
         return action
 
     def _fill(self, menu: QMenu, name: MenuName | InnerMenu | None) -> None:
@@ -76,7 +78,7 @@ class Menus:
             if act.apart:
                 menu.addSeparator()
             if act.checked:
-                self.actions[act.id].setChecked(bool(act.checked(self._window)))
+                self.actions[act.id].setChecked(bool(act.checked(self.window)))
             menu.addAction(self.actions[act.id])
         if name in INNER:
             menu.addSeparator()
@@ -88,24 +90,33 @@ class Menus:
             self._parked_fights(menu)
 
     def _parked_fights(self, menu: QMenu) -> None:
-        for key, parked in parked_fights(self._window.desk.library):
+        for key, parked in parked_fights(self.window.desk.library):
             action = menu.addAction(literal(f"Resume {parked.title[:40]} ({parked.progress})"))
-            action.triggered.connect(lambda _=False, key=key: resume(self._window, key))
+            action.triggered.connect(lambda _=False, key=key: resume(self.window, key))
 
     def _name_steps(self) -> None:
         for name in ("undo", "redo"):
-            title = self._window.desk.campaign.store.title(redo=name == "redo")
+            title = self.window.desk.campaign.store.title(redo=name == "redo")
             self.actions[name].setText(literal(f"{name.capitalize()} {title or ''}".strip()))
 
     def _rule_sets(self, menu: QMenu) -> None:
-        desk = self._window.desk
-        named = [(preset.title, preset.rules, preset.sentence) for preset in presets().values()]
-        for title, rules, sentence in named + [
-            (name, rules, "") for name, rules in desk.library.all(RULE_SETS).items()
-        ]:
-            action = menu.addAction(literal(title))
-            action.setCheckable(True)
-            action.setChecked(rules == desk.rules)
-            action.setToolTip(tip(sentence or title))
-            action.triggered.connect(lambda _=False, named=(rules, title): desk.perform(SetRules(*named)))
+        """List the presets under their games, and then the saved rule sets."""
+        groups: dict[str, list[tuple[str, RuleSet, str]]] = {f"For {game.title}": [] for game in GAMES.values()}
+        for preset in presets().values():
+            groups[f"For {preset.rules.game.title}"].append((preset.title, preset.rules, preset.sentence))
+        if saved := self.window.desk.library.all(RULE_SETS):
+            groups["Saved"] = [(name, rules, "") for name, rules in saved.items()]
+        for heading, rule_sets in groups.items():
+            caption = QWidgetAction(menu)
+            caption.setDefaultWidget(holder(row(label(heading, "dim"), margins=(8, 4, 8, 2))))
+            caption.setEnabled(False)
+            menu.addAction(caption)
+            for title, rules, sentence in rule_sets:
+                action = menu.addAction(literal(title))
+                action.setCheckable(True)
+                action.setChecked(rules == self.window.desk.rules)
+                action.setToolTip(tip(sentence or title))
+                action.triggered.connect(
+                    lambda _=False, named=(rules, title): self.window.desk.perform(SetRules(*named))
+                )
         menu.addSeparator()

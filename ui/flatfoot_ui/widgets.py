@@ -90,12 +90,12 @@ def column(*items: Item, gap: int = 8, margins: Margins = 0) -> QVBoxLayout:
     return layout
 
 
-def scrolling(layout: QLayout) -> QScrollArea:
+def scrolling(layout: QLayout, role: str = "pane") -> QScrollArea:
     area = QScrollArea()
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setWidget(frame("pane", layout))
+    area.setWidget(frame(role, layout))
     return area
 
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QLabel
 from flatfoot.fight.armor import Degrade, Mark, Repair, gold
 from flatfoot.fight.roster import Edit
 from flatfoot.fight.scene import Command
+from flatfoot.forecast.pace import pace_assumptions, pace_of, pace_sentence, party_level
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.defense import defense_text, defenses
 from flatfoot.rules.ruleset import RuleSet
@@ -23,7 +24,7 @@ from flatfoot_ui.flow import Flow
 from flatfoot_ui.panel import Panel
 from flatfoot_ui.party.marks import Marks
 from flatfoot_ui.theme import theme
-from flatfoot_ui.widgets import column, field, frame, label, row, scrolling
+from flatfoot_ui.widgets import column, field, frame, label, row, scrolling, tip
 
 if TYPE_CHECKING:
     from flatfoot_ui.window import Window
@@ -40,6 +41,7 @@ class ArmorPanel(Panel):
         self.armor, self.outlook, self.count = label("", "title", wrap=True), label(wrap=True), label("", "caption")
         self.marks, self.steps = Marks(), QLabel(textFormat=Qt.TextFormat.RichText)
         self.note, self.limit = label("", "dim", wrap=True), field("Marks to a step")
+        self.pace = label("", "dim", wrap=True)
         self.add = Button("Add a mark", lambda: self._mark(1), key="+")
         self.remove = Button("Remove one", lambda: self._mark(-1), key="−")
         self.drop = Button("Drop a step", lambda: self._do(Degrade), key="S")
@@ -66,7 +68,9 @@ class ArmorPanel(Panel):
         limit.addWidget(label("Empty follows the rules", "dim", wrap=True), 1)
         marking = (self.count, self.marks, Flow(self.add, self.remove))
         self._wearing = frame("pane", column(*marking, Flow(self.drop, self.repair), self.steps, limit, gap=10))
-        self.body.addWidget(scrolling(column(self.armor, self.outlook, self.note, self._wearing, None, gap=10)), 1)
+        self.body.addWidget(
+            scrolling(column(self.armor, self.outlook, self.pace, self.note, self._wearing, None, gap=10)), 1
+        )
         self.body.addLayout(
             row(Button("Done", self.closed.emit, key="Esc"), Button("Change armor…", self._change), None)
         )
@@ -104,6 +108,11 @@ class ArmorPanel(Panel):
         state = f", {after_steps(wear, wear.steps, rules)}" if wear.steps else ""
         self.armor.setText((wear.armor.name.capitalize() or "No armor") + state)
         self.outlook.setText(outlook(wear, rules) if wear.armor.name else "Choose Change armor to give it some.")
+        paced = rules.wear and wear.left and who.friendly
+        self.pace.setVisible(paced)
+        if paced:
+            self.pace.setText(pace_sentence([pace_of(who, party_level(fight), rules)]))
+            self.pace.setToolTip(tip(pace_assumptions(fight, rules)))
         self.note.setText(_note(wear, rules))
         self.note.setVisible(bool(self.note.text()))
         self._wearing.setVisible(bool(wear.most))

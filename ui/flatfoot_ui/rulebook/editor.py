@@ -38,7 +38,7 @@ class RuleEditor(Companion):
         self.rules = self._in_force = desk.rules
         self.setWindowTitle("Rules – Flatfoot")
         self.start = Choice("Start from")
-        self.start.setMinimumContentsLength(18)
+        self.start.setMinimumContentsLength(26)
         self.start.setPlaceholderText("Changed rules")
         self.switches, self.example = Switches(), Example(desk)
         self.name = field("Name of the rule set", "Name these rules")
@@ -78,14 +78,22 @@ class RuleEditor(Companion):
 
     def _named(self) -> dict[str, RuleSet]:
         saved = dict(sorted(self.desk.library.all(RULE_SETS).items()))
-        named = {preset.title: preset.rules for preset in presets().values()} | saved
+        named = {preset.label: preset.rules for preset in presets().values()} | saved
         return named if self.desk.rules in named.values() else {"The rules in force": self.desk.rules} | named
 
     def _follow(self) -> None:
         """A draft with no changes of its own follows the rules in force."""
         if self.isVisible():
             untouched, self._in_force = self.rules == self._in_force, self.desk.rules
+            if untouched:
+                self._name_saved_rules()
             self._show(self._in_force if untouched else self.rules)
+
+    def _name_saved_rules(self) -> None:
+        """Fill in the saved name of the rules in force, and take out that of any other saved rule set."""
+        saved, typed = self.desk.library.all(RULE_SETS), self.name.text().strip()
+        if not typed or saved.get(typed, self._in_force) != self._in_force:
+            self.name.setText(next((name for name, rules in saved.items() if rules == self._in_force), ""))
 
     def _show(self, rules: RuleSet) -> None:
         self.rules, named, chosen = rules, self._named(), self.start.currentText()
@@ -94,13 +102,13 @@ class RuleEditor(Companion):
         likely = (self.name.text().strip(), chosen, name_of(rules, self.desk.library.all(RULE_SETS)), *named)
         self.start.setCurrentIndex(next((list(named).index(n) for n in likely if named.get(n) == rules), -1))
         self.switches.show_rules(rules, self._in_force)
+        self.switches.show_pace(self.desk.fight, rules)
         self.example.show_rules(rules)
-        self.use.setEnabled(rules != self._in_force)
         self._offer_saving()
 
     def _start_from(self, name: str) -> None:
         self.name.setText(name if name in self.desk.library.all(RULE_SETS) else "")
-        self._say(next((preset.sentence for preset in presets().values() if preset.title == name), ""))
+        self._say(next((preset.sentence for preset in presets().values() if preset.label == name), ""))
         self._show(self._named()[name])
 
     def _set(self, key: str, text: str) -> None:
@@ -108,15 +116,19 @@ class RuleEditor(Companion):
         self._show(with_option(self.rules, key, text))
 
     def _use(self) -> None:
-        """A name that is typed and free is saved with them."""
-        typed, name = self.name.text().strip(), self.start.currentText() * (self.start.currentIndex() >= 0)
+        """Put the draft in force, and save it under the name in the field, if there is one."""
+        typed, name = self.name.text().strip(), self.start.currentText() if self.start.currentIndex() >= 0 else ""
         command: Command = SetRules(self.rules, name)
-        if typed and not _is_preset(typed) and typed not in self.desk.library.all(RULE_SETS):
+        if self._use_saves():
             command = Together((SetRules(self.rules, typed), self._saving(typed)))
         self._say("", refusal := self.desk.attempt(command))
         if not refusal:
             self.close()
             self.desk.told.emit("These rules are in force. Undo takes them back.", False)
+
+    def _use_saves(self) -> bool:
+        typed = self.name.text().strip()
+        return bool(typed) and not _is_preset(typed) and self.desk.library.all(RULE_SETS).get(typed) != self.rules
 
     def _saving(self, name: str) -> Put:
         return Put(f"saving of {name}", {(RULE_SETS.kind, name): self.rules})
@@ -126,6 +138,8 @@ class RuleEditor(Companion):
         self.keep.setEnabled(saved != self.rules)
         self.keep.setText("Save by name" if saved is None else "Saved" if saved == self.rules else "Replace")
         self.forget.setEnabled(saved is not None)
+        self.use.setText("Save and use" if self._use_saves() else "Use these rules")
+        self.use.setEnabled(self._use_saves() or self.rules != self._in_force)
 
     def _keep(self) -> None:
         name = self.name.text().strip()
@@ -173,7 +187,9 @@ class RuleEditor(Companion):
 
 
 def _is_preset(name: str) -> bool:
-    return any(name.casefold() in (key, preset.title.casefold()) for key, preset in presets().items())
+    return any(
+        name.casefold() in (key, preset.title.casefold(), preset.label.casefold()) for key, preset in presets().items()
+    )
 
 
 def show_editor(window: "Window") -> None:

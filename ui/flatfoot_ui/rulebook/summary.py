@@ -1,7 +1,7 @@
 """A rule set in words, for the editor, the help sheet and the players' handout."""
 
 from flatfoot.rules.games import GAMES
-from flatfoot.rules.options import applies, options, value_text
+from flatfoot.rules.options import applies, choices, options, value_in_force, value_text
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot.rules.systems.roster import SYSTEMS
 
@@ -12,6 +12,17 @@ TABLES = {
     "dr": ("Flat DR", "Armor takes this much off physical damage."),
     "factor": ("Armor factors", "The damage dice must show more than this to penetrate."),
 }
+
+# What an option comes to under one armor system, for those who work out their own numbers.
+_DETAILS = {
+    ("touch", "ac"): "Touch AC is 10 + Dex + dodge + deflection + size.",
+    ("flat-footed", "ac"): "Flat-footed AC is 10 + armor + shield + size, and never above your AC.",
+    ("wear", "ac"): "A step costs 1 AC.",
+    ("wear", "scaling"): "A step takes 1 off the armor value.",
+    ("wear", "soak"): "A step shrinks the soak die to the next smaller one.",
+    **{("wear", system): "A step makes it one category lighter." for system in ("save", "bypass", "penetration")},
+}
+_GM_ONLY = ("difficulty",)  # settings of Prep, which change nothing in a fight
 
 # Each choice's name, and what it means where the option's own sentence lists several.
 _CHOICES = {
@@ -51,6 +62,19 @@ _CHOICES = {
         "ascending": ("Ascending", "Higher defenses are better, and attacks add a bonus."),
         "descending": ("Descending", "Lower defenses are better, and attacks use THAC0."),
     },
+    "difficulty": {
+        "game": ("As the game does", "Prep rates an encounter by the method of the game that you play."),
+        "2014": ("2014 thresholds", "Prep rates an encounter from Easy to Deadly, with more weight for more monsters."),
+        "2024": ("2024 budget", "Prep rates an encounter Low, Moderate or High, by its plain XP."),
+    },
+    "wear-trigger": {
+        "full": ("Full-damage blows", "A hit marks armor when its physical dice reach their normal maximum."),
+        "hit": ("Every hit", "Every hit with physical damage marks armor, unless it passes the armor by."),
+        "struck": (
+            "Hits and turned blows",
+            "Every physical hit marks armor, and so does a miss that reaches touch AC, unless it is a natural 1.",
+        ),
+    },
     "attrition": {
         "extra-die": ("Extra die", "After a weapon hit, weapon attacks on that target roll an extra die for a round."),
         "combined": ("Combined", "A turn's hits on one target are added up before they are divided."),
@@ -77,7 +101,13 @@ def choice_name(key: str, value: str) -> str:
 
 def sentence(key: str, rules: RuleSet) -> str:
     """What the option means as it is set."""
-    return _CHOICES.get(key, {}).get(value_text(rules, key), ("", options()[key].sentence))[1]
+    return _CHOICES.get(key, {}).get(value_in_force(rules, key), ("", options()[key].sentence))[1]
+
+
+def sentences(key: str) -> list[str]:
+    """Return everything that `sentence` can say of the option."""
+    said = [text for _, text in _CHOICES.get(key, {}).values()]
+    return said if said and len(said) == len(choices(key)) else [*said, options()[key].sentence]
 
 
 def table_of(key: str) -> str:
@@ -93,8 +123,9 @@ def rules_in_force(rules: RuleSet) -> list[tuple[str, str]]:
     """A title and a sentence for each rule that is in play. One that is off, or means nothing here, is left out."""
     said = {}
     for key, option in options().items():
-        value = value_text(rules, key)
-        if not applies(key, rules) or value in ("off", "normal") or (key, value) == ("good-against", "none"):
+        value = value_in_force(rules, key)
+        idle = value in ("off", "normal") or (key, value) == ("good-against", "none")
+        if idle or key in _GM_ONLY or not applies(key, rules):
             continue
         if table := table_of(key):
             cells = (f"{other.partition('-')[2]} {value_text(rules, other)}" for other in table_keys(table))
@@ -103,5 +134,6 @@ def rules_in_force(rules: RuleSet) -> list[tuple[str, str]]:
             pairs = (f"{weapon} against {category}" for weapon, category in rules.good_against.items())
             said[option.title] = f"{', '.join(pairs).capitalize()}."
         else:
-            said[option.title + f": {choice_name(key, value)}" * (value != "on")] = sentence(key, rules)
+            title = option.title if value == "on" else f"{option.title}: {choice_name(key, value)}"
+            said[title] = f"{sentence(key, rules)} {_DETAILS.get((key, rules.system), '')}".strip()
     return list(said.items())

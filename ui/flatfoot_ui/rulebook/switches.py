@@ -7,21 +7,38 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QGridLayout, QLabel, QWidget
 
-from flatfoot.rules.options import applies, bounds, choices, options, value_text
+from flatfoot.fight.state import Fight
+from flatfoot.forecast.pace import pace_assumptions, pace_sentence, party_paces
+from flatfoot.rules.options import applies, bounds, choices, offered, options, value_in_force, value_text
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot.rules.systems.roster import SYSTEMS
 from flatfoot_ui.choice import Choice
 from flatfoot_ui.controls import Dial
-from flatfoot_ui.rulebook.summary import TABLES, choice_name, sentence, table_keys, table_of
+from flatfoot_ui.rulebook.summary import TABLES, choice_name, sentence, sentences, table_keys, table_of
 from flatfoot_ui.rulebook.weapon_table import WeaponTable
 from flatfoot_ui.theme import theme
-from flatfoot_ui.widgets import LineLabel, column, frame, label, row
+from flatfoot_ui.widgets import LineLabel, column, frame, holder, label, row, tip
 
-_WEAR = ("wear", "wear-crit", *table_keys("limit"))
+_WEAR = ("wear", "wear-trigger", "wear-crit", *table_keys("limit"))
+_PREP = ("difficulty",)
 _OWNED = {key for system in SYSTEMS.values() for key in system.options}
 _CONTROL_WIDTH = 236
 _SIDE_BY_SIDE = 540  # with less, a control goes under its sentence
 _USUAL_NUMBERS = [str(n) for n in range(11)]  # offered where an option takes a word or a number
+
+
+class Meaning(QLabel):
+    """An option's sentence. It keeps the room of its longest one, so that a change moves no row below it."""
+
+    def __init__(self, possible: list[str]) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self._possible = possible
+        self.setProperty("role", "dim")
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+
+    def heightForWidth(self, width: int) -> int:
+        metrics, wraps = self.fontMetrics(), Qt.TextFlag.TextWordWrap
+        return max(metrics.boundingRect(0, 0, width, 0, wraps, text).height() for text in self._possible)
 
 
 class Switches(QWidget):
@@ -33,17 +50,25 @@ class Switches(QWidget):
         self._rows: dict[str, tuple[QWidget, LineLabel, QLabel]] = {}  # a table is under its first key
         self._sized: list[tuple[QWidget, QBoxLayout]] = []
         self._showing = False
+        self._captions: list[tuple[QWidget, list[str]]] = []
+        self.pace = label(wrap=True)
+        self._pace_row = frame("above", column(self.pace, margins=(0, 7, 0, 8)))
         sections = {
             "Game and armor": ["game", "system", *(key for key in options() if key in _OWNED)],
-            "Turns and hits": [key for key in options() if key not in ("game", "system", *_OWNED, *_WEAR)],
+            "Turns and hits": [key for key in options() if key not in ("game", "system", *_OWNED, *_WEAR, *_PREP)],
             "Wear": list(_WEAR),
+            "Preparing encounters": list(_PREP),
         }
         layout = column(gap=0)
         for title, keys in sections.items():
-            layout.addLayout(row(label(title, "caption"), margins=(0, 12, 0, 6)))
+            caption = holder(row(label(title, "caption"), margins=(0, 12, 0, 6)))
+            self._captions.append((caption, keys))
+            layout.addWidget(caption)
             for key in keys:
                 if key not in self.controls:
                     layout.addWidget(self._row(key))
+            if "wear" in keys:
+                layout.addWidget(self._pace_row)
         layout.addStretch(1)
         self.setLayout(layout)
         theme.changed.connect(self._fit)
@@ -53,11 +78,15 @@ class Switches(QWidget):
     def show_rules(self, rules: RuleSet, in_force: RuleSet) -> None:
         self._showing = True
         for key, control in self.controls.items():
-            text = value_text(rules, key)
+            text = value_in_force(rules, key)
             if isinstance(control, QCheckBox):
                 control.setChecked(text == "on")
                 control.setText(text.capitalize())
             elif isinstance(control, Choice):
+                if not bounds(key) and control.count() != len(offered(key, rules)):
+                    control.clear()
+                    for value in offered(key, rules):
+                        control.addItem(choice_name(key, value), value)
                 if control.findData(text) < 0:
                     control.addItem(text, text)
                 control.setCurrentIndex(control.findData(text))
@@ -76,13 +105,21 @@ class Switches(QWidget):
             line.setVisible(applies(key, rules))
             for each in keys:
                 self.controls[each].setAccessibleDescription(said)
+        for caption, keys in self._captions:
+            caption.setVisible(any(applies(key, rules) for key in keys))
         self._showing = False
+
+    def show_pace(self, fight: Fight, rules: RuleSet) -> None:
+        self._pace_row.setVisible(rules.wear)
+        if rules.wear:
+            self.pace.setText(pace_sentence(party_paces(fight, rules)))
+            self.pace.setToolTip(tip(pace_assumptions(fight, rules)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
     def _row(self, key: str) -> QWidget:
-        title, meaning = LineLabel(13), label("", "dim", wrap=True)
+        title, meaning = LineLabel(13), Meaning([TABLES[table_of(key)][1]] if table_of(key) else sentences(key))
         control = self._table(table_of(key)) if table_of(key) else self._control(key)
         layout = row(margins=(0, 7, 0, 8))
         self._sized.append((control, layout))
