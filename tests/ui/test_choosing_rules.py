@@ -40,6 +40,14 @@ def test_the_first_page_by_mouse(gm):
     assert shown(gm.press("Ctrl+Z") and page.houses)["evasion"]
 
 
+def test_no_choice_moves_the_cards_above_it(gm):
+    card = gm.button("None")
+    before = card.mapTo(gm.window, QPoint())
+    gm.click(card)
+    QTest.qWait(30)
+    assert card.mapTo(gm.window, QPoint()) == before
+
+
 def test_the_first_page_by_keys(gm):
     assert gm.press("Tab") and QApplication.focusWidget().accessibleName() == "5e (2014)"
     gm.press(*["Tab"] * 5, "Space", "Tab", "Tab", "Right", "Return")
@@ -56,7 +64,7 @@ def test_the_page_comes_back_with_the_partys_armors_and_keeps_custom_settings(op
     gm = open_window(f"rules limit-heavy 3; {PARTY}")
     gm.window.menus.actions["choose-rules"].trigger()
     page = gm.window.companions["choose-rules"].chooser
-    gm.qtbot.waitUntil(lambda: bool(re.search("Splint drops .*; padded", page.paces.cards["full"].meaning.text())))
+    gm.qtbot.waitUntil(lambda: bool(re.search("Splint drops .*;\npadded", page.paces.cards["full"].meaning.text())))
     assert not any(shown(page.houses).values())
     gm.click("Fast", "5e (2024)")
     assert gm.fight.rules == RuleSet(game_key="2024", wear_trigger="hit", limit_heavy=3)

@@ -119,7 +119,7 @@ class RuleChooser(QWidget):
         meanings: dict[str, str] = {}
         for trigger in triggers(rules):
             paces = party_paces(fight, replace(rules, wear_trigger=trigger))
-            meanings[trigger] = f"{_PACES[trigger][1]}\n{pace_sentence(paces)}"
+            meanings[trigger] = f"{_PACES[trigger][1]}\n{pace_sentence(paces)}".replace("; ", ";\n")
         self.paces.offer(meanings, trigger_in_force(rules))
         self.paces.setToolTip(tip(pace_assumptions(fight, rules)))
 
@@ -130,7 +130,7 @@ class RuleChooser(QWidget):
 
 class ChooserWindow(Companion):
     def __init__(self, window: "Window") -> None:
-        super().__init__(window, "choose-rules", 980, 420)
+        super().__init__(window, "choose-rules", 980, 440)
         self.setWindowTitle("Choose the rules – Flatfoot")
         self.chooser = RuleChooser(window.desk)
         advice = label("Each choice is in force at once, and Undo takes it back.", "dim", wrap=True)
