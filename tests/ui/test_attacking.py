@@ -65,7 +65,7 @@ def test_enter_alone_has_the_program_roll_and_escape_stores_nothing(open_window)
 def test_a_face_that_the_die_lacks_is_asked_for_again(open_window):
     gm = open_window(AMBUSH)
     gm.pick("Ogre").use("Rapier").type("d21\n")
-    assert "1 to 20" in gm.told[-1]
+    assert "1 to 20" in gm.view.asking.prompt.text()
     gm.type("1\n")
     assert gm.log.endswith("miss")
 

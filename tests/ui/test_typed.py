@@ -5,7 +5,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QToolButton
 
 from flatfoot.rules.action import Attack
-from flatfoot_ui.fight import kinds
 from flatfoot_ui.files import choosing
 from flatfoot_ui.theme import theme
 
@@ -13,8 +12,7 @@ DUEL = "new Fighter pc hp=40; new Imp hp=200 immune=fire; init Fighter 20 Imp 10
 
 
 @pytest.fixture
-def duel(open_window, monkeypatch):
-    monkeypatch.setattr(kinds, "_last", {})
+def duel(open_window):
     return open_window(DUEL)
 
 

@@ -42,7 +42,7 @@ def test_digits_are_damage_again_once_the_roll_is_in(breathing):
     gm = breathing.pick("Rogue").type("19\n").pick("Cleric").type("20\n")
     lost = gm.who("Cleric").lost
     assert lost == gm.who("Fighter").lost == gm.who("Rogue").lost > 0
-    assert gm.type("3\n").who("Cleric").lost == lost + 3
+    assert gm.type("8\n").who("Cleric").lost == lost + 8
     assert gm.told == []
 
 

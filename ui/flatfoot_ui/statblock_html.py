@@ -8,10 +8,11 @@ from urllib.parse import quote
 from flatfoot.bestiary import describe
 from flatfoot.rules.action import Action
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.creature import ABILITIES, BX_SAVES, Creature
+from flatfoot.rules.creature import ABILITIES, BX_SAVES
 from flatfoot.rules.defense import defense_text, defenses
 from flatfoot.rules.games import flipped
 from flatfoot.rules.health import max_hp, maximum
+from flatfoot.rules.listed_damage import with_listed_damage
 from flatfoot.rules.protection import protection
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot.rules.saves import bx_target
@@ -41,7 +42,7 @@ def stat_block_html(
         f"<p>{_defenses(who, rules)}</p><p>{_hit_points(who, rules)}</p>",
         *(_table(cells, 3 if narrow else len(cells)) for cells in _scores(who, rules)),
         "".join(f"<p><b>{escape(key)}</b> {linked(text)}</p>" for key, text in facts.items()),
-        *(_section(creature, title, entries, usable) for title, entries in describe.sections(creature)),
+        *(_section(who, rules, title, entries, usable) for title, entries in describe.sections(creature)),
         "".join(f"<p><b><i>{escape(rider.label)}.</i></b> {linked(rider.damage)}</p>" for rider in extras),
         f'<p class="dim">{linked(creature.lore)}</p>' if creature.lore else "",
     ]
@@ -72,20 +73,21 @@ def linked(text: str) -> str:
     return "".join([*pieces, escape(text[end:])]).replace("\n", "<br>")
 
 
-def _section(creature: Creature, title: str, entries: Sequence[Action], usable: bool) -> str:
+def _section(who: Combatant, rules: RuleSet, title: str, entries: Sequence[Action], usable: bool) -> str:
     heading = "" if title == "Traits" else f'<p class="small">{title.upper()}</p>'
     if entries[0].kind == "spell":
         spells = (f'<a href="spell:{quote(spell.name)}">{escape(spell.name)}</a>' for spell in entries)
         return f"{heading}<p>{', '.join(spells)}</p>"
-    return heading + "".join(_entry(entry, creature.actions.index(entry) if usable else None) for entry in entries)
+    return heading + "".join(_entry(entry, who, rules, usable) for entry in entries)
 
 
-def _entry(action: Action, index: int | None) -> str:
+def _entry(action: Action, who: Combatant, rules: RuleSet, usable: bool) -> str:
     heading = escape(describe.entry_heading(action))
     counted = action.uses or action.recharge or action.kind in ("reaction", "legendary", "lair")
-    if index is not None and (action.rolls or counted):
-        heading = f'<a href="use:{index}">{heading}</a>'
-    return f'<p style="margin-bottom: 5px;"><b><i>{heading}.</i></b> {linked(describe.entry_text(action))}</p>'
+    if usable and (action.rolls or counted):
+        heading = f'<a href="use:{who.creature.actions.index(action)}">{heading}</a>'
+    text = with_listed_damage(describe.entry_text(action), action, who, rules)
+    return f'<p style="margin-bottom: 5px;"><b><i>{heading}.</i></b> {linked(text)}</p>'
 
 
 def _defenses(who: Combatant, rules: RuleSet) -> str:

@@ -9,14 +9,15 @@ from flatfoot.fight.answered import Answered
 from flatfoot.fight.landing import settle
 from flatfoot.fight.passed_over import make_up_turn
 from flatfoot.fight.questions import Answer, Dismiss, stands
-from flatfoot.fight.rolls import Kept, Roll
+from flatfoot.fight.rolls import Kept
 from flatfoot.fight.scene import Command, Scene
 from flatfoot.fight.state import Fight, LastHit
 from flatfoot.fight.strike import as_they_were, is_signed, moment_of, strike
 from flatfoot.rules.aim import aim
-from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.damage import Part, damage_text, parse_damage
+from flatfoot.rules.dice import Dice
 from flatfoot.rules.refusal import Refusal
-from flatfoot.rules.swing import Swing
+from flatfoot.rules.swing import ORDINARY, Swing
 
 How = Literal["hit", "halve", "miss", "crit", "full", "target"]
 HOWS: tuple[How, ...] = get_args(How)
@@ -60,7 +61,7 @@ class Amend(Command, frozen=True):
             flags = swing.flags | {_FLAGS[self.how]}
             swing = replace(swing, flags=flags | {"crit"} if hit.crit else flags)
         if self.how == "crit":
-            swing, kept = _as_dice(scene, hit, swing)
+            swing, kept = _as_ordinary_roll(scene, hit, swing)
         moment, turn = hit.moment, scene.fight.turn
         if moment and target != hit.target:
             moment = replace(moment_of(scene, hit.by, target), turn=moment.turn, attacker=moment.attacker)
@@ -147,18 +148,19 @@ def _answer_again(scene: Scene, answers: tuple[Answered, ...]) -> None:
         scene.set(last_hit=replace(hit, answers=(*hit.answers, *spare)))
 
 
-def _as_dice(scene: Scene, hit: LastHit, swing: Swing) -> tuple[Swing, tuple[Kept, ...]]:
-    """A called total that the attacker's known dice can show is read as those dice, so a crit can add to it."""
-    typed = parse_damage(swing.given)
-    kept = [k for k in hit.dice if k.purpose == "damage"]
-    total = typed[0].dice.modifier if len(typed) == 1 and not typed[0].dice.groups else None
-    if len(kept) == 1 and not typed:
-        total = kept[0].roll.total
-    rolled = replace(swing, given="")
-    moment = hit.moment or moment_of(scene, hit.by, hit.target)
-    known = aim(rolled, *as_they_were(scene, moment), scene.rules, moment.round).hit.damage
-    if total is None or swing.bare or len(known) != 1 or not known[0].dice.lowest <= total <= known[0].dice.highest:
+def _as_ordinary_roll(scene: Scene, hit: LastHit, swing: Swing) -> tuple[Swing, tuple[Kept, ...]]:
+    """Mark the totals that were typed for a plain hit as ordinary rolls, so that the crit formula applies to them."""
+    swing = replace(swing, flags=swing.flags | {ORDINARY})
+    totals = [kept.roll.total for kept in hit.dice if kept.purpose == "damage"]
+    if swing.given or not swing.known or not totals or None in totals:
         return swing, hit.dice
-    dice = known[0].dice
-    shown = Kept("damage", Roll(total - dice.modifier), str(replace(dice, modifier=0)))
-    return rolled, (shown, *(k for k in hit.dice if k.purpose != "damage"))
+    moment = hit.moment or moment_of(scene, hit.by, hit.target)
+    parts = aim(swing, *as_they_were(scene, moment), scene.rules, moment.round).hit.damage
+    called = iter(totals)
+    given = tuple(Part(Dice((), next(called) or 0), part.type) if part.dice.groups else part for part in parts)
+    # The totals include the ticked extras, so those become part of the attack's own dice.
+    extras = tuple(rider for rider in swing.extras if rider.crit_only)
+    added = [rider.damage for rider in swing.extras if not rider.crit_only]
+    known = damage_text(sum(map(parse_damage, [swing.known, *added]), ()))
+    swing = replace(swing, known=known, given=damage_text(given), extras=extras)
+    return swing, tuple(kept for kept in hit.dice if kept.purpose != "damage")

@@ -17,7 +17,17 @@ from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.dice import Dice
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.swing import Swing, direct_swing, first_swing, in_one_part, swing_of
+from flatfoot.rules.swing import (
+    NO_OPTIONS,
+    ORDINARY,
+    AttackOptions,
+    Swing,
+    default_attack,
+    direct_swing,
+    first_swing,
+    in_one_part,
+    swing_of,
+)
 from flatfoot.rules.weapon import weapon_action
 
 MAX_BLOWS = 2000
@@ -43,6 +53,37 @@ class Attack(Command, frozen=True):
         return f"attack on {scene[self.target].name}"
 
 
+def build_attack(
+    attacker: Combatant | None,
+    target: int,
+    action: Action | None,
+    rules: RuleSet,
+    options: AttackOptions = NO_OPTIONS,
+    *,
+    called: Roll | None = None,
+    given: str = "",
+    rolled: int | None = None,
+    bonus: int | None = None,
+) -> Attack:
+    """Build one attack, however it was entered. With no action it is made up on the spot.
+
+    `called` is what the table said of the d20, `given` the damage that it typed, and `rolled` what the dice show.
+    """
+    swing = swing_of(action) if action else Swing()
+    if bonus is None:
+        bonus = swing.bonus
+    if bonus is None and attacker and rules.game.family == "bx":
+        bonus = attacker.creature.proficiency  # its THAC0, if that was given
+    flags = swing.flags | options.flags
+    table_knows_of_crit = "crit" in flags or (called is not None and called.shown == 20)
+    if given and not table_knows_of_crit:
+        flags |= {ORDINARY}
+    swing = replace(
+        swing, bonus=bonus, given=given, flags=flags, extras=options.extras, cover=options.cover, spend=options.spend
+    )
+    return Attack(attacker.id if attacker else None, target, swing, called, rolled, action)
+
+
 class Damage(Command, frozen=True):
     """Hits that are already decided, each rolled once for all targets. They count as the acting combatant's."""
 
@@ -50,10 +91,11 @@ class Damage(Command, frozen=True):
     hits: tuple[str, ...]
     flags: frozenset[str] = frozenset()
     by: int | None = None  # the attacker, if the log is to name one
+    from_actor: bool = True  # otherwise it is nobody's hit
 
     def apply(self, scene: Scene) -> str:
         check_blows(len(self.targets) * len(self.hits))
-        by = self.by or scene.fight.turn
+        by = (self.by or scene.fight.turn) if self.from_actor else None
         known = first_swing(scene[by]).known if by else ""
         swing = Swing(known=known, flags=self.flags, bare=True, signed=self.by is not None)
         for hit in self.hits:
@@ -72,6 +114,10 @@ class Use(Command, frozen=True):
     cover: int = 0
     spend: int | None = None  # the defense points that a target spends on each attack
 
+    @property
+    def options(self) -> AttackOptions:
+        return AttackOptions(self.flags, self.extras, self.cover, self.spend)
+
     def apply(self, scene: Scene) -> str:
         check_blows(len(self.targets))
         action, actor = self.action, scene[self.by]
@@ -86,10 +132,8 @@ class Use(Command, frozen=True):
             return f"{actor.name}'s {action.name}"
         use(scene, self.by, action)
         if self.targets and action.attack and not action.rays:
-            swing = swing_of(action)
-            swing = replace(swing, flags=flags, extras=self.extras, cover=self.cover, spend=self.spend)
             for target in self.targets:
-                strike(scene, self.by, target, swing)
+                strike(scene, self.by, target, build_attack(actor, target, action, scene.rules, self.options).swing)
         elif self.targets and routine:
             self._routine(scene, routine)
         else:
@@ -148,16 +192,21 @@ class Volley(Command, frozen=True):
             if was_up and not scene[self.target].up:
                 break
             made += 1
-            if strike(scene, by, self.target, self._swing(scene[by], scene.rules), self._called(n)):
+            attack = self._attack(n, scene[by], scene.rules)
+            if attack.action:
+                use(scene, by, attack.action)
+            if strike(scene, by, self.target, attack.swing, attack.called):
                 hits += 1
         spare = f", {count - made} not needed" if self.hits is None and made < count else ""
         scene.say("volley", who=scene[self.target].name, count=count, hits=counted(hits, "hit"), spare=spare)
         return f"volley on {scene[self.target].name}"
 
-    def _swing(self, who: Combatant, rules: RuleSet) -> Swing:
-        action = who.creature.action(self.action) or weapon_action(self.action, who.creature, rules)
-        swing = swing_of(action) if action and action.attack else first_swing(who)
-        return replace(swing, flags=swing.flags | self.flags, cover=self.cover, spend=self.spend)
+    def _attack(self, n: int, who: Combatant, rules: RuleSet) -> Attack:
+        thrown = "ranged" in self.flags
+        named = who.creature.action(self.action) or weapon_action(self.action, who.creature, rules, thrown=thrown)
+        action = named if named and named.attack else default_attack(who)
+        options = AttackOptions(self.flags, (), self.cover, self.spend)
+        return build_attack(who, self.target, action, rules, options, called=self._called(n))
 
     def _called(self, n: int) -> Roll | None:
         """What the table has said of the nth attack roll."""

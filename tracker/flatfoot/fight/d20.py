@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from flatfoot.fight.rolls import Ask, DiceSource, Roll
+from flatfoot.fight.rolls import Ask, DiceSource, Roll, confirmed
 from flatfoot.fight.scene import Scene
 from flatfoot.fight.wording import signed
 from flatfoot.rules.aim import d20
@@ -22,7 +22,7 @@ class Rolled(Struct, frozen=True):
 
 
 def roll_d20(dice: DiceSource, ask: Ask, bonus: Dice, called: Roll | None) -> Rolled:
-    roll = ask.checked(called) if called else dice.roll(ask)
+    roll = confirmed(dice, ask, called) if called else dice.roll(ask)
     if roll.shown is None:
         return Rolled(None, roll.total, roll.passed, "" if roll.total is None else str(roll.total))
     if roll.total is not None:

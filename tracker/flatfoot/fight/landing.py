@@ -15,6 +15,8 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.damage import UNTYPED
 from flatfoot.rules.dice import Dice
 from flatfoot.rules.impact import Impact, Landed, Outcome, throws_of
+from flatfoot.rules.ruleset import RuleSet
+from flatfoot.rules.systems.roster import system_of
 
 
 class Thrown(Struct, frozen=True):
@@ -30,19 +32,39 @@ def throw_damage(scene: Scene, dice: DiceSource, blow: Blow, roller: Combatant |
     """A part for which the table calls a total becomes that number, with no dice."""
     throws: list[Throw] = []
     sums = []
-    for throw in throws_of(blow, scene.rules):
-        kind = "" if throw.type == UNTYPED else f" {throw.type}"
-        roll = Roll()
+    for n, rolled in enumerate(throws_of(blow, scene.rules)):
+        throw, roll = rolled, Roll()
         if throw.dice.groups:
-            what = f"{kind} damage".lstrip().capitalize()
-            roll = dice.roll(Ask("damage", roller, f"{what}: {throw_prompt(throw)}", throw.dice))
-        if roll.total is not None:
-            total = roll.total if throws else roll.total + blow.completes  # once, to the first part
-            throw = Throw(Dice((), total), throw.type)
+            ask = damage_ask(blow, n, throw, roller, scene.rules)
+            roll = dice.roll(ask)
+            if roll.total is not None:
+                throw = Throw(Dice((), roll.total + ask.completes), throw.type)
         throws.append(throw)
         sums.append((roll.shown or 0, roll.less))
-        scene.add("rolled", sum=throw_sum(throw, roll), amount=throw.amount(*sums[-1]), type=kind or " damage")
+        arithmetic, amount = throw_sum(throw, roll), throw.amount(*sums[-1])
+        if throw.factor > 1 and not arithmetic:
+            arithmetic = f"{throw.dice.modifier} × {throw.factor} = "
+        scene.add(
+            "rolled", sum=arithmetic, amount=amount, type=" damage" if throw.type == UNTYPED else f" {throw.type}"
+        )
+        if roll.total is not None:
+            note_if_above(scene, amount, rolled)
     return Thrown(throws, sums)
+
+
+def damage_ask(blow: Blow, n: int, throw: Throw, roller: Combatant | None, rules: RuleSet) -> Ask:
+    """Return the request for the nth part of a blow. Proficiency goes to the first part only."""
+    what = "Damage" if throw.type == UNTYPED else f"{throw.type.capitalize()} damage"
+    completes = blow.completes if n == 0 and not blow.damage[0].rolled_from else 0
+    note = system_of(rules).total_note(rules) if n == 0 and blow.attack and "spell" not in blow.flags else ""
+    prompt = f"{what}: {throw_prompt(throw.without(completes))}"
+    return Ask("damage", roller, prompt, throw.dice, throw=throw, completes=completes, note=note)
+
+
+def note_if_above(scene: Scene, total: int, throw: Throw) -> None:
+    """Log that a typed total is more than its dice can give. It stands: players have bonuses that nobody entered."""
+    if total > throw.most:
+        scene.add("note", text=f"above the usual maximum of {throw.most}")
 
 
 def land(

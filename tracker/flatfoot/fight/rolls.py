@@ -7,6 +7,7 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
+from flatfoot.rules.blow import Throw
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.damage import UNTYPED
 from flatfoot.rules.dice import Dice, parse_dice
@@ -44,6 +45,29 @@ class Ask(Struct, frozen=True):
     takes: tuple[Literal["total", "shown"], ...] = ("total", "shown")  # what a typed number may be, the usual first
     verdicts: tuple[str, ...] = ()  # the words for passing and failing, if that is answer enough
     refusal: str = ""  # what the program says when it has no dice for it
+    keys: str = "YN"  # of the verdicts
+    throw: Throw | None = None  # how the dice become a total, if a typed number is to be checked against that
+    completes: int = 0  # added to a total that the table calls
+    note: str = ""  # what a typed total is taken to include
+
+    def doubt(self, roll: Roll) -> "Ask | None":
+        """Return the question to put to the table if this roll's dice are impossible or its total is too low."""
+        if not self.throw or roll.passed is not None or (roll.shown is None) == (roll.total is None):
+            return None
+        number = roll.total if roll.total is not None else roll.shown or 0
+        dice, least = Dice(self.throw.dice.groups), self.throw.without(self.completes).least
+        can_be_dice = dice.lowest <= number - roll.less <= dice.highest
+        readings = [f"As the total: {number + self.completes}"]
+        if roll.total is None and not can_be_dice:
+            prompt = f"{dice} shows {dice.lowest} to {dice.highest}, not {number}."
+        elif roll.total is not None and max(number, 0) < least:
+            prompt = f"{number} is below the least possible {self.purpose} total, {least}."
+            if can_be_dice:
+                readings.append(f"As the dice: {self.throw.amount(number)}")
+        else:
+            return None
+        meant: Literal["total", "shown"] = "shown" if roll.total is None else "total"
+        return Ask(f"{self.purpose} reading", None, prompt, None, (meant,), tuple(readings), keys="TD")
 
     def checked(self, roll: Roll) -> Roll:
         if roll.shown is not None and self.dice:
@@ -55,6 +79,22 @@ class Ask(Struct, frozen=True):
 
 class DiceSource(Protocol):
     def roll(self, ask: Ask) -> Roll: ...
+
+
+def confirmed(source: DiceSource, ask: Ask, roll: Roll) -> Roll:
+    """Return a typed roll as the table means it: as a total, as dice, or corrected to another number.
+
+    With no table to ask, a total is final and impossible dice are refused.
+    """
+    while doubt := ask.doubt(roll):
+        answer = source.roll(doubt)
+        number = roll.shown if roll.total is None else roll.total
+        if answer.passed is not None:
+            return Roll(total=number) if answer.passed else ask.checked(Roll(number))
+        if answer == Roll():
+            break
+        roll = answer
+    return ask.checked(roll)
 
 
 class Unanswered(Exception):
@@ -107,7 +147,9 @@ class TableDice:
 
     def answer(self, ask: Ask, roll: Roll | None) -> None:
         """None has the program roll it."""
-        self._rolls.append(ask.checked(roll) if roll else self._program.roll(ask))
+        if roll and not ask.doubt(roll):
+            ask.checked(roll)
+        self._rolls.append(roll or self._program.roll(ask))
 
     def roll(self, ask: Ask) -> Roll:
         if self._next == len(self._rolls):
@@ -115,7 +157,7 @@ class TableDice:
                 raise Unanswered(ask)
             self._rolls.append(self._program.roll(ask))
         self._next += 1
-        return self._rolls[self._next - 1]
+        return confirmed(self, ask, self._rolls[self._next - 1])
 
 
 class NoDice:
@@ -146,13 +188,20 @@ class KeptDice:
         self.made.append(Kept(ask.purpose, roll, str(Dice(ask.dice.groups)) if ask.dice else ""))
         return roll
 
+    def keep(self, kept: Kept) -> None:
+        """Add a called roll, unless an earlier one is kept for its purpose."""
+        if all(earlier.purpose != kept.purpose for earlier in self._kept):
+            self._kept.append(kept)
+
     @property
     def unused(self) -> list[Kept]:
         return self._kept
 
     def _fitted(self, kept: Kept, ask: Ask) -> Roll:
         """When more dice are wanted than were rolled, as for a crit, only the new ones are rolled."""
-        if not kept.dice or kept.roll.shown is None or ask.dice is None:
+        if not kept.dice and kept.roll.shown is not None:
+            return confirmed(self._source, ask, kept.roll)
+        if kept.roll.shown is None or ask.dice is None:
             return ask.checked(kept.roll)
         more = list(ask.dice.groups)
         for group in parse_dice(kept.dice).groups:

@@ -7,17 +7,19 @@ from msgspec.structs import replace
 from flatfoot.fight.armor import full_blow
 from flatfoot.fight.d20 import LEANS, Rolled, roll_d20
 from flatfoot.fight.effects import lose_effects
-from flatfoot.fight.landing import land, throw_damage
+from flatfoot.fight.landing import damage_ask, land, note_if_above, throw_damage
 from flatfoot.fight.riders import offer
-from flatfoot.fight.rolls import Ask, DiceSource, Kept, KeptDice, Roll
+from flatfoot.fight.rolls import Ask, DiceSource, Kept, KeptDice, Roll, confirmed
 from flatfoot.fight.scene import Scene
 from flatfoot.fight.state import Change, Fight, LastHit, Moment, Question
 from flatfoot.rules.aim import Aim, aim, d20
-from flatfoot.rules.blow import Blow
+from flatfoot.rules.blow import Blow, Throw
 from flatfoot.rules.combatant import NOBODY, Combatant
-from flatfoot.rules.damage import Part
-from flatfoot.rules.defense import defense_text
+from flatfoot.rules.damage import Part, parse_damage, with_first_dice
+from flatfoot.rules.defense import defense_bounds, defense_text
 from flatfoot.rules.dice import Dice
+from flatfoot.rules.impact import throws_of
+from flatfoot.rules.ruleset import RuleSet
 from flatfoot.rules.swing import Swing
 from flatfoot.rules.systems.roster import system_of
 
@@ -49,12 +51,17 @@ def strike(
             scene.add("note", text=swing.name)
     else:
         scene.say("name", who=target.name)
-    rolled, hit = _roll_to_hit(scene, dice, shot, swing, attacker, called)
+    rolled, hit = _roll_to_hit(scene, dice, shot, swing, attacker, target, called)
     if shot.defender is not target and scene[who].ticked == target.ticked:  # or its turn has refilled them since
         scene.change(who, points_spent=shot.defender.points_spent)
 
     blow = shot.blow(rolled.face, rolled.total)
     if hit:
+        if blow.crit or not swing.bare:
+            scene.add("crit" if blow.crit else "hit")
+        if _has_total_of_known_dice(swing):
+            by_dice = aim(replace(swing, given=""), attacker, target, scene.rules, moment.round)
+            blow = _checked_total(scene, dice, blow, by_dice, rolled)
         _hit(scene, dice, blow, swing, by, attacker, target)
     else:
         scene.add("miss")
@@ -113,7 +120,7 @@ def asked(before: Fight, after: Fight) -> tuple[Question, ...]:
 
 
 def _roll_to_hit(
-    scene: Scene, dice: DiceSource, shot: Aim, swing: Swing, attacker: Combatant, called: Roll | None
+    scene: Scene, dice: DiceSource, shot: Aim, swing: Swing, attacker: Combatant, target: Combatant, called: Roll | None
 ) -> tuple[Rolled, bool]:
     defense = defense_text(shot.defense, scene.rules)
     unknown = swing.bonus is None
@@ -124,6 +131,7 @@ def _roll_to_hit(
         None if unknown and not called else d20(shot.lean),
         verdicts=("Hit", "Miss"),
         refusal=f"{attacker.name} has no attack. Give a weapon (with mace), a bonus (+4) or the total that was rolled.",
+        throw=None if unknown or shot.bonus.groups else Throw(d20(shot.lean).plus(shot.bonus), ""),
     )
     rolled = roll_d20(dice, ask, shot.bonus, called)
     if rolled.total is not None:
@@ -133,7 +141,11 @@ def _roll_to_hit(
         return rolled, bool(rolled.passed)
     if "crit" in swing.flags and rolled.face is None:
         return rolled, True
-    if (shot.defense.lacks or (unknown and rolled.face)) and rolled.face not in (1, 20):
+    unsettled = unknown and rolled.face is not None
+    if shot.defense.lacks and not unsettled:
+        least, most = defense_bounds(shot.defense, target, scene.rules, touch="touch" in shot.hit.flags)
+        unsettled = least <= rolled.total < most
+    if unsettled and rolled.face not in (1, 20):
         prompt = f"Does {rolled.total} hit? The {shot.defense_name} of {defense.rstrip('?')} is only an estimate."
         verdict = dice.roll(Ask("verdict", None, prompt, None, (), ("Hit", "Miss"))).passed
         if verdict is not None:
@@ -141,9 +153,33 @@ def _roll_to_hit(
     return rolled, shot.hits(rolled.face, rolled.total)
 
 
-def _with_called_damage(dice: DiceSource, blow: Blow, attacker: Combatant) -> Blow:
+def _has_total_of_known_dice(swing: Swing) -> bool:
+    given, known = parse_damage(swing.given), parse_damage(swing.known)
+    return bool(given and known and not swing.bare) and not any(part.dice.groups for part in given)
+
+
+def _checked_total(scene: Scene, dice: KeptDice, blow: Blow, by_dice: Aim, rolled: Rolled) -> Blow:
+    """Compare a typed total with the attack's own dice, and return the blow that the table means by it."""
+    typed, own = blow.damage[0], by_dice.blow(rolled.face, rolled.total)
+    called_as = by_dice.hit if typed.rolled_from else own
+    throws = throws_of(called_as, scene.rules)
+    if typed.type != throws[0].type or not throws[0].dice.groups:
+        return blow
+    ask = damage_ask(called_as, 0, throws[0], None, scene.rules)
+    roll = confirmed(dice, ask, Roll(total=typed.dice.modifier - ask.completes))
+    if roll.total is None:
+        dice.keep(Kept("damage", roll, str(Dice(throws[0].dice.groups))))
+        return own
+    total = roll.total + ask.completes
+    if len(throws) == 1:
+        note_if_above(scene, total, throws[0])
+    return replace(blow, damage=with_first_dice(blow.damage, Dice((), total)))
+
+
+def _with_called_damage(dice: DiceSource, blow: Blow, attacker: Combatant, rules: RuleSet) -> Blow:
     refusal = f"{attacker.name}'s damage is not known. Add it, as in “for 7 slashing”."
-    roll = dice.roll(Ask("damage", attacker, "Damage: the total that was rolled", None, ("total",), refusal=refusal))
+    prompt, note = "Damage: the total that was rolled", system_of(rules).total_note(rules)
+    roll = dice.roll(Ask("damage", attacker, prompt, None, ("total",), refusal=refusal, note=note))
     total = max(0, roll.total or 0)
     if "spell" not in roll.flags:
         total += blow.completes
@@ -154,14 +190,13 @@ def _hit(
     scene: Scene, dice: DiceSource, blow: Blow, swing: Swing, by: int | None, attacker: Combatant, target: Combatant
 ) -> None:
     who, rules, losses = target.id, scene.rules, {}
-    if blow.crit or not swing.bare:
-        scene.add("crit" if blow.crit else "hit")
     if blow.crit:
         scene.count(by, crits=1)
     if not blow.damage and not swing.harmless:
-        blow = _with_called_damage(dice, blow, attacker)
+        blow = _with_called_damage(dice, blow, attacker, rules)
     if blow.damage:
-        thrown = throw_damage(scene, dice, blow, None if swing.given else attacker)
+        typed_dice = swing.bare or any(part.dice.groups for part in parse_damage(swing.given))
+        thrown = throw_damage(scene, dice, blow, None if typed_dice else attacker)
         losses = land(scene, dice, blow, thrown, who, by, target)
     elif not swing.riders:
         scene.add("note", text="its entry lists no damage")

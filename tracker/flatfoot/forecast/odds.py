@@ -1,12 +1,13 @@
 """Exact odds of one attack or action, from the code that resolves real ones."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from flatfoot.fight.attacks import Attack
 from flatfoot.fight.pending import pending_divisor, pending_kind, waits
 from flatfoot.fight.rolls import Ask, Roll
 from flatfoot.fight.state import Fight
-from flatfoot.forecast.chance import Chance, aimed, chance_of, combatant
+from flatfoot.forecast.chance import Chance, aimed, chance_of, combatant, passing
 from flatfoot.forecast.outcomes import Blows, Grid, attack_blows, filled, save_blows
 from flatfoot.forecast.result import Odds
 from flatfoot.rules.action import Action
@@ -16,6 +17,8 @@ from flatfoot.rules.health import cushion
 from flatfoot.rules.impact import Outcome, throws_of
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.rules.saves import saving_throw
+from flatfoot.rules.swing import NO_OPTIONS, AttackOptions
 
 _NO_LOSS = np.zeros(1, np.intp)
 _NEVER = 1e-12  # less than this is rounding error
@@ -34,13 +37,16 @@ def odds(fight: Fight, attack: Attack) -> Odds:
     return _odds(fight, attack.by, target, chance_of(ways), blows, attack.rolled)
 
 
-def save_odds(fight: Fight, by: int, action: Action, target: int) -> Odds:
+def save_odds(fight: Fight, by: int, action: Action, target: int, options: AttackOptions = NO_OPTIONS) -> Odds:
     """For an action with a saving throw, or with damage and no roll. `hit` is the chance that the save fails."""
     if not action.save and not action.damage:
         raise Refusal(f"{action.name} has no saving throw and no damage of its own.")
     saver = combatant(fight, target)
     fails, landing = save_blows(action, combatant(fight, by), saver, fight.rules)
-    blows = [(share, blow) for share, blow in zip((fails, 1 - fails), landing, strict=True) if share and blow]
+    if save := action.save:
+        fails = 1 - passing(saving_throw(saver, save.ability, save.dc, fight.rules, options.cover, options.flags))
+    outcomes = zip((fails, 1 - fails), landing, strict=True)
+    blows = [(share, replace(blow, flags=blow.flags | options.flags)) for share, blow in outcomes if share and blow]
     return _odds(fight, by, saver, Chance(fails, 0.0), blows)
 
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from flatfoot.fight.amend import HOWS, Amend
-from flatfoot.fight.attacks import Attack, Damage, Use, Volley
+from flatfoot.fight.attacks import Attack, Damage, Use, Volley, build_attack
 from flatfoot.fight.casting import effect_of
 from flatfoot.fight.rolls import Roll
 from flatfoot.fight.scene import Command, Together
@@ -17,7 +17,7 @@ from flatfoot.language.words import Words, parses
 from flatfoot.rules.action import Action, Rider
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.refusal import Refusal, unknown
-from flatfoot.rules.swing import FLAGS, Swing, first_swing, swing_of
+from flatfoot.rules.swing import FLAGS, AttackOptions, default_attack
 
 
 def _extra(name: str, who: Combatant) -> Rider:
@@ -61,18 +61,16 @@ def _attack(words: Words) -> Command:
         if roll or given or rolled is not None or bonus is not None or not action.rolls:
             raise Refusal(f"{action.name} is not one attack roll. Try: use {names.enquoted(action.name)} on WHO")
         return Use(attacker.id, action, (target.id,), flags.words, riders, flags.cover, flags.spend)
-    swing = swing_of(action) if action else first_swing(attacker)
-    # Damage with a bonus of its own, or a spell's, is an attack made up on the spot: the first attack gives it nothing.
-    if not action and given and (bonus is not None or "spell" in flags.words - swing.flags):
-        swing = Swing(bonus=swing.bonus)
-    elif not action:
-        action = attacker.creature.action(swing.name)
-    swing = replace(swing, given=given, flags=swing.flags | flags.words, extras=riders, **flags.numbers)
-    if bonus is not None:
-        swing = replace(swing, bonus=bonus)
-    elif swing.bonus is None and words.fight.rules.game.family == "bx":
-        swing = replace(swing, bonus=attacker.creature.proficiency)  # its THAC0, if that was given
-    return Attack(attacker.id, target.id, swing, roll, rolled, action)
+    if not action and (usual := default_attack(attacker)):
+        # Damage with a bonus of its own, or a spell's, is an attack made up on the spot.
+        if not given or (bonus is None and "spell" not in flags.words - usual.forms):
+            action = usual
+        elif bonus is None and usual.attack:
+            bonus = usual.attack.bonus
+    options, rules = AttackOptions(flags.words, riders, flags.cover, flags.spend), words.fight.rules
+    return build_attack(
+        attacker, target.id, action, rules, options, called=roll, given=given, rolled=rolled, bonus=bonus
+    )
 
 
 def _odds(words: Words) -> AskOdds:

@@ -2,13 +2,14 @@
 
 from flatfoot.fight.attacks import Attack, Use
 from flatfoot.fight.rolls import Line, NoDice, Unanswered
-from flatfoot.fight.scene import Command
+from flatfoot.fight.scene import Command, Together
 from flatfoot.fight.state import Fight
 from flatfoot.fight.step import run
 from flatfoot.forecast.chance import aimed, chance
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.defense import bonus_text, defense_text
 from flatfoot.rules.refusal import Refusal
+from flatfoot.rules.systems.roster import system_of
 
 SHOWN_LINES = 6
 MOST_FACES = 300  # the total of all dice's faces up to which the mean is quick enough to show as one types
@@ -22,8 +23,20 @@ def preview(fight: Fight, command: Command) -> Line:
     try:
         step = run(fight, command, NoDice())
     except Unanswered as stop:
-        return joined([*stop.lines[-SHOWN_LINES:], (("em", stop.ask.prompt),)])
-    return joined(step.lines[:SHOWN_LINES]) or (("", step.title),)
+        lines = [*stop.lines[-SHOWN_LINES:], (("em", stop.ask.prompt),)]
+    else:
+        lines = step.lines[:SHOWN_LINES] or [(("", step.title),)]
+    if _has_weapon_total(command) and (note := system_of(fight.rules).total_note(fight.rules)):
+        lines.append((("", note),))
+    return joined(lines)
+
+
+def _has_weapon_total(command: Command) -> bool:
+    if isinstance(command, Together):
+        return any(map(_has_weapon_total, command.commands))
+    if not isinstance(command, Attack) or not command.swing.with_weapon:
+        return False
+    return any(not part.dice.groups for part in parse_damage(command.swing.given)[:1])
 
 
 def joined(lines: list[Line]) -> Line:
@@ -59,7 +72,7 @@ def _odds(fight: Fight, step: Command) -> tuple[float | None, float | None]:
         return None, None
     from flatfoot.forecast.odds import save_odds
 
-    found = save_odds(fight, step.by, step.action, step.targets[0])
+    found = save_odds(fight, step.by, step.action, step.targets[0], step.options)
     return found.hit, found.mean
 
 

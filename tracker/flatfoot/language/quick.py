@@ -4,8 +4,9 @@ import re
 from string import ascii_lowercase
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from flatfoot.fight.attacks import Attack, Damage, check_blows
+from flatfoot.fight.attacks import Damage, build_attack, check_blows
 from flatfoot.fight.rolls import PASS, Roll
 from flatfoot.fight.roster import Edit
 from flatfoot.fight.scene import Command, Together
@@ -14,13 +15,15 @@ from flatfoot.fight.values import whole
 from flatfoot.fight.vitals import Heal, SetHp, Temp
 from flatfoot.language.hitting import hits
 from flatfoot.language.words import Incomplete
+from flatfoot.rules.action import Action
 from flatfoot.rules.blow import Blow
+from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.damage import ENERGY, UNTYPED, WEAPON_TYPES, Part, parse_damage
 from flatfoot.rules.dice import MAX_NUMBER, die, parse_dice
 from flatfoot.rules.health import max_hp
 from flatfoot.rules.impact import Impact, throws_of
 from flatfoot.rules.refusal import Refusal, unknown
-from flatfoot.rules.swing import Swing, first_swing
+from flatfoot.rules.swing import NO_OPTIONS, AttackOptions, default_attack
 from flatfoot.rules.systems.roster import system_of
 
 _TOTAL = re.compile(r"(\d{1,3}) +(?=$|d?\d)")
@@ -48,7 +51,28 @@ KINDS = (
 )
 
 
-def quick(text: str, fight: Fight, targets: tuple[int, ...], usual: Kind = WEAPON) -> Command:
+class UsualKinds:
+    """The kind of damage that each attacker last chose, which its bare numbers then mean."""
+
+    def __init__(self) -> None:
+        self._chosen: dict[tuple[int, str], Kind] = {}
+
+    def of(self, attacker: Combatant | None) -> Kind:
+        return self._chosen.get((attacker.id, attacker.creature.name), WEAPON) if attacker else WEAPON
+
+    def remember(self, attacker: Combatant | None, kind: Kind) -> None:
+        if attacker:
+            self._chosen[attacker.id, attacker.creature.name] = kind
+
+
+def attacker_of(fight: Fight, targets: tuple[int, ...]) -> Combatant | None:
+    """Return whose hit a number typed on these rows is: the acting combatant's, unless it is one of them."""
+    return None if fight.turn in targets else fight.actor
+
+
+def quick(
+    text: str, fight: Fight, targets: tuple[int, ...], usual: Kind = WEAPON, options: AttackOptions = NO_OPTIONS
+) -> Command:
     text = text.lstrip().replace("−", "-").lower()
     sign, rest = text[:1], text[1:].strip()
     if sign in ("", "+", "-", "=", "t") and not rest:
@@ -65,7 +89,7 @@ def quick(text: str, fight: Fight, targets: tuple[int, ...], usual: Kind = WEAPO
         scale = system_of(fight.rules).scale
         maxima = (Edit(who, (("hp", str((number + fight.combatants[who].lost) * scale)),)) for who in unstated)
         return Together((*maxima, SetHp(targets, number)))
-    return _hits(text, fight, targets, usual)
+    return _hits(text, fight, targets, usual, options)
 
 
 def kind_in(text: str) -> Kind | None:
@@ -92,60 +116,86 @@ def without_kinds(text: str) -> str:
 
 
 def kinds_that_matter(fight: Fight, targets: tuple[int, ...]) -> list[Kind]:
-    """Those that some target takes differently from a weapon's hit, if there are any. Fire stands for all energy
-    that it has no answer to."""
-    found = {WEAPON: None}
+    """Those that some target takes differently from the attacker's own hit, if there are any. Fire stands for all
+    energy that it has no answer to."""
+    found, attacker = {WEAPON: None}, attacker_of(fight, targets)
     for who in {id(fight.combatants[who].creature): who for who in targets}.values():
-        takes = {kind: _takes(kind, fight, who) for kind in KINDS}
-        plain = [kind for kind in KINDS if kind.type in ENERGY and not takes[kind][0]]
+        takes = {kind: _takes(kind, attacker, fight.combatants[who], fight) for kind in KINDS}
+        plain = [kind for kind in KINDS if kind.type in ENERGY and not any(takes[kind][:2])]
         spare = {*plain} - {min(plain, key=lambda kind: kind.type != "fire", default=WEAPON)}
         found |= dict.fromkeys(kind for kind in KINDS if takes[kind] != takes[WEAPON] and kind not in spare)
     return [kind for kind in KINDS if kind in found] if len(found) > 1 else []
 
 
-def type_of(kind: Kind, fight: Fight) -> str:
-    """A weapon is of the type of the acting combatant's first attack, if that is a weapon's type."""
-    known = parse_damage(first_swing(fight.actor).known) if fight.actor else ()
-    return kind.type or (known[0].type if known and known[0].physical else UNTYPED)
+def type_of(kind: Kind, attacker: Combatant | None) -> str:
+    """Return the damage type of a hit that is not the attacker's first attack. It borrows only a weapon's type."""
+    own = _first_type(default_attack(attacker))
+    return kind.type or (own if own in WEAPON_TYPES else UNTYPED)
 
 
-def _takes(kind: Kind, fight: Fight, who: int) -> tuple[object, ...]:
-    blow = Blow((Part(die(6), type_of(kind, fight)),), kind.flags)
-    impact = Impact(blow, throws_of(blow, fight.rules), fight.combatants[who], fight.rules)
-    armored = blow.damage[0].physical and (impact.guard.dice.highest > 0 or impact.dr > 0)
+def _first_type(action: Action | None) -> str:
+    parts = parse_damage(action.attack.damage) if action and action.attack else ()
+    return parts[0].type if parts else UNTYPED
+
+
+def _action_for(kind: Kind, attacker: Combatant | None) -> Action | None:
+    """Return the attacker's first attack, unless the kind says that the hit is something else."""
+    action = default_attack(attacker)
+    return action if kind.type in ("", _first_type(action)) and "direct" not in kind.flags else None
+
+
+def _takes(kind: Kind, attacker: Combatant | None, target: Combatant, fight: Fight) -> tuple[object, ...]:
+    """Return all that decides how the target takes this kind, its resistances and regeneration first."""
+    action = _action_for(kind, attacker)
+    part = Part(die(6), _first_type(action) if action else type_of(kind, attacker))
+    blow = Blow((part,), kind.flags | action.forms if action else kind.flags)
+    impact = Impact(blow, throws_of(blow, fight.rules), target, fight.rules)
+    armored = part.physical and (impact.guard.dice.highest > 0 or impact.dr > 0)
     armor = (impact.guard, impact.dr) if armored else None
-    return *impact.responses.values(), armor, impact.divisor
+    stops_regeneration = any(part.type in trait.stopped_by for trait in target.creature.actions)
+    return impact.responses[part.type], stops_regeneration, armor, impact.divisor
 
 
 def _is_crit(hit: str) -> bool:
     return hit.rstrip().endswith("!")
 
 
-def _hits(text: str, fight: Fight, targets: tuple[int, ...], usual: Kind) -> Command:
-    """A letter belongs to its own number only."""
+def _hits(text: str, fight: Fight, targets: tuple[int, ...], usual: Kind, options: AttackOptions) -> Command:
+    """A letter belongs to its own number only. As in a multiattack, the ticked extras go to the first hit."""
     if "," not in text:
-        return _hit(text, fight, targets, kind_in(text) or usual)
+        return _hit(text, fight, targets, kind_in(text) or usual, options)
     if _TOTAL.match(text):
         raise Refusal(_ONE_TOTAL)
     check_blows(len(hits(without_kinds(text).replace("!", ""))) * len(targets))
-    return Together(tuple(_hit(hit.strip(), fight, targets, kind_in(hit) or usual) for hit in text.split(",")))
+    commands = []
+    for hit in text.split(","):
+        commands.append(_hit(hit.strip(), fight, targets, kind_in(hit) or usual, options))
+        options = replace(options, extras=())
+    return Together(tuple(commands))
 
 
-def _hit(text: str, fight: Fight, targets: tuple[int, ...], kind: Kind) -> Command:
-    actor = fight.actor
-    flags = kind.flags | {"crit"} if _is_crit(text) else kind.flags
+def _hit(text: str, fight: Fight, targets: tuple[int, ...], kind: Kind, options: AttackOptions) -> Command:
+    attacker = attacker_of(fight, targets)
+    action = _action_for(kind, attacker)
+    if not attacker:
+        options = NO_OPTIONS  # they were ticked for the acting combatant's attack
+    flags = options.flags if action and kind.type else options.flags | kind.flags
+    if _is_crit(text):
+        flags |= {"crit"}
     called = PASS
     if total := _TOTAL.match(text):
         called = Roll(total=int(total[1]))
         text = text[total.end() :]
     amount = split_kind(text)[0]
-    given = hits(f"{amount} {type_of(kind, fight)}") if amount else ("",)
+    damage_type = _first_type(action) if action else type_of(kind, attacker)
+    given = hits(f"{amount} {damage_type}") if amount else ("",)
     alone = len(targets) == 1 and "direct" not in flags
     if not alone and total:
         raise Refusal(_ONE_TOTAL)
-    if not alone or not (total or (actor and actor.id != targets[0])):
-        return Damage(targets, given, flags, None if "direct" in flags else fight.turn)
-    first = first_swing(actor) if actor and not kind.type else Swing()
-    forms = frozenset() if first.flags & {"spell", "touch"} else first.flags
-    swing = Swing(known=first.known if amount else "", given=given[0], flags=flags | forms)
-    return Attack(fight.turn, targets[0], swing, called)
+    if alone and (total or attacker):
+        options = replace(options, flags=flags)
+        return build_attack(attacker, targets[0], action, fight.rules, options, called=called, given=given[0])
+    if action:
+        flags |= action.forms if fight.rules.touch else action.forms - {"touch"}
+    signer = attacker.id if attacker and "direct" not in flags else None
+    return Damage(targets, given, flags, signer, from_actor=attacker is not None)

@@ -11,7 +11,7 @@ from flatfoot.rules.defense import defense_name, defenses
 from flatfoot.rules.dice import Dice, Group, parse_dice
 from flatfoot.rules.effect import Effect, called_leans, net_lean
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.swing import Swing
+from flatfoot.rules.swing import ORDINARY, Swing
 from flatfoot.rules.systems.roster import system_of
 from flatfoot.rules.wear import wear_of
 
@@ -88,7 +88,7 @@ def aim(swing: Swing, attacker: Combatant, target: Combatant, rules: RuleSet, ro
         can_crit=rules.crit != "none" and not target.creature.adamantine,
         sure_crit="crit" in flags or helpless,
         hit=hit,
-        crit=replace(hit, damage=hit.damage + _crit_only(swing, hit.damage), crit=True),
+        crit=replace(hit, damage=_crit_damage(hit.damage, swing, attacker, target, attacker_effects, rules), crit=True),
         marks_from=marks_from,
     )
 
@@ -142,8 +142,36 @@ def _damage(swing: Swing, attacker: Combatant, target: Combatant, effects: list[
         added += [effect.to_damage for effect in effects if _adds_damage(effect, swing)]
     for text in added:
         for part in parse_damage(text):
-            damage = _with_part(damage, part)
+            in_the_total = typed_total and part.type == UNTYPED  # as a sneak attack is
+            if not in_the_total:
+                damage = _with_part(damage, part)
     return damage
+
+
+def _crit_damage(
+    damage: Damage, swing: Swing, attacker: Combatant, target: Combatant, effects: list[Effect], rules: RuleSet
+) -> Damage:
+    """Return a crit's damage. A typed total is final, unless it is an ordinary roll of dice that are known."""
+    given = parse_damage(swing.given)
+    if not _is_typed_total(swing, given):
+        return damage + _crit_only(swing, damage)
+    if ORDINARY not in swing.flags or swing.bare or not swing.known:
+        return damage
+    totals, extras = damage[: len(given)], damage[len(given) :]
+    counted = tuple(rider for rider in swing.extras if all(p.type == UNTYPED for p in parse_damage(rider.damage)))
+    own = _damage(replace(swing, given="", extras=counted), attacker, target, effects, rules)
+    return _with_their_dice(totals, own) + extras + _crit_only(swing, damage)
+
+
+def _with_their_dice(totals: Damage, own: Damage) -> Damage:
+    """Give each typed total the attack's dice of its type. The first total stands for all other types too."""
+    types = [part.type for part in totals]
+    behind = [Dice()] * len(totals)
+    for part in own:
+        n = types.index(part.type) if part.type in types else 0
+        behind[n] = behind[n].plus(part.dice)
+    pairs = zip(totals, behind, strict=True)
+    return tuple(replace(part, once=True, rolled_from=dice) if dice.added else part for part, dice in pairs)
 
 
 def _with_part(damage: Damage, part: Part) -> Damage:
@@ -172,9 +200,7 @@ def _added_to_a_total(swing: Swing, attacker: Combatant, target: Combatant, rule
 
 
 def _crit_only(swing: Swing, damage: Damage) -> Damage:
-    """Dice that only a crit adds are rolled once and never maximized. A typed total has them already."""
-    if _is_typed_total(swing, damage):
-        return ()
+    """Dice that only a crit adds are rolled once and never maximized."""
     riders = (rider for rider in (*swing.riders, *swing.extras) if rider.crit_only)
     parts = (part for rider in riders for part in _typed_like(parse_damage(rider.damage), damage))
     return tuple(replace(part, once=True) for part in parts)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from flatfoot.rules.damage import PHYSICAL, Damage
 from flatfoot.rules.dice import Dice
@@ -43,6 +44,18 @@ class Throw(Struct, frozen=True):
     @property
     def average(self) -> int:
         return max(0, int(round((self.maximized + self.dice.mean) * self.factor, 6)))
+
+    @property
+    def least(self) -> int:
+        return max(0, (self.maximized + self.dice.lowest) * self.factor)
+
+    @property
+    def most(self) -> int:
+        return max(0, (self.maximized + self.dice.highest) * self.factor)
+
+    def without(self, bonus: int) -> "Throw":
+        """Return the throw as it is called by a table that leaves this bonus out."""
+        return replace(self, dice=self.dice.plus(-bonus))
 
     def amount(self, added: Amount, subtracted: Amount = 0) -> Amount:
         return at_least((self.maximized + added - subtracted + self.dice.modifier) * self.factor, 0)

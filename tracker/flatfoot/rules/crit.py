@@ -8,6 +8,8 @@ from flatfoot.rules.ruleset import Formula
 
 def throw(part: Part, formula: Formula) -> Throw:
     """A subtracted die is a modifier, and a part with no dice is a total that was already rolled."""
+    if part.rolled_from and formula != "none":
+        return _from_ordinary_roll(part.dice.modifier, part.rolled_from, part.type, formula)
     dice = part.dice
     highest = Dice(dice.added).highest
     if part.once:
@@ -22,6 +24,18 @@ def throw(part: Part, formula: Formula) -> Throw:
         subtracted = tuple(group for group in dice.groups if group.sign < 0)
         return Throw(Dice(subtracted, dice.modifier), part.type, highest, maximized=highest)
     return Throw(_doubled(dice), part.type, highest)
+
+
+def _from_ordinary_roll(total: int, dice: Dice, kind: str, formula: Formula) -> Throw:
+    """Apply the formula to a total that was rolled on `dice` as for a plain hit. It never lowers the total."""
+    highest = Dice(dice.added).highest
+    if formula == "max+roll":
+        return Throw(Dice((), total), kind, maximized=highest)
+    if formula == "double-total":
+        return Throw(Dice((), total), kind, factor=2)
+    if formula == "max":
+        return Throw(Dice((), max(dice.highest, total) - highest), kind, maximized=highest)
+    return Throw(Dice(dice.added, total), kind)
 
 
 def _doubled(dice: Dice) -> Dice:

@@ -24,6 +24,7 @@ class Part(Struct, frozen=True):
     dice: Dice
     type: str = UNTYPED
     once: bool = False
+    rolled_from: Dice | None = None  # the dice behind a typed total that a crit's formula has yet to be applied to
 
     @property
     def physical(self) -> bool:

@@ -1,5 +1,6 @@
 """What an attacker brings to one attack, before any target is considered."""
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.rules.action import Action, Rider
@@ -13,6 +14,19 @@ FLAGS = (
     *("adv", "dis", "crit", "touch", "ranged", "spell", "magic", "silvered", "adamantine", "firearm"),
     *("full", "direct", "exact", "called"),
 )
+ORDINARY = "ordinary"  # a flag: the typed total was rolled as for a plain hit, so a crit's formula is still due
+
+
+class AttackOptions(Struct, frozen=True):
+    """What the GM ticks or types for one attack, besides its action and its rolls."""
+
+    flags: frozenset[str] = frozenset()
+    extras: tuple[Rider, ...] = ()
+    cover: int = 0
+    spend: int | None = None  # the defense points that the target spends
+
+
+NO_OPTIONS = AttackOptions()
 
 
 class Swing(Record, frozen=True):
@@ -49,9 +63,14 @@ def swing_of(action: Action) -> Swing:
     return Swing(action.name, attack.bonus, attack.damage, flags=action.forms, riders=attack.riders, harmless=harmless)
 
 
+def default_attack(who: Combatant | None) -> Action | None:
+    """Return the attack that a combatant makes when none is named: its first."""
+    return next(iter(who.creature.attacks), None) if who else None
+
+
 def first_swing(who: Combatant) -> Swing:
-    attacks = who.creature.attacks
-    return swing_of(attacks[0]) if attacks else Swing()
+    action = default_attack(who)
+    return swing_of(action) if action else Swing()
 
 
 def direct_swing(action: Action, flags: frozenset[str]) -> Swing:

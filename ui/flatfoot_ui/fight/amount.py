@@ -7,19 +7,20 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from flatfoot.fight.rolls import Line
+from flatfoot.fight.scene import Command
 from flatfoot.fight.state import Fight
 from flatfoot.language.preview import preview
-from flatfoot.language.quick import Kind, kind_in, quick, without_kinds
+from flatfoot.language.quick import WEAPON, Kind, UsualKinds, attacker_of, kind_in, quick, without_kinds
 from flatfoot.language.words import Incomplete
 from flatfoot.rules.refusal import Refusal
-from flatfoot.rules.systems.roster import system_of
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.desk import Desk
 from flatfoot_ui.fight.grid import Grid
 from flatfoot_ui.fight.keypad import Keypad
-from flatfoot_ui.fight.kinds import KindChips, remember_kind, usual_kind
+from flatfoot_ui.fight.kinds import KindChips
 from flatfoot_ui.fight.model import HP
 from flatfoot_ui.fight.paragraph import Paragraph
+from flatfoot_ui.fight.ticks import Ticks
 from flatfoot_ui.theme import theme
 from flatfoot_ui.widgets import column, field, row
 
@@ -27,9 +28,12 @@ MOST_LINES = 6
 
 
 class AmountEditor(QFrame):
-    def __init__(self, desk: Desk, grid: Grid, over: QWidget, fight: Callable[[], Fight]) -> None:
+    def __init__(
+        self, desk: Desk, grid: Grid, over: QWidget, fight: Callable[[], Fight], ticks: Ticks, usual: UsualKinds
+    ) -> None:
         super().__init__(over)
         self._desk, self._grid, self._over, self._fight = desk, grid, over, fight
+        self._ticks, self._usual, self._kind = ticks, usual, WEAPON
         self._targets: tuple[int, ...] = ()
         self.setProperty("role", "popup")
         self.field, self.preview, self.kinds = field("Damage or healing"), Paragraph(), KindChips()
@@ -53,7 +57,8 @@ class AmountEditor(QFrame):
             return
         index = grid.rows.index(max(grid.rows.row_of(self._targets[0]), 0), HP)
         grid.scrollTo(index)
-        self.kinds.offer(self._fight(), self._targets)
+        self._kind = self._usual.of(attacker_of(self._fight(), self._targets))
+        self.kinds.offer(self._fight(), self._targets, self._kind)
         self.keypad.setVisible(keypad or not first)
         self.field.setFixedWidth(theme.px(104))
         corner = grid.viewport().mapTo(self._over, grid.visualRect(index).topLeft()) + QPoint(-2, 0)
@@ -84,15 +89,15 @@ class AmountEditor(QFrame):
     def _is_hit(self) -> bool:
         return self.field.text().lstrip()[:1].lower() not in ("+", "-", "=", "t")
 
+    def _command(self) -> Command:
+        return quick(self.field.text(), self._fight(), self._targets, self._kind, self._ticks.options)
+
     def _look_ahead(self) -> None:
-        fight, text, line = self._fight(), self.field.text(), Line()
+        line = Line()
         try:
             self.kinds.setEnabled(self._is_hit())
-            self.kinds.mark((self._is_hit() and kind_in(text)) or usual_kind(fight))
-            line = preview(self._desk.fight, quick(text, fight, self._targets, usual_kind(fight)))
-            note = system_of(fight.rules).total_note(fight.rules) if self._is_hit() else ""
-            if note:
-                line += (("", f" · {note}"),)
+            self.kinds.mark((self._is_hit() and kind_in(self.field.text())) or self._kind)
+            line = preview(self._desk.fight, self._command())
         except Refusal as refusal:
             line = (("" if isinstance(refusal, Incomplete) else "error", str(refusal)),)
         self._say(line)
@@ -105,23 +110,27 @@ class AmountEditor(QFrame):
         self.setGeometry(self.x(), min(self.y(), self._over.height() - height), self.width(), height)
 
     def _choose(self, kind: Kind) -> None:
-        remember_kind(self._fight(), kind)
+        self._kind = kind
+        self._usual.remember(attacker_of(self._fight(), self._targets), kind)
         self.field.setText(without_kinds(self.field.text()))
         self._look_ahead()
 
     def _commit(self) -> None:
-        fight, text = self._fight(), self.field.text()
+        text = self.field.text()
         if not text.strip():
             self.dismiss()
             return
+        attacker = attacker_of(self._fight(), self._targets) if self._is_hit() else None
         try:
-            command = quick(text, fight, self._targets, usual_kind(fight))
-            if self._is_hit() and (kind := kind_in(text)):
-                remember_kind(fight, kind)
-            refusal = self._desk.attempt(command)
+            command = self._command()
+            if attacker and (kind := kind_in(text)):
+                self._usual.remember(attacker, kind)
+            refusal = self._desk.attempt(command, self._ticks.rolls if attacker else "")
         except Refusal as error:
             refusal = str(error)
         if refusal:
             self._say((("error", refusal),))
-        else:
-            self.dismiss()
+            return
+        if attacker:
+            self._ticks.clear()
+        self.dismiss()

@@ -16,6 +16,7 @@ from flatfoot.language.hitting import hits
 from flatfoot.language.picking import numbered, saves_for, spelled_out
 from flatfoot.rules.action import Action, Save
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creature import BX_SAVES
 from flatfoot.rules.effect import conditions
 from flatfoot.rules.refusal import Refusal
 from flatfoot_ui.arranging import chain
@@ -26,6 +27,7 @@ from flatfoot_ui.fight.lasting import Lasting, SaveFields
 from flatfoot_ui.fight.picks import PickList, WhoChoice, captioned, typed_choice
 from flatfoot_ui.fight.savers import Savers
 from flatfoot_ui.fight.targeted import SelectionPanel
+from flatfoot_ui.fight.ticks import Ticks
 from flatfoot_ui.search import SearchField
 from flatfoot_ui.widgets import column, field, holder, label, row, scrolling
 
@@ -60,7 +62,11 @@ class AreaPanel(SelectionPanel):
             for cell in pair:
                 line.addLayout(cell, 1)
             self.body.addLayout(line)
-        self.body.addWidget(self.half)
+        self.ticks = Ticks()
+        self.ticks.offer_for_saves(window.fight.pane.attacking.ticks, fight.rules)
+        halved = row(self.half)
+        halved.addWidget(self.ticks, 1)
+        self.body.addLayout(halved)
         self.body.addWidget(self._afflicts)
         sides = (action_button(window.menus.actions[f"select-{side.lower()}"], side, look="chip") for side in SIDES)
         self.body.addLayout(row(label("Targets", "caption"), None, *sides, gap=4))
@@ -77,6 +83,8 @@ class AreaPanel(SelectionPanel):
         self.by.activated.connect(self._look)
         self.found.currentRowChanged.connect(self._fill)
         self.save.ability.currentIndexChanged.connect(self._show_savers)
+        self.save.dc.textChanged.connect(self._show_savers)
+        self.ticks.changed.connect(self._show_savers)
         self.failure.currentTextChanged.connect(self._fit)
         self._look()
         self._fit()
@@ -109,8 +117,9 @@ class AreaPanel(SelectionPanel):
         save = replace(
             save, damage=damage, half=self.half.isChecked(), conditions=names, repeats=self.repeats.isChecked()
         )
-        flags = frozenset(["spell"] if action and action.kind == "spell" else [])
-        return SavingThrow(save, self.savers.savers(), flags, 0, self.by.who, action, self.lasting.duration)
+        flags = self.ticks.flags | action.forms if action else self.ticks.flags
+        savers, cover = self.savers.savers(), self.ticks.cover
+        return SavingThrow(save, savers, flags, cover, self.by.who, action, self.lasting.duration)
 
     def _look(self) -> None:
         text, game = self.search.text(), self.desk.rules.game
@@ -149,7 +158,10 @@ class AreaPanel(SelectionPanel):
         self.complain("")
 
     def _show_savers(self) -> None:
-        self.savers.follow(self.targets, self.save.key, self.desk.rules)
+        dc = self.save.dc.text().strip()
+        known = dc.isdecimal() and len(dc) < 4 and self.save.key not in BX_SAVES
+        save = Save(self.save.key, int(dc) if known else None)
+        self.savers.follow(self.targets, save, self.ticks.options, self.desk.rules)
 
     def _fit(self) -> None:
         self._afflicts.setVisible(bool(self.failure.currentText().strip()))

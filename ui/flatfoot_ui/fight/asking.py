@@ -11,32 +11,36 @@ from flatfoot.fight.attacks import Attack
 from flatfoot.fight.rolls import Ask, Roll
 from flatfoot.fight.values import whole
 from flatfoot.language.preview import joined
-from flatfoot.language.quick import Kind, kind_in, split_kind, type_of
+from flatfoot.language.quick import Kind, UsualKinds, kind_in, split_kind, type_of
+from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.dice import MAX_NUMBER
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.systems.roster import system_of
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.desk import Desk, Waiting
-from flatfoot_ui.fight.kinds import KindChips, remember_kind, usual_kind
+from flatfoot_ui.fight.kinds import KindChips
 from flatfoot_ui.fight.paragraph import Paragraph
 from flatfoot_ui.fight.relay import Relay
 from flatfoot_ui.fight.strip import Strip
+
+OK, ROLL = "OK", "Roll it"
 
 
 class AskStrip(Strip):
     """A number and Enter answer it. Enter alone has the program roll."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, usual: UsualKinds | None = None) -> None:
         words = [Paragraph(), Paragraph(14)]
         super().__init__(
             "ask", "The roll", words, Button("", desk.cancel, look="quiet", icon="x", name="Never mind (Esc)")
         )
-        self._desk, self.kinds = desk, KindChips()
+        self._desk, self._usual, self.kinds = desk, usual or UsualKinds(), KindChips()
         self.so_far, self.prompt = words
         self._relay = Relay(self.field)
         self._posed: Waiting | None = None
         self.field.returnPressed.connect(self._enter)
         self.field.textEdited.connect(self._typing)
+        self.field.textChanged.connect(self._show_what_enter_does)
         self.kinds.chosen.connect(self._choose)
         self._relay.moved.connect(self._follow_focus)
         self.body.addWidget(self.kinds)
@@ -62,8 +66,7 @@ class AskStrip(Strip):
             self.field.setFocus()
 
     def _pose(self, waiting: Waiting) -> None:
-        ask, rules = waiting.ask, self._desk.rules
-        note = system_of(rules).total_note(rules) if ask.purpose == "damage" else ""
+        ask, note = waiting.ask, waiting.ask.note
         self.so_far.show_line(joined(waiting.lines[-1:]))
         self.so_far.setVisible(not ask.prompt.startswith(self.so_far.text()))
         if self._dice_decide(ask):
@@ -75,7 +78,7 @@ class AskStrip(Strip):
         self._offer(ask)
         self.kinds.hide()
         if ask.purpose == "damage" and ask.dice is None and isinstance(waiting.command, Attack):
-            self.kinds.offer(self._desk.fight, (waiting.command.target,))
+            self.kinds.offer(self._desk.fight, (waiting.command.target,), self._usual.of(ask.roller))
         self.show_keys(True)
 
     def _follow_focus(self, focused: QWidget) -> None:
@@ -83,7 +86,25 @@ class AskStrip(Strip):
         if focused is self.field or not self.isAncestorOf(focused):
             self.show_keys(focused is self.field)
 
+    def show_keys(self, shown: bool) -> None:
+        """Enter takes a typed number and otherwise rolls, so only the button that does the same shows that key."""
+        super().show_keys(shown)
+        typed = bool(self.field.text().strip())
+        for words, usable in ((OK, typed), (ROLL, not typed)):
+            if button := self.buttons.get(words):
+                button.setEnabled(usable)
+                button.key = "Enter" if shown and usable else ""
+                button.updateGeometry()
+        self.fit()
+
+    def _show_what_enter_does(self, text: str) -> None:
+        ok = self.buttons.get(OK)
+        if ok and ok.isEnabled() != bool(text.strip()):
+            self.show_keys(self.field.hasFocus())
+
     def _offer(self, ask: Ask) -> None:
+        if ask.takes:
+            self.add(OK, self._enter, name="Take the typed number").setFocusPolicy(Qt.FocusPolicy.NoFocus)
         if len(ask.takes) > 1 and ask.dice:
             words = "Dice only" if ask.purpose in ("damage", "healing") else "Face only"
             name = "The number is what the dice show, and the program adds the rest"
@@ -93,9 +114,9 @@ class AskStrip(Strip):
             self._switch()
         if ask.purpose == "attack":
             self.add("Nat 20", partial(self._give, Roll(20)), "C")
-        self.add_verdicts(ask.verdicts, self._give)
+        self.add_verdicts(ask.verdicts, self._give, ask.keys)
         if ask.dice:
-            self.add("Roll it", partial(self._give, None), "Enter")
+            self.add(ROLL, partial(self._give, None))
 
     def _dice_decide(self, ask: Ask) -> bool:
         """A total would pass the armor by, so the dice are what is asked for."""
@@ -114,10 +135,13 @@ class AskStrip(Strip):
             button.click()
         elif self.kinds.isVisible():
             with suppress(Refusal):
-                self.kinds.mark(kind_in(text) or usual_kind(self._desk.fight))
+                self.kinds.mark(kind_in(text) or self._usual.of(self._roller()))
+
+    def _roller(self) -> Combatant | None:
+        return self._posed.ask.roller if self._posed else None
 
     def _choose(self, kind: Kind) -> None:
-        remember_kind(self._desk.fight, kind)
+        self._usual.remember(self._roller(), kind)
         self.kinds.mark(kind)
 
     def _enter(self) -> None:
@@ -126,7 +150,8 @@ class AskStrip(Strip):
             return
         if not (waiting.ask.takes if text else waiting.ask.dice):
             ways = ["the number that was rolled"] if waiting.ask.takes else []
-            ways += [f"{key} for {words.lower()}" for words, key in zip(waiting.ask.verdicts, "YN", strict=False)]
+            verdicts = zip(waiting.ask.verdicts, waiting.ask.keys, strict=False)
+            ways += [f"{key} for {words.lower()}" for words, key in verdicts]
             self._complain(f"Type {' or '.join(ways)}.")
             return
         try:
@@ -136,13 +161,11 @@ class AskStrip(Strip):
 
     def _read(self, text: str, ask: Ask) -> Roll:
         if ask.purpose == "damage" and ask.dice is None:
-            fight = self._desk.fight
-            kind = kind_in(text) or usual_kind(fight)
-            remember_kind(fight, kind)
-            return Roll(
-                total=whole("Damage", split_kind(text)[0], 0, MAX_NUMBER), type=type_of(kind, fight), flags=kind.flags
-            )
-        number = whole("The roll", text, 0 if ask.purpose == "damage" else -1000, MAX_NUMBER)
+            kind = kind_in(text) or self._usual.of(ask.roller)
+            self._usual.remember(ask.roller, kind)
+            total = whole("Damage", split_kind(text)[0], 0, MAX_NUMBER)
+            return Roll(total=total, type=type_of(kind, ask.roller), flags=kind.flags)
+        number = whole("The roll", text, 0 if ask.purpose.startswith("damage") else -1000, MAX_NUMBER)
         return Roll(number) if self._dice_only() or ask.takes[0] == "shown" else Roll(total=number)
 
     def _give(self, roll: Roll | None) -> None:

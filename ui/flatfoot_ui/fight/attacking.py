@@ -5,7 +5,7 @@ from PySide6.QtCore import QModelIndex, QPoint, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
-from flatfoot.fight.attacks import Attack, Use, actions_of, routine_of
+from flatfoot.fight.attacks import Attack, Use, actions_of, build_attack, routine_of
 from flatfoot.fight.rolls import Line
 from flatfoot.fight.scene import Command, Together
 from flatfoot.fight.uses import ready, supply
@@ -14,6 +14,7 @@ from flatfoot.rules.action import Action, Save
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.defense import bonus_text
 from flatfoot.rules.effect import ready_made
+from flatfoot.rules.listed_damage import listed_damage
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.desk import Desk
 from flatfoot_ui.fight.actions_list import ActionList, Offer
@@ -101,7 +102,7 @@ class Attacking(QFrame):
         return self._attack(self.who.id, targets[0], actions[0]) if self.who and targets and actions else None
 
     def _attack(self, by: int, target: int, action: Action | None) -> Attack:
-        return Attack(by, target, self.ticks.swing(action), action=action)
+        return build_attack(self._desk.fight.combatants.get(by), target, action, self._desk.rules, self.ticks.options)
 
     def _perform(self, command: Command) -> None:
         self._grid.setFocus()
@@ -126,8 +127,13 @@ class Attacking(QFrame):
             return ""
         from flatfoot.language.preview import odds_text
 
-        steps = routine_of(who, action) or [action]
-        return odds_text(self._desk.fight, [self.command(who.id, step, targets) for step in steps])
+        first, *later = (self.command(who.id, step, targets) for step in routine_of(who, action) or [action])
+        return odds_text(self._desk.fight, [first, *map(_without_extras, later)])
+
+
+def _without_extras(step: Command) -> Command:
+    """The ticked extras go to the first attack of a multiattack only."""
+    return replace(step, swing=replace(step.swing, extras=())) if isinstance(step, Attack) else step
 
 
 def _warning(who: Combatant, targets: list[Combatant]) -> Line:
@@ -157,7 +163,7 @@ def detail_of(who: Combatant, action: Action, rules: RuleSet) -> str:
     attack, save = action.attack, action.save
     pieces = [supply(who, action)]
     if attack:
-        pieces += [bonus_text(attack.bonus, rules), attack.damage]
+        pieces += [bonus_text(attack.bonus, rules), listed_damage(action, who, rules)]
         if "touch" in attack.forms and rules.touch:
             pieces.append("touch")
     elif save:

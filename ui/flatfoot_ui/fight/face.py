@@ -73,15 +73,22 @@ def speaker(members: Members, fight: Fight) -> Combatant:
     return members[0] if len(members) == 1 else min(members, key=lambda c: (c.id != fight.turn, not c.standing))
 
 
-def face_of(members: Members, fight: Fight) -> Face:
+def is_caught(who: Combatant, fight: Fight) -> bool:
+    """Return whether the combatant is flat-footed against whoever acts."""
+    if fight.actor:
+        return catches(fight.actor, who, fight.rules, fight.round)
+    return bool(flat_footed(who, fight.rules, fight.round))
+
+
+def face_of(members: Members, fight: Fight, *, touch: bool = False) -> Face:
+    """`touch` says that the attack in hand is a touch attack."""
     who, rules, system = speaker(members, fight), fight.rules, system_of(fight.rules)
     numbers, wear, figure = defenses(who, rules), wear_of(who, rules), system.figure(who, rules)
-    cells = [
-        Number(defense_text(d, rules), d.overridden, d.lacks) for d in (numbers.normal, numbers.touch, numbers.flat)
-    ]
+    caught = is_caught(who, fight)
+    shown = (numbers.normal, numbers.against(touch=True, caught=touch and caught), numbers.flat)
+    cells = [Number(defense_text(d, rules), d.overridden, d.lacks) for d in shown]
     if figure:
         cells.append(Number((figure.text or "–") + ("?" if figure.lacks else ""), figure.overridden, figure.lacks))
-    why = flat_footed(who, rules, fight.round)
     name = wear.armor.name.capitalize()
     magic = f" +{who.creature.armor_magic}" if who.creature.armor_magic > 0 else ""
     left, of, share = _health(members, fight)
@@ -102,7 +109,7 @@ def face_of(members: Members, fight: Fight) -> Face:
         share=share,
         down=not who.up,
         numbers=tuple(cells),
-        stressed=2 if why or (fight.actor and catches(fight.actor, who, rules, fight.round)) else 0,
+        stressed=1 if touch else 2 if caught else 0,
         armor=name + magic or ("Armor?" if who.character and lacking(who, "armor") else ""),
         worn=after_steps(wear, wear.steps, rules) if wear.steps and wear.left else "",
         shield=bool(who.creature.shield),

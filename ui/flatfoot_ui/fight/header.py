@@ -24,6 +24,7 @@ _SAMPLES = {
     STATUS: ("Dying +0 −0  ", "Flat-footed · hasn't acted  Poisoned", 12, 600, 41),
 }
 _SPARED = (TOUCH, ARMOR)  # in this order, so that the status stays in view; the pane has them too
+_SPARED_FOR_TOUCH = (FLAT, ARMOR)
 
 
 class Header(QHeaderView):
@@ -39,7 +40,7 @@ class Header(QHeaderView):
         rules = self._model.fight.rules
         used = {TOUCH: rules.touch, FLAT: rules.flat_footed, FIGURE: bool(system_of(rules).figure_name)}
         spans = {column: self._span(column) for column in COLUMNS if used.get(column, True)}
-        for column in _SPARED:
+        for column in _SPARED_FOR_TOUCH if self._model.touch else _SPARED:
             if sum(least for least, _ in spans.values()) > width:
                 spans.pop(column, None)
         needed, wanted = map(sum, zip(*spans.values(), strict=True))

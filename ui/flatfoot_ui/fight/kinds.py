@@ -9,16 +9,6 @@ from flatfoot_ui.buttons import Button
 from flatfoot_ui.flow import Flow
 from flatfoot_ui.widgets import empty
 
-_last: dict[str, Kind] = {}  # each attacker's last choice, by name
-
-
-def usual_kind(fight: Fight) -> Kind:
-    return _last.get(fight.actor.name if fight.actor else "", WEAPON)
-
-
-def remember_kind(fight: Fight, kind: Kind) -> None:
-    _last[fight.actor.name if fight.actor else ""] = kind
-
 
 class KindChips(QWidget):
     chosen = Signal(object)
@@ -29,9 +19,9 @@ class KindChips(QWidget):
         self.chips: dict[Kind, Button] = {}
         self.setLayout(self._flow)
 
-    def offer(self, fight: Fight, targets: tuple[int, ...]) -> None:
+    def offer(self, fight: Fight, targets: tuple[int, ...], usual: Kind) -> None:
         """The attacker's last choice stays on offer, so that it never applies unseen."""
-        kinds, usual = kinds_that_matter(fight, targets), usual_kind(fight)
+        kinds = kinds_that_matter(fight, targets)
         kinds += [kind for kind in (WEAPON, usual) if kind not in kinds and usual != WEAPON]
         if kinds != list(self.chips):
             empty(self._flow)

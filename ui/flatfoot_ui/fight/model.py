@@ -32,11 +32,12 @@ class FightModel(QAbstractTableModel):
         self._flipped: set[str] = set()  # creatures whose copies are folded, or under group initiative unfolded
         self.rows: list[Members] = self._rows_of(fight)
         self._faces: dict[int, Face] = {}
+        self.touch = False  # the attack in hand is a touch attack
 
     def face(self, row: int) -> Face:
         members = self.rows[row]
         if members[0].id not in self._faces:
-            self._faces[members[0].id] = face_of(members, self.fight)
+            self._faces[members[0].id] = face_of(members, self.fight, touch=self.touch)
         return self._faces[members[0].id]
 
     def who(self, row: int) -> Combatant:
@@ -44,6 +45,12 @@ class FightModel(QAbstractTableModel):
 
     def row_of(self, who: int | None) -> int:
         return next((n for n, members in enumerate(self.rows) for member in members if member.id == who), -1)
+
+    def set_touch(self, touch: bool) -> None:
+        """Box the touch defenses, or the ordinary ones again."""
+        self.touch, self._faces = touch, {}
+        if self.rows:
+            self.dataChanged.emit(self.index(0, DEFENSE), self.index(len(self.rows) - 1, FLAT))
 
     def flip_fold(self, names: set[str]) -> None:
         self._flipped ^= names

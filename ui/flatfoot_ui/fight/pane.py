@@ -12,14 +12,16 @@ from flatfoot.fight.state import Fight
 from flatfoot.fight.uses import supply
 from flatfoot.fight.wording import listed
 from flatfoot.rules.action import Action
-from flatfoot.rules.aim import catches
-from flatfoot.rules.combatant import Combatant, flat_footed
+from flatfoot.rules.breakdown import COVER, Term
+from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.defense import defense_text, defenses
+from flatfoot.rules.swing import AttackOptions, Swing, default_attack
 from flatfoot.rules.systems.roster import system_of
 from flatfoot.rules.wear import outlook, wear_of
 from flatfoot_ui.buttons import Button, action_button
 from flatfoot_ui.fight import explain
 from flatfoot_ui.fight.attacking import Attacking
+from flatfoot_ui.fight.face import is_caught
 from flatfoot_ui.fight.grid import Grid
 from flatfoot_ui.fight.paragraph import Paragraph
 from flatfoot_ui.statblock import StatBlock
@@ -73,6 +75,7 @@ class Pane(QFrame):
         self.setLayout(layout)
         theme.style(self)
         theme.changed.connect(self._fit)
+        self.attacking.ticks.changed.connect(self._show_defense)
 
     def read_selected(self, wanted: bool | None = None) -> None:
         """Shows the selected combatant's stat block until the turn passes, or the acting one's again."""
@@ -106,9 +109,20 @@ class Pane(QFrame):
         self.attacking.follow(fight.actor)
         names = listed([who.name for who in picked])
         self.name.show_line((("strong", names) if picked else ("", "Nobody is selected"),))
-        alone = len(picked) == 1 and picked[0].state != "dead"
-        self.facts.show_line((*_defense(picked[0], fight), *_wear(picked[0], fight)) if alone else ())
+        self._show_defense()
         self._grid.point_at(fight.turn if fight.rules.initiative == "side" else None)
+
+    def _show_defense(self) -> None:
+        """Show, here and in the grid, the defense that the actor's first attack meets with the ticked chips."""
+        fight, options = self.fight(), self.attacking.ticks.options
+        action = default_attack(fight.actor)
+        touch = fight.rules.touch and "touch" in (options.flags | action.forms if action else options.flags)
+        if touch != self._grid.rows.touch:
+            self._grid.rows.set_touch(touch)
+            self._grid.fit()
+        picked = [fight.combatants[who] for who in self._grid.selected() if who in fight.combatants]
+        alone = len(picked) == 1 and picked[0].state != "dead"
+        self.facts.show_line((*_defense(picked[0], fight, options, touch), *_wear(picked[0], fight)) if alone else ())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
@@ -146,12 +160,12 @@ def _wear(who: Combatant, fight: Fight) -> Line:
     return (("", f"\n{outlook(wear, fight.rules)}"),) if fight.rules.wear and wear.most else ()
 
 
-def _defense(who: Combatant, fight: Fight) -> Line:
-    rules = fight.rules
-    caught = (
-        catches(fight.actor, who, rules, fight.round) if fight.actor else bool(flat_footed(who, rules, fight.round))
-    )
-    number = defenses(who, rules).against(touch=False, caught=caught)
+def _defense(who: Combatant, fight: Fight, options: AttackOptions, touch: bool) -> Line:
+    rules, caught = fight.rules, is_caught(who, fight)
+    met = who if caught else system_of(rules).defended(who, Swing(spend=options.spend), rules)[0]
+    number = defenses(met, rules).against(touch=touch, caught=caught).plus(Term(COVER, "cover", options.cover))
     name = "Flat" if caught else system_of(rules).defense_name
-    style = "accent" if caught else "strong"
+    if touch:
+        name = "Flat-footed touch" if caught else "Touch"
+    style = "accent" if caught or touch else "strong"
     return (style, f"{name} {defense_text(number, rules)}"), ("", explain.sum_of(number, fight))

@@ -7,12 +7,16 @@ from PySide6.QtWidgets import QCompleter, QWidget
 
 from flatfoot.fight.area import Saver
 from flatfoot.fight.uses import legendary_resistance, supply
+from flatfoot.forecast.chance import passing
+from flatfoot.language.preview import percent
 from flatfoot.language.words import called
+from flatfoot.rules.action import Save
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creature import BX_SAVES
 from flatfoot.rules.refusal import Refusal, quoted
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot.rules.saves import save_bonus_text, saving_throw
+from flatfoot.rules.swing import AttackOptions
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.choice import Choice
 from flatfoot_ui.fight.keypad import offer_digits
@@ -43,12 +47,15 @@ class SaverRow(QWidget):
         self.share.setFixedWidth(theme.width("none", 14) + theme.px(36))
         self.setLayout(row(self.name, self.bonus, self.result, self.share, gap=4))
 
-    def show_bonus(self, who: Combatant, ability: str, rules: RuleSet) -> None:
+    def show_bonus(self, who: Combatant, save: Save, options: AttackOptions, rules: RuleSet) -> None:
         self._who = who
-        check = saving_throw(who, ability, None, rules)
+        ability = save.ability
+        check = saving_throw(who, ability, save.dc, rules, options.cover, options.flags)
         bonus = save_bonus_text(who, ability, check)
         detail = "fails" if check.fails else f"needs {check.target}" if ability in BX_SAVES else bonus
-        self.name.show_line((("strong", who.name),))
+        known = not check.fails and (save.dc or ability in BX_SAVES)
+        odds = f" fails {percent(1 - passing(check))}" if known else ""
+        self.name.show_line((("strong", who.name), ("", odds)))
         self.bonus.setText(detail)
 
     def saver(self) -> Saver:
@@ -77,7 +84,7 @@ class Savers(QWidget):
         self.more = Button("Show more", self._grow, look="quiet", icon="chevron-down")
         self.setLayout(column(self._rows, row(self._rest, self.more), None, gap=3))
 
-    def follow(self, picked: list[Combatant], ability: str, rules: RuleSet) -> None:
+    def follow(self, picked: list[Combatant], save: Save, options: AttackOptions, rules: RuleSet) -> None:
         self._ids = [who.id for who in picked]
         shown = {who.id: who for who in picked[: self._most]}
         for gone in self.rows.keys() - shown.keys():
@@ -87,7 +94,7 @@ class Savers(QWidget):
             if who.id not in self.rows:
                 self.rows[who.id] = SaverRow(who)
                 self._rows.addWidget(self.rows[who.id])
-            self.rows[who.id].show_bonus(who, ability, rules)
+            self.rows[who.id].show_bonus(who, save, options, rules)
         more = len(picked) - len(shown)
         hint = f"And {more} more, all rolled." if more else "A row's box adds it, or Ctrl+click."
         self._rest.show_line((("", hint),))

@@ -74,9 +74,9 @@ class Strip(QFrame):
         button.show()
         return button
 
-    def add_verdicts(self, verdicts: tuple[str, ...], give: Callable[[Roll], object]) -> None:
+    def add_verdicts(self, verdicts: tuple[str, ...], give: Callable[[Roll], object], keys: str = "YN") -> None:
         """The first is a pass, and the second a failure."""
-        for words, key, roll in zip(verdicts, "YN", (PASS, FAIL), strict=False):
+        for words, key, roll in zip(verdicts, keys, (PASS, FAIL), strict=False):
             self.add(words, partial(give, roll), key)
 
     def keyed(self, typed: str) -> Button | None:

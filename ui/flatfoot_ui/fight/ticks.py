@@ -2,7 +2,6 @@
 
 from itertools import pairwise
 
-from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -10,7 +9,7 @@ from flatfoot.fight.attacks import Use
 from flatfoot.rules.action import Action, Rider
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.swing import Swing, swing_of
+from flatfoot.rules.swing import AttackOptions
 from flatfoot.rules.systems.roster import system_of
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.flow import Flow
@@ -48,6 +47,7 @@ class Ticks(QWidget):
         }
         self.more = Button(icon="ellipsis", look="chip", name="More about this attack", checkable=True)
         self._more: set[str] = set()
+        self._forms = _FORMS
         self._extras: dict[Rider, Button] = {}
         self._for: tuple[int, RuleSet] | None = None
         self._flow, self._menu = Flow(*self.chips.values(), self.more, gap=4), QMenu(self)
@@ -76,9 +76,9 @@ class Ticks(QWidget):
     def spend(self) -> int | None:
         return self._number("spend=")
 
-    def swing(self, action: Action | None) -> Swing:
-        swing = swing_of(action) if action else Swing()
-        return replace(swing, flags=swing.flags | self.flags, extras=self.extras, cover=self.cover, spend=self.spend)
+    @property
+    def options(self) -> AttackOptions:
+        return AttackOptions(self.flags, self.extras, self.cover, self.spend)
 
     def use(self, by: int, action: Action, targets: tuple[int, ...]) -> Use:
         return Use(by, action, targets, self.flags, self.extras, self.cover, self.spend)
@@ -103,12 +103,24 @@ class Ticks(QWidget):
             for first, second in pairwise([self.more, *self._extras.values()]):
                 QWidget.setTabOrder(first, second)
 
+    def offer_for_saves(self, ticked: "Ticks", rules: RuleSet) -> None:
+        """Show only the chips that bear on a saving throw, starting from what is ticked elsewhere."""
+        for key, chip in self.chips.items():
+            wanted = key in ("adv", "dis") and rules.game.advantage
+            chip.setVisible(wanted)
+            chip.setChecked(wanted and ticked.chips[key].isChecked())
+        self._forms = {key: _FORMS[key] for key in ("spell", "magic", "silvered", "adamantine")}
+        self._more = ticked._more & {*self._forms, *_COVER}
+        self.more.setChecked(bool(self._more))
+        self.more.setAccessibleName("Cover, and more about these saves")
+
     def clear(self) -> None:
         self._more.clear()
         for chip in (*self.chips.values(), self.more, *self._extras.values()):
             chip.setChecked(False)
         for rider, chip in self._extras.items():
             chip.setChecked(rider.crit_only)
+        self.changed.emit()
 
     def _extra(self, rider: Rider) -> Button:
         chip = Button(f"{rider.label[:24]} {rider.damage}", self.changed.emit, look="chip", checkable=True)
@@ -126,7 +138,7 @@ class Ticks(QWidget):
         points = {
             f"spend={n}": f"The target spends {n} of its defense points" for n in range(MOST_POINTS if spends else 0)
         }
-        for group in (_FORMS, _COVER, points):
+        for group in (self._forms, _COVER, points):
             self._menu.addSeparator()
             for key, words in group.items():
                 action = self._menu.addAction(words)

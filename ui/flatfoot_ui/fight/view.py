@@ -26,6 +26,7 @@ from flatfoot_ui.topbar import NARROW
 from flatfoot_ui.widgets import column, frame, holder
 
 if TYPE_CHECKING:
+    from flatfoot.language.quick import UsualKinds
     from flatfoot_ui.fight.amount import AmountEditor
     from flatfoot_ui.fight.asking import AskStrip
     from flatfoot_ui.window import Window
@@ -92,16 +93,22 @@ class FightView(View):
         self.grid.picked.connect(self._follow_selection)
 
     @cached_property
+    def _usual_kinds(self) -> "UsualKinds":
+        from flatfoot.language.quick import UsualKinds
+
+        return UsualKinds()
+
+    @cached_property
     def amount(self) -> "AmountEditor":
         from flatfoot_ui.fight.amount import AmountEditor
 
-        return AmountEditor(self._desk, self.grid, self, self.pane.fight)
+        return AmountEditor(self._desk, self.grid, self, self.pane.fight, self.pane.attacking.ticks, self._usual_kinds)
 
     @cached_property
     def asking(self) -> "AskStrip":
         from flatfoot_ui.fight.asking import AskStrip
 
-        strip = AskStrip(self._desk)
+        strip = AskStrip(self._desk, self._usual_kinds)
         self._lower.addWidget(strip)
         return strip
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 from PySide6.QtWidgets import QLineEdit, QSpinBox
 
-from flatfoot.fight.attacks import Volley
+from flatfoot.fight.attacks import Volley, build_attack
 from flatfoot.fight.scene import Command
 from flatfoot.fight.values import whole
 from flatfoot.fight.volleys import armor_roll, can_attack, face_needed, volley_of
@@ -99,7 +99,8 @@ class VolleyPanel(AttackPanel):
         target, face = fight.combatants.get(self.target.who or 0), None
         self.retitle(f"Volley of {counted(len(attackers), 'attacker')}")
         self.names.show_line((("", listed([who.name for who in attackers])),))
-        swing = self.ticks.swing(self._attacks[self.attack.currentIndex()] if self._attacks else None)
+        action = self._attacks[self.attack.currentIndex()] if self._attacks else None
+        swing = build_attack(self._attackers[0], self.target.who or 0, action, fight.rules, self.ticks.options).swing
         if target:
             faces = {face_needed(swing, who, target, fight) for who in attackers}
             face = faces.pop() if len(faces) == 1 else None
