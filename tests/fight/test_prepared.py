@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary import catalog
 from flatfoot.fight.creatures import Sieve, all_entries, own_entries, search_creatures
-from flatfoot.fight.difficulty import XP_BUDGET, difficulty
+from flatfoot.fight.difficulty import difficulty
 from flatfoot.fight.encounter import Encounter, read_outline
 from flatfoot.fight.library import CREATURES, ENCOUNTERS, PARKED
 from flatfoot.fight.running import rehearsal
@@ -43,13 +43,42 @@ def test_the_budget_is_the_srds():
     page = Path(spec.origin).parent / "adapters/srd-5.2.1/sources/text/page-202.txt"
     text = page.read_text(encoding="utf-8").replace("11,70 0", "11,700").replace(",", "")
     rows = [tuple(map(int, row)) for row in re.findall(r"^(\d+) (\d+) (\d+) (\d+)\s*$", text, re.MULTILINE)]
-    assert rows == [(level, *budget) for level, budget in enumerate(XP_BUDGET, 1)]
+    fights = {level: Table(f"rules game 2024; new Ann pc level={level}").fight for level in range(1, 21)}
+    assert rows == [(level, *difficulty(MILL, fight).limits) for level, fight in fights.items()]
+
+
+@pytest.mark.parametrize(
+    ("party", "ogres", "adjusted", "band"),
+    [
+        (4, 1, 450, "trivial"),
+        (4, 2, 1350, "easy"),
+        (4, 3, 2700, "medium"),
+        (4, 4, 3600, "hard"),
+        (4, 5, 4500, "deadly"),
+        (4, 7, 7875, "deadly"),
+        (2, 1, 675, "easy"),
+        (2, 15, 33750, "deadly"),
+        (6, 1, 225, "trivial"),
+        (6, 11, 12375, "deadly"),
+        (9, 5, 3375, "easy"),
+    ],
+)
+def test_2014_multiplies_xp_by_numbers_and_party_size(party, ogres, adjusted, band):
+    fight = Table("; ".join(f"new P{n} pc level=5" for n in range(party))).fight
+    rated = difficulty(Encounter("Ogres", squads=(squad("ogre", ogres),)), fight)
+    assert (rated.rated, rated.band) == (adjusted, band)
+
+
+def test_a_2014_threshold_begins_its_band_and_each_wave_has_its_own_multiplier():
+    fight = Table("; ".join(f"new P{n} pc level=1" for n in range(4))).fight
+    assert difficulty(Encounter("Bugbear", squads=(squad("bugbear"),)), fight).band == "medium"
+    assert difficulty(MILL, fight).text == "800 XP, adjusted to 1,150"
 
 
 def test_difficulty_counts_every_wave_against_those_present():
-    table = prepared(PARTY, MILL)
+    table = prepared(f"rules difficulty 2024; {PARTY}", MILL)
     rated = difficulty(MILL, table.fight)
-    assert (rated.band, rated.text, rated.budgets) == ("low", "800 of 1,000 XP", (1000, 1500, 2200))
+    assert (rated.band, rated.text, rated.limits) == ("low", "800 of 1,000 XP", (1000, 1500, 2200))
     assert rated.remarks == ("Left out, with no level: Wizard.",)
     assert difficulty(table.campaign.library.all(ENCOUNTERS).skimmed(read_outline)["0"], table.fight) == rated
     assert difficulty(MILL, table.play("absent Rogue").fight).band == "high"

@@ -1,25 +1,34 @@
-"""Difficulty by the book: its band, its figures, and a pointer over the three budgets."""
+"""Difficulty by the book: its band, its figures, and a pointer over the bands."""
 
 from PySide6.QtCore import QPoint, QRect, QSize
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from flatfoot.fight.difficulty import BANDS, Difficulty, figure
+from flatfoot.fight.difficulty import Difficulty
 from flatfoot_ui import painting
 from flatfoot_ui.theme import theme
 from flatfoot_ui.widgets import LineLabel, column, label, tip
 
-_COLORS = ("green", "orange", "red")
+_BUDGET_COLORS = ("green", "orange", "red")
+_COLORS = {"2014": ("edge", "green", "yellow", "orange", "red"), "2024": _BUDGET_COLORS, "bx": _BUDGET_COLORS}
 _SOURCES = {
-    "XP": "SRD 5.2's XP budget for each character present, against the enemies of every wave.",
-    "HD": "Hit dice against the party's levels: up to half is low, up to as many moderate, up to half more high.",
+    "2014": "2014's XP thresholds for each character present, against each wave's XP times a multiplier for numbers.",
+    "2024": "SRD 5.2's XP budget for each character present, against the enemies of every wave.",
+    "bx": "Hit dice against the party's levels: up to half is low, up to as many moderate, up to half more high.",
 }
+
+
+def _position(rated: Difficulty) -> float:
+    """Return the pointer's place in bands from the left. The last band is drawn up to twice its start."""
+    edges = (0, *rated.limits, 2 * rated.limits[-1])
+    start, end = edges[rated.rank], edges[rated.rank + 1]
+    return rated.rank + min(1, (rated.rated - start) / (end - start))
 
 
 class _Scale(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.rated = Difficulty(0, "XP", ())
+        self.rated = Difficulty("2014")
         theme.changed.connect(self.updateGeometry)
 
     def sizeHint(self) -> QSize:
@@ -29,17 +38,18 @@ class _Scale(QWidget):
         return self.sizeHint()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        budgets, px, left = self.rated.budgets, theme.px, 0
-        if not budgets:
+        rated, px = self.rated, theme.px
+        if not rated.limits:
             return
+        colors = _COLORS[rated.method]
+        width = self.width() / len(colors)
         with QPainter(self) as painter:
-            for band, color, most in zip(BANDS, _COLORS, budgets, strict=True):
-                right = round(self.width() * most / budgets[-1])
-                painting.block(painter, QRect(left, px(11), right - left - 2, px(10)), color, 3)
-                room = QRect((left + right) // 2 - px(40), px(23), px(80), px(16))
-                painting.text(painter, room, band, "dim", 11, align=painting.CENTER)
-                left = right
-            x = min(max(round(self.width() * min(1, self.rated.spent / budgets[-1])), px(5)), self.width() - px(6))
+            for n, color in enumerate(colors):
+                left = round(n * width)
+                painting.block(painter, QRect(left, px(11), round(width) - 2, px(10)), color, 3)
+                room = QRect(left + round(width / 2) - px(40), px(23), px(80), px(16))
+                painting.text(painter, room, rated.bands[n], "dim", 11, align=painting.CENTER)
+            x = min(max(round(width * _position(rated)), px(5)), self.width() - px(6))
             painter.setPen(painting.NO_PEN)
             painter.setBrush(theme.color("text"))
             painter.drawPolygon([QPoint(x - px(5), 0), QPoint(x + px(5), 0), QPoint(x, px(9))])
@@ -61,14 +71,13 @@ class Gauge(QWidget):
         self._fit()
 
     def show_difficulty(self, rated: Difficulty) -> None:
-        budgets = ", ".join(f"{band} up to {figure(most)}" for band, most in zip(BANDS, rated.budgets, strict=False))
         self._scale.rated = rated
         self._fit()
-        self._scale.setAccessibleName(budgets)
-        self._scale.setToolTip(tip(_SOURCES[rated.unit], f"For this party: {budgets}."))
-        self._scale.setVisible(bool(rated.budgets))
+        self._scale.setAccessibleName(rated.limits_text)
+        self._scale.setToolTip(tip(_SOURCES[rated.method], f"For this party: {rated.limits_text}."))
+        self._scale.setVisible(bool(rated.limits))
         self._scale.update()
-        remarks = rated.remarks if rated.budgets else ("The difficulty needs characters with levels.",)
+        remarks = rated.remarks if rated.limits else ("The difficulty needs characters with levels.",)
         self.remarks.setText(" ".join(remarks))
         self.remarks.setVisible(bool(remarks))
 
