@@ -17,12 +17,12 @@ from flatfoot.bestiary.passages import Passage
 from flatfoot.rules.action import Action, Kind
 from flatfoot.rules.creature import Creature
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.rules.spellcasting import DC_BASE, assumed_spell_dc
 
 T = TypeVar("T")
 
 _KINDS = get_args(Kind)
 _BX_HIT = re.compile(r"^([-+]\d{1,2} to hit\.) (?=\d)")
-_CASTING = ("int", "wis", "cha")
 
 
 def in_order(creature: Creature) -> list[Action]:
@@ -57,17 +57,11 @@ def reread(creature: Creature, at: int, typed: Passage, rules: RuleSet) -> Actio
 def with_spell(
     creature: Creature, name: str, rules: RuleSet, bonus: int | None = None, dc: int | None = None, uses: int = 0
 ) -> Creature:
-    """A DC is 8 more than the attack bonus. With neither, they are its other spells', or from its best mental score."""
-    spells = [action for action in in_order(creature) if action.kind == "spell"]
-    known = [
-        *([] if bonus is None else [bonus]),
-        *([] if dc is None else [dc - 8]),
-        *(spell.save.dc - 8 for spell in spells if spell.save and spell.save.dc),
-        *(spell.attack.bonus for spell in spells if spell.attack),
-        creature.proficiency_bonus + max(rules.game.ability(creature, ability) for ability in _CASTING),
-    ]
+    """Add a spell. A DC is 8 more than the attack bonus; with neither given, they are the creature's own."""
+    if bonus is None:
+        bonus = (assumed_spell_dc(creature, rules.game) if dc is None else dc) - DC_BASE
     level = int(creature.level or creature.cr or 1)
-    made = catalog.spell_action(name, rules.game.source, bonus=known[0], dc=dc or known[0] + 8, level=level)
+    made = catalog.spell_action(name, rules.game.source, bonus=bonus, dc=dc or DC_BASE + bonus, level=level)
     made = replace(made, uses=uses, slot=made.slot if creature.slots and not uses else 0)
     others = (action for action in creature.actions if (action.kind, action.name) != ("spell", made.name))
     return replace(creature, actions=(*others, made))

@@ -16,14 +16,10 @@ from flatfoot.rules.creature import BX_SAVES
 from flatfoot.rules.effect import DEFENSE_PARTS, Effect, ReadyMade, conditions, ready_made
 from flatfoot.rules.games import Game
 from flatfoot.rules.saves import SAVE_NAMES
+from flatfoot.rules.spellcasting import spell_dc
 
 _NUMBERED = re.compile(r"(.*?\S)\s+(?:for\s+|dc\s*)?(\d{1,5})\s*(?:(m|mins?|minutes?)|r|rds?|rounds?)?", re.IGNORECASE)
 _SPELLED_OUT = re.compile(r"([a-z]{3,})(?:\s+|$)(?:(?:dc\s*)?(\d{1,3})(?:\s+|$))?(.*?)\s*(half)?", re.IGNORECASE)
-_CASTS_WITH = {
-    "wizard": "int",
-    **dict.fromkeys(("cleric", "druid", "ranger"), "wis"),
-    **dict.fromkeys(("bard", "paladin", "sorcerer", "warlock"), "cha"),
-}
 
 
 def numbered(text: str) -> tuple[str, int | None]:
@@ -75,24 +71,13 @@ def with_traits(effect: Effect, traits: Mapping[str, str]) -> Effect:
     return effect
 
 
-def spell_dc(who: Combatant, game: Game) -> int | None:
-    """From its own spells, or from its class, level and casting score if all of them were given."""
-    creature = who.creature
-    if printed := [a.save.dc for a in creature.actions if a.kind == "spell" and a.save and a.save.dc]:
-        return printed[0]
-    ability = _CASTS_WITH.get((creature.class_name or "").casefold())
-    if ability and ability in creature.scores and creature.level:
-        return 8 + creature.proficiency_bonus + game.ability(creature, ability)
-    return None
-
-
 def saves_for(words: str, by: Combatant | None, game: Game) -> list[Action]:
     """Its own actions that call for a save, then the SRD's spells. A DC that nobody gave is None."""
     named = {a.name: a for a in (by.creature.actions if by else ()) if a.save and not a.attack}
     own = matching(words, named)
     if game.family != "5e":
         return [named[name] for name in own]
-    dc = spell_dc(by, game) if by else None
+    dc = spell_dc(by.creature, game) if by else None
     level = by.creature.level if by and by.creature.level else 1
     taken = {name.casefold() for name in named}
     spells = {a.name: a for a in _save_spells(game.source, dc, level) if a.name.casefold() not in taken}

@@ -15,6 +15,7 @@ class Class(Record, frozen=True):
     armor: Category
     bx: str
     unarmored: str = ""  # the ability that its Unarmored Defense adds
+    casts: str = ""  # its spellcasting ability
     games: tuple[str, ...] = ("5e",)
 
 
