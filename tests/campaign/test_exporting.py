@@ -15,6 +15,8 @@ from flatfoot.rules.action import Action
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creature import Creature, Overrides
 from flatfoot.rules.effect import Effect, Ending
+from flatfoot.rules.games import FIFTH
+from flatfoot.rules.printed import split
 
 small = st.integers(0, 30)
 names = st.text(st.characters(categories=("L", "N", "P", "Sm")), min_size=1, max_size=12)
@@ -26,7 +28,7 @@ typed = st.builds(
     hp=st.none() | small,
     lore=st.text(max_size=20),
     overrides=st.builds(Overrides, max_hp=st.dictionaries(st.sampled_from([1, 5]), small)),
-)
+).map(lambda one: one if one.ac is None else split(one, one.ac, FIFTH, character=one.character))
 creatures = typed | st.sampled_from(catalog.entries()).map(catalog.load)
 members = st.builds(
     Combatant, st.just(0), creatures, st.just("character"), lost=small, marks=small, steps=small, notes=names

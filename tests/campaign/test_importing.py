@@ -141,7 +141,7 @@ REFUSED = {
     "line 2": ['{"name":\n}', "<compendium>\n<monster></compendium>"],
     "entities": ['<!DOCTYPE a [<!ENTITY b "c">]><compendium>&b;</compendium>'],
     "alias": ["```statblock\nname: &a Imp\ntype: *a\n```"],
-    "newer": ['{"flatfoot": 2}'],
+    "newer": ['{"flatfoot": 3}'],
     "No creature": ["<compendium><item/></compendium>", "name,ac\n"],
 }
 

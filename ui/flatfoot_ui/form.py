@@ -13,8 +13,8 @@ from flatfoot.fight.fields import FIELDS
 from flatfoot.language.sheet_lines import advised, completed
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creature import ABILITIES
-from flatfoot.rules.printed import book_ac
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.rules.sheet import sheet_ac
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.choice import Choice
 from flatfoot_ui.form_inputs import Draft, Input, show_text, text_of
@@ -160,7 +160,7 @@ class FactsForm(QWidget):
 
     def _read(self, who: Combatant, key: str) -> str:
         if key == "ac" and who.creature.ac is not None:
-            who = replace(who, creature=replace(who.creature, ac=book_ac(who.creature, self.rules.game)))
+            who = replace(who, creature=replace(who.creature, ac=sheet_ac(who.creature, self.rules)))
         return FIELDS[key].read(who, self.rules) or USUAL.get(key, "")
 
     def _show_inputs(self, keys: list[str]) -> None:

@@ -9,6 +9,7 @@ from flatfoot.bestiary import compiled, srd
 from flatfoot.bestiary.basic_fantasy import read_monsters
 from flatfoot.bestiary.build import Built, build
 from flatfoot.bestiary.bx_build import build_bx
+from flatfoot.bestiary.bx_evasion import with_evasion
 from flatfoot.bestiary.prose import folded
 from flatfoot.bestiary.sources import SOURCES
 from flatfoot.bestiary.statblock import find_statblocks
@@ -19,7 +20,7 @@ def compile_all() -> dict[str, list[Built]]:
     """Writes every source's files, and returns its creatures with what was not understood of them."""
     built = {source: _compile_srd(source) for source in srd.EDITIONS}
     built["bfrpg"] = [build_bx(line) for line in read_monsters(_folder("bfrpg_data"), "bfrpg")]
-    compiled.write("bfrpg", [one.creature for one in built["bfrpg"]], (), {})
+    compiled.write("bfrpg", [with_evasion(one.creature) for one in built["bfrpg"]], (), {})
     notices = "\n\n".join(f"{source.title}\n{source.attribution}" for source in SOURCES.values())
     (compiled.COMPILED / "ATTRIBUTION.txt").write_text(notices + "\n", encoding="utf-8")
     return built

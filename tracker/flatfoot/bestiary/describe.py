@@ -121,7 +121,9 @@ def _resistances(listed: Iterable[Resistance]) -> str:
     clauses: dict[str, list[str]] = {}
     for one in listed:
         unless = " or ".join(_MARKS.get(form, form) for form in one.unless)
-        proviso = f" from {one.only} attacks" * bool(one.only) + f" from attacks that aren’t {unless}" * bool(unless)
+        proviso = f" from {one.only} attacks" if one.only else ""
+        if unless:
+            proviso += f" from attacks that aren’t {unless}" if one.against_attacks else f" that isn’t {unless}"
         clauses.setdefault(proviso, []).append(one.type)
     return "; ".join(", ".join(types) + proviso for proviso, types in clauses.items())
 

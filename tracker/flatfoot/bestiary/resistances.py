@@ -9,6 +9,8 @@ from flatfoot.rules.creature import Resistance
 from flatfoot.rules.damage import WEAPON_TYPES
 
 _NONMAGICAL = re.compile(r"non ?-?magic|(?:n[’']t|not) magic")
+_NONMAGICAL_DAMAGE = re.compile(rf"non ?-?magic(?:al)? (?:damage|{DAMAGE_TYPE})|that isn[’']t magic")
+_ATTACKS = re.compile(r"attack|weapon")
 _SPELLINGS = {"exhausted": "exhaustion", "paralysed": "paralyzed"}
 _UNDERSTOOD = re.compile(
     r"a|adamantine|all|and|aren?|attacks?|by|damage|from|isn?|made|(?:non)?magic(?:al)?|none?|not|or|silver(?:ed)?"
@@ -49,5 +51,6 @@ def _qualified(types: list[str], words: list[str], clause: str) -> list[Resistan
     marks = {"magic": nonmagical, "silvered": "silver" in clause, "adamantine": "adamantine" in clause}
     unless = tuple(form for form, marked in marks.items() if marked)
     only = "magic" if "magic" in clause and not nonmagical else ""
+    any_source = unless == ("magic",) and bool(_NONMAGICAL_DAMAGE.search(clause)) and not _ATTACKS.search(clause)
     types = types or (list(WEAPON_TYPES) if unless else ["all"] if "all" in words else [])
-    return [Resistance(kind, unless, only) if kind in WEAPON_TYPES else Resistance(kind) for kind in types]
+    return [Resistance(kind, unless, only, any_source) if kind in WEAPON_TYPES else Resistance(kind) for kind in types]

@@ -14,7 +14,7 @@ from flatfoot.rules.creature import ABILITIES, Creature
 from flatfoot.rules.ruleset import RuleSet
 
 MARK = "flatfoot"
-VERSION = 1
+VERSION = 2
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|~&{}$#]|^[-+=:](?![\w])|(?<=^\d)[.)]|(?<=^\d\d)[.)]|(?<=:)/(?=/)|(?<=www)\.")
 

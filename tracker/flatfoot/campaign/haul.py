@@ -16,8 +16,7 @@ from flatfoot.fight.encounter import Encounter
 from flatfoot.fight.state import Squad
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creature import MAX_NAME, Creature
-from flatfoot.rules.games import BASIC, FIFTH
-from flatfoot.rules.printed import split
+from flatfoot.rules.printed import printed_game, split
 from flatfoot.rules.refusal import Refusal, quoted
 from flatfoot.rules.ruleset import RuleSet
 
@@ -78,7 +77,11 @@ class Roster:
 
     def add(self, catch: Catch) -> Creature:
         creature, joins = catch.creature, catch.member is not None
-        key = joins, msgspec.json.encode(catch.member and replace(catch.member, lost=0)) + msgspec.json.encode(creature)
+        key = (
+            joins,
+            msgspec.json.encode(catch.member and replace(catch.member, lost=0, earlier_health=None))
+            + msgspec.json.encode(creature),
+        )
         if key in self._seen:
             return self._seen[key]
         name = printed = catch.member.name if catch.member else creature.name
@@ -120,7 +123,7 @@ def as_party(haul: Haul) -> Haul:
     for catch in haul.creatures:
         creature = replace(catch.creature, character=True)
         if creature.ac is not None:
-            creature = split(creature, creature.ac, FIFTH if creature.hd is None else BASIC, character=True)
+            creature = split(creature, creature.ac, printed_game(creature), character=True)
         catches.append(catch if catch.member else Catch(creature, catch.unread, Combatant(0, creature, "character")))
     return replace(haul, creatures=catches)
 

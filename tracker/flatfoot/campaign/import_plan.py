@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from flatfoot.campaign.haul import Failure, Haul
 from flatfoot.fight.arrival import join
 from flatfoot.fight.encounter import Encounter
+from flatfoot.fight.facts import with_creature
 from flatfoot.fight.library import CREATURES, ENCOUNTERS, Library
 from flatfoot.fight.scene import Command, Scene, Together
 from flatfoot.fight.state import Fight
@@ -18,6 +19,7 @@ from flatfoot.fight.table import Put, under_new_rules
 from flatfoot.fight.wording import counted, listed
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creature import Creature
+from flatfoot.rules.sheet import reconciled
 
 Kind = Literal["creature", "character", "encounter"]
 Status = Literal["new", "same", "differs"]
@@ -43,7 +45,7 @@ class Enlist(Command, frozen=True):
 
     def apply(self, scene: Scene) -> str:
         if self.who.id:
-            scene.change(self.who.id, creature=self.who.creature)
+            scene.put(with_creature(scene[self.who.id], self.who.creature))
         else:
             join(scene, [self.who])
         return f"adding {self.who.name}"
@@ -93,6 +95,8 @@ def plan(haul: Haul, fight: Fight, library: Library) -> Plan:
         elif (here := present.get(key)) and here.side != member.side:
             failures.append(Failure(member.name, "Someone else in the open fight has that name. Rename them first."))
         else:
+            if member.character:
+                member = replace(member, creature=reconciled(member.creature, fight.rules))
             member = replace(under_new_rules(member, haul.rules or fight.rules, fight.rules), id=here.id if here else 0)
             status = _status(member.creature, here and here.creature)
             items.append(Item("character", member.name, status, key, member, catch.unread))

@@ -1,7 +1,7 @@
-"""Reads what Flatfoot itself wrote: an export, or another campaign's file. Records come back as they were stored."""
+"""Reads what Flatfoot itself wrote: an export, or another campaign's file. An AC with no parts is split."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -12,12 +12,14 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary.build import creature_name
 from flatfoot.bestiary.readers.node import Node, load_json
+from flatfoot.bestiary.upgrading import upgraded
 from flatfoot.campaign import exporting, layout, records
 from flatfoot.campaign.haul import Catch, Haul, Progress, Reckoning, Roster
 from flatfoot.fight.encounter import Encounter
 from flatfoot.fight.library import CREATURES, ENCOUNTERS
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creature import Creature
+from flatfoot.rules.printed import book_ac, is_split, printed_game, split
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot.rules.systems.roster import SYSTEMS
@@ -25,14 +27,32 @@ from flatfoot.rules.systems.roster import SYSTEMS
 T = TypeVar("T")
 
 _KINDS = (CREATURES.kind, ENCOUNTERS.kind, records.COMBATANT, records.BLOCK)
+_LISTS = ("creatures", "party", "encounters")
 _NEWER = "A newer Flatfoot wrote this file. Update Flatfoot to import it."
 
 
 def read_export(document: Node, progress: Progress | None) -> Haul:
-    if document[exporting.MARK].whole("The version") > exporting.VERSION:
+    version = document[exporting.MARK].whole("The version")
+    if version > exporting.VERSION:
         raise Refusal(_NEWER)
-    creatures, party, encounters = (list(document[key]) for key in ("creatures", "party", "encounters"))
-    return _haul("Flatfoot export", creatures, party, encounters, document["rules"], progress)
+    creatures, party, encounters = (list(document[key]) for key in _LISTS)
+    # Flatfoot writes all three lists, and the rules whenever more than one is filled.
+    exported = all(key in document for key in _LISTS) and ("rules" in document or not (creatures and encounters))
+    mend = _as_written if not exported else upgraded if version == 1 else _as_exported
+    return _haul("Flatfoot export", creatures, party, encounters, document["rules"], mend, progress)
+
+
+def _as_written(creature: Creature) -> Creature:
+    """Split an `ac` that was written by hand, unless its parts make it already."""
+    game = printed_game(creature)
+    if creature.ac is None or creature.ac == book_ac(creature, game):
+        return creature
+    return split(replace(creature, hide=None), creature.ac, game, character=creature.character)
+
+
+def _as_exported(creature: Creature) -> Creature:
+    """Honor an `ac` that was edited in the file. A character's may follow another table's rules, so it is left."""
+    return upgraded(creature) if creature.character or is_split(creature) else _as_written(creature)
 
 
 def read_campaign(path: Path, progress: Progress | None) -> Haul:
@@ -56,7 +76,7 @@ def read_campaign(path: Path, progress: Progress | None) -> Haul:
     ]
     creatures, encounters = (list(stored[shelf.kind].values()) for shelf in (CREATURES, ENCOUNTERS))
     rules = stored[records.FIGHT].get("rules", Node({}))
-    return _haul("Flatfoot campaign", creatures, party, encounters, rules, progress)
+    return _haul("Flatfoot campaign", creatures, party, encounters, rules, upgraded, progress)
 
 
 def _loaded(key: str, body: str) -> Node:
@@ -73,6 +93,7 @@ def _haul(
     party: Sequence[Node],
     encounters: Sequence[Node],
     rules: Node,
+    mend: Callable[[Creature], Creature],
     progress: Progress | None,
 ) -> Haul:
     reckoning, roster = Reckoning(len(creatures) + len(party) + len(encounters) + 1, progress), Roster()
@@ -85,10 +106,12 @@ def _haul(
         return [record for record in tried if record is not None]
 
     for creature in read(creatures, Creature):
-        roster.add(Catch(creature))
+        roster.add(Catch(mend(creature)))
     for who in read(party, Combatant):
-        roster.add(Catch(replace(who.creature, character=who.character), member=exporting.at_rest(who)))
-    prepared = read(encounters, Encounter)
+        sheet = mend(replace(who.creature, character=who.character))
+        member = replace(who, creature=replace(sheet, character=who.creature.character))
+        roster.add(Catch(sheet, member=exporting.at_rest(member)))
+    prepared = [encounter.with_creatures(mend) for encounter in read(encounters, Encounter)]
     under = reckoning.attempt("Rules", partial(_checked, rules, RuleSet)) if rules.mapping else None
     return Haul(title, roster.catches, prepared, reckoning.failures, rules=under)
 

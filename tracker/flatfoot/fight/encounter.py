@@ -1,6 +1,6 @@
 """A prepared fight and the ways to edit it, and a fight that was set aside."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import msgspec
 from msgspec import Struct
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from flatfoot.fight.state import Fight, Squad, Wave, check_room
 from flatfoot.rules.combatant import Side
+from flatfoot.rules.creature import Creature
 from flatfoot.rules.effect import Effect
 from flatfoot.rules.record import Record
 
@@ -38,6 +39,15 @@ class Encounter(Record, frozen=True):
 
     def with_wave(self, group: int, *waves: Wave) -> "Encounter":
         return replace(self, waves=(*self.waves[: group - 1], *waves, *self.waves[group:]))
+
+    def with_creatures(self, change: Callable[[Creature], Creature]) -> "Encounter":
+        """Return it with `change` applied to the creature of every squad."""
+
+        def changed(squads: tuple[Squad, ...]) -> tuple[Squad, ...]:
+            return tuple(replace(squad, creature=change(squad.creature)) for squad in squads)
+
+        waves = tuple(replace(wave, squads=changed(wave.squads)) for wave in self.waves)
+        return replace(self, squads=changed(self.squads), waves=waves)
 
     def adding(self, group: int, squad: Squad) -> "Encounter":
         """Copies join a squad that differs only in its count."""

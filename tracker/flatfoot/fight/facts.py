@@ -3,11 +3,14 @@
 from msgspec.structs import replace
 
 from flatfoot.fight.fields import FIELDS, field_named
-from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.combatant import Combatant, SuitWear
 from flatfoot.rules.creature import MAX_NAME, Creature
-from flatfoot.rules.printed import book_ac, split
+from flatfoot.rules.games import Game
+from flatfoot.rules.health import max_hp
+from flatfoot.rules.printed import book_ac, split, unarmored_ability
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.rules.sheet import reconciled, sheet_ac, table_ac
 
 Facts = tuple[tuple[str, str], ...]  # (field, text), as typed; a switch alone has no text
 _LAST = ("attack", "extra")  # these may be worked out from the other facts
@@ -32,20 +35,68 @@ def with_facts(who: Combatant, facts: Facts, rules: RuleSet) -> Combatant:
         new = _renamed(new, checked_name(dict(keyed)["name"]))
     creature = new.creature
 
-    # While the armor is unnamed, a fact that is first stated explains the AC instead of moving it.
-    unstated = {"dex": "dex" not in old.scores, "armor": old.armor is None, "shield": old.shield is None}
-    explaining = {key for key in keys if unstated.get(key)} if old.unnamed else set()
+    explaining = _explaining(old, creature, keys, game)
     if "ac" in keys:
-        plain = replace(creature, remainder=0, inferred_dex=None, unnamed=False)
-        creature = plain if creature.ac is None else split(creature, creature.ac, game, character=new.character)
+        creature = _with_ac(new, creature.ac, rules)
     elif explaining or (old.ac is not None and old.armor is None and new.character != who.character):
         moved = _given(who, [fact for fact in keyed if fact[0] not in explaining], rules).creature
-        creature = split(creature, book_ac(moved, game), game, character=new.character)
+        creature = _with_ac(new, book_ac(moved, game), rules)
     else:
-        creature = _regeared(old, creature, "natural" in keys)
-    if old.armor != creature.armor and not old.unnamed:
-        new = replace(new, marks=0, steps=0)
-    return replace(new, creature=old if creature == old else creature)
+        creature = _with_moved_ac(old, _regeared(old, creature, "natural" in keys), rules)
+        if new.character and not who.character:
+            creature = reconciled(creature, rules)
+    if "natural" in keys and creature.nimbleness is not None:
+        creature = replace(creature, hide=creature.natural)
+    elif "ac" in keys and creature.ac != old.ac:
+        creature = replace(creature, hide=None)
+    new = with_creature(replace(new, creature=old), old if creature == old else creature)
+    if new.earlier_health and max_hp(new, rules) != max_hp(who, rules):
+        return replace(new, earlier_health=None)
+    return new
+
+
+def with_creature(who: Combatant, creature: Creature) -> Combatant:
+    """Give a combatant another stat block. If its armor differs, each suit keeps its own wear."""
+    taken_off, put_on = _suit(who.creature), _suit(creature)
+    if taken_off == put_on:
+        return replace(who, creature=creature)
+    stowed = dict(who.stowed)
+    if who.marks or who.steps:
+        stowed[taken_off] = SuitWear(who.marks, who.steps)
+    wear = stowed.pop(put_on, SuitWear())
+    return replace(who, creature=creature, marks=wear.marks, steps=wear.steps, stowed=stowed)
+
+
+def _suit(creature: Creature) -> str:
+    """Return its key in `Combatant.stowed`. Natural armor is under "none"."""
+    return creature.armor or "none"
+
+
+def _explaining(old: Creature, new: Creature, keys: set[str], game: Game) -> set[str]:
+    """Return the facts that explain the AC instead of moving it: those first stated while the armor is unnamed."""
+    if not old.unnamed:
+        return set()
+    unstated = {"dex": "dex" not in old.scores, "armor": old.armor is None, "shield": old.shield is None}
+    ability = unarmored_ability(new, game)
+    if ability and 0 < game.ability(new, ability) <= old.remainder:
+        unstated |= {"class": old.class_name is None, ability: ability not in old.scores}
+    return {key for key in keys if unstated.get(key)}
+
+
+def _with_ac(who: Combatant, ac: int | None, rules: RuleSet) -> Creature:
+    if ac is None:
+        return replace(who.creature, remainder=0, inferred_dex=None, unnamed=False)
+    creature = split(who.creature, ac, rules.game, character=who.character)
+    return reconciled(creature, rules) if who.character else creature
+
+
+def _with_moved_ac(old: Creature, new: Creature, rules: RuleSet) -> Creature:
+    """Keep `ac`, which lists and exports show, in step with a change to its parts."""
+    before, after = book_ac(old, rules.game), book_ac(new, rules.game)
+    if old.ac is None or before == after:
+        return new
+    follows_table = sheet_ac(old, rules) != before
+    return replace(new, ac=(follows_table and table_ac(new, rules)) or after)
 
 
 def _given(who: Combatant, facts: list[tuple[str, str]], rules: RuleSet) -> Combatant:

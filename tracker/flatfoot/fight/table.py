@@ -7,7 +7,7 @@ from flatfoot.fight.landing import settle
 from flatfoot.fight.rolls import Ask
 from flatfoot.fight.scene import Command, Scene
 from flatfoot.fight.wording import dice_sum
-from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.combatant import Combatant, EarlierHealth
 from flatfoot.rules.dice import Dice
 from flatfoot.rules.health import hp, max_hp
 from flatfoot.rules.options import ATTRIBUTES, applies, value_text
@@ -65,7 +65,23 @@ class RollDice(Command, frozen=True):
 
 
 def under_new_rules(who: Combatant, old: RuleSet, new: RuleSet) -> Combatant:
-    """Each keeps its share of its hit points, rounded down. Nobody drops or gets up."""
+    """Rescale its hit points. One that is unchanged since the opposite switch gets back exactly what it had."""
+    was, now = system_of(old).scale, system_of(new).scale
+    if was == now:
+        return _rescaled(who, old, new)
+    health, earlier = (who.lost, who.temp), who.earlier_health
+    if earlier and earlier.scale == now and earlier.after == health:
+        restored = replace(who, lost=earlier.before[0], temp=earlier.before[1], earlier_health=None)
+        again = _rescaled(restored, new, old)  # differs if its maximum has changed meanwhile
+        if (again.lost, again.temp) == health:
+            return restored
+    moved = _rescaled(who, old, new)
+    remembered = EarlierHealth(was, health, (moved.lost, moved.temp)) if any(health) else None
+    return replace(moved, earlier_health=remembered)
+
+
+def _rescaled(who: Combatant, old: RuleSet, new: RuleSet) -> Combatant:
+    """Keep its share of its hit points, rounded down. Nobody drops or gets up."""
     was, now = system_of(old).scale, system_of(new).scale
     before, after = max_hp(who, old), max_hp(who, new)
     if was == now and before == after:

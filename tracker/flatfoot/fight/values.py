@@ -71,14 +71,18 @@ def saves_text(bonuses: dict[str, int]) -> str:
 
 
 def resistances(text: str) -> tuple[Resistance, ...]:
-    """Types, each with what gets past it: "fire, slashing/magic". "physical" is the three weapon types."""
+    """Types, each with what gets past it: "fire, slashing/magic". "physical" is the three weapon types.
+
+    One that something gets past holds only against attacks, unless it has "/any".
+    """
     found = []
     for item in items(text):
-        name, *past = item.split("/")
+        name, *qualifiers = item.split("/")
+        past = [form for form in qualifiers if form != "any"]
         kinds = WEAPON_TYPES if name == "physical" else [one_of("damage type", name, (*TYPES, "all"))]
         unless = tuple(one_of("attack form", form, FORMS) for form in past if not form.startswith("only "))
         only = next((one_of("attack form", form[5:], FORMS) for form in past if form.startswith("only ")), "")
-        found += [Resistance(kind, unless, only) for kind in kinds]
+        found += [Resistance(kind, unless, only, "any" in qualifiers) for kind in kinds]
     return tuple(found)
 
 
@@ -88,6 +92,8 @@ def resistances_text(listed: tuple[Resistance, ...]) -> str:
 
 def _resistance_text(resistance: Resistance) -> str:
     text = "/".join([resistance.type, *resistance.unless])
+    if resistance.any_source:
+        text += "/any"
     return f"{text}/only {resistance.only}" if resistance.only else text
 
 

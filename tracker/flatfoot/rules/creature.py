@@ -22,6 +22,12 @@ class Resistance(Record, frozen=True):
     type: str
     unless: tuple[str, ...] = ()  # attack forms that get past it: magic, silvered, adamantine
     only: str = ""  # the one attack form that it applies to, such as spell
+    any_source: bool = False  # with `unless`, it holds against more than attacks, as stoneskin does
+
+    @property
+    def against_attacks(self) -> bool:
+        """Whether it needs an attack, so that it does nothing against a fall, a trap or a save's damage."""
+        return bool(self.unless) and not self.any_source
 
 
 class Overrides(Record, frozen=True):
@@ -67,7 +73,7 @@ class Creature(Record, frozen=True):
     saves: dict[str, Number] = {}  # a bonus for an ability, a target number for a B/X category
     morale: Count | None = None
 
-    ac: Number | None = None  # as last printed or called, ascending; `printed.split` turns it into the parts below
+    ac: Number | None = None  # as printed or called, ascending; `printed.split` turns it into the parts below
     armor: str | None = None  # a key of the armor table, which has "none"
     armor_magic: Number = 0
     adamantine: bool = False
@@ -79,7 +85,9 @@ class Creature(Record, frozen=True):
     remainder: Number = 0  # what the known parts leave of `ac`
     unnamed: bool = False  # the remainder is a character's armor that nobody has named
     inferred_dex: Number | None = None  # the modifier that `ac` and `armor` imply
-    evasion: Number | None = None
+    evasion: Number | None = None  # as the GM gave it
+    nimbleness: Number | None = None  # a bundled B/X monster's bonus to evasion, in place of Dex
+    hide: Count | None = None  # the natural armor that goes with `nimbleness`; None is whatever that leaves
     coverage: Count | None = None
     combat_bonus: Number | None = None
     points: Count | None = None  # defense points

@@ -4,7 +4,12 @@ from msgspec.structs import replace
 
 from flatfoot.rules.classes import class_of
 from flatfoot.rules.creature import Creature
-from flatfoot.rules.games import Game
+from flatfoot.rules.games import BASIC, FIFTH, Game
+
+
+def printed_game(creature: Creature) -> Game:
+    """Return the game that an imported stat block was written for. Only B/X measures strength in hit dice."""
+    return FIFTH if creature.hd is None else BASIC
 
 
 def unarmored_ability(creature: Creature, game: Game) -> str:
@@ -28,6 +33,11 @@ def book_ac(creature: Creature, game: Game) -> int:
         + creature.deflection
         + creature.remainder
     )
+
+
+def is_split(creature: Creature) -> bool:
+    """Whether its parts add up to its `ac`, in the rules of either family of games."""
+    return creature.ac in (None, book_ac(creature, FIFTH), book_ac(creature, BASIC))
 
 
 def split(creature: Creature, ac: int, game: Game, *, character: bool = False) -> Creature:

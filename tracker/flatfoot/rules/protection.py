@@ -12,7 +12,9 @@ from flatfoot.rules.ruleset import RuleSet
 
 SIZE_MODIFIERS = dict(zip(SIZES, (2, 1, 0, -1, -2, -4), strict=True))
 _LARGE_OR_BIGGER = SIZES[SIZES.index("large") :]
-_NATURAL_RUNGS = (1, 3, 6, 8)  # the least natural armor that soaks d4, d6, d8 and 2d6
+NATURAL_RUNGS = (1, 3, 6, 8)  # the least natural armor that soaks d4, d6, d8 and 2d6
+_EVASION_SYSTEMS = ("soak", "save", "bypass")  # those whose defense is built on evasion
+_LUMBERING = 8  # hit dice from which a B/X monster's AC is estimated to be all armor
 
 
 class Protection(Struct, frozen=True):
@@ -26,6 +28,7 @@ class Protection(Struct, frozen=True):
     wears: bool = False
     natural: bool = False
     price: int = 0
+    lacks: str = ""  # the fact that nobody has stated, without which a monster's natural armor is an estimate
 
 
 def category(rung: int) -> Category:
@@ -40,15 +43,50 @@ def protection(who: Combatant, rules: RuleSet) -> Protection:
         rung = CATEGORIES.index(armor.category)
         name = creature.armor or ""
         return Protection(name, armor.bonus + magic, magic, armor.category, rung, wears=rung > 0, price=armor.price)
-    bonus = creature.natural + rest
+    bonus = _armor_beside_evasion(who, rules) if _has_split_ac(who, rules) else creature.natural + rest
     if not bonus:
         return Protection()
-    rung = bisect_right(_NATURAL_RUNGS, bonus)
+    rung = bisect_right(NATURAL_RUNGS, bonus)
     if creature.size in _LARGE_OR_BIGGER:
         rung = max(rung, CATEGORIES.index("medium"))
     if creature.unnamed and rest:
         return Protection("unnamed armor", bonus, rung=rung)
-    return Protection("natural armor", bonus, rung=rung, wears=True, natural=True)
+    return Protection("natural armor", bonus, rung=rung, wears=True, natural=True, lacks=nimbleness(who, rules).lacks)
+
+
+def _has_split_ac(who: Combatant, rules: RuleSet) -> bool:
+    return rules.system in _EVASION_SYSTEMS and not who.character
+
+
+def _armor_beside_evasion(who: Combatant, rules: RuleSet) -> int:
+    """Return the natural armor that a monster keeps, once its evasion has taken a share of it."""
+    creature = who.creature
+    plain = 10 + rules.game.ability(creature, "dex") + creature.dodge + creature.deflection + min(creature.remainder, 0)
+    nimble = nimbleness(who, rules).value
+    share = nimble if creature.evasion is None else creature.evasion - plain
+    if creature.hide is not None and share == nimble:
+        return creature.hide
+    return max(0, creature.natural + max(creature.remainder, 0) - max(share, 0))
+
+
+def nimbleness(who: Combatant, rules: RuleSet) -> Term:
+    """Return what a B/X monster adds to its evasion in place of Dex. Unless it is bundled, that is an estimate."""
+    creature = who.creature
+    if not _has_split_ac(who, rules) or "dex" in creature.scores:
+        return Term(DODGE, "nimbleness", 0)
+    if creature.nimbleness is not None or not _split_is_unknown(who, rules):
+        return Term(DODGE, "nimbleness", creature.nimbleness or 0)
+    estimate = 0 if (creature.hd or 0) >= _LUMBERING else creature.remainder // 3
+    return Term(DODGE, "nimbleness", estimate, "evasion")
+
+
+def _split_is_unknown(who: Combatant, rules: RuleSet) -> bool:
+    """Whether this is a B/X monster of which nobody has said how much of its AC is armor."""
+    creature = who.creature
+    if creature.remainder <= 0 or creature.evasion is not None or creature.nimbleness is not None:
+        return False
+    old_school = creature.hd is not None or rules.game.family == "bx"
+    return old_school and "dex" not in creature.scores and not rules.game.armor(creature)
 
 
 def lacking(who: Combatant, fact: str) -> str:
@@ -60,7 +98,8 @@ def lacking(who: Combatant, fact: str) -> str:
     if fact == "dex":
         return "" if "dex" in creature.scores or creature.inferred_dex is not None else fact
     if fact == "armor":
-        return "" if creature.armor or creature.natural else fact
+        explained = creature.ac is not None and not creature.remainder and "dex" in creature.scores
+        return "" if creature.armor or creature.natural or explained else fact
     if fact == "con":
         return "" if "con" in creature.scores else fact
     if fact == "class":

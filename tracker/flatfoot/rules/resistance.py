@@ -25,6 +25,7 @@ def _covers(listed: Iterable[Resistance], kind: str, flags: frozenset[str]) -> b
     return any(
         entry.type in (kind, "all")
         and not _gets_past(entry.unless, flags)
+        and not (entry.against_attacks and "direct" in flags)
         and (not entry.only or _gets_past((entry.only,), flags))
         for entry in listed
     )

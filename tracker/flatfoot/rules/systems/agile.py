@@ -31,10 +31,17 @@ class Evasion(Agile):
     fields: tuple[str, ...] = ("evasion", "paired")
 
     def defense(self, who: Combatant, rules: RuleSet) -> Breakdown:
-        evasion = parts.defense_of(who, rules, parts.dexterity(who, rules), *parts.agility(who))
-        if who.creature.evasion is not None:
+        creature = who.creature
+        dex, nimble = parts.dexterity(who, rules), parts.nimbleness(who, rules)
+        evasion = parts.defense_of(who, rules, dex, nimble, *parts.agility(who))
+        if creature.evasion is not None:
             own = sum(term.value for term in evasion.terms if not term.passing)
-            evasion = evasion.certain().plus(Term(PENALTY, "as given", who.creature.evasion - own))
+            in_place_of_dex = not who.character and creature.ac is not None and "dex" not in creature.scores
+            if in_place_of_dex:
+                nimble = Term(DODGE, "as given", creature.evasion - own + nimble.value)
+                evasion = parts.defense_of(who, rules, nimble, *parts.agility(who))
+            else:
+                evasion = evasion.certain().plus(Term(PENALTY, "as given", creature.evasion - own))
         if rules.bulky:
             bulk = CATEGORIES.index(protection(who, rules).weight)
             return evasion.plus(Term(PENALTY, "bulk", -bulk, parts.lacking(who, "armor")))

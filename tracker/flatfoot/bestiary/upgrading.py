@@ -1,0 +1,53 @@
+"""Gives a creature that was stored in format 1 the facts that format 2 added."""
+
+import msgspec
+from msgspec.structs import replace
+
+from flatfoot.bestiary import compiled
+from flatfoot.bestiary.resistances import read_resistances
+from flatfoot.rules.creature import Creature, Resistance
+from flatfoot.rules.printed import book_ac, is_split, printed_game, split
+
+_AC_PARTS = ("armor", "armor_magic", "shield", "shield_magic", "natural", "dodge", "deflection", "remainder")
+_BLANK = Creature("")
+
+
+def upgraded(creature: Creature) -> Creature:
+    """Return the creature as format 2 stores it. A GM's edits are kept, and a second call changes nothing."""
+    creature = _with_bundled_evasion(_with_bare_ac_split(creature))
+    if not creature.character and not is_split(creature):  # an edit moved its parts and left `ac` behind
+        creature = replace(creature, ac=book_ac(creature, printed_game(creature)))
+    return replace(
+        creature,
+        resist=_reread(creature.resist, creature.lines.get("Resistances", "")),
+        immune=_reread(creature.immune, creature.lines.get("Immunities", "")),
+    )
+
+
+def _alike(one: Creature, other: Creature, *fields: str) -> bool:
+    return all(getattr(one, name) == getattr(other, name) for name in fields)
+
+
+def _with_bare_ac_split(creature: Creature) -> Creature:
+    """Split an AC that has no parts at all. With any part, a difference may come from a later edit."""
+    bare = "dex" not in creature.scores and _alike(creature, _BLANK, *_AC_PARTS, "unnamed")
+    if creature.ac is None or is_split(creature) or not bare:
+        return creature
+    return split(creature, creature.ac, printed_game(creature), character=creature.character)
+
+
+def _with_bundled_evasion(creature: Creature) -> Creature:
+    if creature.source != "bfrpg" or creature.nimbleness is not None or "dex" in creature.scores:
+        return creature
+    if not (stored := compiled.creatures("bfrpg").get(creature.name)):
+        return creature
+    bundled = msgspec.json.decode(stored, type=Creature)
+    if not _alike(creature, bundled, *_AC_PARTS, "ac", "evasion"):
+        return creature
+    return replace(creature, nimbleness=bundled.nimbleness, hide=bundled.hide)
+
+
+def _reread(listed: tuple[Resistance, ...], line: str) -> tuple[Resistance, ...]:
+    """Mark the entries whose printed line does not limit them to attacks."""
+    wider = {replace(entry, any_source=False): entry for entry in read_resistances(line).damage}
+    return tuple(wider.get(entry, entry) for entry in listed)
