@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from flatfoot.bestiary import catalog
-from flatfoot.bestiary.upgrading import upgraded
+from flatfoot.bestiary.upgrading import upgraded, upgraded_within
 from flatfoot.campaign.entries import with_spell
 from flatfoot.campaign.exporting import to_json
 from flatfoot.campaign.importing import plan, read_text
@@ -107,3 +107,9 @@ def test_format_1_creatures_gain_what_is_new_and_keep_their_edits():
     assert upgraded(replace(archmage, resist=tuple(replace(r, any_source=False) for r in archmage.resist))) == archmage
     assert upgraded(Creature("Reed Cat", ac=16)).remainder == 6
     assert upgraded(Creature("Guard", ac=11, armor="plate")) == Creature("Guard", ac=18, armor="plate")
+
+
+def test_the_creatures_within_a_stored_record_are_upgraded():
+    stored = {"name": "Ford", "waves": [{"squads": [{"creature": {"name": "Reed Cat", "ac": 16}, "count": 2}]}]}
+    (squad,) = upgraded_within(stored)["waves"][0]["squads"]
+    assert (squad["count"], squad["creature"]["remainder"]) == (2, 6)

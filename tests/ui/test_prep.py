@@ -2,8 +2,9 @@ import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from flatfoot.fight.library import CREATURES, ENCOUNTERS, PARKED
-from flatfoot.fight.table import Put
+from flatfoot.fight.table import Put, SetRules
 from flatfoot.rules.creature import Creature
+from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.prep.printing import sheet_html, stat_blocks
 from flatfoot_ui.spell import SpellPanel
 
@@ -74,6 +75,8 @@ def test_a_pasted_creature_wears_armor_that_is_still_worn_in_the_next_encounter(
 def test_typing_builds_an_encounter_that_is_rated_and_undone(prep):
     gm, view = prep()
     gm.type("2 gobln\n")
+    assert view.verdict.gauge.line.text() == "Deadly · 100 XP, adjusted to 200"
+    gm.window.desk.perform(SetRules(RuleSet(difficulty="2024")))
     assert view.verdict.gauge.line.text() == "Low · 100 of 100 XP"
     gm.type("goblin\n")
     assert (squads(view), view.verdict.gauge.line.text()) == ([[("Goblin", 3)]], "Moderate · 150 of 150 XP")

@@ -103,7 +103,10 @@ def test_zoomed_in_the_title_and_the_gauge_are_whole(gm):
         assert view.name.fontMetrics().horizontalAdvance(LONG) < view.name.width()
         gauge = view.verdict.gauge
         assert theme.width(gauge.line.text(), 15) < gauge.width()
-        assert "162,000 of 200 XP" in (gauge.second_line if gauge.second_line.isVisible() else gauge.line).text()
+        assert (
+            "162,000 XP, adjusted to 486,000"
+            in (gauge.second_line if gauge.second_line.isVisible() else gauge.line).text()
+        )
 
 
 def test_quit_ends_the_campaign_menu(gm):

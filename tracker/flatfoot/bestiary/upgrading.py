@@ -1,5 +1,7 @@
 """Gives a creature that was stored in format 1 the facts that format 2 added."""
 
+from typing import Any
+
 import msgspec
 from msgspec.structs import replace
 
@@ -22,6 +24,23 @@ def upgraded(creature: Creature) -> Creature:
         resist=_reread(creature.resist, creature.lines.get("Resistances", "")),
         immune=_reread(creature.immune, creature.lines.get("Immunities", "")),
     )
+
+
+def upgraded_json(creature: Any) -> Any:
+    """Return `upgraded` of a creature's decoded JSON."""
+    return msgspec.to_builtins(upgraded(msgspec.convert(creature, Creature)))
+
+
+def upgraded_within(record: Any) -> Any:
+    """Return a record's decoded JSON with the creature of every squad and combatant in it upgraded."""
+    if isinstance(record, list):
+        return [upgraded_within(item) for item in record]
+    if not isinstance(record, dict):
+        return record
+    return {
+        key: upgraded_json(value) if key == "creature" and isinstance(value, dict) else upgraded_within(value)
+        for key, value in record.items()
+    }
 
 
 def _alike(one: Creature, other: Creature, *fields: str) -> bool:

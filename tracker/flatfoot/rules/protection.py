@@ -13,7 +13,7 @@ from flatfoot.rules.ruleset import RuleSet
 SIZE_MODIFIERS = dict(zip(SIZES, (2, 1, 0, -1, -2, -4), strict=True))
 _LARGE_OR_BIGGER = SIZES[SIZES.index("large") :]
 NATURAL_RUNGS = (1, 3, 6, 8)  # the least natural armor that soaks d4, d6, d8 and 2d6
-_EVASION_SYSTEMS = ("soak", "save", "bypass")  # those whose defense is built on evasion
+_EVASION_SYSTEMS = ("soak", "save", "bypass")  # those whose defense is built on evasion; they import this module
 _LUMBERING = 8  # hit dice from which a B/X monster's AC is estimated to be all armor
 
 
