@@ -6,7 +6,7 @@ import pytest
 
 from flatfoot.campaign import backups, rescue
 from flatfoot.campaign.campaign import Campaign
-from flatfoot.campaign.conflicts import back_up_on_leaving
+from flatfoot.campaign.conflicts import back_up_on_leaving, check_on_opening
 from flatfoot.campaign.faults import StorageError
 from flatfoot.campaign.places import backup_folder
 from flatfoot.campaign.restoring import restore
@@ -121,3 +121,54 @@ def test_a_new_campaign_takes_only_the_creatures(evening, path):
 def test_the_file_alone_is_the_whole_campaign_even_while_open(evening, path, tmp_path):
     assert list(path.parent.iterdir()) == [path]
     assert Table("", shutil.copyfile(path, tmp_path / "Stick.flatfoot")).fight == evening.fight
+
+
+def test_restoring_costs_no_backup_and_what_came_before_it_stays(evening, path):
+    for _ in range(backups.LATEST):
+        evening.play("damage Fighter 1")
+        backups.take(path)
+    evening.play("damage Orc 9").campaign.close()
+    before = backups.backups_of(path)
+    for backup in before[::2]:
+        restore(path, backup)
+        table = Table("", path)
+        check_on_opening(table.campaign.store)
+        backups.take(path)
+        assert table.campaign.store.conflict is None
+        table.campaign.close()
+    assert all(backup.path.exists() for backup in before)
+    table = Table("", path)
+    for _ in range(backups.LATEST + 2):
+        table.play("damage Fighter 1")
+        backups.take(path)
+    kept = next(backup for backup in backups.backups_of(path) if backup.occasion)
+    assert Table("", kept.path)["Orc"]["hp"] == 6
+
+
+def test_restoring_over_a_spoiled_file_keeps_the_steps_in_memory(evening, path):
+    early = backups.take(path)
+    evening.play("damage Fighter 6")
+    scramble(path)
+    restore(path, early, evening.campaign)
+    assert Table("", backups.backups_of(path)[0].path)["Fighter"]["hp"] == 20
+
+
+def test_backups_follow_a_campaign_that_is_moved_or_copied(evening, path, tmp_path):
+    shared = backups.take(path)
+    copy = shutil.copyfile(path, tmp_path / "Copy.flatfoot")
+    evening.play("damage Fighter 6").campaign.close()
+    later = backups.take(path)
+    assert backups.backups_of(copy) == [shared]
+    assert backups.backups_of(path.rename(tmp_path / "Moved.flatfoot")) == [later, shared]
+
+
+@pytest.mark.parametrize("place", ["home/Caves.flatfoot", "Games/Caves.flatfoot"])
+def test_backups_are_found_under_a_new_mount_point_even_if_the_file_is_gone(tmp_path, monkeypatch, place):
+    monkeypatch.setenv("FLATFOOT_HOME", str(tmp_path / "E" / "home"))
+    (tmp_path / "E" / place).parent.mkdir(parents=True)
+    Table("new Fighter pc", tmp_path / "E" / place).campaign.close()
+    backups.take(tmp_path / "E" / place)
+    stick = (tmp_path / "E").rename(tmp_path / "F")
+    monkeypatch.setenv("FLATFOOT_HOME", str(stick / "home"))
+    (stick / place).unlink()
+    assert Table("", backups.newest_good(stick / place).path).order == ["Fighter"]

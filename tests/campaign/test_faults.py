@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from threading import Thread
 
@@ -206,3 +207,54 @@ def test_a_backup_that_begins_during_a_write_leaves_its_lock_in_place(evening, p
     backup = Thread(target=lambda: connect(path).close())
     evening.campaign.store.commit("a slow step", rows(), [])
     backup.join()
+
+
+@posix
+@pytest.mark.parametrize("times_show_it", [True, False])
+def test_a_file_that_was_read_only_at_opening_takes_writes_once_it_is_not(evening, path, monkeypatch, times_show_it):
+    data = path.read_bytes()
+    with ordinary_user() as folder:
+        (kept := folder / path.name).write_bytes(data)
+        kept.chmod(0o444)
+        table = Table("", kept)
+        if not times_show_it:
+            seen = table.campaign.store._file_state()
+            monkeypatch.setattr(table.campaign.store, "_file_state", lambda: seen)
+        kept.chmod(0o644)
+        table.play("damage Fighter 1")
+        assert Table("", kept)["Fighter"]["hp"] == 25
+
+
+def test_commits_ask_for_full_durability(evening):
+    db = evening.campaign.store.db
+    assert [db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("synchronous", "fullfsync")] == [3, 1]
+
+
+@posix
+def test_a_copy_is_synced_and_then_its_folder(evening, path, monkeypatch):
+    target, synced = path.with_stem("Copy"), []
+    monkeypatch.setattr(os, "fsync", lambda handle: synced.append((os.fstat(handle).st_ino, target.exists())))
+    save_copy(evening.campaign, target)
+    assert synced == [(target.stat().st_ino, False), (path.parent.stat().st_ino, True)]
+
+
+def test_misuse_of_sqlite_is_not_damage(evening):
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(evening.campaign.store.read, "fight").exception().cause == "internal"
+    assert evening.play("undo")["Fighter"]["hp"] == 30
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        ("combatant", "1", '{"id": 1, "wings": 2}'),
+        ("combatant", "1", '{"id": 1, "state": "ascended"}'),
+        ("fight", "weather", '"rain"'),
+    ],
+)
+def test_what_a_newer_flatfoot_wrote_is_not_damage(evening, path, record):
+    sql(path, "INSERT OR REPLACE INTO records VALUES (?, ?, ?), ('map', '', '{}')", *record)
+    with pytest.raises(StorageError, match="needs a newer Flatfoot") as raised:
+        Campaign(path)
+    assert raised.value.cause == "newer"
+    assert backups.take(path).path.exists()

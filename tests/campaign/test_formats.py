@@ -24,6 +24,12 @@ def test_every_format_has_its_files():
         assert (FOLDER / f"{version}.flatfoot").read_bytes()[60:64] == version.to_bytes(4)
 
 
+def test_format_2_opens_unchanged(path):
+    table = Table("", shutil.copyfile(FOLDER / "2.flatfoot", path))
+    assert (table.fight.title, table.fight.round, table["Wizard"]["hp"]) == ("Ford", 2, 27 - 7)
+    assert path.read_bytes() == (FOLDER / "2.flatfoot").read_bytes()
+
+
 def test_the_fight_of_format_1(first):
     fight, wizard = first.fight, first.who("Wizard")
     assert (fight.title, fight.round, first.turn, fight.rules.crit) == ("Ford", 2, "Fighter", "double-dice")

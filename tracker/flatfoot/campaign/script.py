@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -49,6 +49,13 @@ def opened(path: Path | None, seed: int | None = None) -> Iterator[Campaign]:
             _report_conflict(campaign)
 
 
+def _catch_up(campaign: Campaign) -> None:
+    """Take in what was written elsewhere. A file that cannot be read is reported by the next command that needs it."""
+    with suppress(StorageError):
+        if campaign.store.path and campaign.store.is_stale():
+            campaign.reload()
+
+
 def _report_conflict(campaign: Campaign) -> None:
     if conflict := campaign.store.conflict:
         campaign.store.conflict = None
@@ -68,6 +75,7 @@ def play(campaign: Campaign, lines: Iterable[str], *, as_json: bool) -> bool:
             continue
         error = None
         try:
+            _catch_up(campaign)
             reply = run_line(campaign, line.rstrip("\r\n"))
         except Refusal as refusal:
             reply = Reply([])

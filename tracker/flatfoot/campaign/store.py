@@ -189,7 +189,6 @@ class Store:
         if read_head(self.db) == self.head:
             return False
         if not descends_from(self.db, self.head):
-            self._seen = None  # the file's times hid this, so the next attempt must look again
             raise Fault("replaced")
         return True
 
@@ -197,6 +196,11 @@ class Store:
         assert self.path
         found = self.path.stat()
         return found.st_dev, found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+
+    def _unseen_change(self) -> bool:
+        """Catch a copy over the file that its times do not show, as on a memory stick with a coarse clock."""
+        self.db.execute("PRAGMA shrink_memory")  # SQLite trusts its cached pages if the copy has as many commits
+        return bool(self.head.identity) and read_head(self.db) != self.head
 
     def _reconnect(self) -> None:
         """Open whatever is at the path now. If it lacks our history, leave it alone and go on in a file of our own."""
@@ -306,11 +310,8 @@ class Store:
     @contextmanager
     def _transaction(self, doing: str, *, write: bool = False) -> Iterator[None]:
         with HANDLES, explained(doing, self.path):
-            if self.path and self._file_state() != self._seen:
+            if self.path and (self._file_state() != self._seen or self._unseen_change()):
                 self._reconnect()
-            # SQLite would trust its cached pages if a copy with as many commits had been written over the file,
-            # and a memory stick's clock is too coarse to show that.
-            self.db.execute("PRAGMA shrink_memory")
             try:
                 if write:
                     self._begin_writing()
