@@ -99,8 +99,10 @@ def test_the_button_the_stat_block_and_the_strip_agree_under_scaling(open_window
 
 
 def test_the_area_panel_takes_cover(open_window):
-    gm = open_window("new Ann hp=50 dex=10").pick("Ann").press("S").type("dex 15 10 fire half")
-    panel = gm.window.panel
-    panel.ticks._flip("cover=5")
+    gm = open_window("new Foe; new Ann hp=50 dex=10; init Foe 20 Ann 1; start").pick("Ann")
+    ticks = gm.view.pane.attacking.ticks
+    ticks._flip("cover=5")
+    panel = gm.press("S").type("dex 15 10 fire half").window.panel
     assert panel.savers.rows[gm.who("Ann").id].name.text() == "Ann fails 45%"
     assert gm.dice(10).type("\n")["Ann"]["hp"] == 45
+    assert not ticks.cover

@@ -121,6 +121,12 @@ class AreaPanel(SelectionPanel):
         savers, cover = self.savers.savers(), self.ticks.cover
         return SavingThrow(save, savers, flags, cover, self.by.who, action, self.lasting.duration)
 
+    def go(self, rolls: str = "") -> None:
+        """The chips that it took over from the pane are used up with it."""
+        super().go(rolls)
+        if self.isHidden():
+            self._window.fight.pane.attacking.ticks.clear()
+
     def _look(self) -> None:
         text, game = self.search.text(), self.desk.rules.game
         by, spelled = self.desk.fight.combatants.get(self.by.who or 0), spelled_out(text, game)
