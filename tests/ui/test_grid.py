@@ -158,3 +158,11 @@ def test_dragging_a_row_reorders_it(open_window):
     assert gm.order == ["Goblin 1", "Fighter", "Goblin 2"]
     gm.press("Alt+Down")
     assert gm.order == ["Goblin 1", "Goblin 2", "Fighter"]
+
+
+def test_an_impostors_row_gives_the_number_that_the_players_will_call_out(open_window):
+    gm = open_window("add 3 cultist; add doppelganger alias=Cultist; start")
+    assert gm.grid.rows.face(gm.index("Doppelganger").row()).detail.endswith("shown as Cultist 4")
+    assert "as Cultist 4" in gm.cell("Doppelganger", NAME, Qt.ItemDataRole.ToolTipRole)
+    gm.press("/").type("set Doppelganger alias=Mayor\n")
+    assert gm.grid.rows.face(gm.index("Doppelganger").row()).alias == "Mayor"

@@ -80,8 +80,8 @@ def is_caught(who: Combatant, fight: Fight) -> bool:
     return bool(flat_footed(who, fight.rules, fight.round))
 
 
-def face_of(members: Members, fight: Fight, *, touch: bool = False) -> Face:
-    """`touch` says that the attack in hand is a touch attack."""
+def face_of(members: Members, fight: Fight, *, shown_as: str = "", touch: bool = False) -> Face:
+    """`shown_as` is the players' name for it, if it differs. `touch` says that the attack in hand is a touch attack."""
     who, rules, system = speaker(members, fight), fight.rules, system_of(fight.rules)
     numbers, wear, figure = defenses(who, rules), wear_of(who, rules), system.figure(who, rules)
     caught = is_caught(who, fight)
@@ -95,8 +95,8 @@ def face_of(members: Members, fight: Fight, *, touch: bool = False) -> Face:
     grouped = len(members) > 1
     return Face(
         name=f"{who.creature.name} ×{len(members)}" if grouped else who.name,
-        detail=f"{who.name} acts" if grouped and who.id == fight.turn else _detail(who),
-        alias="" if who.concealed else who.alias,
+        detail=f"{who.name} acts" if grouped and who.id == fight.turn else _detail(who, shown_as),
+        alias=shown_as,
         side=SIDE_COLORS[who.acting_side],
         tag=who.color,
         acting=any(map(fight.acting, members)),
@@ -177,7 +177,7 @@ def _health(members: Members, fight: Fight) -> tuple[str, str, float | None]:
     return str(left), f" / {total}{'?' if most.lacks else ''}{'*' if most.overridden else ''}", left / total
 
 
-def _detail(who: Combatant) -> str:
+def _detail(who: Combatant, shown_as: str) -> str:
     creature = who.creature
     if who.concealed:
         return "not shown to players"
@@ -187,4 +187,4 @@ def _detail(who: Combatant) -> str:
     rating = "" if creature.hd is None else f"HD {rating_text(creature.hd)}"
     rating = rating if creature.cr is None else f"CR {rating_text(creature.cr)}"
     role = "Retainer" if who.retainer else "Ally" if who.side == "ally" else ""
-    return " · ".join(filter(None, [role, trade or rating, who.alias and f"shown as {who.alias}"])) or who.side.title()
+    return " · ".join(filter(None, [role, trade or rating, shown_as and f"shown as {shown_as}"])) or who.side.title()

@@ -1,9 +1,11 @@
 """The grid's model. It holds no rules, only the rows that it last showed, and reports what changed by id."""
 
 from itertools import groupby
+from operator import attrgetter
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 
+from flatfoot.fight.public_names import public_names
 from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.systems.roster import system_of
@@ -15,6 +17,7 @@ from flatfoot_ui.widgets import tip
 INIT, NAME, HP, DEFENSE, TOUCH, FLAT, FIGURE, ARMOR, STATUS = COLUMNS = range(9)
 MANY = 40  # changed rows from which one signal for all is quicker
 _ABOUT_INIT = "Double-click to type it. Drag the row to move it. The box adds the row to the selection."
+_NAMING = attrgetter("name", "alias", "concealed", "away", "side")
 
 _Role = Qt.ItemDataRole
 _DISPLAY, _EDIT, _TIP = _Role.DisplayRole.value, _Role.EditRole.value, _Role.ToolTipRole.value
@@ -32,12 +35,14 @@ class FightModel(QAbstractTableModel):
         self._flipped: set[str] = set()  # creatures whose copies are folded, or under group initiative unfolded
         self.rows: list[Members] = self._rows_of(fight)
         self._faces: dict[int, Face] = {}
+        self._shown_as = _shown_as(fight)
         self.touch = False  # the attack in hand is a touch attack
 
     def face(self, row: int) -> Face:
         members = self.rows[row]
         if members[0].id not in self._faces:
-            self._faces[members[0].id] = face_of(members, self.fight, touch=self.touch)
+            shown_as = self._shown_as.get(speaker(members, self.fight).id, "")
+            self._faces[members[0].id] = face_of(members, self.fight, shown_as=shown_as, touch=self.touch)
         return self._faces[members[0].id]
 
     def who(self, row: int) -> Combatant:
@@ -64,7 +69,10 @@ class FightModel(QAbstractTableModel):
         rows = self._rows_of(fight)
         moved = self._rearrange(rows)
         self.fight, self.rows, self._faces = fight, rows, {}
-        everything = moved or _setting(old) != _setting(fight)
+        names = self._shown_as
+        if _may_be_renamed(old, fight):
+            self._shown_as = _shown_as(fight)
+        everything = moved or names != self._shown_as or _setting(old) != _setting(fight)
         if everything:
             changed = set(range(len(rows)))
         else:
@@ -131,7 +139,7 @@ class FightModel(QAbstractTableModel):
         by_column = {HP: explain.health, FIGURE: explain.figure, ARMOR: explain.armor, STATUS: explain.status}
         if column in by_column:
             return by_column[column](who, self.fight)
-        alias = f"Shown to the players as {who.alias}" if who.alias and not who.concealed else ""
+        alias = f"Shown to the players as {self._shown_as[who.id]}" if who.id in self._shown_as else ""
         return [who.name, alias, who.notes] if column == NAME else [_ABOUT_INIT]
 
     def _rows_of(self, fight: Fight) -> list[Members]:
@@ -171,6 +179,21 @@ class FightModel(QAbstractTableModel):
             self.changePersistentIndexList(held, targets)
             self.layoutChanged.emit()
         return True
+
+
+def _shown_as(fight: Fight) -> dict[int, str]:
+    """Return the players' name for each shown combatant that they know by another name or number than the GM."""
+    names = public_names(fight)
+    shown = (who for who in fight.combatants.values() if not who.concealed)
+    return {who.id: names[who.id] for who in shown if names[who.id] != who.name}
+
+
+def _may_be_renamed(old: Fight, new: Fight) -> bool:
+    """Return whether a step can have changed the players' names, which most steps need not work out again."""
+    if old.public_numbers != new.public_numbers or old.combatants.keys() != new.combatants.keys():
+        return True
+    pairs = ((old.combatants[n], who) for n, who in new.combatants.items() if old.combatants[n] is not who)
+    return any(_NAMING(was) != _NAMING(who) for was, who in pairs)
 
 
 def _setting(fight: Fight) -> tuple[object, ...]:
