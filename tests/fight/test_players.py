@@ -6,8 +6,12 @@ import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from flatfoot.fight.players import MOST_ROWS, player_view
+from flatfoot.fight.rolls import NoDice
+from flatfoot.fight.step import run
+from flatfoot.language.verbs import parse
 from flatfoot.rules.effect import Effect
 from flatfoot.rules.refusal import Refusal
 from playing import Table
@@ -22,6 +26,11 @@ LABELS = st.sampled_from(
 SECRET_EFFECTS = ("will betray", "Readied", "Curse", "Charmed", "Doom")
 LINES = st.one_of(
     st.sampled_from(["next", "next", "next", "back", "delay", "undo", "add vampire concealed", "duplicate m1"]),
+    st.builds('effect "Wyrm curse" {} by {}'.format, WHO, st.sampled_from(["m1", "m2"])),
+    st.builds("turn {}; effect Brand {}".format, st.sampled_from(["m1", "m2", "Vampire"]), WHO),
+    st.builds("clear {} {}".format, st.sampled_from(["Curse", "Thrall", "concentration"]), WHO),
+    st.builds("set {} name={}".format, st.sampled_from(["Vampire", "m1"]), st.sampled_from(["Count", "Tom"])),
+    st.sampled_from(["duplicate Vampire", "duplicate Tom", "remove Count", "remove Tom", "remove Goblin", "rest long"]),
     st.builds("effect {} {} {}".format, LABELS, WHO, st.sampled_from(["", "for 1", "by m1", "until end of Vampire"])),
     st.builds("effect Thrall {} by Vampire".format, WHO),
     st.builds('effect "will betray" {} {}'.format, MONSTERS, st.sampled_from(["", "for 2", "by Wizard", "attacks=2"])),
@@ -48,15 +57,17 @@ def _fair(line, table):
     """The ambush is not undone, and nobody names a monster that is not there: that label would be no secret."""
     if line == "undo":
         return table.campaign.store.step > 8
+    if "Brand" in line and not table.fight.round:
+        return False
     here = {who.creature.name for who in table.fight.combatants.values()}
     owners = {"Vampire": ("Vampire bite", "Children"), "Mage": ("MAGE", "magefire")}
     return all(owner in here for owner, words in owners.items() if any(word in line for word in words))
 
 
-@settings(max_examples=100, deadline=None)
+@settings(max_examples=200, deadline=None, derandomize=True)
 @given(
     st.lists(LINES, max_size=25),
-    st.sampled_from([["end"], ["park", "resume", "end"], ["remove Vampire", "remove mages", "back", "back"]]),
+    st.sampled_from([["end", "undo", "end"], ["kill Goblin", "kill Vampire", "kill m1", "park"], ["park", "resume", "end"], ["remove Vampire", "remove mages", "back", "back"]]),
     st.integers(0, 99),
     st.sampled_from(["words", "numbers", "none"]),
 )
@@ -71,6 +82,7 @@ def test_no_secret_is_ever_in_the_view(lines, leaving, seed, health):
         view = player_view(table.fight, health)
         text = msgspec.json.encode(view).decode().casefold()
         assert not [word for word in ("vampire", "mage", "thrall", "children", "traitor") if word in text]
+        assert not [word for word in ("curse", "brand", "betray") if word in text]
         assert not [tag for row in view.rows for tag in row.tags if tag.text in SECRET_EFFECTS]
         seen = [c for c in table.fight.combatants.values() if not c.concealed and (c.friendly or view.round)]
         assert len({row.name for row in view.rows}) == len(seen)
@@ -216,3 +228,90 @@ def test_enemies_show_only_once_the_fight_has_started():
     table = Table(PARTY + "add ogre; add mule ally")
     assert set(rows(table)) == {"Fighter", "Wizard", "Mule"}
     assert "Ogre" in rows(table.play("start"))
+
+
+GOINGS = [
+    "kill Ogre",
+    "remove Ogre",
+    "clear Mark Ogre",
+    "park",
+    "park; resume",
+    "end",
+    "end; undo",
+    "next; next; next; back; back; back",
+    "set Ogre name=Tom; duplicate Tom",
+]
+
+
+@pytest.mark.parametrize("going", GOINGS)
+@pytest.mark.parametrize("lasting", ["", "for 1"])
+def test_concentration_stays_unnamed_when_its_secret_is_gone(going, lasting):
+    table = Table(f"rules 5e-2014; new Ann pc hp=30; add ogre; start; effect Mark Ogre by Ann secret {lasting}")
+    for line in going.split(";"):
+        assert "Mark" not in str(player_view(table.play(line).fight))
+
+
+def test_shown_names_the_concentration_again():
+    table = Table("rules 5e-2014; new Ann pc; add ogre; effect Mark Ogre by Ann secret; effect Mark Ogre by Ann shown")
+    assert tags(table, "Ann") == ["Concentrating: Mark"]
+
+
+DRAGON = 'rules 5e-2014; new Ann pc hp=300; add "adult red dragon" {}; init Adult 20 Ann 10; start; '
+
+
+@pytest.mark.parametrize(
+    ("hidden", "reveal", "meanwhile"), [("alias=Beggar", 'alias=""', ["Effect"]), ("concealed", "concealed=off", [])]
+)
+@pytest.mark.parametrize("given", ['effect "Wyrm curse" Ann', 'next; effect "Wyrm curse" Ann by Adult'])
+def test_an_effect_is_as_secret_as_its_source(hidden, reveal, meanwhile, given):
+    table = Table(DRAGON.format(hidden) + given)
+    assert table.who("Ann").effects[0].source == table.who("Adult").id
+    assert tags(table, "Ann") == meanwhile
+    assert tags(table.play(f"set Adult {reveal}"), "Ann") == ["Wyrm curse"]
+    assert tags(table.play("end"), "Ann") == ([] if "by" in given else ["Wyrm curse"])
+
+
+def test_shown_overrules_the_guess_that_whoever_acts_is_the_source():
+    table = Table(DRAGON.format("concealed") + "effect Inspired Ann shown")
+    assert tags(table, "Ann") == ["Inspired"]
+
+
+def test_revealing_the_source_does_not_lift_the_gms_secret():
+    table = Table(DRAGON.format("concealed") + "effect Doom Ann secret; reveal Adult")
+    assert tags(table, "Ann") == []
+
+
+def test_under_side_initiative_any_of_the_side_may_be_the_source():
+    table = Table("rules bx; new Ann pc; add goblin; add ghoul alias=Beggar; init Goblin 6 Ann 1; start")
+    assert tags(table.play("effect Chill Ann"), "Ann") == ["Effect"]
+
+
+WOLF = "rules 5e-2014; new Ann pc hp=30 ac=10; add wolf concealed; init Ann 20 Wolf 1; start; attack Ann by Wolf 19;"
+
+
+def test_a_riders_source_is_the_attacker_whoever_acts():
+    table = Table(WOLF + "answer fail")
+    assert [effect.source for effect in table.who("Ann").effects] == [table.who("Wolf").id]
+
+
+def test_a_hit_can_be_taken_back_after_its_attacker_is_revealed():
+    assert Table(WOLF + "answer fail; reveal Wolf; amend miss").who("Ann").effects == ()
+
+
+def _as_format_1(fight, **fields):
+    def old(who):
+        effects = tuple(replace(effect, source=None, secrecy=None) for effect in who.effects)
+        return replace(who, effects=effects, concentration_secrecy=None)
+
+    combatants = {who.id: old(who) for who in fight.combatants.values()}
+    return replace(fight, combatants=combatants, secret_labels={}, public_numbers={}, **fields)
+
+
+@pytest.mark.parametrize("going", ["next", "remove Mummy", "remove Vampire", "set Mummy name=Bob", "kill Mummy", "end"])
+def test_a_fight_of_format_1_keeps_its_secrets(going):
+    table = Table(VEILED + "new Bard pc; effect bless Mummy by Bard secret; effect Slime Fighter")
+    fight = _as_format_1(table.fight, veils={"slime": ""})
+    for stage in (fight, run(fight, parse(going, fight, table.campaign.library), NoDice()).fight):
+        seen = {row.name: [tag.text for tag in row.tags] for row in player_view(stage).rows}
+        assert seen["Fighter"] == ["Effect", "Concentrating"]
+        assert "Bless" not in str(seen)

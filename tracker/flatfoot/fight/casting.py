@@ -34,6 +34,7 @@ class Enchant(Command, frozen=True):
         name = _spell_name(self.spell)
         if made := ready_made().get(name):
             effect = replace(made.effect, holder=holder_of(self.spell, self.by, scene.rules), save=self.save)
+            scene.source = self.by or scene.source
             for who in self.bearers:
                 gain(scene, who, effect, Duration(made.rounds, made.until))
         elif name in armors():

@@ -8,12 +8,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.fight.library import EFFECTS, Library
+from flatfoot.fight.revealing import show_label
 from flatfoot.fight.scene import Command, Scene
+from flatfoot.fight.secrets import Secrets, concentration_secrecy, has_own_label, held_by
 from flatfoot.fight.state import Fight
 from flatfoot.fight.wording import counted
 from flatfoot.rules.action import Edge
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.effect import EXHAUSTION, Effect, Ending, ReadyMade, ready_made
+from flatfoot.rules.effect import EXHAUSTION, Effect, Ending, ReadyMade, Secrecy, ready_made
 from flatfoot.rules.health import hp, max_hp
 from flatfoot.rules.refusal import Refusal, quoted
 from flatfoot.rules.saves import SAVE_NAMES
@@ -56,8 +58,8 @@ class Apply(Command, frozen=True):
         if not any(gained):
             immune = f"{scene.names(self.who)} cannot be {self.effect.label}"
             raise Refusal(f"{immune}: immune. Add “anyway” to overrule that.")
-        if self.effect.seen:
-            scene.set(veils={k: veil for k, veil in scene.fight.veils.items() if k != self.effect.label.casefold()})
+        if self.effect.seen and not self.effect.condition:
+            _show(scene, self.effect)
         if self.remember:
             # A secret stays one. That it was shown on one bearer says nothing of the next.
             seen = False if self.effect.seen is False else None
@@ -82,7 +84,7 @@ class Clear(Command, frozen=True):
             scene.say("loses", who=who.name, label="Surprise")
         elif label == "concentration" and who.concentration:
             distract(scene, who.id)
-        elif label == "prone" and PRONE in who.effects and who.has("unconscious", scene.rules):
+        elif label == "prone" and _lies_prone(who.effects) and who.has("unconscious", scene.rules):
             scene.say("stays prone", who=who.name)
         else:
             return lose_effects(scene, who.id, lambda effect: effect.label.casefold() == label)
@@ -110,7 +112,7 @@ def gain(scene: Scene, who: int, effect: Effect, duration: Duration, *, overrule
     if not overrule and any(name in bearer.creature.immune_conditions for name in names):
         scene.say("immune", who=bearer.name, label=effect.title)
         return False
-    effect = replace(effect, ends=duration.ending(scene.fight, who))
+    effect = as_given(replace(effect, ends=duration.ending(scene.fight, who)), scene.fight, scene.secrets, scene.source)
     if not effect.is_seen(on_character=bearer.character) and effect.label.casefold() not in ready_made():
         effect = replace(effect, seen=False)  # even if its bearer is made a character later
     if names == [EXHAUSTION]:
@@ -118,11 +120,12 @@ def gain(scene: Scene, who: int, effect: Effect, duration: Duration, *, overrule
         effect = replace(effect, level=min(level, LAST_EXHAUSTION))
     # A condition from two causes lasts as long as either does.
     if effect.condition and not effect.level:
-        kept = [other for other in bearer.effects if replace(other, seen=effect.seen) != effect]
+        kept = [other for other in bearer.effects if other.plain != effect.plain]
     else:
         kept = [other for other in bearer.effects if other.label != effect.label]
     effects = (*kept, effect)
     bearer = set_effects(scene, who, with_prone(bearer, effects) if "unconscious" in names else effects, gained=True)
+    _keep_secret(scene, effect)
     scene.say("gains", who=bearer.name, label=effect.title, duration=lasting(effect, scene.fight, " "))
     if effect.level == LAST_EXHAUSTION:
         scene.add("state", state="dead")
@@ -132,9 +135,44 @@ def gain(scene: Scene, who: int, effect: Effect, duration: Duration, *, overrule
     return True
 
 
+def as_given(effect: Effect, fight: Fight, secrets: Secrets, by: int | None = None) -> Effect:
+    """Return the effect with its source and its secrecy. The source is its holder, else `by`, else whoever acts."""
+    effect = replace(effect, source=effect.holder or by or fight.turn)
+    return replace(effect, secrecy=secrets.decide(effect, fight))
+
+
+def _keep_secret(scene: Scene, effect: Effect) -> None:
+    """Pass a new effect's secrecy on to its label, and to the concentration that holds it."""
+    secrecy = effect.secrecy or Secrecy()
+    if not effect.condition:
+        _remember_label(scene, effect.label, secrecy if has_own_label(effect) else scene.secrets.named_in(effect.label))
+    if effect.holder in scene.combatants and effect.seen is False:
+        held = concentration_secrecy(scene[effect.holder], scene.fight)
+        scene.change(effect.holder, concentration_secrecy=replace(held, secret=True))
+
+
+def _remember_label(scene: Scene, label: str, secrecy: Secrecy) -> None:
+    if secrecy.hides:
+        scene.set(secret_labels=scene.fight.secret_labels | {label.casefold(): secrecy})
+
+
+def _show(scene: Scene, effect: Effect) -> None:
+    """Show its label on everyone, and on its holder unless that holds a secret too."""
+    show_label(scene, effect.label)
+    holder = effect.holder
+    if holder is not None and all(other.seen is not False for other in held_by(holder, scene.fight)):
+        held = concentration_secrecy(scene[holder], scene.fight)
+        scene.change(holder, concentration_secrecy=replace(held, secret=False))
+
+
+def _lies_prone(effects: tuple[Effect, ...]) -> bool:
+    """Whether these hold a prone that has no end of its own, and is no secret."""
+    return any(effect.label == "prone" and effect.plain == PRONE and effect.seen is None for effect in effects)
+
+
 def with_prone(who: Combatant, effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
     """Whoever is made unconscious falls prone, and that outlasts the cause."""
-    if PRONE in effects or "prone" in who.creature.immune_conditions:
+    if _lies_prone(effects) or "prone" in who.creature.immune_conditions:
         return effects
     return (*effects, PRONE)
 
@@ -168,7 +206,10 @@ def concentrate(scene: Scene, who: int, label: str) -> None:
     if scene[who].state == "dead" or scene[who].has("incapacitated", scene.rules):
         raise Refusal(f"{scene[who].name} is incapacitated and cannot concentrate.")
     distract(scene, who)
-    scene.say("concentrates", who=scene.change(who, concentration=label).name, label=label)
+    secrecy = scene.secrets.named_in(label) | scene.secrets.remembered(label, scene.fight)
+    _remember_label(scene, label, secrecy)
+    caster = scene.change(who, concentration=label, concentration_secrecy=secrecy)
+    scene.say("concentrates", who=caster.name, label=label)
 
 
 def distract(scene: Scene, who: int) -> None:
@@ -176,7 +217,7 @@ def distract(scene: Scene, who: int) -> None:
     caster = scene[who]
     if not caster.concentration:
         return
-    scene.change(who, concentration="")
+    scene.change(who, concentration="", concentration_secrecy=None)
     scene.withdraw_all(lambda question: question.kind == "concentration" and question.who == who)
     scene.say("distracted", who=caster.name, label=caster.concentration)
     for bearer in [bearer for bearer in scene.combatants.values() if bearer.effects]:
@@ -189,12 +230,8 @@ def expire(scene: Scene, ends: Callable[[Ending], bool]) -> None:
     for who, effect in due:
         lose_effects(scene, who, partial(eq, effect))
     for holder in {effect.holder for _, effect in due} & scene.combatants.keys():
-        if holder and not _holds_anything(scene, holder):
+        if holder and not held_by(holder, scene.fight):
             distract(scene, holder)
-
-
-def _holds_anything(scene: Scene, holder: int) -> bool:
-    return any(effect.holder == holder for who in scene.combatants.values() for effect in who.effects)
 
 
 def die(scene: Scene, who: int) -> None:

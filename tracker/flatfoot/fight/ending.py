@@ -5,10 +5,10 @@ from msgspec.structs import astuple, replace
 
 from flatfoot.fight.effects import distract, expire, lose_effects, set_effects
 from flatfoot.fight.landing import settle
+from flatfoot.fight.revealing import decide_old_effects, labels_in_use
 from flatfoot.fight.rolls import NoDice
 from flatfoot.fight.roster import remove, xp_for
 from flatfoot.fight.scene import Command, Scene
-from flatfoot.fight.secrets import veils_in_use
 from flatfoot.fight.sides import SIDING
 from flatfoot.fight.state import Fight
 from flatfoot.fight.uses import HIT_DICE, LEGENDARY, OWED, REACTION, key_of, recharging, regain, spend
@@ -89,6 +89,7 @@ def hit_dice_left(who: Combatant) -> int:
 
 def clear_field(scene: Scene) -> None:
     """Back to round 0 with no enemies. The rest keep their wounds and wear."""
+    decide_old_effects(scene)
     expire(scene, lambda _: True)
     remove(scene, tuple(who.id for who in scene.combatants.values() if not who.in_party))
     fresh = Combatant(0)
@@ -110,7 +111,9 @@ def clear_field(scene: Scene) -> None:
     for kind, seen in fight.public_numbers.items():
         if staying := {who: n for who, n in seen.items() if who in scene.combatants}:
             scene.set(public_numbers=scene.fight.public_numbers | {kind: staying})
-    scene.set(veils=veils_in_use(replace(scene.fight, veils=fight.veils)))
+    in_use = labels_in_use(scene.fight)
+    scene.set(secret_labels={label: secrecy for label, secrecy in fight.secret_labels.items() if label in in_use})
+    scene.set(veils={label: veil for label, veil in fight.veils.items() if label in in_use})
 
 
 def summary_of(fight: Fight) -> Summary:

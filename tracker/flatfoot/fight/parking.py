@@ -10,11 +10,12 @@ from flatfoot.fight.initiative import place_newcomers, roll_missing
 from flatfoot.fight.landing import settle
 from flatfoot.fight.library import PARKED, Library
 from flatfoot.fight.public_names import numbers_on_resuming
+from flatfoot.fight.revealing import decide_old_effects
 from flatfoot.fight.roster import Remove
 from flatfoot.fight.scene import Command, Scene
-from flatfoot.fight.secrets import Secrets
 from flatfoot.fight.state import Fight, check_room
 from flatfoot.fight.table import under_new_rules
+from flatfoot.rules.effect import Secrecy
 from flatfoot.rules.refusal import Refusal
 
 
@@ -25,6 +26,7 @@ class Park(Command, frozen=True):
         if not can_park(scene.fight):
             raise Refusal("There is no fight to park.")
         settle(scene)
+        decide_old_effects(scene)
         stood = replace(scene.fight, combatants={who.id: who for who in scene.order()}, last_hit=None)
         said = len(scene.events)
         clear_field(scene)
@@ -61,11 +63,13 @@ class Resume(Command, frozen=True):
             numbers=_highest(now.numbers, stood.numbers),
             letters=_highest(now.letters, stood.letters),
             public_numbers=numbers_on_resuming(now, stood),
+            secret_labels=_secret_labels(now.secret_labels, stood.secret_labels),
+            veils=now.veils | stood.veils,
             questions=(*stood.questions, *(q for q in now.questions if q not in stood.questions)),
         )
         self._put_back(scene)
-        _carry_veils(scene, now)
         self._restore_effects(scene, here)
+        decide_old_effects(scene)
         if gone := tuple(who.id for who in stood.combatants.values() if who.in_party and who.id not in here):
             Remove(gone).apply(scene)
         _tell_apart(scene)
@@ -88,11 +92,13 @@ class Resume(Command, frozen=True):
         then = self.parked.fight.combatants
         for who in (scene[who] for who in self.parked.lapsed):
             if who.up and not who.concentration:
-                scene.change(who.id, concentration=then[who.id].concentration)
+                old = then[who.id]
+                scene.change(who.id, concentration=old.concentration, concentration_secrecy=old.concentration_secrecy)
         broken = {who.id for who in then.values() if who.concentration != scene[who.id].concentration}
         for who in (scene[who] for who in then):
             kept, back = (who.effects, self.parked.effects.get(who.id, ())) if who.id in here else ((), who.effects)
-            back = tuple(effect for effect in back if effect.holder not in broken and effect not in kept)
+            borne = [effect.plain for effect in kept]
+            back = tuple(effect for effect in back if effect.holder not in broken and effect.plain not in borne)
             if (*kept, *back) != who.effects:
                 set_effects(scene, who.id, (*kept, *back))
 
@@ -118,11 +124,8 @@ def _highest(ours: dict[str, int], theirs: dict[str, int]) -> dict[str, int]:
     return {name: max(ours.get(name, 0), theirs.get(name, 0)) for name in {**ours, **theirs}}
 
 
-def _carry_veils(scene: Scene, since: Fight) -> None:
-    """Those who are back veil their own labels again, so that revealing one of them lifts its veils."""
-    secrets = Secrets(scene.fight)
-    others = {label: veil for label, veil in since.veils.items() if secrets.veiled(label) not in (veil, "")}
-    scene.set(veils=scene.fight.veils | others)
+def _secret_labels(ours: dict[str, Secrecy], theirs: dict[str, Secrecy]) -> dict[str, Secrecy]:
+    return {label: ours.get(label, Secrecy()) | theirs.get(label, Secrecy()) for label in {**ours, **theirs}}
 
 
 def _tell_apart(scene: Scene) -> None:

@@ -9,7 +9,7 @@ from flatfoot.fight.effects import rounds_left
 from flatfoot.fight.public_names import is_on_screen, public_names
 from flatfoot.fight.rolls import NoDice
 from flatfoot.fight.scene import Scene
-from flatfoot.fight.secrets import Secrets
+from flatfoot.fight.secrets import players_see, players_see_spell
 from flatfoot.fight.state import Fight
 from flatfoot.fight.trail import Back
 from flatfoot.fight.turns import up_next
@@ -55,7 +55,6 @@ class PlayerView(Struct, frozen=True):
 
 
 def player_view(fight: Fight, health: Health = "words") -> PlayerView:
-    secrets = Secrets(fight)
     names = public_names(fight)
     fight = _as_seen(fight)
     shown = [who for who in fight.combatants.values() if is_on_screen(who, fight)]
@@ -67,7 +66,7 @@ def player_view(fight: Fight, health: Health = "words") -> PlayerView:
     if len(shown) > MOST_ROWS:
         start = next((n for n, who in enumerate(shown) if who is actor), 0) // PAGE * PAGE
         page = (shown[start:] + shown[:start])[:MOST_ROWS]
-    rows = tuple(_row(who, names[who.id], who is coming, fight, health, secrets) for who in page)
+    rows = tuple(_row(who, names[who.id], who is coming, fight, health) for who in page)
     acting = names[actor.id] if actor else ""
     if actor and sides:
         acting = "The party" if actor.friendly else "The enemies"
@@ -108,7 +107,7 @@ def _as_seen(fight: Fight) -> Fight:
     return scene.fight
 
 
-def _row(who: Combatant, name: str, coming: bool, fight: Fight, health: Health, secrets: Secrets) -> PlayerRow:
+def _row(who: Combatant, name: str, coming: bool, fight: Fight, health: Health) -> PlayerRow:
     rules = fight.rules
     gone = "Dead" if who.state == "dead" else _GONE.get(who.away, "")
     row = PlayerRow(name, who.side, who.color, who.initiative, fight.acting(who), coming, gone)
@@ -128,10 +127,10 @@ def _row(who: Combatant, name: str, coming: bool, fight: Fight, health: Health, 
         limit = wear.limit if wear.left and rules.wear else 0
         armor = "" if who.creature.unnamed and not (worn or limit) else wear.armor.name.capitalize() + worn
         row = replace(row, armor=armor, marks=min(wear.marks, limit), limit=limit)
-    return replace(row, tags=_tags(who, fight, secrets))
+    return replace(row, tags=_tags(who, fight))
 
 
-def _tags(who: Combatant, fight: Fight, secrets: Secrets) -> tuple[Tag, ...]:
+def _tags(who: Combatant, fight: Fight) -> tuple[Tag, ...]:
     tags = []
     if who.character and who.state == "dying":
         tags.append(Tag(f"Dying: {who.successes} saved, {who.failures} failed", "dying"))
@@ -144,22 +143,11 @@ def _tags(who: Combatant, fight: Fight, secrets: Secrets) -> tuple[Tag, ...]:
     if who.delaying:
         tags.append(Tag("Delaying", "condition"))
     for effect in who.effects:
-        if not effect.is_seen(on_character=who.character):
-            continue
-        if secrets.cause_of(effect):
-            # A character knows that it is paralyzed, but neither by what nor for how long.
-            felt = [effect.title] if effect.condition else effect.includes
-            tags += [Tag(name.capitalize(), "condition") for name in felt]
-        elif effect.condition:
-            tags.append(Tag(effect.title, "condition", rounds_left(effect, fight)))
-        elif label := secrets.veiled(effect.label):
-            tags.append(Tag(label, "effect", rounds_left(effect, fight)))
+        sight = players_see(effect, who, fight)
+        tags += [Tag(name, "condition") for name in sight.conditions]
+        if sight.title:
+            tags.append(Tag(sight.title, "condition" if effect.condition else "effect", rounds_left(effect, fight)))
     if who.concentration:
-        named = who.character and not who.alias and secrets.veiled(who.concentration) == who.concentration
-        named = named and not _holds_a_secret(who, fight)
+        named = players_see_spell(who, fight)
         tags.append(Tag(f"Concentrating: {who.concentration}" if named else "Concentrating", "effect"))
     return tuple({tag.text: tag for tag in tags}.values())
-
-
-def _holds_a_secret(who: Combatant, fight: Fight) -> bool:
-    return any(e.holder == who.id and e.seen is False for other in fight.combatants.values() for e in other.effects)

@@ -1,7 +1,5 @@
 """Changing who is in the fight, and the facts about them."""
 
-from contextlib import nullcontext
-
 from msgspec.structs import replace
 
 from flatfoot.fight.arrival import check_free, name_copies
@@ -11,8 +9,8 @@ from flatfoot.fight.fields import FIELDS, field_named
 from flatfoot.fight.initiative import place_newcomers, roll_missing
 from flatfoot.fight.landing import settle
 from flatfoot.fight.morale import shake_sides
+from flatfoot.fight.revealing import decide_old_effects
 from flatfoot.fight.scene import Command, Scene
-from flatfoot.fight.secrets import keeping_veils
 from flatfoot.fight.sides import SIDING, seat
 from flatfoot.fight.table import say_hit_points
 from flatfoot.fight.trail import remembered
@@ -45,9 +43,7 @@ class Edit(Command, frozen=True):
         new = with_facts(replace(old, creature=self.creature) if self.creature else old, self.facts, scene.rules)
         if new.name != old.name or new.character != old.character:
             check_free(scene, new)
-        revealed = (old.concealed and not new.concealed) or (old.alias and not new.alias)
-        with keeping_veils(scene) if (old.concealed or old.alias) and not revealed else nullcontext():
-            seat(scene, new)
+        seat(scene, new)
         if new.concealed != old.concealed:
             name_copies(scene, [new.id])
         said = ", ".join(_fact(key, text, new) for key, text in self.facts if key != "name")
@@ -155,14 +151,14 @@ def remove(scene: Scene, ids: tuple[int, ...]) -> None:
         distract(scene, who)
     heirs: dict[int | None, int | None] = {}  # who comes next after each that leaves; None after the last
     heir = None
-    concealed = {who for who in ids if scene[who].concealed}
-    with keeping_veils(scene):
-        for other in reversed(scene.order()):
-            if other.id in gone:
-                heirs[other.id] = heir
-                del scene.combatants[other.id]
-            else:
-                heir = other.id
+    if any(scene[who].concealed or scene[who].alias for who in ids):
+        decide_old_effects(scene)
+    for other in reversed(scene.order()):
+        if other.id in gone:
+            heirs[other.id] = heir
+            del scene.combatants[other.id]
+        else:
+            heir = other.id
 
     def inherited(effect: Effect) -> Effect:
         ends = effect.ends
@@ -170,7 +166,7 @@ def remove(scene: Scene, ids: tuple[int, ...]) -> None:
             return effect
         heir = heirs[ends.anchor]
         moved = Ending(ends.round + 1) if heir is None else Ending(ends.round, heir)
-        return replace(effect, ends=moved, unexplained=effect.unexplained or ends.anchor in concealed)
+        return replace(effect, ends=moved)
 
     for other in [c for c in scene.combatants.values() if c.effects or c.exposed_by]:
         effects = tuple(map(inherited, other.effects))

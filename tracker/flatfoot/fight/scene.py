@@ -1,12 +1,14 @@
 """A command, and the draft of the next state that it writes on."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.fight.rolls import DiceSource
+from flatfoot.fight.secrets import Secrets
 from flatfoot.fight.state import Fight, Question, in_order
 from flatfoot.fight.wording import Event, listed
 from flatfoot.rules.combatant import Combatant
@@ -24,7 +26,13 @@ class Scene:
         self.events: list[Event] = []
         self.stored: dict[tuple[str, str], object | None] = {}  # records beside the fight; None deletes
         self.replaced: list[Combatant] = []  # each combatant as it was before each change, oldest first
+        self.source: int | None = None  # whose action or rider is being played, if that is known
         self._sorted = True
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        """Worked out once a step. `follow_disguises` catches up with whoever the step itself hides or reveals."""
+        return Secrets(self.fight)
 
     @property
     def rules(self) -> RuleSet:

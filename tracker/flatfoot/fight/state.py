@@ -9,7 +9,7 @@ from flatfoot.fight.rolls import Kept, Roll
 from flatfoot.rules.action import Rider
 from flatfoot.rules.combatant import Combatant, Side
 from flatfoot.rules.creature import Creature
-from flatfoot.rules.effect import Effect
+from flatfoot.rules.effect import Effect, Secrecy
 from flatfoot.rules.record import Record
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
@@ -44,6 +44,7 @@ class Clock(Record, frozen=True):
     concentration: str = ""  # likewise
     exposed_by: tuple[int, ...] = ()
     expired: tuple[Effect, ...] = ()
+    concentration_secrecy: Secrecy | None = None
 
 
 class Past(Record, frozen=True):
@@ -122,7 +123,8 @@ class Fight(Record, frozen=True):
     shaken: tuple[str, ...] = ()  # the causes for a morale check that have come up
     lair: int = 0  # the last round in which lair actions were offered
     earned: int = 0  # XP for defeated enemies that were removed
-    veils: dict[str, str] = {}  # what the players read for a label, case-folded, whose secret owner has gone
+    secret_labels: dict[str, Secrecy] = {}  # case-folded, so that one given again is as secret as it was
+    veils: dict[str, str] = {}  # format 1 only: what the players read for a label whose secret owner has gone
 
     @property
     def actor(self) -> Combatant | None:

@@ -3,7 +3,8 @@
 from msgspec import Struct
 
 from flatfoot.fight.public_names import numbers_seen
-from flatfoot.fight.questions import stands
+from flatfoot.fight.questions import Answer, stands
+from flatfoot.fight.revealing import follow_disguises
 from flatfoot.fight.rolls import DiceSource, Line, Unanswered
 from flatfoot.fight.scene import Command, Scene
 from flatfoot.fight.state import Fight
@@ -20,11 +21,14 @@ class Step(Struct, frozen=True):
 
 def run(fight: Fight, command: Command, dice: DiceSource) -> Step:
     scene = Scene(fight, dice)
+    if isinstance(command, Answer):
+        scene.source = command.question.by
     try:
         title = command.apply(scene)
     except Unanswered as stop:
         stop.lines = lines_of(scene.events)
         raise
+    follow_disguises(scene, fight)
     scene.order()
     scene.withdraw_all(lambda question: not stands(question, scene.fight))
     close_offers(scene, fight)

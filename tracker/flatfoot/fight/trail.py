@@ -58,6 +58,7 @@ def _clock(old: Combatant, new: Combatant) -> Clock:
         old.concentration if old.concentration != new.concentration else "",
         tuple(by for by in old.exposed_by if by not in new.exposed_by),
         tuple(effect for effect in old.effects if effect not in new.effects),
+        old.concentration_secrecy if old.concentration != new.concentration else None,
     )
 
 
@@ -71,6 +72,8 @@ def _withdraw_offers(scene: Scene) -> None:
 
 def _wind_back(scene: Scene, clock: Clock) -> None:
     who = scene[clock.id]
+    if clock.concentration and who.up and not who.concentration:
+        scene.change(who.id, concentration=clock.concentration, concentration_secrecy=clock.concentration_secrecy)
     scene.change(
         who.id,
         acted=clock.acted,
@@ -78,7 +81,6 @@ def _wind_back(scene: Scene, clock: Clock) -> None:
         surprised=clock.surprised,
         delaying=clock.delaying,
         initiative=who.initiative if clock.initiative is None else clock.initiative,
-        concentration=who.concentration or (clock.concentration if who.up else ""),
         exposed_by=who.exposed_by + clock.exposed_by,
     )
 

@@ -71,6 +71,8 @@ def supply(who: Combatant, action: Action) -> str:
 def use(scene: Scene, by: int, action: Action) -> None:
     """Running out is said, not refused: the GM has the last word."""
     who = scene[by]
+    if action.kind != "trait":  # a trait, such as Legendary Resistance, answers someone else's action
+        scene.source = by
     if not ready(who, action):
         scene.say("overdraws", who=who.name, action=action.name)
     for key, cost, most in costs(who, action):

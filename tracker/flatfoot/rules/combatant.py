@@ -4,7 +4,7 @@ from math import ceil
 from typing import Literal, get_args
 
 from flatfoot.rules.creature import Creature
-from flatfoot.rules.effect import Effect, in_force
+from flatfoot.rules.effect import Effect, Secrecy, in_force
 from flatfoot.rules.record import Record
 from flatfoot.rules.ruleset import RuleSet
 
@@ -81,6 +81,7 @@ class Combatant(Record, frozen=True):
 
     effects: tuple[Effect, ...] = ()
     concentration: str = ""
+    concentration_secrecy: Secrecy | None = None  # decided when it begins; format 1 has none
     spent: dict[str, int] = {}  # see fight/uses.py
     scorched: bool = False  # it took damage that suspends its regeneration
     points_spent: int = 0

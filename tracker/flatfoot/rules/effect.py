@@ -26,6 +26,27 @@ class Ending(Record, frozen=True):
     edge: Edge = "start"
 
 
+class Secrecy(Record, frozen=True):
+    """Whom an effect or a concentration would give away. Each id stays until that one is revealed, even if it leaves."""
+
+    concealed: tuple[int, ...] = ()  # while there is any, the players do not see it
+    aliased: tuple[int, ...] = ()  # while there is any, they do not read its label
+    secret: bool = False  # of a concentration: it has held a secret effect
+
+    @property
+    def hides(self) -> bool:
+        return bool(self.concealed or self.aliased or self.secret)
+
+    def __or__(self, other: "Secrecy") -> "Secrecy":
+        concealed, aliased = sorted({*self.concealed, *other.concealed}), sorted({*self.aliased, *other.aliased})
+        return Secrecy(tuple(concealed), tuple(aliased), self.secret or other.secret)
+
+    def without(self, revealed: set[int], unmasked: set[int]) -> "Secrecy":
+        """Return what is left once some are no longer concealed, and some no longer under an alias."""
+        concealed = tuple(who for who in self.concealed if who not in revealed)
+        return Secrecy(concealed, tuple(who for who in self.aliased if who not in unmasked), self.secret)
+
+
 class Effect(Record, frozen=True):
     """A condition on a combatant holds only its name and duration; `in_force` looks up what it does."""
 
@@ -36,7 +57,7 @@ class Effect(Record, frozen=True):
     holder: int | None = None  # whose concentration keeps it going
     save: Save | None = None  # made at the end of each of the bearer's turns, to end it
     seen: bool | None = None  # by the players; None goes by its bearer, as in `is_seen`
-    unexplained: bool = False  # it was timed by the turn of someone concealed, who has left
+    unexplained: bool = False  # format 1 only: it was timed by the turn of someone concealed, who has left
     note: str = ""  # the words of the entry that it is a reminder of
 
     includes: tuple[str, ...] = ()
@@ -59,6 +80,9 @@ class Effect(Record, frozen=True):
     max_hp: Number = 0
     halves_max: bool = False
 
+    source: int | None = None  # who caused it
+    secrecy: Secrecy | None = None  # decided when it is given; format 1 has none
+
     def __post_init__(self) -> None:
         for dice in (self.to_hit, self.to_save, self.healing):
             parse_dice(dice or "0")
@@ -69,6 +93,11 @@ class Effect(Record, frozen=True):
     def title(self) -> str:
         name = self.label.capitalize() if self.condition else self.label
         return f"{name} {self.level}" if self.level else name
+
+    @property
+    def plain(self) -> "Effect":
+        """The effect without who caused it and who may see it, for telling whether two are the same."""
+        return replace(self, source=None, secrecy=None, seen=None)
 
     def is_seen(self, *, on_character: bool) -> bool:
         """Unless the GM has said, the players see on anyone else only a condition, or what is plainly visible."""

@@ -6,12 +6,13 @@ from msgspec.structs import replace
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QSizePolicy
 
-from flatfoot.fight.effects import Clear, lasting
+from flatfoot.fight.effects import Clear, as_given, lasting
+from flatfoot.fight.secrets import Secrets, players_see
 from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.effect import Effect
 from flatfoot_ui.buttons import Button
-from flatfoot_ui.fight.explain import UNSEEN, meaning
+from flatfoot_ui.fight.explain import meaning, secrecy_note
 from flatfoot_ui.theme import theme
 from flatfoot_ui.widgets import LineLabel, column, empty, frame, label, row, tip
 
@@ -32,8 +33,9 @@ class SeenTick(QCheckBox):
 
     def follow(self, effect: Effect, picked: list[Combatant], fight: Fight) -> None:
         if self._chosen is None:
-            veiled = effect.label.casefold() in fight.veils
-            seen = {not veiled and effect.is_seen(on_character=who.character) for who in picked}
+            given = as_given(effect, fight, Secrets(fight))
+            sights = (players_see(given, who, fight) for who in picked)
+            seen = {effect.title in (sight.title, *sight.conditions) for sight in sights}
             ticked = Qt.CheckState.PartiallyChecked if len(seen) > 1 else Qt.CheckState.Checked
             self.setTristate(len(seen) > 1)
             self.setCheckState(ticked if True in seen else Qt.CheckState.Unchecked)
@@ -84,8 +86,9 @@ def _borne(picked: list[Combatant], fight: Fight) -> dict[Clear, tuple[str, str,
     for effect in {effect.label: effect for who in picked for effect in who.effects}.values():
         ids = tuple(who.id for who in picked if any(other.label == effect.label for other in who.effects))
         count = f"on {len(ids)} of {len(picked)}" if len(ids) < len(picked) else ""
-        seen = any(e.is_seen(on_character=c.character) for c in picked for e in c.effects if e.label == effect.label)
-        detail = ", ".join(filter(None, [count, "" if seen else UNSEEN, lasting(effect, fight)]))
+        notes = [secrecy_note(e, who, fight) for who in picked for e in who.effects if e.label == effect.label]
+        note = "" if "" in notes else max(notes)  # of the bearer on whom they see the most
+        detail = ", ".join(filter(None, [count, note, lasting(effect, fight)]))
         shown[Clear(effect.label, ids)] = (effect.title, detail, meaning(effect, fight))
     for who in (who for who in picked if who.concentration):
         title = f"Concentration on {who.concentration}"

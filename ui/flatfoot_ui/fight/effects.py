@@ -99,6 +99,7 @@ class EffectsPanel(SelectionPanel):
         self.found.doubleClicked.connect(lambda: self.go())
         self.lasting.chosen.connect(lambda: self._chosen.add("lasting"))
         self.holder.activated.connect(lambda: self._chosen.add("holder"))
+        self.holder.activated.connect(self._follow_sight)
         self.borne.ended.connect(self._end)
         self.follow()
         self._look()
@@ -184,12 +185,16 @@ class EffectsPanel(SelectionPanel):
         self.text.setText(meaning(effect, self.desk.fight) if self.made else "")
         self._text.setVisible(bool(self.text.text()) and (effect.condition or not self.more.isChecked()))
         self.found.fit(tight=not self._text.isHidden())
-        self.seen.follow(effect if self.made else Effect(""), self.picked, self.desk.fight)
+        self._follow_sight()
         self.level.setVisible(effect.label == EXHAUSTION)
         self.more.setEnabled(not effect.condition)
         self.forget.setVisible(self._key in self.desk.library.all(EFFECTS))
         self._traits.setMaximumHeight(theme.px(TRAITS_HEIGHT))
         self._traits.setVisible(self.more.isChecked() and not effect.condition)
+
+    def _follow_sight(self) -> None:
+        effect = self.made.effect if self.made else Effect("")
+        self.seen.follow(replace(effect, holder=self.holder.who), self.picked, self.desk.fight)
 
     def _concentrate(self) -> None:
         def job() -> None:

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from flatfoot.fight.effects import lasting
 from flatfoot.fight.fields import FIELDS
+from flatfoot.fight.secrets import players_see
 from flatfoot.fight.state import Fight
 from flatfoot.rules.breakdown import Breakdown
 from flatfoot.rules.combatant import Combatant, flat_footed
@@ -14,7 +15,6 @@ from flatfoot.rules.systems.roster import system_of
 from flatfoot.rules.wear import outlook, wear_of
 from flatfoot_ui.fight.spent import spent_of
 
-UNSEEN = "not shown to players"
 _REASONS = {
     "hasn't acted": "it is round 1 and its first turn has not begun",
     "GM's call": "the GM says so",
@@ -70,14 +70,25 @@ def status(who: Combatant, fight: Fight) -> list[str]:
     if who.creature.overrides.flat_footed is False and fight.rules.flat_footed:
         said.append("Not flat-footed: the GM says so. Its form puts that back.")
     for effect in who.effects:
-        unseen = "" if effect.is_seen(on_character=who.character) else f", {UNSEEN}"
-        said.append(f"{effect.title}{lasting(effect, fight, ', ')}{unseen}. {meaning(effect, fight)}".strip())
+        facts = ", ".join(filter(None, [effect.title, lasting(effect, fight), secrecy_note(effect, who, fight)]))
+        said.append(f"{facts}. {meaning(effect, fight)}".strip())
     if who.concentration:
         said.append(f"Concentrating on {who.concentration}.")
     if spent := spent_of(who):
         said.append(f"Left: {', '.join(f'{name} {left}' for name, (left, _) in spent.items())}.")
     badges = system_of(fight.rules).badges(who, fight.rules)
     return said + [f"{badge}: {text}." for badge, text in badges.items()]
+
+
+def secrecy_note(effect: Effect, bearer: Combatant, fight: Fight) -> str:
+    """Say what the players see of an effect, or nothing if they see all of it."""
+    sight = players_see(effect, bearer, fight)
+    if sight.title == effect.title:
+        return ""
+    if sight.conditions == (effect.title,):
+        return "shown to players with no countdown" if effect.ends else ""
+    instead = sight.title or ", ".join(sight.conditions)
+    return f"shown to players as “{instead}”" if instead else "not shown to players"
 
 
 def meaning(effect: Effect, fight: Fight) -> str:
