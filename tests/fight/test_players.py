@@ -67,7 +67,14 @@ def _fair(line, table):
 @settings(max_examples=200, deadline=None, derandomize=True)
 @given(
     st.lists(LINES, max_size=25),
-    st.sampled_from([["end", "undo", "end"], ["kill Goblin", "kill Vampire", "kill m1", "park"], ["park", "resume", "end"], ["remove Vampire", "remove mages", "back", "back"]]),
+    st.sampled_from(
+        [
+            ["end", "undo", "end"],
+            ["kill Goblin", "kill Vampire", "kill m1", "park"],
+            ["park", "resume", "end"],
+            ["remove Vampire", "remove mages", "back", "back"],
+        ]
+    ),
     st.integers(0, 99),
     st.sampled_from(["words", "numbers", "none"]),
 )

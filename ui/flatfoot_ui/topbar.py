@@ -12,6 +12,7 @@ from flatfoot_ui.desk import Desk
 from flatfoot_ui.menus import Menus
 from flatfoot_ui.panel import View
 from flatfoot_ui.theme import theme
+from flatfoot_ui.wear_banner import WearBanner
 from flatfoot_ui.widgets import row, tip
 
 LONGEST_NAME = 22
@@ -42,6 +43,8 @@ class TopBar(QFrame):
         layout.addLayout(row(self._tools, self.undo, self.redo, self.rules, self.menu_button, self._main))
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.wear = WearBanner(desk, self)
+        self.wear.recent.changed.connect(self._place_banner)
         theme.style(self)
         desk.changed.connect(self._follow)
         theme.changed.connect(self._fit)
@@ -71,6 +74,15 @@ class TopBar(QFrame):
             if tool.key != key * roomy:
                 tool.key = key * roomy
                 tool.updateGeometry()
+        self._place_banner()
+
+    def _place_banner(self) -> None:
+        layout = self.layout()
+        if self.wear.lines and layout:
+            layout.activate()
+            heading, inset = self._heading.geometry(), theme.px(4)
+            self.wear.setGeometry(heading.x(), inset, heading.width(), self.height() - 2 * inset - 1)
+            self.wear.raise_()
 
     def _follow(self) -> None:
         name = name_of(self._desk.rules, self._desk.library.all(RULE_SETS))

@@ -1,5 +1,6 @@
 """What the players may see of a fight. Their screen is given this and nothing else."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -11,6 +12,7 @@ from flatfoot.fight.rolls import NoDice
 from flatfoot.fight.scene import Scene
 from flatfoot.fight.secrets import players_see, players_see_spell
 from flatfoot.fight.state import Fight
+from flatfoot.fight.steps_lost import StepLost
 from flatfoot.fight.trail import Back
 from flatfoot.fight.turns import up_next
 from flatfoot.rules.combatant import Color, Combatant, Side, flat_footed
@@ -44,6 +46,12 @@ class PlayerRow(Struct, frozen=True):
     marks: int = 0
     limit: int = 0
     tags: tuple[Tag, ...] = ()
+    just_worn: Literal["", "step", "broken"] = ""  # what has just happened to its armor
+
+
+class WearNews(Struct, frozen=True):
+    text: str
+    broken: bool
 
 
 class PlayerView(Struct, frozen=True):
@@ -52,9 +60,13 @@ class PlayerView(Struct, frozen=True):
     next: str = ""
     rows: tuple[PlayerRow, ...] = ()
     more: int = 0  # rows that do not fit
+    wear: tuple[WearNews, ...] = ()
 
 
-def player_view(fight: Fight, health: Health = "words") -> PlayerView:
+def player_view(fight: Fight, health: Health = "words", lost: Sequence[StepLost] = ()) -> PlayerView:
+    """Return all that the players may see. `lost` holds the steps of armor to announce."""
+    worn = {step.who: step for step in lost if step.witnessed and step.who in fight.combatants}
+    worn = {who: step for who, step in worn.items() if is_on_screen(fight.combatants[who], fight)}
     names = public_names(fight)
     fight = _as_seen(fight)
     shown = [who for who in fight.combatants.values() if is_on_screen(who, fight)]
@@ -67,10 +79,12 @@ def player_view(fight: Fight, health: Health = "words") -> PlayerView:
         start = next((n for n, who in enumerate(shown) if who is actor), 0) // PAGE * PAGE
         page = (shown[start:] + shown[:start])[:MOST_ROWS]
     rows = tuple(_row(who, names[who.id], who is coming, fight, health) for who in page)
+    rows = tuple(_marked(row, worn.get(who.id)) for row, who in zip(rows, page, strict=True))
+    news = tuple(_wear_news(step, fight.combatants[who], names[who]) for who, step in worn.items())
     acting = names[actor.id] if actor else ""
     if actor and sides:
         acting = "The party" if actor.friendly else "The enemies"
-    return PlayerView(fight.round, acting, names[coming.id] if coming else "", rows, len(shown) - len(page))
+    return PlayerView(fight.round, acting, names[coming.id] if coming else "", rows, len(shown) - len(page), news)
 
 
 def health_word(who: Combatant, fight: Fight) -> str:
@@ -80,6 +94,17 @@ def health_word(who: Combatant, fight: Fight) -> str:
     if left is None or most is None or left * 2 > most:
         return "Hurt" if who.lost else "Unhurt"
     return "Bloodied" if left * 4 > most else "Near death"
+
+
+def _wear_news(step: StepLost, who: Combatant, name: str) -> WearNews:
+    """No monster's armor is named, or an impostor would stand out as the one whose armor is not."""
+    if who.character and not who.alias:
+        return WearNews(step.sentence(name), step.broken)
+    return WearNews(f"{name}'s armor {'breaks' if step.broken else 'loses a step'}", step.broken)
+
+
+def _marked(row: PlayerRow, step: StepLost | None) -> PlayerRow:
+    return replace(row, just_worn="broken" if step.broken else "step") if step else row
 
 
 def _seen(who: Combatant) -> bool:

@@ -72,7 +72,7 @@ def _keep_old_concentration(scene: Scene, before: Fight) -> None:
 
 
 def _revise(scene: Scene, revision: Revision, then: Fight) -> None:
-    """Revise every stored secrecy, also those that `back` or `amend` restores. `then` decides for format 1's effects."""
+    """Revise every stored secrecy, even for `back` and `amend`. `then` decides for format 1's effects."""
 
     def effects(borne: tuple[Effect, ...]) -> tuple[Effect, ...]:
         revised = ((effect, revision(effect, secrecy_of(effect, then))) for effect in borne)

@@ -100,7 +100,7 @@ class Secrets:
 
     def given_away_by(self, effect: Effect) -> Secrecy:
         """Return those whom the effect points to by its holder, its countdown or the words of its label."""
-        secrecy = self._of([effect.holder, effect.ends and effect.ends.anchor], veiled=False)
+        secrecy = self._of([effect.holder, effect.ends.anchor if effect.ends else None], veiled=False)
         return secrecy if effect.condition else secrecy | self.named_in(effect.label)
 
     def remembered(self, label: str, fight: Fight) -> Secrecy:

@@ -27,7 +27,7 @@ class Ending(Record, frozen=True):
 
 
 class Secrecy(Record, frozen=True):
-    """Whom an effect or a concentration would give away. Each id stays until that one is revealed, even if it leaves."""
+    """Whom an effect or a concentration would give away. An id stays until it is revealed, even if it leaves."""
 
     concealed: tuple[int, ...] = ()  # while there is any, the players do not see it
     aliased: tuple[int, ...] = ()  # while there is any, they do not read its label

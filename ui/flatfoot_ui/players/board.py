@@ -8,6 +8,7 @@ from flatfoot.fight.players import PlayerRow, PlayerView, Tag
 from flatfoot_ui import painting
 from flatfoot_ui.fight.face import SIDE_COLORS
 from flatfoot_ui.theme import theme
+from flatfoot_ui.wear_banner import in_two_lines
 
 ONE_COLUMN = 15  # rows
 FEWEST = 6  # with fewer, rows grow no taller
@@ -54,12 +55,37 @@ class Board(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.color("base"))
-            self._heading(painter)
+            if self.view.wear:
+                self._banner(painter)
+            else:
+                self._heading(painter)
             for row, box in zip(self.view.rows, self.places(), strict=True):
                 if event.region().intersects(box):
                     _row(painter, box, row)
             if not self.view.rows:
                 _text(painter, self.rect(), "No fight yet", "dim", self.height() / 16, 400, painting.CENTER)
+
+    def _banner(self, painter: QPainter) -> None:
+        """Armor has lost a step. It takes the heading's place, so it covers no row."""
+        head = self.height() // 8
+        box = QRect(self._pad, head // 12, self.width() - 2 * self._pad, head - head // 6)
+        broken = any(news.broken for news in self.view.wear)
+        painting.block(painter, box, "red" if broken else "orange", head / 10 / theme.zoom)
+        lines = in_two_lines([news.text for news in self.view.wear])
+        height = box.height() // len(lines)
+        size = height * (0.62 if len(lines) == 1 else 0.72)
+        longest = max(theme.width(line, _size(size), 700) for line in lines)
+        size *= min(1, max(0.94 * box.width() / longest, 0.4))
+        for n, line in enumerate(lines):
+            _text(
+                painter,
+                QRect(box.x(), box.y() + n * height, box.width(), height),
+                line,
+                "base",
+                size,
+                700,
+                painting.CENTER,
+            )
 
     def _heading(self, painter: QPainter) -> None:
         view, box = self.view, QRect(self._pad, 0, self.width() - 2 * self._pad, self.height() // 8)
@@ -92,7 +118,12 @@ def _row(painter: QPainter, box: QRect, row: PlayerRow) -> None:
     def part(start: float, end: float) -> QRect:
         return QRect(box.x() + round(box.width() * start), box.y(), round(box.width() * (end - start)), box.height())
 
-    if row.acting:
+    tags = row.tags
+    if row.just_worn:
+        broken = row.just_worn == "broken"
+        painting.block(painter, box, "red_ground" if broken else "flag_ground", radius, "red" if broken else "orange")
+        tags = (Tag("Armor broken", "dying") if broken else Tag("Armor damaged", "flag"), *tags)
+    elif row.acting:
         painting.block(painter, box, "acting", radius, "gold")
     elif not row.gone:
         painting.block(painter, box, "window", radius)
@@ -119,7 +150,7 @@ def _row(painter: QPainter, box: QRect, row: PlayerRow) -> None:
         health.translate(0, -round(size * 0.22))
     color = "dim" if row.gone else "text" if row.share is not None else _WORDS.get(row.health, "red")
     _text(painter, health, row.gone or row.health, color, size * (0.8 if len(row.health) < 11 else 0.64), 600)
-    _tags(painter, part(0.555, 0.993), row.tags, size * 0.68)
+    _tags(painter, part(0.555, 0.993), tags, size * 0.68)
 
 
 def _armor(painter: QPainter, box: QRect, row: PlayerRow, size: float) -> None:

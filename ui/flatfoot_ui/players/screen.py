@@ -20,6 +20,7 @@ from flatfoot_ui.panel import centered, on_screen
 from flatfoot_ui.players.acts import WAS_OPEN
 from flatfoot_ui.players.board import Board
 from flatfoot_ui.theme import theme
+from flatfoot_ui.wear_banner import RecentWear
 from flatfoot_ui.widgets import column, frame, label, row
 from flatfoot_ui.window import AT_REST, Window
 
@@ -69,6 +70,8 @@ class PlayerScreen(QWidget):
         self.health.activated.connect(self._choose_health)
         self.display.activated.connect(self._move_over)
         desk.changed.connect(self._follow)
+        self.wear = RecentWear(desk, self)
+        self.wear.changed.connect(self._follow)
         app = QGuiApplication.instance()
         assert isinstance(app, QGuiApplication)
         app.screenAdded.connect(self.plugged)
@@ -76,7 +79,8 @@ class PlayerScreen(QWidget):
         self._list_displays()
 
     def catch_up(self) -> None:
-        self.board.show_view(player_view(self._desk.fight, list(HEALTH)[self.health.currentIndex()]))
+        health = list(HEALTH)[self.health.currentIndex()]
+        self.board.show_view(player_view(self._desk.fight, health, self.wear.lost))
 
     def flip(self) -> None:
         """To full screen on the chosen display, or back to a window."""
