@@ -200,6 +200,11 @@ def test_a_veil_outlasts_its_monster_until_the_effect_is_shown(going):
     assert tags(table, "Fighter") == ["Effect", "Mummy rot", "Concentrating"]
 
 
+def test_a_label_that_names_a_newcomer_is_secret_from_then_on():
+    table = Table('rules 5e-2014; new Fighter pc; effect "Mummy rot" Fighter; add mummy concealed; end')
+    assert tags(table.play('concentrate Fighter "Mummy rot"'), "Fighter") == ["Concentrating"]
+
+
 def test_a_veil_outlasts_a_change_of_name():
     table = Table('rules 5e-2014; new Fighter pc; new Lurker concealed; effect "Lurker slime" Fighter')
     assert tags(table.play("set Lurker name=Blob"), "Fighter") == []

@@ -28,6 +28,9 @@ def follow_disguises(scene: Scene, before: Fight) -> None:
     def revised(effect: Effect, secrecy: Secrecy) -> Secrecy:
         return secrecy.without(revealed, unmasked) | changed.given_away_by(effect) | changed.aliased_source(effect)
 
+    named = {label: secrecy for label in labels_in_use(scene.fight) if (secrecy := changed.named_in(label)).hides}
+    if named.keys() - scene.fight.secret_labels.keys():
+        scene.set(secret_labels=named | scene.fight.secret_labels)
     # Those who came in this step count too, for the effects of format 1 that came back with them.
     _revise(scene, revised, replace(before, combatants=scene.combatants | before.combatants))
 
