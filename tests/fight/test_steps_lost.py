@@ -20,7 +20,7 @@ def announced(line, earlier=""):
 
 def test_a_character_is_told_the_armor_and_what_is_left():
     _, view = announced("degrade Fighter")
-    assert [news.text for news in view.wear] == ["Fighter's plate loses a step: now −1"]
+    assert [news.text for news in view.wear] == ["Fighter's plate drops a step: now −1"]
     assert [(row.name, row.just_worn) for row in view.rows if row.just_worn] == [("Fighter", "step")]
 
 

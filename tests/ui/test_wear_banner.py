@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from flatfoot.fight.armor import Degrade, Repair
 
 FIGHT = "rules house; new Fighter pc hp=40 armor=plate; add ogre; add knight concealed; init Fighter 20 Ogre 9; start"
-PLATE = "Fighter's plate loses a step: now −1"
+PLATE = "Fighter's plate drops a step: now −1"
 
 
 def degrade(gm, *names):
@@ -20,7 +20,7 @@ def test_it_outlasts_the_next_steps_on_both_screens_and_then_goes(open_window):
     degrade(gm, "Knight", "Fighter")
     gm.window.menus.actions["next"].trigger()
     assert banner.isVisible()
-    assert banner.lines == [PLATE, "Knight A's plate loses a step: now −1"]
+    assert banner.lines == [PLATE, "Knight A's plate drops a step: now −1"]
     assert gm.window.bar.rect().contains(banner.geometry())
     assert not banner.geometry().intersects(gm.window.bar.undo.geometry())
     gm.qtbot.waitUntil(lambda: [news.text for news in screen.board.view.wear] == [PLATE])

@@ -100,7 +100,7 @@ def _wear_news(step: StepLost, who: Combatant, name: str) -> WearNews:
     """No monster's armor is named, or an impostor would stand out as the one whose armor is not."""
     if who.character and not who.alias:
         return WearNews(step.sentence(name), step.broken)
-    return WearNews(f"{name}'s armor {'breaks' if step.broken else 'loses a step'}", step.broken)
+    return WearNews(f"{name}'s armor {'breaks' if step.broken else 'drops a step'}", step.broken)
 
 
 def _marked(row: PlayerRow, step: StepLost | None) -> PlayerRow:

@@ -19,7 +19,7 @@ class StepLost(Struct, frozen=True):
 
     def sentence(self, wearer: str) -> str:
         """Say it in full, with the armor's name and what is left of it."""
-        outcome = "breaks" if self.broken else f"loses a step: now {self.state}"
+        outcome = "breaks" if self.broken else f"drops a step: now {self.state}"
         return f"{wearer}'s {self.armor} {outcome}"
 
 

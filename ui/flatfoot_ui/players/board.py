@@ -120,9 +120,8 @@ def _row(painter: QPainter, box: QRect, row: PlayerRow) -> None:
 
     tags = row.tags
     if row.just_worn:
-        broken = row.just_worn == "broken"
-        painting.block(painter, box, "red_ground" if broken else "flag_ground", radius, "red" if broken else "orange")
-        tags = (Tag("Armor broken", "dying") if broken else Tag("Armor damaged", "flag"), *tags)
+        painting.block(painter, box, "red_ground", radius, "red")  # orange would pass for the acting row's gold
+        tags = (Tag("Armor broken" if row.just_worn == "broken" else "Armor damaged", "dying"), *tags)
     elif row.acting:
         painting.block(painter, box, "acting", radius, "gold")
     elif not row.gone:
