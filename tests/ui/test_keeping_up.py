@@ -79,14 +79,14 @@ def test_the_grid_stays_where_it_was_scrolled_when_a_row_goes(open_window):
 @pytest.mark.parametrize(
     ("rules", "badge", "meaning"),
     [
-        ("rules scaling; rules attrition combined", "Pending 2 slashing", "divided"),
+        ("rules scaling; rules attrition combined", "Pending 7 slashing", "divided"),
         ("rules scaling; rules attrition extra-die", "Extra die", "one more damage die"),
         ("rules system penetration", "Points 4/4", "refill"),
     ],
 )
 def test_what_a_system_keeps_is_shown_and_explained(open_window, rules, badge, meaning):
     gm = open_window(f"{rules}; {KNIGHT}; add goblin; init Goblin 20 Knight 1; start")
-    gm.pick("Knight").type("2\n")
+    gm.pick("Knight").type("7\n")
     assert badge in gm.cell("Knight", STATUS)
     assert meaning in gm.cell("Knight", STATUS, EXPLAINED).partition(badge)[2]
 
@@ -198,8 +198,8 @@ def test_bx_says_nothing_of_advantage_or_of_typing_initiatives(open_window):
 
 def test_pending_damage_comes_before_the_conditions(open_window):
     gm = open_window(f"rules scaling; rules attrition combined; {KNIGHT}; add goblin; init Goblin 20 Knight 1; start")
-    gm.pick("Knight").press("C").type("poisoned\n2\n")
-    assert gm.cell("Knight", STATUS).endswith("Pending 2 slashing, Poisoned")
+    gm.pick("Knight").press("C").type("poisoned\n7\n")
+    assert gm.cell("Knight", STATUS).endswith("Pending 7 slashing, Poisoned")
 
 
 def test_an_empty_command_bar_passes_undo_to_the_campaign(open_window):

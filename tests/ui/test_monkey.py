@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from driving import CTRL, LEFT, PLAIN
+from flatfoot.fight.public_names import public_names
 from flatfoot.language.sample import SCRIPT
 from flatfoot.rules.options import presets
 from flatfoot_ui.acts import ACTS
@@ -144,5 +145,8 @@ def test_nothing_breaks_and_the_grid_always_equals_the_state(open_window, monkey
             c for c in fight.combatants.values() if c.away != "absent"
         ]
         for n, row in enumerate(model.rows):
-            assert asdict(model.face(n)) == asdict(face_of(row, fight))
+            who = model.who(n)
+            public = public_names(fight)[who.id]
+            shown_as = "" if who.concealed or public == who.name else public
+            assert asdict(model.face(n)) == asdict(face_of(row, fight, shown_as=shown_as, touch=model.touch))
     assert Table(path=gm.desk.campaign.store.path).fight == gm.desk.fight
