@@ -32,7 +32,8 @@ class Card(QAbstractButton):
         self.setAccessibleDescription(meaning)
 
     def sizeHint(self) -> QSize:
-        return self._layout.sizeHint()
+        """Its texts wrap, so it asks only for the width of its longest word."""
+        return self._layout.minimumSize()
 
     def nextCheckState(self) -> None:
         """A click only asks for the choice; the row shows what came of it."""
