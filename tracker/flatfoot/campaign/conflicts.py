@@ -59,8 +59,8 @@ def explanation(conflict: Conflict) -> str:
     what = "an older copy" if conflict.older else "a copy with a different history"
     ours, theirs = conflict.ours, conflict.theirs
     ours_name = ours.name if ours.parent == theirs.parent else str(ours)
-    ours_is = "what you were playing, and is open" if conflict.was_open else "what was last played here"
-    theirs_is = "the copy that arrived" if conflict.was_open else "the copy that arrived, and is open now"
+    ours_is = "what you were playing (open)" if conflict.was_open else "what was last played here"
+    theirs_is = "the copy that arrived" if conflict.was_open else "the copy that arrived (open)"
     return (
         f"{theirs} is now {what}. A sync service may have put it there. Both versions are kept.\n"
         f"{ours_name} is {ours_is}: {_contents(ours)}.\n"
