@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from evenings import FIGHT, hurry
 from flatfoot.bestiary import catalog
-from flatfoot.fight.encounter import Encounter
-from flatfoot.fight.library import CREATURES, ENCOUNTERS
+from flatfoot.fight.command import StoreRecords
 from flatfoot.fight.state import Squad
-from flatfoot.fight.table import Put
+from flatfoot.library.encounter import Encounter
+from flatfoot.library.shelves import CREATURES, ENCOUNTERS
 from playing import Table
 
 
@@ -27,7 +27,7 @@ def large(tmp_path_factory):
     own = {(CREATURES.kind, f"beast {n}"): replace(next(bundled), name=f"Beast {n}") for n in range(10_000)}
     squads = [tuple(Squad(next(bundled), 2) for _ in range(3)) for _ in range(500)]
     prepared = {(ENCOUNTERS.kind, str(n)): Encounter(f"Room {n}", squads=some) for n, some in enumerate(squads)}
-    table.campaign.perform(Put("import", own | prepared))
+    table.campaign.perform(StoreRecords("import", own | prepared))
     hurry(table, 50_000)
     table.campaign.close()
     return path

@@ -12,7 +12,7 @@ import pytest
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from driving import Driver
-from flatfoot.language.verbs import parse
+from flatfoot.commands.parser import parse
 from flatfoot_ui.sweeper import start_sweeping
 
 CLASSES = ("fighter", "rogue", "cleric", "wizard", "paladin", "ranger")

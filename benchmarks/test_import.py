@@ -16,10 +16,10 @@ import pytest
 from msgspec.structs import replace
 
 from flatfoot.bestiary import catalog, describe
-from flatfoot.campaign.campaign import Campaign
-from flatfoot.campaign.exporting import to_json, to_markdown
-from flatfoot.campaign.importing import plan, read_text
+from flatfoot.exchange.export_creatures import to_json, to_markdown
+from flatfoot.exchange.import_files import plan, read_text
 from flatfoot.rules.damage import parse_damage
+from flatfoot.storage.campaign import Campaign
 
 COUNT = 2000
 
@@ -106,11 +106,11 @@ WRITERS = {
 
 
 def stored(text, path):
-    haul = read_text(text)
+    imported = read_text(text)
     with closing(Campaign(path)) as campaign:
-        campaign.perform(plan(haul, campaign.fight, campaign.library).command())
+        campaign.perform(plan(imported, campaign.fight, campaign.library).command())
     path.unlink()
-    return len(haul.creatures)
+    return len(imported.creatures)
 
 
 @pytest.mark.parametrize("form", WRITERS)

@@ -5,13 +5,13 @@ import time
 import icepool
 import pytest
 
-from flatfoot.fight.attacks import Attack
+from flatfoot.fight.combat.attack_commands import MakeAttack
 from flatfoot.forecast.odds import odds
-from flatfoot.rules.swing import Swing
+from flatfoot.rules.attack import Attack
 from playing import Table
 
 pytestmark = pytest.mark.benchmark(group="odds", timer=time.process_time)
-ORDINARY = Attack(1, 2, Swing(bonus=5, given="2d6+3 slashing"))
+ORDINARY = MakeAttack(1, 2, Attack(bonus=5, given="2d6+3 slashing"))
 
 
 def by_icepool():
@@ -32,5 +32,5 @@ def test_the_same_by_icepool(benchmark):
 
 def test_a_crit_of_three_types_against_a_soak_die(benchmark):
     fight = Table("rules evasion; rules crit double-dice; new Hero pc hp=9; new Knight hp=90 armor=plate").fight
-    swing = Swing(bonus=9, given="2d6+5 slashing + 4d8 radiant + 2d6 fire", flags=frozenset(["crit"]))
-    benchmark(odds, fight, Attack(1, 2, swing))
+    swing = Attack(bonus=9, given="2d6+5 slashing + 4d8 radiant + 2d6 fire", flags=frozenset(["crit"]))
+    benchmark(odds, fight, MakeAttack(1, 2, swing))

@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QApplication
 
 from driving import Driver
 from flatfoot.bestiary import catalog, names
-from flatfoot.fight.encounter import Encounter
-from flatfoot.fight.library import CREATURES, ENCOUNTERS
+from flatfoot.fight.command import StoreRecords
 from flatfoot.fight.state import Squad
-from flatfoot.fight.table import Put
+from flatfoot.library.encounter import Encounter
+from flatfoot.library.shelves import CREATURES, ENCOUNTERS
 from playing import Table
 
 pytestmark = pytest.mark.benchmark(group="prep", timer=time.process_time)
@@ -32,7 +32,7 @@ def crowded(tmp_path_factory):
         squads = tuple(Squad(one, 2) for one in own[4 * n : 4 * n + 4])
         records[ENCOUNTERS.kind, str(n)] = Encounter(f"Room {n}", f"Level {n // 25}", squads=squads)
     table = Table(PARTY, path)
-    table.campaign.perform(Put("everything", records))
+    table.campaign.perform(StoreRecords("everything", records))
     table.play("roll d6").campaign.close()
     return path
 

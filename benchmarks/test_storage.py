@@ -7,9 +7,9 @@ from itertools import cycle
 import pytest
 
 from evenings import FIGHT, ROUND, hurry
-from flatfoot.campaign import backups
-from flatfoot.campaign.campaign import Campaign
-from flatfoot.campaign.rota import Rota
+from flatfoot.storage.backups import backup_files
+from flatfoot.storage.backups.scheduler import BackupScheduler
+from flatfoot.storage.campaign import Campaign
 from playing import Table
 
 pytestmark = pytest.mark.benchmark(group="storage")
@@ -40,15 +40,15 @@ def test_a_command_in_the_large_campaign(benchmark, large):
 
 def test_a_command_while_the_large_campaign_is_backed_up(benchmark, large):
     """A command starts the copying afresh, so they come often enough to keep it going."""
-    table, rota, lines = Table("", large), Rota(), cycle(ROUND)
+    table, scheduler, lines = Table("", large), BackupScheduler(), cycle(ROUND)
 
     def pace():
-        rota.finished()
-        rota.start(large)
+        scheduler.finished()
+        scheduler.start(large)
         time.sleep(0.25)
 
     benchmark.pedantic(lambda: table.play(next(lines)), setup=pace, rounds=40)
-    rota.stop()
+    scheduler.stop()
 
 
 @pytest.mark.parametrize("size", ["small", "large"])
@@ -64,4 +64,4 @@ def test_opening(benchmark, tmp_path, large, size):
 
 def test_a_checked_backup_of_the_large_campaign(benchmark, large):
     benchmark.extra_info["megabytes"] = large.stat().st_size / 1e6
-    benchmark.pedantic(backups.take, (large,), rounds=3)
+    benchmark.pedantic(backup_files.take, (large,), rounds=3)

@@ -10,7 +10,7 @@ from statistics import median
 
 import pytest
 
-from flatfoot.language.sample import SCRIPT
+from flatfoot.commands.sample_fight import SCRIPT
 from playing import Table
 from xserver import xvfb
 

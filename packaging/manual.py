@@ -12,15 +12,15 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 from reference import reference
 
-from flatfoot.campaign.campaign import Campaign
-from flatfoot.campaign.lines import run_line
-from flatfoot.fight.creatures import find_creature
-from flatfoot.fight.encounter import Encounter
-from flatfoot.fight.library import ENCOUNTERS
+from flatfoot.commands.combatant_names import several
+from flatfoot.commands.sample_fight import SCRIPT
+from flatfoot.fight.command import StoreRecords
 from flatfoot.fight.state import Squad, Wave
-from flatfoot.fight.table import Put
-from flatfoot.language.names import several
-from flatfoot.language.sample import SCRIPT
+from flatfoot.library.creature_search import find_creature
+from flatfoot.library.encounter import Encounter
+from flatfoot.library.shelves import ENCOUNTERS
+from flatfoot.session.run_request import run_line
+from flatfoot.storage.campaign import Campaign
 from flatfoot_ui.desk import Desk
 from flatfoot_ui.window import Window
 
@@ -66,7 +66,9 @@ def prepare(window: Window) -> None:
         replace(mill, squads=(squad("bugbear", 3), squad("goblin", 6)), waves=(later,)),
         Encounter("Wolves at the ford", "The river road", squads=(squad("dire wolf", 2), squad("wolf", 4))),
     )
-    window.desk.perform(Put("encounters", {(ENCOUNTERS.kind, str(n)): made for n, made in enumerate(encounters)}))
+    window.desk.perform(
+        StoreRecords("encounters", {(ENCOUNTERS.kind, str(n)): made for n, made in enumerate(encounters)})
+    )
 
 
 def main() -> None:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from flatfoot.fight.fields import FIELDS
-from flatfoot.language.verbs import GROUPS
-from flatfoot.rules.swing import FLAGS
+from flatfoot.commands.parser import GROUPS
+from flatfoot.fight.facts.field_table import FIELDS
+from flatfoot.rules.attack import FLAGS
 from flatfoot_ui.keys import key_groups
 
 WORDS = f"""\

@@ -4,11 +4,11 @@ from random import Random
 
 from msgspec import Struct
 
-from flatfoot.fight.attacks import build_attack
+from flatfoot.fight.combat.attack_commands import build_attack
 from flatfoot.fight.rolls import ProgramDice, Roll
-from flatfoot.fight.step import run
-from flatfoot.rules.aim import aim
-from flatfoot.rules.swing import AttackOptions, default_attack
+from flatfoot.fight.run_command import run_command
+from flatfoot.rules.attack import AttackOptions, default_attack
+from flatfoot.rules.combat.attack_roll import attack_roll_for
 
 MONSTERS = ("ogre", "specter", "goblin", "wolf", "ghoul", "giant spider", "brown bear")
 CHARACTERS = (
@@ -52,13 +52,13 @@ class AttackScene(Struct):
     def rolls(self, table):
         """An attack total and a damage total that the attacker's dice can give."""
         fight, attack = table.fight, self.attack(table)
-        shot = aim(attack.swing, table.who("Foe"), table.who("Mark"), fight.rules, fight.round)
+        shot = attack_roll_for(attack.swing, table.who("Foe"), table.who("Mark"), fight.rules, fight.round)
         total = self.random.randint(2, 19) + shot.bonus.modifier
-        dice = shot.hit.damage[0].dice
+        dice = shot.hit.parts[0].dice
         return total, self.random.randint(dice.lowest, dice.highest) - shot.hit.completes
 
     def crits(self, table, total):
-        step = run(table.fight, self.attack(table, called=Roll(total=total)), ProgramDice(0))
+        step = run_command(table.fight, self.attack(table, called=Roll(total=total)), ProgramDice(0))
         return step.fight.last_hit.crit
 
 

@@ -8,12 +8,12 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
+from flatfoot.commands.parser import parse
+from flatfoot.commands.sample_fight import SCRIPT
 from flatfoot.fight.rolls import ProgramDice
-from flatfoot.fight.step import run
+from flatfoot.fight.run_command import run_command
 from flatfoot.forecast.pace import party_paces
-from flatfoot.language.sample import SCRIPT
-from flatfoot.language.verbs import parse
-from flatfoot.rules.wear import wear_of
+from flatfoot.rules.armor.wear import wear_of
 from playing import Table
 from refereeing import Referee
 
@@ -28,7 +28,7 @@ def evening(table, dice):
     for enemies in FIGHTS:
         fight = rested
         for line in enemies.split(";"):
-            fight = run(fight, parse(line.strip(), fight, table.campaign.library), dice).fight
+            fight = run_command(fight, parse(line.strip(), fight, table.campaign.library), dice).fight
         after = Referee(fight, dice).fight.combatants
         party = {n: replace(who, marks=after[n].marks, steps=after[n].steps) for n, who in rested.combatants.items()}
         rested = replace(rested, combatants=party)

@@ -6,9 +6,9 @@ import tempfile
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from flatfoot.fight.library import CREATURES
-from flatfoot.fight.table import Put
-from flatfoot.rules.creature import Creature
+from flatfoot.fight.command import StoreRecords
+from flatfoot.library.shelves import CREATURES
+from flatfoot.rules.creatures.creature import Creature
 
 NOBODY = 65534
 
@@ -19,7 +19,9 @@ def sql(path, statement, *values):
 
 
 def shelve(campaign, *names):
-    campaign.perform(Put("creatures", {(CREATURES.kind, name.casefold()): Creature(name, hp=5) for name in names}))
+    campaign.perform(
+        StoreRecords("creatures", {(CREATURES.kind, name.casefold()): Creature(name, hp=5) for name in names})
+    )
 
 
 def own(campaign):

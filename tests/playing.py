@@ -2,11 +2,11 @@
 
 import weakref
 
-from flatfoot.campaign.campaign import Campaign
-from flatfoot.campaign.lines import run_line
-from flatfoot.campaign.report import state_of
-from flatfoot.language.names import one
-from flatfoot.language.verbs import is_blank
+from flatfoot.commands.combatant_names import one
+from flatfoot.commands.parser import is_blank
+from flatfoot.session.run_request import run_line
+from flatfoot.storage.campaign import Campaign
+from flatfoot.views.fight_report import state_of
 
 
 class Table:

@@ -1,11 +1,11 @@
 """Plays whole fights through the ordinary handlers."""
 
-from flatfoot.fight.attacks import Use, routine_of
+from flatfoot.fight.combat.attack_commands import UseAction, multiattack_steps
+from flatfoot.fight.effects.limited_uses import is_ready
 from flatfoot.fight.questions import Answer
-from flatfoot.fight.step import run
-from flatfoot.fight.turns import Next, Start
-from flatfoot.fight.uses import ready
-from flatfoot.rules.health import hp
+from flatfoot.fight.run_command import run_command
+from flatfoot.fight.turns.next_turn import NextTurn, StartFight
+from flatfoot.rules.hit_points import hp
 
 
 class Referee:
@@ -14,16 +14,16 @@ class Referee:
     def __init__(self, fight, dice):
         self.fight, self.dice, self.dropped = fight, dice, False
         if not fight.round:
-            self.do(Start())
+            self.do(StartFight())
         while self.going():
             for who in [who for who in self.fight.combatants.values() if self.fight.acting(who)]:
                 self.take_turn(who)
             self.round = self.fight.round
             if self.going():
-                self.do(Next())
+                self.do(NextTurn())
 
     def do(self, command):
-        self.fight = run(self.fight, command, self.dice).fight
+        self.fight = run_command(self.fight, command, self.dice).fight
         self.dropped |= any(who.character and not who.up for who in self.fight.combatants.values())
 
     def going(self):
@@ -44,13 +44,13 @@ class Referee:
             return None
         creature, random = who.creature, self.dice.random
         for action in creature.actions:
-            if action.save and action.save.damage and ready(who, action):
+            if action.save and action.save.damage and is_ready(who, action):
                 foes = self.foes(who)
-                return self.do(Use(who.id, action, tuple(random.sample(foes, min(2, len(foes))))))
-        routines = [routine_of(who, action) for action in creature.actions if action.routine]
+                return self.do(UseAction(who.id, action, tuple(random.sample(foes, min(2, len(foes))))))
+        routines = [multiattack_steps(who, action) for action in creature.actions if action.routine]
         for action in routines[0] if routines else creature.attacks[:1] * creature.attacks_per_turn:
             if self.going():
-                self.do(Use(who.id, action, (random.choice(self.foes(who)),)))
+                self.do(UseAction(who.id, action, (random.choice(self.foes(who)),)))
                 self.answer("rider")
         return None
 

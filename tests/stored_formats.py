@@ -9,17 +9,17 @@ from pathlib import Path
 import msgspec
 from msgspec import inspect
 
-from flatfoot.campaign.layout import FORMAT
-from flatfoot.fight.encounter import Encounter
-from flatfoot.fight.library import CREATURES, EFFECTS, ENCOUNTERS, RULE_SETS, SETTINGS, SHELVES, Settings
+from flatfoot.fight.command import StoreRecords
 from flatfoot.fight.state import Fight, Squad, Wave
-from flatfoot.fight.table import Put
-from flatfoot.rules.creature import Creature
+from flatfoot.library.encounter import Encounter
+from flatfoot.library.shelves import CREATURES, EFFECTS, ENCOUNTERS, RULE_SETS, SETTINGS, SHELVES, Settings
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.effect import Effect
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.storage.schema import FORMAT
 from playing import Table
 
-FOLDER = Path(__file__).parent / "campaign" / "formats"
+FOLDER = Path(__file__).parent / "storage" / "formats"
 MUDLING = Creature("Mudling", hp=9, ac=12, xp=25)
 SHELVED = {
     (CREATURES.kind, "mudling"): MUDLING,
@@ -68,7 +68,7 @@ def _words(words):
 def write():
     (path := FOLDER / f"{FORMAT}.flatfoot").unlink(missing_ok=True)
     table = Table("", path)
-    table.campaign.perform(Put("shelves", SHELVED))
+    table.campaign.perform(StoreRecords("shelves", SHELVED))
     for line in (FOLDER / f"{FORMAT}.txt").read_text(encoding="utf-8").splitlines():
         table.play(line)
     table.campaign.store.db.execute("VACUUM")

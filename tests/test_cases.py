@@ -14,8 +14,8 @@ from pathlib import Path
 
 import pytest
 
-from flatfoot.campaign.report import state_of
 from flatfoot.rules.refusal import Refusal
+from flatfoot.views.fight_report import state_of
 from playing import Table
 
 

@@ -3,7 +3,7 @@ import pytest
 from flatfoot.bestiary.actions import read_action
 from flatfoot.bestiary.attacks import read_extra
 from flatfoot.bestiary.passages import Passage, read_passages
-from flatfoot.rules.action import Rider, Save
+from flatfoot.rules.creatures.action import Rider, Save
 
 OPENING = "Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: "
 
@@ -119,7 +119,7 @@ def test_a_trait_may_add_to_a_hit():
     assert read_extra("Ambush", text) == Rider("Ambush", "2d6")
 
 
-def armed(*passages):
+def attack_damage(*passages):
     unread = []
     blows = [Passage(name, OPENING + "3 (1d6) slashing damage.") for name in ("Bite", "Claw", "Tail Spike")]
     return {action.name: action for action in read_passages([*passages, *blows], unread)}, unread
@@ -141,28 +141,28 @@ def armed(*passages):
     ],
 )
 def test_multiattack(text, routine):
-    assert armed(Passage("Multiattack", text))[0]["Multiattack"].routine == tuple(routine.split(","))
+    assert attack_damage(Passage("Multiattack", text))[0]["Multiattack"].routine == tuple(routine.split(","))
 
 
 def test_a_multiattack_that_is_not_understood_is_reported():
-    actions, unread = armed(Passage("Multiattack", "It flails about."))
+    actions, unread = attack_damage(Passage("Multiattack", "It flails about."))
     assert actions["Multiattack"].text == "It flails about."
     assert "Multiattack" in unread[0]
 
 
 def test_only_a_reactions_response_is_its_own():
     text = "Trigger: A creature makes an attack roll against it. Response: It hides."
-    assert not armed(Passage("Duck", text, "reaction"))[0]["Duck"].rolls
+    assert not attack_damage(Passage("Duck", text, "reaction"))[0]["Duck"].rolls
 
 
 def test_traits_mark_attacks():
     magic = Passage("Magic Weapons", "Its weapon attacks are magical.", "trait")
     ghostly = Passage("Incorporeal Movement", "It moves through walls.", "trait")
-    assert armed(magic, ghostly)[0]["Bite"].attack.forms == ("magic", "touch")
+    assert attack_damage(magic, ghostly)[0]["Bite"].attack.forms == ("magic", "touch")
 
 
 def test_dice_past_the_limits_stay_as_text():
-    actions, unread = armed(Passage("Doom", OPENING + "9 (5000d6) fire damage."))
+    actions, unread = attack_damage(Passage("Doom", OPENING + "9 (5000d6) fire damage."))
     assert not actions["Doom"].rolls
     assert "5000d6" in actions["Doom"].text
     assert "Doom" in unread[0]

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from flatfoot.bestiary.catalog import entries, find, search
-from flatfoot.campaign.importing import read_text
-from flatfoot.rules.creature import Creature
+from flatfoot.exchange.import_files import read_text
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.refusal import Refusal
 
 QUICK = settings(max_examples=150, derandomize=True, deadline=None, database=None)

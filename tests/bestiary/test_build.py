@@ -1,9 +1,9 @@
 import pytest
 
 from flatfoot.bestiary.build import Printed, build
-from flatfoot.rules.creature import Resistance
-from flatfoot.rules.games import FIFTH
-from flatfoot.rules.printed import book_ac
+from flatfoot.rules.armor.printed_ac import book_ac
+from flatfoot.rules.creatures.creature import Resistance
+from flatfoot.rules.editions import FIFTH
 from flatfoot.rules.refusal import Refusal
 
 

@@ -7,8 +7,8 @@ import pytest
 from flatfoot.bestiary import catalog
 from flatfoot.bestiary.catalog import Entry, entries, find, load, search
 from flatfoot.bestiary.effects import CONDITIONS
-from flatfoot.rules.games import GAMES
-from flatfoot.rules.printed import book_ac
+from flatfoot.rules.armor.printed_ac import book_ac
+from flatfoot.rules.editions import EDITIONS
 from flatfoot.rules.refusal import Refusal
 
 
@@ -18,13 +18,13 @@ def creature(name, source="srd51"):
 
 @pytest.mark.parametrize(("game", "count"), [("2014", 317), ("2024", 330), ("bx", 258)])
 def test_every_creature_is_whole_and_clean(game, count):
-    listed = entries(GAMES[game].source)
+    listed = entries(EDITIONS[game].source)
     assert len({entry.name for entry in listed}) == count
     for entry in listed:
         whole = load(entry)
         assert catalog.entry_of(whole) == entry
         assert whole.hp
-        assert whole.ac in (None, book_ac(whole, GAMES[game]))
+        assert whole.ac in (None, book_ac(whole, EDITIONS[game]))
         for action in whole.actions:
             assert not re.search(r"System Reference|[a-z]- \w|[\t\r\u00ad]|  ", action.text), (entry.name, action.name)
             assert all(whole.action(name).rolls for name in action.routine)

@@ -5,8 +5,8 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from flatfoot.campaign.importing import read_text
-from flatfoot.rules.action import Attack, Save
+from flatfoot.exchange.import_files import read_text
+from flatfoot.rules.creatures.action import AttackStats, Save
 
 SCORES = "STR DEX CON INT WIS CHA\n8 (-1) 16 (+3) 12 (+1) 3 (-4) 11 (+0) 6 (-2)\n"
 CAT = (
@@ -97,7 +97,7 @@ def test_a_multiattack_with_a_proviso(wording, routine):
     ],
 )
 def test_damage_whose_reading_is_plain(old, new, damage):
-    assert read(CAT, old, new).creature.action("Bite").attack == Attack(5, damage)
+    assert read(CAT, old, new).creature.action("Bite").attack == AttackStats(5, damage)
 
 
 def test_damage_that_comes_before_its_save():
@@ -157,7 +157,11 @@ def test_markdown_with_a_subheading_and_hard_line_breaks(top):
     bite = "Bite. Melee Attack Roll: +5. Hit: 5 (1d4 + 3)\\\nPiercing damage plus 2 Fire damage."
     body = f"AC 13\\\nHP 9\\\n### Actions\n{bite}"
     cat = read(f"{top}Small Beast, Unaligned\\\n{body}").creature
-    assert (cat.name, cat.size, cat.attacks[0].attack) == ("Mud Cat", "small", Attack(5, "1d4+3 piercing + 2 fire"))
+    assert (cat.name, cat.size, cat.attacks[0].attack) == (
+        "Mud Cat",
+        "small",
+        AttackStats(5, "1d4+3 piercing + 2 fire"),
+    )
 
 
 @pytest.mark.parametrize(
@@ -171,4 +175,4 @@ def test_markdown_with_a_subheading_and_hard_line_breaks(top):
 )
 def test_a_markdown_attack_among_the_traits_or_under_a_heading(lead):
     cat = read(f"## Mud Cat\n**AC** 13\n**HP** 9\n{lead}+5 to hit. Hit: 1d4 piercing damage.").creature
-    assert cat.action("Bite").attack == Attack(5, "1d4 piercing")
+    assert cat.action("Bite").attack == AttackStats(5, "1d4 piercing")

@@ -1,6 +1,6 @@
 from flatfoot.bestiary import catalog, describe
-from flatfoot.rules.action import Action, Attack
-from flatfoot.rules.creature import Creature, Resistance
+from flatfoot.rules.creatures.action import Action, AttackStats
+from flatfoot.rules.creatures.creature import Creature, Resistance
 
 
 def test_a_bundled_creature_keeps_its_printed_lines():
@@ -25,5 +25,5 @@ def test_typed_facts_are_worded():
         ("Armor Class", "14 (leather +1)"),
         ("Resistances", "slashing from attacks that aren’t magical"),
     ]
-    bow = Action("Bow", attack=Attack(5, "1d8+3 piercing", ("ranged",)))
+    bow = Action("Bow", attack=AttackStats(5, "1d8+3 piercing", ("ranged",)))
     assert describe.entry_text(bow) == "Ranged Weapon Attack: +5 to hit. Hit: 1d8+3 piercing damage."

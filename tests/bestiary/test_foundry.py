@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from flatfoot.campaign.importing import read_text
-from flatfoot.rules.action import Attack, Save
-from flatfoot.rules.creature import Resistance
+from flatfoot.exchange.import_files import read_text
+from flatfoot.rules.creatures.action import AttackStats, Save
+from flatfoot.rules.creatures.creature import Resistance
 from flatfoot.rules.refusal import Refusal
 from imported import FOUNDRY
 
@@ -86,8 +86,8 @@ def test_attacks_before_version_4():
     club["system"]["damage"] = {"parts": [["1d4 + @mod", "bludgeoning"]]}
     torch = item("consumable", "Torch", actionType="mwak")
     assert [action.attack for action in character(rapier, club, torch).creature.attacks] == [
-        Attack(4, "1d8+4 piercing + 1d6 fire"),
-        Attack(7, "1d4+4 bludgeoning", ("magic",)),
+        AttackStats(4, "1d8+4 piercing + 1d6 fire"),
+        AttackStats(7, "1d4+4 bludgeoning", ("magic",)),
     ]
 
 
@@ -99,7 +99,7 @@ def test_activities():
     recharge = {"recovery": [{"period": "recharge", "formula": "5"}]}
     items = item("feat", "Bolt", activities={"a": bolt}), item("feat", "Burst", activities={"a": burst}, uses=recharge)
     first, second = character(*items).creature.actions
-    assert first.attack == Attack(9, "2d6 fire", ("ranged",))
+    assert first.attack == AttackStats(9, "2d6 fire", ("ranged",))
     assert (second.kind, second.recharge, second.save) == ("bonus", 5, Save("dex", 13, "2d6 fire", half=True))
 
 
@@ -173,12 +173,13 @@ def test_effects_reach_every_number():
     )
     fighter = character(club(), effects=[changes]).creature
     assert (fighter.scores["str"], fighter.saves["wis"], fighter.saves["dex"], fighter.initiative) == (19, 5, 5, 9)
-    assert fighter.attacks[0].attack == Attack(7, "1d4+4 bludgeoning + 1d8 radiant")
+    assert fighter.attacks[0].attack == AttackStats(7, "1d4+4 bludgeoning + 1d8 radiant")
     assert fighter.resist == (Resistance("fire"),)
 
 
 @pytest.mark.parametrize(
-    ("origin", "attack"), [("Item.other", Attack(7, "1d6+4 bludgeoning")), (None, Attack(6, "1d4+3 bludgeoning"))]
+    ("origin", "attack"),
+    [("Item.other", AttackStats(7, "1d6+4 bludgeoning")), (None, AttackStats(6, "1d4+3 bludgeoning"))],
 )
 def test_an_enchantment_changes_the_item_that_it_was_put_on(origin, attack):
     changes = ("system.properties", 2, "fin"), ("system.damage.base.denomination", 5, "6")

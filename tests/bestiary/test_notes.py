@@ -4,7 +4,7 @@ import pytest
 
 from flatfoot.bestiary.build import Printed, build
 from flatfoot.bestiary.passages import Passage
-from flatfoot.campaign.importing import read_text
+from flatfoot.exchange.import_files import read_text
 
 
 def entry(text):

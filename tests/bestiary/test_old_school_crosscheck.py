@@ -2,8 +2,8 @@
 
 import pytest
 
-from flatfoot.campaign.importing import read_text
-from flatfoot.rules.action import Attack
+from flatfoot.exchange.import_files import read_text
+from flatfoot.rules.creatures.action import AttackStats
 from flatfoot.rules.refusal import Refusal
 
 EEL = "Reed Eel: AC 6 [13], HD 2 (9hp), Att 2 × bite (1d6), THAC0 18 [+1], SV D12 W13 P14 B15 S16, ML 8"
@@ -93,8 +93,8 @@ def test_a_condensed_line_keeps_its_attacks_and_saves_whatever_follows():
 
 
 def test_a_line_with_a_level_for_its_hit_dice():
-    guard = read("Guard (Ftr2): HP 9; AC 7[12]; Atk club (1d4); Save 14; CL/XP 2/30.").creature
-    assert (guard.hp, guard.xp, guard.attacks[0].attack) == (9, 30, Attack(2, "1d4"))
+    armor_reduction = read("Guard (Ftr2): HP 9; AC 7[12]; Atk club (1d4); Save 14; CL/XP 2/30.").creature
+    assert (armor_reduction.hp, armor_reduction.xp, armor_reduction.attacks[0].attack) == (9, 30, AttackStats(2, "1d4"))
 
 
 def test_the_next_room_is_not_the_creatures_lore():

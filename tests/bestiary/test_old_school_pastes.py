@@ -3,8 +3,8 @@
 import pytest
 
 from flatfoot.bestiary.statline import find_statlines
-from flatfoot.campaign.importing import read_text
-from flatfoot.rules.action import Attack
+from flatfoot.exchange.import_files import read_text
+from flatfoot.rules.creatures.action import AttackStats
 
 
 def only(text):
@@ -62,13 +62,13 @@ def test_a_range_of_damage_is_dice(span, dice):
 def test_swords_and_wizardry_has_one_save_and_adds_hit_dice_to_attacks(text):
     eel = only(text)
     assert (eel.name, eel.ac, eel.hp, eel.xp, set(eel.saves.values())) == ("Eel", 13, 13, 120, {14})
-    assert [action.attack for action in eel.actions] == [Attack(3, "1d6")]
+    assert [action.attack for action in eel.actions] == [AttackStats(3, "1d6")]
 
 
 @pytest.mark.parametrize("attacks", ["bite +4 (1d6), tail +1 (1d4)", "bite (+4, 1d6) and tail (+1, 1d4)"])
 def test_an_attack_with_its_own_bonus(attacks):
     eel = only(f"Eel: AC 13, HD 3, Atk {attacks}, ML 8")
-    assert [action.attack for action in eel.attacks] == [Attack(4, "1d6"), Attack(1, "1d4")]
+    assert [action.attack for action in eel.attacks] == [AttackStats(4, "1d6"), AttackStats(1, "1d4")]
 
 
 @pytest.mark.parametrize("saves", ["T3", "as 3rd-level thief", "As: Thief 3", "13/14/13/16/15"])
@@ -77,10 +77,10 @@ def test_saves(saves):
 
 
 def test_a_magic_weapon_adds_to_the_bonus_of_a_level_in_the_name():
-    guard = only("Guard (Ftr3): HP 14; AC 4[15]; #AT +1 long sword (1d8+1) or sling x2 (1d4); Save 12")
-    assert [action.attack for action in guard.attacks] == [
-        Attack(4, "1d8+1", ("magic",)),
-        Attack(3, "1d4", ("ranged",)),
+    armor_reduction = only("Guard (Ftr3): HP 14; AC 4[15]; #AT +1 long sword (1d8+1) or sling x2 (1d4); Save 12")
+    assert [action.attack for action in armor_reduction.attacks] == [
+        AttackStats(4, "1d8+1", ("magic",)),
+        AttackStats(3, "1d4", ("ranged",)),
     ]
 
 

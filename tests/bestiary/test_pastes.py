@@ -5,8 +5,8 @@ import textwrap
 
 import pytest
 
-from flatfoot.campaign.importing import read_text
-from flatfoot.rules.action import Attack
+from flatfoot.exchange.import_files import read_text
+from flatfoot.rules.creatures.action import AttackStats
 
 TOP = "Mud Cat\nSmall beast, unaligned\n"
 VITALS = "Armor Class 13\nHit Points 9 (2d6 + 2)\n"
@@ -70,7 +70,7 @@ def test_a_stat_block_in_any_layout(layout):
     cat = only(FIFTH[layout])
     assert (cat.name, cat.size, cat.ac, cat.hp, cat.cr, cat.scores["dex"]) == ("Mud Cat", "small", 13, 9, 0.25, 16)
     assert [action.name for action in cat.actions] == ["Sly", "Claw", "Yowl"]
-    assert cat.action("Claw").attack == Attack(5, "1d4+3 slashing")
+    assert cat.action("Claw").attack == AttackStats(5, "1d4+3 slashing")
     assert (cat.action("Yowl").uses, cat.action("Yowl").save.conditions) == (1, ("frightened",))
 
 
@@ -117,7 +117,10 @@ def test_a_type_line_is_never_the_name():
 def test_a_note_on_one_line():
     cat = only("Mud Cat: AC 13, HP 9, Speed 30 ft. Claw +5 to hit, 1d4+3 slashing. Bite +3 (1d6 piercing).")
     assert (cat.name, cat.ac, cat.hp) == ("Mud Cat", 13, 9)
-    assert [action.attack for action in cat.actions] == [Attack(5, "1d4+3 slashing"), Attack(3, "1d6 piercing")]
+    assert [action.attack for action in cat.actions] == [
+        AttackStats(5, "1d4+3 slashing"),
+        AttackStats(3, "1d6 piercing"),
+    ]
 
 
 def test_spell_lists_that_have_lost_their_line_breaks():
@@ -168,7 +171,7 @@ def test_a_note_as_the_plugin_saves_it():
         "actions:\n  0: {name: Claw, desc: '`dice:1d20+5|text(+5)` to hit. Hit: `dice:1d4|avg` slashing damage.'}\n```"
     )
     assert (cat.size, cat.immune_conditions) == ("small", ("paralyzed", "prone"))
-    assert cat.action("Claw").attack == Attack(5, "1d4 slashing")
+    assert cat.action("Claw").attack == AttackStats(5, "1d4 slashing")
 
 
 @pytest.mark.parametrize(("table", "hp"), [("Name,HP,Max HP\nEel,3,7", 7), ("Name,HP,Min HP,Max HP\nEel,7,2,12", 7)])

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from flatfoot.campaign.importing import read_text
-from flatfoot.rules.action import Attack
-from flatfoot.rules.creature import Resistance
+from flatfoot.exchange.import_files import read_text
+from flatfoot.rules.creatures.action import AttackStats
+from flatfoot.rules.creatures.creature import Resistance
 from imported import API, CLAW, FILES, FIVE_ETOOLS, IMPROVED_INITIATIVE, LEGACY, SCORES, TETRA_CUBE
 
 
@@ -20,14 +20,14 @@ def last(document):
 
 @pytest.mark.parametrize(("title", "text"), FILES, ids=[title for title, _ in FILES])
 def test_every_format_gives_the_same_imp(title, text):
-    haul = read_text(text)
-    (catch,) = haul.creatures
+    imported = read_text(text)
+    (catch,) = imported.creatures
     imp = catch.creature
-    assert (haul.format, catch.unread, list(haul.failures)) == (title, (), [])
+    assert (imported.format, catch.unread, list(imported.failures)) == (title, (), [])
     assert (imp.name, imp.size, imp.ac, imp.armor, imp.remainder) == ("Bog Imp", "small", 13, "leather", 0)
     assert (imp.hp, imp.hit_dice, imp.cr, imp.scores, imp.saves) == (9, "2d6+2", 0.25, SCORES, {"dex": 4})
     assert imp.resist == (Resistance("cold"),)
-    assert [(action.name, action.attack) for action in imp.actions] == [("Claw", Attack(4, "1d6+2 slashing"))]
+    assert [(action.name, action.attack) for action in imp.actions] == [("Claw", AttackStats(4, "1d6+2 slashing"))]
     assert imp.actions[0].text.endswith("slashing damage.")
 
 
@@ -35,7 +35,7 @@ def test_an_improved_initiative_export():
     fighter = IMPROVED_INITIATIVE | {"Name": "Fighter", "Type": "Dwarf Fighter", "Player": "player", "Challenge": "3"}
     rolled = IMPROVED_INITIATIVE | {"HP": {"Value": 12, "Notes": "(2d6+2)"}}
     copies = [{"StatBlock": block} for block in (IMPROVED_INITIATIVE, IMPROVED_INITIATIVE, fighter)]
-    haul = read(
+    imported = read(
         {
             "ImprovedInitiative.Creatures": '["a"]',
             "ImprovedInitiative.Creatures.a": json.dumps(IMPROVED_INITIATIVE | {"Challenge": "9"}),
@@ -49,16 +49,16 @@ def test_an_improved_initiative_export():
             },
         }
     )
-    imp, character = haul.creatures
+    imp, character = imported.creatures
     assert imp.creature.cr == 0.25
     assert (character.creature.level, character.creature.class_name, character.member.lost) == (3, "fighter", 5)
-    (ford,) = haul.encounters
+    (ford,) = imported.encounters
     assert (ford.name, ford.folder) == ("Ford", "Bog")
     assert [(s.count, s.creature.hp, s.concealed, s.alias) for s in ford.squads] == [
         (2, 9, False, ""),
         (1, 12, True, "Ripples"),
     ]
-    assert [failure.name for failure in haul.failures] == ["bad"]
+    assert [failure.name for failure in imported.failures] == ["bad"]
 
 
 def test_improved_initiative_adds_its_modifier_to_dex_and_has_placeholder_dice():
@@ -120,15 +120,15 @@ def test_a_fight_club_campaign():
     <hpMax>9</hpMax><ac>13</ac><cr>-1</cr>
     <action><name>Claw</name><attack><atk>4</atk><dmg>1d6+2</dmg></attack></action>
     </monster></combatant>"""
-    haul = read(
+    imported = read(
         f"""<data><campaign><pc><uid>1</uid><label>Scout</label><name>Elf Rogue 3</name></pc>
         <encounter><name>Ford</name>
         <combatant><monster><uid>1</uid></monster></combatant>{imp}{imp}</encounter></campaign></data>"""
     )
-    scout, monster = (catch.creature for catch in haul.creatures)
+    scout, monster = (catch.creature for catch in imported.creatures)
     assert (scout.name, scout.character, scout.class_name, scout.level, scout.ac) == ("Scout", True, "rogue", 3, None)
-    assert (monster.cr, monster.attacks[0].attack) == (0.25, Attack(4, "1d6+2"))
-    assert [squad.count for squad in haul.encounters[0].squads] == [2]
+    assert (monster.cr, monster.attacks[0].attack) == (0.25, AttackStats(4, "1d6+2"))
+    assert [squad.count for squad in imported.encounters[0].squads] == [2]
 
 
 def test_obsidian_front_matter_that_extends_another_creature():
@@ -156,12 +156,16 @@ def test_obsidians_old_school_layout_gives_damage_by_position():
         'layout: BFRPG\nname: Bog Cat\nstats: [3, 14, "5 [14]", "17 [+2]"]\nattack: 2 claws/1 bite\ndamage: 1d3/1d3/1d8'
     )
     cat = last(f"```statblock\n{fields}\n```")
-    assert (cat.ac, cat.hp, [action.attack for action in cat.attacks]) == (14, 14, [Attack(2, "1d3"), Attack(2, "1d8")])
+    assert (cat.ac, cat.hp, [action.attack for action in cat.attacks]) == (
+        14,
+        14,
+        [AttackStats(2, "1d3"), AttackStats(2, "1d8")],
+    )
 
 
 def test_a_stat_line_is_not_taken_for_a_table():
-    haul = read("Bog Cat: AC 5 [14], HD 3 (14hp), Att 1 × bite (1d8), THAC0 17 [+2], ML 8")
-    assert (haul.format, haul.creatures[0].creature.ac) == ("B/X stat line", 14)
+    imported = read("Bog Cat: AC 5 [14], HD 3 (14hp), Att 1 × bite (1d8), THAC0 17 [+2], ML 8")
+    assert (imported.format, imported.creatures[0].creature.ac) == ("B/X stat line", 14)
 
 
 def test_json_pasted_from_a_chat():
@@ -177,7 +181,7 @@ def test_markdown_with_a_table_of_monsters_a_wrapped_label_and_a_stray_line():
 def test_records_keyed_by_name_and_open5es_data_files():
     assert last({"Bog Imp": IMPROVED_INITIATIVE}).ac == 13
     fields = {"name": "Bog Imp", "hit_points": 9, "actions_json": json.dumps([{"name": "Claw", "desc": CLAW}])}
-    assert last([{"model": "api.monster", "fields": fields}]).attacks[0].attack == Attack(4, "1d6+2 slashing")
+    assert last([{"model": "api.monster", "fields": fields}]).attacks[0].attack == AttackStats(4, "1d6+2 slashing")
 
 
 def test_the_5e_api_lists_spells_apart_from_the_prose():
@@ -193,7 +197,7 @@ def test_tetra_cube_with_an_armor_of_the_gms_own():
 
 def test_fight_club_dice_complete_a_text_with_only_a_bonus():
     claw = "<action><name>Claw</name><text>Melee Weapon Attack: +4 to hit.</text><attack>|4|1d6+2</attack></action>"
-    assert last(f"<monster><name>Imp</name>{claw}</monster>").attacks[0].attack == Attack(4, "1d6+2")
+    assert last(f"<monster><name>Imp</name>{claw}</monster>").attacks[0].attack == AttackStats(4, "1d6+2")
 
 
 @pytest.mark.parametrize(("slot", "ac"), [("<slot>5</slot>", 14 + 2 + 1 + 2), ("", 10 + 3 + 2 + 2)])
@@ -215,5 +219,5 @@ def test_a_fight_club_players_file(slot, ac):
     assert (scout.level, scout.ac, scout.hp, catch.member.lost) == (5, ac, 40, 9)
     assert scout.attacks_per_turn == 2
     assert (scout.scores["str"], scout.scores["dex"], scout.saves, scout.perception) == (10, 16, {"con": 5}, 14)
-    assert scout.attacks[0].attack == Attack(6, "1d4+3 piercing")
+    assert scout.attacks[0].attack == AttackStats(6, "1d4+3 piercing")
     assert catch.unread == ("The modifiers of “Charm” were not applied.",)

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from flatfoot.campaign.importing import read_text
-from flatfoot.rules.action import Attack
-from flatfoot.rules.creature import Resistance
+from flatfoot.exchange.import_files import read_text
+from flatfoot.rules.creatures.action import AttackStats
+from flatfoot.rules.creatures.creature import Resistance
 from imported import API, CLAW, FIVE_ETOOLS, LONG_SCORES, SCORES
 
 IMP = {"name": "Bog Imp", "ac": 13, "hp": 9}
@@ -52,21 +52,21 @@ def test_saves_wherever_they_are_kept(fields):
     ],
 )
 def test_an_attack_in_words_or_else_in_numbers(entry):
-    assert only(IMP | {"attacks": [{"name": "Claw"} | entry]}).attacks[0].attack == Attack(4, "1d6+2 slashing")
+    assert only(IMP | {"attacks": [{"name": "Claw"} | entry]}).attacks[0].attack == AttackStats(4, "1d6+2 slashing")
 
 
 def test_wrapped_numbers_and_the_fields_that_are_left():
-    haul = read(
+    imported = read(
         {"Name": "Imp", "armorClass": {"value": 13}, "hitPoints": {"average": 9, "formula": "2d6+2"}, "mood": 1}
     )
-    imp = haul.creatures[0].creature
+    imp = imported.creatures[0].creature
     assert (imp.name, imp.ac, imp.hp, imp.hit_dice) == ("Imp", 13, 9, "2d6+2")
-    assert list(haul.notes) == ["These fields were not read: mood."]
+    assert list(imported.notes) == ["These fields were not read: mood."]
 
 
 def test_a_list_may_mix_formats():
-    haul = read([API, FIVE_ETOOLS | {"name": "Elder Imp"}, {"name": "Rope"}])
-    assert (haul.format, len(haul.creatures), haul.failures[0].name) == ("5e API, 5etools", 2, "Rope")
+    imported = read([API, FIVE_ETOOLS | {"name": "Elder Imp"}, {"name": "Rope"}])
+    assert (imported.format, len(imported.creatures), imported.failures[0].name) == ("5e API, 5etools", 2, "Rope")
 
 
 def test_open5es_v2_data_file_says_that_it_lacks_the_actions():

@@ -4,8 +4,8 @@ import zipfile
 
 import pytest
 
-from flatfoot.campaign.importing import as_party, read_path, read_text
-from flatfoot.rules.action import Attack
+from flatfoot.exchange.import_files import as_party, read_path, read_text
+from flatfoot.rules.creatures.action import AttackStats
 from flatfoot.rules.refusal import Refusal
 
 _MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
@@ -55,31 +55,33 @@ def test_a_value_that_is_not_read_is_reported_and_left_unknown():
 
 
 def test_an_exact_header_wins_over_a_near_miss():
-    haul = read_text("player name,Name,armor_bonus,AC (normal),Min HP,Max HP,Avg HP,AB_Dex,Dex\nA,Imp,1,13,2,20,9,2,14")
-    imp = haul.creatures[0].creature
+    imported = read_text(
+        "player name,Name,armor_bonus,AC (normal),Min HP,Max HP,Avg HP,AB_Dex,Dex\nA,Imp,1,13,2,20,9,2,14"
+    )
+    imp = imported.creatures[0].creature
     assert (imp.name, imp.ac, imp.hp, imp.scores) == ("Imp", 13, 9, {"dex": 14})
-    assert "Min HP" in haul.notes[0]
+    assert "Min HP" in imported.notes[0]
 
 
 def test_a_row_that_has_slipped_fails_alone():
-    haul = read_text("name,ac,hp\nImp, Elder,13,30\nImp,13,9\n,12,5\nTotal,38,44")
-    assert [catch.creature.hp for catch in haul.creatures] == [9]
-    assert [failure.name for failure in haul.failures] == ["Imp", "Row 4", "Total"]
+    imported = read_text("name,ac,hp\nImp, Elder,13,30\nImp,13,9\n,12,5\nTotal,38,44")
+    assert [catch.creature.hp for catch in imported.creatures] == [9]
+    assert [failure.name for failure in imported.failures] == ["Imp", "Row 4", "Total"]
 
 
 def test_a_party_is_known_by_its_columns_or_by_the_gms_word():
     scout = first("name\tclass\tac\nScout\tRogue 3\t14")
     assert (scout.member.side, scout.creature.class_name, scout.creature.level) == ("character", "rogue", 3)
-    haul = read_text("name,ac\nScout,14")
-    assert haul.creatures[0].member is None
-    assert as_party(haul).creatures[0].member.creature.unnamed
+    imported = read_text("name,ac\nScout,14")
+    assert imported.creatures[0].member is None
+    assert as_party(imported).creatures[0].member.creature.unnamed
 
 
 def test_attack_columns_in_both_games():
     fifth = first("name,cr,attack,to hit,damage\nImp,1,Claw,4,1d6+2 slashing").creature
     basic = first("name,ac,hd,att,dmg,thac0\nCat,5,3,1 bite,1d8,17").creature
-    assert fifth.attacks[0].attack == Attack(4, "1d6+2 slashing")
-    assert (basic.ac, basic.hd, basic.attacks[0].attack) == (14, 3, Attack(2, "1d8"))
+    assert fifth.attacks[0].attack == AttackStats(4, "1d6+2 slashing")
+    assert (basic.ac, basic.hd, basic.attacks[0].attack) == (14, 3, AttackStats(2, "1d8"))
 
 
 def test_a_workbook_with_no_header_says_what_it_needs(tmp_path):
@@ -100,13 +102,16 @@ def test_a_party_listed_by_player_keeps_its_wounds():
 
 
 def test_the_rest_of_an_unquoted_cell_is_no_creature():
-    haul = read_text("name,size,ac,hp,notes\nImp,small,13,9,It hides\nin reeds, in mud\nCat,tiny,12")
-    assert ([catch.creature.name for catch in haul.creatures], haul.failures[0].name) == (["Imp", "Cat"], "in reeds")
+    imported = read_text("name,size,ac,hp,notes\nImp,small,13,9,It hides\nin reeds, in mud\nCat,tiny,12")
+    assert ([catch.creature.name for catch in imported.creatures], imported.failures[0].name) == (
+        ["Imp", "Cat"],
+        "in reeds",
+    )
 
 
 def test_a_column_for_each_save_and_for_the_damage_bonus():
     imp = first("name,cr,Dex Save,attack,to hit,damage,damage bonus\nImp,1,4,Claw,4,1d6 slashing,2").creature
-    assert (imp.saves, imp.attacks[0].attack) == ({"dex": 4}, Attack(4, "1d6+2 slashing"))
+    assert (imp.saves, imp.attacks[0].attack) == ({"dex": 4}, AttackStats(4, "1d6+2 slashing"))
 
 
 @pytest.mark.parametrize("row", ["2.5E-01;1 030;14.0;(1)", "０．２５;1.030;14,00;1-", "¼;1,030;1.4E+01;−1"])

@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 
-from flatfoot.campaign.importing import read_text
+from flatfoot.exchange.import_files import read_text
 from flatfoot.rules.refusal import Refusal
 
 WITCH = """\

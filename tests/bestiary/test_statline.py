@@ -2,7 +2,7 @@ import pytest
 
 from flatfoot.bestiary.bx_build import StatLine, build_bx
 from flatfoot.bestiary.catalog import printed
-from flatfoot.campaign.importing import read_text
+from flatfoot.exchange.import_files import read_text
 from flatfoot.rules.refusal import Refusal
 
 LAYOUTS = [

@@ -8,18 +8,18 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from flatfoot.campaign.report import order_of, state_of
+from flatfoot.commands.parser import parse
 from flatfoot.fight.amend import offered
-from flatfoot.fight.questions import posed
-from flatfoot.fight.rolls import ProgramDice, TableDice, Unanswered
-from flatfoot.fight.scene import Command
-from flatfoot.fight.step import run
-from flatfoot.language.verbs import parse
-from flatfoot.rules.defense import defenses
-from flatfoot.rules.health import hp, max_hp
-from flatfoot.rules.options import ATTRIBUTES, bounds, choices, presets
+from flatfoot.fight.command import Command
+from flatfoot.fight.questions import question_text
+from flatfoot.fight.rolls import ProgramDice, RollNeeded, TableDice
+from flatfoot.fight.run_command import run_command
+from flatfoot.rules.armor.defenses import defenses
+from flatfoot.rules.attack import FLAGS
+from flatfoot.rules.hit_points import hp, max_hp
 from flatfoot.rules.refusal import Refusal
-from flatfoot.rules.swing import FLAGS
+from flatfoot.rules.rule_options import ATTRIBUTES, bounds, choices, presets
+from flatfoot.views.fight_report import order_of, state_of
 from playing import Table
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
@@ -140,7 +140,7 @@ class AnyFight(RuleBasedStateMachine):
         for who in reported:
             assert who["hp"] is None or (0 < who["hp"] <= who["max_hp"]) == (who["state"] == "up")
         assert fight.turn is None or fight.actor
-        assert all(posed(question, fight).text for question in fight.questions)
+        assert all(question_text(question, fight).text for question in fight.questions)
         assert fight.last_hit or not offered(fight)
 
     def teardown(self):
@@ -183,8 +183,8 @@ def asking_for_each_roll(fight, command):
     while True:
         dice.rewind()
         try:
-            return run(fight, command, dice)
-        except Unanswered as stop:
+            return run_command(fight, command, dice)
+        except RollNeeded as stop:
             dice.answer(stop.ask, None)
 
 
@@ -196,7 +196,7 @@ def test_stopping_for_the_tables_dice_changes_nothing(switch, script):
     for line in script:
         try:
             command = parse(line, fight, table.campaign.library)
-            step = run(fight, command, ProgramDice(1)) if isinstance(command, Command) else None
+            step = run_command(fight, command, ProgramDice(1)) if isinstance(command, Command) else None
         except Refusal:
             continue
         if step:

@@ -3,11 +3,11 @@
 import pytest
 from msgspec.structs import replace
 
-from flatfoot.fight.creatures import find_creature
+from flatfoot.fight.effects.limited_uses import uses_left_text
 from flatfoot.fight.questions import Answer
 from flatfoot.fight.rolls import Roll
 from flatfoot.fight.state import Squad, Wave
-from flatfoot.fight.uses import supply
+from flatfoot.library.creature_search import find_creature
 from flatfoot.rules.refusal import Refusal
 from playing import Table
 
@@ -16,7 +16,7 @@ DRAGON = "new Ann pc hp=500; new Bo pc hp=500; add adult red dragon; init Ann 22
 
 
 def left(table, who, action):
-    return supply(table.who(who), table.who(who).creature.action(action))
+    return uses_left_text(table.who(who), table.who(who).creature.action(action))
 
 
 @pytest.mark.parametrize(

@@ -7,15 +7,15 @@ from statistics import fmean, pstdev
 import pytest
 
 from attack_scenes import attack_scene, outcome
-from flatfoot.fight.attacks import Use, Volley
-from flatfoot.fight.rolls import FAIL, PASS, ProgramDice, Roll, TableDice, Unanswered
-from flatfoot.fight.step import run
+from flatfoot.commands.hit_point_shorthand import kinds_that_matter, parse_shorthand
+from flatfoot.commands.parser import parse
+from flatfoot.fight.combat.attack_commands import UseAction, Volley
+from flatfoot.fight.rolls import FAIL, PASS, ProgramDice, Roll, RollNeeded, TableDice
+from flatfoot.fight.run_command import run_command
 from flatfoot.forecast.odds import odds, save_odds
-from flatfoot.language.quick import kinds_that_matter, quick
-from flatfoot.language.verbs import parse
-from flatfoot.rules.defense import defense_bounds, defenses
-from flatfoot.rules.listed_damage import listed_damage, with_listed_damage
-from flatfoot.rules.swing import AttackOptions, default_attack
+from flatfoot.rules.armor.defenses import defense_bounds, defenses
+from flatfoot.rules.attack import AttackOptions, default_attack
+from flatfoot.rules.combat.listed_damage import listed_damage, with_listed_damage
 from playing import Table
 
 OGRE = "add ogre; new Ann pc hp=100 dex=10 armor=plate; init Ogre 20 Ann 10; start"
@@ -31,8 +31,8 @@ def at_the_table(table, command, *answers):
     while True:
         dice.rewind()
         try:
-            return run(table.fight, command, dice).fight
-        except Unanswered as stop:
+            return run_command(table.fight, command, dice).fight
+        except RollNeeded as stop:
             if not answers:
                 return stop.ask
             dice.answer(stop.ask, answers.pop(0))
@@ -50,17 +50,19 @@ def test_every_way_of_entering_an_attack_gives_the_same_state(seed):
     total, damage = scene.rolls(table)
 
     def after(command):
-        return outcome(run(fight, command, ProgramDice(seed)).fight)
+        return outcome(run_command(fight, command, ProgramDice(seed)).fight)
 
     rolled = after(scene.attack(table))
     assert after(line(table, f"attack Mark {scene.words()}")) == rolled
-    assert after(Use(foe.id, default_attack(foe), (mark,), options.flags, options.extras, options.cover)) == rolled
+    assert (
+        after(UseAction(foe.id, default_attack(foe), (mark,), options.flags, options.extras, options.cover)) == rolled
+    )
     if not scene.sneaks:
         assert after(Volley((foe.id,), mark, flags=options.flags, cover=options.cover)) == rolled
 
     typed = after(scene.attack(table, called=Roll(total=total), given=str(damage)))
     assert after(line(table, f"attack Mark {total} {scene.words()} for {damage}")) == typed
-    assert after(quick(f"{total} {damage}", fight, (mark,), options=options)) == typed
+    assert after(parse_shorthand(f"{total} {damage}", fight, (mark,), options=options)) == typed
 
 
 @pytest.mark.parametrize("seed", range(100, 116))
@@ -68,7 +70,7 @@ def test_the_odds_match_many_rolls_with_the_same_options(seed):
     scene = attack_scene(seed)
     table = Table(scene.script.replace("attrition combined", "attrition off"))
     attack, dice, tries = scene.attack(table), ProgramDice(seed), 400
-    fights = [run(table.fight, attack, dice).fight for _ in range(tries)]
+    fights = [run_command(table.fight, attack, dice).fight for _ in range(tries)]
     shown, losses = odds(table.fight, attack), [lost(table, fight, "Mark") for fight in fights]
     hits = fmean(not fight.last_hit.missed for fight in fights)
     assert hits == pytest.approx(shown.hit, abs=4 * sqrt(shown.hit * (1 - shown.hit) / tries) + 0.005)
@@ -81,9 +83,11 @@ def test_a_saves_odds_follow_cover_and_advantage(flags, cover, fails):
     dragon, ann, options = table.who("Young"), table.who("Ann").id, AttackOptions(frozenset(flags), cover=cover)
     breath, dice = dragon.creature.action("Fire Breath"), ProgramDice(1)
     shown = save_odds(table.fight, dragon.id, breath, ann, options)
-    use = Use(dragon.id, breath, (ann,), options.flags, cover=cover)
+    use = UseAction(dragon.id, breath, (ann,), options.flags, cover=cover)
     assert shown.hit == pytest.approx(fails)
-    assert fmean(lost(table, run(table.fight, use, dice).fight) for _ in range(400)) == pytest.approx(shown.mean, abs=3)
+    assert fmean(lost(table, run_command(table.fight, use, dice).fight) for _ in range(400)) == pytest.approx(
+        shown.mean, abs=3
+    )
 
 
 @pytest.mark.parametrize(
@@ -102,7 +106,7 @@ def test_totals_typed_part_by_part_gain_the_formula_by_amendment():
     table = Table('new Pal pc attack="Sword +5 1d8+3 slashing" extra="Smite 2d8 radiant"; new Ann hp=100 ac=10')
     command = line(table, "attack Ann by Pal plus smite")
     fight = at_the_table(table, command, Roll(total=15), Roll(total=7), Roll(total=9))
-    assert lost(table, run(fight, line(table, "amend crit"), ProgramDice(1)).fight) == 7 + 8 + 9 + 16
+    assert lost(table, run_command(fight, line(table, "amend crit"), ProgramDice(1)).fight) == 7 + 8 + 9 + 16
 
 
 @pytest.mark.parametrize(
@@ -122,7 +126,7 @@ def test_a_total_that_was_read_as_dice_stays_so_through_amendments():
     table = Table(OGRE)
     fight = at_the_table(table, line(table, "attack Ann 19 for 5"), FAIL)
     assert lost(table, fight) == 9
-    assert lost(table, run(fight, line(table, "amend crit"), ProgramDice(1)).fight) == 25
+    assert lost(table, run_command(fight, line(table, "amend crit"), ProgramDice(1)).fight) == 25
 
 
 @pytest.mark.parametrize("text", ["attack Ann 19 rolled 18", "volley Ogre at Ann hits 1 rolled 18"])
@@ -154,21 +158,28 @@ def test_an_estimate_is_asked_about_only_if_the_total_leaves_it_open(roll, asked
 def test_damage_typed_on_the_actor_is_not_its_own_attack():
     table = Table("add vampire; start")
     targets = (table.fight.turn,)
-    assert lost(table, run(table.fight, quick("10", table.fight, targets), ProgramDice(1)).fight, "Vampire") == 10
+    assert (
+        lost(
+            table,
+            run_command(table.fight, parse_shorthand("10", table.fight, targets), ProgramDice(1)).fight,
+            "Vampire",
+        )
+        == 10
+    )
     assert "radiant" in [kind.label for kind in kinds_that_matter(table.fight, targets)]
 
 
 def test_listed_damage_follows_the_rules():
     table = Table("add guard; new Ann pc class=fighter str=12 attack=dagger; rules scaling")
-    guard, ann = table.who("Guard"), table.who("Ann")
-    spear = default_attack(guard)
-    assert listed_damage(spear, guard, table.fight.rules) == "1d6+3 piercing"
-    text = with_listed_damage(spear.text, spear, guard, table.fight.rules)
+    armor_reduction, ann = table.who("Guard"), table.who("Ann")
+    spear = default_attack(armor_reduction)
+    assert listed_damage(spear, armor_reduction, table.fight.rules) == "1d6+3 piercing"
+    text = with_listed_damage(spear.text, spear, armor_reduction, table.fight.rules)
     assert "6 (1d6+3) piercing" in text
     assert "or 7 (1d8+3)" in text
     rules = table.play("rules evasion; rules hit-die-damage on").fight.rules
     assert listed_damage(default_attack(ann), ann, rules) == "1d10+1 piercing"
-    assert with_listed_damage(spear.text, spear, guard, rules) == spear.text
+    assert with_listed_damage(spear.text, spear, armor_reduction, rules) == spear.text
 
 
 @pytest.mark.parametrize("facts", ["", "ac=16", "ac=8", "dex=16", "ac=17 dex=14", "armor=leather", "class=monk"])

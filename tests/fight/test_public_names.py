@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from flatfoot.fight.players import player_view
 from flatfoot.fight.public_names import is_on_screen, public_names
 from flatfoot.rules.refusal import Refusal
+from flatfoot.views.player_view import player_view
 from playing import Table
 
 IMPOSTOR = "add doppelganger alias=Cultist"

@@ -2,14 +2,14 @@
 
 import pytest
 
-from flatfoot.fight.arrival import CallWave
+from flatfoot.commands.hit_point_shorthand import parse_shorthand, without_kinds
+from flatfoot.commands.parser import parse
+from flatfoot.commands.preview import preview
+from flatfoot.fight.events import plain
 from flatfoot.fight.rolls import ProgramDice
+from flatfoot.fight.roster.add_combatants import CallWave
+from flatfoot.fight.run_command import run_command
 from flatfoot.fight.state import Fight, Wave
-from flatfoot.fight.step import run
-from flatfoot.fight.wording import plain
-from flatfoot.language.preview import preview
-from flatfoot.language.quick import quick, without_kinds
-from flatfoot.language.verbs import parse
 from flatfoot.rules.refusal import Refusal
 from playing import Table
 
@@ -69,7 +69,9 @@ def test_a_change_of_scale_says_who_went_from_what_to_what():
 
 
 def typed(table, text, *names):
-    step = run(table.fight, quick(text, table.fight, tuple(table.who(name).id for name in names)), ProgramDice(1))
+    step = run_command(
+        table.fight, parse_shorthand(text, table.fight, tuple(table.who(name).id for name in names)), ProgramDice(1)
+    )
     return step.fight.combatants[table.who(names[0]).id].lost, [plain(line) for line in step.lines]
 
 
@@ -102,7 +104,7 @@ def test_an_edit_reads_as_words(fact, said):
 
 def test_a_wave_is_announced_whatever_its_name():
     wave = Wave("Reinforcements")
-    step = run(Fight(waves=(wave,)), CallWave(wave), ProgramDice(1))
+    step = run_command(Fight(waves=(wave,)), CallWave(wave), ProgramDice(1))
     assert plain(step.lines[0]) == "A wave arrives: Reinforcements"
 
 

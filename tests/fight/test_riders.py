@@ -2,8 +2,8 @@
 
 import pytest
 
-from flatfoot.fight.players import player_view
-from flatfoot.fight.questions import posed
+from flatfoot.fight.questions import question_text
+from flatfoot.views.player_view import player_view
 from playing import Table
 
 WIGHT = "new Wizard pc hp=30; add wight; "
@@ -15,7 +15,7 @@ def health(table):
 
 
 def asked(table):
-    return posed(table.fight.questions[0], table.fight)
+    return question_text(table.fight.questions[0], table.fight)
 
 
 def test_a_drain_adds_up_until_a_long_rest():

@@ -2,11 +2,11 @@
 
 import pytest
 
-from flatfoot.fight.ending import summary_of
-from flatfoot.fight.players import player_view
-from flatfoot.fight.running import party_of
-from flatfoot.fight.sides import TakeSide
+from flatfoot.encounters.end_fight import summary_of
+from flatfoot.encounters.run_encounter import party_of
+from flatfoot.fight.initiative.change_sides import TakeSide
 from flatfoot.forecast.jobs import Play
+from flatfoot.views.player_view import player_view
 from playing import Table
 
 PARTY = (

@@ -7,7 +7,7 @@ import pytest
 from flatfoot.fight.rolls import ProgramDice
 from flatfoot.forecast.result import Assumptions
 from flatfoot.forecast.simulate import forecast
-from flatfoot.rules.health import hp
+from flatfoot.rules.hit_points import hp
 from playing import Table
 from refereeing import Referee
 

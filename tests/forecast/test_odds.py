@@ -9,18 +9,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from flatfoot.fight.attacks import Attack, Use
-from flatfoot.fight.landing import settle
+from flatfoot.fight.combat.apply_damage import settle_pending_damage
+from flatfoot.fight.combat.attack_commands import MakeAttack, UseAction
+from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.rolls import FAIL, PASS, ProgramDice, Roll
-from flatfoot.fight.scene import Scene
-from flatfoot.fight.step import run
+from flatfoot.fight.run_command import run_command
 from flatfoot.forecast.chance import chance
 from flatfoot.forecast.odds import odds, save_odds
 from flatfoot.forecast.sums import totals
-from flatfoot.rules.action import Action, Save
+from flatfoot.rules.attack import Attack
+from flatfoot.rules.creatures.action import Action, Save
 from flatfoot.rules.dice import Dice, Group
 from flatfoot.rules.refusal import Refusal
-from flatfoot.rules.swing import Swing
 from playing import Table
 
 DUEL = "new Hero pc hp=9; new Ogre hp=20 ac=15"
@@ -39,7 +39,7 @@ CRITS = ("max+roll", "double-dice", "double-total", "max", "none")
 
 
 def attack(damage="2d6+3", bonus=5, flags=(), **more):
-    return Attack(1, 2, Swing(bonus=bonus, given=damage, flags=frozenset(flags)), **more)
+    return MakeAttack(1, 2, Attack(bonus=bonus, given=damage, flags=frozenset(flags)), **more)
 
 
 def by_icepool(group):
@@ -65,7 +65,7 @@ def test_sums_agree_with_icepool(some):
 
 @settings(max_examples=40, deadline=None, derandomize=True)
 @given(st.integers(-3, 25), st.sampled_from(["", "adv", "dis"]), st.sampled_from(CRITS), st.sampled_from([*OPTIONS]))
-def test_each_system_agrees_with_icepool(bonus, lean, crit, system):
+def test_each_system_agrees_with_icepool(bonus, advantage, crit, system):
     """2d6+3 slashing and 1d4 fire, by a proficiency of +2, against plate and resistance to fire."""
     script = f"rules system {system}; rules crit {crit}; new Hero pc hp=9; new Knight hp=100 armor=plate resist=fire"
     defense = {"ac": 18, "scaling": 12, "bypass": 12, "penetration": 12}.get(system, 10)
@@ -93,8 +93,8 @@ def test_each_system_agrees_with_icepool(bonus, lean, crit, system):
         }
         return (through.get(system, blade) + fire) // (13 if system == "scaling" else 1)
 
-    d20 = {"": icepool.d20, "adv": icepool.d20.highest(2), "dis": icepool.d20.lowest(2)}[lean]
-    found = odds(Table(script).fight, attack("2d6+3 slashing + 1d4 fire", bonus, [lean]))
+    d20 = {"": icepool.d20, "adv": icepool.d20.highest(2), "dis": icepool.d20.lowest(2)}[advantage]
+    found = odds(Table(script).fight, attack("2d6+3 slashing + 1d4 fire", bonus, [advantage]))
     assert found.spread == pytest.approx(chances(d20.map(lost)))
 
 
@@ -113,16 +113,16 @@ def test_agrees_with_many_seeded_attacks(system, data):
         f"damage Knight {one(0, 7)} piercing; {one('', 'apply paralyzed Knight', 'apply poisoned Hero')}"
     ).fight
     damage = one("1d8+3 piercing", "2d6-1d4 piercing + 1d6 fire", "2d8kh1+9 slashing")
-    swing = Swing("War pick", one(2, 14), damage, flags=frozenset(one((), ["adv"], ["touch"], ["firearm", "ranged"])))
-    command, dice, tries = Attack(1, 2, swing), ProgramDice(1), 200
+    swing = Attack("War pick", one(2, 14), damage, flags=frozenset(one((), ["adv"], ["touch"], ["firearm", "ranged"])))
+    command, dice, tries = MakeAttack(1, 2, swing), ProgramDice(1), 200
 
     def settled(fight):
-        scene = Scene(fight, dice)
-        settle(scene)
+        scene = FightDraft(fight, dice)
+        settle_pending_damage(scene)
         return scene[2].tally.taken
 
     found, before = odds(fight, command), settled(fight)
-    losses = Counter(settled(run(fight, command, dice).fight) - before for _ in range(tries))
+    losses = Counter(settled(run_command(fight, command, dice).fight) - before for _ in range(tries))
     assert losses.keys() <= found.spread.keys()
     for loss in found.spread:
         seen = sum(count for other, count in losses.items() if other <= loss) / tries
@@ -170,7 +170,7 @@ def test_a_save_halves_and_direct_damage_always_lands():
     assert found.spread == pytest.approx({10: 0.25, 20: 0.375, 21: 0.375})
     darts = Action("Darts", "spell", damage="3d4+3 force")
     assert save_odds(fight, 1, darts, 2).mean == pytest.approx(10.5)
-    assert run(fight, Use(1, darts, (2,)), ProgramDice(1)).fight.combatants[2].lost in range(6, 16)
+    assert run_command(fight, UseAction(1, darts, (2,)), ProgramDice(1)).fight.combatants[2].lost in range(6, 16)
 
 
 def test_many_dice_of_one_type_are_exact():

@@ -5,14 +5,14 @@ import pickle
 import pytest
 from msgspec.structs import replace
 
-from flatfoot.fight.facts import with_facts
+from flatfoot.fight.facts.set_facts import with_facts
 from flatfoot.fight.state import Fight, Squad, Wave
 from flatfoot.forecast.recall import Recall
 from flatfoot.forecast.result import Assumptions, Forecast
 from flatfoot.forecast.simulate import forecast, forecasts
-from flatfoot.rules.action import Action, Attack, Save
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.creature import Creature
+from flatfoot.rules.creatures.action import Action, AttackStats, Save
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.effect import Effect, Ending
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
@@ -46,14 +46,14 @@ def played(*everyone, fights=200, assume=None, **more):
 
 def test_rays_are_several_attacks_for_one_slot():
     """Three rays of 1 hit on all but a natural 1, and the one slot leaves nothing for later rounds."""
-    rays = Action("Rays", "spell", note="3 rays", attack=Attack(99, "1 fire"), slot=1)
+    rays = Action("Rays", "spell", note="3 rays", attack=AttackStats(99, "1 fire"), slot=1)
     found = played(hero(100, sure("1")), foe(5, rays, slots=(1,)), fights=4000)
     assert found.risks[0].hp_lost == pytest.approx(3 * 0.95, abs=0.04)
 
 
 def test_combined_hits_are_divided_by_type():
     """Two hits deal 6 fire and 6 cold, which cost 1 each. One hit alone costs nothing."""
-    brand = Action("Brand", attack=Attack(99, "3 fire + 3 cold", ("spell",)))
+    brand = Action("Brand", attack=AttackStats(99, "3 fire + 3 cold", ("spell",)))
     rules = RuleSet(system="scaling", attrition="combined")
     found = played(foe(5, brand, attacks_per_turn=2), hero(100, sure("50")), fights=4000, rules=rules)
     assert found.risks[0].hp_lost == pytest.approx(2 * 0.95**2, abs=0.05)
@@ -151,7 +151,7 @@ def test_the_fallen_of_tied_sides_still_strike():
 
 
 def test_hiding_helps_only_the_first_attack():
-    knife = Action("Knife", attack=Attack(0, "1d1"))
+    knife = Action("Knife", attack=AttackStats(0, "1d1"))
     hidden = replace(hero(100, knife, attacks_per_turn=2), effects=(Effect("hidden", condition=True),))
     found = played(hidden, foe(2), fights=10_000, rules=RuleSet(crit="none"))
     assert found.by_round[1] == pytest.approx((1 - 0.45**2) * 0.55, abs=0.02)

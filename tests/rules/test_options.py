@@ -2,9 +2,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from flatfoot.rules.games import BASIC, flipped
-from flatfoot.rules.options import ATTRIBUTES, bounds, choices, from_toml, presets, to_toml, value_text, with_option
+from flatfoot.rules.editions import BASIC, flip_ac
 from flatfoot.rules.refusal import Refusal
+from flatfoot.rules.rule_options import (
+    ATTRIBUTES,
+    bounds,
+    choices,
+    from_toml,
+    presets,
+    to_toml,
+    value_text,
+    with_option,
+)
 from flatfoot.rules.ruleset import RuleSet
 
 SEEDED = settings(derandomize=True, database=None, deadline=None)
@@ -78,4 +87,4 @@ def test_a_bad_file_names_its_fault(text, message):
 
 def test_bx_modifiers_and_descending_numbers():
     assert [BASIC.modifier(score) for score in range(3, 19)] == [-3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3]
-    assert (BASIC.ascending(9), BASIC.ascending(-1), BASIC.ascending(10), flipped(17)) == (10, 20, 10, 2)
+    assert (BASIC.ascending(9), BASIC.ascending(-1), BASIC.ascending(10), flip_ac(17)) == (10, 20, 10, 2)

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary import catalog
 from flatfoot.bestiary.upgrading import upgraded, upgraded_within
-from flatfoot.campaign.entries import with_spell
-from flatfoot.campaign.exporting import to_json
-from flatfoot.campaign.importing import plan, read_text
-from flatfoot.language.picking import saves_for
+from flatfoot.commands.effect_search import saves_for
+from flatfoot.exchange.editing.edit_entries import with_spell
+from flatfoot.exchange.export_creatures import to_json
+from flatfoot.exchange.import_files import plan, read_text
+from flatfoot.rules.armor.defenses import defense_text, defenses
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.creature import Creature
-from flatfoot.rules.defense import defense_text, defenses
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.ruleset import RuleSet
 from playing import Table
 
@@ -79,9 +79,9 @@ def test_an_ac_in_our_json_is_the_ac_in_play(parts):
         "party": [{"id": 0, "creature": cat, "side": "character"}],
         "encounters": [{"name": "Ford", "squads": squads, "waves": [{"label": "More", "squads": squads}]}],
     }
-    haul = read_text(json.dumps(document))
-    everyone = [catch.member or Combatant(0, catch.creature) for catch in haul.creatures]
-    everyone += [Combatant(0, group[0].creature) for group in haul.encounters[0].groups]
+    imported = read_text(json.dumps(document))
+    everyone = [catch.member or Combatant(0, catch.creature) for catch in imported.creatures]
+    everyone += [Combatant(0, group[0].creature) for group in imported.encounters[0].groups]
     assert [shown(who, HOUSE)[0] for who in everyone] == ["16"] * 4
 
 
@@ -93,8 +93,8 @@ def test_a_creature_whose_armor_was_changed_is_listed_and_exported_with_its_new_
 
 def test_an_imported_sheet_may_follow_the_tables_rules():
     table = Table()
-    haul = read_text("Name,Player,AC,HP,Dex,Armor\nVex,Sam,17 (studded leather),30,26,studded leather\n")
-    (item,) = plan(haul, table.fight, table.campaign.library).items
+    imported = read_text("Name,Player,AC,HP,Dex,Armor\nVex,Sam,17 (studded leather),30,26,studded leather\n")
+    (item,) = plan(imported, table.fight, table.campaign.library).items
     assert shown(item.record, HOUSE) == ["17", "18", "12"]
 
 

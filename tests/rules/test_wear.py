@@ -3,14 +3,14 @@ from statistics import mean
 
 import pytest
 
-from flatfoot.rules.blow import Blow
+from flatfoot.rules.armor.systems.registry import SYSTEMS
+from flatfoot.rules.armor.systems.soak import LADDERS
+from flatfoot.rules.combat.damage_resolution import DamageResolution, damage_rolls_of
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.creature import Creature
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.damage import parse_damage
-from flatfoot.rules.impact import Impact, throws_of
+from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.systems.roster import SYSTEMS
-from flatfoot.rules.systems.soak import LADDERS
 
 ARMORS = [
     *({"armor": name} for name in ("leather", "hide", "mage armor")),
@@ -22,12 +22,16 @@ ARMORS = [
 
 def losses(who, rules):
     """For every roll of a weak weapon and of the armor's dice."""
-    blow = Blow(parse_damage("1d12-2 slashing"))
-    impact = Impact(blow, throws_of(blow, rules), who, rules)
-    dice = impact.guard.dice
+    blow = Damage(parse_damage("1d12-2 slashing"))
+    impact = DamageResolution(blow, damage_rolls_of(blow, rules), who, rules)
+    dice = impact.armor_reduction.dice
     faces = product(*(range(1, group.sides + 1) for group in dice.groups for _ in range(group.count)))
     guards = [dice.sums(roll)[0] + dice.modifier for roll in faces]
-    return [impact.resolve(impact.land([(face, 0)]), guard).lost for face in range(1, 13) for guard in guards]
+    return [
+        impact.resolve(impact.land([(face, 0)]), armor_reduction).lost
+        for face in range(1, 13)
+        for armor_reduction in guards
+    ]
 
 
 @pytest.mark.parametrize(

@@ -4,15 +4,15 @@ from itertools import product
 
 import pytest
 
-from flatfoot.fight.armor import gold
+from flatfoot.fight.combat.armor_wear import gold
 from flatfoot.forecast.marking import steps_per_attack
 from flatfoot.forecast.pace import Pace, pace_assumptions, pace_sentence, party_paces
-from flatfoot.rules.aim import aim
-from flatfoot.rules.games import GAMES
-from flatfoot.rules.options import HOUSE_RULES, combined, house_rules_of, name_of, offered, presets
-from flatfoot.rules.swing import first_swing
-from flatfoot.rules.systems.roster import SYSTEMS
-from flatfoot.rules.wear import outlook, triggers, wear_of
+from flatfoot.rules.armor.systems.registry import SYSTEMS
+from flatfoot.rules.armor.wear import next_step_text, triggers, wear_of
+from flatfoot.rules.attack import first_attack_of
+from flatfoot.rules.combat.attack_roll import attack_roll_for
+from flatfoot.rules.editions import EDITIONS
+from flatfoot.rules.rule_options import HOUSE_RULES, combined, house_rules_of, name_of, offered, presets
 from playing import Table
 
 PAIR = 'new Ann pc hp=300 level=1 dex=10 armor=plate; new Orc hp=9 attack="Axe +5 1d8+3 slashing"'
@@ -67,7 +67,7 @@ def test_a_lost_step_has_a_line_of_its_own_under_the_whole_attack():
 def test_the_outlook_follows_the_trigger(rules, cause):
     table = Table(f"{rules}; {PAIR}")
     rules = table.fight.rules
-    assert outlook(wear_of(table.who("Ann"), rules), rules) == f"8 {cause} leave the plate at −1."
+    assert next_step_text(wear_of(table.who("Ann"), rules), rules) == f"8 {cause} leave the plate at −1."
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,9 @@ def test_the_outlook_follows_the_trigger(rules, cause):
 def test_the_exact_wear_of_one_attack(rules, steps):
     table = Table(f"{rules}; {PAIR}")
     orc, ann, rules = table.who("Orc"), table.who("Ann"), table.fight.rules
-    assert steps_per_attack(aim(first_swing(orc), orc, ann, rules, 2), ann, rules) == pytest.approx(steps)
+    assert steps_per_attack(attack_roll_for(first_attack_of(orc), orc, ann, rules, 2), ann, rules) == pytest.approx(
+        steps
+    )
 
 
 def test_the_pace_in_words():
@@ -96,7 +98,7 @@ def test_the_pace_in_words():
     )
 
 
-@pytest.mark.parametrize(("game", "level"), list(product(GAMES, (1, 5, 11, 20))))
+@pytest.mark.parametrize(("game", "level"), list(product(EDITIONS, (1, 5, 11, 20))))
 def test_each_trigger_wears_faster_than_the_last_at_any_level(game, level):
     fight = Table(f"new Ann pc level={level} dex=10 armor=plate; new Bo pc level={level} armor=none").fight
     (full,), (hit,), (struck,) = (
@@ -107,7 +109,7 @@ def test_each_trigger_wears_faster_than_the_last_at_any_level(game, level):
 
 
 def test_the_first_pages_choices_make_distinct_rules_that_are_recognized_again():
-    for game, house in product(GAMES, HOUSE_RULES):
+    for game, house in product(EDITIONS, HOUSE_RULES):
         for trigger in triggers(combined(game, house, "full")):
             rules = combined(game, house, trigger)
             assert (rules.game_key, house_rules_of(rules)) == (game, house)

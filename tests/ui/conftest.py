@@ -9,12 +9,6 @@ from driving import Driver
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("FLATFOOT_HOME", str(tmp_path / "home"))
-    return tmp_path / "home"
-
-
-@pytest.fixture(autouse=True)
 def collected_on_this_thread():
     """As in the program, so that no Qt object dies on a backup's or an import's thread."""
     gc.disable()

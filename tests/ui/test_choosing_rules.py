@@ -5,9 +5,10 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from flatfoot.fight.library import RULE_SETS
-from flatfoot.fight.table import Put, SetRules
-from flatfoot.rules.options import presets
+from flatfoot.fight.change_rules import SetRules
+from flatfoot.fight.command import StoreRecords
+from flatfoot.library.shelves import RULE_SETS
+from flatfoot.rules.rule_options import presets
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.party.armor import show_armor
 from flatfoot_ui.rulebook.chooser import RuleChooser
@@ -105,7 +106,7 @@ def test_a_change_moves_no_row_of_the_editor(open_window, key):
 
 def test_using_an_edited_saved_rule_set_saves_it(open_window):
     gm, ours = open_window(PARTY), RuleSet(wear=False)
-    gm.desk.perform(Put("saving", {(RULE_SETS.kind, "Ours"): ours}))
+    gm.desk.perform(StoreRecords("saving", {(RULE_SETS.kind, "Ours"): ours}))
     gm.desk.perform(SetRules(ours))
     editor = editor_of(gm)
     editor.switches.controls["touch"].setChecked(False)

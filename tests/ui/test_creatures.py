@@ -3,12 +3,12 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary import catalog, describe
 from flatfoot.bestiary.passages import Passage
-from flatfoot.campaign import entries, revising
-from flatfoot.fight.encounter import Encounter
-from flatfoot.fight.library import CREATURES, ENCOUNTERS
+from flatfoot.exchange.editing import edit_entries, edit_header
+from flatfoot.fight.command import StoreRecords
 from flatfoot.fight.state import Squad
-from flatfoot.fight.table import Put
-from flatfoot.rules.creature import Creature
+from flatfoot.library.encounter import Encounter
+from flatfoot.library.shelves import CREATURES, ENCOUNTERS
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.creatures.editor import show_editor
 
@@ -44,9 +44,9 @@ def open_entry(gm, editor, name):
 
 
 def rewritten(creature, name, heading=None, swap=("", "")):
-    at, old = next((n, a) for n, a in enumerate(entries.in_order(creature)) if a.name == name)
+    at, old = next((n, a) for n, a in enumerate(edit_entries.in_order(creature)) if a.name == name)
     typed = Passage(heading or describe.entry_heading(old), describe.entry_text(old).replace(*swap), old.kind)
-    return entries.rewritten(creature, at, typed, RuleSet())
+    return edit_entries.rewritten(creature, at, typed, RuleSet())
 
 
 def test_a_new_creature_is_previewed_as_typed_and_closing_loses_nothing(gm):
@@ -73,7 +73,7 @@ def test_a_copy_that_is_only_looked_through_is_the_same(gm, name, source):
 def test_renaming_never_overwrites_and_undo_is_followed(gm):
     eel, newt = Creature("Eel", hp=4), Creature("Newt", hp=1)
     ford = Encounter("Ford", squads=(Squad(newt, 2),))
-    gm.desk.perform(Put("", {("creature", "eel"): eel, ("creature", "newt"): newt, ("encounter", "1"): ford}))
+    gm.desk.perform(StoreRecords("", {("creature", "eel"): eel, ("creature", "newt"): newt, ("encounter", "1"): ford}))
     editor = edit(gm, newt)
     gm.type("EEL\t")
     assert "already have" in editor.error.text()
@@ -149,5 +149,5 @@ def test_a_bx_attack_keeps_its_rider_when_its_dice_change():
 
 
 def test_a_bx_attacks_line_makes_the_actions():
-    cat = revising.with_line(Creature("Cat", hd=3, proficiency=2), "Attacks", "2 × claw (1d4)", [])
+    cat = edit_header.with_line(Creature("Cat", hd=3, proficiency=2), "Attacks", "2 × claw (1d4)", [])
     assert (cat.action("Multiattack").routine, cat.action("Claw").attack.bonus) == (("Claw", "Claw"), 2)

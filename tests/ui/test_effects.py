@@ -1,9 +1,9 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from flatfoot.fight.effects import rounds_left
-from flatfoot.fight.library import EFFECTS
-from flatfoot.fight.players import player_view
+from flatfoot.fight.effects.durations import rounds_left
+from flatfoot.library.shelves import EFFECTS
+from flatfoot.views.player_view import player_view
 from flatfoot_ui.fight.model import STATUS
 
 FIGHT = (

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from flatfoot.campaign import backups
-from flatfoot.campaign.faults import StorageError
-from flatfoot.fight.library import RULE_SETS
+from flatfoot.library.shelves import RULE_SETS
+from flatfoot.storage.backups import backup_files
+from flatfoot.storage.errors import StorageError
 from flatfoot_ui.files import choosing, mishaps
 from flatfoot_ui.files.keeper import keeper_of
 from mishandling import fill_disk, locked, own, scramble, shelve, sql
@@ -43,7 +43,7 @@ def banner(gm):
 
 def backed_up(gm):
     gm.keeper.glance()
-    gm.qtbot.waitUntil(lambda: not gm.keeper.rota.busy)
+    gm.qtbot.waitUntil(lambda: not gm.keeper.scheduler.busy)
     gm.keeper.glance()
 
 
@@ -81,7 +81,7 @@ def test_a_file_that_cannot_be_opened_leaves_the_fight_as_it_is(gm, chosen):
 
 def test_opening_a_damaged_campaign_offers_its_backup(gm, chosen):
     Table("new Cleric pc", chosen).campaign.close()
-    backup = backups.take(chosen)
+    backup = backup_files.take(chosen)
     scramble(chosen)
     gm.press("Ctrl+O").click(f"Restore the backup of {backup.title}")
     assert (gm.order, banner(gm)) == (["Cleric"], "")
@@ -135,7 +135,7 @@ def test_an_older_file_in_a_closed_ones_place_is_reported_on_opening(gm, chosen,
     table = Table("new Cleric pc", chosen)
     old = chosen.read_bytes()
     table.play("new Rogue pc").campaign.close()
-    backups.take(chosen)
+    backup_files.take(chosen)
     chosen.write_bytes(old)
     gm.press("Ctrl+O")
     assert ("an older copy" in banner(gm), gm.order) == (True, ["Cleric"])
@@ -153,9 +153,9 @@ def test_a_file_that_is_half_copied_is_trouble_only_until_it_is_whole(gm):
 
 
 def test_a_backup_is_looked_into_without_restoring_it(gm):
-    backups.take(gm.path)
+    backup_files.take(gm.path)
     gm.press("/").type("damage Fighter 7\n")
-    backups.take(gm.path)
+    backup_files.take(gm.path)
     gm.window.menus.actions["restore"].trigger()
     panel = gm.window.panel
     assert (panel.stage.text(), panel.party.body.text()) == ("Round 1 · Fighter's turn", "Fighter: 23/30 hp")
@@ -181,7 +181,7 @@ def test_a_backup_is_taken_and_restored(gm):
 
 
 def test_a_restore_that_fails_leaves_the_campaign_open(gm):
-    scramble(backups.take(gm.path).path)
+    scramble(backup_files.take(gm.path).path)
     gm.window.menus.actions["restore"].trigger()
     gm.press("Return", "Escape")
     assert banner(gm).startswith("The backup was not restored")

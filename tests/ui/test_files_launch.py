@@ -8,8 +8,8 @@ import pytest
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QDialog, QFileDialog
 
-from flatfoot.campaign import backups
-from flatfoot.campaign.places import first_campaign
+from flatfoot.storage.backups import backup_files
+from flatfoot.storage.paths import first_campaign
 from flatfoot_ui.files.recent import remember
 from flatfoot_ui.files.stranded import Stranded
 from flatfoot_ui.launch import first_window
@@ -84,19 +84,19 @@ def test_a_campaign_that_is_gone_is_not_made_again(start, last):
 
 def test_nor_is_the_first_one_when_the_settings_are_lost_too(start):
     Table("new Fighter pc", first_campaign()).campaign.close()
-    backups.take(first_campaign())
+    backup_files.take(first_campaign())
     first_campaign().unlink()
     assert start("Restore the backup")[1] == ["Fighter"]
 
 
 def test_nor_is_one_that_is_named_and_has_backups(start, last):
-    backups.take(last)
+    backup_files.take(last)
     last.unlink()
     assert start("Restore the backup", path=last)[:2] == (last, ["Fighter"])
 
 
 def test_a_fault_of_the_window_does_not_call_the_campaign_damaged(start, last, monkeypatch):
-    backups.take(last)
+    backup_files.take(last)
     monkeypatch.setattr("flatfoot_ui.launch.Window", lambda *_: 1 / 0)
     assert "a fault of its own" in start("Quit")[2][0]
     with pytest.raises(KeyError):
@@ -118,7 +118,7 @@ def test_a_mistyped_word_makes_no_file(start, tmp_path):
     ],
 )
 def test_the_newest_backup_is_offered(start, last, harm):
-    backups.take(last)
+    backup_files.take(last)
     harm(last)
     assert start("Restore the backup")[:2] == (last, ["Fighter"])
 
@@ -146,4 +146,4 @@ def test_the_program_outlives_an_exception_opens_no_socket_and_ends_cleanly(home
             program.kill()
     assert "ZeroDivisionError" in (home / "errors.log").read_text()
     assert [file.name for file in home.glob("Campaign*")] == ["Campaign.flatfoot"]
-    assert Table("", backups.backups_of(first_campaign())[0].path).order == ["Fighter"]
+    assert Table("", backup_files.backups_of(first_campaign())[0].path).order == ["Fighter"]

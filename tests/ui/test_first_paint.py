@@ -6,8 +6,8 @@ import sys
 LAUNCH = """
 from PySide6 import QtWidgets
 from PySide6.QtCore import QSettings
-from flatfoot.campaign.places import home
-from flatfoot.language.sample import Sample
+from flatfoot.storage.paths import home
+from flatfoot.commands.sample_fight import Sample
 from flatfoot_ui.launch import first_window
 
 app = QtWidgets.QApplication([])

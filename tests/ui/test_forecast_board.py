@@ -1,12 +1,12 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from flatfoot.fight.attacks import Attack
+from flatfoot.commands.parser import parse
+from flatfoot.fight.combat.attack_commands import MakeAttack
 from flatfoot.forecast.jobs import Play
 from flatfoot.forecast.result import Assumptions
 from flatfoot.forecast.simulate import forecast
-from flatfoot.language.verbs import parse
-from flatfoot.rules.swing import Swing
+from flatfoot.rules.attack import Attack
 from flatfoot_ui.forecast.asker import post
 from flatfoot_ui.forecast.board import ForecastBoard
 from flatfoot_ui.forecast.charts import binned
@@ -144,7 +144,7 @@ def test_a_dead_worker_is_replaced(open_window):
 
 def test_the_damage_chart_is_exact_and_follows_the_fight(open_window):
     gm = open_window("rules 5e-2014; new Door ac=11 hp=5")
-    gm.view.show_chart(Attack(None, gm.who("Door").id, Swing(bonus=0, given="1d4")))
+    gm.view.show_chart(MakeAttack(None, gm.who("Door").id, Attack(bonus=0, given="1d4")))
     panel = settled(gm, gm.window.panel)
     # 9 faces hit for 1d4 and one for 2d4, of which 10 sums in 16 reach 5.
     assert [figure.text for figure in panel.figures.items] == ["50%", "5%", "1.4", "3%"]
@@ -158,7 +158,7 @@ def test_the_damage_chart_is_exact_and_follows_the_fight(open_window):
 
 def test_a_question_too_heavy_is_refused_in_the_panel(open_window):
     gm = open_window("new Door ac=11 hp=5")
-    gm.view.show_chart(Attack(None, gm.who("Door").id, Swing(bonus=0, given="99d100 fire + 99d100 cold")))
+    gm.view.show_chart(MakeAttack(None, gm.who("Door").id, Attack(bonus=0, given="99d100 fire + 99d100 cold")))
     assert "outcomes" in settled(gm, gm.window.panel).error.text()
 
 

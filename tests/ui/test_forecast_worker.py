@@ -10,8 +10,8 @@ import pytest
 LAUNCHER = """
 import sys, queue
 import PySide6.QtCore
-from flatfoot.campaign.campaign import Campaign
-from flatfoot.campaign.lines import run_line
+from flatfoot.storage.campaign import Campaign
+from flatfoot.session.run_request import run_line
 from flatfoot.forecast.jobs import Play
 from flatfoot.forecast.worker import Worker
 

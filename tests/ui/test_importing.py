@@ -7,11 +7,11 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from driving import LEFT, PLAIN
-from flatfoot.campaign import importing
-from flatfoot.fight.encounter import Encounter
-from flatfoot.fight.library import CREATURES
+from flatfoot.exchange import import_files
 from flatfoot.fight.state import Squad
-from flatfoot.rules.creature import Creature
+from flatfoot.library.encounter import Encounter
+from flatfoot.library.shelves import CREATURES
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot_ui.creatures.exporting import export_creatures, export_encounters
 from flatfoot_ui.files.saving import FILTERS
 from imported import IMPROVED_INITIATIVE
@@ -22,7 +22,7 @@ IMP = json.dumps(IMPROVED_INITIATIVE)
 def preview(gm):
     window = gm.window.companions["import"]
     gm.watch(window.found)
-    gm.qtbot.waitUntil(lambda: window.isActiveWindow() and bool(window.haul or window.error.text()))
+    gm.qtbot.waitUntil(lambda: window.isActiveWindow() and bool(window.imported or window.error.text()))
     gm.qtbot.waitUntil(lambda: not window.intake.reader.job)
     return window
 
@@ -118,7 +118,7 @@ def test_a_long_read_shows_progress_and_is_cancelled(gm, monkeypatch):
         finally:
             stopped.set()
 
-    monkeypatch.setattr(importing, "read_text", endless)
+    monkeypatch.setattr(import_files, "read_text", endless)
     QApplication.clipboard().setText(IMP)
     window = gm.press("Ctrl+Shift+V").window.companions["import"]
     gm.qtbot.waitUntil(lambda: "50 of 200" in window.intake.count.text())
@@ -132,9 +132,9 @@ def test_the_campaign_exports_and_imports_again(open_window, tmp_path, save_as):
     gm.click(paste(gm, IMP).store)
     save_as(tmp_path / "all")
     gm.window.menus.actions["export"].trigger()
-    haul = importing.read_path(tmp_path / "all.json")
-    assert haul.rules == gm.fight.rules
-    assert [item.status for item in importing.plan(haul, gm.fight, gm.desk.library).items] == ["same", "same"]
+    imported = import_files.read_path(tmp_path / "all.json")
+    assert imported.rules == gm.fight.rules
+    assert [item.status for item in import_files.plan(imported, gm.fight, gm.desk.library).items] == ["same", "same"]
 
 
 def test_creatures_and_encounters_export(gm, tmp_path, save_as):
@@ -144,7 +144,7 @@ def test_creatures_and_encounters_export(gm, tmp_path, save_as):
     assert (tmp_path / "eel.md").read_text().startswith("## Eel")
     save_as(tmp_path / "ford.json")
     export_encounters(gm.window, [ford := Encounter("Ford", squads=(Squad(eel, 2),))])
-    assert importing.read_path(tmp_path / "ford.json").encounters == [ford]
+    assert import_files.read_path(tmp_path / "ford.json").encounters == [ford]
 
 
 @pytest.mark.parametrize(("name", "cause"), [("missing/eel.json", "No such file"), ("Test.flatfoot", "open campaign")])

@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from flatfoot.fight.roster import Remove
-from flatfoot.fight.vitals import SetHp
-from flatfoot.language.verbs import parse
+from flatfoot.commands.parser import parse
+from flatfoot.fight.combat.dying import SetHp
+from flatfoot.fight.remove_combatants import Remove
 from flatfoot_ui.fight.model import ARMOR, DEFENSE, STATUS
 
 KNIGHT = "new Knight pc hp=40 str=16 dex=12 level=5 class=fighter armor=plate attack=longsword"

@@ -7,8 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from driving import LEFT
-from flatfoot.fight.effects import rounds_left
-from flatfoot.fight.uses import LEGENDARY
+from flatfoot.fight.effects.durations import rounds_left
+from flatfoot.fight.effects.limited_uses import LEGENDARY
 from flatfoot_ui.fight.model import STATUS
 
 PARTY = """

@@ -20,9 +20,9 @@ from PySide6.QtWidgets import (
 )
 
 from driving import CTRL, LEFT, PLAIN
+from flatfoot.commands.sample_fight import SCRIPT
 from flatfoot.fight.public_names import public_names
-from flatfoot.language.sample import SCRIPT
-from flatfoot.rules.options import presets
+from flatfoot.rules.rule_options import presets
 from flatfoot_ui.acts import ACTS
 from flatfoot_ui.fight.face import face_of
 from playing import Table

@@ -6,8 +6,8 @@ import pytest
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QSpinBox, QWidget
 
-from flatfoot.fight.table import SetRules
-from flatfoot.rules.options import presets
+from flatfoot.fight.change_rules import SetRules
+from flatfoot.rules.rule_options import presets
 from flatfoot_ui.creatures.editor import show_editor
 from flatfoot_ui.forecast.charts import Figure, Figures
 from flatfoot_ui.panel import on_screen

@@ -1,6 +1,6 @@
 import pytest
 
-from flatfoot.rules.options import presets
+from flatfoot.rules.rule_options import presets
 from flatfoot_ui.fight.model import ARMOR, DEFENSE, FIGURE, HP, NAME
 from flatfoot_ui.party.model import HERE, HIT_DICE, PERCEPTION, REPAIR
 

@@ -1,9 +1,10 @@
 import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from flatfoot.fight.library import CREATURES, ENCOUNTERS, PARKED
-from flatfoot.fight.table import Put, SetRules
-from flatfoot.rules.creature import Creature
+from flatfoot.fight.change_rules import SetRules
+from flatfoot.fight.command import StoreRecords
+from flatfoot.library.shelves import CREATURES, ENCOUNTERS, PARKED
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.prep.printing import sheet_html, stat_blocks
 from flatfoot_ui.spell import SpellPanel
@@ -182,7 +183,7 @@ def test_the_bestiary_filters_sorts_and_opens_spells(prep):
 def test_an_own_creature_is_deleted_and_an_encounter_keeps_or_updates_its_copy(prep):
     gm, view = prep()
     for hit_points in (5, 8):
-        gm.desk.perform(Put("a creature", {(CREATURES.kind, "<b>newt"): Creature("<b>Newt", hp=hit_points)}))
+        gm.desk.perform(StoreRecords("a creature", {(CREATURES.kind, "<b>newt"): Creature("<b>Newt", hp=hit_points)}))
         gm.press("Return") if hit_points == 5 else gm.click("update")
     choose(view.bestiary.tools.options, "Delete")
     assert "<b>Newt" not in found(view)

@@ -3,9 +3,9 @@
 import pytest
 from PySide6.QtTest import QTest
 
-from flatfoot.fight.library import CREATURES
-from flatfoot.fight.table import Put
-from flatfoot.rules.creature import Creature
+from flatfoot.fight.command import StoreRecords
+from flatfoot.library.shelves import CREATURES
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot_ui.files.keeper import keeper_of
 from flatfoot_ui.theme import theme
 from looking import flaws, font
@@ -30,7 +30,7 @@ def whole(top):
 
 
 def test_prep_is_whole(gm):
-    gm.desk.perform(Put("a creature", {(CREATURES.kind, WYRM.casefold()): Creature(WYRM, hp=300)}))
+    gm.desk.perform(StoreRecords("a creature", {(CREATURES.kind, WYRM.casefold()): Creature(WYRM, hp=300)}))
     whole(gm.press("F6").window)
     view = gm.press("Ctrl+Shift+E").type("The Wonderful Warren of the Mad Wormlord\nancient wyrm\n").window.view
     view.editor.groups[0].rows[0]._set(concealed=True, rolled=True, side="ally", alias="A shape")

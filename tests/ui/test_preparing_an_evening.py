@@ -82,8 +82,8 @@ def test_a_typed_path_is_read_as_a_file(gm, tmp_path):
     (path := tmp_path / "my imp.json").write_text(json.dumps(IMPROVED_INITIATIVE))
     window = gm.press("Ctrl+I").window.companions["import"]
     window.intake.text.setPlainText(f'"{path}"\n')
-    gm.qtbot.waitUntil(lambda: window.haul is not None)
-    assert window.haul.format == "Improved Initiative"
+    gm.qtbot.waitUntil(lambda: window.imported is not None)
+    assert window.imported.format == "Improved Initiative"
     window.intake.text.setPlainText(str(tmp_path / "gone.json"))
     gm.qtbot.waitUntil(lambda: "gone.json" in window.error.text())
     assert named_files(path.as_uri()) == [path]

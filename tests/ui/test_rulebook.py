@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from flatfoot.fight.library import RULE_SETS
-from flatfoot.rules.options import applies, options, presets
+from flatfoot.library.shelves import RULE_SETS
+from flatfoot.rules.rule_options import applies, options, presets
 from flatfoot.rules.ruleset import RuleSet
 
 FIGHT = "new Fighter pc class=fighter level=5 hp=49 dex=10 con=16 armor=plate attack=longsword; add ogre"

@@ -3,8 +3,8 @@ import re
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from flatfoot.rules.options import presets
-from flatfoot.rules.systems.roster import SYSTEMS
+from flatfoot.rules.armor.systems.registry import SYSTEMS
+from flatfoot.rules.rule_options import presets
 from flatfoot_ui.rulebook.handout import handout_html, handout_pdf
 from flatfoot_ui.rulebook.summary import rules_in_force
 from playing import Table

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from flatfoot.campaign import importing
+from flatfoot.exchange import import_files
 from flatfoot_ui.prep.printing import sheet_html
 from flatfoot_ui.rulebook.editor import show_editor
 
@@ -73,8 +73,8 @@ def test_each_export_in_preps_menus_writes_what_it_names(gm, save_as, tmp_path):
 
     def exported(button, text):
         choose(button, text)
-        haul = importing.read_path(path)
-        return sorted(one.name for one in haul.encounters) or [one.creature.name for one in haul.creatures]
+        imported = import_files.read_path(path)
+        return sorted(one.name for one in imported.encounters) or [one.creature.name for one in imported.creatures]
 
     save_as(path)
     gm.press("Ctrl+Shift+E").type("Mill\nogre\n")

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QImage, QPainter
 
-from flatfoot.fight.players import player_view
+from flatfoot.views.player_view import player_view
 from flatfoot_ui import painting
 from flatfoot_ui.fight.model import STATUS
 from flatfoot_ui.theme import theme

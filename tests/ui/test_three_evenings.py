@@ -2,7 +2,7 @@
 
 import pytest
 
-from flatfoot.rules.health import max_hp
+from flatfoot.rules.hit_points import max_hp
 from preparing import Keys, Mouse
 
 HOUND = "Mire Hound: AC 7 [12], HD 2+1 (12hp), Att 1 x bite (1d6), THAC0 17 [+2], ML 8"

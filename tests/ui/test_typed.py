@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QToolButton
 
-from flatfoot.rules.action import Attack
+from flatfoot.rules.creatures.action import AttackStats
 from flatfoot_ui.files import choosing
 from flatfoot_ui.theme import theme
 
@@ -43,7 +43,7 @@ def test_a_letter_belongs_to_its_own_number_and_the_first_is_remembered(duel, ty
     ],
 )
 def test_an_attack_gets_the_type_that_its_name_implies(gm, typed, damage, forms):
-    assert attack_line(gm, typed).who("Wizard").creature.attacks[0].attack == Attack(9, damage, forms)
+    assert attack_line(gm, typed).who("Wizard").creature.attacks[0].attack == AttackStats(9, damage, forms)
 
 
 @pytest.mark.parametrize(("typed", "advice"), [("magic missile", "as in 5x"), ("big stick", "“Sword +1 1d8+1”")])

@@ -76,7 +76,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _play(arguments: argparse.Namespace) -> int:
-    from flatfoot.campaign.script import opened, play, script_lines
+    from flatfoot.session.play_script import opened, play, script_lines
 
     lines: Iterable[str] = script_lines(arguments.script) if arguments.script else sys.stdin
     with opened(arguments.campaign, arguments.seed) as campaign:
@@ -96,22 +96,24 @@ def _bestiary(arguments: argparse.Namespace) -> int:
 
 def _import(arguments: argparse.Namespace) -> int:
     from flatfoot.bestiary.listing import listing
-    from flatfoot.campaign.importing import plan, read_path
-    from flatfoot.campaign.script import opened
+    from flatfoot.exchange.import_files import plan, read_path
+    from flatfoot.session.play_script import opened
 
-    haul = read_path(arguments.file)
+    imported = read_path(arguments.file)
     notes = [
-        f"{built.creature.name}: not understood: {'; '.join(built.unread)}" for built in haul.creatures if built.unread
+        f"{built.creature.name}: not understood: {'; '.join(built.unread)}"
+        for built in imported.creatures
+        if built.unread
     ]
-    notes += [f"{failure.name}: not read: {failure.cause}" for failure in haul.failures]
-    notes += haul.notes
+    notes += [f"{failure.name}: not read: {failure.cause}" for failure in imported.failures]
+    notes += imported.notes
     if arguments.campaign:
         with opened(arguments.campaign) as campaign:
-            planned = plan(haul, campaign.fight, campaign.library)
+            planned = plan(imported, campaign.fight, campaign.library)
             campaign.perform(planned.command())
-            notes += [f"{f.name}: not stored: {f.cause}" for f in planned.failures if f not in haul.failures]
+            notes += [f"{f.name}: not stored: {f.cause}" for f in planned.failures if f not in imported.failures]
             notes.append(planned.summary())
-    print(listing([built.creature for built in haul.creatures], as_json=arguments.json))
+    print(listing([built.creature for built in imported.creatures], as_json=arguments.json))
     for note in notes:
         print(note, file=sys.stderr)
     return 0

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from flatfoot.fight.library import SETTINGS
-from flatfoot.fight.table import Put
+from flatfoot.fight.command import StoreRecords
+from flatfoot.library.shelves import SETTINGS
 from flatfoot_ui.act import Act, late
 from flatfoot_ui.creatures import acts as creatures
 from flatfoot_ui.fight import acts as fight
@@ -43,7 +43,7 @@ def _roller(side: str) -> Act:
 
     def switch(window: "Window") -> None:
         settings = replace(window.desk.library.settings, **{side: "program" if by_table(window) else "table"})
-        window.desk.perform(Put(f"who rolls for {side}", {(SETTINGS.kind, ""): settings}))
+        window.desk.perform(StoreRecords(f"who rolls for {side}", {(SETTINGS.kind, ""): settings}))
 
     text = f"The table rolls for {side}"
     return Act(f"roll-{side}", "Rules", text, switch, checked=by_table, apart=side == "characters")

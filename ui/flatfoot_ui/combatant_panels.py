@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from flatfoot.fight.arrival import New
-from flatfoot.fight.roster import Edit
-from flatfoot.language.sheet_lines import accepted
+from flatfoot.exchange.editing.attack_lines import accepted
+from flatfoot.fight.roster.add_combatants import NewCombatant
+from flatfoot.fight.roster.edit_combatants import EditCombatant
 from flatfoot.rules.combatant import Combatant, Side
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.desk import Desk
@@ -135,7 +135,7 @@ class NewPanel(FormPanel):
         given = {"side": blank.side, "concealed": "on" if blank.concealed else "", "alias": blank.alias}
         rest = [(key, text) for key, text in given.items() if text and key not in dict(facts)]
         rest += [fact for fact in facts if fact[0] != "name"]
-        added = self.attempt(New(dict(facts).get("name", ""), tuple(rest)))
+        added = self.attempt(NewCombatant(dict(facts).get("name", ""), tuple(rest)))
         self._unwanted = () if added else facts
         if added:
             self._start_over()
@@ -160,7 +160,7 @@ class EditPanel(FormPanel):
         facts = self.form.facts()
         if not facts or self._who.id not in self.desk.fight.combatants:
             return True
-        stored = self.attempt(Edit(self._who.id, facts))
+        stored = self.attempt(EditCombatant(self._who.id, facts))
         if stored:
             self.form.show_facts(self._who)
         return stored
@@ -169,7 +169,7 @@ class EditPanel(FormPanel):
         """One fact that is refused does not take the others with it."""
         if not self._store():
             refusal, good = self.error.text(), accepted(self.desk.fight, self._who.id, self.form.facts())
-            kept = bool(good) and self.attempt(Edit(self._who.id, good))
+            kept = bool(good) and self.attempt(EditCombatant(self._who.id, good))
             self.desk.told.emit(f"{refusal} {'The rest was kept.' if kept else 'That was not kept.'}", True)
 
     def _done(self) -> None:

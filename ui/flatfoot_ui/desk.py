@@ -6,19 +6,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from flatfoot.campaign.campaign import Campaign, Update
-from flatfoot.campaign.faults import Stale, StorageError
-from flatfoot.campaign.lines import carry_out
-from flatfoot.campaign.records import FIGHT_KINDS
-from flatfoot.fight.arrival import New
-from flatfoot.fight.library import SHELVES, Library
-from flatfoot.fight.rolls import Ask, Line, Roll, TableDice, Unanswered
-from flatfoot.fight.scene import Command, Together
+from flatfoot.commands.requests import Request, Undo
+from flatfoot.fight.command import Command, Together
+from flatfoot.fight.rolls import Line, Roll, RollNeeded, RollRequest, TableDice
+from flatfoot.fight.roster.add_combatants import NewCombatant
 from flatfoot.fight.state import Fight
-from flatfoot.language.requests import Request, Undo
+from flatfoot.library.shelves import SHELVES, Library
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.session.run_request import carry_out
+from flatfoot.storage.campaign import Campaign, Update
+from flatfoot.storage.errors import Stale, StorageError
+from flatfoot.storage.fight_records import FIGHT_KINDS
 
 
 class Waiting(Struct, frozen=True):
@@ -26,9 +26,9 @@ class Waiting(Struct, frozen=True):
 
     command: Command
     dice: TableDice
-    ask: Ask
+    ask: RollRequest
     lines: list[Line]
-    answers: tuple[tuple[Ask, Roll], ...] = ()  # what the table has given it so far
+    answers: tuple[tuple[RollRequest, Roll], ...] = ()  # what the table has given it so far
 
 
 class Desk(QObject):
@@ -94,7 +94,7 @@ class Desk(QObject):
             return
         command = self.waiting.command
         newcomer = command.commands[0] if isinstance(command, Together) else command
-        if isinstance(newcomer, New):
+        if isinstance(newcomer, NewCombatant):
             self._wait(None)
             if self.perform(command, "program"):
                 self.told.emit(f"{newcomer.name} has joined, with an initiative that the program rolled.", False)
@@ -165,7 +165,7 @@ class Desk(QObject):
         dice.rewind()
         try:
             refusal = self.guarded(job)
-        except Unanswered as stop:
+        except RollNeeded as stop:
             assert isinstance(request, Command)
             self._wait(Waiting(request, dice, stop.ask, stop.lines, answers))
             make_way()
@@ -181,7 +181,7 @@ class Desk(QObject):
 
     def _tell_given_up(self, waiting: Waiting, fight: Fight | None) -> None:
         """In the log too, since the next step takes a message away."""
-        from flatfoot.language.unfinished import given_up
+        from flatfoot.session.abandoned_rolls import given_up
 
         message = given_up(fight, waiting.command, waiting.ask, waiting.answers)
         self.noted.emit([(("error", message),)])

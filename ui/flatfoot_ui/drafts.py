@@ -5,9 +5,9 @@ from hashlib import sha256
 import msgspec
 from PySide6.QtCore import QSettings
 
-from flatfoot.campaign.campaign import Campaign
-from flatfoot.campaign.places import home
 from flatfoot.rules.combatant import Side
+from flatfoot.storage.campaign import Campaign
+from flatfoot.storage.paths import home
 from flatfoot_ui.form_inputs import Draft
 
 

@@ -7,14 +7,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QSizePolicy, QWidget
 
-from flatfoot.fight import values
-from flatfoot.fight.facts import Facts
-from flatfoot.fight.fields import FIELDS
-from flatfoot.language.sheet_lines import advised, completed
+from flatfoot.exchange.editing.attack_lines import advised, completed
+from flatfoot.fight.facts import parse_values
+from flatfoot.fight.facts.field_table import FIELDS
+from flatfoot.fight.facts.set_facts import Facts
+from flatfoot.rules.armor.sheet_ac import sheet_ac
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.creature import ABILITIES
+from flatfoot.rules.creatures.creature import ABILITIES
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.sheet import sheet_ac
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.choice import Choice
 from flatfoot_ui.form_inputs import Draft, Input, show_text, text_of
@@ -128,8 +128,8 @@ class FactsForm(QWidget):
     def _listed(self) -> dict[str, dict[str, str]]:
         creature = self._who.creature
         listed = {
-            "attack": {values.attack_text(a): a.name for a in creature.attacks if a.kind != "spell"},
-            "extra": {values.extra_text(rider): rider.label for rider in creature.extras},
+            "attack": {parse_values.attack_text(a): a.name for a in creature.attacks if a.kind != "spell"},
+            "extra": {parse_values.extra_text(rider): rider.label for rider in creature.extras},
         }
         return {key: known for key, known in listed.items() if key not in self._without}
 

@@ -1,11 +1,11 @@
 """Which facts the form asks for under which rules, where, and in what words."""
 
-from flatfoot.fight.fields import FIELDS
-from flatfoot.fight.values import FORMS
-from flatfoot.rules.classes import classes
-from flatfoot.rules.gear import armors
+from flatfoot.fight.facts.field_table import FIELDS
+from flatfoot.fight.facts.parse_values import FORMS
+from flatfoot.rules.armor.systems.registry import SYSTEMS, system_of
+from flatfoot.rules.creatures.character_classes import classes
+from flatfoot.rules.creatures.gear import armors
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.systems.roster import SYSTEMS, system_of
 
 # Each field with the number of the six columns that it takes.
 BASICS = {"name": 4, "side": 2, "hp": 2, "ac": 2, "level": 2, "class": 3, "armor": 3, "shield": 2}

@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QTextBrowser
 
 from flatfoot.bestiary.sources import SOURCES
-from flatfoot.language.verbs import GROUPS
+from flatfoot.commands.parser import GROUPS
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.desk import Desk
 from flatfoot_ui.keys import key_groups

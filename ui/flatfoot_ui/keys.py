@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from flatfoot.language.quick import KINDS
+from flatfoot.commands.hit_point_shorthand import KINDS
 from flatfoot_ui.act import INNER
 from flatfoot_ui.acts import ACTS
 from flatfoot_ui.party.acts import LETTERS

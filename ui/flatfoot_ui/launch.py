@@ -7,10 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
-from flatfoot.campaign.backups import backups_of
-from flatfoot.campaign.campaign import Campaign
-from flatfoot.campaign.faults import StorageError
-from flatfoot.campaign.places import SUFFIX, backup_folder, first_campaign, home
+from flatfoot.storage.backups.backup_files import backups_of
+from flatfoot.storage.campaign import Campaign
+from flatfoot.storage.errors import StorageError
+from flatfoot.storage.paths import SUFFIX, backup_folder, first_campaign, home
 from flatfoot_ui.desk import Desk
 from flatfoot_ui.files.recent import recent
 from flatfoot_ui.players.acts import bring_back

@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidgetAction
 
-from flatfoot.fight.library import RULE_SETS
-from flatfoot.fight.parking import parked_fights
-from flatfoot.fight.table import SetRules
-from flatfoot.rules.games import GAMES
-from flatfoot.rules.options import presets
+from flatfoot.encounters.parking import parked_fights
+from flatfoot.fight.change_rules import SetRules
+from flatfoot.library.shelves import RULE_SETS
+from flatfoot.rules.editions import EDITIONS
+from flatfoot.rules.rule_options import presets
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.act import INNER, Act, InnerMenu, MenuName
 from flatfoot_ui.acts import ACTS
@@ -101,7 +101,7 @@ class Menus:
 
     def _rule_sets(self, menu: QMenu) -> None:
         """List the presets under their games, and then the saved rule sets."""
-        groups: dict[str, list[tuple[str, RuleSet, str]]] = {f"For {game.title}": [] for game in GAMES.values()}
+        groups: dict[str, list[tuple[str, RuleSet, str]]] = {f"For {game.title}": [] for game in EDITIONS.values()}
         for preset in presets().values():
             groups[f"For {preset.rules.game.title}"].append((preset.title, preset.rules, preset.sentence))
         if saved := self.window.desk.library.all(RULE_SETS):

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from flatfoot.language.requests import Request
+from flatfoot.commands.requests import Request
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.desk import Desk
 from flatfoot_ui.widgets import Complaint, LineLabel, column, row

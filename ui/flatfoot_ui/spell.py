@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QTextBrowser
 
 from flatfoot.bestiary import catalog
-from flatfoot.fight.table import RollDice
+from flatfoot.fight.free_roll import RollDice
 from flatfoot.rules.dice import parse_dice
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.desk import Desk

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QResizeEvent, QTextDocument
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
-from flatfoot.fight.table import RollDice
+from flatfoot.fight.free_roll import RollDice
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.dice import parse_dice
 from flatfoot_ui.desk import Desk

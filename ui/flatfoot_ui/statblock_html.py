@@ -6,17 +6,17 @@ from html import escape
 from urllib.parse import quote
 
 from flatfoot.bestiary import describe
-from flatfoot.rules.action import Action
+from flatfoot.rules.armor.defenses import defense_text, defenses
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.armor.worn_armor import armor_of
+from flatfoot.rules.combat.listed_damage import with_listed_damage
+from flatfoot.rules.combat.save_modifiers import bx_target
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.creature import ABILITIES, BX_SAVES
-from flatfoot.rules.defense import defense_text, defenses
-from flatfoot.rules.games import flipped
-from flatfoot.rules.health import max_hp, maximum
-from flatfoot.rules.listed_damage import with_listed_damage
-from flatfoot.rules.protection import protection
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.creatures.creature import ABILITIES, BX_SAVES
+from flatfoot.rules.editions import flip_ac
+from flatfoot.rules.hit_points import max_hp, max_hp_breakdown
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.saves import bx_target
-from flatfoot.rules.systems.roster import system_of
 from flatfoot_ui.colors import Colors
 from flatfoot_ui.theme import SERIF
 
@@ -94,7 +94,7 @@ def _defenses(who: Combatant, rules: RuleSet) -> str:
     system, numbers = system_of(rules), defenses(who, rules)
     shown = [(system.defense_name, defense_text(numbers.normal, rules))]
     if rules.game.family == "bx":
-        other = numbers.normal.total if rules.descending else flipped(numbers.normal.total)
+        other = numbers.normal.total if rules.descending else flip_ac(numbers.normal.total)
         shown = [(shown[0][0], f"{shown[0][1]} [{other}]")]
     if rules.touch:
         shown.append(("touch", defense_text(numbers.touch, rules)))
@@ -107,7 +107,7 @@ def _defenses(who: Combatant, rules: RuleSet) -> str:
     printed = who.creature.lines.get("Armor Class", "")
     if system.printed and len(re.findall(r"(?<![+\d])\d+", printed)) > 1:  # it varies, by form or with a spell
         return f'{line}<br><span class="dim">By the book, AC {escape(printed)}</span>'
-    gear = ", ".join(filter(None, [protection(who, rules).name, "shield" if who.creature.shield else ""]))
+    gear = ", ".join(filter(None, [armor_of(who, rules).name, "shield" if who.creature.shield else ""]))
     return f'{line} <span class="dim">({escape(gear)})</span>' if gear else line
 
 
@@ -115,7 +115,7 @@ def _hit_points(who: Combatant, rules: RuleSet) -> str:
     creature, most = who.creature, max_hp(who, rules)
     book = ["" if creature.hp in (None, most) else f"{creature.hp} by the book", linked(creature.hit_dice)]
     text = f"<b>Hit points</b> {'not given' if most is None else most}"
-    if (parts := maximum(who, rules)) and parts.lacks:
+    if (parts := max_hp_breakdown(who, rules)) and parts.lacks:
         text += "?"
     if any(book):
         text += f" ({', '.join(filter(None, book))})"
@@ -123,7 +123,7 @@ def _hit_points(who: Combatant, rules: RuleSet) -> str:
         bonus = creature.attacks[0].attack if creature.attacks else None
         to_hit = bonus.bonus if bonus else rules.game.attack_bonus(creature)
         guess = "?" if not bonus and creature.proficiency is None and _unranked(who) else ""
-        text += f" · <b>THAC0</b> {flipped(to_hit)}{guess} [{to_hit:+}]"
+        text += f" · <b>THAC0</b> {flip_ac(to_hit)}{guess} [{to_hit:+}]"
     return text
 
 

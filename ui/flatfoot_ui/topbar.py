@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from flatfoot.fight.library import RULE_SETS
-from flatfoot.rules.options import name_of
+from flatfoot.library.shelves import RULE_SETS
+from flatfoot.rules.rule_options import name_of
 from flatfoot_ui.buttons import Button, action_button
 from flatfoot_ui.desk import Desk
 from flatfoot_ui.menus import Menus

@@ -10,11 +10,11 @@ from flatfoot_ui.desk import Desk
 
 PAUSE = 15  # ms
 SOON = (
-    "flatfoot.language.hitting",
+    "flatfoot.commands.damage_syntax",
     "flatfoot_ui.fight.amount",
     "flatfoot_ui.fight.asking",
     "flatfoot.bestiary.catalog",
-    "flatfoot.language.foresight",
+    "flatfoot.commands.command_bar_hints",
     "flatfoot_ui.fight.picks",
     "flatfoot_ui.fight.area",
 )
@@ -30,6 +30,6 @@ def warm_up(desk: Desk, jobs: Iterator[object] | None = None) -> None:
 
 def _jobs(desk: Desk) -> Iterator[object]:
     yield from map(import_module, SOON)
-    from flatfoot.language.picking import saves_for
+    from flatfoot.commands.effect_search import saves_for
 
     yield saves_for("", desk.fight.actor, desk.rules.game)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, QRect, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from flatfoot.fight.steps_lost import StepLost, steps_lost, still_lost
+from flatfoot.views.armor_steps_lost import StepLost, steps_lost, still_lost
 from flatfoot_ui import painting
 from flatfoot_ui.desk import Desk
 from flatfoot_ui.theme import theme

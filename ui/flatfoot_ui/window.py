@@ -4,9 +4,9 @@ from PySide6.QtCore import QByteArray, QEvent, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QMoveEvent, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from flatfoot.campaign.campaign import Update
-from flatfoot.fight.library import CREATURES, ENCOUNTERS
 from flatfoot.fight.state import Fight
+from flatfoot.library.shelves import CREATURES, ENCOUNTERS
+from flatfoot.storage.campaign import Update
 from flatfoot_ui.act import late
 from flatfoot_ui.desk import Desk
 from flatfoot_ui.fight.view import FightView

@@ -5,7 +5,7 @@ import re
 from flatfoot.bestiary.attacks import leading_damage, read_attack, read_extra
 from flatfoot.bestiary.effects import CONDITIONS, DAMAGE_TYPE, plain_damage, read_save
 from flatfoot.bestiary.prose import paragraphs, sentences, tidy
-from flatfoot.rules.action import Action, Edge, Kind
+from flatfoot.rules.creatures.action import Action, Edge, Kind
 from flatfoot.rules.refusal import Refusal, quoted
 
 _RECHARGE = re.compile(r"recharges?(?: on)?(?: a)?:? ?([1-6])", re.IGNORECASE)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary.effects import DAMAGE_TYPE, DICE, amounts, find_save, imposed, plain_damage, read_save
 from flatfoot.bestiary.prose import sentences, signed
-from flatfoot.rules.action import Attack, Form, Rider, Save
+from flatfoot.rules.creatures.action import AttackStats, Form, Rider, Save
 from flatfoot.rules.damage import damage_text
 from flatfoot.rules.dice import parse_dice
 
@@ -37,11 +37,11 @@ _FIREARM = re.compile(r"\b(?:pistol|musket|rifle|revolver|shotgun)\b")
 _RIDERS = 8
 
 
-def read_attack(name: str, text: str) -> Attack | None:
+def read_attack(name: str, text: str) -> AttackStats | None:
     opening = _OPENING.search(text) if _NUMBERED.search(text) else None
     if not opening:
         short = _SHORTHAND.match(text)
-        return Attack(signed(short[1]), plain_damage(text) or str(parse_dice(short[2]))) if short else None
+        return AttackStats(signed(short[1]), plain_damage(text) or str(parse_dice(short[2]))) if short else None
     rest = _MISS.split(text[opening.end() :])[0] if "Miss:" in text else text[opening.end() :]
     if hit := _HIT.search(rest):
         rest = rest[hit.end() :]
@@ -64,7 +64,7 @@ def read_attack(name: str, text: str) -> Attack | None:
     if save and (thrown := read_save(rest)):
         riders.append(Rider(_save_label(thrown), save=replace(thrown, area=False)))
     bonus = signed(opening["bonus"] or opening["loose"] or opening["labelled"])
-    return Attack(bonus, damage, _forms(name, opening, text), tuple(riders))
+    return AttackStats(bonus, damage, _forms(name, opening, text), tuple(riders))
 
 
 def attack_rolls(text: str) -> list[int]:

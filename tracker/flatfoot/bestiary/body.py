@@ -9,7 +9,7 @@ from flatfoot.bestiary.casting import SPELL_LIST
 from flatfoot.bestiary.headings import ATTACK, heading, regular, section
 from flatfoot.bestiary.passages import Passage
 from flatfoot.bestiary.prose import NUMBERS, ends_sentence, folded, is_title, unwrapped
-from flatfoot.rules.action import Kind
+from flatfoot.rules.creatures.action import Kind
 
 _LEGENDARY = re.compile(r"(?:take|has) (\w{1,5}) legendary actions|Action Uses: (\d{1,2}(?: \([^()]{1,30}\))?)")
 _MECHANICS = re.compile(

@@ -15,10 +15,10 @@ from flatfoot.bestiary.passages import Passage, read_passages
 from flatfoot.bestiary.prose import paragraphs, tidy
 from flatfoot.bestiary.reading import Reading, Value, stated
 from flatfoot.bestiary.spells import Spellbook
-from flatfoot.rules.action import Action
-from flatfoot.rules.creature import ABILITIES, MAX_NAME, Creature
-from flatfoot.rules.games import FIFTH
-from flatfoot.rules.printed import split
+from flatfoot.rules.armor.printed_ac import split_ac
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.creatures.creature import ABILITIES, MAX_NAME, Creature
+from flatfoot.rules.editions import FIFTH
 from flatfoot.rules.refusal import Refusal, quoted
 
 UNNAMED = "Unnamed creature"
@@ -170,4 +170,4 @@ def _with_defenses(creature: Creature, printed: Printed, reading: Reading) -> Cr
         return creature
     if not stated(printed.ac).isdecimal():
         reading.lines = {"Armor Class": stated(printed.ac), **reading.lines}
-    return split(creature, ac, FIFTH, character=printed.character)
+    return split_ac(creature, ac, FIFTH, character=printed.character)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from flatfoot.bestiary.bx_shorthand import spelled_out, with_dice
 from flatfoot.bestiary.prose import folded, titled
 from flatfoot.bestiary.routines import LONGEST
-from flatfoot.rules.action import Action, Attack, Form, Rider, Save
+from flatfoot.rules.creatures.action import Action, AttackStats, Form, Rider, Save
 from flatfoot.rules.dice import parse_dice
 
 _SEPARATOR = re.compile(r"\([^()]{0,200}\)|(?P<joint>[,;&]|\+| and |/|(?: |(?<=bite))or |\[|\])")
@@ -162,7 +162,7 @@ def _action(item: _Item, effect: str, attacker: Attacker) -> Action:
     if item.strikes:
         ranged = _RANGED.search(item.name.lower())
         forms: tuple[Form, ...] = ("ranged",) if ranged else ("touch",) if attacker.touch else ()
-        attack = Attack(bonus, damage, (*forms, "magic") if magic else forms, (rider,) if rider else ())
+        attack = AttackStats(bonus, damage, (*forms, "magic") if magic else forms, (rider,) if rider else ())
         return Action(item.name, text=f"{bonus:+} to hit. {text}".strip(), attack=attack)
     save = rider.save if rider else None
     if "breath" not in item.name.lower():

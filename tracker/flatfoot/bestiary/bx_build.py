@@ -16,12 +16,12 @@ from flatfoot.bestiary.entry import BASIC_FANTASY_AC
 from flatfoot.bestiary.passages import Passage
 from flatfoot.bestiary.prose import folded, paragraphs, signed, tidy
 from flatfoot.bestiary.reading import Reading, Value, stated
-from flatfoot.rules.action import Action
-from flatfoot.rules.creature import Creature, Resistance
+from flatfoot.rules.armor.printed_ac import split_ac
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.creatures.creature import Creature, Resistance
 from flatfoot.rules.damage import PHYSICAL
 from flatfoot.rules.dice import parse_dice
-from flatfoot.rules.games import BASIC, flipped, hit_dice_attack_bonus
-from flatfoot.rules.printed import split
+from flatfoot.rules.editions import BASIC, flip_ac, hit_dice_attack_bonus
 from flatfoot.rules.refusal import Refusal
 
 HIT_DICE = re.compile(
@@ -152,7 +152,7 @@ def _morale(text: str) -> int:
 def _attack_bonus(text: str) -> int:
     if ascending := _BRACKETED.search(text):
         return signed(ascending[1])
-    return figures.whole_number(text) if text[0] in "+-–−0" else flipped(figures.whole_number(text))
+    return figures.whole_number(text) if text[0] in "+-–−0" else flip_ac(figures.whole_number(text))
 
 
 def _attacks(text: str, line: StatLine, bonus: int, hit_dice: _HitDice | None) -> list[Action]:
@@ -174,4 +174,4 @@ def _armored(creature: Creature, text: str, line: StatLine) -> Creature:
     worn = first - _PLAIN_AC
     if line.basic_fantasy and f"({_PLAIN_AC})" in text and (armor := _WORN.get(worn - worn % 2)):
         creature = replace(creature, armor=armor, shield=bool(worn % 2))
-    return split(creature, ac, BASIC)
+    return split_ac(creature, ac, BASIC)

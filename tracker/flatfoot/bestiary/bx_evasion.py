@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from flatfoot.rules.creature import Creature
-from flatfoot.rules.protection import NATURAL_RUNGS
+from flatfoot.rules.armor.worn_armor import NATURAL_RUNGS
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.record import Record, table
 
 _DICE = ("1d4", "1d6", "1d8", "2d6")  # the standard ladder, in the order of NATURAL_RUNGS

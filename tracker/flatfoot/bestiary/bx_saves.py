@@ -2,8 +2,8 @@
 
 import re
 
-from flatfoot.rules.classes import bx_saves
-from flatfoot.rules.creature import BX_SAVES
+from flatfoot.rules.creatures.character_classes import bx_saves
+from flatfoot.rules.creatures.creature import BX_SAVES
 from flatfoot.rules.refusal import Refusal
 
 _ONE_SAVE = re.compile(r"(\d{1,2})(?![\w/])")

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary.prose import folded, signed
 from flatfoot.bestiary.spells import Spell, Spellbook, cast
-from flatfoot.rules.action import Action
-from flatfoot.rules.creature import Creature
-from flatfoot.rules.games import FIFTH
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.editions import FIFTH
 from flatfoot.rules.refusal import quoted
 
 SPELL_LIST = re.compile(

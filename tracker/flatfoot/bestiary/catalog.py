@@ -11,8 +11,8 @@ from flatfoot.bestiary.names import meant, search
 from flatfoot.bestiary.prose import folded
 from flatfoot.bestiary.sources import SOURCES, Source
 from flatfoot.bestiary.spells import Spell, Spellbook, cast
-from flatfoot.rules.action import Action
-from flatfoot.rules.creature import Creature
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.refusal import Refusal, quoted, unknown
 

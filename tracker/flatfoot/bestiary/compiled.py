@@ -10,7 +10,7 @@ import msgspec
 from flatfoot.bestiary.entry import Entry, entry_of
 from flatfoot.bestiary.prose import folded
 from flatfoot.bestiary.spells import Spell
-from flatfoot.rules.creature import Creature
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.refusal import Refusal
 from flatfoot_data import FOLDER
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from flatfoot.rules.action import Action, Attack, Kind, Rider, Save
-from flatfoot.rules.creature import ABILITIES, Creature, Resistance
+from flatfoot.rules.creatures.action import Action, AttackStats, Kind, Rider, Save
+from flatfoot.rules.creatures.creature import ABILITIES, Creature, Resistance
 
 TITLES: dict[Kind, str] = {
     "trait": "Traits",
@@ -134,7 +134,7 @@ def _challenge(creature: Creature) -> str:
     return rating_text(creature.cr) + ("" if creature.xp is None else f" ({creature.xp:,} XP)")
 
 
-def attack_text(attack: Attack) -> str:
+def attack_text(attack: AttackStats) -> str:
     reach = "Ranged" if "ranged" in attack.forms else "Melee"
     means = "Spell" if "spell" in attack.forms else "Weapon"
     marks = _joined(_MARKS.get(form) for form in attack.forms)

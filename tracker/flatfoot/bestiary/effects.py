@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from flatfoot.bestiary.prose import sentences
-from flatfoot.rules.action import Save
-from flatfoot.rules.damage import TYPES, UNTYPED, Part, damage_text
+from flatfoot.rules.creatures.action import Save
+from flatfoot.rules.damage import TYPES, UNTYPED, DamagePart, damage_text
 from flatfoot.rules.dice import parse_dice
 
 CONDITIONS = (
@@ -84,7 +84,7 @@ _EVERY_TURN = re.compile(r" (?:at the (?:start|end) of|every|for every|for each)
 class Amount(NamedTuple):
     """Damage as one phrase gives it, and the words on either side."""
 
-    part: Part
+    part: DamagePart
     before: str  # back to the previous amount
     after: str  # on to the next
 
@@ -106,7 +106,7 @@ def amounts(text: str) -> Iterator[Amount]:
     for n, phrase in enumerate(found):
         dice = (phrase["dice"] or phrase["enclosed"] or phrase["bare"]) + (phrase["outside"] or "")
         kind = (phrase["type"] or _nearest_type(phrase["odd"])).lower()
-        part = Part(parse_dice(dice), _CLIPPED.get(kind, kind))
+        part = DamagePart(parse_dice(dice), _CLIPPED.get(kind, kind))
         start = found[n - 1].end() if n else 0
         end = found[n + 1].start() if n + 1 < len(found) else len(text)
         yield Amount(part, text[start : phrase.start()], text[phrase.end() : end])

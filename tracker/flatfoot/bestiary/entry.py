@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from flatfoot.rules.creature import Creature, Size
+from flatfoot.rules.creatures.creature import Creature, Size
 
 BASIC_FANTASY_AC = "AC in Basic Fantasy"  # the header line that keeps an AC as it was before conversion
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from flatfoot.bestiary.effects import DICE
 from flatfoot.bestiary.prose import signed
-from flatfoot.rules.creature import ABILITIES, SIZES, Creature, Size
+from flatfoot.rules.creatures.creature import ABILITIES, SIZES, Creature, Size
+from flatfoot.rules.creatures.gear import find_armor
 from flatfoot.rules.dice import parse_dice
-from flatfoot.rules.games import FIFTH
-from flatfoot.rules.gear import find_armor
+from flatfoot.rules.editions import FIFTH
 from flatfoot.rules.refusal import Refusal
 
 NUMBER = r"(?:\d{1,3},\d{3}|\d{1,6})(?!\d)"

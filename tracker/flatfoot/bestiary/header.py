@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from flatfoot.bestiary.build import Printed
 from flatfoot.bestiary.prose import cut, titled, unwrapped
 from flatfoot.bestiary.scores import read_scores
-from flatfoot.rules.creature import ABILITIES, SIZES
+from flatfoot.rules.creatures.creature import ABILITIES, SIZES
 
 SIZE = f"(?:{'|'.join(SIZES).title()})"
 KIND = (

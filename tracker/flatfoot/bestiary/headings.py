@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from flatfoot.bestiary.casting import SPELL_LIST
 from flatfoot.bestiary.prose import SMALL_WORDS, ends_sentence, is_title, unwrapped
-from flatfoot.rules.action import Kind
+from flatfoot.rules.creatures.action import Kind
 
 SECTIONS: dict[str, Kind] = {
     "traits": "trait",

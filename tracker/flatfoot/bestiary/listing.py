@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from flatfoot.bestiary.catalog import printed
-from flatfoot.rules.creature import Creature
+from flatfoot.rules.creatures.creature import Creature
 
 
 def listing(creatures: Sequence[Creature], *, as_json: bool) -> str:

@@ -12,7 +12,7 @@ from flatfoot.bestiary.actions import read_action, split_heading
 from flatfoot.bestiary.crosscheck.entries import discrepancy, is_miscounted, shortfall
 from flatfoot.bestiary.prose import paragraphs
 from flatfoot.bestiary.routines import Repertoire, is_multiattack
-from flatfoot.rules.action import Action, Form, Kind
+from flatfoot.rules.creatures.action import Action, Form, Kind
 from flatfoot.rules.refusal import Refusal, quoted
 
 _KINDS = get_args(Kind)

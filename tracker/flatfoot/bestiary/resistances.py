@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from flatfoot.bestiary.effects import CONDITIONS, DAMAGE_TYPE
-from flatfoot.rules.creature import Resistance
+from flatfoot.rules.creatures.creature import Resistance
 from flatfoot.rules.damage import WEAPON_TYPES
 
 _NONMAGICAL = re.compile(r"non ?-?magic|(?:n[’']t|not) magic")

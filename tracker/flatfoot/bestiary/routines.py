@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from flatfoot.bestiary.prose import NUMBERS, folded, sentences, singulars
-from flatfoot.rules.action import Action
+from flatfoot.rules.creatures.action import Action
 
 LONGEST = 100
 

@@ -5,7 +5,7 @@ from collections import deque
 from typing import NamedTuple
 
 from flatfoot.bestiary.prose import signed
-from flatfoot.rules.creature import ABILITIES
+from flatfoot.rules.creatures.creature import ABILITIES
 
 _ABILITY = rf"\b({'|'.join(ABILITIES)})(?:[a-z]{{5,9}}|dom)?(?![a-z])"
 _SIGNED = r"[-+−–]? ?\d{1,2}"

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary.effects import DICE, find_save, imposed, plain_damage, read_save
 from flatfoot.bestiary.prose import NUMBERS, sentences
-from flatfoot.rules.action import Action, Attack, Form, Rider
+from flatfoot.rules.creatures.action import Action, AttackStats, Form, Rider
 from flatfoot.rules.damage import damage_text, parse_damage
 from flatfoot.rules.dice import Dice, parse_dice
 from flatfoot.rules.record import Record
@@ -87,7 +87,7 @@ def _how_many(spell: Spell, level: int, slot: int) -> str:
     return f"{beams} beams" if beams > 1 and "two beams at" in spell.text else ""
 
 
-def _attack(spell: Spell, reach: str, rest: str, bonus: int, dc: int | None, more: list[Dice]) -> Attack:
+def _attack(spell: Spell, reach: str, rest: str, bonus: int, dc: int | None, more: list[Dice]) -> AttackStats:
     hit = next((line for line in sentences(rest)[:3] if re.search(r"\bhits?\b", line, re.IGNORECASE)), "")
     asked = find_save(hit, needs_dc=False)
     save = read_save(rest, needs_dc=False) if asked else None
@@ -100,7 +100,7 @@ def _attack(spell: Spell, reach: str, rest: str, bonus: int, dc: int | None, mor
         "touch": spell.lines.get("Range") == "Touch" or spell.name.lower() in _TOUCH_AT_RANGE,
     }
     damage = _grown(plain_damage(hit[: asked.start()] if asked else hit), more)
-    return Attack(bonus, damage, tuple(form for form, marked in marks.items() if marked), tuple(riders))
+    return AttackStats(bonus, damage, tuple(form for form, marked in marks.items() if marked), tuple(riders))
 
 
 def _growth(spell: Spell, level: int, slot: int) -> list[Dice]:

@@ -22,7 +22,7 @@ from flatfoot.bestiary.header import (
 from flatfoot.bestiary.headings import opens_entry, section
 from flatfoot.bestiary.prose import ends_sentence, folded, is_title, singulars, unwrapped
 from flatfoot.bestiary.relining import relined
-from flatfoot.rules.creature import MAX_NAME
+from flatfoot.rules.creatures.creature import MAX_NAME
 
 _VALUE = re.compile(r"[-+−–(\d][^A-Z]{0,40}$|(?:Level|Source|Habitat|Environment|Treasure|Role|XP|Tags):")
 _PAGE_FURNITURE = re.compile(rf"Legacy\b|Learn More$|[Bb]y [A-Z]|Source\b|Stat ?[Bb]lock|(?i:{PAGE_HEADING}):?$")

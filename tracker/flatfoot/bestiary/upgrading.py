@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary import compiled
 from flatfoot.bestiary.resistances import read_resistances
-from flatfoot.rules.creature import Creature, Resistance
-from flatfoot.rules.printed import book_ac, is_split, printed_game, split
+from flatfoot.rules.armor.printed_ac import book_ac, is_split, printed_game, split_ac
+from flatfoot.rules.creatures.creature import Creature, Resistance
 
 _AC_PARTS = ("armor", "armor_magic", "shield", "shield_magic", "natural", "dodge", "deflection", "remainder")
 _BLANK = Creature("")
@@ -52,7 +52,7 @@ def _with_bare_ac_split(creature: Creature) -> Creature:
     bare = "dex" not in creature.scores and _alike(creature, _BLANK, *_AC_PARTS, "unnamed")
     if creature.ac is None or is_split(creature) or not bare:
         return creature
-    return split(creature, creature.ac, printed_game(creature), character=creature.character)
+    return split_ac(creature, creature.ac, printed_game(creature), character=creature.character)
 
 
 def _with_bundled_evasion(creature: Creature) -> Creature:

@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from flatfoot.fight.answered import Answered
-from flatfoot.fight.scene import Scene
+from flatfoot.fight.combat.resolve_attack import asked, changes
+from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.state import Change, Fight, Question
-from flatfoot.fight.strike import asked, changes
 from flatfoot.rules.combatant import Combatant
 
 KEPT_KINDS = ("rider", "concentration")  # of the questions whose answers outlast an amendment
@@ -33,24 +33,24 @@ def changed_since(fight: Fight) -> Combatant | None:
     return None
 
 
-def follow(scene: Scene, before: Fight, since: int) -> None:
+def follow(draft: FightDraft, before: Fight, since: int) -> None:
     """Counts what has happened since `before` as part of its last hit, such as the concentration that it broke."""
     if hit := before.last_hit:
         merged = {change.before.id: change for change in hit.changes}
-        for change in changes(scene, since):
+        for change in changes(draft, since):
             first = merged.get(change.before.id)
             start = _without(first, change.before) if first else change.before
             merged[change.before.id] = Change(start or change.before, change.after)
-        questions = hit.questions + asked(before, scene.fight)
-        scene.set(last_hit=replace(hit, changes=tuple(merged.values()), questions=questions))
+        questions = hit.questions + asked(before, draft.fight)
+        draft.set(last_hit=replace(hit, changes=tuple(merged.values()), questions=questions))
 
 
-def keep_answer(scene: Scene, question: Question, answer: Answered) -> None:
+def keep_answer(draft: FightDraft, question: Question, answer: Answered) -> None:
     """Moves one of the last hit's questions to its answers."""
-    if (hit := scene.fight.last_hit) and question in hit.questions and question.kind in KEPT_KINDS:
+    if (hit := draft.fight.last_hit) and question in hit.questions and question.kind in KEPT_KINDS:
         waiting = list(hit.questions)
         waiting.remove(question)
-        scene.set(last_hit=replace(hit, questions=tuple(waiting), answers=(*hit.answers, answer)))
+        draft.set(last_hit=replace(hit, questions=tuple(waiting), answers=(*hit.answers, answer)))
 
 
 def _without(change: Change, now: Combatant) -> Combatant | None:

@@ -6,18 +6,19 @@ from msgspec.structs import replace
 
 from flatfoot.fight.aftermath import KEPT_KINDS, changed_since, follow, taken_back
 from flatfoot.fight.answered import Answered
-from flatfoot.fight.landing import settle
+from flatfoot.fight.combat.apply_damage import settle_pending_damage
+from flatfoot.fight.combat.resolve_attack import as_they_were, moment_of, names_attacker, resolve_attack
+from flatfoot.fight.command import Command
+from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.passed_over import make_up_turn
-from flatfoot.fight.questions import Answer, Dismiss, stands
+from flatfoot.fight.questions import Answer, Dismiss, still_applies
 from flatfoot.fight.rolls import Kept
-from flatfoot.fight.scene import Command, Scene
 from flatfoot.fight.state import Fight, LastHit
-from flatfoot.fight.strike import as_they_were, is_signed, moment_of, strike
-from flatfoot.rules.aim import aim
-from flatfoot.rules.damage import Part, damage_text, parse_damage
+from flatfoot.rules.attack import ORDINARY, Attack
+from flatfoot.rules.combat.attack_roll import attack_roll_for
+from flatfoot.rules.damage import DamagePart, damage_text, parse_damage
 from flatfoot.rules.dice import Dice
 from flatfoot.rules.refusal import Refusal
-from flatfoot.rules.swing import ORDINARY, Swing
 
 How = Literal["hit", "halve", "miss", "crit", "full", "target"]
 HOWS: tuple[How, ...] = get_args(How)
@@ -36,20 +37,20 @@ class Amend(Command, frozen=True):
     how: How
     target: int | None = None
 
-    def apply(self, scene: Scene) -> str:
-        if why := why_not(scene.fight, self.how):
+    def apply(self, draft: FightDraft) -> str:
+        if why := why_not(draft.fight, self.how):
             raise Refusal(why)
-        hit, restored = scene.fight.last_hit, taken_back(scene.fight)
+        hit, restored = draft.fight.last_hit, taken_back(draft.fight)
         assert hit and restored is not None
-        unamended = replace(scene.fight, combatants=dict(scene.combatants))
+        unamended = replace(draft.fight, combatants=dict(draft.combatants))
         for who in restored:
-            scene.put(who)
+            draft.put(who)
         for question in hit.questions:
-            scene.withdraw(question)
-        scene.set(last_hit=None, questions=(*hit.withdrawn, *scene.fight.questions))
+            draft.withdraw(question)
+        draft.set(last_hit=None, questions=(*hit.withdrawn, *draft.fight.questions))
         if any(change.before.state != change.after.state for change in hit.changes):
-            scene.set(shaken=hit.shaken)
-        scene.say("amended", how=_WORDS[self.how])
+            draft.set(morale_causes=hit.morale_causes)
+        draft.say("amended", how=_WORDS[self.how])
 
         swing, kept = hit.swing, hit.dice
         target = hit.target if self.target is None else self.target
@@ -61,20 +62,20 @@ class Amend(Command, frozen=True):
             flags = swing.flags | {_FLAGS[self.how]}
             swing = replace(swing, flags=flags | {"crit"} if hit.crit else flags)
         if self.how == "crit":
-            swing, kept = _as_ordinary_roll(scene, hit, swing)
-        moment, turn = hit.moment, scene.fight.turn
+            swing, kept = _as_ordinary_roll(draft, hit, swing)
+        moment, turn = hit.moment, draft.fight.turn
         if moment and target != hit.target:
-            moment = replace(moment_of(scene, hit.by, target), turn=moment.turn, attacker=moment.attacker)
-        scene.set(turn=moment.turn if moment else turn)
-        strike(scene, hit.by, target, swing, called, kept, moment)
-        if scene.fight.turn != turn:  # damage that would wait for the end of that turn has nothing left to wait for
-            before, since = scene.fight, len(scene.replaced)
-            settle(scene)
-            follow(scene, before, since)
-            scene.set(turn=turn)
+            moment = replace(moment_of(draft, hit.by, target), turn=moment.turn, attacker=moment.attacker)
+        draft.set(turn=moment.turn if moment else turn)
+        resolve_attack(draft, hit.by, target, swing, called, kept, moment)
+        if draft.fight.turn != turn:  # damage that would wait for the end of that turn has nothing left to wait for
+            before, since = draft.fight, len(draft.replaced)
+            settle_pending_damage(draft)
+            follow(draft, before, since)
+            draft.set(turn=turn)
         if target == hit.target:
-            _answer_again(scene, hit.answers)
-        make_up_turn(scene, unamended)
+            _answer_again(draft, hit.answers)
+        make_up_turn(draft, unamended)
         return "amending the last attack"
 
 
@@ -126,38 +127,40 @@ def caption(fight: Fight) -> str:
     hit, everyone = fight.last_hit, fight.combatants
     if not hit or hit.target not in everyone:
         return ""
-    named = hit.by in everyone and is_signed(hit.by, hit.target, hit.swing)
+    named = hit.by in everyone and names_attacker(hit.by, hit.target, hit.swing)
     return f"{everyone[hit.by].name} → {everyone[hit.target].name}" if hit.by and named else everyone[hit.target].name
 
 
-def _answer_again(scene: Scene, answers: tuple[Answered, ...]) -> None:
+def _answer_again(draft: FightDraft, answers: tuple[Answered, ...]) -> None:
     """An answer whose question has not come up this time stays in store, for a miss that is made a hit again."""
     spare = []
     for answer in answers:
-        hit = scene.fight.last_hit
-        waiting = [q for q in (hit.questions if hit else ()) if q in scene.fight.questions and stands(q, scene.fight)]
+        hit = draft.fight.last_hit
+        waiting = [
+            q for q in (hit.questions if hit else ()) if q in draft.fight.questions and still_applies(q, draft.fight)
+        ]
         alike = [q for q in waiting if q.kind in KEPT_KINDS and (q.who, q.rider) == (answer.who, answer.rider)]
         question = next((q for q in alike if q.dc == answer.dc), alike[0] if alike else None)
         if not question:
             spare.append(answer)
         elif answer.dismissed:
-            Dismiss(question).apply(scene)
+            Dismiss(question).apply(draft)
         elif answer.settles(question.dc):
-            Answer(question, answer.called, kept=answer.dice).apply(scene)
-    if spare and (hit := scene.fight.last_hit):
-        scene.set(last_hit=replace(hit, answers=(*hit.answers, *spare)))
+            Answer(question, answer.called, kept=answer.dice).apply(draft)
+    if spare and (hit := draft.fight.last_hit):
+        draft.set(last_hit=replace(hit, answers=(*hit.answers, *spare)))
 
 
-def _as_ordinary_roll(scene: Scene, hit: LastHit, swing: Swing) -> tuple[Swing, tuple[Kept, ...]]:
+def _as_ordinary_roll(draft: FightDraft, hit: LastHit, swing: Attack) -> tuple[Attack, tuple[Kept, ...]]:
     """Mark the totals that were typed for a plain hit as ordinary rolls, so that the crit formula applies to them."""
     swing = replace(swing, flags=swing.flags | {ORDINARY})
     totals = [kept.roll.total for kept in hit.dice if kept.purpose == "damage"]
     if swing.given or not swing.known or not totals or None in totals:
         return swing, hit.dice
-    moment = hit.moment or moment_of(scene, hit.by, hit.target)
-    parts = aim(swing, *as_they_were(scene, moment), scene.rules, moment.round).hit.damage
+    moment = hit.moment or moment_of(draft, hit.by, hit.target)
+    parts = attack_roll_for(swing, *as_they_were(draft, moment), draft.rules, moment.round).hit.parts
     called = iter(totals)
-    given = tuple(Part(Dice((), next(called) or 0), part.type) if part.dice.groups else part for part in parts)
+    given = tuple(DamagePart(Dice((), next(called) or 0), part.type) if part.dice.groups else part for part in parts)
     # The totals include the ticked extras, so those become part of the attack's own dice.
     extras = tuple(rider for rider in swing.extras if rider.crit_only)
     added = [rider.damage for rider in swing.extras if not rider.crit_only]

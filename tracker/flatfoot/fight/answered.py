@@ -1,7 +1,7 @@
 """An answer to a question that the last hit left, kept so that amending the hit does not ask again."""
 
 from flatfoot.fight.rolls import Kept, Roll
-from flatfoot.rules.action import Rider
+from flatfoot.rules.creatures.action import Rider
 from flatfoot.rules.record import Record
 
 

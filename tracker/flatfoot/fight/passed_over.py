@@ -1,21 +1,21 @@
 """The turn that passed someone by, while a hit that is now amended had left it dead."""
 
-from flatfoot.fight.scene import Scene
+from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.state import Fight
-from flatfoot.fight.upkeep import start_of_turn
+from flatfoot.fight.turns.start_and_end_of_turn import start_of_turn
 from flatfoot.rules.combatant import Combatant
 
 
-def make_up_turn(scene: Scene, unamended: Fight) -> None:
+def make_up_turn(draft: FightDraft, unamended: Fight) -> None:
     """Gives it the turn after all, if its round is still going on."""
-    if news := turn_news(unamended, scene.fight):
+    if news := turn_news(unamended, draft.fight):
         who, words = news
-        scene.say("about", who=who.name, what=words)
+        draft.say("about", who=who.name, what=words)
         if _joins_its_side(who, unamended):
-            scene.change(who.id, begun=True, surprised=0)
-            start_of_turn(scene, who.id)
+            draft.change(who.id, begun=True, surprised=0)
+            start_of_turn(draft, who.id)
         elif _can_go_next(who, unamended):
-            scene.change(who.id, acted=scene.round - 1)
+            draft.change(who.id, acted=draft.round - 1)
 
 
 def turn_news(unamended: Fight, amended: Fight) -> tuple[Combatant, str] | None:

@@ -4,24 +4,28 @@ from msgspec import Struct
 
 from flatfoot.fight.aftermath import follow, keep_answer
 from flatfoot.fight.answered import Answered
-from flatfoot.fight.area import Saver, SavingThrow
-from flatfoot.fight.d20 import SAVED, passes
-from flatfoot.fight.effects import Duration, distract, gain, lose_effects
-from flatfoot.fight.landing import harm
-from flatfoot.fight.morale import Morale, checkers, scores_text
-from flatfoot.fight.riders import suffer
+from flatfoot.fight.combat.apply_damage import roll_and_apply_damage
+from flatfoot.fight.combat.dying import DeathSave
+from flatfoot.fight.combat.morale import CheckMorale, morale_checkers, scores_text
+from flatfoot.fight.combat.riders import apply_other_outcome
+from flatfoot.fight.combat.saving_throws import Saver, SavingThrow
+from flatfoot.fight.command import Command
+from flatfoot.fight.d20_rolls import SAVED, make_save
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.apply_effects import gain_effect
+from flatfoot.fight.effects.concentration import end_concentration
+from flatfoot.fight.effects.durations import Duration
+from flatfoot.fight.effects.limited_uses import LEGENDARY
+from flatfoot.fight.effects.remove_effects import lose_effects
 from flatfoot.fight.rolls import Kept, KeptDice, Roll
-from flatfoot.fight.scene import Command, Scene
-from flatfoot.fight.state import PASSING, Fight, Question
-from flatfoot.fight.uses import LEGENDARY
-from flatfoot.fight.vitals import DeathSave
-from flatfoot.fight.wording import counted, listed
-from flatfoot.rules.action import Rider, Save
-from flatfoot.rules.blow import Blow
+from flatfoot.fight.state import ONE_TURN_QUESTIONS, Fight, Question
+from flatfoot.phrases import counted, listed
+from flatfoot.rules.combat.save_modifiers import SAVE_NAMES, save_bonus_text, saving_throw
+from flatfoot.rules.creatures.action import Rider, Save
 from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.effect import inflicted
 from flatfoot.rules.refusal import Refusal
-from flatfoot.rules.saves import SAVE_NAMES, save_bonus_text, saving_throw
 
 _TOPICS = {
     "concentration": "concentration check",
@@ -35,7 +39,7 @@ _TOPICS = {
 }
 
 
-class Posed(Struct, frozen=True):
+class QuestionText(Struct, frozen=True):
     """A question as the GM is asked it. With no `roll` there is nothing to roll, and one verdict means "do it"."""
 
     who: str
@@ -51,78 +55,80 @@ class Answer(Command, frozen=True):
     surrender: bool = False  # for morale: instead of fleeing
     kept: tuple[Kept, ...] = ()  # its dice from before the hit was amended
 
-    def apply(self, scene: Scene) -> str:
+    def apply(self, draft: FightDraft) -> str:
         question = self.question
-        before = scene.fight
-        if question not in scene.fight.questions:
+        before = draft.fight
+        if question not in draft.fight.questions:
             raise Refusal("That question has been settled.")
-        who = scene[question.who]
-        since = len(scene.replaced)
+        who = draft[question.who]
+        since = len(draft.replaced)
         if question.kind == "morale":
-            return Morale(checkers(scene.fight, question), self.called, self.surrender, question).apply(scene)
-        if question.kind in PASSING:
-            return Dismiss(question).apply(scene)
-        scene.withdraw(question)
+            return CheckMorale(morale_checkers(draft.fight, question), self.called, self.surrender, question).apply(
+                draft
+            )
+        if question.kind in ONE_TURN_QUESTIONS:
+            return Dismiss(question).apply(draft)
+        draft.withdraw(question)
         if question.kind == "death":
-            return DeathSave(who.id, self.called).apply(scene)
-        source = scene.dice
-        scene.dice = dice = KeptDice(source, self.kept)
+            return DeathSave(who.id, self.called).apply(draft)
+        source = draft.dice
+        draft.dice = dice = KeptDice(source, self.kept)
         if question.kind == "rider":
-            self._ride(scene)
-        elif save := _save(question, scene.fight):
-            self._make_save(scene, save)
-        scene.dice = source
+            self._ride(draft)
+        elif save := _save(question, draft.fight):
+            self._make_save(draft, save)
+        draft.dice = source
         if before.last_hit and question in before.last_hit.questions:
-            follow(scene, before, since)
-            keep_answer(scene, question, Answered(who.id, question.rider, question.dc, self.called, tuple(dice.made)))
+            follow(draft, before, since)
+            keep_answer(draft, question, Answered(who.id, question.rider, question.dc, self.called, tuple(dice.made)))
         return f"the answer for {who.name}"
 
-    def _make_save(self, scene: Scene, save: Save) -> None:
+    def _make_save(self, draft: FightDraft, save: Save) -> None:
         """To hold its concentration, or to end an effect."""
-        who, label = scene[self.question.who], self.question.label
+        who, label = draft[self.question.who], self.question.label
         holding = self.question.kind == "concentration"
         what = f"{SAVE_NAMES[save.ability]} save to {'hold' if holding else 'end'} {label}"
-        passed = passes(scene, who, what, saving_throw(who, save.ability, save.dc, scene.rules), self.called)
-        scene.add("verdict", verdict="saves" if passed else "fails")
+        passed = make_save(draft, who, what, saving_throw(who, save.ability, save.dc, draft.rules), self.called)
+        draft.add("verdict", verdict="saves" if passed else "fails")
         if holding and not passed:
-            distract(scene, who.id)
+            end_concentration(draft, who.id)
         elif passed and not holding:
-            lose_effects(scene, who.id, lambda effect: effect.label == label and bool(effect.save))
+            lose_effects(draft, who.id, lambda effect: effect.label == label and bool(effect.save))
 
-    def _ride(self, scene: Scene) -> None:
+    def _ride(self, draft: FightDraft) -> None:
         question, rider = self.question, self.question.rider
         assert rider
-        by = question.by if question.by in scene.combatants else None
+        by = question.by if question.by in draft.combatants else None
         if rider.damage and not rider.crit_only:
-            scene.say("about", who=scene[question.who].name, what=rider.label)
-            harm(scene, Blow(parse_damage(rider.damage), frozenset(["direct"])), question.who, by)
-        if scene[question.who].state != "dead":
+            draft.say("about", who=draft[question.who].name, what=rider.label)
+            roll_and_apply_damage(draft, Damage(parse_damage(rider.damage), frozenset(["direct"])), question.who, by)
+        if draft[question.who].state != "dead":
             for name in rider.conditions:
-                gain(scene, question.who, inflicted(name, scene.rules.game), Duration())
-        failed = not rider.save or SavingThrow(rider.save, (Saver(question.who, self.called),), by=by).make(scene)
-        if failed and scene[question.who].state != "dead":
-            suffer(scene, question)
+                gain_effect(draft, question.who, inflicted(name, draft.rules.game), Duration())
+        failed = not rider.save or SavingThrow(rider.save, (Saver(question.who, self.called),), by=by).make(draft)
+        if failed and draft[question.who].state != "dead":
+            apply_other_outcome(draft, question)
 
 
 class Dismiss(Command, frozen=True):
     question: Question
 
-    def apply(self, scene: Scene) -> str:
+    def apply(self, draft: FightDraft) -> str:
         question = self.question
-        if question in scene.fight.questions:
-            scene.say("dismissed", who=scene[question.who].name, what=_TOPICS[question.kind])
-            keep_answer(scene, question, Answered(question.who, question.rider, question.dc, dismissed=True))
-        scene.withdraw(question)
+        if question in draft.fight.questions:
+            draft.say("dismissed", who=draft[question.who].name, what=_TOPICS[question.kind])
+            keep_answer(draft, question, Answered(question.who, question.rider, question.dc, dismissed=True))
+        draft.withdraw(question)
         return "dismissing a question"
 
 
-def stands(question: Question, fight: Fight) -> bool:
+def still_applies(question: Question, fight: Fight) -> bool:
     """It still makes sense."""
     who = fight.combatants.get(question.who)
     if who is None:
         return False
     if question.kind == "morale":
-        return fight.rules.game.morale and bool(checkers(fight, question))
+        return fight.rules.game.morale and bool(morale_checkers(fight, question))
     if question.kind == "concentration":
         return fight.rules.game.concentration and who.concentration == question.label
     if question.kind == "death":
@@ -132,7 +138,7 @@ def stands(question: Question, fight: Fight) -> bool:
     return who.state != "dead" if question.kind == "rider" else who.standing
 
 
-def posed(question: Question, fight: Fight) -> Posed:
+def question_text(question: Question, fight: Fight) -> QuestionText:
     who = fight.combatants[question.who]
     label, rider = question.label, question.rider
     if save := _save(question, fight):
@@ -141,35 +147,37 @@ def posed(question: Question, fight: Fight) -> Posed:
         stake = _at_stake(question, rider)
         if rider.label.lower() not in stake and question.drain is None:
             stake += f" ({rider.label})"
-        return Posed(who.name, f"faces {label}: {stake}", verdicts=("Apply",), detail=question.text)
+        return QuestionText(who.name, f"faces {label}: {stake}", verdicts=("Apply",), detail=question.text)
     if question.kind == "death":
-        return Posed(who.name, f"makes a death save ({who.successes} saved, {who.failures} failed)", "Roll", SAVED)
+        return QuestionText(
+            who.name, f"makes a death save ({who.successes} saved, {who.failures} failed)", "Roll", SAVED
+        )
     if question.kind == "morale":
-        side = [fight.combatants[other] for other in checkers(fight, question)]
+        side = [fight.combatants[other] for other in morale_checkers(fight, question)]
         names = listed([other.name for other in side])
-        return Posed(names, f"must check morale {scores_text(side)}: {label}", "Roll 2d6", ("Hold", "Flee"))
+        return QuestionText(names, f"must check morale {scores_text(side)}: {label}", "Roll 2d6", ("Hold", "Flee"))
     if question.kind == "legendary":
         left = who.creature.legendary - who.spent.get(LEGENDARY, 0)
-        return Posed(who.name, f"has {counted(left, 'legendary action')}")
+        return QuestionText(who.name, f"has {counted(left, 'legendary action')}")
     if question.kind == "lair":
-        return Posed(who.name, "takes a lair action on initiative 20")
+        return QuestionText(who.name, "takes a lair action on initiative 20")
     trait = who.creature.action(label)
-    return Posed(who.name, f"{label}: {trait.text}" if trait and trait.text else label)
+    return QuestionText(who.name, f"{label}: {trait.text}" if trait and trait.text else label)
 
 
-def _posed_save(question: Question, save: Save, fight: Fight) -> Posed:
+def _posed_save(question: Question, save: Save, fight: Fight) -> QuestionText:
     who = fight.combatants[question.who]
     check = saving_throw(who, save.ability, save.dc, fight.rules)
     what = f"{question.label}: {SAVE_NAMES[save.ability]} save, {'DC' if save.dc else 'needs'} {check.target}"
     roll = f"Roll {save_bonus_text(who, save.ability, check)}"
     if question.kind == "concentration":
-        return Posed(who.name, f"must hold {what}", roll, ("Held", "Lost"))
+        return QuestionText(who.name, f"must hold {what}", roll, ("Held", "Lost"))
     if question.kind == "save":
-        return Posed(who.name, f"may end {what}", roll, SAVED)
+        return QuestionText(who.name, f"may end {what}", roll, SAVED)
     if stake := _at_stake(question, save):
-        return Posed(who.name, f"faces {what}, or {stake}", roll, SAVED, question.text)
+        return QuestionText(who.name, f"faces {what}, or {stake}", roll, SAVED, question.text)
     told = question.text or (question.rider.label if question.rider else "")
-    return Posed(who.name, f"faces {what}. {told}", roll, SAVED)
+    return QuestionText(who.name, f"faces {what}. {told}", roll, SAVED)
 
 
 def _at_stake(question: Question, threat: Save | Rider) -> str:

@@ -7,9 +7,9 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
-from flatfoot.rules.blow import Throw
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.damage import UNTYPED
+from flatfoot.rules.damage_roll import DamageRoll
 from flatfoot.rules.dice import Dice, parse_dice
 from flatfoot.rules.record import Record
 from flatfoot.rules.refusal import Refusal
@@ -35,7 +35,7 @@ class Roll(Record, frozen=True):
 PASS, FAIL = Roll(passed=True), Roll(passed=False)
 
 
-class Ask(Struct, frozen=True):
+class RollRequest(Struct, frozen=True):
     """A roll that a handler needs. With no dice, only the table can answer."""
 
     purpose: str
@@ -46,16 +46,18 @@ class Ask(Struct, frozen=True):
     verdicts: tuple[str, ...] = ()  # the words for passing and failing, if that is answer enough
     refusal: str = ""  # what the program says when it has no dice for it
     keys: str = "YN"  # of the verdicts
-    throw: Throw | None = None  # how the dice become a total, if a typed number is to be checked against that
+    damage_roll: DamageRoll | None = (
+        None  # how the dice become a total, if a typed number is to be checked against that
+    )
     completes: int = 0  # added to a total that the table calls
     note: str = ""  # what a typed total is taken to include
 
-    def doubt(self, roll: Roll) -> "Ask | None":
+    def doubt(self, roll: Roll) -> "RollRequest | None":
         """Return the question to put to the table if this roll's dice are impossible or its total is too low."""
-        if not self.throw or roll.passed is not None or (roll.shown is None) == (roll.total is None):
+        if not self.damage_roll or roll.passed is not None or (roll.shown is None) == (roll.total is None):
             return None
         number = roll.total if roll.total is not None else roll.shown or 0
-        dice, least = Dice(self.throw.dice.groups), self.throw.without(self.completes).least
+        dice, least = Dice(self.damage_roll.dice.groups), self.damage_roll.without(self.completes).least
         can_be_dice = dice.lowest <= number - roll.less <= dice.highest
         readings = [f"As the total: {number + self.completes}"]
         if roll.total is None and not can_be_dice:
@@ -63,11 +65,11 @@ class Ask(Struct, frozen=True):
         elif roll.total is not None and max(number, 0) < least:
             prompt = f"{number} is below the least possible {self.purpose} total, {least}."
             if can_be_dice:
-                readings.append(f"As the dice: {self.throw.amount(number)}")
+                readings.append(f"As the dice: {self.damage_roll.amount(number)}")
         else:
             return None
         meant: Literal["total", "shown"] = "shown" if roll.total is None else "total"
-        return Ask(f"{self.purpose} reading", None, prompt, None, (meant,), tuple(readings), keys="TD")
+        return RollRequest(f"{self.purpose} reading", None, prompt, None, (meant,), tuple(readings), keys="TD")
 
     def checked(self, roll: Roll) -> Roll:
         if roll.shown is not None and self.dice:
@@ -78,10 +80,10 @@ class Ask(Struct, frozen=True):
 
 
 class DiceSource(Protocol):
-    def roll(self, ask: Ask) -> Roll: ...
+    def roll(self, ask: RollRequest) -> Roll: ...
 
 
-def confirmed(source: DiceSource, ask: Ask, roll: Roll) -> Roll:
+def confirmed(source: DiceSource, ask: RollRequest, roll: Roll) -> Roll:
     """Return a typed roll as the table means it: as a total, as dice, or corrected to another number.
 
     With no table to ask, a total is final and impossible dice are refused.
@@ -97,10 +99,10 @@ def confirmed(source: DiceSource, ask: Ask, roll: Roll) -> Roll:
     return ask.checked(roll)
 
 
-class Unanswered(Exception):
+class RollNeeded(Exception):
     """The handler stopped at a roll that the table has yet to give. `lines` is what it had to say until then."""
 
-    def __init__(self, ask: Ask) -> None:
+    def __init__(self, ask: RollRequest) -> None:
         super().__init__(ask.prompt)
         self.ask = ask
         self.lines: list[Line] = []
@@ -115,7 +117,7 @@ class ProgramDice:
         self.seed, self.random = seed, Random(seed)
         self.queue: deque[int] = deque()
 
-    def roll(self, ask: Ask) -> Roll:
+    def roll(self, ask: RollRequest) -> Roll:
         if ask.dice is None:
             if ask.refusal:
                 raise Refusal(ask.refusal)
@@ -145,16 +147,16 @@ class TableDice:
     def rewind(self) -> None:
         self._next = 0
 
-    def answer(self, ask: Ask, roll: Roll | None) -> None:
+    def answer(self, ask: RollRequest, roll: Roll | None) -> None:
         """None has the program roll it."""
         if roll and not ask.doubt(roll):
             ask.checked(roll)
         self._rolls.append(roll or self._program.roll(ask))
 
-    def roll(self, ask: Ask) -> Roll:
+    def roll(self, ask: RollRequest) -> Roll:
         if self._next == len(self._rolls):
             if ask.dice is None or (ask.roller and self._by_table(ask.roller)):
-                raise Unanswered(ask)
+                raise RollNeeded(ask)
             self._rolls.append(self._program.roll(ask))
         self._next += 1
         return confirmed(self, ask, self._rolls[self._next - 1])
@@ -163,8 +165,8 @@ class TableDice:
 class NoDice:
     """For previews: stops at the first roll, so nothing is revealed."""
 
-    def roll(self, ask: Ask) -> Roll:
-        raise Unanswered(ask)
+    def roll(self, ask: RollRequest) -> Roll:
+        raise RollNeeded(ask)
 
 
 class Kept(Record, frozen=True):
@@ -180,7 +182,7 @@ class KeptDice:
         self._source, self._kept = source, list(kept)
         self.made: list[Kept] = []
 
-    def roll(self, ask: Ask) -> Roll:
+    def roll(self, ask: RollRequest) -> Roll:
         kept = next((kept for kept in self._kept if kept.purpose == ask.purpose), None)
         if kept:
             self._kept.remove(kept)
@@ -197,7 +199,7 @@ class KeptDice:
     def unused(self) -> list[Kept]:
         return self._kept
 
-    def _fitted(self, kept: Kept, ask: Ask) -> Roll:
+    def _fitted(self, kept: Kept, ask: RollRequest) -> Roll:
         """When more dice are wanted than were rolled, as for a crit, only the new ones are rolled."""
         if not kept.dice and kept.roll.shown is not None:
             return confirmed(self._source, ask, kept.roll)
@@ -211,6 +213,6 @@ class KeptDice:
         if not more:
             return kept.roll
         extra = Dice(tuple(more))
-        rest = self._source.roll(Ask(ask.purpose, ask.roller, f"Roll {extra} more", extra, ("shown",)))
+        rest = self._source.roll(RollRequest(ask.purpose, ask.roller, f"Roll {extra} more", extra, ("shown",)))
         faces = kept.roll.faces + rest.faces if kept.roll.faces and rest.faces else ()
         return Roll(kept.roll.shown + (rest.shown or 0), less=kept.roll.less + rest.less, faces=faces)

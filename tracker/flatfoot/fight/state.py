@@ -6,17 +6,17 @@ from typing import Literal
 
 from flatfoot.fight.answered import Answered
 from flatfoot.fight.rolls import Kept, Roll
-from flatfoot.rules.action import Rider
+from flatfoot.rules.attack import Attack
 from flatfoot.rules.combatant import Combatant, Side
-from flatfoot.rules.creature import Creature
+from flatfoot.rules.creatures.action import Rider
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.effect import Effect, Secrecy
 from flatfoot.rules.record import Record
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.swing import Swing
 
 MAX_COMBATANTS = 1000
-PASSING = ("legendary", "lair", "reminder")  # questions that last only until the turn passes
+ONE_TURN_QUESTIONS = ("legendary", "lair", "reminder")  # questions that last only until the turn passes
 
 
 class Question(Record, frozen=True):
@@ -32,7 +32,7 @@ class Question(Record, frozen=True):
     drain: int | None = None  # the hit points that the rider takes off the maximum
 
 
-class Clock(Record, frozen=True):
+class TurnMarkers(Record, frozen=True):
     """A combatant's place in time, before a turn passed."""
 
     id: int
@@ -47,12 +47,12 @@ class Clock(Record, frozen=True):
     concentration_secrecy: Secrecy | None = None
 
 
-class Past(Record, frozen=True):
+class PastTurn(Record, frozen=True, rename={"markers": "clocks"}):
     """What `back` needs to give a turn back."""
 
     round: int
     turn: int | None
-    clocks: tuple[Clock, ...] = ()
+    markers: tuple[TurnMarkers, ...] = ()
 
 
 class Change(Record, frozen=True):
@@ -69,18 +69,18 @@ class Moment(Record, frozen=True):
     target: Combatant
 
 
-class LastHit(Record, frozen=True):
+class LastHit(Record, frozen=True, rename={"morale_causes": "shaken"}):
     """What is needed to take the last attack back, hit or miss, and land it differently with the same dice."""
 
     by: int | None
     target: int
-    swing: Swing
+    swing: Attack
     roll: Roll
     crit: bool
     dice: tuple[Kept, ...]
     changes: tuple[Change, ...]
     questions: tuple[Question, ...] = ()
-    shaken: tuple[str, ...] = ()
+    morale_causes: tuple[str, ...] = ()
     withdrawn: tuple[Question, ...] = ()  # checks that it made moot, by ending their concentration
     missed: bool = False
     moment: Moment | None = None
@@ -104,7 +104,7 @@ class Wave(Record, frozen=True):
     round: int | None = None  # None waits for the GM's call
 
 
-class Fight(Record, frozen=True):
+class Fight(Record, frozen=True, rename={"turn_history": "trail", "morale_causes": "shaken"}):
     """Each combatant, and each other field, is stored as a record of its own."""
 
     combatants: dict[int, Combatant] = {}  # by id, in turn order
@@ -117,10 +117,10 @@ class Fight(Record, frozen=True):
     letters: dict[str, int] = {}
     public_numbers: dict[str, dict[int, int]] = {}  # by kind and id; see public_names.py
     questions: tuple[Question, ...] = ()
-    trail: tuple[Past, ...] = ()
+    turn_history: tuple[PastTurn, ...] = ()
     last_hit: LastHit | None = None
     waves: tuple[Wave, ...] = ()
-    shaken: tuple[str, ...] = ()  # the causes for a morale check that have come up
+    morale_causes: tuple[str, ...] = ()  # the causes for a morale check that have come up
     lair: int = 0  # the last round in which lair actions were offered
     earned: int = 0  # XP for defeated enemies that were removed
     secret_labels: dict[str, Secrecy] = {}  # case-folded, so that one given again is as secret as it was

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from numpy.typing import DTypeLike
 
-from flatfoot.fight.vitals import state_at_zero
+from flatfoot.fight.combat.dying import state_at_zero
 from flatfoot.forecast.blows import BlowTables
 from flatfoot.forecast.lines import Lines
 from flatfoot.forecast.memo import NUMBER
@@ -49,7 +49,7 @@ class Block:
         self.dropped = self.cells((not who.up for who in everyone), bool)
         self.successes = self.cells((who.successes for who in everyone), np.int8)
         self.failures = self.cells((who.failures for who in everyone), np.int8)
-        self.scorched = self.cells((who.scorched for who in everyone), bool)
+        self.regeneration_blocked = self.cells((who.regeneration_blocked for who in everyone), bool)
         self.places = {who.id: n for n, who in enumerate(everyone)}
         self._most = np.array([member.most for member in members], np.int32)
         self._at_zero = np.array([_STATES[state_at_zero(who, self.roster.rules)] for who in everyone], np.int8)

@@ -6,7 +6,7 @@ from functools import cache
 import msgspec
 from msgspec.structs import replace
 
-from flatfoot.fight.pending import pending_divisor, pending_kind
+from flatfoot.fight.combat.combined_attrition import pending_divisor, pending_kind
 from flatfoot.forecast.chance import hits
 from flatfoot.forecast.marking import turned_chance
 from flatfoot.forecast.memo import PairMemo
@@ -17,11 +17,11 @@ from flatfoot.forecast.spreads import CRIT, EXPOSES, HIT, TURNED, Spread, mixed,
 from flatfoot.forecast.stances import Stance, Stances
 from flatfoot.forecast.tables import Tables, odds_in_places
 from flatfoot.forecast.tactics import extras
-from flatfoot.rules.aim import aim
-from flatfoot.rules.blow import Blow
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.attack import Attack, attack_of
+from flatfoot.rules.combat.attack_roll import attack_roll_for
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.swing import Swing, swing_of
-from flatfoot.rules.systems.roster import system_of
+from flatfoot.rules.damage_roll import Damage
 
 _TABLE_BITS = 25
 
@@ -78,13 +78,13 @@ class BlowTables:
         between = self._models[move.by.model], self._models[stance.model]
         return what, self._rules_key, between, move.by[1:], move[1:], stance[1:]
 
-    def _swung(self, move: Move) -> tuple[Combatant, Swing]:
-        by, swing = self._poises.who(move.by.model, move.by.effects), swing_of(move.action)
+    def _swung(self, move: Move) -> tuple[Combatant, Attack]:
+        by, swing = self._poises.who(move.by.model, move.by.effects), attack_of(move.action)
         return by, replace(swing, extras=extras(by, first=move.sneaks and swing.with_weapon))
 
     def _aimed(self, move: Move, stance: Stance) -> tuple[Spread, int]:
         (by, swing), target, rules = self._swing(move), self._stances.who(stance), self._rules
-        shot = aim(swing, by, target, rules, 1)
+        shot = attack_roll_for(swing, by, target, rules, 1)
         flags, struck = HIT | EXPOSES * (swing.with_weapon and self._exposes), stance.struck
         blows = attack_blows(shot, hits(shot), target, rules)
         parts = [(share, self._spread(blow, struck, flags | CRIT * blow.crit, move.waits)) for share, blow in blows]
@@ -98,12 +98,12 @@ class BlowTables:
         failed, passed = (self._spread(blow, stance, 0, False) if blow else None for blow in blows)
         return fails, failed, passed
 
-    def _spread_against(self, blow: Blow, stance: Stance, flags: int, waits: bool) -> Spread:
+    def _spread_against(self, blow: Damage, stance: Stance, flags: int, waits: bool) -> Spread:
         """Targets that meet a blow alike share its spread."""
         target = self._stances.who(stance)
         grid = Grid(blow, target, self._rules)
         impact, feared = grid.impact, frozenset(kind for a in target.creature.actions for kind in a.stopped_by)
-        met = impact.guard, impact.dr, impact.can_mark, *impact.responses.values()
+        met = impact.armor_reduction, impact.dr, impact.can_mark, *impact.responses.values()
         ending = pending_kind("", blow, target) if waits else impact.divisor
         key = self._rules_key, replace(blow, over=0), met, ending, feared, flags
         return self._recall.of(key, lambda: spread_of(grid, feared, flags, waits=waits))

@@ -1,13 +1,13 @@
 """What a forecast had to assume, and what it left out."""
 
-from flatfoot.fight.morale import USUAL_MORALE
-from flatfoot.fight.wording import listed
+from flatfoot.fight.combat.morale import USUAL_MORALE
 from flatfoot.forecast.optional import POTION
 from flatfoot.forecast.result import LAST_ROUND, LeftOut
 from flatfoot.forecast.roster import Roster, comes
 from flatfoot.forecast.tactics import Tactics, extras, reach, riders, sneaks
+from flatfoot.phrases import listed
+from flatfoot.rules.armor.defenses import defense_name, defenses
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.defense import defense_name, defenses
 
 
 def assumed(roster: Roster) -> tuple[str, ...]:

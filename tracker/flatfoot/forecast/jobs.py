@@ -6,12 +6,12 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from flatfoot.fight.attacks import Attack
-from flatfoot.fight.ending import Rest
+from flatfoot.encounters.rests import Rest
+from flatfoot.fight.change_rules import SetRules
+from flatfoot.fight.combat.attack_commands import MakeAttack
 from flatfoot.fight.rolls import ProgramDice
+from flatfoot.fight.run_command import run_command
 from flatfoot.fight.state import Fight
-from flatfoot.fight.step import run
-from flatfoot.fight.table import SetRules
 from flatfoot.forecast.result import Assumptions, Forecast, Odds
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
@@ -43,7 +43,7 @@ class Play(Job, frozen=True):
         fight = self.fight
         everyone = dict(fight.combatants)
         if self.rested:
-            slept = run(fight, Rest(), ProgramDice(self.seed)).fight.combatants
+            slept = run_command(fight, Rest(), ProgramDice(self.seed)).fight.combatants
             everyone |= {who.id: who for who in slept.values() if who.in_party}
         for who in list(everyone.values()) if self.surprised else ():
             caught = self.surprised == ("party" if who.friendly else "enemies")
@@ -70,7 +70,7 @@ class Compare(Job, frozen=True):
 
 
 class Weigh(Job, frozen=True):
-    attacks: tuple[tuple[Fight, Attack], ...]
+    attacks: tuple[tuple[Fight, MakeAttack], ...]
 
     def answers(self, check: Checkpoint) -> Iterator[tuple[Odds, ...]]:
         from flatfoot.forecast.odds import odds
@@ -80,4 +80,4 @@ class Weigh(Job, frozen=True):
 
 def under(fight: Fight, rules: RuleSet) -> Fight:
     """The fight as it would stand after a change of rules."""
-    return fight if rules == fight.rules else run(fight, SetRules(rules), ProgramDice(0)).fight
+    return fight if rules == fight.rules else run_command(fight, SetRules(rules), ProgramDice(0)).fight

@@ -3,37 +3,40 @@
 import numpy as np
 from msgspec.structs import replace
 
-from flatfoot.fight.attacks import Attack
-from flatfoot.fight.pending import pending_divisor, pending_kind, waits
-from flatfoot.fight.rolls import Ask, Roll
+from flatfoot.fight.combat.attack_commands import MakeAttack
+from flatfoot.fight.combat.combined_attrition import pending_divisor, pending_kind, waits_for_end_of_turn
+from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.chance import Chance, aimed, chance_of, combatant, passing
 from flatfoot.forecast.outcomes import Blows, Grid, attack_blows, filled, save_blows
 from flatfoot.forecast.result import Odds
-from flatfoot.rules.action import Action
-from flatfoot.rules.blow import Amount, Blow
+from flatfoot.rules.attack import NO_OPTIONS, AttackOptions
+from flatfoot.rules.combat.damage_resolution import DamageTaken, damage_rolls_of
+from flatfoot.rules.combat.save_modifiers import saving_throw
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.health import cushion
-from flatfoot.rules.impact import Outcome, throws_of
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.damage_roll import Amount, Damage
+from flatfoot.rules.hit_points import effective_hit_points
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.saves import saving_throw
-from flatfoot.rules.swing import NO_OPTIONS, AttackOptions
 
 _NO_LOSS = np.zeros(1, np.intp)
 _NEVER = 1e-12  # less than this is rounding error
 
 
-def odds(fight: Fight, attack: Attack) -> Odds:
+def odds(fight: Fight, attack: MakeAttack) -> Odds:
     shot, ways = aimed(fight, attack)
-    if not shot.hit.damage:
+    if not shot.hit.parts:
         name = combatant(fight, attack.by).name or "The attacker"
         raise Refusal(f"{name}'s damage is not known. Add it, as in “for 1d8+3 slashing”.")
     target = fight.combatants[attack.target]
     blows = attack_blows(shot, ways, target, fight.rules)
     if attack.rolled is not None and blows:
-        dice = next((throw.dice for throw in throws_of(blows[0][1], fight.rules) if throw.dice.groups), None)
-        Ask("damage", None, "", dice).checked(Roll(attack.rolled))
+        dice = next(
+            (damage_roll.dice for damage_roll in damage_rolls_of(blows[0][1], fight.rules) if damage_roll.dice.groups),
+            None,
+        )
+        RollRequest("damage", None, "", dice).checked(Roll(attack.rolled))
     return _odds(fight, attack.by, target, chance_of(ways), blows, attack.rolled)
 
 
@@ -59,20 +62,23 @@ def _odds(
     losses, shares = [_NO_LOSS], [np.array([missed if missed > _NEVER else 0.0])]
     for (share, blow), grid in zip(blows, grids, strict=True):
         chances, outcome, _ = grid.fall()
-        lost = filled(_more_lost(target, blow, outcome, rules) if waits(fight, blow, by) else outcome.lost, chances)
+        lost = filled(
+            _more_lost(target, blow, outcome, rules) if waits_for_end_of_turn(fight, blow, by) else outcome.lost,
+            chances,
+        )
         losses.append(lost)
         shares.append(chances.ravel() * share)
     by_loss = np.bincount(np.concatenate(losses), np.concatenate(shares))
     (possible,) = by_loss.nonzero()
     spread = dict(zip(possible.tolist(), by_loss.take(possible).tolist(), strict=True))
-    left, drop = cushion(target, rules) if target.up else None, 0.0
+    left, drop = effective_hit_points(target, rules) if target.up else None, 0.0
     if left is not None:
         left -= sum([amount // pending_divisor(target, kind, rules) for kind, amount in target.pending.items()])
         drop = min(1.0, sum([share for loss, share in spread.items() if loss >= left], 0.0))
     return Odds(chance.hit, chance.crit, sum([loss * share for loss, share in spread.items()], 0.0), drop, spread)
 
 
-def _more_lost(target: Combatant, blow: Blow, outcome: Outcome, rules: RuleSet) -> Amount:
+def _more_lost(target: Combatant, blow: Damage, outcome: DamageTaken, rules: RuleSet) -> Amount:
     """What this hit adds to the loss at the end of the turn."""
     sums = ((pending_kind(kind, blow, target), amount) for kind, amount in outcome.by_type.items())
     parts = ((target.pending.get(kind, 0), amount, pending_divisor(target, kind, rules)) for kind, amount in sums)

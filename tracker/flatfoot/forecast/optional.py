@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from flatfoot.fight.morale import morale_score
+from flatfoot.fight.combat.morale import morale_score
 from flatfoot.forecast.block import AWAY, DEAD, DYING, UP, Block
 from flatfoot.forecast.outcomes import Array
+from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.dice import parse_dice
-from flatfoot.rules.systems.roster import system_of
 
 POTION = "2d4+2"
 
@@ -49,12 +49,12 @@ class Nerve:
         block = self._block
         (fights,) = ((self._standing < self._seen) & block.going).nonzero()
         causes = self._causes(fights)
-        shaken = fights.compress((causes & ~self._checked[:, fights]).any(axis=0))
+        morale_causes = fights.compress((causes & ~self._checked[:, fights]).any(axis=0))
         self._checked[:, fights] |= causes
-        if len(shaken):
-            rolled = block.roll(np.full(len(shaken), self._table))
+        if len(morale_causes):
+            rolled = block.roll(np.full(len(morale_causes), self._table))
             for n, member in self._enemies:
-                cells = n * block.fights + shaken.compress(rolled > morale_score(member.who))
+                cells = n * block.fights + morale_causes.compress(rolled > morale_score(member.who))
                 cells = cells.compress(block.state.take(cells) == UP)
                 block.state[cells] = AWAY
                 block.leave(cells)

@@ -3,13 +3,13 @@
 import numpy as np
 from msgspec.structs import replace
 
-from flatfoot.fight.initiative import sharing_key
+from flatfoot.fight.initiative.rolling import sharing_key
 from flatfoot.fight.state import in_order
 from flatfoot.forecast.block import Block
 from flatfoot.forecast.outcomes import Array
-from flatfoot.rules.aim import d20
+from flatfoot.rules.combat.attack_roll import d20
+from flatfoot.rules.combat.save_modifiers import initiative_roll
 from flatfoot.rules.dice import die
-from flatfoot.rules.saves import initiative_roll
 
 _TIE_BITS = 11
 _HIGHEST = 500_000  # so that an initiative and its tie-break fit in 32 bits
@@ -27,7 +27,7 @@ def turn_order(block: Block, fights: Array, *, afresh: bool = False) -> tuple[Ar
     for who in everyone:
         if (key := sharing_key(who, rules)) not in rolls:
             check = initiative_roll(who, rules)
-            table = block.tables.add_dice(die(6) if sides else d20(check.lean).plus(check.bonus))
+            table = block.tables.add_dice(die(6) if sides else d20(check.advantage).plus(check.bonus))
             rolls[key] = block.tables.entries[table:].take(block.luck.places(len(fights)))
     if sides:
         return _by_sides(block, fights, ties, rolls[True] - rolls[False])

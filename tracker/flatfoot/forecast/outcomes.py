@@ -11,41 +11,41 @@ from numpy.typing import NDArray
 
 from flatfoot.forecast.chance import Hits, passing
 from flatfoot.forecast.sums import check_outcomes, span, totals
-from flatfoot.rules.action import Action
-from flatfoot.rules.aim import Aim, aim
-from flatfoot.rules.blow import Amount, Blow, Guard
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.attack import direct_damage_of
+from flatfoot.rules.combat.attack_roll import AttackRoll, attack_roll_for
+from flatfoot.rules.combat.damage_resolution import DamageResolution, DamageTaken, damage_rolls_of
+from flatfoot.rules.combat.save_modifiers import saving_throw, share_taken
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.damage_roll import Amount, ArmorReduction, Damage
 from flatfoot.rules.dice import Dice, Group, die
-from flatfoot.rules.impact import Impact, Outcome, throws_of
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.saves import saving_throw, share_taken
-from flatfoot.rules.swing import direct_swing
-from flatfoot.rules.systems.roster import system_of
 
 Array = NDArray[Any]
-Blows = list[tuple[float, Blow]]  # each with its chance; what is left of 1 does nothing
+Blows = list[tuple[float, Damage]]  # each with its chance; what is left of 1 does nothing
 _FEW_SUMS = 400  # beyond this, a Fourier transform is quicker than adding dice one at a time
 
 
 class Grid:
     """Making one only counts the outcomes, and refuses too many. `rolled` is what the first damage dice show."""
 
-    def __init__(self, blow: Blow, target: Combatant, rules: RuleSet, rolled: int | None = None) -> None:
-        self.impact = Impact(blow, throws_of(blow, rules), target, rules)
+    def __init__(self, blow: Damage, target: Combatant, rules: RuleSet, rolled: int | None = None) -> None:
+        self.impact = DamageResolution(blow, damage_rolls_of(blow, rules), target, rules)
         self.rolls: list[Dice] = []
-        for throw in self.impact.throws:
-            groups = throw.dice.groups
+        for damage_roll in self.impact.damage_rolls:
+            groups = damage_roll.dice.groups
             if groups and rolled is not None:
                 self.rolls += [Dice((), rolled), Dice()]
                 rolled = None
             else:
                 subtracted = tuple([replace(group, sign=1) for group in groups if group.sign < 0])
-                self.rolls += [Dice(throw.dice.added if subtracted else groups), Dice(subtracted)]
-        self.rolls.append(self.impact.guard.dice)
+                self.rolls += [Dice(damage_roll.dice.added if subtracted else groups), Dice(subtracted)]
+        self.rolls.append(self.impact.armor_reduction.dice)
         check_outcomes(prod([span(roll.groups) for roll in self.rolls if roll.groups]))
 
-    def fall(self) -> tuple[Array, Outcome, Amount]:
+    def fall(self) -> tuple[Array, DamageTaken, Amount]:
         """The chance of each cell, its outcome and whether it marks. The last axis is the armor's, if it rolls."""
         shown: list[Amount] = []
         chances, axis = _CERTAIN, 0
@@ -66,31 +66,31 @@ def filled(amount: Amount, like: Array) -> Array:
     return np.full(like.shape, amount).ravel()
 
 
-def attack_blows(shot: Aim, ways: Hits, target: Combatant, rules: RuleSet) -> Blows:
+def attack_blows(shot: AttackRoll, ways: Hits, target: Combatant, rules: RuleSet) -> Blows:
     """Hits that meet the same guard are one blow."""
     return [*_by_guard(shot.hit, ways[False], target, rules), *_by_guard(shot.crit, ways[True], target, rules)]
 
 
-def _by_guard(blow: Blow, by_margin: dict[int, float], target: Combatant, rules: RuleSet) -> Blows:
-    def guard(over: int) -> Guard:
-        return system_of(rules).guard(target, replace(blow, over=over), rules)
+def _by_guard(blow: Damage, by_margin: dict[int, float], target: Combatant, rules: RuleSet) -> Blows:
+    def armor_reduction(over: int) -> ArmorReduction:
+        return system_of(rules).armor_reduction(target, replace(blow, over=over), rules)
 
     if not by_margin:
         return []
     # A guard changes in steps with the margin, so what holds at both ends holds between them.
-    if guard(min(0, *by_margin)) == guard(max(0, *by_margin)):
+    if armor_reduction(min(0, *by_margin)) == armor_reduction(max(0, *by_margin)):
         return [(sum(by_margin.values()), blow)]
-    runs = [list(margins) for _, margins in groupby(sorted(by_margin, reverse=True), guard)]
+    runs = [list(margins) for _, margins in groupby(sorted(by_margin, reverse=True), armor_reduction)]
     return [(sum([by_margin[over] for over in run]), replace(blow, over=run[0])) for run in runs]
 
 
-def save_blows(action: Action, by: Combatant, target: Combatant, rules: RuleSet) -> tuple[float, list[Blow | None]]:
+def save_blows(action: Action, by: Combatant, target: Combatant, rules: RuleSet) -> tuple[float, list[Damage | None]]:
     """The chance that the target fails, and what lands on failing and on passing. With no save, it always fails."""
     save, flags = action.save, action.forms
     if not save:
-        return 1.0, [aim(direct_swing(action, flags), by, target, rules, 0).hit, None]
-    full = Blow(parse_damage(save.damage), flags | {"direct"})
-    by_share = {"full": full, "half": replace(full, flags=full.flags | {"halved"})} if full.damage else {}
+        return 1.0, [attack_roll_for(direct_damage_of(action, flags), by, target, rules, 0).hit, None]
+    full = Damage(parse_damage(save.damage), flags | {"direct"})
+    by_share = {"full": full, "half": replace(full, flags=full.flags | {"halved"})} if full.parts else {}
     shares = [share_taken(target, save.ability, rules, half=save.half, passed=passed) for passed in (False, True)]
     return 1 - passing(saving_throw(target, save.ability, save.dc, rules)), [by_share.get(share) for share in shares]
 

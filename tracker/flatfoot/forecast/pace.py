@@ -7,16 +7,16 @@ from statistics import fmean
 from typing import NamedTuple
 
 from flatfoot.bestiary import catalog
-from flatfoot.fight.facts import with_facts
+from flatfoot.fight.facts.set_facts import with_facts
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.marking import steps_per_attack
 from flatfoot.forecast.tactics import tactics
-from flatfoot.rules.aim import aim
+from flatfoot.rules.armor.wear import wear_of
+from flatfoot.rules.attack import Attack, attack_of
+from flatfoot.rules.combat.attack_roll import attack_roll_for
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.creature import Creature
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.swing import Swing, swing_of
-from flatfoot.rules.wear import wear_of
 
 TURNS = 3  # that a monster spends on each character in one fight
 _MONSTERS = 12
@@ -33,7 +33,7 @@ class Pace(NamedTuple):
 
 class Attacker(NamedTuple):
     who: Combatant
-    swings: tuple[tuple[Swing, int], ...]  # each with how often it is made in a turn
+    swings: tuple[tuple[Attack, int], ...]  # each with how often it is made in a turn
 
 
 def party_level(fight: Fight) -> int:
@@ -46,7 +46,7 @@ def pace_of(who: Combatant, level: int, rules: RuleSet) -> Pace:
     target = Combatant(1, who.creature, who.side, begun=True)
     turns = [
         sum(
-            count * steps_per_attack(aim(swing, attacker.who, target, rules, _LATER_ROUND), target, rules)
+            count * steps_per_attack(attack_roll_for(swing, attacker.who, target, rules, _LATER_ROUND), target, rules)
             for swing, count in attacker.swings
         )
         for attacker in _typical_attackers(rules.game.source, _strength(level, rules))
@@ -130,5 +130,5 @@ def _typical_attackers(source: str, strength: float) -> tuple[Attacker, ...]:
         who = Combatant(2, catalog.load(entries[place]))
         steps = [step for option in tactics(who, 1).turn[-1:] for step in option.steps if step.attack]
         if steps:
-            attackers.append(Attacker(who, tuple(Counter(map(swing_of, steps)).items())))
+            attackers.append(Attacker(who, tuple(Counter(map(attack_of, steps)).items())))
     return tuple(attackers)

@@ -6,19 +6,19 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from flatfoot.fight.uses import LEGENDARY, costs, key_of, ready, recharging
+from flatfoot.fight.effects.limited_uses import LEGENDARY, costs, is_ready, key_of, recharging
 from flatfoot.forecast.chance import passing
 from flatfoot.forecast.memo import Memo, Numbered, PairMemo
 from flatfoot.forecast.roster import Member, Roster
 from flatfoot.forecast.sums import totals
 from flatfoot.forecast.tables import Tables, odds_in_places
 from flatfoot.forecast.tactics import Option, Tactics, follow_up, reach, sneaks
-from flatfoot.rules.action import Action
-from flatfoot.rules.aim import d20
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.combat.attack_roll import d20
+from flatfoot.rules.combat.save_modifiers import saving_throw
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.dice import Dice, parse_dice
-from flatfoot.rules.saves import saving_throw
-from flatfoot.rules.systems.roster import system_of
 
 TWO_FAILURES, FAILURE, SUCCESS, GETS_UP = range(4)
 
@@ -91,13 +91,13 @@ class Poises:
         steps, by = list[int](), poise._replace(spent=())
         waits = own and system_of(self.roster.rules).defers(self.roster.rules)
         for action in option.steps:
-            if ready(who, action):
+            if is_ready(who, action):
                 who = _paid(who, action)
                 number = self.moves.number(Move(by, action, own and not steps and sneaks(who), waits))
                 steps.append(number if action.attack else -number)
                 if action.attack:
-                    borne = self.roster.models[by.model].effects
-                    by = by._replace(effects=tuple(n for n in by.effects if borne[n].label != "hidden"))
+                    active_effects = self.roster.models[by.model].effects
+                    by = by._replace(effects=tuple(n for n in by.effects if active_effects[n].label != "hidden"))
         return steps, by._replace(spent=tuple(sorted(who.spent.items())))
 
     def _step(self, own: bool, n: int, poise: Poise) -> int:
@@ -120,7 +120,7 @@ class Poises:
 
     def _death_save(self, poise: Poise) -> int:
         check = saving_throw(self.who(poise.model, poise.effects), "", 10, self.roster.rules)
-        faces, saved = totals(d20(check.lean)), passing(check, range(2, 20))
+        faces, saved = totals(d20(check.advantage)), passing(check, range(2, 20))
         chances = [faces[1], max(0, 1 - faces[1] - saved - faces[20]), saved, faces[20]]
         return self._tables.add(np.array(chances), np.array([TWO_FAILURES, FAILURE, SUCCESS, GETS_UP]))
 
@@ -131,7 +131,7 @@ class Poises:
     def _mends(self, poise: Poise) -> int:
         """The table of what its effects heal at the start of its turn."""
         dice, rules = Dice(), self.roster.rules
-        for effect in self.who(poise.model, poise.effects).under(rules):
+        for effect in self.who(poise.model, poise.effects).effects_in_force(rules):
             dice = dice.plus(system_of(rules).healing(parse_dice(effect.healing or "0")))
         return self._tables.add_dice(dice)
 
@@ -155,7 +155,7 @@ def _recharges(who: Combatant, plan: Tactics) -> list[Action]:
 
 
 def _can(who: Combatant, option: Option) -> bool:
-    return ready(who, option.entry) and any(ready(who, step) for step in option.steps)
+    return is_ready(who, option.entry) and any(is_ready(who, step) for step in option.steps)
 
 
 def _paid(who: Combatant, action: Action) -> Combatant:

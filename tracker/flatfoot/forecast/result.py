@@ -6,8 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from flatfoot.fight.facts import Facts
-from flatfoot.fight.wording import counted
+from flatfoot.fight.facts.set_facts import Facts
+from flatfoot.phrases import counted
 
 MAX_FIGHTS = 10_000_000
 LAST_ROUND = 50

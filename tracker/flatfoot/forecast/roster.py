@@ -4,15 +4,15 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from flatfoot.fight.landing import settle
+from flatfoot.fight.combat.apply_damage import settle_pending_damage
+from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.rolls import NoDice
-from flatfoot.fight.scene import Scene
 from flatfoot.fight.state import Fight, Wave, check_room
 from flatfoot.forecast.result import LAST_ROUND, Assumptions, Guess
 from flatfoot.forecast.tactics import Tactics, harms, tactics
 from flatfoot.forecast.typical import guessed
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.health import hp, max_hp
+from flatfoot.rules.hit_points import hp, max_hp
 from flatfoot.rules.refusal import Refusal
 
 
@@ -28,9 +28,9 @@ class Roster:
     """Members are in order of adding. Those that the rules cannot tell apart share a model, and so their tables."""
 
     def __init__(self, fight: Fight, assumptions: Assumptions) -> None:
-        scene = Scene(fight, NoDice())
-        settle(scene)
-        self.fight, self.rules, self.assumptions = scene.fight, fight.rules, assumptions
+        draft = FightDraft(fight, NoDice())
+        settle_pending_damage(draft)
+        self.fight, self.rules, self.assumptions = draft.fight, fight.rules, assumptions
         self.first_round = max(fight.round, 1)
         self.members: list[Member] = []
         self.models: list[Combatant] = []

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flatfoot.fight.pending import pending_kind
+from flatfoot.fight.combat.combined_attrition import pending_kind
 from flatfoot.forecast.outcomes import Array, Grid, filled
 
 # An entry is the hit points lost, above these flags.

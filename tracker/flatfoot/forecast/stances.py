@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from flatfoot.forecast.memo import Memo, Numbered, PairMemo
 from flatfoot.forecast.poises import Poises
 from flatfoot.forecast.roster import Member
+from flatfoot.rules.armor.wear import marked
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.wear import marked
 
 
 class Stance(NamedTuple):

@@ -6,7 +6,7 @@ from flatfoot.forecast.attrition import Exposure, Pending
 from flatfoot.forecast.block import UP, Block
 from flatfoot.forecast.outcomes import Array
 from flatfoot.forecast.spreads import CRIT, EXPOSES, FLAG_BITS, HIT, MARKS, SCORCHES
-from flatfoot.rules.systems.roster import system_of
+from flatfoot.rules.armor.systems.registry import system_of
 
 _NEARLY_ALL = 0.75
 
@@ -98,7 +98,7 @@ class Strikes:
     def _land(self, targets: Array, entries: Array, pending: Pending | None = None) -> None:
         block = self._block
         if block.blows.any_scorching:
-            block.scorched[targets.compress(entries & SCORCHES != 0)] = True
+            block.regeneration_blocked[targets.compress(entries & SCORCHES != 0)] = True
         if pending:
             pending.add(targets, entries)
         else:

@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
-from flatfoot.fight.attacks import routine_of
-from flatfoot.fight.uses import LEGENDARY, costs
-from flatfoot.rules.action import Action, Rider
+from flatfoot.fight.combat.attack_commands import multiattack_steps
+from flatfoot.fight.effects.limited_uses import LEGENDARY, costs
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Action, Rider
 from flatfoot.rules.damage import parse_damage
 
 
@@ -72,7 +72,7 @@ def tactics(who: Combatant, area: int) -> Tactics:
 
 
 def _option(who: Combatant, action: Action) -> Option:
-    steps = routine_of(who, action) if action.rays or (action.routine and not action.attack) else [action]
+    steps = multiattack_steps(who, action) if action.rays or (action.routine and not action.attack) else [action]
     return Option(action, tuple(filter(harms, steps)))
 
 

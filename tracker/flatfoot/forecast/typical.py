@@ -3,12 +3,12 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from flatfoot.fight.facts import with_facts
+from flatfoot.fight.facts.set_facts import with_facts
 from flatfoot.forecast.result import Guess
 from flatfoot.forecast.tactics import harms
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.creature import Creature
-from flatfoot.rules.health import max_hp
+from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.hit_points import max_hp
 from flatfoot.rules.ruleset import RuleSet
 
 

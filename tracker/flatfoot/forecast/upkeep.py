@@ -6,18 +6,20 @@ from flatfoot.forecast.block import DEAD, DYING, STABLE, UP, Block
 from flatfoot.forecast.outcomes import Array
 from flatfoot.forecast.poises import FAILURE, GETS_UP, SUCCESS, TWO_FAILURES
 from flatfoot.forecast.strikes import Strikes
-from flatfoot.rules.action import Edge
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Edge
 
 
 class Upkeep:
     def __init__(self, block: Block, strikes: Strikes) -> None:
         self._block, self._strikes = block, strikes
         members = block.roster.members
-        borne = [(bearer, n, e) for bearer, member in enumerate(members) for n, e in enumerate(member.who.effects)]
-        self._timed = [(bearer, n, effect.ends) for bearer, n, effect in borne if effect.ends]
-        self._saved = sorted({n for _, n, effect in borne if effect.save})
-        self._harmful = sorted({n for _, n, effect in borne if effect.harm})
+        active_effects = [
+            (bearer, n, e) for bearer, member in enumerate(members) for n, e in enumerate(member.who.effects)
+        ]
+        self._timed = [(bearer, n, effect.ends) for bearer, n, effect in active_effects if effect.ends]
+        self._saved = sorted({n for _, n, effect in active_effects if effect.save})
+        self._harmful = sorted({n for _, n, effect in active_effects if effect.harm})
         self._healing = [n for n, member in enumerate(members) if _heals(member.who)]
 
     def new_round(self) -> None:
@@ -85,10 +87,10 @@ class Upkeep:
     def _regenerate(self, cells: Array) -> None:
         block = self._block
         poise = block.poise.take(cells)
-        amounts = block.poises.regenerates(poise) * ~block.scorched.take(cells)
+        amounts = block.poises.regenerates(poise) * ~block.regeneration_blocked.take(cells)
         if block.poises.any_effects:
             amounts += block.roll(block.poises.mends(poise))
-        block.scorched[cells] = False
+        block.regeneration_blocked[cells] = False
         (healed,) = (amounts > 0).nonzero()
         if len(healed):
             block.heal(cells.take(healed), amounts.take(healed))

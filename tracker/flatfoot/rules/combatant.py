@@ -3,7 +3,7 @@
 from math import ceil
 from typing import Literal, get_args
 
-from flatfoot.rules.creature import Creature
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.effect import Effect, Secrecy, in_force
 from flatfoot.rules.record import Record
 from flatfoot.rules.ruleset import RuleSet
@@ -42,7 +42,7 @@ class EarlierHealth(Record, frozen=True):
     after: tuple[int, int]
 
 
-class Combatant(Record, frozen=True):
+class Combatant(Record, frozen=True, rename={"regeneration_blocked": "scorched"}):
     id: int
     creature: Creature = NOBODY  # stored as a record of its own, because it seldom changes
     side: Side = "enemy"
@@ -83,7 +83,7 @@ class Combatant(Record, frozen=True):
     concentration: str = ""
     concentration_secrecy: Secrecy | None = None  # decided when it begins; format 1 has none
     spent: dict[str, int] = {}  # see fight/uses.py
-    scorched: bool = False  # it took damage that suspends its regeneration
+    regeneration_blocked: bool = False  # it took damage that suspends its regeneration
     points_spent: int = 0
     exposed_by: tuple[int, ...] = ()  # those whose hits give attacks on it an extra die
     pending: dict[str, int] = {}  # damage by type that waits for the end of the turn
@@ -140,22 +140,22 @@ class Combatant(Record, frozen=True):
         return self.state == "up" and not self.away
 
     @property
-    def borne(self) -> tuple[Effect, ...]:
+    def active_effects(self) -> tuple[Effect, ...]:
         """Its effects, with the unconsciousness of being at 0 hit points."""
         return (UNCONSCIOUS, *self.effects) if self.state in ("dying", "stable") else self.effects
 
     @property
     def conditions(self) -> list[str]:
-        names = {effect.label for effect in self.borne if effect.condition}
+        names = {effect.label for effect in self.active_effects if effect.condition}
         names.update(name for effect in self.effects for name in effect.includes)
         return sorted(names | {"prone"} if "unconscious" in names else names)
 
-    def under(self, rules: RuleSet) -> list[Effect]:
-        borne = self.borne
-        return in_force(borne, rules.game) if borne else []
+    def effects_in_force(self, rules: RuleSet) -> list[Effect]:
+        active_effects = self.active_effects
+        return in_force(active_effects, rules.game) if active_effects else []
 
     def has(self, condition: str, rules: RuleSet) -> bool:
-        return any(effect.condition and effect.label == condition for effect in self.under(rules))
+        return any(effect.condition and effect.label == condition for effect in self.effects_in_force(rules))
 
 
 def flat_footed(who: Combatant, rules: RuleSet, round_number: int) -> str:
@@ -165,7 +165,7 @@ def flat_footed(who: Combatant, rules: RuleSet, round_number: int) -> str:
         return ""
     if override:
         return "GM's call"
-    for effect in who.under(rules):
+    for effect in who.effects_in_force(rules):
         if effect.flat_footed:
             return effect.label
     if who.surprised:

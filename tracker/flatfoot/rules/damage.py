@@ -18,7 +18,7 @@ TYPES = (*PHYSICAL, *ENERGY)
 _TYPE = re.compile(r"([^\W\d_]{3,})")
 
 
-class Part(Struct, frozen=True):
+class DamagePart(Struct, frozen=True):
     """`once` marks dice that a crit neither maximizes nor doubles."""
 
     dice: Dice
@@ -34,10 +34,10 @@ class Part(Struct, frozen=True):
         return str(self.dice) if self.type == UNTYPED else f"{self.dice} {self.type}"
 
 
-Damage = tuple[Part, ...]
+DamageParts = tuple[DamagePart, ...]
 
 
-def with_first_dice(damage: Damage, dice: Dice) -> Damage:
+def with_first_dice(damage: DamageParts, dice: Dice) -> DamageParts:
     """The same damage, with other dice in its first part."""
     return (replace(damage[0], dice=dice), *damage[1:])
 
@@ -49,21 +49,21 @@ def damage_type(word: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def parse_damage(text: str) -> Damage:
+def parse_damage(text: str) -> DamageParts:
     """A type covers everything back to the previous type. Empty text is no damage."""
     pieces = _TYPE.split(text)
     parts = []
     for dice, word in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
         kind = damage_type(word) if word else UNTYPED
         if dice.strip():
-            parts.append(Part(parse_dice(dice), kind))
+            parts.append(DamagePart(parse_dice(dice), kind))
         elif word:
             raise Refusal(f"Put a number or dice before the type, as in 2d6 {kind}.")
     check_count(sum(part.dice.count for part in parts))
     return tuple(parts)
 
 
-def damage_text(damage: Damage) -> str:
+def damage_text(damage: DamageParts) -> str:
     """The text that `parse_damage` reads back as the same parts."""
     last = len(damage) - 1
     return " + ".join(f"{part.dice} {part.type}" if n < last else str(part) for n, part in enumerate(damage))

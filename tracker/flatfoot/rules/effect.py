@@ -5,13 +5,13 @@ from typing import Literal, get_args
 
 from msgspec.structs import replace
 
-from flatfoot.rules.action import Count, Edge, Number, Save
+from flatfoot.rules.creatures.action import Count, Edge, Number, Save
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.dice import parse_dice
-from flatfoot.rules.games import Game
+from flatfoot.rules.editions import Edition
 from flatfoot.rules.record import Record, table
 
-Lean = Literal[-1, 0, 1]  # disadvantage, neither, advantage
+Advantage = Literal[-1, 0, 1]  # disadvantage, neither, advantage
 DefensePart = Literal["armor", "shield", "dodge", "deflection", "cover"]
 DEFENSE_PARTS: tuple[DefensePart, ...] = get_args(DefensePart)
 ADVANTAGE, DISADVANTAGE = 1, -1
@@ -62,13 +62,13 @@ class Effect(Record, frozen=True):
 
     includes: tuple[str, ...] = ()
     flat_footed: bool = False
-    attacks: Lean = 0
-    attacked: Lean = 0
-    attacked_at_range: Lean | None = None  # where it differs
+    attacks: Advantage = 0
+    attacked: Advantage = 0
+    attacked_at_range: Advantage | None = None  # where it differs
     melee_crits: bool = False
     fails: tuple[str, ...] = ()
-    saves: dict[str, Lean] = {}
-    initiative: Lean = 0
+    saves: dict[str, Advantage] = {}
+    initiative: Advantage = 0
     to_hit: str = ""
     to_save: str = ""
     to_damage: str = ""
@@ -133,12 +133,12 @@ def _table() -> _Conditions:
 
 
 @cache
-def conditions(game: Game) -> dict[str, Effect]:
+def conditions(game: Edition) -> dict[str, Effect]:
     listed = _table().all + (_table().revised if game.revised_conditions else ())
     return {effect.label: replace(effect, condition=True) for effect in listed}
 
 
-def inflicted(name: str, game: Game) -> Effect:
+def inflicted(name: str, game: Edition) -> Effect:
     """What a stat block names: a condition if the game has it, or else a bare label."""
     return Effect(name, condition=name in conditions(game))
 
@@ -149,7 +149,7 @@ def ready_made() -> dict[str, ReadyMade]:
 
 
 @cache
-def _meaning(name: str, level: int, game: Game) -> tuple[Effect, ...]:
+def _meaning(name: str, level: int, game: Edition) -> tuple[Effect, ...]:
     """A condition and all that it includes."""
     if name == EXHAUSTION and game.revised_conditions:
         return (Effect(name, condition=True, to_hit=str(-2 * level), to_save=str(-2 * level)),)
@@ -159,7 +159,7 @@ def _meaning(name: str, level: int, game: Game) -> tuple[Effect, ...]:
     return (rule, *(effect for other in rule.includes for effect in _meaning(other, 0, game)))
 
 
-def in_force(effects: tuple[Effect, ...], game: Game) -> list[Effect]:
+def in_force(effects: tuple[Effect, ...], game: Edition) -> list[Effect]:
     """What these effects do. Two of one name do not stack: the later one counts."""
     found: list[Effect] = []
     for effect in {effect.label: effect for effect in effects}.values():
@@ -169,13 +169,13 @@ def in_force(effects: tuple[Effect, ...], game: Game) -> list[Effect]:
     return found
 
 
-def called_leans(flags: frozenset[str]) -> list[int]:
+def called_advantage(flags: frozenset[str]) -> list[int]:
     """The advantage and disadvantage that the GM has called."""
-    return [lean for flag, lean in (("adv", ADVANTAGE), ("dis", DISADVANTAGE)) if flag in flags]
+    return [advantage for flag, advantage in (("adv", ADVANTAGE), ("dis", DISADVANTAGE)) if flag in flags]
 
 
-def net_lean(leans: list[int]) -> int:
+def net_advantage(advantages: list[int]) -> int:
     """Any advantage and any disadvantage cancel."""
-    if ADVANTAGE in leans:
-        return 0 if DISADVANTAGE in leans else ADVANTAGE
-    return DISADVANTAGE if DISADVANTAGE in leans else 0
+    if ADVANTAGE in advantages:
+        return 0 if DISADVANTAGE in advantages else ADVANTAGE
+    return DISADVANTAGE if DISADVANTAGE in advantages else 0

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.creature import Creature, Resistance
+from flatfoot.rules.creatures.creature import Creature, Resistance
 from flatfoot.rules.ruleset import RuleSet
 
 
@@ -16,7 +16,7 @@ def responses(who: Combatant, kind: str, flags: frozenset[str], rules: RuleSet) 
     creature = who.creature
     if _covers(creature.immune, kind, flags):
         return ("immune",)
-    granted = [Resistance(name) for effect in who.under(rules) for name in effect.resist]
+    granted = [Resistance(name) for effect in who.effects_in_force(rules) for name in effect.resist]
     listed = {"resists": (*creature.resist, *granted), "vulnerable": creature.vulnerable}
     return tuple(response for response, entries in listed.items() if _covers(entries, kind, flags))
 

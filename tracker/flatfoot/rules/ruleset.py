@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from flatfoot.rules.games import GAMES, Game
-from flatfoot.rules.gear import Category
+from flatfoot.rules.creatures.gear import Category
+from flatfoot.rules.editions import EDITIONS, Edition
 from flatfoot.rules.record import Record
 
 Small = Annotated[int, Meta(ge=0, le=100)]
@@ -61,8 +61,8 @@ class RuleSet(Record, frozen=True, rename="kebab"):
     factor_heavy: Small = 5
 
     @property
-    def game(self) -> Game:
-        return GAMES[self.game_key]
+    def game(self) -> Edition:
+        return EDITIONS[self.game_key]
 
     @property
     def surprise_ends_with_round(self) -> bool:

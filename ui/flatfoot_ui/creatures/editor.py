@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QTextDocument
 from PySide6.QtWidgets import QLineEdit
 
-from flatfoot.campaign import keeping, revising
-from flatfoot.campaign.keeping import InFight, Kept, OnShelf
+from flatfoot.exchange.editing import edit_header, save_creature
+from flatfoot.exchange.editing.save_creature import InFight, Kept, OnShelf
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.creature import Creature
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.refusal import Refusal
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.companion import Companion
@@ -98,10 +98,10 @@ class Editor(Companion):
             remarks.append(taken)
             facts = tuple(fact for fact in facts if fact[0] != "name")
         facts = tuple(fact for fact in facts if fact != ("name", "auto"))
-        creature = revising.with_given(self._sitter(self.creature), facts, self.desk.rules, remarks)
+        creature = edit_header.with_given(self._sitter(self.creature), facts, self.desk.rules, remarks)
         return self.lines.revised(self.entries.revised(creature), remarks), remarks
 
-    def _revise(self, change: revising.Change) -> None:
+    def _revise(self, change: edit_header.Change) -> None:
         self.store()
         try:
             self._put(change(self.creature), [])
@@ -175,8 +175,8 @@ def show_editor(window: "Window", creature: Creature | None, *, copy: bool = Fal
     """None starts a new one. A creature that is not among the GM's own is always copied."""
     _close_editor(window)
     library = window.desk.library
-    own = keeping.own(creature, library) if creature and not copy else None
-    first = own or (keeping.copied(creature, library) if creature else keeping.blank(library))
+    own = save_creature.own(creature, library) if creature and not copy else None
+    first = own or (save_creature.copied(creature, library) if creature else save_creature.blank(library))
     if own or not creature or window.desk.perform(OnShelf(first, stored=False).command(first, library)):
         _open(Editor(window, OnShelf(first, stored=bool(creature)), first))
 
@@ -189,11 +189,11 @@ def edit_selected(window: "Window") -> None:
 
 def keep_selected(window: "Window") -> None:
     desk = window.desk
-    creature = keeping.of_combatant(desk.fight.combatants[window.selected()[0]])
-    if keeping.own(creature, desk.library) == creature:
+    creature = save_creature.of_combatant(desk.fight.combatants[window.selected()[0]])
+    if save_creature.own(creature, desk.library) == creature:
         desk.told.emit(f"{creature.name} is already among your creatures.", False)
         return
-    creature = keeping.with_free_name(creature, desk.library)
+    creature = save_creature.with_free_name(creature, desk.library)
     if desk.perform(OnShelf(creature, stored=False).command(creature, desk.library)):
         desk.told.emit(f"{creature.name} is now among your creatures.", False)
 

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QCompleter, QSizePolicy, QWidget
 
 from flatfoot.bestiary import catalog, describe
 from flatfoot.bestiary.passages import Passage
-from flatfoot.campaign import entries
-from flatfoot.fight.values import whole
-from flatfoot.rules.action import Action, Kind
-from flatfoot.rules.creature import Creature
+from flatfoot.exchange.editing import edit_entries
+from flatfoot.fight.facts.parse_values import whole
+from flatfoot.rules.creatures.action import Action, Kind
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.choice import Choice
@@ -63,12 +63,12 @@ class Entries(QWidget):
     def show_creature(self, creature: Creature) -> None:
         """The entry that is open stays so, wherever it has moved to."""
         was = self._passage() if self._at >= 0 else None
-        self._creature, listed = creature, entries.in_order(creature)
+        self._creature, listed = creature, edit_entries.in_order(creature)
         at, self._at = self._at, -1
         self.list.selectionModel().blockSignals(True)
         self.rows.setRowCount(len(listed))
         for n, action in enumerate(listed):
-            cells = describe.entry_heading(action), action.kind.title(), entries.understood(action)
+            cells = describe.entry_heading(action), action.kind.title(), edit_entries.understood(action)
             for column_number, text in enumerate(cells):
                 cell = QStandardItem(text)
                 cell.setToolTip(tip(text))
@@ -85,7 +85,7 @@ class Entries(QWidget):
         entry, typed = self._entry(), self._passage()
         if not entry or entry.kind == "spell" or typed == self._opened:
             return creature
-        return entries.rewritten(creature, self._at, typed, self._rules)
+        return edit_entries.rewritten(creature, self._at, typed, self._rules)
 
     def _lay_out(self) -> None:
         adding = [
@@ -111,14 +111,14 @@ class Entries(QWidget):
         self.setLayout(layout)
 
     def _entry(self) -> Action | None:
-        return entries.in_order(self._creature)[self._at] if self._at >= 0 else None
+        return edit_entries.in_order(self._creature)[self._at] if self._at >= 0 else None
 
     def _passage(self) -> Passage:
         return Passage(self.name.text(), self.text.toPlainText(), KINDS[self.kind.currentIndex()])
 
     def _open(self, at: int) -> None:
         self._at = -1
-        entry = entries.in_order(self._creature)[at] if at >= 0 else None
+        entry = edit_entries.in_order(self._creature)[at] if at >= 0 else None
         heading = describe.entry_heading(entry) if entry else ""
         if heading != self.name.text():
             self.name.setText(heading)
@@ -132,13 +132,13 @@ class Entries(QWidget):
         self._explain(entry)
 
     def _explain(self, entry: Action | None) -> None:
-        words = entry and f"Understood: {entries.understood(entry)}"
+        words = entry and f"Understood: {edit_entries.understood(entry)}"
         self.reading.setText(words or "Add an action or a trait, and type or paste its text.")
 
     def _typing(self) -> None:
         if self._at >= 0:
             entry, typed = self._entry(), self._passage()
-            self._explain(entries.reread(self._creature, self._at, typed, self._rules) if entry else None)
+            self._explain(edit_entries.reread(self._creature, self._at, typed, self._rules) if entry else None)
             self.typed.emit()
 
     def _leave(self) -> None:
@@ -155,8 +155,8 @@ class Entries(QWidget):
         self.list.go_to(self._at)
 
     def _add(self, kind: Kind) -> None:
-        self.revise.emit(lambda creature: entries.added(creature, kind))
-        kinds = [entry.kind for entry in entries.in_order(self._creature)]
+        self.revise.emit(lambda creature: edit_entries.added(creature, kind))
+        kinds = [entry.kind for entry in edit_entries.in_order(self._creature)]
         self._go_to(max((n for n, known in enumerate(kinds) if known == kind), default=-1))
         self.name.setFocus()
         self.name.selectAll()
@@ -164,18 +164,18 @@ class Entries(QWidget):
     def _move(self, step: int) -> None:
         self.edited.emit()
         at, before = self._at, self._creature
-        self.revise.emit(lambda creature: entries.moved(creature, at, step))
+        self.revise.emit(lambda creature: edit_entries.moved(creature, at, step))
         self._go_to(at + step * (self._creature != before))
 
     def _remove(self) -> None:
         if self._at >= 0:
-            self.revise.emit(lambda creature: entries.rewritten(creature, self._at, None, self._rules))
+            self.revise.emit(lambda creature: edit_entries.rewritten(creature, self._at, None, self._rules))
 
     def _add_spell(self) -> None:
         def add(creature: Creature) -> Creature:
             typed = {key: text for key, edit in self.numbers.items() if (text := edit.text().strip())}
             numbers = {key: whole(_NUMBERS[key], text, -20 * (key == "bonus"), 99) for key, text in typed.items()}
-            creature = entries.with_spell(creature, self.spell.text(), self._rules, **numbers)
+            creature = edit_entries.with_spell(creature, self.spell.text(), self._rules, **numbers)
             QTimer.singleShot(0, self.spell, self.spell.clear)  # after Enter, the completer writes its choice again
             return creature
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from flatfoot.campaign.exporting import to_json, to_markdown
-from flatfoot.fight.encounter import Encounter
-from flatfoot.fight.library import CREATURES, ENCOUNTERS
-from flatfoot.rules.creature import Creature
+from flatfoot.exchange.export_creatures import to_json, to_markdown
+from flatfoot.library.encounter import Encounter
+from flatfoot.library.shelves import CREATURES, ENCOUNTERS
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot_ui.files.saving import Writers, save
 
 if TYPE_CHECKING:

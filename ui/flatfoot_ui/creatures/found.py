@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 
-from flatfoot.campaign.importing import Failure, Item, Plan
+from flatfoot.exchange.import_files import Failure, Item, Plan
 from flatfoot_ui.indexes import ROOT, Index
 from flatfoot_ui.theme import theme
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShortcut
 from PySide6.QtWidgets import QCheckBox
 
-from flatfoot.campaign import importing
-from flatfoot.campaign.importing import Haul, Plan
+from flatfoot.exchange import import_files
+from flatfoot.exchange.import_files import ImportResult, Plan
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.companion import Companion
 from flatfoot_ui.creatures.found import FoundModel, widths
@@ -31,7 +31,7 @@ class ImportWindow(Companion):
         super().__init__(window, "import", 1120, 660)
         self.setWindowTitle("Import – Flatfoot")
         self.setAcceptDrops(True)
-        self.haul: Haul | None = None
+        self.imported: ImportResult | None = None
         self.intake, self.found, self.preview = Intake(window), FoundModel(), Preview(self.desk)
         self.list = Listing("What was found", self.found, widths(), spare=(1,))
         self.format, self.summary, self.notes = LineLabel(15), LineLabel(), label(_FORMATS, "dim", wrap=True)
@@ -87,23 +87,23 @@ class ImportWindow(Companion):
         self._show_haul(None)
         self.complain(refusal)
 
-    def _show_haul(self, haul: Haul | None = None) -> None:
-        self.haul = haul
+    def _show_haul(self, imported: ImportResult | None = None) -> None:
+        self.imported = imported
         self.complain("")
-        self.format.show_line((("", "Read as "), ("strong", haul.format)) if haul else ())
-        self.notes.setText(shortened(" ".join(haul.notes), 600) if haul else _FORMATS)
+        self.format.show_line((("", "Read as "), ("strong", imported.format)) if imported else ())
+        self.notes.setText(shortened(" ".join(imported.notes), 600) if imported else _FORMATS)
         self.notes.setVisible(bool(self.notes.text()))
-        self._results.setVisible(bool(haul))
+        self._results.setVisible(bool(imported))
         self.found.show_plan(Plan(()), afresh=True)
         self._plan()
-        if haul and not self.intake.text.toPlainText():
+        if imported and not self.intake.text.toPlainText():
             self.list.setFocus()
 
     def _plan(self) -> None:
-        haul, at, desk = self.haul, self.list.row, self.desk
-        if haul:
-            haul = importing.as_party(haul) if self.party.isChecked() else haul
-            self.found.show_plan(importing.plan(haul, desk.fight, desk.library), afresh=False)
+        imported, at, desk = self.imported, self.list.row, self.desk
+        if imported:
+            imported = import_files.as_party(imported) if self.party.isChecked() else imported
+            self.found.show_plan(import_files.plan(imported, desk.fight, desk.library), afresh=False)
             self.list.go_to(at)
         self._show_row()
         self._sum_up()
@@ -113,15 +113,15 @@ class ImportWindow(Companion):
 
     def _sum_up(self) -> None:
         plan, overwrite = self.found.choice()
-        self.summary.show_line((("plain", plan.summary(overwrite)),) if self.haul else ())
+        self.summary.show_line((("plain", plan.summary(overwrite)),) if self.imported else ())
         self.store.setEnabled(bool(plan.chosen(overwrite)) and not self.intake.busy)
 
     def _store(self) -> None:
         plan, overwrite = self.found.choice()
-        haul, self.haul = self.haul, None  # so that the step does not plan it all again
+        imported, self.imported = self.imported, None  # so that the step does not plan it all again
         # Were it to wait for a newcomer's initiative, the next step would drop the whole import.
         if refusal := self.desk.attempt(plan.command(overwrite), "program"):
-            self.haul = haul
+            self.imported = imported
             self._plan()
             self.complain(refusal)
         else:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QMimeData, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QWidget
 
-from flatfoot.campaign import importing
+from flatfoot.exchange import import_files
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.creatures.reading import Read, Reader, named_files
 from flatfoot_ui.files.choosing import chooser
@@ -96,7 +96,7 @@ class Intake(QWidget):
             self._read_files([Path(name) for name in names])
 
     def _read_files(self, paths: Sequence[Path]) -> None:
-        self._read(partial(importing.read_paths, paths, self._window.desk.rules), "")
+        self._read(partial(import_files.read_paths, paths, self._window.desk.rules), "")
         self.text.setPlaceholderText(f"{shortened(', '.join(path.name for path in paths), 160)}\n\n{_HINT}")
         self.text.viewport().update()  # Qt would repaint only its first line
 
@@ -109,8 +109,8 @@ class Intake(QWidget):
 
     def _reading(self, text: str) -> Read:
         if paths := named_files(text):
-            return partial(importing.read_paths, paths, self._window.desk.rules)
-        return partial(importing.read_text, text)
+            return partial(import_files.read_paths, paths, self._window.desk.rules)
+        return partial(import_files.read_text, text)
 
     def _typing(self) -> None:
         self.reader.cancel()

@@ -6,8 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
-from flatfoot.campaign import revising
-from flatfoot.rules.creature import Creature
+from flatfoot.exchange.editing import edit_header
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.theme import theme
@@ -67,7 +67,7 @@ class Lines(QWidget):
         self.setLayout(column(captions[0], self._form, self.another, captions[1], self.lore, gap=6))
 
     def show_creature(self, creature: Creature) -> None:
-        self._shown = dict.fromkeys(self.inputs, "") | revising.printed_lines(creature, self._rules)
+        self._shown = dict.fromkeys(self.inputs, "") | edit_header.printed_lines(creature, self._rules)
         for name, text in self._shown.items():
             edit = self.inputs.get(name) or self._add(name)
             if edit.text() != text:
@@ -81,12 +81,12 @@ class Lines(QWidget):
     def revised(self, creature: Creature, remarks: list[str]) -> Creature:
         typed = [(name, edit.text()) for name, edit in self.inputs.items() if edit.text() != self._shown[name]]
         if self.lore.toPlainText() != self._lore:
-            typed.append((revising.LORE, self.lore.toPlainText()))
+            typed.append((edit_header.LORE, self.lore.toPlainText()))
         if self.another.text().strip():
-            typed.append(revising.another_line(self.another.text(), creature, self._rules))
+            typed.append(edit_header.another_line(self.another.text(), creature, self._rules))
         for name, text in typed:
             try:
-                creature = revising.with_line(creature, name, text, remarks)
+                creature = edit_header.with_line(creature, name, text, remarks)
             except Refusal as refusal:
                 remarks.append(str(refusal))
         return creature

@@ -5,10 +5,10 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy, QTextBrowser
 
-from flatfoot.campaign.importing import Failure, Item
-from flatfoot.fight.encounter import Encounter
+from flatfoot.exchange.import_files import Failure, Item
+from flatfoot.library.encounter import Encounter
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.creature import Creature
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot_ui.desk import Desk
 from flatfoot_ui.statblock import StatBlock
 from flatfoot_ui.theme import theme

@@ -7,17 +7,17 @@ from threading import Event, Thread
 
 from PySide6.QtCore import QObject, QTimer, QUrl, Signal
 
-from flatfoot.campaign.haul import Haul, Progress
+from flatfoot.exchange.import_result import ImportResult, Progress
 from flatfoot.rules.refusal import Refusal
 
-Read = Callable[[Progress], Haul]
+Read = Callable[[Progress], ImportResult]
 POLL_MS = 30
 _LONGEST_PATHS = 20_000  # characters
 
 
 class Job:
     def __init__(self, read: Read) -> None:
-        self.outcome: Future[Haul] = Future()
+        self.outcome: Future[ImportResult] = Future()
         self.cancelled, self.counts = Event(), (0, 0)
         # A daemon, so that quitting never waits for a parser that has not reported progress yet.
         Thread(target=self._run, args=(read,), daemon=True).start()
@@ -36,7 +36,7 @@ class Job:
 
 class Reader(QObject):
     progressed = Signal(int, int)  # records done, and their number or 0 while it is not known
-    finished = Signal(object)  # a Haul
+    finished = Signal(object)  # a ImportResult
     refused = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
@@ -64,14 +64,14 @@ class Reader(QObject):
             return
         self.cancel()
         try:
-            haul = job.outcome.result()
+            imported = job.outcome.result()
         except Refusal as refusal:
             self.refused.emit(str(refusal))
         except Exception as error:
             self.refused.emit(f"Flatfoot failed while reading this: {error!r}")
             raise
         else:
-            self.finished.emit(haul)
+            self.finished.emit(imported)
 
 
 def named_files(text: str) -> list[Path]:

@@ -5,7 +5,7 @@ from PySide6.QtCore import QAbstractListModel, QRect, QSize, Qt
 from PySide6.QtGui import QCursor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyledItemDelegate, QStyleOptionViewItem
 
-from flatfoot.rules.action import Action
+from flatfoot.rules.creatures.action import Action
 from flatfoot_ui import painting
 from flatfoot_ui.indexes import ROOT, Index
 from flatfoot_ui.theme import theme

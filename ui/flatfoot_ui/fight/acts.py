@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from flatfoot.commands.sample_fight import Sample
+from flatfoot.encounters.end_fight import EndFight
 from flatfoot.fight.amend import Amend, How
-from flatfoot.fight.arrival import CallWave, Duplicate
-from flatfoot.fight.effects import Clear
-from flatfoot.fight.ending import End
-from flatfoot.fight.initiative import RollInitiative, Surprise
-from flatfoot.fight.roster import Remove
-from flatfoot.fight.scene import Command
-from flatfoot.fight.trail import Back
-from flatfoot.fight.turns import Next, Start, Turn
-from flatfoot.language.sample import Sample
+from flatfoot.fight.command import Command
+from flatfoot.fight.effects.apply_effects import ClearEffect
+from flatfoot.fight.initiative.rolling import RollInitiative, Surprise
+from flatfoot.fight.remove_combatants import Remove
+from flatfoot.fight.roster.add_combatants import CallWave, Duplicate
+from flatfoot.fight.turns.next_turn import GiveTurn, NextTurn, StartFight
+from flatfoot.fight.turns.previous_turn import PreviousTurn
 from flatfoot_ui.act import Act, Run, has_selection, late
 from flatfoot_ui.fight import row_acts
 from flatfoot_ui.fight.moments import in_fight, started
@@ -34,11 +34,11 @@ def _next(window: "Window") -> None:
     if window.panel and not started(window):
         window.close_panel()
     window.fight.grid.setFocus()
-    window.desk.perform(Next() if started(window) else Start())
+    window.desk.perform(NextTurn() if started(window) else StartFight())
 
 
 def _take_turn(window: "Window") -> None:
-    window.desk.perform(Turn(window.selected()[0]))
+    window.desk.perform(GiveTurn(window.selected()[0]))
     window.fight.pane.forget_click()
 
 
@@ -48,7 +48,9 @@ def _surprise(window: "Window", ids: tuple[int, ...]) -> None:
     if not ids:
         window.desk.told.emit("There is nobody on that side yet.", True)
     else:
-        window.desk.perform(Clear("surprised", ids) if all(everyone[who].surprised for who in ids) else Surprise(ids))
+        window.desk.perform(
+            ClearEffect("surprised", ids) if all(everyone[who].surprised for who in ids) else Surprise(ids)
+        )
 
 
 def _side(window: "Window", friendly: bool) -> tuple[int, ...]:
@@ -113,7 +115,14 @@ def _chart(window: "Window") -> None:
 
 ACTS = (
     Act("next", "Fight", "Start, or next turn", _next, ("Space",), lambda w: w.desk.fight.combatants),
-    Act("back", "Fight", "Give the turn back", doing(Back()), ("Shift+Space",), lambda w: w.desk.fight.trail),
+    Act(
+        "back",
+        "Fight",
+        "Give the turn back",
+        doing(PreviousTurn()),
+        ("Shift+Space",),
+        lambda w: w.desk.fight.turn_history,
+    ),
     Act("add", "Fight", "Add monsters…", late("fight.adding:show_add"), ("A", "Insert"), apart=True),
     Act("character", "Fight", "New character…", _new_character, ("N",)),
     Act(
@@ -179,5 +188,5 @@ LAST_ACTS = (
     *row_acts.ARRANGING,
     Act("duplicate", "Its row", "Duplicate", to_selected(Duplicate), ("Ctrl+D",), in_fight),
     Act("remove", "Combatant", "Remove", to_selected(Remove), ("Delete",), has_selection),
-    Act("end", "Fight", "End the fight", doing(End()), ("Ctrl+E",), lambda w: w.desk.fight.combatants, apart=True),
+    Act("end", "Fight", "End the fight", doing(EndFight()), ("Ctrl+E",), lambda w: w.desk.fight.combatants, apart=True),
 )

@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 
-from flatfoot.fight.arrival import Add, New
-from flatfoot.fight.creatures import count_and_name, creature_of, search_creatures
-from flatfoot.fight.facts import Facts
-from flatfoot.fight.scene import Together
+from flatfoot.fight.command import Together
+from flatfoot.fight.facts.set_facts import Facts
+from flatfoot.fight.roster.add_combatants import AddCreatures, NewCombatant
 from flatfoot.fight.state import MAX_COMBATANTS, Squad
+from flatfoot.library.creature_search import count_and_name, creature_of, search_creatures
 from flatfoot.rules.combatant import Side
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.combatant_panels import NewPanel
@@ -85,7 +85,7 @@ class AddPanel(Panel):
             squad = Squad(
                 creature, count, side, self.concealed.isChecked(), self.alias.text().strip(), self.rolled.isChecked()
             )
-            self._go_on(self.attempt(Add(squad, self.initiative.isChecked() and not creature.character)))
+            self._go_on(self.attempt(AddCreatures(squad, self.initiative.isChecked() and not creature.character)))
         elif words:
             self._add_named(None)
         else:
@@ -95,7 +95,7 @@ class AddPanel(Panel):
         count, name = self._typed()
         facts: Facts = (("side", side or ("ally" if self.ally.isChecked() else "enemy")),)
         facts += (("concealed", "on" if self.concealed.isChecked() else "off"), ("alias", self.alias.text()))
-        self._go_on(self.attempt(Together((New(name, facts),) * min(max(count, 1), MAX_COMBATANTS + 1))))
+        self._go_on(self.attempt(Together((NewCombatant(name, facts),) * min(max(count, 1), MAX_COMBATANTS + 1))))
 
     def _go_on(self, added: bool) -> None:
         if added:

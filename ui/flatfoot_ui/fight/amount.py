@@ -6,12 +6,20 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
+from flatfoot.commands.hit_point_shorthand import (
+    WEAPON,
+    DamageKind,
+    UsualKinds,
+    attacker_of,
+    kind_in,
+    parse_shorthand,
+    without_kinds,
+)
+from flatfoot.commands.preview import preview
+from flatfoot.commands.words import Incomplete
+from flatfoot.fight.command import Command
 from flatfoot.fight.rolls import Line
-from flatfoot.fight.scene import Command
 from flatfoot.fight.state import Fight
-from flatfoot.language.preview import preview
-from flatfoot.language.quick import WEAPON, Kind, UsualKinds, attacker_of, kind_in, quick, without_kinds
-from flatfoot.language.words import Incomplete
 from flatfoot.rules.refusal import Refusal
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.desk import Desk
@@ -90,7 +98,7 @@ class AmountEditor(QFrame):
         return self.field.text().lstrip()[:1].lower() not in ("+", "-", "=", "t")
 
     def _command(self) -> Command:
-        return quick(self.field.text(), self._fight(), self._targets, self._kind, self._ticks.options)
+        return parse_shorthand(self.field.text(), self._fight(), self._targets, self._kind, self._ticks.options)
 
     def _look_ahead(self) -> None:
         line = Line()
@@ -109,7 +117,7 @@ class AmountEditor(QFrame):
         height = max(self.heightForWidth(self.width()), self.minimumSizeHint().height())
         self.setGeometry(self.x(), min(self.y(), self._over.height() - height), self.width(), height)
 
-    def _choose(self, kind: Kind) -> None:
+    def _choose(self, kind: DamageKind) -> None:
         self._kind = kind
         self._usual.remember(attacker_of(self._fight(), self._targets), kind)
         self.field.setText(without_kinds(self.field.text()))

@@ -6,17 +6,17 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox
 
 from flatfoot.bestiary import catalog
-from flatfoot.fight.area import SavingThrow
-from flatfoot.fight.casting import usual_duration
-from flatfoot.fight.scene import Command
-from flatfoot.fight.uses import supply
-from flatfoot.fight.values import items
-from flatfoot.fight.wording import counted
-from flatfoot.language.hitting import hits
-from flatfoot.language.picking import numbered, saves_for, spelled_out
-from flatfoot.rules.action import Action, Save
+from flatfoot.commands.damage_syntax import hits
+from flatfoot.commands.effect_search import numbered, saves_for, spelled_out
+from flatfoot.fight.combat.saving_throws import SavingThrow
+from flatfoot.fight.combat.spell_effects import usual_duration
+from flatfoot.fight.command import Command
+from flatfoot.fight.effects.limited_uses import uses_left_text
+from flatfoot.fight.facts.parse_values import items
+from flatfoot.phrases import counted
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.creature import BX_SAVES
+from flatfoot.rules.creatures.action import Action, Save
+from flatfoot.rules.creatures.creature import BX_SAVES
 from flatfoot.rules.effect import conditions
 from flatfoot.rules.refusal import Refusal
 from flatfoot_ui.arranging import chain
@@ -143,7 +143,7 @@ class AreaPanel(SelectionPanel):
         save = action.save
         assert save
         spell = catalog.spell(action.name, self.desk.rules.game.source) if action.kind == "spell" else None
-        detail = " · ".join(filter(None, [save_text(save), supply(by, action) if by else ""]))
+        detail = " · ".join(filter(None, [save_text(save), uses_left_text(by, action) if by else ""]))
         return action.name, detail, spell.text if spell else action.text
 
     def _fill(self) -> None:

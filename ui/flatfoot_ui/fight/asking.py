@@ -7,15 +7,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from flatfoot.fight.attacks import Attack
-from flatfoot.fight.rolls import Ask, Roll
-from flatfoot.fight.values import whole
-from flatfoot.language.preview import joined
-from flatfoot.language.quick import Kind, UsualKinds, kind_in, split_kind, type_of
+from flatfoot.commands.hit_point_shorthand import DamageKind, UsualKinds, kind_in, split_kind, type_of
+from flatfoot.commands.preview import joined
+from flatfoot.fight.combat.attack_commands import MakeAttack
+from flatfoot.fight.facts.parse_values import whole
+from flatfoot.fight.rolls import Roll, RollRequest
+from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.dice import MAX_NUMBER
 from flatfoot.rules.refusal import Refusal
-from flatfoot.rules.systems.roster import system_of
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.desk import Desk, Waiting
 from flatfoot_ui.fight.kinds import KindChips
@@ -77,7 +77,7 @@ class AskStrip(Strip):
         self.field.setAccessibleDescription(ask.prompt)
         self._offer(ask)
         self.kinds.hide()
-        if ask.purpose == "damage" and ask.dice is None and isinstance(waiting.command, Attack):
+        if ask.purpose == "damage" and ask.dice is None and isinstance(waiting.command, MakeAttack):
             self.kinds.offer(self._desk.fight, (waiting.command.target,), self._usual.of(ask.roller))
         self.show_keys(True)
 
@@ -102,7 +102,7 @@ class AskStrip(Strip):
         if ok and ok.isEnabled() != bool(text.strip()):
             self.show_keys(self.field.hasFocus())
 
-    def _offer(self, ask: Ask) -> None:
+    def _offer(self, ask: RollRequest) -> None:
         if ask.takes:
             self.add(OK, self._enter, name="Take the typed number").setFocusPolicy(Qt.FocusPolicy.NoFocus)
         if len(ask.takes) > 1 and ask.dice:
@@ -118,7 +118,7 @@ class AskStrip(Strip):
         if ask.dice:
             self.add(ROLL, partial(self._give, None))
 
-    def _dice_decide(self, ask: Ask) -> bool:
+    def _dice_decide(self, ask: RollRequest) -> bool:
         """A total would pass the armor by, so the dice are what is asked for."""
         return ask.purpose == "damage" and bool(ask.dice) and system_of(self._desk.rules).dice_decide
 
@@ -140,7 +140,7 @@ class AskStrip(Strip):
     def _roller(self) -> Combatant | None:
         return self._posed.ask.roller if self._posed else None
 
-    def _choose(self, kind: Kind) -> None:
+    def _choose(self, kind: DamageKind) -> None:
         self._usual.remember(self._roller(), kind)
         self.kinds.mark(kind)
 
@@ -159,7 +159,7 @@ class AskStrip(Strip):
         except Refusal as refusal:
             self._complain(str(refusal))
 
-    def _read(self, text: str, ask: Ask) -> Roll:
+    def _read(self, text: str, ask: RollRequest) -> Roll:
         if ask.purpose == "damage" and ask.dice is None:
             kind = kind_in(text) or self._usual.of(ask.roller)
             self._usual.remember(ask.roller, kind)

@@ -5,16 +5,16 @@ from PySide6.QtCore import QModelIndex, QPoint, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
-from flatfoot.fight.attacks import Attack, Use, actions_of, build_attack, routine_of
+from flatfoot.fight.combat.attack_commands import MakeAttack, UseAction, actions_of, build_attack, multiattack_steps
+from flatfoot.fight.command import Command, Together
+from flatfoot.fight.effects.limited_uses import is_ready, uses_left_text
 from flatfoot.fight.rolls import Line
-from flatfoot.fight.scene import Command, Together
-from flatfoot.fight.uses import ready, supply
-from flatfoot.fight.wording import listed
-from flatfoot.rules.action import Action, Save
+from flatfoot.phrases import listed
+from flatfoot.rules.armor.defenses import bonus_text
+from flatfoot.rules.combat.listed_damage import listed_damage
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.defense import bonus_text
+from flatfoot.rules.creatures.action import Action, Save
 from flatfoot.rules.effect import ready_made
-from flatfoot.rules.listed_damage import listed_damage
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.desk import Desk
 from flatfoot_ui.fight.actions_list import ActionList, Offer
@@ -81,10 +81,10 @@ class Attacking(QFrame):
 
     def cast(self, by: int, spell: Action) -> None:
         """A spell with a ready-made effect gives it to the selected, among whom the caster may be."""
-        from flatfoot.fight.casting import effect_of
+        from flatfoot.fight.combat.spell_effects import effect_of
 
-        cast = Use(by, spell, self._grid.selected())
-        if effect := effect_of(cast, self._desk.fight):
+        cast = UseAction(by, spell, self._grid.selected())
+        if effect := effect_of(by, spell, cast.targets, self._desk.fight):
             self._perform(Together((replace(cast, targets=()), effect)))
         else:
             self.use(by, spell)
@@ -94,14 +94,14 @@ class Attacking(QFrame):
             return self.ticks.use(by, action, targets)
         return self._attack(by, targets[0], action)
 
-    def first_attack(self, n: int | None = None) -> Attack | None:
+    def first_attack(self, n: int | None = None) -> MakeAttack | None:
         """That action, or else the first attack, against the first target."""
         offers = self.actions_list.offers.offers
         actions = [o.action for o in (offers if n is None else offers[n : n + 1]) if o.action and o.action.attack]
         targets = self.targets(self.who.id)[:1] if self.who else ()
         return self._attack(self.who.id, targets[0], actions[0]) if self.who and targets and actions else None
 
-    def _attack(self, by: int, target: int, action: Action | None) -> Attack:
+    def _attack(self, by: int, target: int, action: Action | None) -> MakeAttack:
         return build_attack(self._desk.fight.combatants.get(by), target, action, self._desk.rules, self.ticks.options)
 
     def _perform(self, command: Command) -> None:
@@ -125,15 +125,15 @@ class Attacking(QFrame):
         targets = self.targets(who.id)[:1] if who else ()
         if not (who and action and targets):
             return ""
-        from flatfoot.language.preview import odds_text
+        from flatfoot.commands.preview import odds_text
 
-        first, *later = (self.command(who.id, step, targets) for step in routine_of(who, action) or [action])
+        first, *later = (self.command(who.id, step, targets) for step in multiattack_steps(who, action) or [action])
         return odds_text(self._desk.fight, [first, *map(_without_extras, later)])
 
 
 def _without_extras(step: Command) -> Command:
     """The ticked extras go to the first attack of a multiattack only."""
-    return replace(step, swing=replace(step.swing, extras=())) if isinstance(step, Attack) else step
+    return replace(step, swing=replace(step.swing, extras=())) if isinstance(step, MakeAttack) else step
 
 
 def _warning(who: Combatant, targets: list[Combatant]) -> Line:
@@ -146,7 +146,7 @@ def _warning(who: Combatant, targets: list[Combatant]) -> Line:
 
 def offers_of(who: Combatant, rules: RuleSet) -> list[Offer]:
     actions = [action for action in actions_of(who) if not _idle_spell(action)]
-    offers = [Offer(action, action.name, detail_of(who, action, rules), ready(who, action)) for action in actions]
+    offers = [Offer(action, action.name, detail_of(who, action, rules), is_ready(who, action)) for action in actions]
     return [*offers, Offer(None, "Other attack" if offers else "Attack", "type what was rolled")]
 
 
@@ -161,7 +161,7 @@ def _idle_spell(action: Action) -> bool:
 def detail_of(who: Combatant, action: Action, rules: RuleSet) -> str:
     """What is left of it, what is rolled, and what it does."""
     attack, save = action.attack, action.save
-    pieces = [supply(who, action)]
+    pieces = [uses_left_text(who, action)]
     if attack:
         pieces += [bonus_text(attack.bonus, rules), listed_damage(action, who, rules)]
         if "touch" in attack.forms and rules.touch:
@@ -169,7 +169,7 @@ def detail_of(who: Combatant, action: Action, rules: RuleSet) -> str:
     elif save:
         pieces.append(save_text(save))
     else:
-        pieces += [action.damage, ", ".join(step.name for step in routine_of(who, action))]
+        pieces += [action.damage, ", ".join(step.name for step in multiattack_steps(who, action))]
     return " · ".join(filter(None, pieces))
 
 

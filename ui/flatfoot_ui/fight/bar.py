@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame
 
+from flatfoot.commands.requests import AskForecast
 from flatfoot.fight.rolls import Line
-from flatfoot.language.requests import AskForecast
 from flatfoot.rules.refusal import Refusal
 from flatfoot_ui import painting
 from flatfoot_ui.desk import Desk
@@ -71,9 +71,9 @@ class CommandBar(QFrame):
             self._look_ahead()
 
     def _look_ahead(self) -> None:
-        from flatfoot.language.foresight import foresee
+        from flatfoot.commands.command_bar_hints import hints_for
 
-        self.entry.offers, line = foresee(self.entry.text(), self._desk.fight, self._desk.library)
+        self.entry.offers, line = hints_for(self.entry.text(), self._desk.fight, self._desk.library)
         self.preview.show_line(line or HINT)
 
     def _recall(self, step: int) -> None:
@@ -81,7 +81,7 @@ class CommandBar(QFrame):
         self.entry.setText(self._history[-self._back] if self._back else "")
 
     def _run(self) -> None:
-        from flatfoot.language.verbs import is_blank, parse
+        from flatfoot.commands.parser import is_blank, parse
 
         text, desk = self.entry.text(), self._desk
         if is_blank(text):

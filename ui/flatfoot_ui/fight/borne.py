@@ -6,8 +6,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QSizePolicy
 
-from flatfoot.fight.effects import Clear, as_given, lasting
-from flatfoot.fight.secrets import Secrets, players_see
+from flatfoot.fight.effects.apply_effects import ClearEffect, as_given
+from flatfoot.fight.effects.durations import duration_text
+from flatfoot.fight.secrecy import Secrets, players_see
 from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.effect import Effect
@@ -51,7 +52,7 @@ class Borne(QScrollArea):
     def __init__(self) -> None:
         super().__init__()
         self._rows = column(gap=0)
-        self._shown: dict[Clear, tuple[str, str, str]] | None = None
+        self._shown: dict[ClearEffect, tuple[str, str, str]] | None = None
         self.setWidget(frame("pane", column(self._rows, None, gap=0)))
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -80,7 +81,7 @@ class Borne(QScrollArea):
         self.updateGeometry()
 
 
-def _borne(picked: list[Combatant], fight: Fight) -> dict[Clear, tuple[str, str, str]]:
+def _borne(picked: list[Combatant], fight: Fight) -> dict[ClearEffect, tuple[str, str, str]]:
     """One line for each label, however many bear it."""
     shown = {}
     for effect in {effect.label: effect for who in picked for effect in who.effects}.values():
@@ -88,10 +89,10 @@ def _borne(picked: list[Combatant], fight: Fight) -> dict[Clear, tuple[str, str,
         count = f"on {len(ids)} of {len(picked)}" if len(ids) < len(picked) else ""
         notes = [secrecy_note(e, who, fight) for who in picked for e in who.effects if e.label == effect.label]
         note = "" if "" in notes else max(notes)  # of the bearer on whom they see the most
-        detail = ", ".join(filter(None, [count, note, lasting(effect, fight)]))
-        shown[Clear(effect.label, ids)] = (effect.title, detail, meaning(effect, fight))
+        detail = ", ".join(filter(None, [count, note, duration_text(effect, fight)]))
+        shown[ClearEffect(effect.label, ids)] = (effect.title, detail, meaning(effect, fight))
     for who in (who for who in picked if who.concentration):
         title = f"Concentration on {who.concentration}"
         owner = who.name if len(picked) > 1 else ""
-        shown[Clear("concentration", (who.id,))] = (title, owner, "Ending it ends what it holds, on everyone.")
+        shown[ClearEffect("concentration", (who.id,))] = (title, owner, "Ending it ends what it holds, on everyone.")
     return shown

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QModelIndex, QObject, QPoint
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from flatfoot.fight.initiative import Move, SetInitiative
-from flatfoot.fight.roster import Edit
-from flatfoot.fight.scene import Command, Together
-from flatfoot.fight.values import whole
-from flatfoot.rules.systems.roster import system_of
+from flatfoot.fight.command import Command, Together
+from flatfoot.fight.facts.parse_values import whole
+from flatfoot.fight.initiative.rolling import MoveInOrder, SetInitiative
+from flatfoot.fight.roster.edit_combatants import EditCombatant
+from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot_ui.fight.grid import Grid
 from flatfoot_ui.fight.model import ARMOR, DEFENSE, FIGURE, FLAT, HP, INIT, NAME, STATUS, TOUCH
 
@@ -61,7 +61,7 @@ class Editing(QObject):
         if row not in (beside, beside + (1 if after else -1)) and 0 <= beside < len(rows) and row >= 0:
             anchor = rows[beside][-1 if after else 0].id
             movers = reversed(rows[row]) if after else rows[row]
-            self._desk.perform(Together(tuple(Move(who.id, anchor, after) for who in movers)))
+            self._desk.perform(Together(tuple(MoveInOrder(who.id, anchor, after) for who in movers)))
 
     def _missing(self) -> list[int]:
         return [n for n, members in enumerate(self._grid.rows.rows) if members[0].initiative is None]
@@ -105,7 +105,9 @@ class Editing(QObject):
             number = whole("Initiative", text, -1000, 1000) if text else None
             return SetInitiative(tuple((who.id, number) for who in members))
         key = _FIELDS.get(column) or system_of(self._desk.rules).figure_field
-        return Together(tuple(Edit(who.id, ((key, text if column == NAME else text or "auto"),)) for who in members))
+        return Together(
+            tuple(EditCombatant(who.id, ((key, text if column == NAME else text or "auto"),)) for who in members)
+        )
 
     def _go_on(self, row: int, column: int) -> None:
         """After an initiative, on to the next combatant that has none. An empty one is passed over."""

@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
-from flatfoot.fight.effects import LAST_EXHAUSTION, Apply, Clear, Concentrate, Duration, known_effects
-from flatfoot.fight.holders import ready_apply
-from flatfoot.fight.library import EFFECTS
-from flatfoot.fight.scene import Command, Together
-from flatfoot.fight.table import Put
-from flatfoot.fight.wording import listed
-from flatfoot.language.picking import effects_for, numbered, traits_of, with_traits
+from flatfoot.commands.effect_search import effects_for, numbered, traits_of, with_traits
+from flatfoot.fight.command import Command, StoreRecords, Together
+from flatfoot.fight.effects.apply_effects import LAST_EXHAUSTION, ApplyEffect, ClearEffect
+from flatfoot.fight.effects.concentration import Concentrate
+from flatfoot.fight.effects.durations import Duration
+from flatfoot.fight.effects.ready_made_effects import ready_apply
+from flatfoot.library.saved_effects import known_effects
+from flatfoot.library.shelves import EFFECTS
+from flatfoot.phrases import listed
 from flatfoot.rules.effect import EXHAUSTION, Effect, ReadyMade
 from flatfoot.rules.refusal import Refusal
 from flatfoot_ui.arranging import chain
@@ -129,7 +131,9 @@ class EffectsPanel(SelectionPanel):
             effect = with_traits(effect, {key: edit.text().strip() for key, edit in self.traits.items()})
         known = effect.condition or (effect == made.effect and self._key in known_effects(self.desk.library))
         effect = replace(effect, save=self.save.save(), holder=self.holder.who)
-        return Apply(self.seen.given(effect), ids, self.lasting.duration, self.anyway.isChecked(), remember=not known)
+        return ApplyEffect(
+            self.seen.given(effect), ids, self.lasting.duration, self.anyway.isChecked(), remember=not known
+        )
 
     @property
     def _key(self) -> str:
@@ -150,11 +154,11 @@ class EffectsPanel(SelectionPanel):
         self.found.show_picks(picks, 0 if words else -1)
         self._show_usual()
 
-    def _usual(self) -> Apply:
+    def _usual(self) -> ApplyEffect:
         ids = tuple(who.id for who in self.picked)
         return ready_apply(self.made or ReadyMade(Effect("")), ids, self._window.fight.pane.fight())
 
-    def _show_holder(self, usual: Apply) -> None:
+    def _show_holder(self, usual: ApplyEffect) -> None:
         if "holder" not in self._chosen:
             self.holder.choose(usual.effect.holder)
 
@@ -207,10 +211,10 @@ class EffectsPanel(SelectionPanel):
             self.complain(refusal)
 
     def _forget(self) -> None:
-        if self.attempt(Put(f"forgetting {self._key}", {(EFFECTS.kind, self._key): None})):
+        if self.attempt(StoreRecords(f"forgetting {self._key}", {(EFFECTS.kind, self._key): None})):
             self._look()
 
-    def _end(self, clear: Clear) -> None:
+    def _end(self, clear: ClearEffect) -> None:
         self.search.setFocus()
         self.attempt(clear)
 

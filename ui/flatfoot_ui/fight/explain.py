@@ -2,17 +2,17 @@
 
 from msgspec.structs import replace
 
-from flatfoot.fight.effects import lasting
-from flatfoot.fight.fields import FIELDS
-from flatfoot.fight.secrets import players_see
+from flatfoot.fight.effects.durations import duration_text
+from flatfoot.fight.facts.field_table import FIELDS
+from flatfoot.fight.secrecy import players_see
 from flatfoot.fight.state import Fight
+from flatfoot.rules.armor.defenses import defense_name, defense_text, defenses
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.armor.wear import next_step_text, wear_of
 from flatfoot.rules.breakdown import Breakdown
 from flatfoot.rules.combatant import Combatant, flat_footed
-from flatfoot.rules.defense import defense_name, defense_text, defenses
 from flatfoot.rules.effect import Effect
-from flatfoot.rules.health import hp, maximum
-from flatfoot.rules.systems.roster import system_of
-from flatfoot.rules.wear import outlook, wear_of
+from flatfoot.rules.hit_points import hp, max_hp_breakdown
 from flatfoot_ui.fight.spent import spent_of
 
 _REASONS = {
@@ -49,7 +49,7 @@ def figure(who: Combatant, fight: Fight) -> list[str]:
 
 
 def health(who: Combatant, fight: Fight) -> list[str]:
-    most = maximum(who, fight.rules)
+    most = max_hp_breakdown(who, fight.rules)
     if most is None:
         return [f"No hit points were given. It has taken {who.lost}.", "Type =20 to give them, or =0 to drop it."]
     temp = f", and {who.temp} temporary" if who.temp else ""
@@ -61,7 +61,7 @@ def armor(who: Combatant, fight: Fight) -> list[str]:
     marks = f"{wear.marks} of {wear.limit} marks, {wear.steps} of {wear.most} steps." if wear.most else ""
     if wear.most and who.creature.overrides.limit is not None:
         marks += " The marks to a step are set by the GM."
-    return [outlook(wear, fight.rules), marks]
+    return [next_step_text(wear, fight.rules), marks]
 
 
 def status(who: Combatant, fight: Fight) -> list[str]:
@@ -70,7 +70,7 @@ def status(who: Combatant, fight: Fight) -> list[str]:
     if who.creature.overrides.flat_footed is False and fight.rules.flat_footed:
         said.append("Not flat-footed: the GM says so. Its form puts that back.")
     for effect in who.effects:
-        facts = ", ".join(filter(None, [effect.title, lasting(effect, fight), secrecy_note(effect, who, fight)]))
+        facts = ", ".join(filter(None, [effect.title, duration_text(effect, fight), secrecy_note(effect, who, fight)]))
         said.append(f"{facts}. {meaning(effect, fight)}".strip())
     if who.concentration:
         said.append(f"Concentrating on {who.concentration}.")
@@ -101,7 +101,7 @@ def meaning(effect: Effect, fight: Fight) -> str:
 
         text = catalog.condition_text(effect.label, game.source)
         return text if game.advantage else _without_advantage(text)
-    leans = {1: "advantage", -1: "disadvantage"}
+    advantages = {1: "advantage", -1: "disadvantage"}
     if not game.advantage:
         effect = replace(effect, attacks=0, attacked=0, saves={})
     pieces = [
@@ -112,11 +112,11 @@ def meaning(effect: Effect, fight: Fight) -> str:
         ),
         *(f"{part} {number:+}" for part, number in effect.defense.items()),
         *(
-            f"{leans[n]} on {what}"
+            f"{advantages[n]} on {what}"
             for what, n in (("its attacks", effect.attacks), ("attacks against it", effect.attacked))
             if n
         ),
-        *(f"{leans[n]} on {ability.capitalize()} saves" for ability, n in effect.saves.items() if n),
+        *(f"{advantages[n]} on {ability.capitalize()} saves" for ability, n in effect.saves.items() if n),
         *effect.includes,
         f"resists {', '.join(effect.resist)}" if effect.resist else "",
         f"{effect.harm} each turn" if effect.harm else "",

@@ -3,16 +3,16 @@
 from msgspec import Struct
 
 from flatfoot.bestiary.describe import rating_text
-from flatfoot.fight.effects import rounds_left
+from flatfoot.fight.effects.durations import rounds_left
 from flatfoot.fight.state import Fight
-from flatfoot.rules.aim import catches
+from flatfoot.rules.armor.defenses import defense_text, defenses
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.armor.wear import after_steps, wear_of
+from flatfoot.rules.armor.worn_armor import missing_fact
+from flatfoot.rules.combat.attack_roll import is_flat_footed_against
 from flatfoot.rules.combatant import Combatant, flat_footed
-from flatfoot.rules.defense import defense_text, defenses
 from flatfoot.rules.effect import Effect
-from flatfoot.rules.health import hp, maximum
-from flatfoot.rules.protection import lacking
-from flatfoot.rules.systems.roster import system_of
-from flatfoot.rules.wear import after_steps, wear_of
+from flatfoot.rules.hit_points import hp, max_hp_breakdown
 from flatfoot_ui.fight.spent import spent_of
 
 Members = tuple[Combatant, ...]  # one combatant, or a folded group
@@ -76,7 +76,7 @@ def speaker(members: Members, fight: Fight) -> Combatant:
 def is_caught(who: Combatant, fight: Fight) -> bool:
     """Return whether the combatant is flat-footed against whoever acts."""
     if fight.actor:
-        return catches(fight.actor, who, fight.rules, fight.round)
+        return is_flat_footed_against(fight.actor, who, fight.rules, fight.round)
     return bool(flat_footed(who, fight.rules, fight.round))
 
 
@@ -110,7 +110,7 @@ def face_of(members: Members, fight: Fight, *, shown_as: str = "", touch: bool =
         down=not who.up,
         numbers=tuple(cells),
         stressed=1 if touch else 2 if caught else 0,
-        armor=name + magic or ("Armor?" if who.character and lacking(who, "armor") else ""),
+        armor=name + magic or ("Armor?" if who.character and missing_fact(who, "armor") else ""),
         worn=after_steps(wear, wear.steps, rules) if wear.steps and wear.left else "",
         shield=bool(who.creature.shield),
         marks=wear.marks,
@@ -170,7 +170,7 @@ def _health(members: Members, fight: Fight) -> tuple[str, str, float | None]:
         up = sum(who.standing for who in members)
         return str(up), f" of {len(members)} up", up / len(members)
     who = members[0]
-    left, most = hp(who, fight.rules), maximum(who, fight.rules)
+    left, most = hp(who, fight.rules), max_hp_breakdown(who, fight.rules)
     if left is None or most is None:
         return "", f"took {who.lost}" if who.lost else "not given", None
     total = max(1, most.total)

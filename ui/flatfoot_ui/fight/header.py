@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHeaderView
 
-from flatfoot.rules.systems.roster import system_of
+from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot_ui import painting
 from flatfoot_ui.fight.cells import GUTTER
 from flatfoot_ui.fight.model import ARMOR, COLUMNS, DEFENSE, FIGURE, FLAT, HP, INIT, NAME, STATUS, TOUCH, FightModel

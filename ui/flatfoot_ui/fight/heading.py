@@ -5,9 +5,9 @@ from time import monotonic
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from flatfoot.fight.initiative import SIDES
+from flatfoot.fight.initiative.rolling import SIDES
 from flatfoot.fight.state import Fight
-from flatfoot.fight.turns import up_next
+from flatfoot.fight.turns.next_turn import up_next
 from flatfoot_ui.desk import Desk
 from flatfoot_ui.widgets import LineLabel, label, row
 

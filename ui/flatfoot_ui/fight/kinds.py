@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from flatfoot.commands.hit_point_shorthand import WEAPON, DamageKind, kinds_that_matter
 from flatfoot.fight.state import Fight
-from flatfoot.language.quick import WEAPON, Kind, kinds_that_matter
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.flow import Flow
 from flatfoot_ui.widgets import empty
@@ -16,10 +16,10 @@ class KindChips(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._flow = Flow()
-        self.chips: dict[Kind, Button] = {}
+        self.chips: dict[DamageKind, Button] = {}
         self.setLayout(self._flow)
 
-    def offer(self, fight: Fight, targets: tuple[int, ...], usual: Kind) -> None:
+    def offer(self, fight: Fight, targets: tuple[int, ...], usual: DamageKind) -> None:
         """The attacker's last choice stays on offer, so that it never applies unseen."""
         kinds = kinds_that_matter(fight, targets)
         kinds += [kind for kind in (WEAPON, usual) if kind not in kinds and usual != WEAPON]
@@ -29,11 +29,11 @@ class KindChips(QWidget):
         self.setVisible(bool(kinds))
         self.mark(usual)
 
-    def mark(self, chosen: Kind) -> None:
+    def mark(self, chosen: DamageKind) -> None:
         for kind, chip in self.chips.items():
             chip.setChecked(kind == chosen)
 
-    def _chip(self, kind: Kind) -> Button:
+    def _chip(self, kind: DamageKind) -> Button:
         chip = Button(kind.label, lambda: self.chosen.emit(kind), look="chip", key=kind.key.upper(), checkable=True)
         chip.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._flow.addWidget(chip)

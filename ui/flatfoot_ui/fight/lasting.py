@@ -3,14 +3,14 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from flatfoot.fight.effects import Duration
+from flatfoot.fight.effects.durations import Duration
+from flatfoot.fight.facts.parse_values import whole
 from flatfoot.fight.state import Fight
-from flatfoot.fight.values import whole
-from flatfoot.rules.action import Edge, Save
-from flatfoot.rules.creature import BX_SAVES
-from flatfoot.rules.games import Game
+from flatfoot.rules.combat.save_modifiers import SAVE_NAMES
+from flatfoot.rules.creatures.action import Edge, Save
+from flatfoot.rules.creatures.creature import BX_SAVES
+from flatfoot.rules.editions import Edition
 from flatfoot.rules.refusal import Refusal
-from flatfoot.rules.saves import SAVE_NAMES
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.choice import Choice
 from flatfoot_ui.fight.keypad import offer_digits
@@ -68,7 +68,7 @@ class Lasting(QWidget):
 
 
 class SaveFields(QWidget):
-    def __init__(self, game: Game, none: str = "") -> None:
+    def __init__(self, game: Edition, none: str = "") -> None:
         super().__init__()
         self._keys = ["", *game.saves] if none else list(game.saves)
         self.ability = Choice("Saving throw", [SAVE_NAMES.get(key, none) for key in self._keys])

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
-from flatfoot.campaign.campaign import Update
 from flatfoot.fight.rolls import Line
+from flatfoot.storage.campaign import Update
 from flatfoot_ui.desk import Desk
 from flatfoot_ui.theme import theme
 from flatfoot_ui.widgets import SPANS

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from flatfoot.fight.holders import ready_apply
-from flatfoot.fight.morale import Morale
-from flatfoot.fight.roster import Conceal, Edit, SetAway
-from flatfoot.fight.scene import Command, Together
-from flatfoot.fight.sides import TakeSide
-from flatfoot.fight.turns import Delay, StepIn
-from flatfoot.fight.vitals import DeathSave, SetHp, SetState
+from flatfoot.fight.combat.dying import DeathSave, SetHp, SetState
+from flatfoot.fight.combat.morale import CheckMorale
+from flatfoot.fight.command import Command, Together
+from flatfoot.fight.effects.ready_made_effects import ready_apply
+from flatfoot.fight.initiative.change_sides import TakeSide
+from flatfoot.fight.roster.edit_combatants import Conceal, EditCombatant, SetAway
+from flatfoot.fight.turns.next_turn import Delay, StepIn
 from flatfoot.rules.combatant import COLORS, Away, Combatant
 from flatfoot.rules.effect import ready_made
 from flatfoot_ui.act import Act, InnerMenu, MenuName, Test, has_selection, late
@@ -39,7 +39,7 @@ def _away(key: str, text: str, away: Away) -> Act:
 
 
 def _edits(ids: tuple[int, ...], key: str, text: str) -> Command:
-    return Together(tuple(Edit(who, ((key, text),)) for who in ids))
+    return Together(tuple(EditCombatant(who, ((key, text),)) for who in ids))
 
 
 def _color(color: str) -> Act:
@@ -118,7 +118,7 @@ ACTS = (
         "Leaving and sides",
         "Check morale",
         lambda who: who.standing,
-        Morale,
+        CheckMorale,
         "Shift+M",
         shown=lambda w: w.desk.rules.game.morale,
     ),

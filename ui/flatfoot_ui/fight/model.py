@@ -7,8 +7,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 
 from flatfoot.fight.public_names import public_names
 from flatfoot.fight.state import Fight
+from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.systems.roster import system_of
 from flatfoot_ui.fight import explain
 from flatfoot_ui.fight.face import Face, Members, face_of, speaker
 from flatfoot_ui.indexes import ROOT, Index

@@ -7,17 +7,17 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
+from flatfoot.fight.effects.limited_uses import uses_left_text
 from flatfoot.fight.rolls import Line
 from flatfoot.fight.state import Fight
-from flatfoot.fight.uses import supply
-from flatfoot.fight.wording import listed
-from flatfoot.rules.action import Action
+from flatfoot.phrases import listed
+from flatfoot.rules.armor.defenses import defense_text, defenses
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.armor.wear import next_step_text, wear_of
+from flatfoot.rules.attack import Attack, AttackOptions, default_attack
 from flatfoot.rules.breakdown import COVER, Term
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.defense import defense_text, defenses
-from flatfoot.rules.swing import AttackOptions, Swing, default_attack
-from flatfoot.rules.systems.roster import system_of
-from flatfoot.rules.wear import outlook, wear_of
+from flatfoot.rules.creatures.action import Action
 from flatfoot_ui.buttons import Button, action_button
 from flatfoot_ui.fight import explain
 from flatfoot_ui.fight.attacking import Attacking
@@ -151,18 +151,18 @@ class Pane(QFrame):
                 if who.id in self._desk.fight.combatants:
                     self.attacking.cast(who.id, spell)
 
-            left = supply(who, spell)
+            left = uses_left_text(who, spell)
             self._window.show_panel(SpellPanel(self._desk, name, who.creature.source, cast, left))
 
 
 def _wear(who: Combatant, fight: Fight) -> Line:
     wear = wear_of(who, fight.rules)
-    return (("", f"\n{outlook(wear, fight.rules)}"),) if fight.rules.wear and wear.most else ()
+    return (("", f"\n{next_step_text(wear, fight.rules)}"),) if fight.rules.wear and wear.most else ()
 
 
 def _defense(who: Combatant, fight: Fight, options: AttackOptions, touch: bool) -> Line:
     rules, caught = fight.rules, is_caught(who, fight)
-    met = who if caught else system_of(rules).defended(who, Swing(spend=options.spend), rules)[0]
+    met = who if caught else system_of(rules).defended(who, Attack(spend=options.spend), rules)[0]
     number = defenses(met, rules).against(touch=touch, caught=caught).plus(Term(COVER, "cover", options.cover))
     name = "Flat" if caught else system_of(rules).defense_name
     if touch:

@@ -5,12 +5,12 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
-from flatfoot.fight.questions import Answer, Dismiss, Posed, posed
+from flatfoot.fight.effects.limited_uses import is_ready
+from flatfoot.fight.facts.parse_values import whole
+from flatfoot.fight.questions import Answer, Dismiss, QuestionText, question_text
 from flatfoot.fight.rolls import FAIL, Roll
-from flatfoot.fight.state import PASSING, Question
-from flatfoot.fight.uses import ready
-from flatfoot.fight.values import whole
-from flatfoot.rules.action import Action
+from flatfoot.fight.state import ONE_TURN_QUESTIONS, Question
+from flatfoot.rules.creatures.action import Action
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.desk import Desk
 from flatfoot_ui.fight.paragraph import Paragraph
@@ -35,7 +35,7 @@ class QuestionStrip(Strip):
         self._desk, self.text, self.pager, self.dismiss = desk, text, pager, dismiss
         self._questions: tuple[Question, ...] = ()
         self._at = 0
-        self._shown: tuple[Question, Posed, int, int] | None = None
+        self._shown: tuple[Question, QuestionText, int, int] | None = None
         self.done.connect(self._hide_keys)
         self.field.returnPressed.connect(self._enter)
         self.field.textEdited.connect(self._typing)
@@ -50,7 +50,7 @@ class QuestionStrip(Strip):
         questions = self._desk.fight.questions
         if questions != self._questions:
             earlier, self._questions = self._questions, questions
-            ranks = [(q not in earlier, q.kind not in PASSING, n) for n, q in enumerate(questions)]
+            ranks = [(q not in earlier, q.kind not in ONE_TURN_QUESTIONS, n) for n, q in enumerate(questions)]
             self._at = max(ranks)[-1] if ranks else 0
         if questions:
             self._show()
@@ -79,7 +79,7 @@ class QuestionStrip(Strip):
 
     def _show(self) -> None:
         question, count = self.question, len(self._questions)
-        asked = posed(question, self._desk.fight)
+        asked = question_text(question, self._desk.fight)
         if (question, asked, self._at, count) != self._shown:
             self.pager.setText(f"{count - self._at} of {count}")
             self.pager.setVisible(count > 1)
@@ -88,7 +88,7 @@ class QuestionStrip(Strip):
             self._shown = question, asked, self._at, count
             self.show_keys(self.isAncestorOf(self.window().focusWidget() or self.window()))
 
-    def _pose(self, question: Question, asked: Posed) -> None:
+    def _pose(self, question: Question, asked: QuestionText) -> None:
         key = "" if asked.roll else " (Q)"  # else the field says so
         self.text.show_line((("strong", asked.who), ("plain", f" {asked.text}"), ("", key)))
         self.text.setToolTip(tip(self.text.text(), asked.detail))
@@ -100,7 +100,7 @@ class QuestionStrip(Strip):
         if question.kind == "morale":
             self.add("Surrender", lambda: self._perform(Answer(question, FAIL, surrender=True)), "S")
         who = self._desk.fight.combatants[question.who]
-        offered = [action for action in who.creature.actions if action.kind == question.kind and ready(who, action)]
+        offered = [action for action in who.creature.actions if action.kind == question.kind and is_ready(who, action)]
         for n, action in enumerate(offered[:MOST_ACTIONS], 1):
             cost = f" ({action.cost})" if action.cost > 1 else ""
             self.add(f"{action.name[:24]}{cost}", partial(self._use, who.id, action), str(n))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication
 
-from flatfoot.fight.uses import Regain
+from flatfoot.fight.effects.limited_uses import Regain
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.fight.spent import spent_of
 from flatfoot_ui.panel import Panel

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from flatfoot.fight.attacks import actions_of, routine_of
-from flatfoot.fight.scene import Command
-from flatfoot.rules.action import Action
+from flatfoot.fight.combat.attack_commands import actions_of, multiattack_steps
+from flatfoot.fight.command import Command
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.refusal import Refusal
 from flatfoot_ui.arranging import chain
 from flatfoot_ui.choice import Choice
@@ -19,7 +19,11 @@ if TYPE_CHECKING:
 
 
 def routines_of(who: Combatant) -> list[Action]:
-    return [action for action in actions_of(who) if (action.rays or not action.attack) and routine_of(who, action)[1:]]
+    return [
+        action
+        for action in actions_of(who)
+        if (action.rays or not action.attack) and multiattack_steps(who, action)[1:]
+    ]
 
 
 class RoutinePanel(AttackPanel):
@@ -63,7 +67,7 @@ class RoutinePanel(AttackPanel):
         self.text.setText(action.text)
         empty(self._rows)
         self.targets, self._seen = [], []
-        for n, step in enumerate(routine_of(self._by, action), 1):
+        for n, step in enumerate(multiattack_steps(self._by, action), 1):
             name = LineLabel(14)
             name.show_line((("strong", step.name), ("", f" {detail_of(self._by, step, self.desk.rules)}")))
             self.targets.append(WhoChoice(f"Target of attack {n}, {step.name}"))

@@ -5,18 +5,18 @@ from typing import Literal
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCompleter, QWidget
 
-from flatfoot.fight.area import Saver
-from flatfoot.fight.uses import legendary_resistance, supply
+from flatfoot.commands.preview import percent
+from flatfoot.commands.words import called
+from flatfoot.fight.combat.saving_throws import Saver
+from flatfoot.fight.effects.limited_uses import legendary_resistance, uses_left_text
 from flatfoot.forecast.chance import passing
-from flatfoot.language.preview import percent
-from flatfoot.language.words import called
-from flatfoot.rules.action import Save
+from flatfoot.rules.attack import AttackOptions
+from flatfoot.rules.combat.save_modifiers import save_bonus_text, saving_throw
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.creature import BX_SAVES
+from flatfoot.rules.creatures.action import Save
+from flatfoot.rules.creatures.creature import BX_SAVES
 from flatfoot.rules.refusal import Refusal, quoted
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.saves import save_bonus_text, saving_throw
-from flatfoot.rules.swing import AttackOptions
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.choice import Choice
 from flatfoot_ui.fight.keypad import offer_digits
@@ -37,7 +37,7 @@ class SaverRow(QWidget):
         self._results = ["pass", "fail", "legendary"] if trait else ["pass", "fail"]
         self.result = typed_choice(f"{who.name}'s save", self._results, "roll")
         self.share = Choice(f"{who.name}'s damage", [share or "auto" for share in SHARES])
-        left = f"Legendary Resistance: {supply(who, trait)} left." if trait else ""
+        left = f"Legendary Resistance: {uses_left_text(who, trait)} left." if trait else ""
         self.result.setToolTip(tip("The total, pass or fail. Empty is rolled.", left))
         self.share.setToolTip(tip("How much of the damage it takes. Auto follows its save, and Evasion."))
         if typed := self.result.lineEdit():

@@ -1,8 +1,8 @@
 """What a combatant has used up, as the window words it."""
 
-from flatfoot.fight.uses import costs
-from flatfoot.rules.action import Action
+from flatfoot.fight.effects.limited_uses import costs
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Action
 
 
 def spent_of(who: Combatant) -> dict[str, tuple[str, Action]]:

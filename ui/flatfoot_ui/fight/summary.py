@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
-from flatfoot.campaign.campaign import Update
-from flatfoot.campaign.journal import journal
-from flatfoot.fight.ending import ENDED, Rest, Summary, summary_of
+from flatfoot.encounters.end_fight import ENDED, FightSummary, summary_of
+from flatfoot.encounters.rests import Rest
+from flatfoot.exchange.log_export import log_as_markdown
 from flatfoot.fight.state import Fight
-from flatfoot.fight.wording import counted
+from flatfoot.phrases import counted
+from flatfoot.storage.campaign import Update
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.files.saving import save
 from flatfoot_ui.flow import Flow
@@ -30,7 +31,7 @@ COLUMNS = {
 
 
 class SummaryPanel(Panel):
-    def __init__(self, window: "Window", summary: Summary) -> None:
+    def __init__(self, window: "Window", summary: FightSummary) -> None:
         super().__init__(window.desk, "The fight is over")
         each = "" if summary.each is None or not summary.xp else f"{summary.each:,} each"
         cards = row()
@@ -74,7 +75,7 @@ def _spend_hit_dice(window: "Window") -> None:
     view.offer_hit_dice()
 
 
-def _table(summary: Summary) -> QGridLayout:
+def _table(summary: FightSummary) -> QGridLayout:
     grid = QGridLayout()
     grid.setSpacing(9)
     grid.setColumnStretch(0, 1)
@@ -96,4 +97,4 @@ def show_summary(window: "Window", fought: Fight) -> None:
 
 
 def export_log(window: "Window") -> None:
-    save(window, "Export the log", "Fight log", {".md": lambda: journal(window.desk.campaign)})
+    save(window, "Export the log", "Fight log", {".md": lambda: log_as_markdown(window.desk.campaign)})

@@ -5,12 +5,12 @@ from itertools import pairwise
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from flatfoot.fight.attacks import Use
-from flatfoot.rules.action import Action, Rider
+from flatfoot.fight.combat.attack_commands import UseAction
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.attack import AttackOptions
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Action, Rider
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.swing import AttackOptions
-from flatfoot.rules.systems.roster import system_of
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.flow import Flow
 from flatfoot_ui.theme import theme
@@ -80,8 +80,8 @@ class Ticks(QWidget):
     def options(self) -> AttackOptions:
         return AttackOptions(self.flags, self.extras, self.cover, self.spend)
 
-    def use(self, by: int, action: Action, targets: tuple[int, ...]) -> Use:
-        return Use(by, action, targets, self.flags, self.extras, self.cover, self.spend)
+    def use(self, by: int, action: Action, targets: tuple[int, ...]) -> UseAction:
+        return UseAction(by, action, targets, self.flags, self.extras, self.cover, self.spend)
 
     def offer(self, who: Combatant, rules: RuleSet) -> None:
         if (who.id, rules) != self._for:

@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from flatfoot.campaign.campaign import Update
-from flatfoot.fight.attacks import Attack
-from flatfoot.fight.ending import ENDED
-from flatfoot.language.requests import AskForecast
+from flatfoot.commands.requests import AskForecast
+from flatfoot.encounters.end_fight import ENDED
+from flatfoot.fight.combat.attack_commands import MakeAttack
+from flatfoot.storage.campaign import Update
 from flatfoot_ui.buttons import action_button
 from flatfoot_ui.fight.bar import CommandBar
 from flatfoot_ui.fight.editing import Editing
@@ -26,7 +26,7 @@ from flatfoot_ui.topbar import NARROW
 from flatfoot_ui.widgets import column, frame, holder
 
 if TYPE_CHECKING:
-    from flatfoot.language.quick import UsualKinds
+    from flatfoot.commands.hit_point_shorthand import UsualKinds
     from flatfoot_ui.fight.amount import AmountEditor
     from flatfoot_ui.fight.asking import AskStrip
     from flatfoot_ui.window import Window
@@ -94,7 +94,7 @@ class FightView(View):
 
     @cached_property
     def _usual_kinds(self) -> "UsualKinds":
-        from flatfoot.language.quick import UsualKinds
+        from flatfoot.commands.hit_point_shorthand import UsualKinds
 
         return UsualKinds()
 
@@ -123,7 +123,7 @@ class FightView(View):
     def edit_amount(self, first: str) -> None:
         self.amount.open(first)
 
-    def show_chart(self, attack: Attack) -> None:
+    def show_chart(self, attack: MakeAttack) -> None:
         from flatfoot_ui.forecast.spread import SpreadPanel
 
         self._window.show_panel(SpreadPanel(self._desk, attack))

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 from PySide6.QtWidgets import QLineEdit, QSpinBox
 
-from flatfoot.fight.attacks import Volley, build_attack
-from flatfoot.fight.scene import Command
-from flatfoot.fight.values import whole
-from flatfoot.fight.volleys import armor_roll, can_attack, face_needed, volley_of
-from flatfoot.fight.wording import counted, listed
+from flatfoot.fight.combat.attack_commands import Volley, build_attack
+from flatfoot.fight.combat.volley import armor_roll, can_attack, face_needed, volley_of
+from flatfoot.fight.command import Command
+from flatfoot.fight.facts.parse_values import whole
+from flatfoot.phrases import counted, listed
+from flatfoot.rules.armor.defenses import defenses
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.defense import defenses
 from flatfoot.rules.dice import MAX_NUMBER
 from flatfoot.rules.refusal import Refusal
 from flatfoot_ui.choice import Choice

@@ -5,11 +5,11 @@ from itertools import pairwise
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from flatfoot.fight.library import RULE_SETS
-from flatfoot.fight.scene import Command, Together
-from flatfoot.fight.table import SetRules
-from flatfoot.language.sample import Sample
-from flatfoot.rules.options import name_of
+from flatfoot.commands.sample_fight import Sample
+from flatfoot.fight.change_rules import SetRules
+from flatfoot.fight.command import Command, Together
+from flatfoot.library.shelves import RULE_SETS
+from flatfoot.rules.rule_options import name_of
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.buttons import Button, action_button
 from flatfoot_ui.desk import Desk

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from flatfoot.campaign import backups
-from flatfoot.campaign.backups import Backup
-from flatfoot.campaign.preview import Preview, preview
+from flatfoot.storage.backups import backup_files
+from flatfoot.storage.backups.backup_files import Backup
+from flatfoot.storage.look_inside import Preview, preview
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.files import choosing, switching
 from flatfoot_ui.files.keeper import BACKUP_EVERY
@@ -27,7 +27,7 @@ class BackupPanel(Panel):
     def __init__(self, window: "Window") -> None:
         super().__init__(window.desk, "Restore a backup")
         self._window, self._path, self.list = window, switching.path_of(window), FileList("Backups")
-        self._backups = backups.backups_of(self._path)
+        self._backups = backup_files.backups_of(self._path)
         self._previews = [preview(backup.path) for backup in self._backups]
         self.stage = label("", "heading", wrap=True)
         self.party, self.enemies, self.steps = (

@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtGui import QDesktopServices, QIcon
 from PySide6.QtWidgets import QApplication, QFileDialog, QToolButton, QWidget
 
-from flatfoot.campaign.places import SUFFIX, unused
+from flatfoot.storage.paths import SUFFIX, unused
 from flatfoot_ui.icons import pixmap
 from flatfoot_ui.theme import theme
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QBoxLayout
 
-from flatfoot.campaign import conflicts
-from flatfoot.campaign.campaign import Update
-from flatfoot.campaign.faults import Cause, StorageError
-from flatfoot.campaign.rota import Rota
-from flatfoot.campaign.store import Conflict
+from flatfoot.storage import sync_conflicts
+from flatfoot.storage.backups.scheduler import BackupScheduler
+from flatfoot.storage.campaign import Update
+from flatfoot.storage.errors import Cause, StorageError
+from flatfoot.storage.store import Conflict
 from flatfoot_ui.act import late
 from flatfoot_ui.files.banner import Banner, Offers
 from flatfoot_ui.files.recent import remember
@@ -44,7 +44,7 @@ def keeper_of(window: "Window") -> "Keeper":
 class Keeper(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
-        self._window, self._desk, self.rota = window, window.desk, Rota()
+        self._window, self._desk, self.scheduler = window, window.desk, BackupScheduler()
         self.banner: Banner | None = None
         self._passing = False  # whether the next stored step shows that the trouble is over
         self._unreadable = False  # at the last look, as a file is while it is being copied over
@@ -54,7 +54,7 @@ class Keeper(QObject):
         self._untold: StorageError | None = None
         self._desk.failed.connect(self._note)
         self._desk.changed.connect(self._follow)
-        self.destroyed.connect(partial(_stop, self.rota))
+        self.destroyed.connect(partial(_stop, self.scheduler))
         self._timer = QTimer(self, interval=GLANCE)
         self._timer.timeout.connect(self.glance)
         self._timer.start()
@@ -64,7 +64,7 @@ class Keeper(QObject):
     def greet(self) -> None:
         """Compare a newly opened campaign with its last backup."""
         self._backed_up, self._due = 0, 0.0
-        conflicts.check_on_opening(self._desk.campaign.store)
+        sync_conflicts.check_on_opening(self._desk.campaign.store)
         if untold := self._window.settings.value(_UNTOLD):
             self._window.settings.remove(_UNTOLD)
             self.tell("Two versions of the campaign that you left", str(untold), {})
@@ -72,14 +72,14 @@ class Keeper(QObject):
 
     def leave(self) -> None:
         """Back up the campaign that is about to be closed, at full speed, since nobody is playing it any more."""
-        self.rota.stop()
+        self.scheduler.stop()
         store = self._desk.campaign.store
         if store.step or store.title(redo=True):
             with suppress(StorageError):
-                conflicts.back_up_on_leaving(store)
+                sync_conflicts.back_up_on_leaving(store)
         if store.conflict:
-            self._window.settings.setValue(_UNTOLD, conflicts.explanation(store.conflict))
-            conflicts.settle(store.conflict)
+            self._window.settings.setValue(_UNTOLD, sync_conflicts.explanation(store.conflict))
+            sync_conflicts.settle(store.conflict)
 
     def glance(self) -> None:
         store = self._desk.campaign.store
@@ -95,18 +95,18 @@ class Keeper(QObject):
         if trouble := store.trouble:
             store.trouble = None
             self._failed(trouble)
-        for path, error in self.rota.finished().items():
+        for path, error in self.scheduler.finished().items():
             if error and path == self._path and not self._unreadable:
                 self._backup_failed(error)
         changed = store.step and store.revision != self._backed_up
         if changed and not self._unreadable and time.monotonic() >= self._due:
             self._backed_up, self._due = store.revision, time.monotonic() + BACKUP_EVERY
-            self.rota.start(self._path)
+            self.scheduler.start(self._path)
 
     def close(self) -> None:
         self._timer.stop()
         self.leave()
-        self.rota.close()
+        self.scheduler.close()
 
     def tell(self, heading: str, message: str, offers: Offers) -> None:
         if not self.banner:
@@ -124,8 +124,8 @@ class Keeper(QObject):
             return
         self._turn_to(store.path)
         self._window.retitle()
-        self.tell("Two versions of this campaign", conflicts.explanation(conflict), self._choices(conflict))
-        conflicts.settle(conflict)
+        self.tell("Two versions of this campaign", sync_conflicts.explanation(conflict), self._choices(conflict))
+        sync_conflicts.settle(conflict)
 
     def _choices(self, conflict: Conflict) -> Offers:
         from flatfoot_ui.files import switching
@@ -189,8 +189,8 @@ class Keeper(QObject):
             self.banner.hide()
 
 
-def _stop(rota: Rota, *_: object) -> None:
-    rota.stop()
+def _stop(scheduler: BackupScheduler, *_: object) -> None:
+    scheduler.stop()
 
 
 def _sight_of(path: Path) -> tuple[int, int]:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 
-from flatfoot.campaign.faults import StorageError
-from flatfoot.campaign.places import error_log
+from flatfoot.storage.errors import StorageError
+from flatfoot.storage.paths import error_log
 from flatfoot_ui.files import choosing
 from flatfoot_ui.files.keeper import keeper_of
 

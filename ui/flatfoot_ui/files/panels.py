@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox
 
-from flatfoot.campaign import rescue
-from flatfoot.campaign.places import SUFFIX, home
-from flatfoot.fight.library import CREATURES
-from flatfoot.fight.wording import counted
+from flatfoot.library.shelves import CREATURES
+from flatfoot.phrases import counted
 from flatfoot.rules.refusal import Refusal, quoted
+from flatfoot.storage import rescue
+from flatfoot.storage.paths import SUFFIX, home
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.files import choosing, switching
 from flatfoot_ui.files.keeper import keeper_of

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
-from flatfoot.campaign.places import home
+from flatfoot.storage.paths import home
 
 KEPT = 10
 

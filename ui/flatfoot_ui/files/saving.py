@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QIODevice, QSaveFile
 from PySide6.QtWidgets import QApplication
 
-from flatfoot.campaign.places import SUFFIX
 from flatfoot.rules.refusal import Refusal
+from flatfoot.storage.paths import SUFFIX
 from flatfoot_ui.files.choosing import chooser
 
 if TYPE_CHECKING:

@@ -7,11 +7,12 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QDialog
 
-from flatfoot.campaign import backups, rescue, restoring
-from flatfoot.campaign.faults import StorageError
-from flatfoot.campaign.places import home, unused
-from flatfoot.campaign.preview import preview
 from flatfoot.rules.refusal import Refusal, quoted
+from flatfoot.storage import rescue, restore_backup
+from flatfoot.storage.backups import backup_files
+from flatfoot.storage.errors import StorageError
+from flatfoot.storage.look_inside import preview
+from flatfoot.storage.paths import home, unused
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.emblem import app_icon
 from flatfoot_ui.files import choosing
@@ -36,7 +37,7 @@ class Stranded(QDialog):
             label(f"{quoted(path.stem)} cannot be opened", "title", wrap=True), self.message, gap=12, margins=24
         )
         offers: dict[str, Callable[[], object]] = {}
-        if backup := backups.newest_good(path) if error.cause in RESTORABLE else None:
+        if backup := backup_files.newest_good(path) if error.cause in RESTORABLE else None:
             kept = " Restoring it sets the damaged file aside." * path.exists()
             news = f"Its newest good backup is from {backup.title}: {preview(backup.path).summary}.{kept}"
             layout.addWidget(label(news, wrap=True))
@@ -54,11 +55,11 @@ class Stranded(QDialog):
         self.ensurePolished()
         self.resize(theme.px(660), layout.totalHeightForWidth(theme.px(660)))
 
-    def _restore(self, backup: backups.Backup) -> None:
+    def _restore(self, backup: backup_files.Backup) -> None:
         """A missing folder is not made again: it may be on a drive that is only unplugged."""
         target = self.path if self.path.parent.is_dir() else unused(home(), self.path.stem)
         try:
-            self.news = restored(backup, restoring.restore(target, backup))
+            self.news = restored(backup, restore_backup.restore(target, backup))
         except StorageError as error:
             self.error.say(str(error))
         else:

@@ -4,12 +4,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from flatfoot.campaign import backups, conflicts, rescue, restoring
-from flatfoot.campaign.campaign import Campaign
-from flatfoot.campaign.faults import StorageError
-from flatfoot.campaign.places import first_campaign, home, unused
-from flatfoot.campaign.store import KEPT_AS, Conflict
 from flatfoot.rules.refusal import Refusal, quoted
+from flatfoot.storage import rescue, restore_backup, sync_conflicts
+from flatfoot.storage.backups import backup_files
+from flatfoot.storage.campaign import Campaign
+from flatfoot.storage.errors import StorageError
+from flatfoot.storage.paths import first_campaign, home, unused
+from flatfoot.storage.store import KEPT_AS, Conflict
 from flatfoot_ui.files import choosing
 from flatfoot_ui.files.keeper import keeper_of
 
@@ -30,7 +31,7 @@ def open_path(window: "Window", path: Path, message: str = "", *, leave: bool = 
     try:
         campaign = Campaign(path, create=False)
     except StorageError as error:
-        backup = backups.newest_good(path) if error.cause in RESTORABLE else None
+        backup = backup_files.newest_good(path) if error.cause in RESTORABLE else None
         offers = {f"Restore the backup of {backup.title}": partial(restore, window, path, backup)} if backup else {}
         keeper.tell(f"{quoted(path.stem)} cannot be opened", str(error), offers)
         return False
@@ -55,7 +56,7 @@ def reopen(window: "Window") -> None:
     path = path_of(window)
     kept = unused(choosing.writable(path.parent, home()), f"{path.stem} ({KEPT_AS})")
     if _copy(window, kept) is not None:
-        conflicts.settle(Conflict(path, kept, older=False, was_open=True))
+        sync_conflicts.settle(Conflict(path, kept, older=False, was_open=True))
         open_path(window, path, f"Opened the other file. What was here before is in {kept}.", leave=False)
 
 
@@ -69,20 +70,20 @@ def go_on_in_copy(window: "Window") -> None:
         open_path(window, target, f"Going on in {target}.{remark}")
 
 
-def restore(window: "Window", path: Path, backup: backups.Backup) -> None:
+def restore(window: "Window", path: Path, backup: backup_files.Backup) -> None:
     keeper, desk = keeper_of(window), window.desk
     desk.keep_newcomer()
     desk.refresh()
-    keeper.rota.stop()
+    keeper.scheduler.stop()
     try:
-        aside = restoring.restore(path, backup, desk.campaign if path == desk.campaign.store.path else None)
+        aside = restore_backup.restore(path, backup, desk.campaign if path == desk.campaign.store.path else None)
     except StorageError as error:
         keeper.tell("The backup was not restored", str(error), {})
     else:
         open_path(window, path, restored(backup, aside), leave=path != desk.campaign.store.path)
 
 
-def restored(backup: backups.Backup, aside: Path | None) -> str:
+def restored(backup: backup_files.Backup, aside: Path | None) -> str:
     return f"Restored the backup of {backup.title}." + (f" The damaged file is now {aside.name}." if aside else "")
 
 

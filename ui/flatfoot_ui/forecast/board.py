@@ -6,11 +6,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from flatfoot.fight.library import RULE_SETS
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.jobs import Compare
 from flatfoot.forecast.result import Forecast
-from flatfoot.rules.options import name_of, presets
+from flatfoot.library.shelves import RULE_SETS
+from flatfoot.rules.rule_options import name_of, presets
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.forecast import figures
 from flatfoot_ui.forecast.asker import Asker

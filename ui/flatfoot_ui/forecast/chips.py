@@ -7,11 +7,11 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from flatfoot.commands.requests import AskForecast
 from flatfoot.fight.state import Fight
-from flatfoot.fight.wording import counted
 from flatfoot.forecast.jobs import Play
 from flatfoot.forecast.result import MAX_FIGHTS, Assumptions
-from flatfoot.language.requests import AskForecast
+from flatfoot.phrases import counted
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.controls import Offer, offering
 from flatfoot_ui.flow import Flow

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from flatfoot.fight.wording import counted, listed
 from flatfoot.forecast.result import Forecast
+from flatfoot.phrases import counted, listed
 from flatfoot_ui.forecast.charts import Bar, Figure, Row, binned, span_text
 
 _WORRYING = 0.1

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from flatfoot.fight.roster import Edit
-from flatfoot.fight.scene import Together
+from flatfoot.fight.command import Together
+from flatfoot.fight.roster.edit_combatants import EditCombatant
 from flatfoot.forecast.result import Guess
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.combatant_panels import EditPanel
@@ -63,7 +63,7 @@ class Guesses(QWidget):
             if not who or who.name != guess.name:
                 desk.told.emit(f"{guess.name} is not in the party yet.", True)
                 return False
-        edits = tuple(Edit(guess.id, guess.facts) for guess in guesses)
+        edits = tuple(EditCombatant(guess.id, guess.facts) for guess in guesses)
         return desk.perform(Together(edits, "keeping the guesses" * (len(edits) > 1)))
 
     def _edit(self, guess: Guess) -> None:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from flatfoot.language.requests import AskForecast
+from flatfoot.commands.requests import AskForecast
 from flatfoot_ui.forecast.board import ForecastBoard
 from flatfoot_ui.panel import Panel
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from flatfoot.fight.attacks import Attack
+from flatfoot.commands.preview import percent
+from flatfoot.fight.combat.attack_commands import MakeAttack
 from flatfoot.forecast.chance import combatant
 from flatfoot.forecast.jobs import Weigh
 from flatfoot.forecast.result import Odds
-from flatfoot.language.preview import percent
-from flatfoot.rules.health import cushion
+from flatfoot.rules.hit_points import effective_hit_points
 from flatfoot_ui.desk import Desk
 from flatfoot_ui.forecast.asker import Asker
 from flatfoot_ui.forecast.charts import Bar, Bars, Figure, Figures, binned, span_text
@@ -29,7 +29,7 @@ def damage_bars(odds: Sequence[Odds], drops_at: int | None = None) -> list[Bar]:
 
 
 class SpreadPanel(Panel):
-    def __init__(self, desk: Desk, attack: Attack) -> None:
+    def __init__(self, desk: Desk, attack: MakeAttack) -> None:
         super().__init__(desk, "Odds")
         self._attack, self.asker = attack, Asker(self)
         self.subject, self.note = label("", "heading", wrap=True), label("Working it out…", "dim", wrap=True)
@@ -56,7 +56,7 @@ class SpreadPanel(Panel):
 
     def _show(self, answer: tuple[Odds]) -> None:
         (odds,), target = answer, self.desk.fight.combatants[self._attack.target]
-        left = cushion(target, self.desk.rules) if target.up else None
+        left = effective_hit_points(target, self.desk.rules) if target.up else None
         self.figures.show_items(
             [
                 Figure(percent(odds.hit), "hits"),

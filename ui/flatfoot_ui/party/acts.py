@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from flatfoot.fight.armor import Repair
-from flatfoot.fight.ending import Rest, SpendHitDie, hit_dice_left
+from flatfoot.encounters.rests import Rest, SpendHitDie, hit_dice_left
+from flatfoot.fight.combat.armor_wear import Repair
+from flatfoot.rules.armor.wear import wear_of
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.wear import wear_of
 from flatfoot_ui.act import Act, has_selection
 from flatfoot_ui.fight.acts import doing, to_selected
 

@@ -9,15 +9,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLabel
 
-from flatfoot.fight.armor import Degrade, Mark, Repair, gold
-from flatfoot.fight.roster import Edit
-from flatfoot.fight.scene import Command
+from flatfoot.fight.combat.armor_wear import Degrade, MarkArmor, Repair, gold
+from flatfoot.fight.command import Command
+from flatfoot.fight.roster.edit_combatants import EditCombatant
 from flatfoot.forecast.pace import pace_assumptions, pace_of, pace_sentence, party_level
+from flatfoot.rules.armor.defenses import defense_text, defenses
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.armor.wear import Wear, after_steps, next_step_text, wear_of
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.defense import defense_text, defenses
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.systems.roster import system_of
-from flatfoot.rules.wear import Wear, after_steps, outlook, wear_of
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.combatant_panels import EditPanel
 from flatfoot_ui.flow import Flow
@@ -83,12 +83,12 @@ class ArmorPanel(Panel):
             self.setFocus()
 
     def _mark(self, marks: int) -> None:
-        self._do(lambda who: Mark(who, marks))
+        self._do(lambda who: MarkArmor(who, marks))
 
     def _set_limit(self) -> None:
         if self.limit.isModified():
             self.limit.setModified(False)
-            self.attempt(Edit(self._who, (("limit", self.limit.text().strip() or "auto"),)))
+            self.attempt(EditCombatant(self._who, (("limit", self.limit.text().strip() or "auto"),)))
 
     def _change(self) -> None:
         self._window.show_panel(EditPanel(self.desk, self._who, "armor"))
@@ -107,7 +107,7 @@ class ArmorPanel(Panel):
         self.retitle(who.name)
         state = f", {after_steps(wear, wear.steps, rules)}" if wear.steps else ""
         self.armor.setText((wear.armor.name.capitalize() or "No armor") + state)
-        self.outlook.setText(outlook(wear, rules) if wear.armor.name else "Choose Change armor to give it some.")
+        self.outlook.setText(next_step_text(wear, rules) if wear.armor.name else "Choose Change armor to give it some.")
         paced = rules.wear and wear.left and who.friendly
         self.pace.setVisible(paced)
         if paced:

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFrame
 
-from flatfoot.fight.armor import gold
-from flatfoot.rules.wear import outlook, wear_of
+from flatfoot.fight.combat.armor_wear import gold
+from flatfoot.rules.armor.wear import next_step_text, wear_of
 from flatfoot_ui.buttons import action_button
 from flatfoot_ui.fight import explain
 from flatfoot_ui.fight.asking import AskStrip
@@ -54,4 +54,4 @@ class Chosen(QFrame):
         who = picked[0]
         said = [*explain.defense(who, fight, touch=False, caught=False)[:1], *explain.figure(who, fight)[:1]]
         self.sums.show_line((("plain", " · ".join(filter(None, said))),))
-        self.wear.show_line((("", outlook(wear_of(who, fight.rules), fight.rules) * fight.rules.wear),))
+        self.wear.show_line((("", next_step_text(wear_of(who, fight.rules), fight.rules) * fight.rules.wear),))

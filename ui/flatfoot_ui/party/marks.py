@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from flatfoot.rules.wear import Wear
+from flatfoot.rules.armor.wear import Wear
 from flatfoot_ui import painting
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.flow import Flow

@@ -3,13 +3,13 @@
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 
-from flatfoot.fight.armor import gold
-from flatfoot.fight.ending import hit_dice_left
-from flatfoot.fight.running import passive_perception
+from flatfoot.encounters.rests import hit_dice_left
+from flatfoot.encounters.run_encounter import passive_perception
+from flatfoot.fight.combat.armor_wear import gold
 from flatfoot.fight.state import Fight
+from flatfoot.rules.armor.wear import wear_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.wear import wear_of
 from flatfoot_ui.fight.face import Face, Members
 from flatfoot_ui.fight.model import ARMOR, INIT, NAME, STATUS, FightModel
 from flatfoot_ui.indexes import ROOT, Index

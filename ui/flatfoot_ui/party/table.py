@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QStyle, QStyleOptionViewItem, QTableView
 
 from flatfoot.fight.state import Fight
-from flatfoot.rules.systems.roster import system_of
+from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot_ui import painting
 from flatfoot_ui.fight.cells import ROOMY, Cells
 from flatfoot_ui.fight.header import Header

@@ -6,9 +6,9 @@ from PySide6.QtCore import QModelIndex, QPoint
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from flatfoot.campaign.campaign import Update
-from flatfoot.fight.roster import SetAway
-from flatfoot.language.preview import joined
+from flatfoot.commands.preview import joined
+from flatfoot.fight.roster.edit_combatants import SetAway
+from flatfoot.storage.campaign import Update
 from flatfoot_ui.arranging import shorten
 from flatfoot_ui.buttons import Button, action_button
 from flatfoot_ui.combatant_panels import EditPanel

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from flatfoot.fight.players import PlayerRow, PlayerView, Tag
+from flatfoot.views.player_view import PlayerRow, PlayerView, Tag
 from flatfoot_ui import painting
 from flatfoot_ui.fight.face import SIDE_COLORS
 from flatfoot_ui.theme import theme

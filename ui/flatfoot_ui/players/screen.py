@@ -13,7 +13,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from flatfoot.fight.players import Health, player_view
+from flatfoot.views.player_view import Health, player_view
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.choice import Choice
 from flatfoot_ui.panel import centered, on_screen

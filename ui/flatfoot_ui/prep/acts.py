@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
-from flatfoot.fight.parking import Park, can_park, free_slot, resuming
+from flatfoot.encounters.parking import Park, can_park, free_slot, resuming
 from flatfoot_ui.act import Act
 
 if TYPE_CHECKING:

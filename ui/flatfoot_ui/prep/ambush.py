@@ -6,10 +6,17 @@ from PySide6.QtCore import QPoint, QRegularExpression, Qt
 from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QSizePolicy
 
-from flatfoot.fight.encounter import Encounter
-from flatfoot.fight.parking import free_slot
-from flatfoot.fight.running import Run, ambush_roll, passive_perception, present, proposed, roll_ambush
-from flatfoot.fight.values import is_whole
+from flatfoot.encounters.parking import free_slot
+from flatfoot.encounters.run_encounter import (
+    RunEncounter,
+    ambush_roll,
+    passive_perception,
+    present,
+    proposed,
+    roll_ambush,
+)
+from flatfoot.fight.facts.parse_values import is_whole
+from flatfoot.library.encounter import Encounter
 from flatfoot.rules.combatant import Combatant
 from flatfoot_ui.arranging import chain
 from flatfoot_ui.buttons import Button
@@ -74,7 +81,7 @@ class AmbushPanel(Panel):
     def run(self) -> None:
         caught = tuple(who.id for who in present(self.desk.fight) if who.id in self._ticked())
         encounter = self._bench.settled() or self.encounter
-        if self.attempt(Run(encounter, free_slot(self.desk.library), self._typed(), caught)):
+        if self.attempt(RunEncounter(encounter, free_slot(self.desk.library), self._typed(), caught)):
             self._window.show_view("Fight")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

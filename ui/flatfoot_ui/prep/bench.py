@@ -6,11 +6,11 @@ from uuid import uuid4
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from flatfoot.fight.encounter import Encounter, Outline, read_outline, unused
-from flatfoot.fight.facts import checked_name
-from flatfoot.fight.library import ENCOUNTERS
+from flatfoot.fight.command import StoreRecords
+from flatfoot.fight.facts.set_facts import checked_name
 from flatfoot.fight.state import Squad
-from flatfoot.fight.table import Put
+from flatfoot.library.encounter import Encounter, Outline, read_outline, unused
+from flatfoot.library.shelves import ENCOUNTERS
 from flatfoot_ui.desk import Desk
 
 Edit = Callable[[Encounter], Encounter]
@@ -132,7 +132,7 @@ class Bench(QObject):
         return unused(name, (one.name for one in self.outlines.values()))
 
     def _put(self, title: str, encounters: Mapping[str, Encounter | None]) -> bool:
-        return self.desk.perform(Put(title, {(ENCOUNTERS.kind, key): one for key, one in encounters.items()}))
+        return self.desk.perform(StoreRecords(title, {(ENCOUNTERS.kind, key): one for key, one in encounters.items()}))
 
     def _told(self, job: Callable[[], object]) -> None:
         if refusal := self.desk.guarded(job):

@@ -9,10 +9,10 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame
 
 from flatfoot.bestiary.entry import Entry
-from flatfoot.fight.creatures import count_and_name, creature_of, own_entries, search_creatures
 from flatfoot.fight.state import Squad
+from flatfoot.library.creature_search import count_and_name, creature_of, own_entries, search_creatures
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.creature import Creature
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.arranging import Ruled, shorten

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from flatfoot.fight.library import CREATURES
-from flatfoot.fight.table import Put
-from flatfoot.rules.creature import Creature
+from flatfoot.fight.command import StoreRecords
+from flatfoot.library.shelves import CREATURES
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot_ui.arranging import breadth, shorten
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.controls import Offer, offering
@@ -78,5 +78,7 @@ class CreatureTools(QWidget):
         export_creatures(self._window, creatures)
 
     def _delete(self, creature: Creature) -> None:
-        if self._desk.perform(Put(f"deleting {creature.name}", {(CREATURES.kind, creature.name.casefold()): None})):
+        if self._desk.perform(
+            StoreRecords(f"deleting {creature.name}", {(CREATURES.kind, creature.name.casefold()): None})
+        ):
             self._desk.told.emit(f"Deleted {creature.name}. Encounters keep their copies. Undo brings it back.", False)

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
-from flatfoot.fight.encounter import unused
-from flatfoot.fight.running import party_of
+from flatfoot.encounters.run_encounter import party_of
 from flatfoot.fight.state import Wave
+from flatfoot.library.encounter import unused
 from flatfoot_ui.arranging import fit
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.flow import Flow

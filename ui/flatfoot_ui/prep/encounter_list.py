@@ -4,9 +4,9 @@ from PySide6.QtCore import QAbstractListModel, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from flatfoot.fight.difficulty import difficulty
-from flatfoot.fight.encounter import all_squads
-from flatfoot.fight.wording import counted
+from flatfoot.encounters.difficulty import difficulty
+from flatfoot.library.encounter import all_squads
+from flatfoot.phrases import counted
 from flatfoot_ui import painting
 from flatfoot_ui.arranging import wrapped
 from flatfoot_ui.indexes import ROOT, Index

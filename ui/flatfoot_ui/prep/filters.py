@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from flatfoot.fight.creatures import Sieve, all_entries
-from flatfoot.rules.creature import SIZES
+from flatfoot.library.creature_search import CreatureFilter, all_entries
+from flatfoot.rules.creatures.creature import SIZES
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.controls import Offer, offering
 from flatfoot_ui.creature_list import SOURCE_NAMES
@@ -47,7 +47,7 @@ class Filters(QWidget):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._desk, self.sieve = desk, Sieve()
+        self._desk, self.sieve = desk, CreatureFilter()
         self.chips = {
             key: offering(Button(name, look="chip", name=f"Filter by {name.lower()}"), partial(self._offers, key))
             for key, name in _NAMES.items()

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QRect, QSize
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from flatfoot.fight.difficulty import Difficulty
+from flatfoot.encounters.difficulty import Difficulty
 from flatfoot_ui import painting
 from flatfoot_ui.theme import theme
 from flatfoot_ui.widgets import LineLabel, column, label, tip

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from flatfoot.fight.encounter import Encounter
-from flatfoot.fight.facts import checked_name
+from flatfoot.fight.facts.set_facts import checked_name
 from flatfoot.fight.state import Wave
-from flatfoot.rules.creature import MAX_NAME
+from flatfoot.library.encounter import Encounter
+from flatfoot.rules.creatures.creature import MAX_NAME
 from flatfoot_ui.arranging import fit
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.controls import ClickSelects, Stepper, UndoPass, show_text

@@ -4,13 +4,13 @@ from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QCheckBox, QSizePolicy
 
-from flatfoot.fight.encounter import Encounter
 from flatfoot.fight.rolls import Line
-from flatfoot.fight.roster import SetAway
+from flatfoot.fight.roster.edit_combatants import SetAway
+from flatfoot.library.encounter import Encounter
+from flatfoot.rules.armor.wear import after_steps, next_step_text, wear_of
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.health import hp, max_hp, maximum
+from flatfoot.rules.hit_points import hp, max_hp, max_hp_breakdown
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.wear import after_steps, outlook, wear_of
 from flatfoot_ui.arranging import Ruled
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.prep.bench import Bench
@@ -49,7 +49,7 @@ class MemberRow(Ruled):
             tuple((style, f"   {text}") for style, text in zip(("", "accent"), pair, strict=True) if text)
             for pair in wordings
         ]
-        self._tip = tip(who.name, trade, outlook(wear_of(who, rules), rules))
+        self._tip = tip(who.name, trade, next_step_text(wear_of(who, rules), rules))
         self._fit()
         self.surprised.setText("surprised" if caught else "aware")
         self.surprised.setAccessibleName(f"{who.name} is surprised")
@@ -89,7 +89,7 @@ class MemberRow(Ruled):
 
 def most_text(who: Combatant, rules: RuleSet) -> str:
     """Its maximum hit points, marked if they are an estimate."""
-    parts = maximum(who, rules)
+    parts = max_hp_breakdown(who, rules)
     return "" if parts is None else f"{max_hp(who, rules)}{'?' * bool(parts.lacks)}"
 
 

@@ -3,19 +3,19 @@
 import re
 from html import escape
 
-from flatfoot.fight.arrival import CallWave
-from flatfoot.fight.difficulty import difficulty
-from flatfoot.fight.encounter import Encounter
+from flatfoot.encounters.difficulty import difficulty
+from flatfoot.encounters.run_encounter import rehearsal
 from flatfoot.fight.rolls import ProgramDice
-from flatfoot.fight.running import rehearsal
+from flatfoot.fight.roster.add_combatants import CallWave
+from flatfoot.fight.run_command import run_command
 from flatfoot.fight.state import Fight
-from flatfoot.fight.step import run
+from flatfoot.library.encounter import Encounter
+from flatfoot.rules.armor.defenses import defense_text, defenses
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.armor.wear import wear_of
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.defense import defense_text, defenses
-from flatfoot.rules.health import hp, max_hp
+from flatfoot.rules.hit_points import hp, max_hp
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.systems.roster import system_of
-from flatfoot.rules.wear import wear_of
 from flatfoot_ui.colors import LIGHT
 from flatfoot_ui.paper import pdf
 from flatfoot_ui.prep.members import most_text
@@ -43,7 +43,7 @@ def sheet_html(encounter: Encounter, fight: Fight) -> str:
     groups = [("Party", [who.id for who in everyone if who.id < fight.next_id])]
     groups.append(("From the start", [who.id for who in everyone if who.id >= fight.next_id]))
     for wave in staged.waves:
-        first, staged = staged.next_id, run(staged, CallWave(wave), ProgramDice()).fight
+        first, staged = staged.next_id, run_command(staged, CallWave(wave), ProgramDice()).fight
         when = f"in round {wave.round}" if wave.round else "when called"
         groups.append((f"{wave.label}, {when}", [*range(first, staged.next_id)]))
     summary = " · ".join(filter(None, [encounter.folder, rated.band.capitalize(), rated.text]))

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QFrame
 
-from flatfoot.fight.encounter import Parked
-from flatfoot.fight.library import ENCOUNTERS, PARKED
-from flatfoot.fight.parking import parked_fights
-from flatfoot.fight.table import Put
+from flatfoot.encounters.parking import parked_fights
+from flatfoot.fight.command import StoreRecords
+from flatfoot.library.encounter import Parked
+from flatfoot.library.shelves import ENCOUNTERS, PARKED
 from flatfoot_ui.arranging import fit
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.controls import Offer, offering
@@ -46,7 +46,7 @@ class _ParkedCard(QFrame):
 
     def _drop(self) -> None:
         title = self._title.text()
-        if self._desk.perform(Put(f"discarding {title}", {(PARKED.kind, self._key): None})):
+        if self._desk.perform(StoreRecords(f"discarding {title}", {(PARKED.kind, self._key): None})):
             self._desk.told.emit(f"Discarded {title}. Undo brings it back.", False)
 
 

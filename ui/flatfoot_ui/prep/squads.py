@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 
-from flatfoot.fight.difficulty import cost, figure, unit_of
-from flatfoot.fight.library import CREATURES
+from flatfoot.encounters.difficulty import cost, figure, unit_of
 from flatfoot.fight.state import MAX_COMBATANTS, Squad
-from flatfoot.rules.creature import MAX_NAME, Creature
+from flatfoot.library.shelves import CREATURES
+from flatfoot.rules.creatures.creature import MAX_NAME, Creature
 from flatfoot_ui.arranging import Ruled, breadth, shorten
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.controls import Offer, Stepper, UndoPass, offering

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit
 
-from flatfoot.rules.creature import MAX_NAME
+from flatfoot.rules.creatures.creature import MAX_NAME
 from flatfoot_ui import painting
 from flatfoot_ui.controls import ClickSelects, UndoPass, show_text
 from flatfoot_ui.prep.bench import UNNAMED, Bench

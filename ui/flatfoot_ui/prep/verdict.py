@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFrame
 
-from flatfoot.fight.difficulty import difficulty
-from flatfoot.fight.encounter import Encounter
-from flatfoot.fight.running import rehearsal
+from flatfoot.encounters.difficulty import difficulty
+from flatfoot.encounters.run_encounter import rehearsal
+from flatfoot.library.encounter import Encounter
 from flatfoot.rules.refusal import Refusal
 from flatfoot_ui.forecast.board import ForecastBoard
 from flatfoot_ui.prep.bench import Bench

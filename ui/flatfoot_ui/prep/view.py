@@ -7,12 +7,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent, QHideEvent, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from flatfoot.campaign.campaign import Update
-from flatfoot.fight.encounter import Encounter
-from flatfoot.fight.parking import free_slot
-from flatfoot.fight.running import Run, in_progress, present
-from flatfoot.fight.wording import plain
-from flatfoot.rules.creature import Creature
+from flatfoot.encounters.parking import free_slot
+from flatfoot.encounters.run_encounter import RunEncounter, in_progress, present
+from flatfoot.fight.events import plain
+from flatfoot.library.encounter import Encounter
+from flatfoot.rules.creatures.creature import Creature
+from flatfoot.storage.campaign import Update
 from flatfoot_ui.arranging import chain
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.files.saving import save
@@ -91,7 +91,7 @@ class PrepView(View):
             return
         elif encounter.ambush and present(self._desk.fight):
             self._window.show_panel(AmbushPanel(self._window, self.bench, encounter))
-        elif self._desk.perform(Run(encounter, free_slot(self._desk.library))):
+        elif self._desk.perform(RunEncounter(encounter, free_slot(self._desk.library))):
             self._window.show_view("Fight")
 
     def print_sheet(self) -> None:

@@ -7,12 +7,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from flatfoot.fight.library import RULE_SETS
-from flatfoot.fight.table import SetRules
-from flatfoot.rules.games import GAMES
-from flatfoot.rules.options import combined, house_rules_of, name_of, with_option
+from flatfoot.fight.change_rules import SetRules
+from flatfoot.library.shelves import RULE_SETS
+from flatfoot.rules.armor.wear import trigger_in_force, triggers
+from flatfoot.rules.editions import EDITIONS
+from flatfoot.rules.rule_options import combined, house_rules_of, name_of, with_option
 from flatfoot.rules.ruleset import RuleSet, Trigger
-from flatfoot.rules.wear import trigger_in_force, triggers
 from flatfoot_ui.buttons import Button, action_button
 from flatfoot_ui.companion import Companion
 from flatfoot_ui.desk import Desk
@@ -49,7 +49,7 @@ class RuleChooser(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
-        self.games = Cards({key: GAMES[key].title for key in _GAMES})
+        self.games = Cards({key: EDITIONS[key].title for key in _GAMES})
         self.houses = Cards({key: title for key, (title, _) in _HOUSE_RULES.items()})
         self.paces = Cards({key: title for key, (title, _) in _PACES.items()})
         self._no_wear = label("Armor does not wear under these rules.", "dim", wrap=True)

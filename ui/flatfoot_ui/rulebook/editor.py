@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QResizeEvent, QShortcut, QShowEvent
 
-from flatfoot.fight.library import RULE_SETS
-from flatfoot.fight.scene import Command, Together
-from flatfoot.fight.table import Put, SetRules
-from flatfoot.rules.options import name_of, presets, to_toml, with_option
+from flatfoot.fight.change_rules import SetRules
+from flatfoot.fight.command import Command, StoreRecords, Together
+from flatfoot.library.shelves import RULE_SETS
 from flatfoot.rules.refusal import Refusal, quoted
+from flatfoot.rules.rule_options import name_of, presets, to_toml, with_option
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.choice import Choice
@@ -130,8 +130,8 @@ class RuleEditor(Companion):
         typed = self.name.text().strip()
         return bool(typed) and not _is_preset(typed) and self.desk.library.all(RULE_SETS).get(typed) != self.rules
 
-    def _saving(self, name: str) -> Put:
-        return Put(f"saving of {name}", {(RULE_SETS.kind, name): self.rules})
+    def _saving(self, name: str) -> StoreRecords:
+        return StoreRecords(f"saving of {name}", {(RULE_SETS.kind, name): self.rules})
 
     def _offer_saving(self) -> None:
         saved = self.desk.library.all(RULE_SETS).get(self.name.text().strip())
@@ -154,11 +154,11 @@ class RuleEditor(Companion):
 
     def _forget(self) -> None:
         name = self.name.text().strip()
-        refusal = self.desk.attempt(Put(f"deletion of {name}", {(RULE_SETS.kind, name): None}))
+        refusal = self.desk.attempt(StoreRecords(f"deletion of {name}", {(RULE_SETS.kind, name): None}))
         self._say(f"{quoted(name)} is deleted. Ctrl+Z brings it back.", refusal)
 
     def _import(self) -> None:
-        from flatfoot.campaign.rule_files import read_rules
+        from flatfoot.exchange.rule_files import read_rules
 
         if chosen := chooser().getOpenFileName(self, "Import a rule set", str(last_folder(self.main)), _FILES)[0]:
             try:

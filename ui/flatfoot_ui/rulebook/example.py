@@ -4,18 +4,18 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCompleter, QGridLayout, QLabel, QWidget
 
-from flatfoot.fight.attacks import Attack
-from flatfoot.fight.creatures import all_entries, find_creature
+from flatfoot.commands.preview import percent
+from flatfoot.fight.combat.attack_commands import MakeAttack
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.jobs import Weigh, under
 from flatfoot.forecast.result import Odds
-from flatfoot.language.preview import percent
+from flatfoot.library.creature_search import all_entries, find_creature
+from flatfoot.rules.armor.defenses import bonus_text
+from flatfoot.rules.attack import Attack, attack_of
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.defense import bonus_text
-from flatfoot.rules.health import max_hp
+from flatfoot.rules.hit_points import max_hp
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.swing import Swing, swing_of
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.choice import Choice
 from flatfoot_ui.desk import Desk
@@ -65,7 +65,7 @@ class Example(QWidget):
         super().__init__()
         self._desk, self._rules, self.asker = desk, desk.rules, Asker(self)
         self._names: list[str] = []
-        self._swings: list[Swing] = []
+        self._swings: list[Attack] = []
         self._fights: list[Fight] = []
         self.attacker, self.attack, self.defender = Who("Attacker"), Choice("Attack"), Who("Defender")
         chips = {"adv": "Advantage", "touch": "Touch", "crit": "Crit", "caught": "Caught flat-footed"}
@@ -105,8 +105,8 @@ class Example(QWidget):
         names = list(dict.fromkeys([*(who.name for who in everyone), *known]))
         if names != self._names:
             self._names = names
-            armed = (who.name for who in everyone if not who.friendly and who.creature.attacks)
-            self.attacker.offer(names, next(armed, _USUAL[0]))
+            attack_damage = (who.name for who in everyone if not who.friendly and who.creature.attacks)
+            self.attacker.offer(names, next(attack_damage, _USUAL[0]))
             self.defender.offer(names, next((who.name for who in everyone if who.character), _USUAL[1]))
         pair = rules, self._desk.rules
         used = {
@@ -135,7 +135,7 @@ class Example(QWidget):
             self._refuse(f"{by.name} has no attack that deals damage. Choose another attacker.")
             return
         swing = self._swings[self.attack.currentIndex()]
-        attack = Attack(_BY, _TARGET, replace(swing, flags=swing.flags | flags - {"caught"}))
+        attack = MakeAttack(_BY, _TARGET, replace(swing, flags=swing.flags | flags - {"caught"}))
         self.asker.ask(Weigh(tuple((each, attack) for each in self._fights)))
 
     def _picked(self, choice: Who, number: int) -> Combatant:
@@ -151,7 +151,7 @@ class Example(QWidget):
         return Combatant(number, creature, "character" if creature.character else "enemy")
 
     def _offer_attacks(self, by: Combatant) -> None:
-        swings = [swing_of(action) for action in by.creature.attacks if action.attack and action.attack.damage]
+        swings = [attack_of(action) for action in by.creature.attacks if action.attack and action.attack.damage]
         chosen = self.attack.currentIndex() if swings == self._swings else 0
         self._swings = swings
         self.attack.clear()

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from flatfoot.fight.library import RULE_SETS
 from flatfoot.fight.state import Fight
+from flatfoot.library.shelves import RULE_SETS
+from flatfoot.rules.armor.defenses import bonus_text
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.armor.wear import after_steps, wear_of
+from flatfoot.rules.attack import attack_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.damage import damage_text, parse_damage
-from flatfoot.rules.defense import bonus_text
-from flatfoot.rules.options import name_of
+from flatfoot.rules.rule_options import name_of
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.swing import swing_of
-from flatfoot.rules.systems.roster import system_of
-from flatfoot.rules.wear import after_steps, wear_of
 from flatfoot_ui.colors import LIGHT
 from flatfoot_ui.files.saving import save
 from flatfoot_ui.paper import pdf
@@ -109,7 +109,7 @@ def _kit(who: Combatant, rules: RuleSet) -> str:
 
 def _attacks(who: Combatant, rules: RuleSet) -> list[str]:
     lines = []
-    for swing in map(swing_of, who.creature.attacks[:_MOST_ATTACKS]):
+    for swing in map(attack_of, who.creature.attacks[:_MOST_ATTACKS]):
         # As a player calls it, which is what a hit that is already decided is compared with.
         rolled = damage_text(system_of(rules).known(parse_damage(swing.known), replace(swing, bare=True), who, rules))
         lines.append(

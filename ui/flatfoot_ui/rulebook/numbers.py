@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from flatfoot.rules.armor.defenses import defense_text, defenses
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.armor.wear import next_step_text, wear_of
 from flatfoot.rules.breakdown import Breakdown
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.defense import defense_text, defenses
-from flatfoot.rules.health import maximum
+from flatfoot.rules.hit_points import max_hp_breakdown
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.systems.roster import system_of
-from flatfoot.rules.wear import outlook, wear_of
 
 
 class Number(NamedTuple):
@@ -19,7 +19,7 @@ class Number(NamedTuple):
 
 def numbers(who: Combatant, rules: RuleSet) -> dict[str, Number]:
     """The keys depend only on the rules, and a rule that is off has none."""
-    system, guards, most = system_of(rules), defenses(who, rules), maximum(who, rules)
+    system, guards, most = system_of(rules), defenses(who, rules), max_hp_breakdown(who, rules)
 
     def defense(heading: str, sums: Breakdown) -> Number:
         return Number(heading, defense_text(sums, rules), str(sums))
@@ -40,5 +40,5 @@ def numbers(who: Combatant, rules: RuleSet) -> dict[str, Number]:
     if rules.wear:
         wear = wear_of(who, rules)
         marks = "broken" if wear.broken else f"{wear.marks} of {wear.limit}" if wear.most else "–"
-        found["wear"] = Number("Marks", marks, outlook(wear, rules))
+        found["wear"] = Number("Marks", marks, next_step_text(wear, rules))
     return found

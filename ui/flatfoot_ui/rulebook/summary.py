@@ -1,9 +1,9 @@
 """A rule set in words, for the editor, the help sheet and the players' handout."""
 
-from flatfoot.rules.games import GAMES
-from flatfoot.rules.options import applies, choices, options, value_in_force, value_text
+from flatfoot.rules.armor.systems.registry import SYSTEMS
+from flatfoot.rules.editions import EDITIONS
+from flatfoot.rules.rule_options import applies, choices, options, value_in_force, value_text
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.systems.roster import SYSTEMS
 
 # Keys that share a prefix are one table: its title and its sentence.
 TABLES = {
@@ -95,7 +95,7 @@ _CHOICES = {
 
 def choice_name(key: str, value: str) -> str:
     if key in ("game", "system"):
-        return GAMES[value].title if key == "game" else SYSTEMS[value].title
+        return EDITIONS[value].title if key == "game" else SYSTEMS[value].title
     return _CHOICES.get(key, {}).get(value, (value.capitalize(),))[0]
 
 

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QBoxLayout, QCheckBox, QGridLayout, QLabel, QWidge
 
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.pace import pace_assumptions, pace_sentence, party_paces
-from flatfoot.rules.options import applies, bounds, choices, offered, options, value_in_force, value_text
+from flatfoot.rules.armor.systems.registry import SYSTEMS
+from flatfoot.rules.rule_options import applies, bounds, choices, offered, options, value_in_force, value_text
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.rules.systems.roster import SYSTEMS
 from flatfoot_ui.choice import Choice
 from flatfoot_ui.controls import Dial
 from flatfoot_ui.rulebook.summary import TABLES, choice_name, sentence, sentences, table_keys, table_of

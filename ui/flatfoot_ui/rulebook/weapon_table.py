@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from flatfoot.rules.gear import CATEGORIES, Category, weapons
+from flatfoot.rules.creatures.gear import CATEGORIES, Category, weapons
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.choice import Choice
 from flatfoot_ui.widgets import column, empty, label, row

@@ -7,7 +7,7 @@ from flatfoot.bestiary.attacks import attack_rolls, leading_damage
 from flatfoot.bestiary.effects import DAMAGE_TYPE, NAMED_TERM
 from flatfoot.bestiary.prose import NUMBERS
 from flatfoot.bestiary.routines import is_multiattack
-from flatfoot.rules.action import Action, Save
+from flatfoot.rules.creatures.action import Action, Save
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.refusal import Refusal, quoted

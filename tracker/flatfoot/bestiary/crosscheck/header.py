@@ -10,9 +10,9 @@ from flatfoot.bestiary.effects import CONDITIONS, DAMAGE_TYPE, NAMED_TERM
 from flatfoot.bestiary.figures import experience
 from flatfoot.bestiary.prose import signed
 from flatfoot.bestiary.routines import is_multiattack
-from flatfoot.rules.creature import ABILITIES, SIZES, Creature
+from flatfoot.rules.creatures.creature import ABILITIES, SIZES, Creature
 from flatfoot.rules.dice import parse_dice
-from flatfoot.rules.games import FIFTH
+from flatfoot.rules.editions import FIFTH
 from flatfoot.rules.refusal import quoted
 
 _SCORE = re.compile(r"(\d\d?)\s?\( ?([-+−–] ?\d{1,2}|0)\)")

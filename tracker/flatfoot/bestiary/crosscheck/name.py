@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from flatfoot.rules.creature import SIZES
+from flatfoot.rules.creatures.creature import SIZES
 from flatfoot.rules.refusal import quoted
 
 _TYPE_LINE = rf"\b(?:{'|'.join(SIZES)}) \w{{3,12}}(?: \([^()]{{1,40}}\))?, (?:un|any|neu|law|cha|typ)"

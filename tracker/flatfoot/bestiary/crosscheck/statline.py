@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from flatfoot.bestiary.bx_shorthand import with_dice
 from flatfoot.bestiary.crosscheck.name import name_doubts
 from flatfoot.bestiary.prose import signed
-from flatfoot.rules.action import Action
-from flatfoot.rules.creature import Creature
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.refusal import quoted

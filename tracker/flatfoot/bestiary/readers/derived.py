@@ -10,7 +10,7 @@ from flatfoot.bestiary.header import read_header
 from flatfoot.bestiary.passages import Passage
 from flatfoot.bestiary.prose import folded
 from flatfoot.bestiary.readers.node import Node
-from flatfoot.rules.action import Kind
+from flatfoot.rules.creatures.action import Kind
 from flatfoot.rules.refusal import Refusal, quoted
 
 _LONGEST_CHAIN = 10

@@ -13,8 +13,8 @@ from flatfoot.bestiary.readers.fight_club_player import SIZE_CODES, SKILLS, play
 from flatfoot.bestiary.readers.found import Draft, Found, Lineup, Member
 from flatfoot.bestiary.readers.markup import attack_wording, bonuses, class_named, noted
 from flatfoot.bestiary.readers.xml_tree import load_xml, text_in
-from flatfoot.rules.action import Kind
-from flatfoot.rules.creature import ABILITIES
+from flatfoot.rules.creatures.action import Kind
+from flatfoot.rules.creatures.creature import ABILITIES
 
 _SECTIONS: dict[str, Kind] = {"trait": "trait", "action": "action", "bonus": "bonus", "reaction": "reaction"}
 _SECTIONS |= {"legendary": "legendary", "mythic": "legendary", "lair": "lair"}

@@ -13,10 +13,10 @@ from flatfoot.bestiary.prose import folded
 from flatfoot.bestiary.readers.markup import attacks_per_turn, bonuses, class_named, distances, noted
 from flatfoot.bestiary.readers.node import Node
 from flatfoot.bestiary.readers.xml_tree import text_in
-from flatfoot.rules.creature import ABILITIES, SIZES, Creature
-from flatfoot.rules.games import FIFTH
-from flatfoot.rules.gear import CATEGORIES
-from flatfoot.rules.printed import book_ac
+from flatfoot.rules.armor.printed_ac import book_ac
+from flatfoot.rules.creatures.creature import ABILITIES, SIZES, Creature
+from flatfoot.rules.creatures.gear import CATEGORIES
+from flatfoot.rules.editions import FIFTH
 from flatfoot.rules.refusal import quoted
 
 SIZE_CODES = dict(zip("012345", SIZES, strict=True))

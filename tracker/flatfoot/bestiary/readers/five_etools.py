@@ -15,9 +15,9 @@ from flatfoot.bestiary.readers.five_etools_text import entry_text, spellcasting_
 from flatfoot.bestiary.readers.found import Draft, Found
 from flatfoot.bestiary.readers.markup import bonuses, distances, noted
 from flatfoot.bestiary.readers.node import Node
-from flatfoot.rules.action import Kind
-from flatfoot.rules.creature import ABILITIES
-from flatfoot.rules.games import FIFTH
+from flatfoot.rules.creatures.action import Kind
+from flatfoot.rules.creatures.creature import ABILITIES
+from flatfoot.rules.editions import FIFTH
 from flatfoot.rules.refusal import Refusal, quoted
 
 _SECTIONS: dict[str, Kind] = {

@@ -16,7 +16,7 @@ from flatfoot.bestiary.readers.foundry_items import Item
 from flatfoot.bestiary.readers.foundry_text import Known, description, names_by_id
 from flatfoot.bestiary.readers.markup import SENSES, attacks_per_turn, bonuses, class_named, distances, noted
 from flatfoot.bestiary.readers.node import Node
-from flatfoot.rules.action import Action
+from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.damage import WEAPON_TYPES
 from flatfoot.rules.refusal import Refusal, quoted
 

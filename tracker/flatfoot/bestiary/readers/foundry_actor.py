@@ -7,9 +7,9 @@ from flatfoot.bestiary.figures import proficiency_at
 from flatfoot.bestiary.readers.foundry_effects import affected, enchanted, system_of
 from flatfoot.bestiary.readers.foundry_formula import worked_out
 from flatfoot.bestiary.readers.node import Node
-from flatfoot.rules.creature import ABILITIES
+from flatfoot.rules.creatures.creature import ABILITIES
 from flatfoot.rules.dice import MAX_NUMBER, Dice
-from flatfoot.rules.games import FIFTH
+from flatfoot.rules.editions import FIFTH
 
 _NONE = Dice()
 _MOST_REFERENCES = 20  # on the way to one number; more than that go round in a circle

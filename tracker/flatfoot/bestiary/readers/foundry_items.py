@@ -14,7 +14,7 @@ from flatfoot.bestiary.readers.foundry_rolls import Rolls
 from flatfoot.bestiary.readers.foundry_text import Known, description, heading
 from flatfoot.bestiary.readers.foundry_totals import caster_level, is_of_2024
 from flatfoot.bestiary.readers.node import NOTHING, Node
-from flatfoot.rules.action import Action, Kind
+from flatfoot.rules.creatures.action import Action, Kind
 
 _KINDS: dict[str, Kind] = {"action": "action", "bonus": "bonus", "reaction": "reaction", "legendary": "legendary"}
 _KINDS |= {"mythic": "legendary", "lair": "lair"}

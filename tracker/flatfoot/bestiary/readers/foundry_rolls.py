@@ -8,8 +8,8 @@ from flatfoot.bestiary.readers.foundry_actor import Actor, gear_type
 from flatfoot.bestiary.readers.foundry_effects import system_of
 from flatfoot.bestiary.readers.foundry_totals import magic_bonus
 from flatfoot.bestiary.readers.node import NOTHING, Node
-from flatfoot.rules.action import Attack, Form, Save
-from flatfoot.rules.damage import TYPES, UNTYPED, Part, damage_text
+from flatfoot.rules.creatures.action import AttackStats, Form, Save
+from flatfoot.rules.damage import TYPES, UNTYPED, DamagePart, damage_text
 from flatfoot.rules.dice import Dice
 
 _ATTACKS = ("mwak", "rwak", "msak", "rsak")
@@ -26,7 +26,7 @@ class Rolls:
         self.first = {one["type"].text: one for one in reversed(self.activities.values())}  # of each type
         self.attack_type = self._attack_type()
 
-    def attack(self) -> Attack | None:
+    def attack(self) -> AttackStats | None:
         if not (kind := self.attack_type):
             return None
         activity, actor = self.first.get("attack", NOTHING), self.actor
@@ -40,7 +40,9 @@ class Rolls:
             first, *typed = self._typed(to_all["damage"].text, UNTYPED, modifier)
             parts = [replace(parts[0], dice=parts[0].dice.plus(first.dice).plus(magic)), *parts[1:], *typed]
         marks = ["ranged"] * (kind[0] == "r") + ["spell"] * (kind[1] == "s") + self._properties()
-        return Attack(bonus, damage_text(tuple(parts)), tuple(form for mark, form in _FORMS.items() if mark in marks))
+        return AttackStats(
+            bonus, damage_text(tuple(parts)), tuple(form for mark, form in _FORMS.items() if mark in marks)
+        )
 
     def save(self, activity: Node) -> Save | None:
         stored = (activity or self.system)["save"]
@@ -96,7 +98,7 @@ class Rolls:
         base = (self.system["type.baseItem"] | self.system["baseItem"]).text
         return self.actor.proficiency if trained & {self.gear[:3], base} else 0
 
-    def _parts(self, activity: Node, modifier: int) -> list[Part]:
+    def _parts(self, activity: Node, modifier: int) -> list[DamagePart]:
         if not activity:
             pairs = ([*(one.text for one in part), "", ""] for part in self.system["damage.parts"])
             formulas = [(pair[0], pair[1]) for pair in pairs]
@@ -110,13 +112,13 @@ class Rolls:
         parts = [part for formula, kind in dealt for part in self._typed(formula, kind, modifier)]
         return [part for part in parts if part.dice != Dice()]
 
-    def _typed(self, formula: str, kind: str, modifier: int) -> list[Part]:
+    def _typed(self, formula: str, kind: str, modifier: int) -> list[DamagePart]:
         """The formula's own part, and then each term that names another type, as "1d8[radiant]" does."""
         terms = [term for term in _TYPED.finditer(formula) if term[2] != kind]
         for term in terms:
             formula = formula.replace(term[0], "", 1)
         pairs = [(formula, kind if kind in TYPES else UNTYPED), *((term[1], term[2]) for term in terms)]
-        return [Part(self.actor.roll(dice, {"mod": modifier}), kind) for dice, kind in pairs]
+        return [DamagePart(self.actor.roll(dice, {"mod": modifier}), kind) for dice, kind in pairs]
 
 
 def _formula(part: Node) -> tuple[str, str]:

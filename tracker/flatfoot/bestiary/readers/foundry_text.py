@@ -9,7 +9,7 @@ from flatfoot.bestiary.describe import attack_text
 from flatfoot.bestiary.readers.foundry_actor import Actor
 from flatfoot.bestiary.readers.markup import ABILITY_NAMES, noted, prose
 from flatfoot.bestiary.readers.node import NOTHING, Node
-from flatfoot.rules.action import Attack, Save
+from flatfoot.rules.creatures.action import AttackStats, Save
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.refusal import Refusal
 
@@ -29,7 +29,7 @@ class Known(Struct, frozen=True):
     actor: Actor
     names: Mapping[str, str]  # of its items, by id
     system: Node = NOTHING  # of the item that is described
-    attack: Attack | None = None
+    attack: AttackStats | None = None
     saves: Mapping[str, Save] = {}  # by the activity's id
     damages: Mapping[str, str] = {}  # likewise
 
@@ -84,7 +84,7 @@ def _rolled(roll: re.Match[str], known: Known) -> str:
     if command == "/item":
         return shown or (known.names.get(words.rpartition(".")[2]) or _ID.sub("", words))
     if command == "/attack" and (attack := known.attack):
-        return attack_text(Attack(attack.bonus, forms=attack.forms)).rstrip(".")
+        return attack_text(AttackStats(attack.bonus, forms=attack.forms)).rstrip(".")
     if command == "/damage" and not words:
         usual = known.attack or save
         damage = known.damages.get(key) or (usual.damage if usual else next(iter(known.damages.values()), ""))

@@ -7,9 +7,9 @@ from flatfoot.bestiary.readers.foundry_actor import Actor, advancement, gear_typ
 from flatfoot.bestiary.readers.foundry_effects import is_attuned, system_of
 from flatfoot.bestiary.readers.markup import bonuses, noted
 from flatfoot.bestiary.readers.node import Node
-from flatfoot.rules.creature import ABILITIES
+from flatfoot.rules.creatures.creature import ABILITIES
+from flatfoot.rules.creatures.gear import armors, find_armor
 from flatfoot.rules.dice import parse_dice
-from flatfoot.rules.gear import armors, find_armor
 from flatfoot.rules.refusal import Refusal, quoted
 
 _FORMULAS = {

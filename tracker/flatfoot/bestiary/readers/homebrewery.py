@@ -18,7 +18,7 @@ from flatfoot.bestiary.passages import Passage
 from flatfoot.bestiary.prose import tidy
 from flatfoot.bestiary.readers.found import Draft, Found
 from flatfoot.bestiary.readers.markup import plain, prose
-from flatfoot.rules.action import Kind
+from flatfoot.rules.creatures.action import Kind
 
 _SPACER = re.compile(r"[-_*:| ]*|\\(?:page|column)\w{0,12}|```|null|\{[^{}]{0,200}\}")
 _BRACES = re.compile(r"\{\{(?:[\w,#:%.=-]|\"[^\"]{0,80}\"){0,200} ?|\}\}")

@@ -11,9 +11,9 @@ from flatfoot.bestiary.header import read_type
 from flatfoot.bestiary.readers.found import Draft, Found, Lineup, Member, broken
 from flatfoot.bestiary.readers.markup import bonuses, class_named, noted, passage, plain, prose
 from flatfoot.bestiary.readers.node import Node, load_json
-from flatfoot.rules.action import Kind
-from flatfoot.rules.creature import ABILITIES
-from flatfoot.rules.games import FIFTH
+from flatfoot.rules.creatures.action import Kind
+from flatfoot.rules.creatures.creature import ABILITIES
+from flatfoot.rules.editions import FIFTH
 from flatfoot.rules.refusal import Refusal
 
 TITLE = "Improved Initiative"

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from flatfoot.bestiary.body import flowed
 from flatfoot.bestiary.passages import Passage
 from flatfoot.bestiary.prose import folded
-from flatfoot.rules.action import Kind
-from flatfoot.rules.classes import classes
+from flatfoot.rules.creatures.action import Kind
+from flatfoot.rules.creatures.character_classes import classes
 
 _BLOCK_TAG = re.compile(r"</?(?:p|div|br|hr|li|ul|ol|tr|table|section|blockquote|h[1-6])\b[^<>]{0,500}>", re.IGNORECASE)
 _TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|img|font|sup|sub|small|code|td|th|tbody|thead)\b[^<>]{0,500}>", re.I)

@@ -15,7 +15,7 @@ from flatfoot.bestiary.readers.found import Draft, Found
 from flatfoot.bestiary.readers.markup import plain
 from flatfoot.bestiary.readers.node import Node
 from flatfoot.bestiary.readers.obsidian_yaml import load_yaml
-from flatfoot.rules.action import Kind
+from flatfoot.rules.creatures.action import Kind
 from flatfoot.rules.refusal import Refusal
 
 _SECTIONS: dict[str, Kind] = {

@@ -14,7 +14,7 @@ from flatfoot.bestiary.readers.five_etools_text import entry_text, untagged
 from flatfoot.bestiary.readers.found import Draft, Found
 from flatfoot.bestiary.readers.markup import ABILITY_NAMES, attack_wording, damage_wording, noted, passage, plain, prose
 from flatfoot.bestiary.readers.node import NOTHING, Node
-from flatfoot.rules.action import Kind
+from flatfoot.rules.creatures.action import Kind
 
 _SECTION_KEYS: dict[Kind, str] = {
     "trait": "traits trait specialabilities specialtraits features abilities",

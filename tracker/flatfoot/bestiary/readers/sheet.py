@@ -22,7 +22,7 @@ from flatfoot.bestiary.readers.found import Draft, Found, broken
 from flatfoot.bestiary.readers.markup import attack_wording, class_named, damage_wording, prose, with_sign
 from flatfoot.bestiary.readers.node import Node
 from flatfoot.bestiary.reading import stated
-from flatfoot.rules.creature import ABILITIES
+from flatfoot.rules.creatures.creature import ABILITIES
 from flatfoot.rules.refusal import Refusal
 
 Row = Sequence[str]

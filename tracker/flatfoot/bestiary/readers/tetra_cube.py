@@ -11,11 +11,11 @@ from flatfoot.bestiary.prose import signed
 from flatfoot.bestiary.readers.found import Draft, Found
 from flatfoot.bestiary.readers.markup import SENSES, bonuses, distances, noted, passage, plain
 from flatfoot.bestiary.readers.node import Node
-from flatfoot.rules.action import Kind
-from flatfoot.rules.creature import ABILITIES, SIZES
+from flatfoot.rules.creatures.action import Kind
+from flatfoot.rules.creatures.creature import ABILITIES, SIZES
+from flatfoot.rules.creatures.gear import armors, find_armor
 from flatfoot.rules.dice import parse_dice
-from flatfoot.rules.games import FIFTH
-from flatfoot.rules.gear import armors, find_armor
+from flatfoot.rules.editions import FIFTH
 from flatfoot.rules.refusal import Refusal
 
 _HIT_DIE = dict(zip(SIZES, (4, 6, 8, 10, 12, 20), strict=True))

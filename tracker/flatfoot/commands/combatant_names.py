@@ -1,0 +1,107 @@
+"""Which combatant a typed word means."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from flatfoot.bestiary.prose import singulars
+from flatfoot.fight.state import Fight
+from flatfoot.last_result_cache import LastResultCache
+from flatfoot.phrases import listed
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.refusal import Refusal, quoted, unknown
+
+_SIDES = {"party": ("character", "ally"), "enemies": ("enemy",), "everyone": ("character", "ally", "enemy")}
+
+
+@lru_cache(maxsize=4096)
+def squeezed(name: str) -> str:
+    """Without case, accents or spaces."""
+    letters = unicodedata.normalize("NFKD", name.casefold().replace("’", "'"))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter) and not letter.isspace())
+
+
+class _Index:
+    """A fight's names, so that a line that names a thousand combatants does not read them a thousand times."""
+
+    def __init__(self, fight: Fight) -> None:
+        self.keyed = [(squeezed(who.name), who) for who in fight.combatants.values()]
+        self.exact: dict[str, list[Combatant]] = {}
+        self.numbered: dict[str, list[tuple[str, Combatant]]] = {}
+        for key, who in self.keyed:
+            start, number = _split(key)
+            self.exact.setdefault(key, []).append(who)
+            self.numbered.setdefault(number, []).append((start, who))
+
+
+_index_of = LastResultCache(_Index)
+
+
+def _split(key: str) -> tuple[str, str]:
+    start = key.rstrip("0123456789")
+    return start, key[len(start) :]
+
+
+def candidates(word: str, fight: Fight) -> list[Combatant]:
+    """The exact name, else that name without spaces, else a start of it with its number."""
+    index = _index_of(fight)
+    key = squeezed(word)
+    if not key:
+        return []
+    if found := index.exact.get(key):
+        return [who for who in found if who.name.casefold() == word.casefold()] or list(found)
+    start, number = _split(key)
+    if start and number and (found := [who for name, who in index.numbered.get(number, ()) if name.startswith(start)]):
+        return found
+    # "goblin1" is never Goblin 12.
+    found = [who for name, who in index.keyed if name.startswith(key) and not (number and name[-1].isdigit())]
+    return found or [who for name, who in index.keyed if who.letter and _start_and_letter(key, name, who.letter)]
+
+
+def _start_and_letter(key: str, name: str, letter: str) -> bool:
+    """As `gb` for the concealed Goblin B."""
+    start = key.removesuffix(letter.lower())
+    return start not in ("", key) and name.startswith(start)
+
+
+def _by_later_word(word: str, fight: Fight) -> list[Combatant]:
+    """As `dragon` for the Adult Red Dragon, or `drow2` for Elf, Drow 2."""
+    start, number = _split(squeezed(word))
+    fitting = (who for who in fight.combatants.values() if number in ("", _split(squeezed(who.name))[1]))
+    return [who for who in fitting if len(start) > 2 and start in map(squeezed, who.name.split())]
+
+
+def one(word: str, fight: Fight) -> Combatant:
+    found = candidates(word, fight) or _by_later_word(word, fight)
+    if len(found) > 1:
+        raise Refusal(f"{quoted(word)} could be {listed([who.name for who in found], 'or')}.")
+    if not found:
+        raise unknown("combatant", word, [who.name for who in fight.combatants.values()])
+    return found[0]
+
+
+def several(word: str, fight: Fight) -> list[Combatant]:
+    """One combatant, or all who are left of a side or of a creature's copies ("kobolds")."""
+    key = squeezed(word)
+    named = candidates(word, fight)
+    # "rats" is all of them, even when the concealed Rat S is among them.
+    plural = key.endswith("s") and " " not in word and all(who.letter for who in named)
+    if (plural or not named) and (group := _group(key, fight)):
+        return group
+    return [one(word, fight)]
+
+
+def _group(key: str, fight: Fight) -> list[Combatant]:
+    sides = _SIDES.get(key, ())
+    kinds = singulars(key)[1:]
+    left = (who for who in fight.combatants.values() if who.state != "dead" and not who.away)
+    return [who for who in left if who.acting_side in sides or squeezed(who.creature.name) in kinds]
+
+
+def typed(name: str) -> str:
+    """The name as one word of a command."""
+    return name.replace(" ", "") if re.fullmatch(r"\S+ \w{1,4}", name) and name[-1].isdigit() else enquoted(name)
+
+
+def enquoted(text: str) -> str:
+    return f'"{text}"' if " " in text else text

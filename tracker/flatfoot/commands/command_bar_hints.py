@@ -1,0 +1,30 @@
+"""What the command bar shows while a line is being typed."""
+
+from flatfoot.commands.completion import completions
+from flatfoot.commands.parser import VERBS, is_blank, parse
+from flatfoot.commands.preview import preview
+from flatfoot.commands.requests import AskOdds
+from flatfoot.commands.words import Incomplete
+from flatfoot.fight.command import Command
+from flatfoot.fight.rolls import Line
+from flatfoot.fight.state import Fight
+from flatfoot.library.shelves import Library
+from flatfoot.rules.refusal import Refusal
+
+
+def hints_for(text: str, fight: Fight, library: Library) -> tuple[list[str], Line]:
+    """Its completions, and what Enter would do, or else what is still wrong with it."""
+    if is_blank(text):
+        return [], ()
+    offers = completions(text, fight, library)
+    try:
+        request = parse(text, fight, library)
+        if isinstance(request, Command | AskOdds):
+            return offers, preview(fight, request.attack if isinstance(request, AskOdds) else request)
+    except Refusal as refusal:
+        others = [offer[text.rfind(" ") + 1 :] for offer in offers if offer != text]
+        if others and not text.endswith(" "):
+            return offers, (("", "Tab: "), ("plain", "  ·  ".join(others)))
+        return offers, (("" if isinstance(refusal, Incomplete) else "error", str(refusal)),)
+    verb = VERBS.get(text.split()[0].lower())
+    return offers, (("", verb.help.replace("`", "") if verb else ""),)

@@ -1,0 +1,106 @@
+"""What the window's search fields offer for a few typed words: effects, and things that call for a save."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from flatfoot.bestiary import catalog
+from flatfoot.commands.effect_fields import with_trait
+from flatfoot.library.saved_effects import known_effects
+from flatfoot.library.shelves import EFFECTS, Library
+from flatfoot.rules.combat.save_modifiers import SAVE_NAMES
+from flatfoot.rules.combat.spell_dc import spell_dc
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Action, Save
+from flatfoot.rules.creatures.creature import BX_SAVES
+from flatfoot.rules.editions import Edition
+from flatfoot.rules.effect import DEFENSE_PARTS, Effect, ReadyMade, conditions, ready_made
+
+_NUMBERED = re.compile(r"(.*?\S)\s+(?:for\s+|dc\s*)?(\d{1,5})\s*(?:(m|mins?|minutes?)|r|rds?|rounds?)?", re.IGNORECASE)
+_SPELLED_OUT = re.compile(r"([a-z]{3,})(?:\s+|$)(?:(?:dc\s*)?(\d{1,3})(?:\s+|$))?(.*?)\s*(half)?", re.IGNORECASE)
+
+
+def numbered(text: str) -> tuple[str, int | None]:
+    """The words, and the number after them. Minutes become rounds."""
+    text = " ".join(text.split())
+    found = _NUMBERED.fullmatch(text)
+    return (found[1], int(found[2]) * (10 if found[3] else 1)) if found else (text, None)
+
+
+def matching(words: str, names: Iterable[str]) -> list[str]:
+    """The name itself, then those that start so, then those with a later word that does."""
+    key = words.casefold()
+    found = [name for name in names if f" {key}" in f" {name.casefold()}"]
+    return sorted(found, key=lambda name: (name.casefold() != key, not name.casefold().startswith(key)))
+
+
+def effects_for(words: str, game: Edition, library: Library) -> list[ReadyMade]:
+    """Conditions, known effects, and last the words themselves as a new one."""
+    named = {name: ReadyMade(Effect(name, condition=True)) for name in sorted(conditions(game))}
+    named |= {key: made for key, made in sorted(known_effects(library).items()) if key not in named}
+    if game.family != "5e":
+        foreign = {key for key, made in ready_made().items() if not made.any_game} - library.all(EFFECTS).keys()
+        named = {key: made for key, made in named.items() if key not in foreign}
+    fresh = [ReadyMade(Effect(words))] if words and words.casefold() not in named else []
+    return [named[key] for key in matching(words, named)] + fresh
+
+
+def traits_of(effect: Effect) -> dict[str, str]:
+    """As `with_trait` reads them."""
+    return {
+        "attacks": effect.to_hit,
+        "saves": effect.to_save,
+        "damage": effect.to_damage,
+        "resist": ", ".join(effect.resist),
+        "harm": effect.harm,
+        "heals": effect.healing,
+        "max": str(effect.max_hp or ""),
+        **{part: str(effect.defense.get(part) or "") for part in DEFENSE_PARTS},
+    }
+
+
+def with_traits(effect: Effect, traits: Mapping[str, str]) -> Effect:
+    """An empty one is taken off."""
+    if traits == traits_of(effect):
+        return effect
+    effect = replace(effect, to_hit="", to_save="", to_damage="", resist=(), harm="", healing="", max_hp=0, defense={})
+    for key, text in traits.items():
+        effect = with_trait(effect, key, text) if text else effect
+    return effect
+
+
+def saves_for(words: str, by: Combatant | None, game: Edition) -> list[Action]:
+    """Its own actions that call for a save, then the SRD's spells. A DC that nobody gave is None."""
+    named = {a.name: a for a in (by.creature.actions if by else ()) if a.save and not a.attack}
+    own = matching(words, named)
+    if game.family != "5e":
+        return [named[name] for name in own]
+    dc = spell_dc(by.creature, game) if by else None
+    level = by.creature.level if by and by.creature.level else 1
+    taken = {name.casefold() for name in named}
+    spells = {a.name: a for a in _save_spells(game.source, dc, level) if a.name.casefold() not in taken}
+    return [(named | spells)[name] for name in matching(words, [*own, *spells])]
+
+
+def spelled_out(text: str, game: Edition) -> tuple[Save, str] | None:
+    """A save typed as "dex 15 8d6 fire half", with its damage still as text."""
+    found = _SPELLED_OUT.fullmatch(text.lstrip())
+    if not found:
+        return None
+    for ability in game.saves:
+        if SAVE_NAMES[ability].lower().startswith(found[1].lower()):
+            if ability in BX_SAVES:
+                return Save(ability, half=bool(found[4])), f"{found[2] or ''} {found[3]}".strip()
+            return Save(ability, int(found[2]) if found[2] else None, half=bool(found[4])), found[3]
+    return None
+
+
+@lru_cache(maxsize=16)
+def _save_spells(source: str, dc: int | None, level: int) -> list[Action]:
+    """Those that deal damage to an area come first."""
+    names = [spell.name for spell in catalog.spellbook(source).values() if "saving throw" in spell.text.lower()]
+    cast = (catalog.spell_action(name, source, bonus=None, dc=dc or 0, level=level) for name in names)
+    spells = [replace(spell, save=replace(spell.save, dc=dc)) for spell in cast if spell.save]
+    return sorted(spells, key=lambda spell: not (spell.save and spell.save.damage and spell.save.area))

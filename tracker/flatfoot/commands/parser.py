@@ -1,0 +1,86 @@
+"""The table of verbs. Parsing, completion, help and the manual's reference all come from it."""
+
+from msgspec.structs import replace
+
+from flatfoot.commands.requests import AskForecast, Help, QueueDice, Request, Show, Undo, Verb
+from flatfoot.commands.verbs import attack_verbs, encounter_verbs, health_verbs, setup_verbs
+from flatfoot.commands.words import Words
+from flatfoot.fight.facts.parse_values import one_of, whole
+from flatfoot.fight.free_roll import RollDice
+from flatfoot.fight.state import Fight
+from flatfoot.forecast.result import MAX_FIGHTS
+from flatfoot.library.shelves import Library
+from flatfoot.rules.dice import parse_dice
+from flatfoot.rules.refusal import unknown
+
+
+def parse(line: str, fight: Fight, library: Library) -> Request:
+    words = Words(line, fight, library)
+    verb = _verb(words.take("a command"))
+    words.usage = verb.usage
+    request = verb.parse(words)
+    words.done()
+    return request
+
+
+def is_blank(line: str) -> bool:
+    return line.strip()[:1] in ("", "#")
+
+
+def _verb(word: str) -> Verb:
+    if word.lower() not in VERBS:
+        raise unknown("command", word, VERBS)
+    return VERBS[word.lower()]
+
+
+def _forecast(words: Words) -> AskForecast:
+    asked = AskForecast()
+    while words:
+        key, _, text = words.take("").lower().partition("=")
+        if key[:1].isdigit() or key[:1] == "-":
+            asked = replace(asked, fights=whole("The number of fights", key.replace(",", ""), 1, MAX_FIGHTS))
+        elif key == "targets":
+            asked = replace(asked, targets=one_of("way to pick targets", text, ("random", "weakest")))
+        elif key == "area":
+            asked = replace(asked, area=whole("The area", text, 1, 1000))
+        elif key == "heal":
+            asked = replace(asked, heal=True)
+        elif key == "morale":
+            asked = replace(asked, morale=True)
+        else:
+            raise unknown("setting of a forecast", key, ("targets", "area", "heal", "morale"))
+    return asked
+
+
+def _help(words: Words) -> Help:
+    if not words:
+        return Help((f"Commands: {', '.join(sorted(VERBS))}.", "“help attack” explains one."))
+    verb = _verb(words.take("the command"))
+    return Help((verb.usage, verb.help.replace("`", "")))
+
+
+_OTHERS = (
+    Verb("roll DICE", "Rolls dice for no one.", lambda w: RollDice(parse_dice(w.rest("the dice")))),
+    Verb(
+        "dice [N…]",
+        "Queues faces for the next dice that the program rolls. Alone, it forgets them.",
+        lambda w: QueueDice(w.numbers("the faces") if w else ()),
+    ),
+    Verb(
+        "forecast [FIGHTS] [targets=random | targets=weakest] [area=N] [heal] [morale]",
+        "Plays the fight out many times from its present state.",
+        _forecast,
+    ),
+    Verb("undo", "Takes the last step back.", lambda _: Undo()),
+    Verb("redo", "Does it again, with the same dice.", lambda _: Undo(redo=True)),
+    Verb("show", "Prints the order.", lambda _: Show()),
+    Verb("help [COMMAND]", "Lists the commands, or explains one.", _help),
+)
+GROUPS = {
+    "Setting up and taking turns": setup_verbs.VERBS,
+    "Prepared and parked fights": encounter_verbs.VERBS,
+    "Attacks and damage": attack_verbs.VERBS,
+    "Hit points, effects and armor": health_verbs.VERBS,
+    "Everything else": _OTHERS,
+}
+VERBS = {verb.name: verb for verbs in GROUPS.values() for verb in verbs}

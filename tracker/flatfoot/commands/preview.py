@@ -1,0 +1,111 @@
+"""What Enter would do, in one line. No die is rolled for it, so it reveals nothing."""
+
+from flatfoot.fight.combat.attack_commands import MakeAttack, UseAction
+from flatfoot.fight.command import Command, Together
+from flatfoot.fight.rolls import Line, NoDice, RollNeeded
+from flatfoot.fight.run_command import run_command
+from flatfoot.fight.state import Fight
+from flatfoot.forecast.chance import aimed, chance
+from flatfoot.rules.armor.defenses import bonus_text, defense_text
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.refusal import Refusal
+
+SHOWN_LINES = 6
+MOST_FACES = 300  # the total of all dice's faces up to which the mean is quick enough to show as one types
+DOT = ("", " · ")
+
+
+def preview(fight: Fight, command: Command) -> Line:
+    """Raises the refusal that the command would meet before its first roll."""
+    if isinstance(command, MakeAttack) and command.called is None and command.swing.bonus is not None:
+        return _attack(fight, command)
+    try:
+        step = run_command(fight, command, NoDice())
+    except RollNeeded as stop:
+        lines = [*stop.lines[-SHOWN_LINES:], (("em", stop.ask.prompt),)]
+    else:
+        lines = step.lines[:SHOWN_LINES] or [(("", step.title),)]
+    if _has_weapon_total(command) and (note := system_of(fight.rules).total_note(fight.rules)):
+        lines.append((("", note),))
+    return joined(lines)
+
+
+def _has_weapon_total(command: Command) -> bool:
+    if isinstance(command, Together):
+        return any(map(_has_weapon_total, command.commands))
+    if not isinstance(command, MakeAttack) or not command.swing.with_weapon:
+        return False
+    return any(not part.dice.groups for part in parse_damage(command.swing.given)[:1])
+
+
+def joined(lines: list[Line]) -> Line:
+    return tuple(span for line in lines for span in (DOT, *line))[1:]
+
+
+def percent(share: float) -> str:
+    """Never rounded to a certainty."""
+    if 0.995 <= share < 1 - 1e-9:
+        return ">99%"
+    return "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
+
+
+def odds_text(fight: Fight, steps: list[Command]) -> str:
+    """ "45% · 4.1": the chance of one attack or of a failed save, and the mean damage of all the steps."""
+    try:
+        found = [_odds(fight, step) for step in steps]
+    except Refusal:
+        return ""  # it is refused again, with its reason, when it is used
+    figures = []
+    if len(found) == 1 and (hit := found[0][0]) is not None:
+        figures.append(percent(hit))
+    means = [mean for _, mean in found if mean is not None]
+    if len(means) == len(found):
+        figures.append(f"{sum(means):.1f}")
+    return " · ".join(figures)
+
+
+def _odds(fight: Fight, step: Command) -> tuple[float | None, float | None]:
+    if isinstance(step, MakeAttack):
+        return chance(fight, step).hit, _mean_damage(fight, step)
+    if not isinstance(step, UseAction) or not _is_light(
+        step.action.save.damage if step.action.save else step.action.damage
+    ):
+        return None, None
+    from flatfoot.forecast.odds import save_odds
+
+    found = save_odds(fight, step.by, step.action, step.targets[0], step.options)
+    return found.hit, found.mean
+
+
+def _is_light(damage: str) -> bool:
+    parts = parse_damage(damage)
+    return 0 < len(parts) <= 3 and sum(part.dice.highest - part.dice.lowest for part in parts) <= MOST_FACES
+
+
+def _mean_damage(fight: Fight, attack: MakeAttack) -> float | None:
+    """None where it is not known, or would take long enough to delay a key."""
+    if not _is_light(attack.swing.given or attack.swing.known):
+        return None
+    from flatfoot.forecast.odds import odds
+
+    try:
+        return odds(fight, attack).mean
+    except Refusal:
+        return None
+
+
+def _attack(fight: Fight, attack: MakeAttack) -> Line:
+    rules, swing = fight.rules, attack.swing
+    shot = aimed(fight, attack)[0]
+    mean = _mean_damage(fight, attack)
+    average = "" if mean is None else f" · {mean:.1f} damage on average"
+    owner = "" if attack.by is None else f"{fight.combatants[attack.by].name}'s "
+    return (
+        ("", owner),
+        ("strong", f"{swing.name or 'attack'} {bonus_text(swing.bonus or 0, rules)}"),
+        ("", f" against {fight.combatants[attack.target].name}'s "),
+        ("accent", f"{shot.defense_name} {defense_text(shot.defense, rules)}"),
+        ("", f" · hits {percent(chance(fight, attack).hit)}{average}"),
+        ("", " · Enter rolls it, or add the total you rolled"),
+    )

@@ -1,0 +1,183 @@
+"""The verbs that deal damage."""
+
+from msgspec.structs import replace
+
+from flatfoot.commands import combatant_names
+from flatfoot.commands.damage_syntax import Flags, action_named, ends_damage, hits, one_hit
+from flatfoot.commands.requests import AskOdds, Verb
+from flatfoot.commands.verbs.save_verb import parse_save
+from flatfoot.commands.words import Words, parses
+from flatfoot.fight.amend import HOWS, Amend
+from flatfoot.fight.combat.attack_commands import DealDamage, MakeAttack, UseAction, Volley, build_attack
+from flatfoot.fight.combat.spell_effects import effect_of
+from flatfoot.fight.command import Command, Together
+from flatfoot.fight.effects.limited_uses import Regain
+from flatfoot.fight.facts.parse_values import is_whole, one_of
+from flatfoot.fight.rolls import Roll
+from flatfoot.rules.attack import FLAGS, AttackOptions, default_attack
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Action, Rider
+from flatfoot.rules.refusal import Refusal, unknown
+
+
+def _extra(name: str, who: Combatant) -> Rider:
+    found = [
+        rider
+        for rider in who.creature.extras
+        if combatant_names.squeezed(rider.label).startswith(combatant_names.squeezed(name))
+    ]
+    if not found:
+        raise unknown("extra", name, [rider.label for rider in who.creature.extras])
+    return found[0]
+
+
+def _attack(words: Words) -> Command:
+    target = words.who()
+    flags = Flags()
+    extras = []
+    by = name = bonus = roll = rolled = None
+    given = ""
+    while words:
+        if words.accept("by"):
+            by = words.who()
+        elif words.accept("with"):
+            name = words.take("the action or weapon")
+        elif words.accept("plus"):
+            extras.append(words.take("the extra"))
+        elif words.accept("nat"):
+            roll = replace(roll or Roll(), shown=words.number("the d20's face", 1, 20))
+        elif words.accept("hit"):
+            roll = replace(roll or Roll(), passed=True)
+        elif words.accept("for"):
+            given = one_hit(words)
+        elif words.accept("rolled"):
+            rolled = words.number("the sum of the dice")
+        elif is_whole(words.next) and words.next[0] in "+-−":
+            bonus = words.number("the bonus", -100, 100)
+        elif is_whole(words.next):
+            roll = replace(roll or Roll(), total=words.number("the total", 0, 1000))
+        else:
+            flags.take(words, "by", "with", "nat", "hit", "for", "rolled")
+    attacker = by or words.actor()
+    riders = tuple(_extra(extra, attacker) for extra in extras)
+    action = action_named(name, attacker, words.fight.rules, thrown="ranged" in flags.words) if name else None
+    if action and not action.attack:
+        if roll or given or rolled is not None or bonus is not None or not action.rolls:
+            raise Refusal(
+                f"{action.name} is not one attack roll. Try: use {combatant_names.enquoted(action.name)} on WHO"
+            )
+        return UseAction(attacker.id, action, (target.id,), flags.words, riders, flags.cover, flags.spend)
+    if not action and (usual := default_attack(attacker)):
+        # Damage with a bonus of its own, or a spell's, is an attack made up on the spot.
+        if not given or (bonus is None and "spell" not in flags.words - usual.forms):
+            action = usual
+        elif bonus is None and usual.attack:
+            bonus = usual.attack.bonus
+    options, rules = AttackOptions(flags.words, riders, flags.cover, flags.spend), words.fight.rules
+    return build_attack(
+        attacker, target.id, action, rules, options, called=roll, given=given, rolled=rolled, bonus=bonus
+    )
+
+
+def _odds(words: Words) -> AskOdds:
+    attack = _attack(words)
+    if not isinstance(attack, MakeAttack):
+        raise Refusal("Odds are for one attack roll.")
+    return AskOdds(attack)
+
+
+def _damage(words: Words) -> DealDamage:
+    def fits(rest: list[str]) -> bool:
+        return parses(hits, " ".join(word for word in rest if not ends_damage(word.lower())))
+
+    targets = words.whom_then(fits, "the damage")
+    return DealDamage(targets, hits(words.until(ends_damage, "the damage")), Flags().rest(words).words)
+
+
+def _by_and_action(words: Words) -> tuple[Combatant, Action]:
+    name = words.until(lambda word: word in ("by", "on"), "the action")
+    who = words.who() if words.accept("by") else words.actor()
+    return who, action_named(name, who, words.fight.rules)
+
+
+def _use(words: Words) -> Command:
+    who, action = _by_and_action(words)
+    targets: list[int] = []
+    if words.accept("on"):
+        while not targets or (words and words.next not in FLAGS and not words.next.startswith(("cover=", "spend="))):
+            targets += [target.id for target in combatant_names.several(words.take("on whom"), words.fight)]
+    each = targets if action.routine or action.attack or action.darts else dict.fromkeys(targets)
+    flags = Flags().rest(words)
+    use = UseAction(who.id, action, tuple(each), flags.words, cover=flags.cover, spend=flags.spend)
+    effect = effect_of(who.id, action, use.targets, words.fight)
+    return Together((use, effect)) if effect else use
+
+
+def _regain(words: Words) -> Regain:
+    who, action = _by_and_action(words)
+    return Regain(who.id, action)
+
+
+def _volley(words: Words) -> Volley:
+    attackers = words.whom(("at",))
+    words.expect("at")
+    volley = Volley(attackers, words.who().id)
+    flags = Flags()
+    while words:
+        if words.accept("with"):
+            action = action_named(words.take("the action"), words.fight.combatants[attackers[0]], words.fight.rules)
+            if not action.attack:
+                raise Refusal(f"A volley is one attack roll each, and {action.name} is not one.")
+            volley = replace(volley, action=action.name)
+        elif words.accept("hits"):
+            volley = replace(volley, hits=words.number("the number of hits", 0))
+        elif words.accept("faces"):
+            volley = replace(volley, faces=words.numbers("the dice"))
+        elif words.accept("rolled"):
+            volley = replace(volley, damage=words.numbers("the dice"))
+        elif words.accept("soak"):
+            volley = replace(volley, soak=words.numbers("the dice"))
+        else:
+            flags.take(words, "with", "hits", "faces", "rolled", "soak")
+    return replace(volley, flags=flags.words, cover=flags.cover, spend=flags.spend)
+
+
+def _amend(words: Words) -> Amend:
+    how = one_of("amendment", words.take("how"), HOWS)
+    return Amend(how, words.who().id if how == "target" else None)
+
+
+VERBS = (
+    Verb(
+        "attack TARGET [by WHO] [with ACTION] [+BONUS] [TOTAL | nat FACE | hit] [plus EXTRA] [FLAG…] "
+        "[for DAMAGE | rolled N]",
+        "One attack: by the acting combatant, with its first attack and the program's dice, unless told otherwise.",
+        _attack,
+    ),
+    Verb(
+        "odds TARGET [by WHO] [with ACTION] [+BONUS] [FLAG…] [for DAMAGE]", "The exact chances of that attack.", _odds
+    ),
+    Verb("damage WHO… DAMAGE [FLAG…]", "A hit that is already decided. `13,14,9 slashing` is three hits.", _damage),
+    Verb(
+        "save ABILITY DC WHO… [for DAMAGE] [half] [or CONDITION] [repeats] [FLAG…]",
+        "One damage roll and a save each. `WHO:14`, `:pass`, `:fail` or `:legendary` calls a result; `:full`, `:half` "
+        "or `:none` the damage. A B/X save needs no DC.",
+        parse_save,
+    ),
+    Verb(
+        "use ACTION [by WHO] [on WHO…] [FLAG…]",
+        "Any entry of a stat block: a breath, a spell, or a multiattack, rays or darts with a target for each.",
+        _use,
+    ),
+    Verb("regain ACTION [by WHO]", "Gives back a use, a slot or a recharge.", _regain),
+    Verb(
+        "volley WHO… at TARGET [with ACTION] [faces N,N… | hits N] [rolled N,N…] [soak N,N…] [FLAG…]",
+        "Many attackers against one target, as one step. Whatever is not given is rolled.",
+        _volley,
+    ),
+    Verb(
+        "amend hit | halve | miss | crit | full | target WHO",
+        "Lands the last attack differently, with the same dice. A miss takes only `hit` and `target`.",
+        _amend,
+    ),
+)

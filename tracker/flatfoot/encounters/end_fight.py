@@ -1,0 +1,94 @@
+"""Ending a fight, with its summary, and resting."""
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from flatfoot.fight.combat.apply_damage import settle_pending_damage
+from flatfoot.fight.command import Command
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.apply_effects import expire_effects
+from flatfoot.fight.effects.limited_uses import LEGENDARY, OWED, REACTION, key_of, recharging, regain
+from flatfoot.fight.effects.revealing import decide_old_effects, labels_in_use
+from flatfoot.fight.initiative.change_sides import SIDING
+from flatfoot.fight.remove_combatants import remove, xp_for
+from flatfoot.fight.rolls import NoDice
+from flatfoot.fight.state import Fight
+from flatfoot.phrases import counted
+from flatfoot.rules.combatant import Combatant, Tally
+
+ENDED = "end of the fight"  # the title of that step
+# What a combatant has only for the length of one fight.
+FIGHT_ONLY_FIELDS = (
+    *("initiative", "rank", "joined", "begun", "acted", "ticked", "surprised", "delaying", "fell"),
+    *("regeneration_blocked", "points_spent", "exposed_by", "pending", "pending_crit", "tally", "turned", "won_over"),
+)
+
+
+class FightSummary(Struct, frozen=True):
+    rounds: int
+    tallies: tuple[tuple[str, Tally], ...]  # each of the party, then the enemies together
+    xp: int
+    each: int | None  # with several characters to share it
+
+
+class EndFight(Command, frozen=True):
+    def apply(self, draft: FightDraft) -> str:
+        settle_pending_damage(draft)
+        _summarize(draft)
+        clear_field(draft)
+        return ENDED
+
+
+def clear_field(draft: FightDraft) -> None:
+    """Back to round 0 with no enemies. The rest keep their wounds and wear."""
+    decide_old_effects(draft)
+    expire_effects(draft, lambda _: True)
+    remove(draft, tuple(who.id for who in draft.combatants.values() if not who.in_party))
+    fresh = Combatant(0)
+    numbers: dict[str, int] = {}
+    for who in draft.order():
+        if who.turned and who.state != "dead":
+            draft.say("about", who=who.name, what=f"{SIDING[True]} again")
+        away = who.away if who.away == "absent" else ""
+        draft.change(who.id, away=away, **{name: getattr(fresh, name) for name in FIGHT_ONLY_FIELDS})
+        regain(draft, who.id, {LEGENDARY, OWED, REACTION, *map(key_of, recharging(who))})
+        if who.number:
+            numbers[who.creature.name] = max(who.number, numbers.get(who.creature.name, 0))
+    fight = draft.fight
+    letters = {name: n for name, n in fight.letters.items() if any(c.creature.name == name for c in draft.order())}
+    questions = tuple(question for question in fight.questions if question.kind in ("death", "concentration"))
+    draft.fight = Fight(
+        draft.combatants, fight.rules, next_id=fight.next_id, numbers=numbers, letters=letters, questions=questions
+    )
+    for kind, seen in fight.public_numbers.items():
+        if staying := {who: n for who, n in seen.items() if who in draft.combatants}:
+            draft.set(public_numbers=draft.fight.public_numbers | {kind: staying})
+    in_use = labels_in_use(draft.fight)
+    draft.set(secret_labels={label: secrecy for label, secrecy in fight.secret_labels.items() if label in in_use})
+    draft.set(veils={label: veil for label, veil in fight.veils.items() if label in in_use})
+
+
+def summary_of(fight: Fight) -> FightSummary:
+    """With the damage that still waits for the end of the turn."""
+    draft = FightDraft(fight, NoDice())
+    settle_pending_damage(draft)
+    party = [who for who in draft.order() if who.in_party and who.away != "absent"]
+    enemies = [who for who in draft.order() if not who.in_party]
+    tallies = [(who.name, who.tally) for who in party]
+    if enemies:
+        columns = zip(*(astuple(who.tally) for who in enemies), strict=True)
+        tallies.append(("The enemies", Tally(*map(sum, columns))))
+    xp = draft.fight.earned + sum(map(xp_for, enemies))
+    shares = len([who for who in party if who.character and (who.state != "dead" or fight.rules.game.dead_share_xp)])
+    return FightSummary(fight.round, tuple(tallies), xp, xp // shares if shares > 1 else None)
+
+
+def _summarize(draft: FightDraft) -> None:
+    summary = summary_of(draft.fight)
+    draft.say("ended", rounds=f" after {counted(draft.round, 'round')}" if draft.round else "")
+    for name, tally in summary.tallies:
+        rest = {"crit": tally.crits, "armor mark": tally.marks, "armor step": tally.steps}
+        more = "".join(f", {counted(count, noun)}" for noun, count in rest.items() if count)
+        draft.say("tally", who=name, dealt=tally.dealt, taken=tally.taken, more=more)
+    if summary.xp:
+        draft.say("xp", xp=f"{summary.xp:,}", each="" if summary.each is None else f", {summary.each:,} each")

@@ -1,0 +1,150 @@
+"""Setting a fight aside, and putting it back around the characters as they now are."""
+
+from msgspec.structs import replace
+
+from flatfoot.encounters.end_fight import FIGHT_ONLY_FIELDS, clear_field
+from flatfoot.fight.change_rules import under_new_rules
+from flatfoot.fight.combat.apply_damage import settle_pending_damage
+from flatfoot.fight.command import Command
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.remove_effects import set_effects
+from flatfoot.fight.effects.revealing import decide_old_effects
+from flatfoot.fight.initiative.rolling import place_newcomers, roll_missing
+from flatfoot.fight.public_names import numbers_on_resuming
+from flatfoot.fight.remove_combatants import Remove
+from flatfoot.fight.roster.add_combatants import name_copies
+from flatfoot.fight.state import Fight, check_room
+from flatfoot.library.encounter import Parked
+from flatfoot.library.shelves import PARKED, Library
+from flatfoot.rules.effect import Secrecy
+from flatfoot.rules.refusal import Refusal
+
+
+class Park(Command, frozen=True):
+    slot: str  # from `free_slot`
+
+    def apply(self, draft: FightDraft) -> str:
+        if not can_park(draft.fight):
+            raise Refusal("There is no fight to park.")
+        settle_pending_damage(draft)
+        decide_old_effects(draft)
+        stood = replace(draft.fight, combatants={who.id: who for who in draft.order()}, last_hit=None)
+        said = len(draft.events)
+        clear_field(draft)
+        draft.set(questions=())
+        del draft.events[said:]
+        party = [(stood.combatants[who.id], who) for who in draft.order()]
+        taken = {now.id: tuple(e for e in then.effects if e not in now.effects) for then, now in party}
+        lapsed = tuple(now.id for then, now in party if then.concentration and not now.concentration)
+        parked = Parked(stood, {who: effects for who, effects in taken.items() if effects}, lapsed)
+        draft.stored[PARKED.kind, self.slot] = parked
+        draft.say("about", who=parked.title, what="parked, to be resumed from the Fight menu or Prep")
+        return f"parking {parked.title}"
+
+
+class Resume(Command, frozen=True):
+    """The open fight, if there is one, is parked in `slot` first."""
+
+    key: str
+    parked: Parked
+    slot: str
+
+    def apply(self, draft: FightDraft) -> str:
+        if can_park(draft.fight):
+            Park(self.slot).apply(draft)
+        stood, now, here = self.parked.fight, draft.fight, set(draft.combatants)
+        check_room(len(here | stood.combatants.keys()))
+        draft.stored[PARKED.kind, self.key] = None
+        draft.say("about", who=self.parked.title, what=f"resumed in round {stood.round}" if stood.round else "resumed")
+        draft.fight = replace(
+            stood,
+            combatants=draft.combatants,
+            rules=now.rules,
+            next_id=max(now.next_id, stood.next_id),
+            numbers=_highest(now.numbers, stood.numbers),
+            letters=_highest(now.letters, stood.letters),
+            public_numbers=numbers_on_resuming(now, stood),
+            secret_labels=_secret_labels(now.secret_labels, stood.secret_labels),
+            veils=now.veils | stood.veils,
+            questions=(*stood.questions, *(q for q in now.questions if q not in stood.questions)),
+        )
+        self._put_back(draft)
+        self._restore_effects(draft, here)
+        decide_old_effects(draft)
+        if gone := tuple(who.id for who in stood.combatants.values() if who.in_party and who.id not in here):
+            Remove(gone).apply(draft)
+        _tell_apart(draft)
+        _seat_newcomers(draft, stood)
+        return f"resuming {self.parked.title}"
+
+    def _put_back(self, draft: FightDraft) -> None:
+        stood = self.parked.fight
+        for then in stood.combatants.values():
+            if now := draft.combatants.get(then.id):
+                away = now.away if "absent" in (now.away, then.away) else then.away
+                back = draft.change(now.id, away=away, **{name: getattr(then, name) for name in FIGHT_ONLY_FIELDS})
+                if back.side != then.side:
+                    draft.change(now.id, turned=False, won_over=False)
+            else:
+                draft.put(under_new_rules(then, stood.rules, draft.rules))
+
+    def _restore_effects(self, draft: FightDraft, here: set[int]) -> None:
+        """What depended on a concentration that has since ended, or turned to something else, stays away."""
+        then = self.parked.fight.combatants
+        for who in (draft[who] for who in self.parked.lapsed):
+            if who.up and not who.concentration:
+                old = then[who.id]
+                draft.change(who.id, concentration=old.concentration, concentration_secrecy=old.concentration_secrecy)
+        broken = {who.id for who in then.values() if who.concentration != draft[who.id].concentration}
+        for who in (draft[who] for who in then):
+            kept, back = (who.effects, self.parked.effects.get(who.id, ())) if who.id in here else ((), who.effects)
+            active_effects = [effect.plain for effect in kept]
+            back = tuple(
+                effect for effect in back if effect.holder not in broken and effect.plain not in active_effects
+            )
+            if (*kept, *back) != who.effects:
+                set_effects(draft, who.id, (*kept, *back))
+
+
+def can_park(fight: Fight) -> bool:
+    return bool(fight.round or fight.waves) or any(not who.friendly for who in fight.combatants.values())
+
+
+def parked_fights(library: Library) -> list[tuple[str, Parked]]:
+    """The latest first."""
+    return sorted(library.all(PARKED).items(), key=lambda item: -int(item[0]))
+
+
+def free_slot(library: Library) -> str:
+    return str(max(map(int, library.all(PARKED)), default=0) + 1)
+
+
+def resuming(key: str, library: Library) -> Resume:
+    return Resume(key, library.all(PARKED)[key], free_slot(library))
+
+
+def _highest(ours: dict[str, int], theirs: dict[str, int]) -> dict[str, int]:
+    return {name: max(ours.get(name, 0), theirs.get(name, 0)) for name in {**ours, **theirs}}
+
+
+def _secret_labels(ours: dict[str, Secrecy], theirs: dict[str, Secrecy]) -> dict[str, Secrecy]:
+    return {label: ours.get(label, Secrecy()) | theirs.get(label, Secrecy()) for label in {**ours, **theirs}}
+
+
+def _tell_apart(draft: FightDraft) -> None:
+    """An ally may have taken a parked enemy's name. The enemy keeps it, as its miniature is still marked."""
+    taken = {who.name for who in draft.order() if not who.in_party}
+    for who in draft.order():
+        if who.side == "ally" and not who.nickname and who.name in taken:
+            name_copies(draft, [draft.change(who.id, number=0).id])
+
+
+def _seat_newcomers(draft: FightDraft, stood: Fight) -> None:
+    """Whoever has joined the party since, or is back at the table, comes in as a latecomer."""
+    if draft.round:
+        seated = {who.id for who in stood.combatants.values() if who.initiative is not None}
+        late = tuple(who.id for who in draft.order() if who.id not in seated and not who.away)
+        for newcomer in late:
+            draft.change(newcomer, joined=draft.round)
+        roll_missing(draft, late)
+        place_newcomers(draft, late)

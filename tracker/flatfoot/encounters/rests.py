@@ -1,0 +1,73 @@
+"""Short and long rests, and spending hit dice."""
+
+from msgspec.structs import replace
+
+from flatfoot.fight.combat.apply_damage import settle_pending_damage
+from flatfoot.fight.combat.healing import heal
+from flatfoot.fight.command import Command
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.apply_effects import expire_effects
+from flatfoot.fight.effects.concentration import end_concentration
+from flatfoot.fight.effects.limited_uses import HIT_DICE, key_of, regain, spend
+from flatfoot.fight.effects.remove_effects import lose_effects, set_effects
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.armor.worn_armor import armor_of
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.effect import EXHAUSTION
+from flatfoot.rules.refusal import Refusal
+
+
+class Rest(Command, frozen=True):
+    long: bool = True
+
+    def apply(self, draft: FightDraft) -> str:
+        settle_pending_damage(draft)
+        draft.say("rest", kind="Long" if self.long else "Short")
+        expire_effects(draft, lambda _: True)
+        for who in [who for who in draft.combatants.values() if who.state != "dead"]:
+            if self.long:
+                _sleep(draft, who)
+            else:
+                regain(draft, who.id, {key_of(a) for a in who.creature.actions if a.per_rest or a.recharge})
+                if who.up and not who.has("unconscious", draft.rules):
+                    lose_effects(draft, who.id, lambda effect: effect.label == "prone")
+        return f"{'long' if self.long else 'short'} rest"
+
+
+class SpendHitDie(Command, frozen=True):
+    who: int
+    only_if_hurt: bool = False
+
+    def apply(self, draft: FightDraft) -> str:
+        who, rules = draft[self.who], draft.rules
+        dice = system_of(rules).hit_die(who, rules)
+        if who.state == "dead":
+            raise Refusal(f"{who.name} is dead.")
+        if self.only_if_hurt and who.up and not who.lost:
+            raise Refusal(f"{who.name} is at full health, so no hit die was spent.")
+        if dice is None:
+            raise Refusal(f"{who.name}'s hit die is not known. Give the class first.")
+        heal(draft, (who.id,), dice, exact=True, roller=who.id)
+        spend(draft, who.id, HIT_DICE, 1)
+        left = hit_dice_left(draft[who.id])
+        if left < 0:
+            draft.add("note", text="no hit dice were left")
+        else:
+            draft.add("note", text="1 hit die left" if left == 1 else f"{left} hit dice left")
+        return f"{who.name}'s hit die"
+
+
+def hit_dice_left(who: Combatant) -> int:
+    return (who.hit_dice or 1) - who.spent.get(HIT_DICE, 0)
+
+
+def _sleep(draft: FightDraft, who: Combatant) -> None:
+    end_concentration(draft, who.id)
+    lose_effects(draft, who.id, lambda effect: bool(effect.max_hp) or effect.label == "prone" or effect.level == 1)
+    rested = (replace(e, level=e.level - 1) if e.label == EXHAUSTION and e.level else e for e in draft[who.id].effects)
+    set_effects(draft, who.id, tuple(rested))
+    still_spent = who.spent.get(HIT_DICE, 0) - draft.rules.game.hit_dice_regained(who.hit_dice or 1)
+    spent = {HIT_DICE: still_spent} if still_spent > 0 else {}
+    draft.change(who.id, lost=0, temp=0, state="up", successes=0, failures=0, spent=spent)
+    if armor_of(who, draft.rules).natural:
+        draft.change(who.id, marks=0, steps=0)

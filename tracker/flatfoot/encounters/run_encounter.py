@@ -1,0 +1,125 @@
+"""Running a prepared encounter, and who an ambush surprises."""
+
+import re
+
+from msgspec.structs import replace
+
+from flatfoot.encounters.end_fight import clear_field
+from flatfoot.encounters.parking import Park, can_park
+from flatfoot.fight.command import Command
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.events import dice_sum
+from flatfoot.fight.initiative.rolling import Surprise
+from flatfoot.fight.rolls import DiceSource, ProgramDice, RollRequest
+from flatfoot.fight.roster.add_combatants import add_squad
+from flatfoot.fight.run_command import run_command
+from flatfoot.fight.state import Fight, Squad
+from flatfoot.library.encounter import Encounter
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.dice import Dice, die
+from flatfoot.rules.refusal import Refusal, quoted
+from flatfoot.rules.ruleset import RuleSet
+
+BX_SURPRISED = 2  # B/X: a side is surprised on a 1 or 2 on a d6
+
+
+class RunEncounter(Command, frozen=True):
+    """Adds copies, so the encounter can be run again. A fight in progress is parked in `slot` first."""
+
+    encounter: Encounter
+    slot: str
+    stealth: int | None = None  # the ambush's total, if it is known already
+    surprised: tuple[int, ...] | None = None  # the GM's last word on who of the party is
+
+    def apply(self, draft: FightDraft) -> str:
+        encounter = self.encounter
+        if not any(encounter.groups):
+            raise Refusal(f"{quoted(encounter.name)} has no creatures yet.")
+        if in_progress(draft.fight):
+            Park(self.slot).apply(draft)
+        waves = tuple(wave for wave in encounter.waves if wave.squads)
+        draft.set(title=encounter.name, waves=(*draft.fight.waves, *waves))
+        draft.say("about", who=encounter.name, what=encounter.notes.strip() or "a prepared fight")
+        caught = self._caught(draft)
+        added = [who for squad in encounter.squads for who in add_squad(draft, squad)]
+        caught += tuple(who for who in added if encounter.unaware and not draft[who].friendly)
+        if caught:
+            Surprise(caught).apply(draft)
+        return f"running {encounter.name}"
+
+    def _caught(self, draft: FightDraft) -> tuple[int, ...]:
+        total, arithmetic = self.stealth, ""
+        if total is None and self.encounter.ambush and self.surprised is None:
+            total, arithmetic = roll_ambush(self.encounter, draft.rules, draft.dice)
+        if total is not None:
+            draft.say("dice", label=f"{ambush_roll(self.encounter, draft.rules)[0]}: ", sum=arithmetic, total=total)
+        return proposed(self.encounter, draft.fight, total) if self.surprised is None else self.surprised
+
+
+def in_progress(fight: Fight) -> bool:
+    """Monsters that were added by hand before the start are joined by the encounter's; anything else is parked."""
+    return bool(fight.round or fight.title) and can_park(fight)
+
+
+def party_of(fight: Fight) -> list[Combatant]:
+    """In order of joining, which a fight's initiative does not change."""
+    return sorted((who for who in fight.combatants.values() if who.in_party), key=lambda who: who.id)
+
+
+def present(fight: Fight) -> list[Combatant]:
+    return [who for who in party_of(fight) if who.away != "absent" and who.state != "dead"]
+
+
+def proposed(encounter: Encounter, fight: Fight, total: int | None) -> tuple[int, ...]:
+    """Those that the encounter names, and those who miss an ambush with this total. A tie notices it."""
+
+    def misses(who: Combatant) -> bool:
+        if total is None:
+            return False
+        if fight.rules.game.family == "bx":
+            return total <= BX_SURPRISED
+        passive = passive_perception(who.creature, fight.rules)
+        return passive is not None and passive < total
+
+    return tuple(who.id for who in present(fight) if who.name in encounter.surprised or misses(who))
+
+
+def passive_perception(creature: Creature, rules: RuleSet) -> int | None:
+    """As stated, or else 10 + Wisdom if that is."""
+    if creature.perception is not None or "wis" not in creature.scores:
+        return creature.perception
+    return 10 + rules.game.ability(creature, "wis")
+
+
+def stealth_bonus(creature: Creature, rules: RuleSet) -> int:
+    printed = re.search(r"Stealth\s*([+−–-])\s*(\d{1,2})", creature.lines.get("Skills", ""), re.IGNORECASE)
+    return int(printed[2]) * (1 if printed[1] == "+" else -1) if printed else rules.game.ability(creature, "dex")
+
+
+def ambush_roll(encounter: Encounter, rules: RuleSet) -> tuple[str, Dice]:
+    """Its name and dice. Noticing any one enemy spoils an ambush, so the clumsiest rolls for them all."""
+    if rules.game.family == "bx":
+        return "Surprise roll", die(6)
+    bonuses = [stealth_bonus(squad.creature, rules) for squad in encounter.squads if squad.side == "enemy"]
+    return "Stealth", replace(die(20), modifier=min(bonuses, default=0))
+
+
+def roll_ambush(encounter: Encounter, rules: RuleSet, source: DiceSource) -> tuple[int, str]:
+    """The total, and the arithmetic that leads to it."""
+    name, dice = ambush_roll(encounter, rules)
+    roll = source.roll(RollRequest("ambush", None, name, dice))
+    return roll.value(dice), dice_sum(dice, roll)
+
+
+def rehearsal(encounter: Encounter, fight: Fight) -> Fight:
+    """The fight that running it would set up, alone with the party and at average hit points. Nothing is stored."""
+
+    def average(squads: tuple[Squad, ...]) -> tuple[Squad, ...]:
+        return tuple(replace(squad, rolled=False) for squad in squads)
+
+    waves = tuple(replace(wave, squads=average(wave.squads)) for wave in encounter.waves)
+    plain = replace(encounter, squads=average(encounter.squads), waves=waves, ambush=False)
+    draft = FightDraft(fight, ProgramDice(0))
+    clear_field(draft)
+    return run_command(replace(draft.fight, questions=()), RunEncounter(plain, ""), draft.dice).fight

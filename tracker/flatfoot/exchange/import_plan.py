@@ -1,0 +1,147 @@
+"""What storing an import would do, and the one step that does it."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from hashlib import sha256
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from flatfoot.exchange.import_result import Failure, ImportResult
+from flatfoot.fight.change_rules import under_new_rules
+from flatfoot.fight.command import Command, StoreRecords, Together
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.facts.set_facts import with_creature
+from flatfoot.fight.roster.add_combatants import add_combatants
+from flatfoot.fight.state import Fight
+from flatfoot.library.encounter import Encounter
+from flatfoot.library.shelves import CREATURES, ENCOUNTERS, Library
+from flatfoot.phrases import counted, listed
+from flatfoot.rules.armor.sheet_ac import reconciled
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.creature import Creature
+
+Kind = Literal["creature", "character", "encounter"]
+Status = Literal["new", "same", "differs"]
+
+
+class Item(Struct, frozen=True):
+    kind: Kind
+    name: str
+    status: Status
+    id: str  # of the record that it is stored as
+    record: Creature | Combatant | Encounter
+    unread: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}:{self.id}"
+
+
+class AddImportedCharacter(Command, frozen=True):
+    """A character joins with its wounds and wear. One that is there already keeps its own, and takes the new sheet."""
+
+    who: Combatant
+
+    def apply(self, draft: FightDraft) -> str:
+        if self.who.id:
+            draft.put(with_creature(draft[self.who.id], self.who.creature))
+        else:
+            add_combatants(draft, [self.who])
+        return f"adding {self.who.name}"
+
+
+class Plan(Struct, frozen=True):
+    items: Sequence[Item]
+    failures: Sequence[Failure] = ()
+
+    def chosen(self, overwrite: Collection[str] = ()) -> list[Item]:
+        """What is new, and of what differs those whose `key` or `name` is in `overwrite`."""
+        asked = set(overwrite)
+        return [i for i in self.items if i.status == "new" or (i.status == "differs" and asked & {i.key, i.name})]
+
+    def command(self, overwrite: Collection[str] = ()) -> Command:
+        chosen = self.chosen(overwrite)
+        title = f"import of {_counts(chosen) or 'nothing'}"
+        shelves = {"creature": CREATURES.kind, "encounter": ENCOUNTERS.kind}
+        shelved = StoreRecords(
+            title, {(shelves[item.kind], item.id): item.record for item in chosen if item.kind in shelves}
+        )
+        return Together(
+            (shelved, *(AddImportedCharacter(i.record) for i in chosen if isinstance(i.record, Combatant))), title
+        )
+
+    def summary(self, overwrite: Collection[str] = ()) -> str:
+        statuses = Counter(item.status for item in self.items)
+        replaced = len(self.chosen(overwrite)) - statuses["new"]
+        new = _counts([item for item in self.items if item.status == "new"])
+        rest = {
+            "replaced": replaced,
+            "already here": statuses["same"],
+            "different here and left alone": statuses["differs"] - replaced,
+            "not read": len(self.failures),
+        }
+        parts = [f"New: {new}" if new else "Nothing new", *(f"{n:,} {words}" for words, n in rest.items() if n)]
+        return "; ".join(parts) + "."
+
+
+def plan(imported: ImportResult, fight: Fight, library: Library) -> Plan:
+    items, failures = [], list(imported.failures)
+    stored = library.all(CREATURES)
+    present = {who.name.casefold(): who for who in fight.combatants.values()}
+    for catch in imported.creatures:
+        creature, member = catch.creature, catch.member
+        key = (member or creature).name.casefold()
+        if not member:
+            items.append(
+                Item("creature", creature.name, _status(creature, stored.get(key)), key, creature, catch.unread)
+            )
+        elif (here := present.get(key)) and here.side != member.side:
+            failures.append(Failure(member.name, "Someone else in the open fight has that name. Rename them first."))
+        else:
+            if member.character:
+                member = replace(member, creature=reconciled(member.creature, fight.rules))
+            member = replace(
+                under_new_rules(member, imported.rules or fight.rules, fight.rules), id=here.id if here else 0
+            )
+            status = _status(member.creature, here and here.creature)
+            items.append(Item("character", member.name, status, key, member, catch.unread))
+    return Plan([*items, *_encounters(imported.encounters, library.all(ENCOUNTERS))], failures)
+
+
+def _status(record: object, stored: object | None) -> Status:
+    return "new" if stored is None else "same" if stored == record else "differs"
+
+
+def _encounters(encounters: Sequence[Encounter], stored: Mapping[str, Encounter]) -> Iterator[Item]:
+    """Matched by folder and name. The id is made from those, so that one that was renamed since is still known."""
+    namesakes: dict[str, list[str]] = {}
+    for key, encounter in stored.items():
+        namesakes.setdefault(_place(encounter), []).append(key)
+    seen: Counter[str] = Counter()
+    taken: set[str] = set()
+    matches = [_claim(namesakes.get(_place(one), []), taken, stored, one) for one in encounters]
+    for encounter, match in zip(encounters, matches, strict=True):
+        key = match or _claim(namesakes.get(_place(encounter), []), taken, stored, None)
+        while not key:
+            seen[_place(encounter)] += 1
+            made = sha256(f"{_place(encounter)}\n{seen[_place(encounter)]}".encode()).hexdigest()[:16]
+            key = _claim([made], taken, stored, None)
+        yield Item("encounter", encounter.name, _status(encounter, stored.get(key)), key, encounter)
+
+
+def _claim(keys: list[str], taken: set[str], stored: Mapping[str, Encounter], equal: Encounter | None) -> str:
+    """The first id that no other encounter of the import has matched, or nothing."""
+    key = next((key for key in keys if key not in taken and (equal is None or stored[key] == equal)), "")
+    taken.add(key)
+    return key
+
+
+def _place(encounter: Encounter) -> str:
+    return f"{encounter.folder}\n{encounter.name}".casefold()
+
+
+def _counts(items: Sequence[Item]) -> str:
+    kinds = [counted(count, kind) for kind, count in Counter(item.kind for item in items).items()]
+    return listed(kinds) if kinds else ""

@@ -1,0 +1,106 @@
+"""Commands about the table as a whole: its rules, its stored records, a roll for no one."""
+
+from msgspec.structs import replace
+
+from flatfoot.fight.combat.apply_damage import settle_pending_damage
+from flatfoot.fight.command import Command
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.initiative.rolling import say_if_tied
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.combatant import Combatant, EarlierHealth
+from flatfoot.rules.hit_points import hp, max_hp
+from flatfoot.rules.rule_options import ATTRIBUTES, applies, value_text
+from flatfoot.rules.ruleset import RuleSet
+
+MOST_NAMED = 8  # of those whose hit points a change of rules has moved
+
+
+class SetRules(Command, frozen=True):
+    rules: RuleSet
+    name: str = ""  # of the preset or saved rule set
+
+    def apply(self, draft: FightDraft) -> str:
+        settle_pending_damage(draft)
+        old, new = draft.rules, self.rules
+        draft.set(rules=new, last_hit=None)
+        everyone = draft.order()
+        for who in everyone:
+            if (moved := under_new_rules(who, old, new)) != who:
+                draft.put(moved)
+        if self.name:
+            draft.say("rules", name=self.name)
+        elif new == old:
+            draft.say("note", text="The rules are as they were")
+        else:
+            _say_changes(draft, old, new)
+        say_hit_points(draft, everyone, old)
+        if draft.round and new.initiative == "side" and old.initiative != "side":
+            _join_sides(draft)
+            say_if_tied(draft)
+        return "change of rules"
+
+
+def under_new_rules(who: Combatant, old: RuleSet, new: RuleSet) -> Combatant:
+    """Rescale its hit points. One that is unchanged since the opposite switch gets back exactly what it had."""
+    was, now = system_of(old).scale, system_of(new).scale
+    if was == now:
+        return _rescaled(who, old, new)
+    health, earlier = (who.lost, who.temp), who.earlier_health
+    if earlier and earlier.scale == now and earlier.after == health:
+        restored = replace(who, lost=earlier.before[0], temp=earlier.before[1], earlier_health=None)
+        again = _rescaled(restored, new, old)  # differs if its maximum has changed meanwhile
+        if (again.lost, again.temp) == health:
+            return restored
+    moved = _rescaled(who, old, new)
+    remembered = EarlierHealth(was, health, (moved.lost, moved.temp)) if any(health) else None
+    return replace(moved, earlier_health=remembered)
+
+
+def _rescaled(who: Combatant, old: RuleSet, new: RuleSet) -> Combatant:
+    """Keep its share of its hit points, rounded down. Nobody drops or gets up."""
+    was, now = system_of(old).scale, system_of(new).scale
+    before, after = max_hp(who, old), max_hp(who, new)
+    if was == now and before == after:
+        return who
+    if before and after:
+        left = (hp(who, old) or 0) * after // before
+        lost = after - left
+    else:
+        lost = who.lost * was // now
+    if after:
+        lost = min(lost, after - 1 if who.up else after)
+    return replace(who, lost=lost, temp=who.temp * was // now)
+
+
+def _say_changes(draft: FightDraft, old: RuleSet, new: RuleSet) -> None:
+    for key in ATTRIBUTES:
+        if value_text(old, key) != value_text(new, key):
+            draft.say("rule", key=key, value=value_text(new, key))
+            if not applies(key, new):
+                draft.add("idle rule")
+
+
+def say_hit_points(draft: FightDraft, everyone: list[Combatant], old: RuleSet) -> None:
+    """One line, with the party first."""
+    changes = []
+    for was in sorted(everyone, key=lambda who: (not who.character, not who.friendly)):
+        before, after = _health(was, old), _health(draft[was.id], draft.rules)
+        if before != after and was.state != "dead":
+            changes.append(f"{was.name} {before} → {after}")
+    if len(changes) > MOST_NAMED + 1:
+        changes[MOST_NAMED:] = [f"and {len(changes) - MOST_NAMED:,} more"]
+    if changes:
+        draft.say("rescaled", changes=", ".join(changes))
+
+
+def _health(who: Combatant, rules: RuleSet) -> str:
+    most, temp = max_hp(who, rules), f" +{who.temp}" if who.temp else ""
+    return f"{who.lost} taken{temp}" if most is None else f"{hp(who, rules)}/{most}{temp}"
+
+
+def _join_sides(draft: FightDraft) -> None:
+    """For the rest of the round each side goes at its best member's initiative, and the acting side acts as one."""
+    best: dict[bool, int | None] = {}
+    for who in draft.order():
+        initiative = best.setdefault(who.friendly, who.initiative)
+        draft.change(who.id, initiative=initiative, acted=draft.round if draft.fight.acting(who) else who.acted)

@@ -1,0 +1,106 @@
+"""Marks, steps and repairs, by a blow or by the GM's hand."""
+
+from msgspec.structs import replace
+
+from flatfoot.fight.command import Command
+from flatfoot.fight.draft import FightDraft
+from flatfoot.rules.armor.wear import Wear, after_steps, marked, wear_of
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.refusal import Refusal
+
+
+class MarkArmor(Command, frozen=True):
+    """Adds marks one at a time, or takes them off."""
+
+    who: int
+    marks: int = 1
+
+    def apply(self, draft: FightDraft) -> str:
+        old = new = draft[self.who]
+        if self.marks >= 0:
+            _needs_armor(old, wear_of(old, draft.rules))
+        for _ in range(self.marks):
+            new = marked(new, draft.rules)
+        for _ in range(-self.marks):
+            wear = wear_of(new, draft.rules)
+            if wear.marks or wear.steps:
+                new = _unmarked(new, wear)
+            elif new is old:
+                raise Refusal(f"{old.name}'s armor has no marks.")
+        draft.say("name", who=old.name)
+        wear = wear_of(draft.put(new), draft.rules)
+        if new.steps > old.steps:
+            _say_step(draft, new)
+        elif new.steps < old.steps:
+            state = after_steps(wear, wear.steps, draft.rules) if wear.steps else "whole"
+            draft.add("step back", armor=wear.armor.name, state=state)
+        if wear.left or new.steps > old.steps:
+            draft.add("marks", armor=wear.armor.name, marks=wear.marks if wear.left else wear.limit, limit=wear.limit)
+        return f"wear on {old.name}"
+
+
+class Degrade(Command, frozen=True):
+    who: int
+
+    def apply(self, draft: FightDraft) -> str:
+        old = draft[self.who]
+        _needs_armor(old, wear_of(old, draft.rules))
+        _say_step(draft, draft.change(old.id, steps=old.steps + 1))
+        return f"a step of wear on {old.name}"
+
+
+class Repair(Command, frozen=True):
+    who: tuple[int, ...]
+
+    def apply(self, draft: FightDraft) -> str:
+        for who in self.who:
+            wear = wear_of(draft[who], draft.rules)
+            price = f", for {gold(wear.repair_price)}" if wear.repair_price else ""
+            name = draft.change(who, marks=0, steps=0).name
+            if wear.marks or wear.steps:
+                draft.say("repaired", who=name, armor=wear.armor.name, price=price)
+            else:
+                draft.say("undamaged", who=name)
+        return f"repair for {draft.names(self.who)}"
+
+
+def gold(price: float) -> str:
+    """Return a price in coins: to the nearest silver piece from 1 gp up, and below that to the nearest copper."""
+    copper = round(price * 10) * 10 if price >= 1 else max(round(price * 100), price > 0)
+    coins = {"gp": copper // 100, "sp": copper // 10 % 10, "cp": copper % 10}
+    return " ".join(f"{count:,} {coin}" for coin, count in coins.items() if count) or "0 gp"
+
+
+def mark_armor(draft: FightDraft, who: int, *, crit: bool, missed: bool = False) -> None:
+    """Put a blow's mark on the armor, under any trigger. `missed` is for a miss that the armor turned."""
+    old = draft[who]
+    new = draft.put(marked(old, draft.rules, crit=crit))
+    draft.count(who, marks=1, steps=new.steps - old.steps)
+    wear = wear_of(new, draft.rules)
+    stepped, costs_step = new.steps != old.steps, crit and draft.rules.wear_crit
+    if (wear.left or stepped) and not costs_step:
+        cause = "full blow" if draft.rules.wear_trigger == "full" else "mark"
+        marks = wear.limit if stepped else wear.marks
+        draft.add("turned" if missed else cause, armor=wear.armor.name, marks=marks, limit=wear.limit)
+    if stepped:
+        _say_step(draft, new)
+
+
+def _unmarked(who: Combatant, wear: Wear) -> Combatant:
+    """With one mark less. With none to take off, the last step is taken back."""
+    if wear.marks and wear.left:
+        return replace(who, steps=wear.steps, marks=min(wear.marks, wear.limit) - 1)
+    return replace(who, steps=wear.steps - 1, marks=wear.limit - 1)
+
+
+def _say_step(draft: FightDraft, who: Combatant) -> None:
+    wear = wear_of(who, draft.rules)
+    draft.say("step", who=who.name, armor=wear.armor.name, state=after_steps(wear, wear.steps, draft.rules))
+
+
+def _needs_armor(who: Combatant, wear: Wear) -> None:
+    if wear.left:
+        return
+    if not wear.armor.name:
+        raise Refusal(f"{who.name} has no armor.")
+    raise Refusal(f"{who.name}'s {wear.armor.name} {'is broken' if wear.broken else 'never wears'}.")

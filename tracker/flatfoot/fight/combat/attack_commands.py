@@ -1,0 +1,249 @@
+"""The commands that deal damage: an attack, a decided hit, a stat block's action, a volley."""
+
+from collections import Counter
+
+from msgspec.structs import replace
+
+from flatfoot.fight.combat.resolve_attack import resolve_attack
+from flatfoot.fight.combat.saving_throws import Saver, SavingThrow
+from flatfoot.fight.combat.spell_effects import usual_duration
+from flatfoot.fight.command import Command
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.limited_uses import spend_action
+from flatfoot.fight.rolls import PASS, Kept, KeptDice, Roll
+from flatfoot.phrases import counted
+from flatfoot.rules.attack import (
+    NO_OPTIONS,
+    ORDINARY,
+    Attack,
+    AttackOptions,
+    attack_of,
+    default_attack,
+    direct_damage_of,
+    first_attack_of,
+    in_one_part,
+)
+from flatfoot.rules.combat.weapon_attack import weapon_action
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Action, Rider
+from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.dice import Dice
+from flatfoot.rules.refusal import Refusal
+from flatfoot.rules.ruleset import RuleSet
+
+MAX_HITS_IN_A_STEP = 2000
+_USUAL_FIRST = ("action", "bonus", "reaction", "legendary", "lair", "spell", "trait")
+
+
+class MakeAttack(Command, frozen=True):
+    by: int | None
+    target: int
+    swing: Attack
+    called: Roll | None = None
+    rolled: int | None = None  # what the damage dice show
+    action: Action | None = None  # to be used up
+
+    def apply(self, draft: FightDraft) -> str:
+        if self.by is not None and self.action:
+            spend_action(draft, self.by, self.action)
+        if self.rolled is None:
+            resolve_attack(draft, self.by, self.target, self.swing, self.called)
+        else:
+            kept = [Kept("damage", Roll(self.rolled))]
+            resolve_attack(draft, self.by, self.target, in_one_part(self.swing), self.called, kept)
+        return f"attack on {draft[self.target].name}"
+
+
+def build_attack(
+    attacker: Combatant | None,
+    target: int,
+    action: Action | None,
+    rules: RuleSet,
+    options: AttackOptions = NO_OPTIONS,
+    *,
+    called: Roll | None = None,
+    given: str = "",
+    rolled: int | None = None,
+    bonus: int | None = None,
+) -> MakeAttack:
+    """Build one attack, however it was entered. With no action it is made up on the spot.
+
+    `called` is what the table said of the d20, `given` the damage that it typed, and `rolled` what the dice show.
+    """
+    swing = attack_of(action) if action else Attack()
+    if bonus is None:
+        bonus = swing.bonus
+    if bonus is None and attacker and rules.game.family == "bx":
+        bonus = attacker.creature.proficiency  # its THAC0, if that was given
+    flags = swing.flags | options.flags
+    table_knows_of_crit = "crit" in flags or (called is not None and called.shown == 20)
+    if given and not table_knows_of_crit:
+        flags |= {ORDINARY}
+    swing = replace(
+        swing, bonus=bonus, given=given, flags=flags, extras=options.extras, cover=options.cover, spend=options.spend
+    )
+    return MakeAttack(attacker.id if attacker else None, target, swing, called, rolled, action)
+
+
+class DealDamage(Command, frozen=True):
+    """Hits that are already decided, each rolled once for all targets. They count as the acting combatant's."""
+
+    targets: tuple[int, ...]
+    hits: tuple[str, ...]
+    flags: frozenset[str] = frozenset()
+    by: int | None = None  # the attacker, if the log is to name one
+    from_actor: bool = True  # otherwise it is nobody's hit
+
+    def apply(self, draft: FightDraft) -> str:
+        check_hit_count(len(self.targets) * len(self.hits))
+        by = (self.by or draft.fight.turn) if self.from_actor else None
+        known = first_attack_of(draft[by]).known if by else ""
+        swing = Attack(known=known, flags=self.flags, bare=True, signed=self.by is not None)
+        for hit in self.hits:
+            _hit_all(draft, by, self.targets, replace(swing, given=hit))
+        return f"damage to {draft.names(self.targets)}"
+
+
+class UseAction(Command, frozen=True):
+    """Any entry of a stat block. Each of several attacks, rays or darts has the next target, and the last the rest."""
+
+    by: int
+    action: Action
+    targets: tuple[int, ...] = ()
+    flags: frozenset[str] = frozenset()
+    extras: tuple[Rider, ...] = ()
+    cover: int = 0
+    spend: int | None = None  # the defense points that a target spends on each attack
+
+    @property
+    def options(self) -> AttackOptions:
+        return AttackOptions(self.flags, self.extras, self.cover, self.spend)
+
+    def apply(self, draft: FightDraft) -> str:
+        check_hit_count(len(self.targets))
+        action, actor = self.action, draft[self.by]
+        flags = self.flags | action.forms
+        routine = multiattack_steps(actor, action)
+        if 0 < (shots := action.rays or action.darts) < len(self.targets):
+            raise Refusal(f"{action.name} reaches at most {counted(shots, 'target')}, not {len(self.targets)}.")
+        if self.targets and action.save and not action.attack and not routine:
+            # The saving throw uses the action up itself.
+            savers, lasts = tuple(map(Saver, self.targets)), usual_duration(action, draft.rules.game)
+            SavingThrow(action.save, savers, flags, self.cover, self.by, action, lasts).apply(draft)
+            return f"{actor.name}'s {action.name}"
+        spend_action(draft, self.by, action)
+        if self.targets and action.attack and not action.rays:
+            for target in self.targets:
+                resolve_attack(
+                    draft, self.by, target, build_attack(actor, target, action, draft.rules, self.options).swing
+                )
+        elif self.targets and routine:
+            self._routine(draft, routine)
+        else:
+            draft.say("uses", who=actor.name, action=action.name)
+            if self.targets and action.darts:
+                self._darts(draft, flags)
+            elif action.damage:
+                _hit_all(draft, self.by, self.targets, direct_damage_of(action, flags))
+        return f"{actor.name}'s {action.name}"
+
+    def _routine(self, draft: FightDraft, steps: list[Action]) -> None:
+        """An attack whose target has dropped meanwhile is held back, not spent on the fallen."""
+        states = {who: draft[who].state for who in self.targets}
+        for n, step in enumerate(steps):
+            target = self._target(n)
+            if draft[target].state != states[target]:
+                draft.say("holds back", who=draft[self.by].name, action=step.name)
+            else:
+                replace(self, action=step, targets=(target,), extras=self.extras if n == 0 else ()).apply(draft)
+
+    def _darts(self, draft: FightDraft, flags: frozenset[str]) -> None:
+        """They strike at once, so those for one target are one blow."""
+        (whole,) = parse_damage(self.action.damage)
+        for target, count in Counter(map(self._target, range(self.action.darts))).items():
+            share = replace(whole, dice=Dice((replace(whole.dice.groups[0], count=count),), count))
+            resolve_attack(
+                draft, self.by, target, direct_damage_of(replace(self.action, damage=str(share)), flags), PASS
+            )
+
+    def _target(self, n: int) -> int:
+        return self.targets[min(n, len(self.targets) - 1)]
+
+
+class Volley(Command, frozen=True):
+    """Many attackers, one target. Whatever the table does not give is rolled."""
+
+    attackers: tuple[int, ...]
+    target: int
+    action: str = ""  # an attack or a weapon, by name; each attacker that lacks it uses its first
+    faces: tuple[int, ...] = ()
+    hits: int | None = None
+    damage: tuple[int, ...] = ()  # what each hit's damage dice show
+    soak: tuple[int, ...] = ()
+    flags: frozenset[str] = frozenset()
+    cover: int = 0
+    spend: int | None = None
+
+    def apply(self, draft: FightDraft) -> str:
+        count = len(self.attackers)
+        if (self.faces and len(self.faces) != count) or (self.hits or 0) > count:
+            given = counted(len(self.faces), "face") if self.faces else counted(self.hits or 0, "hit")
+            raise Refusal(f"The volley has {counted(count, 'attacker')}, but {given}.")
+        given_dice = [Kept("damage", Roll(n)) for n in self.damage] + [Kept("armor", Roll(n)) for n in self.soak]
+        draft.dice = KeptDice(draft.dice, given_dice)
+        was_up = draft[self.target].up
+        hits = made = 0
+        for n, by in enumerate(self.attackers[: self.hits]):
+            if was_up and not draft[self.target].up:
+                break
+            made += 1
+            attack = self._attack(n, draft[by], draft.rules)
+            if attack.action:
+                spend_action(draft, by, attack.action)
+            if resolve_attack(draft, by, self.target, attack.swing, attack.called):
+                hits += 1
+        spare = f", {count - made} not needed" if self.hits is None and made < count else ""
+        draft.say("volley", who=draft[self.target].name, count=count, hits=counted(hits, "hit"), spare=spare)
+        return f"volley on {draft[self.target].name}"
+
+    def _attack(self, n: int, who: Combatant, rules: RuleSet) -> MakeAttack:
+        thrown = "ranged" in self.flags
+        named = who.creature.action(self.action) or weapon_action(self.action, who.creature, rules, thrown=thrown)
+        action = named if named and named.attack else default_attack(who)
+        options = AttackOptions(self.flags, (), self.cover, self.spend)
+        return build_attack(who, self.target, action, rules, options, called=self._called(n))
+
+    def _called(self, n: int) -> Roll | None:
+        """What the table has said of the nth attack roll."""
+        if self.faces:
+            return Roll(self.faces[n])
+        return None if self.hits is None else PASS
+
+
+def multiattack_steps(who: Combatant, action: Action) -> list[Action]:
+    """The steps of a multiattack that need one target each. Rays are such steps, and cost nothing more."""
+    if action.rays:
+        return [Action(action.name, text=action.text, attack=action.attack)] * action.rays
+    steps = [who.creature.action(name) for name in action.routine]
+    return [s for s in steps if s and not s.routine and (s.attack or (s.save and s.save.damage) or len(steps) == 1)]
+
+
+def actions_of(who: Combatant) -> list[Action]:
+    """What it can roll against a target, the usual first. Several attacks a turn count as a multiattack."""
+    creature = who.creature
+    rolled = [a for a in creature.actions if a.attack or a.save or a.damage or multiattack_steps(who, a)]
+    if creature.attacks_per_turn > 1 and creature.attacks and not any(a.routine for a in rolled):
+        rolled.insert(0, Action("Multiattack", routine=(creature.attacks[0].name,) * creature.attacks_per_turn))
+    return sorted(rolled, key=lambda action: _USUAL_FIRST.index(action.kind))
+
+
+def check_hit_count(count: int) -> None:
+    if count > MAX_HITS_IN_A_STEP:
+        raise Refusal(f"One command can land at most {MAX_HITS_IN_A_STEP:,} blows, not {count:,}.")
+
+
+def _hit_all(draft: FightDraft, by: int | None, targets: tuple[int, ...], swing: Attack) -> None:
+    kept: list[Kept] = []
+    for target in targets:
+        hit = resolve_attack(draft, by, target, swing, PASS, kept)
+        kept = [roll for roll in (hit.dice if hit else ()) if roll.purpose == "damage"]

@@ -1,0 +1,98 @@
+"""B/X morale: 2d6 against the morale score, and leaving the fight."""
+
+from collections.abc import Collection, Iterable
+
+from flatfoot.fight.command import Command
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.events import dice_sum
+from flatfoot.fight.rolls import Roll, RollRequest
+from flatfoot.fight.state import Fight, Question
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.dice import parse_dice
+from flatfoot.rules.refusal import Refusal
+
+USUAL_MORALE = 7  # for a creature whose score nobody stated
+
+
+class CheckMorale(Command, frozen=True):
+    """One roll for all of them, each against its own score."""
+
+    who: tuple[int, ...]
+    called: Roll | None = None
+    surrender: bool = False
+    question: Question | None = None  # the one that it answers, or else the oldest about any of them
+
+    def apply(self, draft: FightDraft) -> str:
+        if not self.who:
+            raise Refusal("Nobody is left to check morale.")
+        waiting = (question for question in draft.fight.questions if question.kind == "morale")
+        answered = self.question or next(
+            (q for q in waiting if set(morale_checkers(draft.fight, q)) & set(self.who)), None
+        )
+        dice = parse_dice("2d6")
+        names = draft.names(self.who)
+        ask = RollRequest("morale", draft[self.who[0]], f"{names}: morale", dice, ("shown",), ("Holds", "Breaks"))
+        roll = ask.checked(self.called) if self.called else draft.dice.roll(ask)
+        draft.say("about", who=names, what="morale")
+        if roll.passed is None:
+            scores = scores_text(draft[who] for who in self.who)
+            draft.add("check", roll=f"{dice_sum(dice, roll)}{roll.value(dice)}", target=scores)
+        broken = tuple(who for who in self.who if not _holds(draft[who], roll, roll.value(dice)))
+        for who in broken:
+            draft.change(who, away="surrendered" if self.surrender else "fled")
+        if broken:
+            draft.add("state", state=f"{draft.names(broken)} {draft[broken[0]].away}")
+        else:
+            draft.add("verdict", verdict="holds")
+        if answered:
+            draft.withdraw(answered)
+        offer_morale_checks(draft, broken)
+        return "morale check"
+
+
+def morale_score(who: Combatant) -> int:
+    return USUAL_MORALE if who.creature.morale is None else who.creature.morale
+
+
+def scores_text(side: Iterable[Combatant]) -> str:
+    scores = sorted({(morale_score(who), who.creature.morale is None) for who in side})
+    return "/".join(f"{score}{'?' * guessed}" for score, guessed in scores)
+
+
+def morale_checkers(fight: Fight, question: Question) -> tuple[int, ...]:
+    """A retainer checks alone; anyone else with the rest of its side."""
+    asked = fight.combatants[question.who]
+    if asked.retainer:
+        return (asked.id,) if asked.standing else ()
+    side = (who for who in fight.combatants.values() if who.friendly == asked.friendly and who.standing)
+    return tuple(who.id for who in side if not who.character and not who.retainer)
+
+
+def offer_morale_check(draft: FightDraft, fallen: Combatant, spared: Collection[int] = ()) -> None:
+    """Offers a check at a side's first death, and when half of it is down."""
+    if not draft.rules.game.morale:
+        return
+    side = [c for c in draft.combatants.values() if c.friendly == fallen.friendly and c.away not in ("out", "absent")]
+    left = [who for who in side if who.standing]
+    team = "party" if fallen.friendly else "enemy"
+    causes = {"first death": fallen.state == "dead", "half are down": 2 * len(left) <= len(side)}
+    fresh = [cause for cause, holds in causes.items() if holds and f"{team} {cause}" not in draft.fight.morale_causes]
+    if not fresh:
+        return
+    draft.set(morale_causes=(*draft.fight.morale_causes, *(f"{team} {cause}" for cause in fresh)))
+    group = [who for who in left if not who.character and not who.retainer]
+    retainers = [who for who in left if who.retainer]
+    for who in group[:1] + retainers:
+        if who.id not in spared:
+            draft.ask(Question("morale", who.id, fresh[-1]))
+
+
+def offer_morale_checks(draft: FightDraft, gone: tuple[int, ...]) -> None:
+    """Those who flee or surrender count as down. A cause comes up once, and adds no check to one that is waiting."""
+    waiting = {who for q in draft.fight.questions if q.kind == "morale" for who in morale_checkers(draft.fight, q)}
+    for one_of_side in {draft[who].friendly: draft[who] for who in gone}.values():
+        offer_morale_check(draft, one_of_side, waiting)
+
+
+def _holds(who: Combatant, roll: Roll, total: int) -> bool:
+    return total <= morale_score(who) if roll.passed is None else roll.passed

@@ -1,0 +1,103 @@
+"""A saving throw against one roll of damage, by any number of targets."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from flatfoot.fight.combat.apply_damage import apply_damage, roll_damage
+from flatfoot.fight.combat.riders import ask_about_riders
+from flatfoot.fight.combat.spell_effects import GiveSpellEffect, holder_of
+from flatfoot.fight.command import Command
+from flatfoot.fight.d20_rolls import make_save
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.apply_effects import gain_effect
+from flatfoot.fight.effects.durations import Duration
+from flatfoot.fight.effects.limited_uses import legendary_resistance, spend_action, uses_left_text
+from flatfoot.fight.rolls import Roll, RollRequest
+from flatfoot.rules.combat.save_modifiers import SAVE_NAMES, saving_throw, share_taken
+from flatfoot.rules.creatures.action import Action, Save
+from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.damage_roll import Damage
+from flatfoot.rules.effect import inflicted
+
+
+class Saver(Struct, frozen=True):
+    who: int
+    called: Roll | None = None
+    share: Literal["", "full", "half", "none"] = ""  # the GM's word on how much it takes
+    legendary: bool = False  # it passes by its Legendary Resistance
+
+
+class SavingThrow(Command, frozen=True):
+    save: Save
+    savers: tuple[Saver, ...]
+    flags: frozenset[str] = frozenset()
+    cover: int = 0
+    by: int | None = None
+    action: Action | None = None  # of `by`, to be used up
+    duration: Duration = Duration()  # of the conditions that a failure brings
+
+    @property
+    def name(self) -> str:
+        return self.action.name if self.action else f"{SAVE_NAMES[self.save.ability]} save"
+
+    def apply(self, draft: FightDraft) -> str:
+        self.make(draft)
+        return self.name
+
+    def make(self, draft: FightDraft) -> list[int]:
+        """Returns those who fail."""
+        save, action, name, failed = self.save, self.action, self.name, []
+        by = None if self.by is None else draft[self.by]
+        blow = Damage(parse_damage(save.damage), self.flags | {"direct"})
+        if by and action:
+            spend_action(draft, by.id, action)
+            draft.say("uses", who=by.name, action=name)
+        elif blow.parts:
+            draft.say("area", action=name)
+        thrown = roll_damage(draft, draft.dice, blow, by if action else None)
+        for saver in self.savers:
+            passed = self._passes(draft, saver)
+            share = saver.share or share_taken(
+                draft[saver.who], save.ability, draft.rules, half=save.half, passed=passed
+            )
+            losses = {}
+            if blow.parts and share != "none":
+                halved = replace(blow, flags=blow.flags | {"halved"}) if share == "half" else blow
+                losses = apply_damage(draft, draft.dice, halved, thrown, saver.who, self.by)
+            elif blow.parts:
+                draft.add("note", text="no damage")
+            if not passed and draft[saver.who].state != "dead":
+                self._afflict(draft, saver.who)
+            if action and draft[saver.who].state != "dead":
+                ask_about_riders(draft, self.by, saver.who, action.name, (), losses)
+            if not passed:
+                failed.append(saver.who)
+        return failed
+
+    def _passes(self, draft: FightDraft, saver: Saver) -> bool:
+        who, ability = draft[saver.who], self.save.ability
+        check = saving_throw(who, ability, self.save.dc, draft.rules, self.cover, self.flags)
+        called = Roll(passed=False) if saver.legendary else saver.called
+        passed = make_save(draft, who, f"{SAVE_NAMES[ability]} save", check, called)
+        trait = None if passed else legendary_resistance(who)
+        if trait and not called:
+            prompt = f"{who.name} fails. Use Legendary Resistance ({uses_left_text(who, trait)} left)?"
+            passed = bool(draft.dice.roll(RollRequest("verdict", None, prompt, None, (), ("Use it", "Fail"))).passed)
+        passed = passed or saver.legendary
+        if trait and passed:
+            draft.add("verdict", verdict="Legendary Resistance")
+            spend_action(draft, who.id, trait)
+        else:
+            draft.add("verdict", verdict="saves" if passed else "fails")
+        return passed
+
+    def _afflict(self, draft: FightDraft, who: int) -> None:
+        holder = holder_of(self.action, self.by, draft.rules)
+        again = Save(self.save.ability, self.save.dc) if self.save.repeats else None
+        if self.action and not self.save.conditions:
+            GiveSpellEffect(self.by, self.action, (who,), again).apply(draft)
+        for name in self.save.conditions:
+            effect = replace(inflicted(name, draft.rules.game), holder=holder, save=again)
+            gain_effect(draft, who, effect, self.duration)

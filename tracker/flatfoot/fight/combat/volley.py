@@ -1,0 +1,62 @@
+"""Setting up a volley: who joins in, at whom, and what their d20s must show."""
+
+from flatfoot.fight.state import Fight
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.attack import Attack
+from flatfoot.rules.combat.attack_roll import attack_roll_for
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.damage_roll import Damage
+from flatfoot.rules.dice import Dice
+from flatfoot.rules.ruleset import RuleSet
+
+
+def copies_of(who: Combatant, fight: Fight) -> list[Combatant]:
+    """Those of its kind and side that can still attack, itself first."""
+    alike = (c for c in fight.combatants.values() if _kind(c) == _kind(who))
+    able = (c for c in alike if can_attack(c, fight) and c.concealed == who.concealed)
+    return sorted(able, key=lambda c: c.id != who.id)
+
+
+def can_attack(who: Combatant, fight: Fight) -> bool:
+    return (who.standing and not who.has("incapacitated", fight.rules)) or fight.strikes_back(who)
+
+
+def volley_of(picked: list[Combatant], fight: Fight) -> tuple[list[Combatant], Combatant | None]:
+    """The attackers and the target that a selection means. One attacker stands for all its copies."""
+    actor = fight.actor
+    sides = [who for who in picked if not who.friendly], [who for who in picked if who.friendly]
+    if actor and _is_a_target(picked, actor, fight):
+        sides = [actor], picked
+    attackers, targets = max(sides, sides[::-1], key=lambda way: (len(way[0]), len(_band(way[0], fight))))
+    return _band(attackers, fight), targets[0] if targets else None
+
+
+def _is_a_target(picked: list[Combatant], actor: Combatant, fight: Fight) -> bool:
+    """Nobody is picked, or one foe of the actor that could not make a volley itself."""
+    if len(picked) != 1:
+        return not picked
+    return picked[0].friendly != actor.friendly and len(copies_of(picked[0], fight)) < 2
+
+
+def _band(side: list[Combatant], fight: Fight) -> list[Combatant]:
+    return copies_of(side[0], fight) if len(side) == 1 else [who for who in side if can_attack(who, fight)]
+
+
+def face_needed(swing: Attack, by: Combatant, target: Combatant, fight: Fight) -> int | None:
+    """The lowest face that hits. None if that takes more dice, or a fact that nobody gave."""
+    shot = attack_roll_for(swing, by, target, fight.rules, fight.round)
+    if swing.bonus is None or shot.bonus.groups or shot.defense.lacks:
+        return None
+    return next((face for face in range(1, 21) if shot.hits(face, face + shot.bonus.modifier)), None)
+
+
+def armor_roll(swing: Attack, target: Combatant, rules: RuleSet) -> str:
+    """What the target rolls against each hit, such as "soak 1d6". Empty if it rolls nothing."""
+    blow = Damage(parse_damage(swing.known or "1d6"), swing.flags, weapon=swing.weapon)
+    armor_reduction = system_of(rules).armor_reduction(target, blow, rules)
+    return f"{armor_reduction.label} {Dice(armor_reduction.dice.groups)}" if armor_reduction.dice.groups else ""
+
+
+def _kind(who: Combatant) -> tuple[str, bool, bool]:
+    return who.creature.name, who.character, who.friendly

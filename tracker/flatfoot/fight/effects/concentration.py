@@ -1,0 +1,45 @@
+"""Starting and ending concentration."""
+
+from flatfoot.fight.command import Command
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.remove_effects import lose_effects
+from flatfoot.rules.effect import Secrecy
+from flatfoot.rules.refusal import Refusal
+
+
+class Concentrate(Command, frozen=True):
+    who: int
+    label: str
+
+    def apply(self, draft: FightDraft) -> str:
+        concentrate(draft, self.who, self.label)
+        return f"concentration on {self.label}"
+
+
+def remember_secret_label(draft: FightDraft, label: str, secrecy: Secrecy) -> None:
+    if secrecy.hides:
+        draft.set(secret_labels=draft.fight.secret_labels | {label.casefold(): secrecy})
+
+
+def concentrate(draft: FightDraft, who: int, label: str) -> None:
+    if not draft.rules.game.concentration:
+        raise Refusal(f"{draft.rules.game.title} has no concentration.")
+    if draft[who].state == "dead" or draft[who].has("incapacitated", draft.rules):
+        raise Refusal(f"{draft[who].name} is incapacitated and cannot concentrate.")
+    end_concentration(draft, who)
+    secrecy = draft.secrets.named_in(label) | draft.secrets.remembered(label, draft.fight)
+    remember_secret_label(draft, label, secrecy)
+    caster = draft.change(who, concentration=label, concentration_secrecy=secrecy)
+    draft.say("concentrates", who=caster.name, label=label)
+
+
+def end_concentration(draft: FightDraft, who: int) -> None:
+    """Ends its concentration, and what that held on anyone."""
+    caster = draft[who]
+    if not caster.concentration:
+        return
+    draft.change(who, concentration="", concentration_secrecy=None)
+    draft.withdraw_all(lambda question: question.kind == "concentration" and question.who == who)
+    draft.say("distracted", who=caster.name, label=caster.concentration)
+    for bearer in [bearer for bearer in draft.combatants.values() if bearer.effects]:
+        lose_effects(draft, bearer.id, lambda effect: effect.holder == who)

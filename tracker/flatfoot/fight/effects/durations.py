@@ -1,0 +1,54 @@
+"""How long an effect lasts, and how much of that is left."""
+
+from msgspec import Struct
+
+from flatfoot.fight.state import Fight
+from flatfoot.phrases import counted
+from flatfoot.rules.combat.save_modifiers import SAVE_NAMES
+from flatfoot.rules.creatures.action import Edge
+from flatfoot.rules.effect import Effect, Ending
+
+
+class Duration(Struct, frozen=True):
+    """A number of rounds, or an edge of the anchor's next turn. With no anchor, each bearer is its own."""
+
+    rounds: int = 0
+    edge: Edge | None = None
+    anchor: int | None = None
+
+    def ending(self, fight: Fight, bearer: int) -> Ending | None:
+        if self.rounds:
+            return Ending(max(fight.round, 1) + self.rounds, fight.turn)
+        if not self.edge:
+            return None
+        anchor = fight.combatants[bearer if self.anchor is None else self.anchor]
+        has_had_its_turn = anchor.acted >= fight.round
+        return Ending(fight.round + 1 if has_had_its_turn else fight.round, anchor.id, self.edge)
+
+
+def rounds_left(effect: Effect, fight: Fight) -> int | None:
+    if not effect.ends:
+        return None
+    anchor = fight.combatants.get(effect.ends.anchor or 0)
+    left = effect.ends.round - max(fight.round, 1)
+    if anchor and anchor.acted < fight.round:  # this round's turn is still to come
+        left += 1
+    return max(0, left)
+
+
+def duration_text(effect: Effect, fight: Fight, lead: str = "") -> str:
+    """How long it has left, in words."""
+    ways = []
+    if effect.ends:
+        anchor = fight.combatants.get(effect.ends.anchor or 0)
+        left = rounds_left(effect, fight) or 0
+        if anchor and left <= 1:
+            ways.append(f"until the {effect.ends.edge} of {anchor.name}'s turn")
+        else:
+            ways.append(f"for {counted(left, 'round')}")
+    if effect.save:
+        dc = f" DC {effect.save.dc}" if effect.save.dc else ""
+        ways.append(f"until it saves ({SAVE_NAMES.get(effect.save.ability)}{dc})")
+    if holder := fight.combatants.get(effect.holder or 0):
+        ways.append(f"while {holder.name} concentrates")
+    return lead + ", ".join(ways) if ways else ""

@@ -1,0 +1,126 @@
+"""What an action uses up: a recharge, a daily use, a spell slot, legendary actions, the reaction.
+
+`Combatant.spent` counts each under the action's pool or name, or one of the keys below."""
+
+from collections.abc import Collection
+
+from flatfoot.fight.command import Command
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.concentration import concentrate
+from flatfoot.fight.rolls import RollRequest
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.dice import die
+
+LEGENDARY, REACTION, HIT_DICE = "#legendary", "#reaction", "#hit dice"
+OWED = "#refill"  # its turn has begun, but the refill waits while last round's legendary actions are on offer
+
+
+class Regain(Command, frozen=True):
+    """Gives back what one use of the action takes."""
+
+    who: int
+    action: Action
+
+    def apply(self, draft: FightDraft) -> str:
+        who = draft[self.who]
+        for key, cost, _ in costs(who, self.action):
+            unspent_slot = key.startswith("#slot") and key not in who.spent
+            spend(draft, who.id, f"#slot {self.action.slot}" if unspent_slot else key, -cost)
+        draft.say("regains", who=who.name, action=self.action.name)
+        return f"regaining {self.action.name}"
+
+
+def key_of(action: Action) -> str:
+    return action.pool or action.name
+
+
+def costs(who: Combatant, action: Action) -> list[tuple[str, int, int]]:
+    """What it draws on: the key, how much it takes, and how much there is when rested."""
+    slots = who.creature.slots
+    found = []
+    if action.recharge or action.uses:
+        found.append((key_of(action), 1, action.uses or 1))
+    elif action.slot and any(slots[action.slot - 1 :]):
+        levels = [level for level in range(action.slot, len(slots) + 1) if slots[level - 1]]
+        level = next((n for n in levels if who.spent.get(f"#slot {n}", 0) < slots[n - 1]), levels[0])
+        found.append((f"#slot {level}", 1, slots[level - 1]))
+    if action.kind == "legendary" and who.creature.legendary:
+        found.append((LEGENDARY, action.cost, who.creature.legendary))
+    if action.kind == "reaction":
+        found.append((REACTION, 1, 1))
+    return found
+
+
+def is_ready(who: Combatant, action: Action) -> bool:
+    return all(who.spent.get(key, 0) + cost <= most for key, cost, most in costs(who, action))
+
+
+def uses_left_text(who: Combatant, action: Action) -> str:
+    """What is left of what it draws on, such as "2/3" or "recharging"."""
+    if action.recharge:
+        return f"recharge {action.recharge}+" if is_ready(who, action) else "recharging"
+    names = {LEGENDARY: "legendary ", REACTION: "reaction ", key_of(action): ""}
+    supplies = []
+    for key, _, most in costs(who, action):
+        name = names.get(key, f"{key.removeprefix('#')}: ")
+        left = max(0, most - who.spent.get(key, 0))
+        supplies.append(f"{name}{left}/{most}")
+    return ", ".join(supplies)
+
+
+def spend_action(draft: FightDraft, by: int, action: Action) -> None:
+    """Running out is said, not refused: the GM has the last word."""
+    who = draft[by]
+    if action.kind != "trait":  # a trait, such as Legendary Resistance, answers someone else's action
+        draft.source = by
+    if not is_ready(who, action):
+        draft.say("overdraws", who=who.name, action=action.name)
+    for key, cost, most in costs(who, action):
+        spend(draft, by, key, min(cost, most - who.spent.get(key, 0)))
+    if action.concentration and draft.rules.game.concentration:
+        concentrate(draft, by, action.name)
+    if action.kind in ("legendary", "lair"):
+        draft.withdraw_all(lambda question: question.kind == action.kind and question.who == by)
+    if action.kind == "legendary" and who.acted >= draft.round:
+        refill(draft, by)
+
+
+def refill(draft: FightDraft, who: int) -> None:
+    """Gives the legendary actions that it is owed."""
+    if OWED in draft[who].spent:
+        regain(draft, who, {LEGENDARY, OWED})
+
+
+def spend(draft: FightDraft, who: int, key: str, more: int) -> None:
+    spent = {**draft[who].spent, key: draft[who].spent.get(key, 0) + more}
+    draft.change(who, spent={name: count for name, count in spent.items() if count > 0})
+
+
+def regain(draft: FightDraft, who: int, keys: Collection[str]) -> None:
+    spent = draft[who].spent
+    if any(key in keys for key in spent):
+        draft.change(who, spent={key: count for key, count in spent.items() if key not in keys})
+
+
+def recharging(who: Combatant) -> list[Action]:
+    """One action for each d6 that it may have to roll."""
+    return list({key_of(action): action for action in who.creature.actions if action.recharge}.values())
+
+
+def refresh(draft: FightDraft, who: Combatant) -> None:
+    """At the start of its turn."""
+    regain(draft, who.id, {LEGENDARY, REACTION})
+    for action in [action for action in recharging(who) if key_of(action) in who.spent]:
+        ask = RollRequest("recharge", who, f"{who.name}: d6 to recharge {key_of(action)}", die(6), ("shown",))
+        face = draft.dice.roll(ask).value(die(6))
+        draft.say("recharge", who=who.name, action=key_of(action), face=face)
+        draft.add("verdict", verdict="recharged" if face >= action.recharge else "not yet")
+        if face >= action.recharge:
+            regain(draft, who.id, {key_of(action)})
+
+
+def legendary_resistance(who: Combatant) -> Action | None:
+    """That trait, while it has a use left."""
+    traits = (a for a in who.creature.actions if a.uses and a.name.casefold().startswith("legendary resistance"))
+    return next((trait for trait in traits if is_ready(who, trait)), None)

@@ -1,0 +1,202 @@
+"""Every fact that can be given to a combatant. The command language, the form and cell edits all read this table."""
+
+from typing import Any, get_args
+
+from msgspec.structs import replace
+
+from flatfoot.bestiary.describe import rating_text
+from flatfoot.fight.facts import parse_values
+from flatfoot.fight.facts.field_types import Field, choice, defense, entry, number, parsed, toggle
+from flatfoot.fight.facts.parse_values import UNSTATED, items, one_of, switch, whole
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.combatant import COLORS, Combatant, Side
+from flatfoot.rules.creatures.action import Action, Kind
+from flatfoot.rules.creatures.character_classes import classes
+from flatfoot.rules.creatures.creature import ABILITIES, SIZES
+from flatfoot.rules.creatures.gear import armors, find_armor
+from flatfoot.rules.dice import parse_dice
+from flatfoot.rules.editions import FIFTH, flip_ac
+from flatfoot.rules.effect import conditions
+from flatfoot.rules.refusal import Refusal, unknown
+from flatfoot.rules.ruleset import RuleSet
+
+MOST = 1_000_000
+
+
+def field_named(word: str) -> str:
+    key = word.lower().replace("_", "-")
+    if key not in FIELDS:
+        raise unknown("field", word, FIELDS)
+    return key
+
+
+def _score(ability: str) -> Field:
+    return entry(ability.capitalize(), "creature.scores", lambda _: ability, 100)
+
+
+def _change(who: Combatant, **facts: Any) -> Combatant:
+    return replace(who, creature=replace(who.creature, **facts))
+
+
+def _armor(who: Combatant, text: str, rules: RuleSet) -> Combatant:
+    if text.lower() in ("", "auto", "?"):
+        return _change(who, armor=None, armor_magic=0)
+    found = find_armor(text.lower().replace("adamantine", "").replace("mithral", ""))
+    if not found:
+        raise unknown("armor", text, armors())
+    adamantine = who.creature.adamantine or "adamantine" in text.lower()
+    return _change(who, armor=found[0], armor_magic=found[1], adamantine=adamantine)
+
+
+def _armor_text(who: Combatant, rules: RuleSet) -> str:
+    name, magic = who.creature.armor or "", who.creature.armor_magic
+    return f"{name} {magic:+}" if magic else name
+
+
+def _dr(who: Combatant, text: str, rules: RuleSet) -> Combatant:
+    amount, *past = ("0" if text.lower() in UNSTATED else text).split("/")
+    unless = tuple(one_of("attack form", form, parse_values.FORMS) for form in past)
+    return _change(who, dr=whole("Damage reduction", amount.strip(), 0, 1000), dr_unless=unless)
+
+
+def _thac0(who: Combatant, text: str, rules: RuleSet) -> Combatant:
+    """It is kept as the attack bonus, and the attacks that the combatant has move with it."""
+    old, game = who.creature, rules.game
+    if game.family != "bx":
+        raise Refusal(f"{game.title} has no THAC0. Give an attack's bonus instead, or switch to the B/X rules.")
+    new = replace(old, proficiency=None if text.lower() in UNSTATED else flip_ac(whole("THAC0", text, -20, 40)))
+    if new == old:
+        return who
+    ranked = who.character or old.proficiency is not None or old.hd is not None or old.level
+    typed = [action.attack.bonus for action in old.attacks if action.attack]
+    shift = game.attack_bonus(new) - (game.attack_bonus(old) if ranked or not typed else typed[0])
+    moved = (replace(a, attack=a.attack and replace(a.attack, bonus=a.attack.bonus + shift)) for a in old.actions)
+    return replace(who, creature=replace(new, actions=tuple(moved)))
+
+
+def _thac0_text(who: Combatant, rules: RuleSet) -> str:
+    bonus = who.creature.proficiency
+    return "" if bonus is None or rules.game.family != "bx" else str(flip_ac(bonus))
+
+
+def _with_action(who: Combatant, new: Action) -> Combatant:
+    """One of the same name keeps its place, its text and its riders."""
+    actions = who.creature.actions
+    old = who.creature.action(new.name)
+    if not old:
+        return _change(who, actions=(*actions, new))
+    attack = replace(new.attack, riders=old.attack.riders) if new.attack and old.attack else new.attack
+    return _change(who, actions=tuple(replace(old, attack=attack) if a is old else a for a in actions))
+
+
+def _extra(who: Combatant, text: str, rules: RuleSet) -> Combatant:
+    rider = parse_values.extra(text)
+    return _change(who, extras=(*(r for r in who.creature.extras if r.label.lower() != rider.label.lower()), rider))
+
+
+def _forget(who: Combatant, text: str, rules: RuleSet) -> Combatant:
+    creature, name = who.creature, text.casefold()
+    names = [action.name for action in creature.actions] + [rider.label for rider in creature.extras]
+    if name not in map(str.casefold, names):
+        raise unknown("action", text, names)
+    actions = tuple(action for action in creature.actions if action.name.casefold() != name)
+    return _change(who, actions=actions, extras=tuple(r for r in creature.extras if r.label.casefold() != name))
+
+
+def _named(kind: Kind, name: str) -> Field:
+    """An entry that is only there or not."""
+
+    def give(who: Combatant, text: str, rules: RuleSet) -> Combatant:
+        others = tuple(action for action in who.creature.actions if action.name != name)
+        if not switch(name, text):
+            return _change(who, actions=others)
+        return _change(who, actions=(*others, who.creature.action(name) or Action(name, kind)))
+
+    return Field(name, give, lambda who, _: "on" if who.creature.action(name) else "", "switch")
+
+
+def _retainer(who: Combatant, text: str, rules: RuleSet) -> Combatant:
+    return replace(who, retainer=True, side="ally") if switch("Retainer", text) else replace(who, retainer=False)
+
+
+def _conditions(text: str) -> tuple[str, ...]:
+    return tuple(one_of("condition", name, conditions(FIFTH)) for name in items(text))
+
+
+def _unread(who: Combatant, rules: RuleSet) -> str:
+    return ""
+
+
+_SOAK = parsed("Soak", "creature.overrides.soak", lambda text: str(parse_dice(text)))
+FIELDS: dict[str, Field] = {
+    "name": Field("Name", lambda who, text, _: who, lambda who, _: who.name),
+    "pc": toggle("Character", "side", "character", "enemy"),
+    "ally": toggle("Ally", "side", "ally", "enemy"),
+    "enemy": toggle("Enemy", "side", "enemy", "ally"),
+    "side": choice("Side", "side", get_args(Side)),
+    "turned": toggle("Fights for the enemies, but stays in the party", "turned"),
+    "retainer": Field("Retainer", _retainer, lambda who, _: "on" if who.retainer else "", "switch"),
+    "hp": number("Hit points", "creature.hp", 1, MOST),
+    "level": number("Level", "creature.level", 1, 100),
+    "class": choice("Class", "creature.class_name", classes()),
+    "cr": parsed("Challenge", "creature.cr", lambda text: parse_values.rating("Challenge", text), rating_text),
+    "hd": parsed("Hit dice", "creature.hd", lambda text: parse_values.rating("Hit dice", text), rating_text),
+    "xp": number("XP", "creature.xp", 0, MOST),
+    **{ability: _score(ability) for ability in ABILITIES},
+    "size": choice("Size", "creature.size", SIZES),
+    "ac": defense("AC", "creature.ac"),
+    "armor": Field("Armor", _armor, _armor_text, choices=tuple(armors())),
+    "shield": toggle("Shield", "creature.shield"),
+    "shield-bonus": number("Shield's magic", "creature.shield_magic"),
+    "adamantine": toggle("Adamantine", "creature.adamantine"),
+    "natural": number("Natural armor", "creature.natural", 0),
+    "dodge": number("Dodge", "creature.dodge"),
+    "deflection": number("Deflection", "creature.deflection"),
+    "dr": Field("DR", _dr, lambda who, _: "/".join([str(who.creature.dr or ""), *who.creature.dr_unless])),
+    "evasion": number("Evasion", "creature.evasion"),
+    "coverage": number("Coverage", "creature.coverage", 0),
+    "combat-bonus": number("Combat bonus", "creature.combat_bonus"),
+    "points": number("Defense points", "creature.points", 0),
+    "extra-hp": number("Extra hit points", "creature.extra_hp", -1000, 1000),
+    "paired": toggle("Paired weapons", "creature.paired"),
+    "morale": number("Morale", "creature.morale", 2, 12),
+    "proficiency": number("Proficiency", "creature.proficiency"),
+    "thac0": Field("THAC0", _thac0, _thac0_text, "number"),
+    "initiative": number("Initiative bonus", "creature.initiative"),
+    "perception": number("Passive Perception", "creature.perception", 0),
+    "saves": parsed("Saves", "creature.saves", parse_values.saves, parse_values.saves_text),
+    "resist": parsed("Resists", "creature.resist", parse_values.resistances, parse_values.resistances_text),
+    "immune": parsed("Immune to", "creature.immune", parse_values.resistances, parse_values.resistances_text),
+    "vulnerable": parsed(
+        "Vulnerable to", "creature.vulnerable", parse_values.resistances, parse_values.resistances_text
+    ),
+    "immune-conditions": parsed("Condition immunities", "creature.immune_conditions", _conditions, ", ".join),
+    "attack": Field(
+        "Attack", lambda who, text, r: _with_action(who, parse_values.attack(text, who.creature, r)), _unread
+    ),
+    "attacks": number("Attacks a turn", "creature.attacks_per_turn", 1),
+    "extra": Field("Extra", _extra, _unread),
+    "forget": Field("Forget an attack or extra", _forget, _unread),
+    "evades": _named("trait", "Evasion"),
+    "lair": _named("lair", "Lair action"),
+    "legendary": number("Legendary actions", "creature.legendary", 0),
+    "at-zero": choice("At 0 hit points", "at_zero", ("saves", "stable")),
+    "concealed": toggle("Concealed from the players", "concealed"),
+    "alias": parsed("Alias", "alias", str),
+    "color": choice("Color", "color", COLORS),
+    "notes": parsed("Notes", "notes", str),
+    "defense": defense("Defense", "creature.overrides.defense"),
+    "touch": defense("Touch", "creature.overrides.touch"),
+    "flat": defense("Flat", "creature.overrides.flat"),
+    "soak": Field("Soak", lambda who, text, r: _SOAK.give(who, "0" if text.lower() == "none" else text, r), _SOAK.read),
+    "armor-value": number("Armor value", "creature.overrides.armor_value", 1),
+    "limit": number("Marks to a step", "creature.overrides.limit", 1),
+    "flat-footed": parsed(
+        "Flat-footed",
+        "creature.overrides.flat_footed",
+        lambda text: switch("Flat-footed", text),
+        lambda on: "on" if on else "off",
+        choices=("on", "off"),
+    ),
+    "max": entry("Maximum hit points", "creature.overrides.max_hp", lambda rules: system_of(rules).scale, MOST),
+}

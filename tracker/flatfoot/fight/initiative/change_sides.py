@@ -1,0 +1,46 @@
+"""Changing sides. One of the party who fights for the enemies is still one of the party."""
+
+from msgspec.structs import replace
+
+from flatfoot.fight.command import Command
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.initiative.rolling import saying_ties
+from flatfoot.rules.combatant import Combatant
+
+SIDING = {True: "sides with the party", False: "sides with the enemies"}
+
+
+class TakeSide(Command, frozen=True):
+    who: tuple[int, ...]
+    friendly: bool
+
+    def apply(self, draft: FightDraft) -> str:
+        for who in self.who:
+            put_on_its_side(draft, _siding(draft[who], friendly=self.friendly))
+            draft.say("about", who=draft[who].name, what=SIDING[self.friendly])
+        return f"{draft.names(self.who)} changing sides"
+
+
+def put_on_its_side(draft: FightDraft, new: Combatant) -> None:
+    """Puts it in the scene. Under side initiative it goes with its new side, and the turn stays with the old."""
+    old, fight = draft[new.id], draft.fight
+    if old.friendly == new.friendly or draft.rules.initiative != "side":
+        draft.put(new)
+        return
+    others = [who for who in draft.order() if who.id != new.id]
+    if fight.turn == new.id:
+        draft.set(turn=next((who.id for who in others if fight.acting(who)), new.id))
+    joined = [who for who in others if who.friendly == new.friendly and who.initiative is not None]
+    if joined:
+        acted = max(who.acted for who in (new, *joined))
+        new = replace(new, initiative=joined[0].initiative, rank=0, acted=acted)
+    with saying_ties(draft):
+        draft.put(new)
+
+
+def _siding(who: Combatant, *, friendly: bool) -> Combatant:
+    if who.friendly == friendly:
+        return who
+    if who.won_over or not who.in_party:
+        return replace(who, side="ally" if friendly else "enemy", won_over=friendly, turned=False)
+    return replace(who, turned=not friendly)

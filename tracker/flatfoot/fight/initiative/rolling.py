@@ -1,0 +1,179 @@
+"""Rolling and setting initiative, surprise, and the GM's own order among ties."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from flatfoot.fight.command import Command
+from flatfoot.fight.d20_rolls import check_request, roll_d20
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.events import dice_sum
+from flatfoot.fight.rolls import RollRequest
+from flatfoot.rules.combat.save_modifiers import initiative_roll
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.dice import die
+from flatfoot.rules.refusal import Refusal
+from flatfoot.rules.ruleset import RuleSet
+
+SIDES = {True: "The characters", False: "The enemies"}
+
+
+class SetInitiative(Command, frozen=True):
+    """Whoever shares the roll, as a side or a group, shares the number."""
+
+    numbers: tuple[tuple[int, int | None], ...]
+
+    def apply(self, draft: FightDraft) -> str:
+        named = {who for who, _ in self.numbers}
+        moved = set()
+        with saying_ties(draft):
+            for who, number in self.numbers:
+                sharing = [c for c in _sharing(draft, draft[who]) if c.id == who or c.id not in named]
+                for other in sharing:
+                    draft.change(other.id, initiative=number, rank=0)
+                    moved.add(other.id)
+                draft.say("initiative", who=_title(draft, sharing), sum="", total="none" if number is None else number)
+        place_newcomers(draft, moved)
+        return f"initiative of {draft.names(tuple(who for who, _ in self.numbers))}"
+
+
+class RollInitiative(Command, frozen=True):
+    who: tuple[int, ...]
+
+    def apply(self, draft: FightDraft) -> str:
+        if not self.who:
+            raise Refusal("Everyone has an initiative already.")
+        for who in self.who:
+            draft.change(who, initiative=None, rank=0)
+        roll_missing(draft, self.who)
+        place_newcomers(draft, self.who)
+        return "rolling initiative"
+
+
+class Surprise(Command, frozen=True):
+    who: tuple[int, ...]
+
+    def apply(self, draft: FightDraft) -> str:
+        for who in self.who:
+            draft.change(who, surprised=max(draft.round, 1))
+        draft.say("surprised", who=draft.names(self.who))
+        return f"surprise of {draft.names(self.who)}"
+
+
+class MoveInOrder(Command, frozen=True):
+    """Puts a combatant just before or after another, at that one's initiative."""
+
+    who: int
+    beside: int
+    after: bool = False
+
+    def apply(self, draft: FightDraft) -> str:
+        who, other = draft[self.who], draft[self.beside]
+        if other.initiative is None or who is other:
+            raise Refusal(f"{who.name} can only move beside someone else who has an initiative.")
+        if draft.rules.initiative == "side" and who.friendly != other.friendly:
+            raise Refusal("Under side initiative a combatant stays with its side.")
+        move(draft, who.id, other.id, after=self.after)
+        place_newcomers(draft, (who.id,))
+        draft.say("moves", who=who.name, where="after" if self.after else "before", other=other.name)
+        return f"moving {who.name}"
+
+
+def move(draft: FightDraft, who: int, beside: int, *, after: bool) -> None:
+    number = draft[beside].initiative
+    tied = [c.id for c in draft.order() if c.initiative == number and c.id != who]
+    place = tied.index(beside)
+    tied.insert(place + 1 if after else place, who)
+    for rank, other in enumerate(tied, -len(tied)):
+        draft.change(other, initiative=number, rank=rank)
+
+
+@contextmanager
+def saying_ties(draft: FightDraft) -> Iterator[None]:
+    """Says so if the sides come out of it tied, and were not before."""
+    before = _tied(draft)
+    yield
+    if not before:
+        say_if_tied(draft)
+
+
+def say_if_tied(draft: FightDraft) -> None:
+    if _tied(draft):
+        draft.say("note", text="The sides are tied: they act at the same time, and whoever falls still strikes")
+
+
+def _tied(draft: FightDraft) -> bool:
+    return draft.rules.initiative == "side" and bool(draft.order()) and draft.fight.tied
+
+
+def roll_missing(draft: FightDraft, ids: tuple[int, ...]) -> None:
+    """In order of adding, or under side initiative the characters' side first."""
+    rollers = sorted(ids)
+    if draft.rules.initiative == "side":
+        rollers.sort(key=lambda who: (not draft[who].friendly, not draft[who].character))
+    with saying_ties(draft):
+        _roll_each(draft, rollers)
+
+
+def _roll_each(draft: FightDraft, rollers: list[int]) -> None:
+    for who in rollers:
+        roller = draft[who]
+        if roller.initiative is not None or roller.away == "absent":
+            continue
+        sharing = _sharing(draft, roller)
+        number = next((c.initiative for c in sharing if c.initiative is not None), None)
+        if number is None:
+            number = _roll(draft, roller, _title(draft, sharing))
+        for other in sharing:
+            if other.initiative is None:
+                draft.change(other.id, initiative=number)
+
+
+def reroll_sides(draft: FightDraft) -> None:
+    for who in draft.order():
+        draft.change(who.id, initiative=None)
+    roll_missing(draft, tuple(draft.combatants))
+
+
+def place_newcomers(draft: FightDraft, ids: Iterable[int]) -> None:
+    """Of these, one who joined this round waits for the next if its place has passed."""
+    placed = set(ids)
+    passed = draft.fight.turn is not None
+    for who in draft.order():
+        if who.id == draft.fight.turn:
+            passed = False
+        if who.id in placed and who.ticked < who.joined == draft.round:
+            still_to_act = not passed and not draft.fight.acting(who)
+            draft.change(who.id, acted=draft.round - 1 if still_to_act else draft.round)
+
+
+def sharing_key(who: Combatant, rules: RuleSet) -> object:
+    """Those with the same key share one roll."""
+    if rules.initiative == "side":
+        return who.friendly
+    return (who.creature.name, who.friendly) if rules.initiative == "group" and not who.character else who.id
+
+
+def _sharing(draft: FightDraft, who: Combatant) -> list[Combatant]:
+    rules = draft.rules
+    if rules.initiative == "individual":
+        return [who]
+    key = sharing_key(who, rules)
+    present = (other for other in draft.combatants.values() if other.away != "absent" or other.id == who.id)
+    return [other for other in present if sharing_key(other, rules) == key]
+
+
+def _title(draft: FightDraft, sharing: list[Combatant]) -> str:
+    return SIDES[sharing[0].friendly] if draft.rules.initiative == "side" else draft.names(tuple(c.id for c in sharing))
+
+
+def _roll(draft: FightDraft, who: Combatant, title: str) -> int:
+    if draft.rules.initiative == "side":
+        roll = draft.dice.roll(RollRequest("initiative", who, f"{title}: d6 for initiative", die(6), ("shown",)))
+        arithmetic, total = dice_sum(die(6), roll), roll.value(die(6))
+    else:
+        check = initiative_roll(who, draft.rules)
+        rolled = roll_d20(draft.dice, check_request(who, "initiative", "initiative", check), check.bonus, None)
+        total = rolled.total or 0
+        arithmetic = rolled.text.removesuffix(str(total))
+    draft.say("initiative", who=title, sum=arithmetic, total=total)
+    return total

@@ -1,0 +1,128 @@
+"""Joining the fight: from the bestiary, typed in, duplicated, or as a wave."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from flatfoot.fight.command import Command
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.facts.set_facts import Facts, checked_name, with_facts
+from flatfoot.fight.initiative.rolling import place_newcomers, roll_missing
+from flatfoot.fight.rolls import RollRequest
+from flatfoot.fight.roster.copy_numbers import letter, number
+from flatfoot.fight.state import MAX_COMBATANTS, Squad, Wave, check_room, unnumbered
+from flatfoot.rules.combatant import Combatant, Side
+from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.dice import parse_dice
+from flatfoot.rules.refusal import Refusal, quoted, within
+
+
+class AddCreatures(Command, frozen=True):
+    squad: Squad
+    roll_initiative: bool = False  # at once, even before the start
+
+    def apply(self, draft: FightDraft) -> str:
+        ids = add_squad(draft, self.squad)
+        if self.roll_initiative:
+            roll_missing(draft, ids)
+        return f"adding {draft.names(ids)}"
+
+
+class NewCombatant(Command, frozen=True):
+    name: str
+    facts: Facts = ()
+
+    def apply(self, draft: FightDraft) -> str:
+        who = with_facts(Combatant(0, Creature(checked_name(self.name))), self.facts, draft.rules)
+        check_free(draft, who, copy=True)
+        return f"adding {draft.names(add_combatants(draft, [who]))}"
+
+
+class Duplicate(Command, frozen=True):
+    """A fresh copy, with none of the wounds."""
+
+    who: tuple[int, ...]
+
+    def apply(self, draft: FightDraft) -> str:
+        title = f"duplicating {draft.names(self.who)}"
+        models = sorted((draft[who] for who in self.who), key=lambda model: model.creature.name)
+        for squad, alike in groupby(map(_copy_of, models)):
+            add_squad(draft, replace(squad, count=len(list(alike))))
+        return title
+
+
+class CallWave(Command, frozen=True):
+    wave: Wave
+
+    def apply(self, draft: FightDraft) -> str:
+        arrive(draft, self.wave)
+        return f"calling {self.wave.label}"
+
+
+def _copy_of(model: Combatant) -> Squad:
+    """Return a squad of one, which the players know as they know its model."""
+    side: Side = "ally" if model.friendly else "enemy"
+    return Squad(model.creature, 1, side, model.concealed, unnumbered(model.alias or model.nickname))
+
+
+def arrive(draft: FightDraft, wave: Wave) -> None:
+    waves = list(draft.fight.waves)
+    if wave not in waves:
+        raise Refusal(f"The wave {quoted(wave.label)} has arrived already.")
+    waves.remove(wave)
+    draft.set(waves=tuple(waves))
+    draft.say("wave", label=wave.label)
+    for squad in wave.squads:
+        add_squad(draft, squad)
+
+
+def add_squad(draft: FightDraft, squad: Squad) -> tuple[int, ...]:
+    within("The number of copies", squad.count, 1, MAX_COMBATANTS)
+    copy = Combatant(0, squad.creature, squad.side, concealed=squad.concealed, alias=squad.alias)
+    if not squad.rolled or not squad.creature.hit_dice:
+        return add_combatants(draft, [copy] * squad.count)
+    dice = parse_dice(squad.creature.hit_dice)
+    rolls = [draft.dice.roll(RollRequest("hit points", None, f"{dice} hit points", dice)) for _ in range(squad.count)]
+    return add_combatants(
+        draft, [replace(copy, creature=replace(copy.creature, hp=max(1, r.value(dice)))) for r in rolls]
+    )
+
+
+def add_combatants(draft: FightDraft, copies: Sequence[Combatant]) -> tuple[int, ...]:
+    """Adds copies of one creature. After the start they roll initiative at once."""
+    first = copies[0]
+    check_room(len(draft.combatants) + len(copies))
+    if first.character and len(copies) > 1:
+        raise Refusal("A character exists only once.")
+    if first.character:
+        check_free(draft, first)
+    ids = tuple(range(draft.fight.next_id, draft.fight.next_id + len(copies)))
+    draft.set(next_id=ids[-1] + 1)
+    for who, copy in zip(ids, copies, strict=True):
+        draft.put(replace(copy, id=who, joined=draft.round))
+    name_copies(draft, ids)
+    what = "party" if first.character and not draft.round else "fight"
+    draft.say("joins", who=draft.names(ids), joins="joins" if len(ids) == 1 else "join", what=what)
+    if draft.round:
+        roll_missing(draft, ids)
+        place_newcomers(draft, ids)
+    return ids
+
+
+def name_copies(draft: FightDraft, ids: Sequence[int]) -> None:
+    first = draft[ids[0]]
+    if first.character:
+        return
+    if first.concealed:
+        letter(draft, ids)
+    else:
+        number(draft, ids)
+
+
+def check_free(draft: FightDraft, who: Combatant, *, copy: bool = False) -> None:
+    """Only a new copy may share a name, since it gets a number."""
+    for other in draft.combatants.values():
+        copies = copy and other.creature.name == who.name and not (who.character or other.character or other.nickname)
+        if other.id != who.id and other.name.casefold() == who.name.casefold() and not copies:
+            raise Refusal(f"There is already someone called {quoted(other.name)}.")

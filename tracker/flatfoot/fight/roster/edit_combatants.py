@@ -1,0 +1,114 @@
+"""Changing who is in the fight, and the facts about them."""
+
+from msgspec.structs import replace
+
+from flatfoot.fight.change_rules import say_hit_points
+from flatfoot.fight.combat.dying import drop_to_zero
+from flatfoot.fight.combat.morale import offer_morale_checks
+from flatfoot.fight.command import Command
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.facts.field_table import FIELDS, field_named
+from flatfoot.fight.facts.parse_values import switch
+from flatfoot.fight.facts.set_facts import Facts, with_facts
+from flatfoot.fight.initiative.change_sides import SIDING, put_on_its_side
+from flatfoot.fight.initiative.rolling import place_newcomers, roll_missing
+from flatfoot.fight.roster.add_combatants import check_free, name_copies
+from flatfoot.rules.combatant import Away, Combatant
+from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.hit_points import max_hp
+
+_AWAY = {"": "is back", "out": "sits out", "absent": "is absent", "fled": "flees", "surrendered": "surrenders"}
+_GOING = {
+    "": "coming back",
+    "out": "sitting out",
+    "absent": "being absent",
+    "fled": "fleeing",
+    "surrendered": "surrendering",
+}
+_SIDES = {"character": "now a character", "ally": "now an ally", "enemy": "now an enemy"}
+
+
+class EditCombatant(Command, frozen=True):
+    who: int
+    facts: Facts = ()
+    creature: Creature | None = None  # a whole new stat block, to which the facts are then added
+
+    def apply(self, draft: FightDraft) -> str:
+        old = draft[self.who]
+        new = with_facts(replace(old, creature=self.creature) if self.creature else old, self.facts, draft.rules)
+        if new.name != old.name or new.character != old.character:
+            check_free(draft, new)
+        put_on_its_side(draft, new)
+        if new.concealed != old.concealed:
+            name_copies(draft, [new.id])
+        said = ", ".join(_fact(key, text, new) for key, text in self.facts if key != "name")
+        if draft[new.id].name != old.name:
+            draft.say("becomes", old=old.name, who=draft[new.id].name)
+        else:
+            draft.say("name", who=old.name)
+        if said or self.creature:
+            draft.add("note", text=said or "a new stat block")
+        if new.character != old.character:
+            say_hit_points(draft, [old], draft.rules)
+        most = max_hp(new, draft.rules)
+        if new.up and most is not None and new.lost >= most and max_hp(old, draft.rules) is None:
+            drop_to_zero(draft, new.id)
+        return f"editing {old.name}"
+
+
+class Conceal(Command, frozen=True):
+    """Keeps them off the players' screen, or shows them."""
+
+    who: tuple[int, ...]
+    concealed: bool = True
+
+    def apply(self, draft: FightDraft) -> str:
+        names = draft.names(self.who)
+        kinds: dict[str, list[int]] = {}
+        for who in sorted(self.who):
+            if draft[who].concealed != self.concealed and not draft[who].character:
+                kinds.setdefault(draft[who].creature.name, []).append(who)
+            draft.change(who, concealed=self.concealed)
+        for copies in kinds.values():
+            name_copies(draft, copies)
+        draft.say("about", who=names, what="concealed" if self.concealed else "revealed")
+        if (now := draft.names(self.who)) != names:
+            draft.add("note", text=f"now {now}")
+        return f"{'concealing' if self.concealed else 'revealing'} {names}"
+
+
+class SetAway(Command, frozen=True):
+    """Sitting out, being absent tonight, fleeing or surrendering; or coming back."""
+
+    who: tuple[int, ...]
+    away: Away
+
+    def apply(self, draft: FightDraft) -> str:
+        for who in self.who:
+            draft.change(who, away=self.away)
+            draft.say("away", who=draft[who].name, goes=_AWAY[self.away])
+        if self.away in ("fled", "surrendered"):
+            offer_morale_checks(draft, self.who)
+        if draft.round and not self.away:
+            for who in self.who:
+                if draft[who].initiative is None:
+                    draft.change(who, joined=draft.round)
+            roll_missing(draft, self.who)
+            place_newcomers(draft, self.who)
+        return f"{draft.names(self.who)} {_GOING[self.away]}"
+
+
+def _fact(key: str, text: str, who: Combatant) -> str:
+    phrases = {
+        "side": _SIDES[who.side],
+        "turned": SIDING[who.friendly],
+        "color": f"tagged {who.color}" if who.color else "no color tag",
+        "alias": f"shown as {who.alias}" if who.alias else "no alias",
+    }
+    if phrase := phrases.get(field_named(key)):
+        return phrase
+    if FIELDS[field_named(key)].kind != "switch":
+        return f"{key} {text or 'not stated'}"
+    if switch(key, text):
+        return key
+    return "revealed" if key == "concealed" else f"{key} off"

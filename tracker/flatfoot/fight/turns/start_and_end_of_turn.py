@@ -1,0 +1,95 @@
+"""What happens by itself at the edges of a turn, and what is offered between turns."""
+
+from collections.abc import Sequence
+
+from flatfoot.fight.combat.apply_damage import roll_and_apply_damage
+from flatfoot.fight.combat.healing import heal
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.apply_effects import expire_effects
+from flatfoot.fight.effects.limited_uses import LEGENDARY, OWED, refill, refresh, spend
+from flatfoot.fight.state import Fight, Question
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Edge
+from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.damage_roll import Damage
+from flatfoot.rules.dice import Dice, parse_dice
+
+LAIR_COUNT = 20
+
+
+def reach_turn_edges(draft: FightDraft, ids: Sequence[int], *edges: Edge) -> None:
+    """These places in the order have come up, whether or not anyone there can act."""
+    anchors = set(ids)
+    if not anchors:
+        return
+    expire_effects(draft, lambda ends: ends.anchor in anchors and ends.edge in edges and ends.round <= draft.round)
+    if "start" in edges:
+        for who in [who for who in draft.combatants.values() if who.exposed_by]:
+            draft.change(who.id, exposed_by=tuple(by for by in who.exposed_by if by not in anchors))
+
+
+def start_of_turn(draft: FightDraft, who: int) -> None:
+    """Apart from its reminders it runs once a round, however often the turn is given back."""
+    was = draft[who]
+    for action in was.creature.actions:
+        if action.reminder and not action.regenerates and was.up:
+            draft.ask(Question("reminder", who, action.name))
+    refill(draft, who)
+    if was.ticked >= draft.round:
+        return
+    actor = draft.change(who, ticked=draft.round, points_spent=0, regeneration_blocked=False)
+    if actor.spent:
+        refresh(draft, actor)
+    for effect in actor.effects_in_force(draft.rules):
+        if effect.harm and draft[who].state != "dead":
+            draft.say("about", who=actor.name, what=effect.title)
+            roll_and_apply_damage(draft, Damage(parse_damage(effect.harm), frozenset(["direct"])), who)
+        if effect.healing and draft[who].state != "dead":
+            heal(draft, (who,), parse_dice(effect.healing))
+            draft.add("note", text=effect.title)
+    for action in actor.creature.actions:
+        if action.regenerates and was.regeneration_blocked:
+            draft.say("scorched", who=actor.name)
+        elif action.regenerates and (draft[who].lost or not draft[who].up) and draft[who].state != "dead":
+            heal(draft, (who,), Dice((), action.regenerates))
+            draft.add("note", text=action.name)
+    if actor.state == "dying":
+        draft.ask(Question("death", who))
+
+
+def end_of_turn(draft: FightDraft, who: Combatant) -> None:
+    for effect in who.effects:
+        if effect.save:
+            draft.ask(Question("save", who.id, effect.label, effect.save.dc))
+
+
+def offer_legendary(draft: FightDraft, ended: int | None, legends: list[Combatant]) -> None:
+    """`legends` are as they were when the turn ended. One whose own turn has come is offered what it had left."""
+    for was in legends:
+        now = draft[was.id]
+        refilled = draft.fight.acting(now) and (now.ticked > was.ticked or OWED in was.spent)
+        who = was if refilled else now
+        able = now.standing and not who.surprised and not who.has("incapacitated", draft.rules)
+        spent = who.spent.get(LEGENDARY, 0)
+        if able and who.id != ended and (refilled or who.id != draft.fight.turn) and spent < who.creature.legendary:
+            draft.ask(Question("legendary", who.id))
+            if refilled:
+                spend(draft, who.id, LEGENDARY, spent)
+                spend(draft, who.id, OWED, 1)
+
+
+def close_offers(draft: FightDraft, before: Fight) -> None:
+    """A refill comes once the offer that held it up is gone, unless the turn was given back."""
+    for question in before.questions:
+        who = draft.combatants.get(question.who) if question.kind == "legendary" else None
+        if who and who.acted >= before.round and question not in draft.fight.questions:
+            refill(draft, who.id)
+
+
+def offer_lair(draft: FightDraft, initiative: int | None) -> None:
+    """On initiative 20, losing ties."""
+    if draft.fight.lair < draft.round and (initiative or 0) < LAIR_COUNT:
+        draft.set(lair=draft.round)
+        for who in draft.combatants.values():
+            if who.standing and any(action.kind == "lair" for action in who.creature.actions):
+                draft.ask(Question("lair", who.id))

@@ -1,0 +1,40 @@
+"""The damage save: armor stops all of a blow's physical damage, or none."""
+
+from flatfoot.rules.armor.systems.armor_class import ArmorFigure
+from flatfoot.rules.armor.systems.evasion import Evasion
+from flatfoot.rules.armor.worn_armor import missing_fact
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.damage_roll import Amount, ArmorReduction, Damage
+from flatfoot.rules.dice import die
+from flatfoot.rules.ruleset import RuleSet
+
+
+class AllOrNothing(ArmorReduction, frozen=True):
+    needs: int = 0
+
+    def stops(self, physical: Amount, rolled: Amount) -> Amount:
+        return physical * (rolled >= self.needs)
+
+
+class DamageSave(Evasion):
+    key = "save"
+    title = "Damage save"
+    figure_name = "Save"
+    options = (*Evasion.options, "save-light", "save-medium", "save-heavy")
+
+    def needs(self, who: Combatant, rules: RuleSet) -> int | None:
+        table = {"light": rules.save_light, "medium": rules.save_medium, "heavy": rules.save_heavy}
+        return table.get(self.protects_as(who, rules))
+
+    def figure(self, who: Combatant, rules: RuleSet) -> ArmorFigure:
+        needs = self.needs(who, rules)
+        if needs is None:
+            return ArmorFigure("", "No damage save.")
+        detail = f"As {self.protects_as(who, rules)} armor, it stops all physical damage on a d20 of {needs} or more."
+        return ArmorFigure(f"{needs}+", detail, missing_fact(who, "armor"))
+
+    def armor_reduction(self, who: Combatant, blow: Damage, rules: RuleSet) -> ArmorReduction:
+        needs = self.needs(who, rules)
+        if needs is None or "touch" in blow.flags:
+            return ArmorReduction()
+        return AllOrNothing(f"damage save ({needs}+)", die(20), needs=needs)

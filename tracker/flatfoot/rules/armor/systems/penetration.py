@@ -1,0 +1,84 @@
+"""Penetration, after Dragon Warriors: a pool of defense points, and damage dice that must beat the armor."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from flatfoot.rules.armor import worn_armor as parts
+from flatfoot.rules.armor.systems.armor_class import ArmorFigure
+from flatfoot.rules.armor.systems.evasion import Evasion
+from flatfoot.rules.attack import Attack
+from flatfoot.rules.breakdown import DODGE, Breakdown, Term
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.damage import DamageParts
+from flatfoot.rules.damage_roll import Amount, ArmorReduction, Damage, DamageRoll
+from flatfoot.rules.ruleset import RuleSet
+
+
+class Plating(ArmorReduction, frozen=True):
+    factor: int = 0
+
+    def landed(self, damage_rolls: Sequence[DamageRoll], amounts: list[Amount], dice_total: Amount) -> list[Amount]:
+        if not any(damage_roll.normal for damage_roll in damage_rolls if damage_roll.physical):
+            return amounts
+        through = dice_total > self.factor
+        return [t.average * through if t.physical else amount for t, amount in zip(damage_rolls, amounts, strict=True)]
+
+
+class Penetration(Evasion):
+    key = "penetration"
+    title = "Penetration"
+    defense_name = "Defense"
+    figure_name = "Factor"
+    options = ("factor-none", "factor-light", "factor-medium", "factor-heavy")
+    fields = ("points",)
+    dice_decide = True
+
+    def pool(self, who: Combatant, rules: RuleSet) -> int:
+        creature = who.creature
+        if creature.points is not None:
+            return creature.points
+        return max(0, rules.game.ability(creature, "dex") + creature.proficiency_bonus)
+
+    def points(self, who: Combatant, rules: RuleSet) -> int:
+        return max(0, self.pool(who, rules) - who.points_spent)
+
+    def defense(self, who: Combatant, rules: RuleSet) -> Breakdown:
+        lacks = ""
+        if who.creature.points is None:
+            lacks = parts.missing_fact(who, "dex") or parts.missing_fact(who, "level")
+        return parts.defense_of(who, rules, Term(DODGE, "defense points", self.points(who, rules), lacks))
+
+    def defended(self, who: Combatant, swing: Attack, rules: RuleSet) -> tuple[Combatant, Combatant]:
+        left = self.points(who, rules)
+        spend = left if swing.spend is None else min(swing.spend, left)
+        return (
+            replace(who, points_spent=self.pool(who, rules) - spend),
+            replace(who, points_spent=who.points_spent + spend),
+        )
+
+    def factor(self, who: Combatant, rules: RuleSet) -> int:
+        table = {"light": rules.factor_light, "medium": rules.factor_medium, "heavy": rules.factor_heavy}
+        return table.get(self.protects_as(who, rules), rules.factor_none)
+
+    def figure(self, who: Combatant, rules: RuleSet) -> ArmorFigure:
+        factor = self.factor(who, rules)
+        return ArmorFigure(
+            str(factor), f"Damage dice must show more than {factor} to penetrate.", parts.missing_fact(who, "armor")
+        )
+
+    def badges(self, who: Combatant, rules: RuleSet) -> dict[str, str]:
+        meaning = "an attack on it rolls against 10 + the defense points that it spends, which refill on its turn"
+        return {f"Points {self.points(who, rules)}/{self.pool(who, rules)}": meaning}
+
+    def known(self, damage: DamageParts, swing: Attack, attacker: Combatant, rules: RuleSet) -> DamageParts:
+        return damage
+
+    def armor_reduction(self, who: Combatant, blow: Damage, rules: RuleSet) -> ArmorReduction:
+        if not blow.attack:
+            return ArmorReduction()
+        changes = "penetrates, for its average"
+        if blow.crit or "touch" in blow.flags:
+            return Plating(changes=changes, factor=-1)  # any roll beats it
+        factor = self.factor(who, rules)
+        return Plating(changes=changes, repels=f"the dice do not beat factor {factor}", factor=factor)

@@ -1,0 +1,93 @@
+"""What an attacker brings to one attack, before any target is considered."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Action, Rider
+from flatfoot.rules.creatures.gear import find_weapon
+from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.record import Record
+from flatfoot.rules.refusal import Refusal
+
+FLAGS = (
+    *("adv", "dis", "crit", "touch", "ranged", "spell", "magic", "silvered", "adamantine", "firearm"),
+    *("full", "direct", "exact", "called"),
+)
+ORDINARY = "ordinary"  # a flag: the typed total was rolled as for a plain hit, so a crit's formula is still due
+
+
+class AttackOptions(Struct, frozen=True):
+    """What the GM ticks or types for one attack, besides its action and its rolls."""
+
+    flags: frozenset[str] = frozenset()
+    extras: tuple[Rider, ...] = ()
+    cover: int = 0
+    spend: int | None = None  # the defense points that the target spends
+
+
+NO_OPTIONS = AttackOptions()
+
+
+class Attack(Record, frozen=True):
+    """Damage is kept as text, because the last hit is stored."""
+
+    name: str = ""
+    bonus: int | None = None
+    known: str = ""  # the action's own damage
+    given: str = ""  # damage that was typed instead
+    flags: frozenset[str] = frozenset()
+    riders: tuple[Rider, ...] = ()
+    extras: tuple[Rider, ...] = ()  # those ticked for this hit: sneak attack, smite
+    cover: int = 0
+    spend: int | None = None  # defense points
+    bare: bool = False  # a hit already decided, whole as given: proficiency and effects change nothing
+    harmless: bool = False  # its stat block lists no damage, as for a curse, so none is asked for
+    signed: bool = False  # the log names the attacker, though it is bare
+
+    @property
+    def weapon(self) -> str:
+        found = find_weapon(self.name)
+        return found[0] if found else ""
+
+    @property
+    def with_weapon(self) -> bool:
+        return "spell" not in self.flags
+
+
+def attack_of(action: Action) -> Attack:
+    attack = action.attack
+    assert attack
+    printed = bool(action.text or attack.riders or action.kind == "spell")
+    harmless = printed and not attack.damage
+    return Attack(action.name, attack.bonus, attack.damage, flags=action.forms, riders=attack.riders, harmless=harmless)
+
+
+def default_attack(who: Combatant | None) -> Action | None:
+    """Return the attack that a combatant makes when none is named: its first."""
+    return next(iter(who.creature.attacks), None) if who else None
+
+
+def first_attack_of(who: Combatant) -> Attack:
+    action = default_attack(who)
+    return attack_of(action) if action else Attack()
+
+
+def direct_damage_of(action: Action, flags: frozenset[str]) -> Attack:
+    """Damage that needs neither an attack roll nor a save."""
+    return Attack(given=action.damage, flags=flags | {"direct"}, bare=True)
+
+
+def in_one_part(swing: Attack) -> Attack:
+    """With all its dice in one part, so that one called sum can stand for them."""
+    parts = parse_damage(swing.given or swing.known)
+    rolled = [part for part in parts if part.dice.groups]
+    if not rolled:
+        raise Refusal("“rolled” needs an attack with known damage dice. Give the total with “for” instead.")
+    if len({part.type for part in rolled}) > 1:
+        raise Refusal("These dice have several types, so one sum cannot be split. Give each total with “for” instead.")
+    dice = rolled[0].dice
+    for part in rolled[1:]:
+        dice = dice.plus(part.dice)
+    fixed = "".join(f" + {part}" for part in parts if not part.dice.groups)
+    return replace(swing, known=f"{dice} {rolled[0].type}{fixed}", given="")

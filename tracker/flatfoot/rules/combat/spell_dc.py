@@ -1,0 +1,33 @@
+"""A caster's spell save DC. Its spell attack bonus is 8 less."""
+
+from flatfoot.rules.creatures.character_classes import class_of
+from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.editions import Edition
+
+DC_BASE = 8
+_MENTAL = ("int", "wis", "cha")
+
+
+def spell_dc(creature: Creature, game: Edition) -> int | None:
+    """Return the DC of its own spells, or the one that its stated class, level and casting score give."""
+    stated = _casting_ability(creature) in creature.scores and creature.level
+    return assumed_spell_dc(creature, game) if stated else _printed_dc(creature)
+
+
+def assumed_spell_dc(creature: Creature, game: Edition) -> int:
+    """Return `spell_dc` with defaults for what is not stated. With no casting class, the best mental score counts."""
+    ability = _casting_ability(creature)
+    modifier = max(game.ability(creature, name) for name in ([ability] if ability else _MENTAL))
+    return _printed_dc(creature) or DC_BASE + creature.proficiency_bonus + modifier
+
+
+def _casting_ability(creature: Creature) -> str:
+    known = class_of(creature)
+    return known.casts if known else ""
+
+
+def _printed_dc(creature: Creature) -> int | None:
+    spells = [action for action in creature.actions if action.kind == "spell"]
+    saves = [spell.save.dc for spell in spells if spell.save and spell.save.dc]
+    attacks = [DC_BASE + spell.attack.bonus for spell in spells if spell.attack]
+    return next(iter(saves + attacks), None)

@@ -1,0 +1,106 @@
+"""What a stat block's entries do. Damage is kept as text in the form that `parse_damage` reads."""
+
+import re
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.record import Record
+
+Number = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
+Count = Annotated[int, Meta(ge=0, le=1_000_000)]
+Kind = Literal["trait", "action", "bonus", "reaction", "legendary", "lair", "spell"]
+Form = Literal["ranged", "spell", "touch", "magic", "silvered", "adamantine", "firearm"]
+Edge = Literal["start", "end"]
+
+_RAYS = re.compile(r"\b([1-9]\d?) (?:rays|beams)\b")
+
+
+class Save(Record, frozen=True):
+    """A saving throw that the target makes. A B/X save names its category as `ability`, and has no DC."""
+
+    ability: str
+    dc: Number | None = None
+    damage: str = ""
+    half: bool = False
+    conditions: tuple[str, ...] = ()
+    repeats: bool = False  # made again at the end of each of the target's turns, to end the conditions
+    area: bool = False
+
+    def __post_init__(self) -> None:
+        parse_damage(self.damage)
+
+
+class Rider(Record, frozen=True):
+    """Something that a hit may bring with it: extra damage, a saving throw, or conditions with no save."""
+
+    label: str
+    damage: str = ""
+    crit_only: bool = False
+    save: Save | None = None
+    conditions: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        parse_damage(self.damage)
+
+
+class AttackStats(Record, frozen=True):
+    """An attack roll. It is a melee weapon attack unless its forms say otherwise."""
+
+    bonus: Number
+    damage: str = ""
+    forms: tuple[Form, ...] = ()
+    riders: tuple[Rider, ...] = ()
+
+    def __post_init__(self) -> None:
+        parse_damage(self.damage)
+
+
+class Action(Record, frozen=True):
+    """One named entry of a stat block. `text` is always whole; the other fields are what was understood of it."""
+
+    name: str
+    kind: Kind = "action"
+    text: str = ""
+    note: str = ""  # the parenthesis after the name, such as "Recharge 5–6"
+    attack: AttackStats | None = None
+    save: Save | None = None
+    damage: str = ""  # dealt with neither an attack roll nor a save, like magic missile
+    routine: tuple[str, ...] = ()  # the other actions that it makes, by name, in order: a multiattack
+    recharge: Count = 0  # the lowest face of a d6 that recharges it
+    uses: Count = 0  # per day, or per rest; 0 is at will
+    per_rest: bool = False
+    pool: str = ""  # entries that name the same pool share one recharge or count of uses, as a dragon's breaths do
+    cost: Count = 1  # in legendary actions
+    slot: Count = 0  # the level of the spell slot that it takes
+    concentration: bool = False
+    reminder: Edge | None = None  # it acts at this edge of the creature's own turn
+    regenerates: Count = 0  # hit points at the start of the creature's turn
+    stopped_by: tuple[str, ...] = ()  # damage types that suspend the regeneration for a turn
+
+    def __post_init__(self) -> None:
+        parse_damage(self.damage)
+
+    @property
+    def rolls(self) -> bool:
+        """The program can resolve it against a target."""
+        return bool(self.attack or self.save or self.damage or self.routine)
+
+    @property
+    def forms(self) -> frozenset[str]:
+        """Those of its attack, and for a spell that it is one, whatever it rolls."""
+        forms = frozenset(self.attack.forms if self.attack else ())
+        return forms | {"spell"} if self.kind == "spell" else forms
+
+    @property
+    def rays(self) -> int:
+        """The attack rolls that one use makes, when its note counts them, as in "3 rays"."""
+        counted = _RAYS.search(self.note) if self.attack else None
+        return int(counted[1]) if counted else 0
+
+    @property
+    def darts(self) -> int:
+        """Magic missile's damage is that of all its darts, each of which is one die plus 1."""
+        parts = parse_damage(self.damage) if self.name.casefold() == "magic missile" else ()
+        return parts[0].dice.count if len(parts) == 1 and parts[0].dice.count == parts[0].dice.modifier else 0

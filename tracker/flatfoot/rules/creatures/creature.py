@@ -1,0 +1,134 @@
+"""A stat block or a character sheet: only facts. Every number that the rules work out is derived elsewhere."""
+
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta
+
+from flatfoot.rules.creatures.action import Action, Count, Number, Rider
+from flatfoot.rules.dice import parse_dice
+from flatfoot.rules.record import Record
+
+MAX_NAME = 200  # characters
+Size = Literal["tiny", "small", "medium", "large", "huge", "gargantuan"]
+SIZES: tuple[Size, ...] = get_args(Size)
+ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
+BX_SAVES = ("death", "wands", "paralysis", "breath", "spells")
+Rating = Annotated[float, Meta(ge=0, le=1000)]
+
+
+class Resistance(Record, frozen=True):
+    """A resistance, immunity or vulnerability to one damage type, or to "all"."""
+
+    type: str
+    unless: tuple[str, ...] = ()  # attack forms that get past it: magic, silvered, adamantine
+    only: str = ""  # the one attack form that it applies to, such as spell
+    any_source: bool = False  # with `unless`, it holds against more than attacks, as stoneskin does
+
+    @property
+    def against_attacks(self) -> bool:
+        """Whether it needs an attack, so that it does nothing against a fall, a trap or a save's damage."""
+        return bool(self.unless) and not self.any_source
+
+
+class Overrides(Record, frozen=True):
+    """The GM's last word on derived numbers. None leaves a number to the rules."""
+
+    defense: Number | None = None
+    touch: Number | None = None
+    flat: Number | None = None
+    soak: str | None = None
+    armor_value: Annotated[int, Meta(ge=1)] | None = None
+    limit: Annotated[int, Meta(ge=1)] | None = None
+    flat_footed: bool | None = None
+    max_hp: dict[int, Count] = {}  # by the armor system's scale of hit points
+
+    def __post_init__(self) -> None:
+        parse_dice(self.soak or "0")
+
+
+class Creature(Record, frozen=True):
+    """None, or a missing key, means that nobody stated the fact."""
+
+    name: str
+    source: str = ""  # a bundled source's key, or empty for the GM's own
+    character: bool = False  # meant as a player's character, when added to a fight
+    size: Size = "medium"
+    kind: str = ""  # "humanoid (goblinoid)"
+    alignment: str = ""
+    lines: dict[str, str] = {}  # the printed header lines by label, to show: Speed, Skills, Senses…
+    lore: str = ""
+
+    scores: dict[str, Count] = {}
+    class_name: str | None = None
+    level: Count | None = None
+    cr: Rating | None = None
+    hd: Rating | None = None  # B/X hit dice, as a measure of strength
+    xp: Count | None = None
+    hp: Count | None = None  # the book maximum
+    hit_dice: str = ""  # the roll that gives `hp`
+    extra_hp: Number = 0
+    proficiency: Number | None = None
+    initiative: Number | None = None  # a printed bonus
+    perception: Number | None = None  # passive
+    saves: dict[str, Number] = {}  # a bonus for an ability, a target number for a B/X category
+    morale: Count | None = None
+
+    ac: Number | None = None  # as printed or called, ascending; `printed.split` turns it into the parts below
+    armor: str | None = None  # a key of the armor table, which has "none"
+    armor_magic: Number = 0
+    adamantine: bool = False
+    shield: bool | None = None
+    shield_magic: Number = 0
+    natural: Count = 0
+    dodge: Number = 0
+    deflection: Number = 0
+    remainder: Number = 0  # what the known parts leave of `ac`
+    unnamed: bool = False  # the remainder is a character's armor that nobody has named
+    inferred_dex: Number | None = None  # the modifier that `ac` and `armor` imply
+    evasion: Number | None = None  # as the GM gave it
+    nimbleness: Number | None = None  # a bundled B/X monster's bonus to evasion, in place of Dex
+    hide: Count | None = None  # the natural armor that goes with `nimbleness`; None is whatever that leaves
+    coverage: Count | None = None
+    combat_bonus: Number | None = None
+    points: Count | None = None  # defense points
+    paired: bool = False
+    dr: Count = 0
+    dr_unless: tuple[str, ...] = ()
+
+    resist: tuple[Resistance, ...] = ()
+    immune: tuple[Resistance, ...] = ()
+    vulnerable: tuple[Resistance, ...] = ()
+    immune_conditions: tuple[str, ...] = ()
+
+    actions: tuple[Action, ...] = ()
+    attacks_per_turn: Annotated[int, Meta(ge=1, le=100)] = 1
+    extras: tuple[Rider, ...] = ()  # damage that may be added to any hit: sneak attack, smite
+    legendary: Count = 0  # legendary actions per round
+    slots: tuple[Count, ...] = ()  # spell slots, from level 1 up
+    overrides: Overrides = Overrides()
+
+    def __post_init__(self) -> None:
+        parse_dice(self.hit_dice or "0")
+
+    @property
+    def attacks(self) -> list[Action]:
+        """Its attack rolls, with the ordinary actions before reactions, legendary actions and spells."""
+        return sorted((action for action in self.actions if action.attack), key=lambda a: a.kind != "action")
+
+    def action(self, name: str) -> Action | None:
+        """The entry of that name, preferring one that rolls."""
+        named = [action for action in self.actions if action.name.casefold() == name.casefold()]
+        return max(named, key=lambda action: action.rolls, default=None)
+
+    @property
+    def printed_hit_dice(self) -> tuple[int, int]:
+        """Their number and their sides, or zeros."""
+        groups = parse_dice(self.hit_dice or "0").groups
+        return (sum(group.count for group in groups), groups[0].sides) if groups else (0, 0)
+
+    @property
+    def proficiency_bonus(self) -> int:
+        if self.proficiency is not None:
+            return self.proficiency
+        strength = max(1, int(self.cr or self.level or self.hd or 1))
+        return 2 + (strength - 1) // 4

@@ -1,0 +1,142 @@
+"""What differs between 5e (2014), 5e (2024) and B/X."""
+
+from bisect import bisect_right
+from math import ceil
+
+from msgspec.structs import replace
+
+from flatfoot.rules.creatures.character_classes import BX_ATTACK_BONUS, bx_class, class_of
+from flatfoot.rules.creatures.creature import ABILITIES, BX_SAVES, Creature
+from flatfoot.rules.creatures.gear import Armor, Category, armors
+
+
+class Edition:
+    """5e as of 2014. The others override what they change."""
+
+    key = "2014"
+    title = "5e (2014)"
+    family = "5e"
+    source = "srd51"  # the bundled monsters that it prefers
+    saves: tuple[str, ...] = ABILITIES
+    shield = 2
+    advantage = True
+    dying = True  # characters at 0 make death saves
+    concentration = True
+    concentration_cap = 1_000_000
+    morale = False
+    dead_share_xp = True
+    surprise_costs_turn = True
+    least_damage = 0
+    ranged_damage_modifier = True
+    revised_conditions = False
+    martial_arts_die = 4  # a monk's, at level 1
+
+    def modifier(self, score: int) -> int:
+        return (score - 10) // 2
+
+    def ability(self, creature: Creature, name: str) -> int:
+        if name in creature.scores:
+            return self.modifier(creature.scores[name])
+        return (creature.inferred_dex or 0) if name == "dex" else 0
+
+    def armor(self, creature: Creature) -> Armor | None:
+        """What it has on, mage armor included."""
+        return None if creature.armor == "none" else armors().get(creature.armor or "")
+
+    def dex_in(self, category: Category, dex: int) -> int:
+        """The part of a Dex modifier that the book lets count in this armor."""
+        if category == "heavy":
+            return 0
+        return min(dex, 2) if category == "medium" else dex
+
+    def ascending(self, typed_ac: int) -> int:
+        return typed_ac
+
+    def resting_die(self, creature: Creature) -> int:
+        """The sides of the die that it spends on a rest: its class's, or else its stat block's. 0 if it has neither."""
+        return self.hit_die(creature) or creature.printed_hit_dice[1]
+
+    def hit_die(self, creature: Creature) -> int | None:
+        known = class_of(creature)
+        return known.die if known else None
+
+    def attack_bonus(self, creature: Creature) -> int:
+        """What training adds to a weapon's attack roll."""
+        return creature.proficiency_bonus
+
+    def hit_dice_regained(self, level: int) -> int:
+        """On a long rest."""
+        return max(1, level // 2)
+
+
+class Edition2024(Edition):
+    key = "2024"
+    title = "5e (2024)"
+    source = "srd52"
+    concentration_cap = 30
+    surprise_costs_turn = False
+    revised_conditions = True
+    martial_arts_die = 6
+
+    def hit_dice_regained(self, level: int) -> int:
+        return level
+
+
+class BasicExpert(Edition):
+    key = "bx"
+    title = "B/X"
+    family = "bx"
+    source = "bfrpg"
+    saves = BX_SAVES
+    shield = 1
+    advantage = False
+    dying = False
+    concentration = False
+    morale = True
+    dead_share_xp = False
+    least_damage = 1
+    ranged_damage_modifier = False
+
+    _BONUS_AND_PRICE = {"light": (2, 20), "medium": (4, 40), "heavy": (6, 60)}
+
+    def modifier(self, score: int) -> int:
+        return bisect_right((4, 6, 9, 13, 16, 18), score) - 3
+
+    def armor(self, creature: Creature) -> Armor | None:
+        armor = super().armor(creature)
+        if not armor or armor.category == "none":
+            return armor
+        category = armor.bx or armor.category
+        bonus, price = self._BONUS_AND_PRICE[category]
+        return replace(armor, category=category, bonus=bonus, price=price)
+
+    def dex_in(self, category: Category, dex: int) -> int:
+        return dex
+
+    def ascending(self, typed_ac: int) -> int:
+        return flip_ac(typed_ac) if typed_ac <= 9 else typed_ac
+
+    def hit_die(self, creature: Creature) -> int | None:
+        return bx_class(creature.class_name).die if class_of(creature) else None
+
+    def attack_bonus(self, creature: Creature) -> int:
+        if creature.proficiency is not None:
+            return creature.proficiency
+        if creature.hd is not None and not creature.class_name:
+            return hit_dice_attack_bonus(creature.hd)
+        return BX_ATTACK_BONUS[bx_class(creature.class_name).rank(creature.level or 1)]
+
+
+def flip_ac(number: int) -> int:
+    """Descending AC to ascending, THAC0 to an attack bonus, and back."""
+    return 19 - number
+
+
+def hit_dice_attack_bonus(hit_dice: float) -> int:
+    """B/X's monster attack table: +1 for each hit die past the first, and for every two past the seventh."""
+    whole = max(1, ceil(hit_dice))
+    return whole - 1 if whole <= 7 else min(14, 7 + (whole - 8) // 2)
+
+
+FIFTH, BASIC = Edition(), BasicExpert()
+EDITIONS: dict[str, Edition] = {game.key: game for game in (FIFTH, Edition2024(), BASIC)}

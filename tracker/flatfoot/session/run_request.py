@@ -1,0 +1,64 @@
+"""Carries out what a typed line asks for. The window's command bar and `play` both come through here."""
+
+from msgspec import Struct
+
+from flatfoot.commands.requests import AskForecast, AskOdds, Help, QueueDice, Request, Show, Undo
+from flatfoot.fight.command import Command
+from flatfoot.fight.events import plain
+from flatfoot.fight.rolls import DiceSource
+from flatfoot.phrases import counted
+from flatfoot.storage.campaign import Campaign, Update
+from flatfoot.views.fight_report import order_of
+
+
+class Reply(Struct, frozen=True):
+    said: list[str]
+    update: Update | None = None
+    figures: dict[str, dict[str, float]] = {}  # odds or a forecast, as `play --json` gives them
+
+
+def run_line(campaign: Campaign, line: str) -> Reply:
+    from flatfoot.commands.parser import parse
+
+    return carry_out(campaign, parse(line, campaign.fight, campaign.library))
+
+
+def carry_out(campaign: Campaign, request: Request, dice: DiceSource | None = None) -> Reply:
+    match request:
+        case Command():
+            update = campaign.perform(request, dice)
+            return Reply([plain(line) for line in update.lines], update)
+        case Undo(redo):
+            update = campaign.undo(redo=redo)
+            return Reply([f"{'Redid' if redo else 'Undid'} {update.title}."], update)
+        case QueueDice(faces):
+            if not faces:
+                campaign.dice.queue.clear()
+            campaign.dice.queue.extend(faces)
+            return Reply([f"{counted(len(campaign.dice.queue), 'face')} queued."])
+        case Show():
+            return Reply(order_of(campaign.fight))
+        case Help(lines):
+            return Reply(list(lines))
+        case AskOdds():
+            return _odds(campaign, request)
+        case AskForecast():
+            return _forecast(campaign, request)
+
+
+def _odds(campaign: Campaign, request: AskOdds) -> Reply:
+    from flatfoot.forecast.odds import odds
+
+    found = odds(campaign.fight, request.attack)
+    said = f"Hits {found.hit:.1%}, crits {found.crit:.1%}, {found.mean:.2f} on average, drops it {found.drop:.1%}."
+    return Reply([said], figures={"odds": {key: getattr(found, key) for key in ("hit", "crit", "mean", "drop")}})
+
+
+def _forecast(campaign: Campaign, request: AskForecast) -> Reply:
+    from flatfoot.forecast.result import Assumptions
+    from flatfoot.forecast.simulate import forecast
+
+    assumptions = Assumptions(request.targets, request.area, request.heal, request.morale)
+    found = forecast(campaign.fight, assumptions, request.fights, campaign.dice.seed)
+    keys = ("fights", "win", "rounds", "any_down", "any_death")
+    return Reply(found.sentences(), figures={"forecast": {key: getattr(found, key) for key in keys}})

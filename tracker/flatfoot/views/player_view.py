@@ -1,0 +1,178 @@
+"""What the players may see of a fight. Their screen is given this and nothing else."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.durations import rounds_left
+from flatfoot.fight.public_names import is_on_screen, public_names
+from flatfoot.fight.rolls import NoDice
+from flatfoot.fight.secrecy import players_see, players_see_spell
+from flatfoot.fight.state import Fight
+from flatfoot.fight.turns.next_turn import up_next
+from flatfoot.fight.turns.previous_turn import PreviousTurn
+from flatfoot.rules.armor.wear import after_steps, wear_of
+from flatfoot.rules.combatant import Color, Combatant, Side, flat_footed
+from flatfoot.rules.hit_points import hp, max_hp, max_hp_breakdown
+from flatfoot.rules.refusal import Refusal
+from flatfoot.views.armor_steps_lost import StepLost
+
+Health = Literal["words", "numbers", "none"]  # how monsters' health shows
+MOST_ROWS = 30
+PAGE = 24  # when not all fit, the rows move on by this many at once, and the rest show who is coming
+_GONE = {"out": "Sitting out", "fled": "Fled", "surrendered": "Surrendered"}
+
+
+class Tag(Struct, frozen=True):
+    text: str
+    kind: Literal["flag", "condition", "effect", "dying"]
+    rounds: int | None = None
+
+
+class PlayerRow(Struct, frozen=True):
+    name: str
+    side: Side
+    color: Color
+    initiative: int | None
+    acting: bool
+    next: bool
+    gone: str  # dead, fled…
+    health: str = ""
+    share: float | None = None  # of its hit points, only where the numbers show
+    armor: str = ""
+    marks: int = 0
+    limit: int = 0
+    tags: tuple[Tag, ...] = ()
+    just_worn: Literal["", "step", "broken"] = ""  # what has just happened to its armor
+
+
+class WearNews(Struct, frozen=True):
+    text: str
+    broken: bool
+
+
+class PlayerView(Struct, frozen=True):
+    round: int = 0
+    acting: str = ""
+    next: str = ""
+    rows: tuple[PlayerRow, ...] = ()
+    more: int = 0  # rows that do not fit
+    wear: tuple[WearNews, ...] = ()
+
+
+def player_view(fight: Fight, health: Health = "words", lost: Sequence[StepLost] = ()) -> PlayerView:
+    """Return all that the players may see. `lost` holds the steps of armor to announce."""
+    worn = {step.who: step for step in lost if step.witnessed and step.who in fight.combatants}
+    worn = {who: step for who, step in worn.items() if is_on_screen(fight.combatants[who], fight)}
+    names = public_names(fight)
+    fight = _as_seen(fight)
+    shown = [who for who in fight.combatants.values() if is_on_screen(who, fight)]
+    sides = fight.rules.initiative == "side"
+    actor = next((who for who in shown if fight.acting(who)), None)
+    coming = up_next(replace(fight, combatants={who.id: who for who in shown})) if actor and not sides else None
+    coming = None if coming is actor else coming
+    page = shown
+    if len(shown) > MOST_ROWS:
+        start = next((n for n, who in enumerate(shown) if who is actor), 0) // PAGE * PAGE
+        page = (shown[start:] + shown[:start])[:MOST_ROWS]
+    rows = tuple(_row(who, names[who.id], who is coming, fight, health) for who in page)
+    rows = tuple(_marked(row, worn.get(who.id)) for row, who in zip(rows, page, strict=True))
+    news = tuple(_wear_news(step, fight.combatants[who], names[who]) for who, step in worn.items())
+    acting = names[actor.id] if actor else ""
+    if actor and sides:
+        acting = "The party" if actor.friendly else "The enemies"
+    return PlayerView(fight.round, acting, names[coming.id] if coming else "", rows, len(shown) - len(page), news)
+
+
+def health_word(who: Combatant, fight: Fight) -> str:
+    left, most = hp(who, fight.rules), max_hp(who, fight.rules)
+    if not who.up:
+        return "Down"
+    if left is None or most is None or left * 2 > most:
+        return "Hurt" if who.lost else "Unhurt"
+    return "Bloodied" if left * 4 > most else "Near death"
+
+
+def _wear_news(step: StepLost, who: Combatant, name: str) -> WearNews:
+    """No monster's armor is named, or an impostor would stand out as the one whose armor is not."""
+    if who.character and not who.alias:
+        return WearNews(step.sentence(name), step.broken)
+    return WearNews(f"{name}'s armor {'breaks' if step.broken else 'drops a step'}", step.broken)
+
+
+def _marked(row: PlayerRow, step: StepLost | None) -> PlayerRow:
+    return replace(row, just_worn="broken" if step.broken else "step") if step else row
+
+
+def _seen(who: Combatant) -> bool:
+    return not who.concealed and who.away != "absent"
+
+
+def _secret_turn(fight: Fight) -> bool:
+    actor = fight.actor
+    return bool(actor and not _seen(actor) and not any(_seen(c) and fight.acting(c) for c in fight.combatants.values()))
+
+
+def _as_seen(fight: Fight) -> Fight:
+    """While someone concealed acts, the players' clock stands at the last turn that they saw. Wounds still show."""
+    if not _secret_turn(fight):
+        return fight
+    draft = FightDraft(fight, NoDice())
+    try:
+        while _secret_turn(draft.fight):
+            PreviousTurn().apply(draft)
+    except Refusal:  # the trail does not reach that far
+        begun = [who for who in draft.order() if _seen(who) and who.begun]
+        last = max(reversed(begun), key=lambda who: who.acted, default=None)
+        draft.set(round=last.acted if last else 0, turn=last and last.id)
+    draft.order()
+    return draft.fight
+
+
+def _row(who: Combatant, name: str, coming: bool, fight: Fight, health: Health) -> PlayerRow:
+    rules = fight.rules
+    gone = "Dead" if who.state == "dead" else _GONE.get(who.away, "")
+    row = PlayerRow(name, who.side, who.color, who.initiative, fight.acting(who), coming, gone)
+    if gone:
+        return row
+    left, most = hp(who, rules), max_hp(who, rules)
+    if (who.character or health == "numbers") and left is not None and most is not None:
+        parts = max_hp_breakdown(who, rules)
+        guess = "?" if parts and parts.lacks else ""
+        temp = f" +{who.temp}" if who.temp else ""
+        row = replace(row, health=f"{left} / {most}{guess}{temp}", share=left / most)
+    elif who.character or health != "none":
+        row = replace(row, health=health_word(who, fight))
+    if who.character:
+        wear = wear_of(who, rules)
+        worn = f" {after_steps(wear, wear.steps, rules)}" if wear.steps else ""
+        limit = wear.limit if wear.left and rules.wear else 0
+        armor = "" if who.creature.unnamed and not (worn or limit) else wear.armor.name.capitalize() + worn
+        row = replace(row, armor=armor, marks=min(wear.marks, limit), limit=limit)
+    return replace(row, tags=_tags(who, fight))
+
+
+def _tags(who: Combatant, fight: Fight) -> tuple[Tag, ...]:
+    tags = []
+    if who.character and who.state == "dying":
+        tags.append(Tag(f"Dying: {who.successes} saved, {who.failures} failed", "dying"))
+    elif not who.up:
+        tags.append(Tag("Stable" if who.character else "Unconscious", "dying"))
+    elif flat_footed(who, fight.rules, fight.round):
+        tags.append(Tag("Flat-footed", "flag"))
+    if who.surprised:
+        tags.append(Tag("Surprised", "flag"))
+    if who.delaying:
+        tags.append(Tag("Delaying", "condition"))
+    for effect in who.effects:
+        sight = players_see(effect, who, fight)
+        tags += [Tag(name, "condition") for name in sight.conditions]
+        if sight.title:
+            tags.append(Tag(sight.title, "condition" if effect.condition else "effect", rounds_left(effect, fight)))
+    if who.concentration:
+        named = players_see_spell(who, fight)
+        tags.append(Tag(f"Concentrating: {who.concentration}" if named else "Concentrating", "effect"))
+    return tuple({tag.text: tag for tag in tags}.values())
