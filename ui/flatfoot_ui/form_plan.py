@@ -79,12 +79,12 @@ def caption(key: str, rules: RuleSet) -> str:
 
 
 def hint(key: str, rules: RuleSet) -> str:
-    return (_HINTS | LISTS | (_BX_HINTS if rules.game.family == "bx" else {})).get(key, "")
+    return (_HINTS | LISTS | (_BX_HINTS if rules.game.has_thac0 else {})).get(key, "")
 
 
 def next_hint(key: str, rules: RuleSet) -> str:
     """For the lines after the first, which has shown the usual kind."""
-    return "Fire bolt +7 2d10 fire ranged spell" if key == "attack" and rules.game.family == "5e" else hint(key, rules)
+    return "Fire bolt +7 2d10 fire ranged spell" if key == "attack" and rules.game.has_spell_list else hint(key, rules)
 
 
 def choices(key: str, rules: RuleSet) -> list[str]:

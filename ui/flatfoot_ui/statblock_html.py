@@ -93,7 +93,7 @@ def _entry(action: Action, who: Combatant, rules: RuleSet, usable: bool) -> str:
 def _defenses(who: Combatant, rules: RuleSet) -> str:
     system, numbers = system_of(rules), defenses(who, rules)
     shown = [(system.defense_name, defense_text(numbers.normal, rules))]
-    if rules.game.family == "bx":
+    if rules.game.has_thac0:
         other = numbers.normal.total if rules.descending else flip_ac(numbers.normal.total)
         shown = [(shown[0][0], f"{shown[0][1]} [{other}]")]
     if rules.touch:
@@ -119,7 +119,7 @@ def _hit_points(who: Combatant, rules: RuleSet) -> str:
         text += "?"
     if any(book):
         text += f" ({', '.join(filter(None, book))})"
-    if rules.game.family == "bx":
+    if rules.game.has_thac0:
         bonus = creature.attacks[0].attack if creature.attacks else None
         to_hit = bonus.bonus if bonus else rules.game.attack_bonus(creature)
         guess = "?" if not bonus and creature.proficiency is None and _unranked(who) else ""
@@ -140,7 +140,7 @@ def _scores(who: Combatant, rules: RuleSet) -> list[dict[str, str]]:
         modifiers = {name: f"{rules.game.ability(creature, name):+}" for name in creature.scores}
         cells = {name: f"{creature.scores[name]}&nbsp;{linked(modifiers[name])}" for name in modifiers}
         tables.append({name: cells.get(name, "–") for name in ABILITIES})
-    if rules.game.family == "bx":
+    if rules.game.has_thac0:
         guessed = set(BX_SAVES) - creature.saves.keys() if _unranked(who) else set()
         tables.append({name: f"{bx_target(creature, name)}{'?' if name in guessed else ''}" for name in BX_SAVES})
     return tables

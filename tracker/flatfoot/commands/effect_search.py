@@ -40,7 +40,7 @@ def effects_for(words: str, game: Edition, library: Library) -> list[ReadyMade]:
     """Conditions, known effects, and last the words themselves as a new one."""
     named = {name: ReadyMade(Effect(name, condition=True)) for name in sorted(conditions(game))}
     named |= {key: made for key, made in sorted(known_effects(library).items()) if key not in named}
-    if game.family != "5e":
+    if not game.has_spell_list:
         foreign = {key for key, made in ready_made().items() if not made.any_game} - library.all(EFFECTS).keys()
         named = {key: made for key, made in named.items() if key not in foreign}
     fresh = [ReadyMade(Effect(words))] if words and words.casefold() not in named else []
@@ -75,7 +75,7 @@ def saves_for(words: str, by: Combatant | None, game: Edition) -> list[Action]:
     """Its own actions that call for a save, then the SRD's spells. A DC that nobody gave is None."""
     named = {a.name: a for a in (by.creature.actions if by else ()) if a.save and not a.attack}
     own = matching(words, named)
-    if game.family != "5e":
+    if not game.has_spell_list:
         return [named[name] for name in own]
     dc = spell_dc(by.creature, game) if by else None
     level = by.creature.level if by and by.creature.level else 1

@@ -77,7 +77,7 @@ def proposed(encounter: Encounter, fight: Fight, total: int | None) -> tuple[int
     def misses(who: Combatant) -> bool:
         if total is None:
             return False
-        if fight.rules.game.family == "bx":
+        if not fight.rules.game.has_perception:
             return total <= BX_SURPRISED
         passive = passive_perception(who.creature, fight.rules)
         return passive is not None and passive < total
@@ -99,7 +99,7 @@ def stealth_bonus(creature: Creature, rules: RuleSet) -> int:
 
 def ambush_roll(encounter: Encounter, rules: RuleSet) -> tuple[str, Dice]:
     """Its name and dice. Noticing any one enemy spoils an ambush, so the clumsiest rolls for them all."""
-    if rules.game.family == "bx":
+    if not rules.game.has_perception:
         return "Surprise roll", die(6)
     bonuses = [stealth_bonus(squad.creature, rules) for squad in encounter.squads if squad.side == "enemy"]
     return "Stealth", replace(die(20), modifier=min(bonuses, default=0))

@@ -9,6 +9,7 @@ from flatfoot.fight.initiative.rolling import say_if_tied
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant, EarlierHealth
 from flatfoot.rules.hit_points import hp, max_hp
+from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot.rules.rule_options import ATTRIBUTES, applies, value_text
 from flatfoot.rules.ruleset import RuleSet
 
@@ -34,7 +35,7 @@ class SetRules(Command, frozen=True):
         else:
             _say_changes(draft, old, new)
         say_hit_points(draft, everyone, old)
-        if draft.round and new.initiative == "side" and old.initiative != "side":
+        if draft.round and initiative_of(new).by_side and not initiative_of(old).by_side:
             _join_sides(draft)
             say_if_tied(draft)
         return "change of rules"

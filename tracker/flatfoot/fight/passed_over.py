@@ -4,6 +4,7 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.state import Fight
 from flatfoot.fight.turns.start_and_end_of_turn import start_of_turn
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.initiative_kinds import initiative_of
 
 
 def make_up_turn(draft: FightDraft, unamended: Fight) -> None:
@@ -38,8 +39,8 @@ def _joins_its_side(who: Combatant, fight: Fight) -> bool:
     actor = fight.actor
     surprised = who.surprised >= fight.round and fight.rules.game.surprise_costs_turn
     with_actor = actor is not None and actor.friendly == who.friendly and who.acted == fight.round
-    return fight.rules.initiative == "side" and with_actor and not surprised
+    return initiative_of(fight.rules).by_side and with_actor and not surprised
 
 
 def _can_go_next(who: Combatant, fight: Fight) -> bool:
-    return fight.rules.initiative != "side" and who.acted == fight.round
+    return not initiative_of(fight.rules).by_side and who.acted == fight.round

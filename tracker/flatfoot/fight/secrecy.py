@@ -8,6 +8,7 @@ from msgspec import Struct
 from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.effect import Effect, Secrecy, ready_made
+from flatfoot.rules.initiative_kinds import initiative_of
 
 VEIL = "Effect"  # stands in for a label that would give away someone under an alias
 _FOR_GOOD = (0,)  # nobody's id, so no revealing lifts it
@@ -89,7 +90,7 @@ class Secrets:
         if effect.seen:
             return secrecy
         sources = [effect.source]
-        if effect.source == fight.turn and effect.holder is None and fight.rules.initiative == "side":
+        if effect.source == fight.turn and effect.holder is None and initiative_of(fight.rules).by_side:
             sources = [who.id for who in self._hidden.values() if fight.acting(who)]  # any of the side may have done it
         caused = self._of(sources, veiled=has_own_label(effect))
         return secrecy | caused | (self.remembered(effect.label, fight) if not effect.condition else Secrecy())

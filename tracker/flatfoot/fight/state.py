@@ -1,16 +1,16 @@
 """The open fight. There is always one, at round 0 between fights, and the party is its characters."""
 
-import re
 from collections.abc import Iterable
 from typing import Literal
 
 from flatfoot.fight.answered import Answered
 from flatfoot.fight.rolls import Kept, Roll
 from flatfoot.rules.attack import Attack
-from flatfoot.rules.combatant import Combatant, Side
+from flatfoot.rules.combatant import Combatant, Side, unnumbered
 from flatfoot.rules.creatures.action import Rider
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.effect import Effect, Secrecy
+from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot.rules.record import Record
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
@@ -133,7 +133,7 @@ class Fight(Record, frozen=True, rename={"turn_history": "trail", "morale_causes
     def acting(self, who: Combatant) -> bool:
         """It is this combatant's turn, or under side initiative its side's."""
         actor = self.actor
-        if actor is None or self.rules.initiative != "side":
+        if actor is None or not initiative_of(self.rules).by_side:
             return who.id == self.turn
         able = who.state != "dead" or who.id == self.turn or self.strikes_back(who)
         return who.friendly == actor.friendly and not who.away and able
@@ -145,7 +145,7 @@ class Fight(Record, frozen=True, rename={"turn_history": "trail", "morale_causes
     @property
     def tied(self) -> bool:
         """Under side initiative, the two sides have the same number."""
-        if self.rules.initiative != "side" or not self.combatants:
+        if not initiative_of(self.rules).by_side or not self.combatants:
             return False
         # The order is sorted, so in a tie it begins with one side and ends with the other.
         first = next(iter(self.combatants.values()))
@@ -161,7 +161,7 @@ def check_room(combatants: int) -> None:
 def in_order(combatants: Iterable[Combatant], rules: RuleSet) -> dict[int, Combatant]:
     """By initiative, then the GM's own order, Dex, characters first, and order of adding."""
     game = rules.game
-    sides = rules.initiative == "side"
+    sides = initiative_of(rules).by_side
     combatants = list(combatants)
     models = _models(combatants)
 
@@ -174,11 +174,6 @@ def in_order(combatants: Iterable[Combatant], rules: RuleSet) -> dict[int, Comba
         return 0, -who.initiative, side, who.rank, -dex, not who.character, added, added != who.id, who.id
 
     return {who.id: who for who in sorted(combatants, key=place)}
-
-
-def unnumbered(name: str) -> str:
-    """Return a name without the number that the GM typed at its end."""
-    return re.sub(r" \d+$", "", name)
 
 
 def _models(combatants: list[Combatant]) -> dict[int, tuple[Combatant, int]]:

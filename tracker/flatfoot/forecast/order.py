@@ -3,13 +3,13 @@
 import numpy as np
 from msgspec.structs import replace
 
-from flatfoot.fight.initiative.rolling import sharing_key
 from flatfoot.fight.state import in_order
 from flatfoot.forecast.block import Block
 from flatfoot.forecast.outcomes import Array
 from flatfoot.rules.combat.attack_roll import d20
 from flatfoot.rules.combat.save_modifiers import initiative_roll
 from flatfoot.rules.dice import die
+from flatfoot.rules.initiative_kinds import initiative_of
 
 _TIE_BITS = 11
 _HIGHEST = 500_000  # so that an initiative and its tie-break fit in 32 bits
@@ -18,14 +18,14 @@ _HIGHEST = 500_000  # so that an initiative and its tie-break fit in 32 bits
 def turn_order(block: Block, fights: Array, *, afresh: bool = False) -> tuple[Array, Array | None]:
     """Rolls the initiatives that are missing, or all. Under side initiative, also says where the sides are tied."""
     rules, everyone = block.roster.rules, [member.who for member in block.roster.members]
-    sides = rules.initiative == "side"
+    sides = initiative_of(rules).by_side
     known = [] if afresh else [who for who in reversed(everyone) if who.initiative is not None]
-    rolls: dict[object, Array | int] = {sharing_key(who, rules): who.initiative or 0 for who in known}
+    rolls: dict[object, Array | int] = {initiative_of(rules).sharing_key(who): who.initiative or 0 for who in known}
     own = {who.id: who.initiative or 0 for who in known}
     level = (replace(who, initiative=0, rank=0 if afresh else who.rank) for who in everyone)
     ties = np.array([block.places[who] for who in in_order(level, rules)])
     for who in everyone:
-        if (key := sharing_key(who, rules)) not in rolls:
+        if (key := initiative_of(rules).sharing_key(who)) not in rolls:
             check = initiative_roll(who, rules)
             table = block.tables.add_dice(die(6) if sides else d20(check.advantage).plus(check.bonus))
             rolls[key] = block.tables.entries[table:].take(block.luck.places(len(fights)))
@@ -35,7 +35,7 @@ def turn_order(block: Block, fights: Array, *, afresh: bool = False) -> tuple[Ar
     keys = np.empty((len(fights), len(everyone)), np.int32)
     for tie, member in enumerate(ties.tolist()):
         who = everyone[member]
-        number = own.get(who.id, rolls[sharing_key(who, rules)])
+        number = own.get(who.id, rolls[initiative_of(rules).sharing_key(who)])
         keys[:, tie] = tie - (np.clip(number, -_HIGHEST, _HIGHEST) << _TIE_BITS)
     keys.sort(axis=1)
     order: Array = (ties * block.fights).take(keys.T & (1 << _TIE_BITS) - 1)

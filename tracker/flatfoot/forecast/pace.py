@@ -75,7 +75,7 @@ def pace_assumptions(fight: Fight, rules: RuleSet) -> str:
     level = party_level(fight)
     source = rules.game.source
     strength = _nearest_strength(source, _strength(level, rules))
-    monsters = f"{strength:g} HD" if rules.game.family == "bx" else f"challenge {strength:g}"
+    monsters = f"{strength:g} HD" if rules.game.strength == "hd" else f"challenge {strength:g}"
     return (
         f"From the exact odds, for a level {level} party: in each fight, each character takes {TURNS} turns of attacks "
         f"from a typical bundled monster of {monsters}. The armor is whole, and nobody is flat-footed or has "
@@ -106,7 +106,7 @@ def _wearers(fight: Fight, rules: RuleSet) -> list[Combatant]:
 
 def _strength(level: int, rules: RuleSet) -> float:
     """Return the challenge rating or hit dice at which one monster for each character makes a real fight."""
-    return max(1, level // 2) if rules.game.family == "bx" else level / 3
+    return max(1, level // 2) if rules.game.strength == "hd" else level / 3
 
 
 def _rating(entry: catalog.Entry) -> float:

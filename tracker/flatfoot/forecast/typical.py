@@ -50,7 +50,7 @@ def guessed(who: Combatant, rules: RuleSet) -> tuple[Combatant, Guess | None]:
     level = creature.level or min(20, max(1, (creature.hp or 0) // max(1, gain + 2)))
     facts: list[tuple[str, str]] = []
     if max_hp(who, rules) is None and (creature.class_name or creature.level):
-        first = sides // 2 - 1 if rules.game.family == "5e" else 0  # 5e gives the whole die at level 1
+        first = sides // 2 - 1 if rules.game.first_hit_die_is_full else 0  # 5e gives the whole die at level 1
         facts.append(("hp", str(max(level, first + gain * level))))
     if who.state in ("up", "dying") and not any(map(harms, creature.actions)):
         facts += _routine(replace(creature, level=level), rules)
@@ -64,7 +64,7 @@ def _routine(creature: Creature, rules: RuleSet) -> list[tuple[str, str]]:
     kit, level = _KITS.get(creature.class_name or "", _FIGHTER), creature.level or 1
     unarmed = creature.ac is None and creature.armor is None and not creature.natural
     facts = [("armor", kit.armor)] * unarmed
-    if rules.game.family == "bx":
+    if rules.game.has_thac0:
         return [("attack", kit.bx_weapon), *facts]
     modifier = min(5, 3 + level // 4)
     damage = kit.damage.format(mod=modifier, tier=1 + min(3, (level + 1) // 6), sneak=min(10, (level + 1) // 2))

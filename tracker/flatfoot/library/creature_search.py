@@ -90,7 +90,7 @@ def all_entries(library: Library) -> Sequence[Entry]:
 def search_creatures(words: str, rules: RuleSet, library: Library) -> list[Entry]:
     """The game's own creature of that name leads the other games': for "giant rat" under B/X, "Rat, Giant"."""
     found = catalog.search(words, all_entries(library), rules.game.source)
-    if not words and rules.game.family == "bx":  # or its few monsters would be lost among 5e's
+    if not words and rules.game.strength == "hd":  # or its few monsters would be lost among 5e's
         return sorted(found, key=lambda entry: entry.source not in ("", rules.game.source))
     if words and found and found[0].source not in ("", rules.game.source):
         native = meant(words, [catalog.entries(rules.game.source)], loose=1)

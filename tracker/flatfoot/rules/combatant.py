@@ -1,5 +1,6 @@
 """A creature in a fight: its own copy of the stat block, and what has happened to it."""
 
+import re
 from math import ceil
 from typing import Literal, get_args
 
@@ -171,3 +172,8 @@ def flat_footed(who: Combatant, rules: RuleSet, round_number: int) -> str:
     if who.surprised:
         return "surprised"
     return "hasn't acted" if round_number == 1 and not who.begun else ""
+
+
+def unnumbered(name: str) -> str:
+    """Return a name without the number that the GM typed at its end."""
+    return re.sub(r" \d+$", "", name)

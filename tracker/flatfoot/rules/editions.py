@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from math import ceil
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -15,7 +16,7 @@ class Edition:
 
     key = "2014"
     title = "5e (2014)"
-    family = "5e"
+    family = "5e"  # the key of its gear, classes and presets in the rule tables
     source = "srd51"  # the bundled monsters that it prefers
     saves: tuple[str, ...] = ABILITIES
     shield = 2
@@ -29,7 +30,16 @@ class Edition:
     least_damage = 0
     ranged_damage_modifier = True
     revised_conditions = False
-    martial_arts_die = 4  # a monk's, at level 1
+    martial_arts_die = 4  # a monk's, at level 1; 0 if the edition has no Martial Arts
+    finesse = True  # a weapon may use the better of Str and Dex
+    has_thac0 = False  # attack bonuses come from one number, and AC may descend
+    has_spell_list = True  # the bundled spells are this edition's
+    has_short_rests = True  # with hit dice to spend
+    has_perception = True  # an ambush is Stealth against passive Perception, and not a d6
+    has_readied_actions = True
+    rolls_hit_points = False  # monsters usually get rolled hit points, and not the average
+    first_hit_die_is_full = True
+    strength: Literal["cr", "hd"] = "cr"  # the fact that measures how strong a monster is
 
     def modifier(self, score: int) -> int:
         return (score - 10) // 2
@@ -96,6 +106,16 @@ class BasicExpert(Edition):
     dead_share_xp = False
     least_damage = 1
     ranged_damage_modifier = False
+    martial_arts_die = 0
+    finesse = False
+    has_thac0 = True
+    has_spell_list = False
+    has_short_rests = False
+    has_perception = False
+    has_readied_actions = False
+    rolls_hit_points = True
+    first_hit_die_is_full = False
+    strength = "hd"
 
     _BONUS_AND_PRICE = {"light": (2, 20), "medium": (4, 40), "heavy": (6, 60)}
 

@@ -71,4 +71,4 @@ class RuleSet(Record, frozen=True, rename="kebab"):
     @property
     def descending(self) -> bool:
         """Defenses and attack bonuses are shown as descending AC and THAC0."""
-        return self.ac_display == "descending" and self.game.family == "bx"
+        return self.ac_display == "descending" and self.game.has_thac0

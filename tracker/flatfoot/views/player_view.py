@@ -17,6 +17,7 @@ from flatfoot.fight.turns.previous_turn import PreviousTurn
 from flatfoot.rules.armor.wear import after_steps, wear_of
 from flatfoot.rules.combatant import Color, Combatant, Side, flat_footed
 from flatfoot.rules.hit_points import hp, max_hp, max_hp_breakdown
+from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot.rules.refusal import Refusal
 from flatfoot.views.armor_steps_lost import StepLost
 
@@ -70,7 +71,7 @@ def player_view(fight: Fight, health: Health = "words", lost: Sequence[StepLost]
     names = public_names(fight)
     fight = _as_seen(fight)
     shown = [who for who in fight.combatants.values() if is_on_screen(who, fight)]
-    sides = fight.rules.initiative == "side"
+    sides = initiative_of(fight.rules).by_side
     actor = next((who for who in shown if fight.acting(who)), None)
     coming = up_next(replace(fight, combatants={who.id: who for who in shown})) if actor and not sides else None
     coming = None if coming is actor else coming

@@ -12,6 +12,7 @@ from flatfoot.fight.roster.add_combatants import AddCreatures, NewCombatant
 from flatfoot.fight.state import MAX_COMBATANTS, Squad
 from flatfoot.library.creature_search import count_and_name, creature_of, search_creatures
 from flatfoot.rules.combatant import Side
+from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.combatant_panels import NewPanel
 from flatfoot_ui.creature_list import CreatureList
@@ -35,8 +36,10 @@ class AddPanel(Panel):
         self.count = QSpinBox(minimum=1, maximum=MAX_COMBATANTS, prefix="× ")
         self.ally, self.concealed = QCheckBox("Ally"), QCheckBox("Concealed")
         self.rolled, self.initiative = QCheckBox("Roll hit points"), QCheckBox("Roll initiative")
-        self.rolled.setChecked(rules.game.family == "bx")
-        self.initiative.setChecked(self.desk.library.settings.monsters == "program" and rules.initiative != "side")
+        self.rolled.setChecked(rules.game.rolls_hit_points)
+        self.initiative.setChecked(
+            self.desk.library.settings.monsters == "program" and not initiative_of(rules).by_side
+        )
         self.alias = field("Alias", "What the players see it as (optional)")
         self.add = Button("Add", self._add, look="primary", key="Enter")
         self.as_enemy = Button("Monster", lambda: self._add_named(None), name="Add a monster that has only this name")

@@ -42,7 +42,7 @@ class AreaPanel(SelectionPanel):
         super().__init__(window, "Area effect")
         fight, game = window.fight.pane.fight(), self.desk.rules.game
         self._offered: list[Action] = []
-        hint = "fireball, or dex 15 8d6 fire half" if game.family == "5e" else "breath 6d6 fire half"
+        hint = "fireball, or dex 15 8d6 fire half" if game.has_spell_list else "breath 6d6 fire half"
         self.search, self.found = SearchField("Spell or action", hint), PickList("Spells and actions")
         self.search.setMaxLength(200)
         self.by, self.save = WhoChoice("From", "Nobody"), SaveFields(game)
@@ -132,7 +132,7 @@ class AreaPanel(SelectionPanel):
         by, spelled = self.desk.fight.combatants.get(self.by.who or 0), spelled_out(text, game)
         self._offered = saves_for(numbered(text)[0], by, game)
         self.found.show_picks((self._pick(action, by) for action in self._offered), 0 if text.strip() else -1)
-        self.found.setVisible(bool(self._offered) or game.family == "5e")
+        self.found.setVisible(bool(self._offered) or game.has_spell_list)
         if spelled and not (self._offered and self._offered[0].name.lower().startswith(text.lower())):
             self.found.setCurrentRow(-1)
             self._show_save(*spelled)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintE
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QFrame, QHeaderView, QLineEdit, QWidget
 
 from flatfoot.fight.state import Fight
+from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot_ui.fight.cells import COMPACT, GUTTER, ROOMY
 from flatfoot_ui.fight.chips import Heights
 from flatfoot_ui.fight.face import gone
@@ -83,7 +84,7 @@ class Grid(Selecting):
             self.fit()
         else:
             self._fit_rows(changed)
-        if changed is None or fight.rules.initiative == "group":
+        if changed is None or initiative_of(fight.rules).groups_copies:
             self._note_selection()
         if fight.turn != old.turn or (
             changed is None and any(who.id == old.turn for members in shown for who in members)
@@ -96,7 +97,7 @@ class Grid(Selecting):
         n = self.rows.row_of(fight.turn)
         if n >= 0 and self.state() != QAbstractItemView.State.EditingState:
             last = n + 1
-            if fight.rules.initiative == "side":
+            if initiative_of(fight.rules).by_side:
                 last = max((m for m, members in enumerate(rows) if fight.acting(members[0])), default=n) + 1
             self.scrollTo(self.rows.index(min(last, len(rows) - 1), NAME))
             self.scrollTo(self.rows.index(n, NAME))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from flatfoot.fight.initiative.rolling import SIDES
 from flatfoot.fight.state import Fight
 from flatfoot.fight.turns.next_turn import up_next
+from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot_ui.desk import Desk
 from flatfoot_ui.widgets import LineLabel, label, row
 
@@ -40,12 +41,12 @@ class Heading(QWidget):
                 who.initiative is None and not who.away for who in fight.combatants.values()
             )
             hint = "Type the initiatives; Start rolls the rest"
-            if fight.rules.initiative == "side":
+            if initiative_of(fight.rules).by_side:
                 hint = "Each side rolls its initiative when you start"
             self.turn.show_line(tie[:1] or (("", hint if missing else fight.title),))
             return
         minutes, seconds = divmod(round(monotonic() - self._since), 60)
-        if fight.rules.initiative == "side":
+        if initiative_of(fight.rules).by_side:
             whose = f"{SIDES[fight.actor.friendly]} act"
             after = " · a click or T picks the attacker"
         else:

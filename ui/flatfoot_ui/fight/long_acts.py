@@ -12,6 +12,7 @@ from flatfoot.fight.roster.edit_combatants import Conceal, EditCombatant, SetAwa
 from flatfoot.fight.turns.next_turn import Delay, StepIn
 from flatfoot.rules.combatant import COLORS, Away, Combatant
 from flatfoot.rules.effect import ready_made
+from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot_ui.act import Act, InnerMenu, MenuName, Test, has_selection, late
 from flatfoot_ui.fight.moments import fighting, in_fight, started
 
@@ -58,7 +59,7 @@ def _dying(window: "Window") -> bool:
 
 
 def _own_turns(window: "Window") -> bool:
-    return window.desk.rules.initiative != "side"
+    return not initiative_of(window.desk.rules).by_side
 
 
 def _step_in(window: "Window") -> None:
@@ -105,7 +106,7 @@ ACTS = (
         _ready,
         ("Y",),
         started,
-        lambda w: w.desk.rules.game.family == "5e",
+        lambda w: w.desk.rules.game.has_readied_actions,
     ),
     Act("summon", "Fight", "Summon an ally…", _summon),
     Act("export-log", "Fight", "Export the log…", late("fight.summary:export_log")),

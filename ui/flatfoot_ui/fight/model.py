@@ -9,6 +9,7 @@ from flatfoot.fight.public_names import public_names
 from flatfoot.fight.state import Fight
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot_ui.fight import explain
 from flatfoot_ui.fight.face import Face, Members, face_of, speaker
 from flatfoot_ui.indexes import ROOT, Index
@@ -144,7 +145,7 @@ class FightModel(QAbstractTableModel):
 
     def _rows_of(self, fight: Fight) -> list[Members]:
         present = [who for who in fight.combatants.values() if who.away != "absent"]
-        grouped = fight.rules.initiative == "group"
+        grouped = initiative_of(fight.rules).groups_copies
         if not grouped and not self._flipped:
             return [(who,) for who in present]
 
@@ -199,7 +200,7 @@ def _may_be_renamed(old: Fight, new: Fight) -> bool:
 def _setting(fight: Fight) -> tuple[object, ...]:
     """What every row depends on."""
     actor = fight.actor
-    side = actor.friendly if actor and fight.rules.initiative == "side" else None
+    side = actor.friendly if actor and initiative_of(fight.rules).by_side else None
     ticking = fight.round if side is not None else min(fight.round, 2)
     hidden = actor.id if actor and actor.effects and actor.has("hidden", fight.rules) else None
     return fight.rules, ticking, side, hidden

@@ -18,6 +18,7 @@ from flatfoot.rules.attack import Attack, AttackOptions, default_attack
 from flatfoot.rules.breakdown import COVER, Term
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot_ui.buttons import Button, action_button
 from flatfoot_ui.fight import explain
 from flatfoot_ui.fight.attacking import Attacking
@@ -110,7 +111,7 @@ class Pane(QFrame):
         names = listed([who.name for who in picked])
         self.name.show_line((("strong", names) if picked else ("", "Nobody is selected"),))
         self._show_defense()
-        self._grid.point_at(fight.turn if fight.rules.initiative == "side" else None)
+        self._grid.point_at(fight.turn if initiative_of(fight.rules).by_side else None)
 
     def _show_defense(self) -> None:
         """Show, here and in the grid, the defense that the actor's first attack meets with the ticked chips."""

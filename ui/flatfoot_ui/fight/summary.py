@@ -41,7 +41,7 @@ class SummaryPanel(Panel):
         export = Button("Export log…", lambda: export_log(window), icon="download")
         self.undo = Button("Undo", self.desk.undo, icon="undo-2", name=f"Undo {ENDED}")
         done = Button("Done", self.closed.emit, look="primary", key="Enter")
-        rests = [Button("Short rest", lambda: self.attempt(Rest(False)))] * (self.desk.rules.game.family == "5e")
+        rests = [Button("Short rest", lambda: self.attempt(Rest(False)))] * (self.desk.rules.game.has_short_rests)
         self.hit_dice = Button("Spend hit dice…", lambda: _spend_hit_dice(window), icon="heart-pulse")
         self.hit_dice.hide()
         self.body.addLayout(cards)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from flatfoot.commands.requests import AskForecast
 from flatfoot.encounters.end_fight import ENDED
 from flatfoot.fight.combat.attack_commands import MakeAttack
+from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot.storage.campaign import Update
 from flatfoot_ui.buttons import action_button
 from flatfoot_ui.fight.bar import CommandBar
@@ -181,7 +182,7 @@ class FightView(View):
         fight = self._desk.fight
         self.grid.follow(fight)
         self.pane.follow()
-        sides = fight.rules.initiative == "side"
+        sides = initiative_of(fight.rules).by_side
         self.next.setText(("Next side" if sides else "Next turn") if fight.round else "Start fight")
         if not self.grid.rows.rows and not self.welcome:
             from flatfoot_ui.fight.welcome import welcome

@@ -17,7 +17,7 @@ LETTERS = {"O": "short-rest", "L": "long-rest", "R": "repair", "H": "hit-die"}
 
 
 def fifth(window: "Window") -> bool:
-    return window.desk.rules.game.family == "5e"
+    return window.desk.rules.game.has_short_rests
 
 
 def wants_hit_die(who: Combatant) -> bool:

@@ -85,7 +85,7 @@ class PartyTable(QTableView):
         """A rule that is off takes no room, and beside a panel the least wanted columns give way."""
         rules, metrics = self.rows.fight.rules, theme.metrics(11, 700)
         used = {TOUCH: rules.touch, FLAT: rules.flat_footed, FIGURE: bool(system_of(rules).figure_name)}
-        used |= dict.fromkeys((PERCEPTION, HIT_DICE), rules.game.family == "5e")
+        used |= {PERCEPTION: rules.game.has_perception, HIT_DICE: rules.game.has_short_rests}
         used[REPAIR] = rules.wear or any(who.marks or who.steps for (who,) in self.rows.rows)
         widths = {
             column: max(theme.px(width), metrics.horizontalAdvance(self.rows.heading(column).upper()) + 12)

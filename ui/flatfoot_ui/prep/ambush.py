@@ -95,7 +95,7 @@ class AmbushPanel(Panel):
 
     def _senses(self, who: Combatant) -> str:
         passive = passive_perception(who.creature, self.desk.rules)
-        if self.desk.rules.game.family == "bx":
+        if not self.desk.rules.game.has_perception:
             return ""
         if passive is None:
             return "Perception not known"

@@ -160,7 +160,7 @@ class Bestiary(QFrame):
     def _add(self) -> None:
         if creature := self._settled():
             count = count_and_name(self.search.text())[0] or 1
-            rolled = self._desk.rules.game.family == "bx" and bool(creature.source)  # a module's hit points are meant
+            rolled = self._desk.rules.game.rolls_hit_points and bool(creature.source)  # a module's hit points are meant
             self._bench.add(Squad(creature, count, rolled=rolled))
             self.search.selectAll()
             self.search.setModified(False)  # so that undo takes the creature back, not the typing

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
@@ -63,7 +63,7 @@ class Filters(QWidget):
         self.changed.emit()
 
     def follow_rules(self) -> None:
-        measure: Literal["cr", "hd"] = "hd" if self._desk.rules.game.family == "bx" else "cr"
+        measure = self._desk.rules.game.strength
         if measure != self.sieve.measure:
             self.sieve = replace(self.sieve, measure=measure)
             self._choose("strength", "", None)

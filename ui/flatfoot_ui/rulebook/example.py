@@ -110,7 +110,7 @@ class Example(QWidget):
             self.defender.offer(names, next((who.name for who in everyone if who.character), _USUAL[1]))
         pair = rules, self._desk.rules
         used = {
-            "adv": any(one.game.family == "5e" for one in pair),
+            "adv": any(one.game.advantage for one in pair),
             "touch": any(one.touch for one in pair),
             "caught": any(one.flat_footed for one in pair),
         }

@@ -92,7 +92,7 @@ def _implied(name: str, creature: Creature, rules: RuleSet) -> tuple[str, tuple[
 
 def _elsewhere(text: str, rules: RuleSet) -> str:
     found = _NAME.fullmatch(text)
-    name, fifth = found[1] if found else text, rules.game.family == "5e"
+    name, fifth = found[1] if found else text, rules.game.has_spell_list
     spell = _spell(name, rules)
     if spell and _AIMED.search(spell.text):
         example = "Fire bolt +7 2d10 fire" if fifth else f"{spell.name} +1 1d6"

@@ -73,7 +73,7 @@ def build_attack(
     swing = attack_of(action) if action else Attack()
     if bonus is None:
         bonus = swing.bonus
-    if bonus is None and attacker and rules.game.family == "bx":
+    if bonus is None and attacker and rules.game.has_thac0:
         bonus = attacker.creature.proficiency  # its THAC0, if that was given
     flags = swing.flags | options.flags
     table_knows_of_crit = "crit" in flags or (called is not None and called.shown == 20)

@@ -62,7 +62,7 @@ def _dr(who: Combatant, text: str, rules: RuleSet) -> Combatant:
 def _thac0(who: Combatant, text: str, rules: RuleSet) -> Combatant:
     """It is kept as the attack bonus, and the attacks that the combatant has move with it."""
     old, game = who.creature, rules.game
-    if game.family != "bx":
+    if not game.has_thac0:
         raise Refusal(f"{game.title} has no THAC0. Give an attack's bonus instead, or switch to the B/X rules.")
     new = replace(old, proficiency=None if text.lower() in UNSTATED else flip_ac(whole("THAC0", text, -20, 40)))
     if new == old:
@@ -76,7 +76,7 @@ def _thac0(who: Combatant, text: str, rules: RuleSet) -> Combatant:
 
 def _thac0_text(who: Combatant, rules: RuleSet) -> str:
     bonus = who.creature.proficiency
-    return "" if bonus is None or rules.game.family != "bx" else str(flip_ac(bonus))
+    return "" if bonus is None or not rules.game.has_thac0 else str(flip_ac(bonus))
 
 
 def _with_action(who: Combatant, new: Action) -> Combatant:

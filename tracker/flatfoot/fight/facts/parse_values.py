@@ -108,11 +108,11 @@ def attack(text: str, creature: Creature, rules: RuleSet) -> Action:
     signed = [n for n, word in enumerate(words) if n and word[0] in "+-" and is_whole(word)]
     first_dice = next((n for n, word in enumerate(words) if n and re.match(r"\d*d\d|\d", word.lower())), len(words))
     at = max((n for n in signed if n < first_dice), default=0)
-    if not at and first_dice < len(words) and rules.game.family == "bx":
+    if not at and first_dice < len(words) and rules.game.has_thac0:
         at = first_dice
         words.insert(at, f"{rules.game.attack_bonus(creature):+}")
     if not at:
-        example = "Sword +1 1d8+1" if rules.game.family == "bx" else "Longsword +5 1d8+3 slashing"
+        example = "Sword +1 1d8+1" if rules.game.has_thac0 else "Longsword +5 1d8+3 slashing"
         raise Refusal(f"An attack is a weapon's name, or written as “{example}”, not {quoted(text)}.")
     name = " ".join(words[:at])
     damage = damage_text(parse_damage(" ".join(words[at + 1 :])))

@@ -6,6 +6,7 @@ from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.initiative.rolling import saying_ties
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.initiative_kinds import initiative_of
 
 SIDING = {True: "sides with the party", False: "sides with the enemies"}
 
@@ -24,7 +25,7 @@ class TakeSide(Command, frozen=True):
 def put_on_its_side(draft: FightDraft, new: Combatant) -> None:
     """Puts it in the scene. Under side initiative it goes with its new side, and the turn stays with the old."""
     old, fight = draft[new.id], draft.fight
-    if old.friendly == new.friendly or draft.rules.initiative != "side":
+    if old.friendly == new.friendly or not initiative_of(draft.rules).by_side:
         draft.put(new)
         return
     others = [who for who in draft.order() if who.id != new.id]

@@ -11,8 +11,8 @@ from flatfoot.fight.rolls import RollRequest
 from flatfoot.rules.combat.save_modifiers import initiative_roll
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.dice import die
+from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot.rules.refusal import Refusal
-from flatfoot.rules.ruleset import RuleSet
 
 SIDES = {True: "The characters", False: "The enemies"}
 
@@ -70,7 +70,7 @@ class MoveInOrder(Command, frozen=True):
         who, other = draft[self.who], draft[self.beside]
         if other.initiative is None or who is other:
             raise Refusal(f"{who.name} can only move beside someone else who has an initiative.")
-        if draft.rules.initiative == "side" and who.friendly != other.friendly:
+        if initiative_of(draft.rules).by_side and who.friendly != other.friendly:
             raise Refusal("Under side initiative a combatant stays with its side.")
         move(draft, who.id, other.id, after=self.after)
         place_newcomers(draft, (who.id,))
@@ -102,13 +102,13 @@ def say_if_tied(draft: FightDraft) -> None:
 
 
 def _tied(draft: FightDraft) -> bool:
-    return draft.rules.initiative == "side" and bool(draft.order()) and draft.fight.tied
+    return initiative_of(draft.rules).by_side and bool(draft.order()) and draft.fight.tied
 
 
 def roll_missing(draft: FightDraft, ids: tuple[int, ...]) -> None:
     """In order of adding, or under side initiative the characters' side first."""
     rollers = sorted(ids)
-    if draft.rules.initiative == "side":
+    if initiative_of(draft.rules).by_side:
         rollers.sort(key=lambda who: (not draft[who].friendly, not draft[who].character))
     with saying_ties(draft):
         _roll_each(draft, rollers)
@@ -146,28 +146,23 @@ def place_newcomers(draft: FightDraft, ids: Iterable[int]) -> None:
             draft.change(who.id, acted=draft.round - 1 if still_to_act else draft.round)
 
 
-def sharing_key(who: Combatant, rules: RuleSet) -> object:
-    """Those with the same key share one roll."""
-    if rules.initiative == "side":
-        return who.friendly
-    return (who.creature.name, who.friendly) if rules.initiative == "group" and not who.character else who.id
-
-
 def _sharing(draft: FightDraft, who: Combatant) -> list[Combatant]:
     rules = draft.rules
-    if rules.initiative == "individual":
+    if not initiative_of(rules).shares_rolls:
         return [who]
-    key = sharing_key(who, rules)
+    key = initiative_of(rules).sharing_key(who)
     present = (other for other in draft.combatants.values() if other.away != "absent" or other.id == who.id)
-    return [other for other in present if sharing_key(other, rules) == key]
+    return [other for other in present if initiative_of(rules).sharing_key(other) == key]
 
 
 def _title(draft: FightDraft, sharing: list[Combatant]) -> str:
-    return SIDES[sharing[0].friendly] if draft.rules.initiative == "side" else draft.names(tuple(c.id for c in sharing))
+    return (
+        SIDES[sharing[0].friendly] if initiative_of(draft.rules).by_side else draft.names(tuple(c.id for c in sharing))
+    )
 
 
 def _roll(draft: FightDraft, who: Combatant, title: str) -> int:
-    if draft.rules.initiative == "side":
+    if initiative_of(draft.rules).by_side:
         roll = draft.dice.roll(RollRequest("initiative", who, f"{title}: d6 for initiative", die(6), ("shown",)))
         arithmetic, total = dice_sum(die(6), roll), roll.value(die(6))
     else:

@@ -11,8 +11,8 @@ from flatfoot.fight.facts.set_facts import Facts, checked_name, with_facts
 from flatfoot.fight.initiative.rolling import place_newcomers, roll_missing
 from flatfoot.fight.rolls import RollRequest
 from flatfoot.fight.roster.copy_numbers import letter, number
-from flatfoot.fight.state import MAX_COMBATANTS, Squad, Wave, check_room, unnumbered
-from flatfoot.rules.combatant import Combatant, Side
+from flatfoot.fight.state import MAX_COMBATANTS, Squad, Wave, check_room
+from flatfoot.rules.combatant import Combatant, Side, unnumbered
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.refusal import Refusal, quoted, within

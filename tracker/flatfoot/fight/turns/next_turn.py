@@ -17,6 +17,7 @@ from flatfoot.fight.turns.start_and_end_of_turn import (
     start_of_turn,
 )
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot.rules.refusal import Refusal
 
 
@@ -76,7 +77,7 @@ class Delay(Command, frozen=True):
 
     def apply(self, draft: FightDraft) -> str:
         actor = draft.fight.actor
-        if not actor or draft.rules.initiative == "side":
+        if not actor or initiative_of(draft.rules).by_side:
             raise Refusal("Only the acting combatant can delay, and only when each has its own initiative.")
         draft.say("delays", who=actor.name)
         with recording_turn_history(draft):
@@ -122,7 +123,9 @@ def begin_next(draft: FightDraft) -> None:
         passed: list[Combatant] = []
         for who in waiting:
             if _takes_turn(who, draft.fight):
-                side = [c for c in waiting if c.friendly == who.friendly] if draft.rules.initiative == "side" else [who]
+                side = (
+                    [c for c in waiting if c.friendly == who.friendly] if initiative_of(draft.rules).by_side else [who]
+                )
                 _pass_over(draft, passed + [c for c in side[side.index(who) :] if not _takes_turn(c, draft.fight)])
                 offer_lair(draft, who.initiative)
                 _begin(draft, [c for c in side if _takes_turn(c, draft.fight)])
@@ -150,7 +153,7 @@ def _finish(draft: FightDraft) -> None:
     actor = draft.fight.actor
     if not actor:
         return
-    sides = draft.rules.initiative == "side"
+    sides = initiative_of(draft.rules).by_side
     ending = [c.id for c in draft.combatants.values() if c.friendly == actor.friendly] if sides else [actor.id]
     reach_turn_edges(draft, ending, "end")
     for who in ending:
@@ -161,7 +164,7 @@ def _begin(draft: FightDraft, actors: list[Combatant]) -> None:
     ids = [who.id for who in actors]
     draft.set(turn=ids[0])
     draft.withdraw_all(lambda question: question.kind == "rider" and question.by in ids)
-    if draft.rules.initiative == "side":
+    if initiative_of(draft.rules).by_side:
         draft.say("side", side=SIDES[actors[0].friendly])
         if fallen := tuple(who.id for who in actors if who.state == "dead"):
             draft.add("note", text=f"the sides are tied, so {draft.names(fallen)} can still strike")
@@ -193,7 +196,7 @@ def _new_round(draft: FightDraft) -> None:
         for who in [who for who in draft.combatants.values() if 0 < who.surprised < now]:
             draft.change(who.id, surprised=0)
     expire_effects(draft, lambda ends: ends.anchor is None and ends.round <= now)
-    if rules.initiative == "side" and now > 1:
+    if initiative_of(rules).rolls_each_round and now > 1:
         reroll_sides(draft)
     for wave in [wave for wave in draft.fight.waves if wave.round is not None and wave.round <= now]:
         if len(draft.combatants) + sum(squad.count for squad in wave.squads) <= MAX_COMBATANTS:

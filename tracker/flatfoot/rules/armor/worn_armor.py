@@ -85,7 +85,7 @@ def _split_is_unknown(who: Combatant, rules: RuleSet) -> bool:
     creature = who.creature
     if creature.remainder <= 0 or creature.evasion is not None or creature.nimbleness is not None:
         return False
-    old_school = creature.hd is not None or rules.game.family == "bx"
+    old_school = creature.hd is not None or rules.game.strength == "hd"
     return old_school and "dex" not in creature.scores and not rules.game.armor(creature)
 
 

@@ -19,14 +19,14 @@ def weapon_action(name: str, creature: Creature, rules: RuleSet, *, thrown: bool
     traits = weapon.traits
     unarmed_dice = system.unarmed(key) if "unarmed" in traits else None
     dice = parse_dice(unarmed_dice or weapon.games.get(game.key, weapon.dice))
-    monk = key == "unarmed" and creature.class_name == "monk" and game.family == "5e"
+    monk = key == "unarmed" and creature.class_name == "monk" and game.martial_arts_die > 0
     if monk:
         dice = max(dice, _martial_arts(creature, game), key=lambda dice: dice.highest)
 
     strength, dex = game.ability(creature, "str"), game.ability(creature, "dex")
     thrown = thrown and "thrown" in traits
     ranged = thrown or "ranged" in traits
-    if game.family == "bx":
+    if not game.finesse:
         modifier = dex if ranged else strength
     elif monk or "finesse" in traits or (thrown and system.throws_with_dex):
         modifier = max(strength, dex)
