@@ -8,4 +8,4 @@ def hurry(table, count):
     """Plays without waiting for the disk, which leaves the same file."""
     table.campaign.store.db.execute("PRAGMA synchronous = OFF")
     table.play(";".join(ROUND * (count // len(ROUND))))
-    table.campaign.store.db.execute("PRAGMA synchronous = FULL")
+    table.campaign.store.db.execute("PRAGMA synchronous = EXTRA")

@@ -95,3 +95,8 @@ def test_an_impostor_is_named_as_a_real_copy_would_be_and_no_name_shifts(setup, 
         for who, name in names.items():
             assert seen.get(who, name) in (name, "Cultist")  # a lone one is numbered when a second joins
         seen |= names
+
+
+def test_an_impostor_shares_the_group_roll_of_the_copies_that_it_passes_for():
+    table = Table("rules initiative group; add 3 cultist; add doppelganger alias=Cultist; dice 5 19; start")
+    assert {who.initiative for who in table.fight.combatants.values()} == {5 + 1}

@@ -3,9 +3,12 @@
 import shutil
 import sys
 
+import msgspec
 import pytest
+from msgspec.structs import replace
 
 from flatfoot.library.shelves import CREATURES
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.storage import migration
 from flatfoot.storage.backups import backup_files
 from flatfoot.storage.backups.folders import format_1_folder
@@ -125,3 +128,9 @@ def test_a_file_older_than_its_format_1_backup_is_noticed(old, shift, conflict):
     table = Table("", old)
     check_on_opening(table.campaign.store)
     assert bool(table.campaign.store.conflict) == conflict
+
+
+def test_a_stored_basic_fantasy_monster_gains_its_evasion():
+    pixie = Table("rules bx; add pixie").who("Pixie").creature
+    stored = msgspec.json.encode(replace(pixie, nimbleness=None, hide=Creature("").hide))
+    assert msgspec.json.decode(migration.migrated_record("block", "1", stored), type=Creature) == pixie

@@ -10,6 +10,7 @@ from flatfoot.fight.effects.apply_effects import expire_effects
 from flatfoot.fight.effects.concentration import end_concentration
 from flatfoot.fight.effects.limited_uses import HIT_DICE, key_of, regain, spend
 from flatfoot.fight.effects.remove_effects import lose_effects, set_effects
+from flatfoot.fight.facts.set_facts import NO_SUIT
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.armor.worn_armor import armor_of
 from flatfoot.rules.combatant import Combatant
@@ -68,6 +69,8 @@ def _sleep(draft: FightDraft, who: Combatant) -> None:
     set_effects(draft, who.id, tuple(rested))
     still_spent = who.spent.get(HIT_DICE, 0) - draft.rules.game.hit_dice_regained(who.hit_dice or 1)
     spent = {HIT_DICE: still_spent} if still_spent > 0 else {}
-    draft.change(who.id, lost=0, temp=0, state="up", successes=0, failures=0, spent=spent)
+    draft.change(who.id, lost=0, temp=0, state="up", successes=0, failures=0, spent=spent, earlier_health=None)
+    if NO_SUIT in who.stowed:  # natural armor mends under a suit too
+        draft.change(who.id, stowed={suit: wear for suit, wear in who.stowed.items() if suit != NO_SUIT})
     if armor_of(who, draft.rules).natural:
         draft.change(who.id, marks=0, steps=0)

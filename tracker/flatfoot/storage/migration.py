@@ -7,13 +7,17 @@ from typing import Any
 
 import msgspec
 
+from flatfoot.bestiary.upgrading import upgraded_json, upgraded_within
 from flatfoot.storage.errors import UNDECODABLE
 from flatfoot.storage.revision_chain import read_head
 from flatfoot.storage.schema import FORMAT, HEAD_TABLES, format_of
 
 # By kind of record: a function from its id and its format 1 JSON value to the format 2 value.
 # It is applied to `records`, and to the before and after of each change in `steps`. Other kinds stay as they are.
-REWRITES: dict[str, Callable[[str, Any], Any]] = {}
+REWRITES: dict[str, Callable[[str, Any], Any]] = {
+    **dict.fromkeys(("block", "creature"), lambda _, value: upgraded_json(value)),
+    **dict.fromkeys(("fight", "encounter", "parked fight"), lambda _, value: upgraded_within(value)),
+}
 
 _CHANGES = msgspec.json.Decoder(list[tuple[str, str, msgspec.Raw, msgspec.Raw]])
 

@@ -3,16 +3,13 @@
 from html import escape
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from flatfoot.fight.state import Fight
 from flatfoot.library.shelves import RULE_SETS
 from flatfoot.rules.armor.defenses import bonus_text
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.armor.wear import after_steps, wear_of
-from flatfoot.rules.attack import attack_of
+from flatfoot.rules.combat.listed_damage import listed_damage
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.damage import damage_text, parse_damage
 from flatfoot.rules.rule_options import name_of
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.colors import LIGHT
@@ -109,11 +106,8 @@ def _kit(who: Combatant, rules: RuleSet) -> str:
 
 def _attacks(who: Combatant, rules: RuleSet) -> list[str]:
     lines = []
-    for swing in map(attack_of, who.creature.attacks[:_MOST_ATTACKS]):
-        # As a player calls it, which is what a hit that is already decided is compared with.
-        rolled = damage_text(system_of(rules).known(parse_damage(swing.known), replace(swing, bare=True), who, rules))
-        lines.append(
-            f"<b>{escape(swing.name)}</b> {bonus_text(swing.bonus or 0, rules)}, {escape(rolled)}".rstrip(", ")
-        )
+    for action in who.creature.attacks[:_MOST_ATTACKS]:
+        bonus = bonus_text(action.attack.bonus if action.attack else 0, rules)
+        lines.append(f"<b>{escape(action.name)}</b> {bonus}, {escape(listed_damage(action, who, rules))}".rstrip(", "))
     more = len(who.creature.attacks) - _MOST_ATTACKS
     return lines + [f"and {more} more"] * (more > 0)

@@ -13,6 +13,7 @@ from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 
 Facts = tuple[tuple[str, str], ...]  # (field, text), as typed; a switch alone has no text
+NO_SUIT = "none"  # the key of natural armor in `Combatant.stowed`
 _LAST = ("attack", "extra")  # these may be worked out from the other facts
 
 
@@ -68,8 +69,8 @@ def with_creature(who: Combatant, creature: Creature) -> Combatant:
 
 
 def _suit(creature: Creature) -> str:
-    """Return its key in `Combatant.stowed`. Natural armor is under "none"."""
-    return creature.armor or "none"
+    """Return its key in `Combatant.stowed`."""
+    return creature.armor or NO_SUIT
 
 
 def _explaining(old: Creature, new: Creature, keys: set[str], game: Edition) -> set[str]:

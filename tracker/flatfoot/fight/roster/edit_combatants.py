@@ -1,6 +1,5 @@
 """Changing who is in the fight, and the facts about them."""
 
-from msgspec.structs import replace
 
 from flatfoot.fight.change_rules import say_hit_points
 from flatfoot.fight.combat.dying import drop_to_zero
@@ -9,7 +8,7 @@ from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.facts.field_table import FIELDS, field_named
 from flatfoot.fight.facts.parse_values import switch
-from flatfoot.fight.facts.set_facts import Facts, with_facts
+from flatfoot.fight.facts.set_facts import Facts, with_creature, with_facts
 from flatfoot.fight.initiative.change_sides import SIDING, put_on_its_side
 from flatfoot.fight.initiative.rolling import place_newcomers, roll_missing
 from flatfoot.fight.roster.add_combatants import check_free, name_copies
@@ -35,7 +34,7 @@ class EditCombatant(Command, frozen=True):
 
     def apply(self, draft: FightDraft) -> str:
         old = draft[self.who]
-        new = with_facts(replace(old, creature=self.creature) if self.creature else old, self.facts, draft.rules)
+        new = with_facts(with_creature(old, self.creature) if self.creature else old, self.facts, draft.rules)
         if new.name != old.name or new.character != old.character:
             check_free(draft, new)
         put_on_its_side(draft, new)

@@ -107,6 +107,11 @@ def missing_fact(who: Combatant, fact: str) -> str:
     return "" if getattr(creature, fact) else fact
 
 
+def missing_armor_fact(who: Combatant, rules: RuleSet) -> str:
+    """Return the fact to ask for, if what its armor stops is only an estimate."""
+    return missing_fact(who, "armor") or armor_of(who, rules).lacks
+
+
 def dexterity(who: Combatant, rules: RuleSet, weight: Category = "none") -> Term:
     """As much of the Dex modifier as the book allows in armor of this weight."""
     game = rules.game

@@ -2,7 +2,7 @@
 
 from flatfoot.rules.armor.systems.armor_class import ArmorFigure
 from flatfoot.rules.armor.systems.evasion import Evasion
-from flatfoot.rules.armor.worn_armor import missing_fact
+from flatfoot.rules.armor.worn_armor import missing_armor_fact
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.damage_roll import Amount, ArmorReduction, Damage
 from flatfoot.rules.dice import die
@@ -31,7 +31,7 @@ class DamageSave(Evasion):
         if needs is None:
             return ArmorFigure("", "No damage save.")
         detail = f"As {self.protects_as(who, rules)} armor, it stops all physical damage on a d20 of {needs} or more."
-        return ArmorFigure(f"{needs}+", detail, missing_fact(who, "armor"))
+        return ArmorFigure(f"{needs}+", detail, missing_armor_fact(who, rules))
 
     def armor_reduction(self, who: Combatant, blow: Damage, rules: RuleSet) -> ArmorReduction:
         needs = self.needs(who, rules)

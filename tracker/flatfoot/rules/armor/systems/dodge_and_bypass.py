@@ -3,6 +3,7 @@
 from flatfoot.rules.armor import worn_armor as parts
 from flatfoot.rules.armor.systems.armor_class import ArmorFigure
 from flatfoot.rules.armor.systems.evasion import Evasion
+from flatfoot.rules.armor.worn_armor import missing_armor_fact
 from flatfoot.rules.breakdown import TRAINING, Breakdown, Term
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.damage_roll import ArmorReduction, Damage
@@ -35,7 +36,7 @@ class Bypass(Evasion):
         if not dr:
             return ArmorFigure("", "No armor DR.")
         detail = f"As {self.protects_as(who, rules)} armor it stops {dr}; {dr // 2} from 10 over, none from 20 over."
-        return ArmorFigure(str(dr), detail, parts.missing_fact(who, "armor"))
+        return ArmorFigure(str(dr), detail, missing_armor_fact(who, rules))
 
     def armor_reduction(self, who: Combatant, blow: Damage, rules: RuleSet) -> ArmorReduction:
         if "touch" in blow.flags or blow.over >= 20:

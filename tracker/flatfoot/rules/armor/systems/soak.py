@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from flatfoot.rules.armor.systems.armor_class import ArmorFigure
 from flatfoot.rules.armor.systems.evasion import Evasion
-from flatfoot.rules.armor.worn_armor import WornArmor, armor_of, category, missing_fact
+from flatfoot.rules.armor.worn_armor import WornArmor, armor_of, category, missing_armor_fact
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.damage_roll import ArmorReduction, Damage
 from flatfoot.rules.dice import Dice, parse_dice
@@ -50,7 +50,7 @@ class Soak(Evasion):
         if overridden:
             return ArmorFigure(str(soak), f"Soaks {soak} of physical damage: set by the GM.", overridden=True)
         detail = f"Soaks {soak} of physical damage: {', '.join(self._made_of(who, rules))}."
-        return ArmorFigure(str(soak), detail, missing_fact(who, "armor"))
+        return ArmorFigure(str(soak), detail, missing_armor_fact(who, rules))
 
     def _made_of(self, who: Combatant, rules: RuleSet) -> Iterator[str]:
         armor = armor_of(who, rules)
