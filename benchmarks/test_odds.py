@@ -6,7 +6,7 @@ import icepool
 import pytest
 
 from flatfoot.fight.combat.attack_commands import MakeAttack
-from flatfoot.forecast.odds import odds
+from flatfoot.forecast.odds.damage_odds import odds
 from flatfoot.rules.attack import Attack
 from playing import Table
 

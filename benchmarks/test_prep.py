@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
 from driving import Driver
-from flatfoot.bestiary import catalog, names
+from flatfoot.bestiary import catalog, name_search
 from flatfoot.fight.command import StoreRecords
 from flatfoot.fight.state import Squad
 from flatfoot.library.encounter import Encounter
@@ -45,7 +45,7 @@ def fresh(qtbot):
     def open_it(path):
         while opened:
             opened.pop().close()
-        names._recent.clear()
+        name_search._recent.clear()
         opened.append(Driver(qtbot, path, tested=False))
         return opened[0]
 

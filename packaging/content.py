@@ -12,8 +12,7 @@ ROOT = Path(__file__).resolve().parent.parent
 def compile_content() -> str:
     """Compiles this checkout's parser and data, whatever else is installed, and returns a table of the result."""
     sys.path[:0] = [str(ROOT / "tracker"), str(ROOT / "resources")]
-    from flatfoot.bestiary.bundle import compile_all
-    from flatfoot.bestiary.coverage import coverage_table
+    from flatfoot.bestiary.compile.compile_bestiary import compile_all, coverage_table
 
     return coverage_table(compile_all())
 

@@ -12,7 +12,7 @@ from flatfoot.commands.parser import parse
 from flatfoot.commands.sample_fight import SCRIPT
 from flatfoot.fight.rolls import ProgramDice
 from flatfoot.fight.run_command import run_command
-from flatfoot.forecast.pace import party_paces
+from flatfoot.forecast.wear_pace import party_paces
 from flatfoot.rules.armor.wear import wear_of
 from playing import Table
 from refereeing import Referee

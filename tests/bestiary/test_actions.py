@@ -1,8 +1,9 @@
 import pytest
 
-from flatfoot.bestiary.actions import read_action
-from flatfoot.bestiary.attacks import read_extra
-from flatfoot.bestiary.passages import Passage, read_passages
+from flatfoot.bestiary.building import Passage
+from flatfoot.bestiary.entries.action_text import read_action
+from flatfoot.bestiary.entries.attack_text import read_extra
+from flatfoot.bestiary.parse5e.block_actions import read_passages
 from flatfoot.rules.creatures.action import Rider, Save
 
 OPENING = "Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: "

@@ -1,6 +1,6 @@
 import pytest
 
-from flatfoot.bestiary.build import Printed, build
+from flatfoot.bestiary.parse5e.builder_5e import Printed, build
 from flatfoot.rules.armor.printed_ac import book_ac
 from flatfoot.rules.creatures.creature import Resistance
 from flatfoot.rules.editions import FIFTH

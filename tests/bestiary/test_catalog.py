@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from flatfoot.bestiary import catalog
-from flatfoot.bestiary.catalog import Entry, entries, find, load, search
-from flatfoot.bestiary.effects import CONDITIONS
+from flatfoot.bestiary.catalog import CatalogEntry, entries, find, load, search
+from flatfoot.bestiary.text.rules_text import CONDITIONS
 from flatfoot.rules.armor.printed_ac import book_ac
 from flatfoot.rules.editions import EDITIONS
 from flatfoot.rules.refusal import Refusal
@@ -110,7 +110,7 @@ def test_find_never_guesses(words, near):
 
 
 def test_the_gms_own_come_first():
-    own = Entry("Goblin")
+    own = CatalogEntry("Goblin")
     assert find("goblins", "srd51", [own]) == own
     assert [entry.source for entry in search("goblin", [*entries(), own], "bfrpg")[:3]] == ["", "bfrpg", "srd51"]
 
@@ -124,7 +124,11 @@ def test_search(words, first):
 
 
 def test_an_empty_search_lists_everything_by_name():
-    assert [entry.name for entry in search(" ", [Entry("b"), Entry("Éa"), Entry("A")])] == ["A", "b", "Éa"]
+    assert [entry.name for entry in search(" ", [CatalogEntry("b"), CatalogEntry("Éa"), CatalogEntry("A")])] == [
+        "A",
+        "b",
+        "Éa",
+    ]
 
 
 def test_importing_the_catalog_loads_nothing():

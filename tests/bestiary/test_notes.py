@@ -2,8 +2,8 @@
 
 import pytest
 
-from flatfoot.bestiary.build import Printed, build
-from flatfoot.bestiary.passages import Passage
+from flatfoot.bestiary.building import Passage
+from flatfoot.bestiary.parse5e.builder_5e import Printed, build
 from flatfoot.exchange.import_files import read_text
 
 

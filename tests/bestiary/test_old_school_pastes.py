@@ -2,7 +2,7 @@
 
 import pytest
 
-from flatfoot.bestiary.statline import find_statlines
+from flatfoot.bestiary.parse_bx.find_statlines import find_statlines
 from flatfoot.exchange.import_files import read_text
 from flatfoot.rules.creatures.action import AttackStats
 

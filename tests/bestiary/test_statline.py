@@ -1,7 +1,7 @@
 import pytest
 
-from flatfoot.bestiary.bx_build import StatLine, build_bx
 from flatfoot.bestiary.catalog import printed
+from flatfoot.bestiary.parse_bx.builder_bx import StatLine, build_bx
 from flatfoot.exchange.import_files import read_text
 from flatfoot.rules.refusal import Refusal
 

@@ -1,7 +1,7 @@
 import pytest
 
 from flatfoot.bestiary import catalog, describe
-from flatfoot.bestiary.passages import Passage
+from flatfoot.bestiary.building import Passage
 from flatfoot.exchange.editing import edit_entries
 from flatfoot.rules.ruleset import RuleSet
 

@@ -12,7 +12,7 @@ from flatfoot.commands.parser import parse
 from flatfoot.fight.combat.attack_commands import UseAction, Volley
 from flatfoot.fight.rolls import FAIL, PASS, ProgramDice, Roll, RollNeeded, TableDice
 from flatfoot.fight.run_command import run_command
-from flatfoot.forecast.odds import odds, save_odds
+from flatfoot.forecast.odds.damage_odds import odds, save_odds
 from flatfoot.rules.armor.defenses import defense_bounds, defenses
 from flatfoot.rules.attack import AttackOptions, default_attack
 from flatfoot.rules.combat.listed_damage import listed_damage, with_listed_damage

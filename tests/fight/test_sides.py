@@ -5,7 +5,7 @@ import pytest
 from flatfoot.encounters.end_fight import summary_of
 from flatfoot.encounters.run_encounter import party_of
 from flatfoot.fight.initiative.change_sides import TakeSide
-from flatfoot.forecast.jobs import Play
+from flatfoot.forecast.worker.worker_jobs import ForecastJob
 from flatfoot.views.player_view import player_view
 from playing import Table
 
@@ -78,7 +78,7 @@ def test_under_side_initiative_it_goes_with_its_new_side_and_the_turn_stays():
 
 
 def _win(table):
-    return list(Play(table.fight, fights=200).answers(lambda: None))[-1].win
+    return list(ForecastJob(table.fight, fights=200).answers(lambda: None))[-1].win
 
 
 def test_the_forecast_counts_a_turned_character_against_the_party():

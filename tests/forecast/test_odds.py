@@ -14,9 +14,9 @@ from flatfoot.fight.combat.attack_commands import MakeAttack, UseAction
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.rolls import FAIL, PASS, ProgramDice, Roll
 from flatfoot.fight.run_command import run_command
-from flatfoot.forecast.chance import chance
-from flatfoot.forecast.odds import odds, save_odds
-from flatfoot.forecast.sums import totals
+from flatfoot.forecast.odds.damage_odds import odds, save_odds
+from flatfoot.forecast.odds.dice_sums import totals
+from flatfoot.forecast.odds.hit_chance import chance
 from flatfoot.rules.attack import Attack
 from flatfoot.rules.creatures.action import Action, Save
 from flatfoot.rules.dice import Dice, Group
@@ -193,5 +193,6 @@ def test_refusals(command, message):
 
 
 def test_the_chance_and_the_result_need_no_numpy():
-    check = "import sys, flatfoot.forecast.chance, flatfoot.forecast.result; sys.exit('numpy' in sys.modules)"
+    modules = "flatfoot.forecast.odds.hit_chance, flatfoot.forecast.result"
+    check = f"import sys, {modules}; sys.exit('numpy' in sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)

@@ -5,8 +5,8 @@ from itertools import product
 import pytest
 
 from flatfoot.fight.combat.armor_wear import gold
-from flatfoot.forecast.marking import steps_per_attack
-from flatfoot.forecast.pace import Pace, pace_assumptions, pace_sentence, party_paces
+from flatfoot.forecast.odds.mark_chance import steps_per_attack
+from flatfoot.forecast.wear_pace import Pace, pace_assumptions, pace_sentence, party_paces
 from flatfoot.rules.armor.systems.registry import SYSTEMS
 from flatfoot.rules.armor.wear import next_step_text, triggers, wear_of
 from flatfoot.rules.attack import first_attack_of

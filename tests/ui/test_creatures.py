@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from flatfoot.bestiary import catalog, describe
-from flatfoot.bestiary.passages import Passage
+from flatfoot.bestiary.building import Passage
 from flatfoot.exchange.editing import edit_entries, edit_header
 from flatfoot.fight.command import StoreRecords
 from flatfoot.fight.state import Squad

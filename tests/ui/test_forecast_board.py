@@ -3,9 +3,9 @@ from PySide6.QtWidgets import QApplication
 
 from flatfoot.commands.parser import parse
 from flatfoot.fight.combat.attack_commands import MakeAttack
-from flatfoot.forecast.jobs import Play
 from flatfoot.forecast.result import Assumptions
 from flatfoot.forecast.simulate import forecast
+from flatfoot.forecast.worker.worker_jobs import ForecastJob
 from flatfoot.rules.attack import Attack
 from flatfoot_ui.forecast.asker import post
 from flatfoot_ui.forecast.board import ForecastBoard
@@ -70,7 +70,7 @@ def test_surprise_favors_the_other_side(open_window):
 
 def test_a_rest_leaves_the_enemies_as_they_are(open_window):
     gm = open_window(f"{SKIRMISH}; hp g1 2")
-    assert Play(gm.fight, rested=True).staged().combatants[gm.who("g1").id].lost == 5
+    assert ForecastJob(gm.fight, rested=True).staged().combatants[gm.who("g1").id].lost == 5
 
 
 @pytest.mark.parametrize(

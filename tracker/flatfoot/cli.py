@@ -85,7 +85,7 @@ def _play(arguments: argparse.Namespace) -> int:
 
 def _bestiary(arguments: argparse.Namespace) -> int:
     from flatfoot.bestiary import catalog
-    from flatfoot.bestiary.listing import listing
+    from flatfoot.bestiary.creature_listing import listing
 
     found = catalog.search(" ".join(arguments.words), catalog.entries(arguments.source), "srd51")
     if not found and not arguments.json:
@@ -95,7 +95,7 @@ def _bestiary(arguments: argparse.Namespace) -> int:
 
 
 def _import(arguments: argparse.Namespace) -> int:
-    from flatfoot.bestiary.listing import listing
+    from flatfoot.bestiary.creature_listing import listing
     from flatfoot.exchange.import_files import plan, read_path
     from flatfoot.session.play_script import opened
 

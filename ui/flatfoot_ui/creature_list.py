@@ -6,8 +6,8 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
+from flatfoot.bestiary.catalog_entry import CatalogEntry
 from flatfoot.bestiary.describe import rating_text
-from flatfoot.bestiary.entry import Entry
 from flatfoot_ui import painting
 from flatfoot_ui.indexes import ROOT, Index
 from flatfoot_ui.listing import Listing
@@ -24,9 +24,9 @@ _DISPLAY, _TIP, _ALIGN = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRol
 class CreatureModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
-        self.entries: Sequence[Entry] = ()
+        self.entries: Sequence[CatalogEntry] = ()
 
-    def show_entries(self, entries: Sequence[Entry]) -> None:
+    def show_entries(self, entries: Sequence[CatalogEntry]) -> None:
         self.beginResetModel()
         self.entries = entries
         self.endResetModel()
@@ -79,15 +79,15 @@ class CreatureList(Listing):
         self.setItemDelegate(_Cells(self))
 
     @property
-    def entry(self) -> Entry | None:
+    def entry(self) -> CatalogEntry | None:
         index = self.currentIndex()
         return self.creatures.entries[index.row()] if index.isValid() else None
 
-    def show_entries(self, entries: Sequence[Entry]) -> None:
+    def show_entries(self, entries: Sequence[CatalogEntry]) -> None:
         self.creatures.show_entries(entries)
         self.setCurrentIndex(self.creatures.index(0, 0))
 
-    def pick(self, entry: Entry) -> bool:
+    def pick(self, entry: CatalogEntry) -> bool:
         """Makes it the current one, if it is listed."""
         listed = entry in self.creatures.entries
         if listed:
@@ -99,12 +99,12 @@ class CreatureList(Listing):
         self.go_to(self.row + rows)
 
 
-def _cell(entry: Entry, column: int) -> str:
+def _cell(entry: CatalogEntry, column: int) -> str:
     cell = (entry.name, strength(entry), entry.ac, entry.hp, SOURCE_NAMES[entry.source])[column]
     return "" if cell is None else str(cell)
 
 
-def strength(entry: Entry) -> str:
+def strength(entry: CatalogEntry) -> str:
     if entry.cr is None:
         return "" if entry.hd is None else f"{rating_text(entry.hd)} HD"
     return rating_text(entry.cr)

@@ -5,12 +5,12 @@ from functools import cache
 
 import msgspec
 
-from flatfoot.bestiary import compiled
-from flatfoot.bestiary.entry import BASIC_FANTASY_AC, Entry, entry_of
-from flatfoot.bestiary.names import meant, search
-from flatfoot.bestiary.prose import folded
+from flatfoot.bestiary import compiled_files
+from flatfoot.bestiary.catalog_entry import BASIC_FANTASY_AC, CatalogEntry, entry_of
+from flatfoot.bestiary.name_search import entry_named, search
 from flatfoot.bestiary.sources import SOURCES, Source
 from flatfoot.bestiary.spells import Spell, Spellbook, cast
+from flatfoot.bestiary.text.prose import folded
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.damage import parse_damage
@@ -18,7 +18,7 @@ from flatfoot.rules.refusal import Refusal, quoted, unknown
 
 __all__ = [
     "SOURCES",
-    "Entry",
+    "CatalogEntry",
     "Source",
     "Spell",
     "condition_text",
@@ -38,23 +38,23 @@ _SUGGESTIONS = 3
 
 
 @cache
-def entries(source: str | None = None) -> Sequence[Entry]:
+def entries(source: str | None = None) -> Sequence[CatalogEntry]:
     """One source's creatures by name, or every source's."""
     if source is None:
         return tuple(entry for key in SOURCES for entry in entries(key))
-    return compiled.index(_known(source))
+    return compiled_files.index(_known(source))
 
 
-def load(entry: Entry) -> Creature:
-    stored = compiled.creatures(_known(entry.source))
+def load(entry: CatalogEntry) -> Creature:
+    stored = compiled_files.creatures(_known(entry.source))
     if entry.name not in stored:
         raise unknown("creature", entry.name, stored)
     return msgspec.json.decode(stored[entry.name], type=Creature)
 
 
-def find(words: str, prefer: str, own: Sequence[Entry] = ()) -> Entry:
+def find(words: str, prefer: str, own: Sequence[CatalogEntry] = ()) -> CatalogEntry:
     """The one creature that a typed name means: the GM's own, else the preferred source's, else another's."""
-    if found := meant(words, [own, *map(entries, sorted(SOURCES, key=lambda key: key != prefer))], loose=2):
+    if found := entry_named(words, [own, *map(entries, sorted(SOURCES, key=lambda key: key != prefer))], loose=2):
         return found
     near = search(words, (*own, *entries()), prefer) if folded(words) else []
     names = list(dict.fromkeys(entry.name for entry in near))[:_SUGGESTIONS]
@@ -64,7 +64,7 @@ def find(words: str, prefer: str, own: Sequence[Entry] = ()) -> Entry:
 
 def spellbook(source: str) -> Spellbook:
     """Basic Fantasy and the GM's own creatures have no spells of their own, so they get those of SRD 5.1."""
-    return compiled.spells(_rules_of(source))
+    return compiled_files.spells(_rules_of(source))
 
 
 def spell(name: str, source: str) -> Spell | None:
@@ -87,7 +87,7 @@ def spell_action(name: str, source: str, *, bonus: int | None, dc: int | None, l
 
 def condition_text(name: str, source: str) -> str:
     """Empty for a condition that the SRD does not have."""
-    return compiled.conditions(_rules_of(source)).get(name.lower(), "")
+    return compiled_files.conditions(_rules_of(source)).get(name.lower(), "")
 
 
 def printed(creature: Creature) -> dict[str, object]:

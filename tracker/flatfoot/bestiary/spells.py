@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from flatfoot.bestiary.effects import DICE, find_save, imposed, plain_damage, read_save
-from flatfoot.bestiary.prose import NUMBERS, sentences
+from flatfoot.bestiary.text.prose import NUMBERS, sentences
+from flatfoot.bestiary.text.rules_text import DICE, find_save, imposed, plain_damage, read_save
 from flatfoot.rules.creatures.action import Action, AttackStats, Form, Rider
 from flatfoot.rules.damage import damage_text, parse_damage
 from flatfoot.rules.dice import Dice, parse_dice

@@ -5,8 +5,8 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from flatfoot.bestiary import compiled
-from flatfoot.bestiary.resistances import read_resistances
+from flatfoot.bestiary import compiled_files
+from flatfoot.bestiary.text.resistance_lines import read_resistances
 from flatfoot.rules.armor.printed_ac import book_ac, is_split, printed_game, split_ac
 from flatfoot.rules.creatures.creature import Creature, Resistance
 
@@ -58,7 +58,7 @@ def _with_bare_ac_split(creature: Creature) -> Creature:
 def _with_bundled_evasion(creature: Creature) -> Creature:
     if creature.source != "bfrpg" or creature.nimbleness is not None or "dex" in creature.scores:
         return creature
-    if not (stored := compiled.creatures("bfrpg").get(creature.name)):
+    if not (stored := compiled_files.creatures("bfrpg").get(creature.name)):
         return creature
     bundled = msgspec.json.decode(stored, type=Creature)
     if not _alike(creature, bundled, *_AC_PARTS, "ac", "evasion"):

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from flatfoot.bestiary.prose import singulars
+from flatfoot.bestiary.text.prose import singulars
 from flatfoot.fight.state import Fight
 from flatfoot.last_result_cache import LastResultCache
 from flatfoot.phrases import listed

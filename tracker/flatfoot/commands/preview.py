@@ -5,7 +5,7 @@ from flatfoot.fight.command import Command, Together
 from flatfoot.fight.rolls import Line, NoDice, RollNeeded
 from flatfoot.fight.run_command import run_command
 from flatfoot.fight.state import Fight
-from flatfoot.forecast.chance import aimed, chance
+from flatfoot.forecast.odds.hit_chance import aimed, chance
 from flatfoot.rules.armor.defenses import bonus_text, defense_text
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.damage import parse_damage
@@ -72,7 +72,7 @@ def _odds(fight: Fight, step: Command) -> tuple[float | None, float | None]:
         step.action.save.damage if step.action.save else step.action.damage
     ):
         return None, None
-    from flatfoot.forecast.odds import save_odds
+    from flatfoot.forecast.odds.damage_odds import save_odds
 
     found = save_odds(fight, step.by, step.action, step.targets[0], step.options)
     return found.hit, found.mean
@@ -87,7 +87,7 @@ def _mean_damage(fight: Fight, attack: MakeAttack) -> float | None:
     """None where it is not known, or would take long enough to delay a key."""
     if not _is_light(attack.swing.given or attack.swing.known):
         return None
-    from flatfoot.forecast.odds import odds
+    from flatfoot.forecast.odds.damage_odds import odds
 
     try:
         return odds(fight, attack).mean

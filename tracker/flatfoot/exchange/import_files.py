@@ -8,8 +8,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from flatfoot.bestiary.readers import recognize
-from flatfoot.bestiary.readers.found import LARGEST, too_large
-from flatfoot.bestiary.readers.node import load_json
+from flatfoot.bestiary.readers.common.found_creatures import LARGEST, too_large
+from flatfoot.bestiary.readers.common.json_node import load_json
 from flatfoot.exchange import export_creatures, own_formats
 from flatfoot.exchange.import_plan import Item, Plan, plan
 from flatfoot.exchange.import_result import (
@@ -55,7 +55,7 @@ def read_path(path: Path, progress: Progress | None = None) -> ImportResult:
     except OSError as error:
         raise Refusal(f"Could not read {path}: {error.strerror or error}.") from None
     if data.startswith(_WORKBOOKS):
-        from flatfoot.bestiary.readers import workbook
+        from flatfoot.bestiary.readers.tables import workbook
 
         return _with_creatures(gather(workbook.read(data), progress))
     if (text := text_of(data)) is None:

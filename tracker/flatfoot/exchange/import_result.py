@@ -9,9 +9,9 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from flatfoot.bestiary.build import Built
-from flatfoot.bestiary.prose import paragraphs, tidy
-from flatfoot.bestiary.readers.found import Draft, Found, Lineup
+from flatfoot.bestiary.building import Built
+from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, Found, FoundEncounter
+from flatfoot.bestiary.text.prose import paragraphs, tidy
 from flatfoot.fight.state import Squad
 from flatfoot.library.encounter import Encounter
 from flatfoot.rules.armor.printed_ac import printed_game, split_ac
@@ -130,7 +130,7 @@ def as_party(imported: ImportResult) -> ImportResult:
     return replace(imported, creatures=catches)
 
 
-def _caught(drafts: Iterable[Draft], reckoning: ImportProgress) -> Iterator[ImportedCreature | None]:
+def _caught(drafts: Iterable[CreatureDraft], reckoning: ImportProgress) -> Iterator[ImportedCreature | None]:
     for draft in drafts:
         built = reckoning.attempt(draft.name, partial(_storable, draft))
         yield (
@@ -138,7 +138,7 @@ def _caught(drafts: Iterable[Draft], reckoning: ImportProgress) -> Iterator[Impo
         )
 
 
-def _storable(draft: Draft) -> Built:
+def _storable(draft: CreatureDraft) -> Built:
     """A number past the limits must fail here, alone, and not when the whole import is stored."""
     built = draft.build()
     _STORED.decode(msgspec.json.encode(built.creature))
@@ -155,7 +155,7 @@ def _member(creature: Creature, current_hp: str) -> Combatant | None:
     return Combatant(0, creature, "character", lost=lost)
 
 
-def _encounter(lineup: Lineup, roster: ImportedCreatures, reckoning: ImportProgress) -> Encounter:
+def _encounter(lineup: FoundEncounter, roster: ImportedCreatures, reckoning: ImportProgress) -> Encounter:
     squads: dict[bytes, Squad] = {}
     for member, catch in zip(lineup.members, _caught((one.draft for one in lineup.members), reckoning), strict=True):
         creature = catch and roster.add_copy(catch)

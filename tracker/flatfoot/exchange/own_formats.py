@@ -10,8 +10,8 @@ from typing import TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from flatfoot.bestiary.build import creature_name
-from flatfoot.bestiary.readers.node import Node, load_json
+from flatfoot.bestiary.building import creature_name
+from flatfoot.bestiary.readers.common.json_node import Node, load_json
 from flatfoot.bestiary.upgrading import upgraded
 from flatfoot.exchange import export_creatures
 from flatfoot.exchange.import_result import ImportedCreature, ImportedCreatures, ImportProgress, ImportResult, Progress

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from flatfoot.fight.state import MAX_COMBATANTS, Fight
-from flatfoot.forecast.block import DEAD, DYING, Block, Book
-from flatfoot.forecast.caveats import assumed, left_out, uncalled
-from flatfoot.forecast.recall import Recall
+from flatfoot.forecast.batch.batch_state import DEAD, DYING, Block, Book
+from flatfoot.forecast.batch.play_rounds import Rounds
+from flatfoot.forecast.lookup.outcome_spreads import Recall
+from flatfoot.forecast.lookup.roll_tables import Luck
+from flatfoot.forecast.policy.caveats import assumed, left_out, uncalled
+from flatfoot.forecast.policy.participants import Roster
 from flatfoot.forecast.result import MAX_FIGHTS, Assumptions, Forecast, Risk
-from flatfoot.forecast.roster import Roster
-from flatfoot.forecast.rounds import Rounds
-from flatfoot.forecast.tables import Luck
 from flatfoot.rules.refusal import unknown, within
 
 _FIRST_BLOCK = 100

@@ -9,8 +9,8 @@ import msgspec
 from msgspec.structs import replace
 
 from flatfoot.bestiary import catalog
-from flatfoot.bestiary.entry import Entry, bare_kind
-from flatfoot.bestiary.names import meant
+from flatfoot.bestiary.catalog_entry import CatalogEntry, bare_kind
+from flatfoot.bestiary.name_search import entry_named
 from flatfoot.last_result_cache import LastResultCache
 from flatfoot.library.shelves import CREATURES, Library, Records
 from flatfoot.rules.creatures.creature import Creature
@@ -18,7 +18,7 @@ from flatfoot.rules.refusal import Refusal, quoted
 from flatfoot.rules.ruleset import RuleSet
 
 _COUNTED = re.compile(r"\s*(?:(\d{1,6})(?:\s*x)?(?:\s+|$))?(.*)", re.DOTALL)
-_ENTRY = msgspec.json.Decoder(Entry)
+_ENTRY = msgspec.json.Decoder(CatalogEntry)
 
 
 class CreatureFilter(msgspec.Struct, frozen=True):
@@ -32,7 +32,7 @@ class CreatureFilter(msgspec.Struct, frozen=True):
     descending: bool = False
     measure: Literal["cr", "hd"] = "cr"  # the game's own; a challenge of 4 and 4 hit dice are not alike
 
-    def sift(self, entries: list[Entry]) -> list[Entry]:
+    def sift(self, entries: list[CatalogEntry]) -> list[CatalogEntry]:
         for name in ("kind", "size", "source"):
             if (wanted := getattr(self, name)) is not None:
                 read = attrgetter(name)
@@ -46,7 +46,7 @@ class CreatureFilter(msgspec.Struct, frozen=True):
             return self._sorted(entries, lambda entry: entry.name.casefold())
         return self._sorted(entries, attrgetter(self.order)) if self.order else entries
 
-    def _sorted(self, entries: list[Entry], *keys: Callable[[Entry], Any]) -> list[Entry]:
+    def _sorted(self, entries: list[CatalogEntry], *keys: Callable[[CatalogEntry], Any]) -> list[CatalogEntry]:
         """Those that a key knows nothing of follow, in the order of the next key."""
         if not (keys and entries):
             return entries
@@ -62,43 +62,43 @@ def count_and_name(typed: str) -> tuple[int | None, str]:
     return int(counted[1]) if counted[1] else None, counted[2].strip()
 
 
-def _read_entry(body: bytes) -> Entry:
+def _read_entry(body: bytes) -> CatalogEntry:
     """An entry's fields have a creature's names, so the rest of the stat block is skipped."""
     entry = _ENTRY.decode(body)
     return replace(entry, source="", kind=bare_kind(entry.kind))
 
 
-def own_entries(library: Library) -> Mapping[str, Entry]:
+def own_entries(library: Library) -> Mapping[str, CatalogEntry]:
     return library.all(CREATURES).skimmed(_read_entry)
 
 
 # The search keeps an index for each sequence, so these stay the same objects until a creature changes.
 @LastResultCache
-def _own(creatures: Records[Creature]) -> Sequence[Entry]:
+def _own(creatures: Records[Creature]) -> Sequence[CatalogEntry]:
     return tuple(creatures.skimmed(_read_entry).values())
 
 
 @LastResultCache
-def _own_and_bundled(creatures: Records[Creature]) -> Sequence[Entry]:
+def _own_and_bundled(creatures: Records[Creature]) -> Sequence[CatalogEntry]:
     return (*_own(creatures), *catalog.entries())
 
 
-def all_entries(library: Library) -> Sequence[Entry]:
+def all_entries(library: Library) -> Sequence[CatalogEntry]:
     return _own_and_bundled(library.all(CREATURES))
 
 
-def search_creatures(words: str, rules: RuleSet, library: Library) -> list[Entry]:
+def search_creatures(words: str, rules: RuleSet, library: Library) -> list[CatalogEntry]:
     """The game's own creature of that name leads the other games': for "giant rat" under B/X, "Rat, Giant"."""
     found = catalog.search(words, all_entries(library), rules.game.source)
     if not words and rules.game.strength == "hd":  # or its few monsters would be lost among 5e's
         return sorted(found, key=lambda entry: entry.source not in ("", rules.game.source))
     if words and found and found[0].source not in ("", rules.game.source):
-        native = meant(words, [catalog.entries(rules.game.source)], loose=1)
+        native = entry_named(words, [catalog.entries(rules.game.source)], loose=1)
         return [native, *(entry for entry in found if entry != native)] if native else found
     return found
 
 
-def creature_of(entry: Entry, library: Library) -> Creature:
+def creature_of(entry: CatalogEntry, library: Library) -> Creature:
     if found := catalog.load(entry) if entry.source else library.all(CREATURES).get(entry.name.casefold()):
         return found
     raise Refusal(f"The stat block of {quoted(entry.name)} cannot be read.")

@@ -47,7 +47,7 @@ def carry_out(campaign: Campaign, request: Request, dice: DiceSource | None = No
 
 
 def _odds(campaign: Campaign, request: AskOdds) -> Reply:
-    from flatfoot.forecast.odds import odds
+    from flatfoot.forecast.odds.damage_odds import odds
 
     found = odds(campaign.fight, request.attack)
     said = f"Hits {found.hit:.1%}, crits {found.crit:.1%}, {found.mean:.2f} on average, drops it {found.drop:.1%}."

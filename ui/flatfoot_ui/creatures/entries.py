@@ -7,7 +7,7 @@ from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCompleter, QSizePolicy, QWidget
 
 from flatfoot.bestiary import catalog, describe
-from flatfoot.bestiary.passages import Passage
+from flatfoot.bestiary.building import Passage
 from flatfoot.exchange.editing import edit_entries
 from flatfoot.fight.facts.parse_values import whole
 from flatfoot.rules.creatures.action import Action, Kind

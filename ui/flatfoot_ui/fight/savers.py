@@ -9,7 +9,7 @@ from flatfoot.commands.preview import percent
 from flatfoot.commands.words import called
 from flatfoot.fight.combat.saving_throws import Saver
 from flatfoot.fight.effects.limited_uses import legendary_resistance, uses_left_text
-from flatfoot.forecast.chance import passing
+from flatfoot.forecast.odds.hit_chance import passing
 from flatfoot.rules.attack import AttackOptions
 from flatfoot.rules.combat.save_modifiers import save_bonus_text, saving_throw
 from flatfoot.rules.combatant import Combatant

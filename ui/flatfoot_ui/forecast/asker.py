@@ -4,9 +4,9 @@ from functools import cache, partial
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from flatfoot.forecast.jobs import Job
-from flatfoot.forecast.serving import Reply
-from flatfoot.forecast.worker import Worker
+from flatfoot.forecast.worker.worker_client import Worker
+from flatfoot.forecast.worker.worker_jobs import WorkerJob
+from flatfoot.forecast.worker.worker_process import WorkerReply
 
 
 class _Post(QObject):
@@ -31,7 +31,7 @@ class Asker(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.job: Job | None = None  # running, or answered in full
+        self.job: WorkerJob | None = None  # running, or answered in full
         self._running: list[int] = []
         post().arrived.connect(self._hear, Qt.ConnectionType.QueuedConnection)
         self.destroyed.connect(partial(_withdraw, self._running))
@@ -40,7 +40,7 @@ class Asker(QObject):
     def busy(self) -> bool:
         return bool(self._running)
 
-    def ask(self, job: Job) -> None:
+    def ask(self, job: WorkerJob) -> None:
         if job != self.job:
             _withdraw(self._running)
             self.job = job
@@ -52,7 +52,7 @@ class Asker(QObject):
             _withdraw(self._running)
             self.ended.emit()
 
-    def _hear(self, reply: Reply) -> None:
+    def _hear(self, reply: WorkerReply) -> None:
         if reply.ticket not in self._running:
             return
         if reply.kind == "answer":

@@ -7,8 +7,8 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from flatfoot.fight.state import Fight
-from flatfoot.forecast.jobs import Compare
 from flatfoot.forecast.result import Forecast
+from flatfoot.forecast.worker.worker_jobs import CompareJob
 from flatfoot.library.shelves import RULE_SETS
 from flatfoot.rules.rule_options import name_of, presets
 from flatfoot_ui.buttons import Button
@@ -107,7 +107,7 @@ class ForecastBoard(QWidget):
             if list(named) != self._names:
                 self._names = list(named)
                 self.asker.cancel()
-            self.asker.ask(Compare(play, tuple(named.values())))
+            self.asker.ask(CompareJob(play, tuple(named.values())))
         else:
             self.asker.ask(play)
         if self.asker.busy:

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from flatfoot.commands.requests import AskForecast
 from flatfoot.fight.state import Fight
-from flatfoot.forecast.jobs import Play
 from flatfoot.forecast.result import MAX_FIGHTS, Assumptions
+from flatfoot.forecast.worker.worker_jobs import ForecastJob
 from flatfoot.phrases import counted
 from flatfoot_ui.buttons import Button
 from flatfoot_ui.controls import Offer, offering
@@ -68,6 +68,6 @@ class Chips(QWidget):
         self.morale.show_value(asked.morale)
         self.fights.show_value(asked.fights, counted(asked.fights, "fight"))
 
-    def play(self, fight: Fight, seed: int) -> Play:
+    def play(self, fight: Fight, seed: int) -> ForecastJob:
         assumptions = Assumptions(self.targets.value, self.area.value, self.heal.value, self.morale.value)
-        return Play(fight, assumptions, self.fights.value, seed, self.rested.value, self.surprised.value)
+        return ForecastJob(fight, assumptions, self.fights.value, seed, self.rested.value, self.surprised.value)

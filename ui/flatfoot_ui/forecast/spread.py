@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from flatfoot.commands.preview import percent
 from flatfoot.fight.combat.attack_commands import MakeAttack
-from flatfoot.forecast.chance import combatant
-from flatfoot.forecast.jobs import Weigh
+from flatfoot.forecast.odds.hit_chance import combatant
 from flatfoot.forecast.result import Odds
+from flatfoot.forecast.worker.worker_jobs import OddsJob
 from flatfoot.rules.hit_points import effective_hit_points
 from flatfoot_ui.desk import Desk
 from flatfoot_ui.forecast.asker import Asker
@@ -52,7 +52,7 @@ class SpreadPanel(Panel):
         by, target = combatant(fight, attack.by).name, fight.combatants[attack.target].name
         self.retitle(f"Odds: {attack.swing.name or 'attack'}")
         self.subject.setText(f"{by} against {target}" if by else f"Against {target}")
-        self.asker.ask(Weigh(((fight, attack),)))
+        self.asker.ask(OddsJob(((fight, attack),)))
 
     def _show(self, answer: tuple[Odds]) -> None:
         (odds,), target = answer, self.desk.fight.combatants[self._attack.target]

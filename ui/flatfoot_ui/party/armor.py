@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLabel
 from flatfoot.fight.combat.armor_wear import Degrade, MarkArmor, Repair, gold
 from flatfoot.fight.command import Command
 from flatfoot.fight.roster.edit_combatants import EditCombatant
-from flatfoot.forecast.pace import pace_assumptions, pace_of, pace_sentence, party_level
+from flatfoot.forecast.wear_pace import pace_assumptions, pace_of, pace_sentence, party_level
 from flatfoot.rules.armor.defenses import defense_text, defenses
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.armor.wear import Wear, after_steps, next_step_text, wear_of

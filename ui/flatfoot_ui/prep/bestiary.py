@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame
 
-from flatfoot.bestiary.entry import Entry
+from flatfoot.bestiary.catalog_entry import CatalogEntry
 from flatfoot.fight.state import Squad
 from flatfoot.library.creature_search import count_and_name, creature_of, own_entries, search_creatures
 from flatfoot.rules.combatant import Combatant
@@ -40,7 +40,7 @@ class Bestiary(QFrame):
     def __init__(self, window: "Window", bench: Bench) -> None:
         super().__init__()
         self._window, self._desk, self._bench = window, window.desk, bench
-        self._own: Mapping[str, Entry] | None = None
+        self._own: Mapping[str, CatalogEntry] | None = None
         self._rules: RuleSet | None = None
         self.creature: Creature | None = None  # whose stat block is shown
         self.setProperty("role", "base")

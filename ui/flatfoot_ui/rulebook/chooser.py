@@ -110,7 +110,7 @@ class RuleChooser(QWidget):
             self._pause.start()
 
     def _show_paces(self) -> None:
-        from flatfoot.forecast.pace import pace_assumptions, pace_sentence, party_paces
+        from flatfoot.forecast.wear_pace import pace_assumptions, pace_sentence, party_paces
 
         fight, rules = self._desk.fight, self._desk.rules
         self._odds_ready = True

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QCompleter, QGridLayout, QLabel, QWidget
 from flatfoot.commands.preview import percent
 from flatfoot.fight.combat.attack_commands import MakeAttack
 from flatfoot.fight.state import Fight
-from flatfoot.forecast.jobs import Weigh, under
 from flatfoot.forecast.result import Odds
+from flatfoot.forecast.worker.worker_jobs import OddsJob, with_rules
 from flatfoot.library.creature_search import all_entries, find_creature
 from flatfoot.rules.armor.defenses import bonus_text
 from flatfoot.rules.attack import Attack, attack_of
@@ -128,7 +128,7 @@ class Example(QWidget):
             return
         flags = {flag for flag, chip in self.flags.items() if chip.isChecked()}
         fight = Fight({_BY: by, _TARGET: replace(target, surprised=int("caught" in flags))}, self._desk.rules)
-        self._fights = [fight, under(fight, self._rules)]
+        self._fights = [fight, with_rules(fight, self._rules)]
         self._show_numbers()
         self._offer_attacks(by)
         if not self._swings:
@@ -136,7 +136,7 @@ class Example(QWidget):
             return
         swing = self._swings[self.attack.currentIndex()]
         attack = MakeAttack(_BY, _TARGET, replace(swing, flags=swing.flags | flags - {"caught"}))
-        self.asker.ask(Weigh(tuple((each, attack) for each in self._fights)))
+        self.asker.ask(OddsJob(tuple((each, attack) for each in self._fights)))
 
     def _picked(self, choice: Who, number: int) -> Combatant:
         """Unhurt and with no effects, so that only the rules make the difference. It keeps its armor's wear."""

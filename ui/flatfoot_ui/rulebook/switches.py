@@ -8,7 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QGridLayout, QLabel, QWidget
 
 from flatfoot.fight.state import Fight
-from flatfoot.forecast.pace import pace_assumptions, pace_sentence, party_paces
+from flatfoot.forecast.wear_pace import pace_assumptions, pace_sentence, party_paces
 from flatfoot.rules.armor.systems.registry import SYSTEMS
 from flatfoot.rules.rule_options import applies, bounds, choices, offered, options, value_in_force, value_text
 from flatfoot.rules.ruleset import RuleSet

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from functools import partial
 from xml.etree.ElementTree import Element
 
-from flatfoot.bestiary.attacks import read_attack
-from flatfoot.bestiary.build import Printed
-from flatfoot.bestiary.effects import find_save
-from flatfoot.bestiary.passages import Passage
+from flatfoot.bestiary.building import Passage
+from flatfoot.bestiary.entries.attack_text import read_attack
+from flatfoot.bestiary.parse5e.builder_5e import Printed
+from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, Found, FoundEncounter, FoundMember
+from flatfoot.bestiary.readers.common.markup import attack_wording, bonuses, class_named, noted
+from flatfoot.bestiary.readers.common.xml_tree import load_xml, text_in
 from flatfoot.bestiary.readers.fight_club_player import SIZE_CODES, SKILLS, player
-from flatfoot.bestiary.readers.found import Draft, Found, Lineup, Member
-from flatfoot.bestiary.readers.markup import attack_wording, bonuses, class_named, noted
-from flatfoot.bestiary.readers.xml_tree import load_xml, text_in
+from flatfoot.bestiary.text.rules_text import find_save
 from flatfoot.rules.creatures.action import Kind
 from flatfoot.rules.creatures.creature import ABILITIES
 
@@ -31,22 +31,24 @@ def read(text: str) -> Found:
         # One with only a uid points to a character, and the party is in every fight.
         members = [_member(monster) for monster in monsters if text_in(monster, "name") or text_in(monster, "label")]
         notes = "\n".join(text_in(note, "text", "\n") for note in encounter.findall("note"))
-        lineups.append(Lineup(text_in(encounter, "name") or "Encounter", members, notes=notes))
+        lineups.append(FoundEncounter(text_in(encounter, "name") or "Encounter", members, notes=notes))
     listed = (one for one in root.iter() if one.tag in ("monster", "pc", "npc") and len(one) and one not in placed)
     return Found("Fight Club 5e", [_draft(element) for element in listed], lineups)
 
 
-def _member(monster: Element) -> Member:
-    return Member(_draft(monster), "ally" if text_in(monster, "enemy") == "0" else "enemy")
+def _member(monster: Element) -> FoundMember:
+    return FoundMember(_draft(monster), "ally" if text_in(monster, "enemy") == "0" else "enemy")
 
 
-def _draft(element: Element) -> Draft:
+def _draft(element: Element) -> CreatureDraft:
     """A character's <name> holds its race and class."""
     if (sheet := element.find("character")) is not None:
-        return Draft(text_in(sheet, "name"), partial(player, sheet), text_in(sheet, "hpCurrent"))
+        return CreatureDraft(text_in(sheet, "name"), partial(player, sheet), text_in(sheet, "hpCurrent"))
     label, name = text_in(element, "label"), text_in(element, "name")
     name = (name or label) if element.tag == "monster" else (label or name)
-    return Draft(name, partial(_printed, element, name), text_in(element, "hpCurrent") or text_in(element, "hp"))
+    return CreatureDraft(
+        name, partial(_printed, element, name), text_in(element, "hpCurrent") or text_in(element, "hp")
+    )
 
 
 def _printed(monster: Element, name: str) -> Printed:

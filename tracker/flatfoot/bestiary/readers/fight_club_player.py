@@ -7,12 +7,12 @@ from xml.etree.ElementTree import Element
 
 from msgspec.structs import replace
 
-from flatfoot.bestiary.build import Printed
-from flatfoot.bestiary.passages import Passage
-from flatfoot.bestiary.prose import folded
-from flatfoot.bestiary.readers.markup import attacks_per_turn, bonuses, class_named, distances, noted
-from flatfoot.bestiary.readers.node import Node
-from flatfoot.bestiary.readers.xml_tree import text_in
+from flatfoot.bestiary.building import Passage
+from flatfoot.bestiary.parse5e.builder_5e import Printed
+from flatfoot.bestiary.readers.common.json_node import Node
+from flatfoot.bestiary.readers.common.markup import attacks_per_turn, bonuses, class_named, distances, noted
+from flatfoot.bestiary.readers.common.xml_tree import text_in
+from flatfoot.bestiary.text.prose import folded
 from flatfoot.rules.armor.printed_ac import book_ac
 from flatfoot.rules.creatures.creature import ABILITIES, SIZES, Creature
 from flatfoot.rules.creatures.gear import CATEGORIES

@@ -5,16 +5,16 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from flatfoot.bestiary.actions import split_heading
-from flatfoot.bestiary.build import Printed
-from flatfoot.bestiary.figures import proficiency_at
-from flatfoot.bestiary.passages import Passage
-from flatfoot.bestiary.prose import folded
-from flatfoot.bestiary.readers.derived import Family, entries, with_entries
+from flatfoot.bestiary.building import Passage
+from flatfoot.bestiary.entries.action_text import split_heading
+from flatfoot.bestiary.parse5e.builder_5e import Printed
+from flatfoot.bestiary.readers.common.derived_creatures import Family, entries, with_entries
+from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, Found
+from flatfoot.bestiary.readers.common.json_node import Node
+from flatfoot.bestiary.readers.common.markup import bonuses, distances, noted
 from flatfoot.bestiary.readers.five_etools_text import entry_text, spellcasting_text, untagged
-from flatfoot.bestiary.readers.found import Draft, Found
-from flatfoot.bestiary.readers.markup import bonuses, distances, noted
-from flatfoot.bestiary.readers.node import Node
+from flatfoot.bestiary.text.header_values import proficiency_at
+from flatfoot.bestiary.text.prose import folded
 from flatfoot.rules.creatures.action import Kind
 from flatfoot.rules.creatures.creature import ABILITIES
 from flatfoot.rules.editions import FIFTH
@@ -42,7 +42,9 @@ def knows(record: Node) -> bool:
 
 def read(records: list[Node], file_name: str) -> Found:
     family = Family({folded(record["name"].text): record for record in reversed(records)}, _derived)
-    return Found("5etools", [Draft(record["name"].text, partial(_derived, record, family)) for record in records])
+    return Found(
+        "5etools", [CreatureDraft(record["name"].text, partial(_derived, record, family)) for record in records]
+    )
 
 
 def _derived(monster: Node, family: Family) -> Printed:

@@ -2,8 +2,8 @@
 
 import re
 
-from flatfoot.bestiary.readers.markup import ABILITY_NAMES
-from flatfoot.bestiary.readers.node import Node
+from flatfoot.bestiary.readers.common.json_node import Node
+from flatfoot.bestiary.readers.common.markup import ABILITY_NAMES
 
 _TAG = re.compile(r"\{@(\w{1,40}) ?([^{}]{0,2000})\}")
 _DEEPEST_TAG = 5

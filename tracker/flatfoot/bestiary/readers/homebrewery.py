@@ -8,16 +8,16 @@ from itertools import islice
 from msgspec import Struct
 from msgspec.structs import replace
 
-from flatfoot.bestiary.body import read_body, sorted_out
-from flatfoot.bestiary.build import Printed
-from flatfoot.bestiary.casting import SPELL_LIST
-from flatfoot.bestiary.crosscheck.header import as_found
-from flatfoot.bestiary.header import AC_LINE, LABEL, PAGE_HEADING, SCORES_LINE, SURELY_TYPE, read_top
-from flatfoot.bestiary.headings import SECTIONS
-from flatfoot.bestiary.passages import Passage
-from flatfoot.bestiary.prose import tidy
-from flatfoot.bestiary.readers.found import Draft, Found
-from flatfoot.bestiary.readers.markup import plain, prose
+from flatfoot.bestiary.building import Passage
+from flatfoot.bestiary.checks.check_header import as_found
+from flatfoot.bestiary.entries.spell_lists import SPELL_LIST
+from flatfoot.bestiary.parse5e.block_body import read_body, sorted_out
+from flatfoot.bestiary.parse5e.block_header import AC_LINE, LABEL, PAGE_HEADING, SCORES_LINE, SURELY_TYPE, read_top
+from flatfoot.bestiary.parse5e.builder_5e import Printed
+from flatfoot.bestiary.parse5e.entry_headings import SECTIONS
+from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, Found
+from flatfoot.bestiary.readers.common.markup import plain, prose
+from flatfoot.bestiary.text.prose import tidy
 from flatfoot.rules.creatures.action import Kind
 
 _SPACER = re.compile(r"[-_*:| ]*|\\(?:page|column)\w{0,12}|```|null|\{[^{}]{0,200}\}")
@@ -68,7 +68,7 @@ def read(text: str) -> Found:
                 starts.append((name, ac))
     ends = [*(name for name, _ in starts), len(lines)][1:]
     blocks = ((lines[name:end], ac - name) for (name, ac), end in zip(starts, ends, strict=True))
-    return Found("Homebrewery", [Draft(block[0].words, partial(_printed, block, ac)) for block, ac in blocks])
+    return Found("Homebrewery", [CreatureDraft(block[0].words, partial(_printed, block, ac)) for block, ac in blocks])
 
 
 def _lines(text: str) -> Iterator[_Line]:

@@ -6,11 +6,11 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from flatfoot.bestiary.build import Printed
-from flatfoot.bestiary.header import read_type
-from flatfoot.bestiary.readers.found import Draft, Found, Lineup, Member, broken
-from flatfoot.bestiary.readers.markup import bonuses, class_named, noted, passage, plain, prose
-from flatfoot.bestiary.readers.node import Node, load_json
+from flatfoot.bestiary.parse5e.block_header import read_type
+from flatfoot.bestiary.parse5e.builder_5e import Printed
+from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, Found, FoundEncounter, FoundMember, broken
+from flatfoot.bestiary.readers.common.json_node import Node, load_json
+from flatfoot.bestiary.readers.common.markup import bonuses, class_named, noted, passage, plain, prose
 from flatfoot.rules.creatures.action import Kind
 from flatfoot.rules.creatures.creature import ABILITIES
 from flatfoot.rules.editions import FIFTH
@@ -35,13 +35,13 @@ def knows(record: Node) -> bool:
 
 
 def read(records: list[Node], file_name: str) -> Found:
-    drafts: list[Draft] = []
-    lineups: list[Lineup] = []
+    drafts: list[CreatureDraft] = []
+    lineups: list[FoundEncounter] = []
     for shelf, key, record in _unpacked(records, drafts):
         if "Combatants" in record or "Creatures" in record:
             name = "Open encounter" if shelf == "AutoSavedEncounters" else key or file_name
             members = [_member(one) for one in record["Combatants"] | record["Creatures"]]
-            lineups.append(Lineup(record["Name"].text or name, members, record["Path"].text))
+            lineups.append(FoundEncounter(record["Name"].text or name, members, record["Path"].text))
         else:
             character = shelf.endswith("Characters") or bool(_block(record))
             drafts.append(_draft(record, key or file_name, character=character))
@@ -54,7 +54,7 @@ def _shelf(key: str) -> str:
     return shelf if shelf in _SHELVES and rest else ""
 
 
-def _unpacked(records: list[Node], drafts: list[Draft]) -> Iterator[tuple[str, str, Node]]:
+def _unpacked(records: list[Node], drafts: list[CreatureDraft]) -> Iterator[tuple[str, str, Node]]:
     """Each record with its shelf and id. Of those with one id, the one that was changed last stands."""
     for record in records:
         stored = [
@@ -83,18 +83,18 @@ def _block(record: Node) -> Node:
     return record["StatBlock"] | record["Statblock"]
 
 
-def _member(combatant: Node) -> Member:
+def _member(combatant: Node) -> FoundMember:
     draft = _draft(combatant, "Unnamed creature", character=False)
-    return Member(draft, concealed=combatant["Hidden"].value is True, alias=combatant["Alias"].text)
+    return FoundMember(draft, concealed=combatant["Hidden"].value is True, alias=combatant["Alias"].text)
 
 
-def _draft(record: Node, fallback: str, *, character: bool) -> Draft:
+def _draft(record: Node, fallback: str, *, character: bool) -> CreatureDraft:
     block = _block(record) | record
     name = (block["Name"] | record["Name"]).text or fallback
     if "HP" not in block and "AC" not in block:
         return broken(name, "It has neither hit points nor an AC, so it is not a stat block.")
     player = block["Player"].text == "player" or (character and "Player" not in block)
-    return Draft(name, partial(_printed, block, name, player, record["MaxHP"]), record["CurrentHP"].text)
+    return CreatureDraft(name, partial(_printed, block, name, player, record["MaxHP"]), record["CurrentHP"].text)
 
 
 def _printed(block: Node, name: str, player: bool, maximum: Node) -> Printed:

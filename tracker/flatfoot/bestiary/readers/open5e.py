@@ -5,11 +5,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from flatfoot.bestiary.build import Printed
-from flatfoot.bestiary.readers import record as plain_record
-from flatfoot.bestiary.readers.found import Draft, Found
-from flatfoot.bestiary.readers.markup import SENSES
-from flatfoot.bestiary.readers.node import Node, load_json
+from flatfoot.bestiary.parse5e.builder_5e import Printed
+from flatfoot.bestiary.readers import named_fields as plain_record
+from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, Found
+from flatfoot.bestiary.readers.common.json_node import Node, load_json
+from flatfoot.bestiary.readers.common.markup import SENSES
 from flatfoot.rules.damage import WEAPON_TYPES
 
 _MARKS = ("index", "slug", "key", "document", "resistances_and_immunities")
@@ -25,7 +25,7 @@ def knows(record: Node) -> bool:
 
 def read(records: list[Node], file_name: str) -> Found:
     title = "5e API" if any("index" in record for record in records) else "Open5e"
-    return Found(title, [Draft((one["fields"] | one)["name"].text, partial(_printed, one)) for one in records])
+    return Found(title, [CreatureDraft((one["fields"] | one)["name"].text, partial(_printed, one)) for one in records])
 
 
 def _printed(record: Node) -> Printed:

@@ -5,26 +5,19 @@ from types import ModuleType
 
 from msgspec.structs import replace
 
-from flatfoot.bestiary.header import HIT_POINTS
-from flatfoot.bestiary.readers import (
-    five_etools,
-    foundry,
-    homebrewery,
-    improved_initiative,
-    open5e,
-    record,
-    sheet,
-    tetra_cube,
-)
+from flatfoot.bestiary.parse5e.block_header import HIT_POINTS
+from flatfoot.bestiary.parse5e.find_blocks import find_statblocks
+from flatfoot.bestiary.parse_bx.find_statlines import find_statlines
+from flatfoot.bestiary.readers import five_etools, homebrewery, improved_initiative, named_fields, open5e, tetra_cube
+from flatfoot.bestiary.readers.common.found_creatures import Found, broken, ready
+from flatfoot.bestiary.readers.common.json_node import Node
+from flatfoot.bestiary.readers.common.markup import plain
 from flatfoot.bestiary.readers.five_etools_text import untagged
-from flatfoot.bestiary.readers.found import Found, broken, ready
-from flatfoot.bestiary.readers.markup import plain
-from flatfoot.bestiary.readers.node import Node
-from flatfoot.bestiary.statblock import find_statblocks
-from flatfoot.bestiary.statline import find_statlines
+from flatfoot.bestiary.readers.foundry import foundry_reader
+from flatfoot.bestiary.readers.tables import table_rows
 from flatfoot.rules.refusal import Refusal
 
-_JSON_READERS = (foundry, improved_initiative, tetra_cube, open5e, five_etools, record)
+_JSON_READERS = (foundry_reader, improved_initiative, tetra_cube, open5e, five_etools, named_fields)
 _LISTS = ("monster", "results", "creatures", "monsters", "actors", "data.monsters")
 _JSON = re.compile(r"\{\s*[\"}]|\[\s*(?:[{\]\"]|\[\s*[\[\]{\"\d]|null|\d+\s*[,\]])")
 _BEFORE_JSON = re.compile(r"\s*(?:(?:```(?:json)?|//.*)\n\s*){0,20}")
@@ -87,16 +80,16 @@ def find_in_text(text: str, file_name: str) -> Found:
         return fight_club.read(start)
     found = "statblock" in text.lower() and _in_yaml(start, file_name, marked=True)
     # An adventure may open with a Markdown table of its monsters, so such a table is tried after its prose.
-    found = found or sheet.read_csv(text, ",;\t") or _in_prose(text) or sheet.read_csv(text, "|")
+    found = found or table_rows.read_csv(text, ",;\t") or _in_prose(text) or table_rows.read_csv(text, "|")
     if not (found := found or _in_yaml(start, file_name, marked=False)):
         raise unknown_format(_ONLY_AC if _AC.search(text) and not HIT_POINTS.search(plain(text)) else "")
     return found
 
 
 def _in_yaml(text: str, file_name: str, *, marked: bool) -> Found | None:
-    from flatfoot.bestiary.readers import obsidian, obsidian_yaml
+    from flatfoot.bestiary.readers import obsidian
 
-    blocks = obsidian_yaml.blocks(text) if marked else obsidian_yaml.unmarked_block(text)
+    blocks = obsidian.blocks(text) if marked else obsidian.unmarked_block(text)
     return obsidian.read(blocks, file_name) if blocks else None
 
 

@@ -4,13 +4,13 @@ import re
 from contextlib import suppress
 from functools import partial
 
-from flatfoot.bestiary.body import legendary_count
-from flatfoot.bestiary.build import Printed
-from flatfoot.bestiary.figures import proficiency_at, size
-from flatfoot.bestiary.prose import signed
-from flatfoot.bestiary.readers.found import Draft, Found
-from flatfoot.bestiary.readers.markup import SENSES, bonuses, distances, noted, passage, plain
-from flatfoot.bestiary.readers.node import Node
+from flatfoot.bestiary.parse5e.block_body import legendary_count
+from flatfoot.bestiary.parse5e.builder_5e import Printed
+from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, Found
+from flatfoot.bestiary.readers.common.json_node import Node
+from flatfoot.bestiary.readers.common.markup import SENSES, bonuses, distances, noted, passage, plain
+from flatfoot.bestiary.text.header_values import proficiency_at, size
+from flatfoot.bestiary.text.prose import signed
 from flatfoot.rules.creatures.action import Kind
 from flatfoot.rules.creatures.creature import ABILITIES, SIZES
 from flatfoot.rules.creatures.gear import armors, find_armor
@@ -41,7 +41,7 @@ def knows(record: Node) -> bool:
 
 
 def read(records: list[Node], file_name: str) -> Found:
-    return Found("Tetra-cube", [Draft(record["name"].text, partial(_printed, record)) for record in records])
+    return Found("Tetra-cube", [CreatureDraft(record["name"].text, partial(_printed, record)) for record in records])
 
 
 def _printed(monster: Node) -> Printed:

@@ -12,8 +12,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.bestiary import catalog, describe
-from flatfoot.bestiary.build import Printed, build
-from flatfoot.bestiary.passages import Passage
+from flatfoot.bestiary.building import Passage
+from flatfoot.bestiary.parse5e.builder_5e import Printed, build
 from flatfoot.rules.combat.spell_dc import DC_BASE, assumed_spell_dc
 from flatfoot.rules.creatures.action import Action, Kind
 from flatfoot.rules.creatures.creature import Creature

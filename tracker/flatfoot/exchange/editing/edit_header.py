@@ -5,10 +5,12 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from flatfoot.bestiary import describe, figures
-from flatfoot.bestiary.build import Built, Printed, build
-from flatfoot.bestiary.bx_build import StatLine, build_bx
-from flatfoot.bestiary.prose import paragraphs, tidy
+from flatfoot.bestiary import describe
+from flatfoot.bestiary.building import Built
+from flatfoot.bestiary.parse5e.builder_5e import Printed, build
+from flatfoot.bestiary.parse_bx.builder_bx import StatLine, build_bx
+from flatfoot.bestiary.text import header_values
+from flatfoot.bestiary.text.prose import paragraphs, tidy
 from flatfoot.fight.facts.parse_values import whole
 from flatfoot.fight.facts.set_facts import Facts, with_facts
 from flatfoot.rules.combatant import Combatant
@@ -59,8 +61,8 @@ def with_given(who: Combatant, facts: Facts, rules: RuleSet, refusals: list[str]
     lines = {name: text for name, text in new.lines.items() if name not in map(_REPLACES.get, keys)}
     if "perception" in keys and "Senses" in lines:
         lines["Senses"] = _PASSIVE.sub("", lines["Senses"])
-    if "cr" in keys and "xp" not in keys and old.xp == figures.experience("", old.cr):
-        new = replace(new, xp=figures.experience("", new.cr))
+    if "cr" in keys and "xp" not in keys and old.xp == header_values.experience("", old.cr):
+        new = replace(new, xp=header_values.experience("", new.cr))
     return replace(new, source=old.source, lines=lines)
 
 

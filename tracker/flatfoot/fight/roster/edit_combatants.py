@@ -1,6 +1,5 @@
 """Changing who is in the fight, and the facts about them."""
 
-
 from flatfoot.fight.change_rules import say_hit_points
 from flatfoot.fight.combat.dying import drop_to_zero
 from flatfoot.fight.combat.morale import offer_morale_checks

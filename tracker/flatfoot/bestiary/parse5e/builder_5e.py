@@ -1,0 +1,163 @@
+"""The one creature builder: printed fields in, a `Creature` out, with a list of what could not be understood."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from flatfoot.bestiary.building import Built, FieldReader, Passage, Value, creature_name, stated
+from flatfoot.bestiary.checks.check_header import Original, doubts
+from flatfoot.bestiary.entries.attack_text import read_extra
+from flatfoot.bestiary.entries.spell_lists import with_spells
+from flatfoot.bestiary.parse5e.block_actions import read_passages
+from flatfoot.bestiary.parse5e.block_body import legendary_count
+from flatfoot.bestiary.spells import Spellbook
+from flatfoot.bestiary.text import header_values
+from flatfoot.bestiary.text.prose import paragraphs, tidy
+from flatfoot.rules.armor.printed_ac import split_ac
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.creatures.creature import ABILITIES, Creature
+from flatfoot.rules.editions import FIFTH
+from flatfoot.rules.refusal import quoted
+
+_SUM = re.compile(
+    r"(\d{1,4}) ?(?:\+|plus|×|times) ?(?:[A-Za-z]{2}|\d{1,3} ?[a-ce-z×*]|\()"
+)  # "5 + five times your level"
+
+
+class Printed(Struct, kw_only=True):
+    """A 5e stat block or character sheet, field by field, as a book would print it. None or "" is not stated."""
+
+    name: str
+    source: str = ""
+    character: bool = False
+    class_name: str | None = None  # a key of the class table
+    level: Value = None
+    size: str = ""
+    kind: str = ""
+    alignment: str = ""
+    ac: Value = None  # "15 (leather armor, shield)"
+    hp: Value = None  # "7 (2d6)"
+    initiative: Value = None  # the whole bonus
+    speed: str = ""
+    scores: Mapping[str, Value] = {}  # by "str" … "cha"
+    saves: str = ""  # "Dex +4, Con +2"
+    skills: str = ""
+    vulnerable: str = ""
+    resist: str = ""
+    immune: str = ""  # damage types; conditions may follow, as in 2024
+    immune_conditions: str = ""
+    gear: str = ""
+    senses: str = ""
+    perception: Value = None  # passive, if `senses` lacks it
+    languages: str = ""
+    cr: Value = None  # "1/4 (50 XP)"
+    xp: Value = None
+    proficiency: Value = None
+    attacks_per_turn: int = 1  # a character's, with Extra Attack
+    legendary: Value = None  # actions per round; 3 if it has some and this is not stated
+    passages: Sequence[Passage | Action] = ()  # an Action is taken as it is
+    slots: tuple[int, ...] = ()  # spell slots from level 1 up, if no entry lists them
+    lore: str = ""
+    unread: Sequence[str] = ()  # what its reader has already failed to understand
+    original: Original | None = None  # the text that it was cut from, to check the result against
+
+
+def build(printed: Printed, spells: Spellbook | None = None) -> Built:
+    """Only a missing name is refused. With `spells`, those that it casts become actions."""
+    reading, printed = FieldReader(), _without_introduction(printed)
+    reading.unread += printed.unread
+    for label, value in (("Armor Class", stated(printed.ac)), ("Hit Points", stated(printed.hp))):
+        if term := _SUM.match(value):
+            reading.show(label, value)
+            reading.unread.append(f"{label} {quoted(value)} was not worked out: only the {term[1]} counts.")
+    creature = _with_defenses(_facts(printed, reading), printed, reading)
+    actions = read_passages(printed.passages, reading.unread)
+    extras = (read_extra(action.name, action.text) for action in actions if action.kind == "trait" and not action.rolls)
+    legendary = reading.read("Legendary Actions", printed.legendary, header_values.count)
+    if not stated(printed.legendary) and any(action.kind == "legendary" for action in actions):
+        legendary = 3
+    elif not stated(printed.legendary).isdecimal():
+        reading.show("Legendary Actions", printed.legendary)
+    creature = replace(
+        creature, lines=reading.lines, actions=actions, extras=tuple(filter(None, extras)), legendary=legendary or 0
+    )
+    if printed.original:
+        reading.unread += doubts(creature, printed.original)
+    return Built(with_spells(creature, spells, reading.unread) if spells else creature, tuple(reading.unread))
+
+
+def _without_introduction(printed: Printed) -> Printed:
+    """Some files list "It can take 2 legendary actions…" as if it were one of them."""
+    for entry in printed.passages:
+        opens = isinstance(entry, Passage) and entry.kind == "legendary" and f"{entry.heading} {entry.text}"
+        if opens and (count := legendary_count(opens)):
+            others = [other for other in printed.passages if other is not entry]
+            return replace(printed, passages=others, legendary=printed.legendary or count)
+    return printed
+
+
+def _facts(printed: Printed, reading: FieldReader) -> Creature:
+    hp, hit_dice = reading.read("Hit Points", printed.hp, header_values.hit_points) or (None, "")
+    scores = {name: reading.read(name.title(), printed.scores.get(name), header_values.score) for name in ABILITIES}
+    cr, challenge = reading.read("Challenge", printed.cr, header_values.rating), stated(printed.cr)
+    xp = reading.read("XP", printed.xp, header_values.count)
+    passive = re.search(r"passive Perception:? (\d{1,2})", stated(printed.senses), re.IGNORECASE)
+    bonus = re.search(r"\bPB (\+\d{1,2})", challenge)
+    reading.show("Speed", printed.speed)
+    reading.show("Saving Throws", printed.saves)
+    reading.show("Skills", printed.skills)
+    return Creature(
+        name=creature_name(printed.name),
+        source=printed.source,
+        character=printed.character,
+        class_name=printed.class_name,
+        level=reading.read("Level", printed.level, header_values.count),
+        size=reading.read("Size", printed.size, header_values.size) or "medium",
+        kind=tidy(printed.kind).lower(),
+        alignment=tidy(printed.alignment).lower(),
+        lore=paragraphs(printed.lore),
+        scores={name: score for name, score in scores.items() if score is not None},
+        cr=cr,
+        xp=header_values.experience(challenge, cr) if xp is None else xp,
+        hp=hp,
+        hit_dice=header_values.with_constitution(hit_dice, hp, scores["con"]),
+        slots=printed.slots,
+        attacks_per_turn=printed.attacks_per_turn,
+        proficiency=reading.read(
+            "Proficiency Bonus", bonus[1] if bonus else printed.proficiency, header_values.whole_number
+        ),
+        initiative=reading.read("Initiative", printed.initiative, header_values.whole_number),
+        perception=reading.read(
+            "Passive Perception", passive[1] if passive else printed.perception, header_values.count
+        ),
+        saves=reading.read("Saving Throws", printed.saves, header_values.save_bonuses) or {},
+    )
+
+
+def _with_defenses(creature: Creature, printed: Printed, reading: FieldReader) -> Creature:
+    vulnerable = reading.listed("Vulnerabilities", printed.vulnerable)
+    resist = reading.listed("Resistances", printed.resist)
+    immune = reading.listed("Immunities", printed.immune)
+    conditions = reading.listed("Condition Immunities", printed.immune_conditions)
+    for label, value in (("Gear", printed.gear), ("Senses", printed.senses), ("Languages", printed.languages)):
+        reading.show(label, value)
+    worn = header_values.worn(stated(printed.ac), stated(printed.gear))
+    creature = replace(
+        creature,
+        vulnerable=vulnerable.damage,
+        resist=resist.damage,
+        immune=immune.damage,
+        immune_conditions=tuple(dict.fromkeys(immune.conditions + conditions.conditions)),
+        armor=worn.armor,
+        armor_magic=worn.magic,
+        shield=worn.shield or None,
+    )
+    if (
+        ac := reading.read("Armor Class", printed.ac, lambda text: header_values.count(header_values.first_ac(text)))
+    ) is None:
+        return creature
+    if not stated(printed.ac).isdecimal():
+        reading.lines = {"Armor Class": stated(printed.ac), **reading.lines}
+    return split_ac(creature, ac, FIFTH, character=printed.character)

@@ -1,0 +1,65 @@
+"""Finds the name of an old-school stat line in the text that comes before it."""
+
+import re
+
+from flatfoot.bestiary.text.prose import ends_sentence, is_title, unwrapped
+
+# Rows of the longer layouts that say nothing about a fight, and that could pass for a name.
+ECOLOGY = re.compile(
+    r"(?i)(?:climate|terrain|frequency|organi[sz]ation|activ(?:ity|e time)|diet|intelligence|treasure|size|species"
+    r"|magic resistance|% in lair|psionic|habitat|environment|no\b"
+    r"|(?:small|medium|large) (?:undead|humanoid|beast|construct)\W*$|type|behaviou?r)\b"
+)
+
+_COUNTED = re.compile(r"^[^\w]{0,8}(?:\d{1,3}(?:d\d{1,3}(?:[-+]\d{1,3})?|[-–]\d{1,3})?[x×.]? (?:[x×] )?)?")
+_HOW_MANY = re.compile(r" ?\([x×]?\d{1,3}(?:[-–d]\d{1,3})?\)$| [x×] ?\d{1,3}$")
+_INTRODUCED = re.compile(r"([A-Z][^:.—–]{0,40})(?:: (?=[A-Z\d])| [—–] )")
+_MET = re.compile(r"(?:^|[:.] )(\d{1,3} [^:.]{1,40})\. $")
+_STOPPED = re.compile(r"(?:^|[:.] )([A-Z][^:.]{1,40})\. $")
+_IN_PROSE = re.compile(r".*\b(?:\d{1,3}|(?i:an?|the|two|three|four|five|six)) ((?:[a-z-]{2,20} ){1,3}\()$")
+_ROW = re.compile(r"[A-Z][\w -]{1,20}: \S{1,20}")
+_LONGEST_HEADING = 50
+
+
+def read_name(lead: str, above: list[str]) -> tuple[str, str]:
+    """The name and any description, from what leads the stat line on its own line, or else from the lines above."""
+    last = lead.rpartition(". ")[2]
+    in_prose = None if is_title(last) else _IN_PROSE.search(last[-100:])
+    if name := _bare(in_prose[1] if in_prose else last):
+        return name, ""
+    if named := _MET.search(lead[-100:]) or _INTRODUCED.match(lead) or _STOPPED.search(lead[-100:]):
+        return _bare(named[1]), lead[named.end() :].strip()
+    if (at := _heading(above)) is None:
+        return "", ""
+    introduced = None if _is_short(above[at]) else _INTRODUCED.match(above[at])
+    name, rest = (introduced[1], above[at][introduced.end() :].strip("*")) if introduced else (above[at], "")
+    return _bare(name), unwrapped([rest, *above[at + 1 :]])
+
+
+def _heading(above: list[str]) -> int | None:
+    """The line next to the facts if it could be a name, or else the nearest heading, title or short line."""
+    backward = range(len(above) - 1, -1, -1)
+    lines = [n for n in backward if not (ECOLOGY.match(above[n]) or _is_row(above, n))] or backward[-1:]
+    short = [n for n in lines if _is_short(above[n])]
+    adjoining = [n for n in short[:1] if n == len(above) - 1 and not above[n][0].islower()]
+    headings = [n for n in lines if above[n].startswith("#")]
+    titles = [n for n in lines if (is_title(above[n]) if n in short else _INTRODUCED.match(above[n]))]
+    return next(iter([*adjoining, *headings, *titles, *short]), None)
+
+
+def _is_row(lines: list[str], at: int) -> bool:
+    """ "Sphere: Entropy" is one under a title. Alone, it could introduce the creature."""
+    return bool(_ROW.fullmatch(lines[at])) and any(
+        is_title(line) and ":" not in line for line in lines[max(0, at - 5) : at]
+    )
+
+
+def _is_short(line: str) -> bool:
+    """It could be a name and nothing more."""
+    described = ends_sentence(line) or re.search(r" [—–] [*a-z]", line)
+    return len(line) < _LONGEST_HEADING and not described and bool(_bare(line))
+
+
+def _bare(name: str) -> str:
+    bare = _COUNTED.sub("", _HOW_MANY.sub("", name[-100:].strip(" :,;([–—-*")))
+    return bare[:1].upper() + bare[1:]

@@ -1,0 +1,152 @@
+"""Foundry VTT's dnd5e actors, from the system's first versions on."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from flatfoot.bestiary.building import Passage
+from flatfoot.bestiary.parse5e.builder_5e import Printed
+from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, Found, broken
+from flatfoot.bestiary.readers.common.json_node import Node
+from flatfoot.bestiary.readers.common.markup import SENSES, attacks_per_turn, bonuses, class_named, distances, noted
+from flatfoot.bestiary.readers.foundry import foundry_totals as totals
+from flatfoot.bestiary.readers.foundry.foundry_actor import Actor, levels
+from flatfoot.bestiary.readers.foundry.foundry_effects import system_of
+from flatfoot.bestiary.readers.foundry.foundry_items import Item
+from flatfoot.bestiary.readers.foundry.foundry_text import Known, description, names_by_id
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.damage import WEAPON_TYPES
+from flatfoot.rules.refusal import Refusal, quoted
+
+T = TypeVar("T")
+
+_DISTANCES = ("walk", "burrow", "climb", "fly", "swim", "hover", *SENSES, "special")
+_SIZES = {"sm": "small", "med": "medium", "lg": "large", "grg": "gargantuan"}
+_BYPASSES = {"mgc": "magical", "sil": "silvered", "ada": "adamantine"}
+_SKILLS = {
+    "acr": "acrobatics",
+    "ani": "animal handling",
+    "arc": "arcana",
+    "ath": "athletics",
+    "dec": "deception",
+    "his": "history",
+    "ins": "insight",
+    "itm": "intimidation",
+    "inv": "investigation",
+    "med": "medicine",
+    "nat": "nature",
+    "prc": "perception",
+    "prf": "performance",
+    "per": "persuasion",
+    "rel": "religion",
+    "slt": "sleight of hand",
+    "ste": "stealth",
+    "sur": "survival",
+}
+
+
+def knows(record: Node) -> bool:
+    return "abilities" in system_of(record) and "type" in record
+
+
+def read(records: list[Node], file_name: str) -> Found:
+    return Found("Foundry VTT", [_draft(record) for record in records])
+
+
+def _draft(record: Node) -> CreatureDraft:
+    name, kind = record["name"].text, record["type"].text
+    game = (record["_stats.systemId"] or record["flags.exportSource.system"]).text
+    if game and not game.startswith("dnd5"):
+        return broken(name, f"It is for Foundry's game system {quoted(game)}, and only dnd5e is read.")
+    if kind not in ("npc", "character"):
+        return broken(name, f"It is of the type {quoted(kind)}, not an NPC or a character.")
+    return CreatureDraft(name, partial(_printed, record), system_of(record)["attributes.hp.value"].text)
+
+
+def _printed(record: Node) -> Printed:
+    actor, name = Actor(record), record["name"].text
+    attributes, details, traits = (actor.system[key] for key in ("attributes", "details", "traits"))
+    known, unread = Known(name, actor, names_by_id(actor.items)), list[str]()
+
+    def worked_out(what: str, work: Callable[[Actor], T]) -> T | None:
+        try:
+            return work(actor)
+        except Refusal as refusal:
+            unread.append(f"{what} could not be worked out. {refusal}")
+            return None
+
+    return Printed(
+        name=name,
+        character=actor.character,
+        class_name=class_named(max(actor.classes, key=levels)["name"].text) if actor.classes else None,
+        level=actor.level or None,
+        size=_SIZES.get(traits["size"].text, traits["size"].text),
+        kind=noted(details["type"].inner("custom", "value").text, details["type.subtype"].text),
+        alignment=details["alignment"].text,
+        ac=worked_out("Its AC", totals.armor_class),
+        hp=worked_out("Its hit points", totals.hit_points),
+        initiative=worked_out("Its initiative", totals.initiative),
+        speed=worked_out("Its speed", partial(_distances, "movement")) or attributes["speed"].inner("value").text,
+        scores={ability: score or None for ability, score in actor.scores.items()},
+        saves=worked_out("Its saves", totals.saves) or "",
+        skills=worked_out("Its skills", _skills) or "",
+        vulnerable=_listed(traits["dv"]),
+        resist=_listed(traits["dr"]),
+        immune=_listed(traits["di"]),
+        immune_conditions=_listed(traits["ci"]),
+        senses=worked_out("Its senses", partial(_distances, "senses")) or traits["senses"].inner("value").text,
+        perception=worked_out("Its passive Perception", lambda actor: actor.passive("prc")),
+        languages=_listed(traits["languages"]).title(),
+        cr=None if actor.character else details["cr"].text,
+        legendary=actor.system["resources.legact.max"].text.removeprefix("0"),
+        attacks_per_turn=_attacks_per_turn(actor) if actor.character else 1,
+        passages=list(_entries(known, unread)),
+        slots=worked_out("Its spell slots", totals.spell_slots) or (),
+        lore=description(details["biography"].inner("value").text, known),
+        unread=unread,
+    )
+
+
+def _attacks_per_turn(actor: Actor) -> int:
+    fighter = sum(levels(item) for item in actor.classes if class_named(item["name"].text) == "fighter")
+    return attacks_per_turn((feat["name"].text for feat in actor.owned("feat")), fighter)
+
+
+def _skills(actor: Actor) -> str:
+    trained = (key for key, skill in actor.system["skills"].items() if skill["value"])
+    return bonuses((_SKILLS.get(key, key), str(actor.skill(key))) for key in trained)
+
+
+def _distances(key: str, actor: Actor) -> str:
+    stored = actor.system["attributes"][key]
+    pairs = [
+        (name, value.text if name in ("hover", "special") else str(actor.number(value)))
+        for name, value in (*stored.items(), *stored["ranges"].items())
+        if value and name in _DISTANCES
+    ]
+    return distances(pairs, "m" if stored["units"].value == "m" else "ft.")
+
+
+def _listed(trait: Node) -> str:
+    """Before it had `bypasses`, "physical" stood for weapons that are not magical."""
+    if not (names := [one.text for one in trait["value"]]):
+        return trait["custom"].text
+    bypasses = [_BYPASSES.get(one.text, one.text) for one in trait["bypasses"]] or ["magical"] * ("physical" in names)
+    weapons = [name for name in WEAPON_TYPES if bypasses and (name in names or "physical" in names)]
+    others = ", ".join(name for name in names if name not in (*weapons, "physical", "custom"))
+    proviso = f"{', '.join(weapons)} from attacks that aren’t {' or '.join(bypasses)}" * bool(weapons)
+    return "; ".join(filter(None, (others, proviso, trait["custom"].text)))
+
+
+def _entries(known: Known, unread: list[str]) -> Iterator[Passage | Action]:
+    for item in (Item(document, known.actor) for document in known.actor.items):
+        if not item.listed:
+            continue
+        unread += (f"The enchantment of {quoted(item.name)} leaves out {quoted(key)}." for key in item.unmade)
+        try:
+            yield item.action(known)
+        except Refusal as refusal:
+            unread.append(f"The numbers of {quoted(item.name)} were not worked out. {refusal}")
+            yield Passage(item.name, description(item.html, replace(known, system=item.system)), item.kind)

@@ -1,0 +1,82 @@
+"""What blows do to a target, as entries for a table and the chance of each."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from flatfoot.fight.combat.combined_attrition import pending_kind
+from flatfoot.forecast.odds.damage_grid import Array, DamageGrid, per_cell
+
+# An entry is the hit points lost, above these flags.
+CRIT, MARKS, HIT, EXPOSES, SCORCHES = 1, 2, 4, 8, 16
+FLAG_BITS = 5
+_MOST_LOST = 2**25
+_NOTHING = np.zeros(1, np.intp)
+
+
+class Spread(NamedTuple):
+    chances: Array
+    entries: Array  # for one blow that does not wait, from the least to the greatest
+    pending: dict[str, Array]  # each entry's damage that waits for the end of the turn, by kind
+
+    @property
+    def size(self) -> int:
+        return len(self.entries) * (2 + len(self.pending))
+
+
+TURNED = Spread(np.ones(1), np.array([MARKS], np.intp), {})  # a miss that marks the armor
+
+
+def spread_of(grid: DamageGrid, feared: frozenset[str], flags: int, *, waits: bool) -> Spread:
+    """`feared` are the types of damage that stop the target's regeneration."""
+    chances, outcome, marks = grid.outcomes()
+    scorches = sum(amount for kind, amount in outcome.by_type.items() if kind in feared) > 0
+    lost = 0 if waits else np.minimum(outcome.lost, _MOST_LOST)
+    entries = per_cell((lost << FLAG_BITS) + (flags + MARKS * marks + SCORCHES * scorches), chances)
+    if waits:
+        order, blow = per_cell(outcome.damage, chances).argsort(), grid.impact.blow
+        pending = {
+            pending_kind(kind, blow, grid.impact.target): per_cell(part, chances)[order]
+            for kind, part in outcome.by_type.items()
+        }
+        return Spread(chances.ravel()[order], entries[order], pending)
+    distinct, places = np.unique(entries, return_inverse=True)
+    return Spread(np.bincount(places, chances.ravel()), distinct, {})
+
+
+def mixed(parts: list[tuple[float, Spread]]) -> Spread:
+    """Each with its chance. What is left of 1 does nothing, and comes first."""
+    spreads = [spread for _, spread in parts]
+    chances = [np.array([max(0, 1 - sum([share for share, _ in parts]))])]
+    chances += [share * spread.chances for share, spread in parts]
+    pending = {
+        kind: np.concatenate([_NOTHING, *(s.pending[kind] if kind in s.pending else 0 * s.entries for s in spreads)])
+        for kind in sorted({kind for spread in spreads for kind in spread.pending})
+    }
+    return Spread(np.concatenate(chances), np.concatenate([_NOTHING, *(s.entries for s in spreads)]), pending)
+
+
+Answer = TypeVar("Answer", bound=tuple[Any, ...])
+_MOST, _KEY_SIZE = 1_500_000, 300  # in numbers of 8 bytes
+
+
+class Recall:
+    """When it is full it forgets everything."""
+
+    def __init__(self) -> None:
+        self._known: dict[object, Any] = {}
+        self._size = 0
+
+    def of(self, key: object, work: Callable[[], Answer]) -> Answer:
+        """The key must hold all that the answer depends on. An answer is a spread, or a tuple that holds some."""
+        answer: Answer | None = self._known.get(key)
+        if answer is None:
+            answer = work()
+            size = _KEY_SIZE + sum([part.size for part in (answer, *answer) if isinstance(part, Spread)])
+            if self._size + size > _MOST:
+                self._known, self._size = {}, 0
+            if size <= _MOST:
+                self._known[key] = answer
+                self._size += size
+        return answer

@@ -1,0 +1,85 @@
+"""Exact odds of one attack or action, from the code that resolves real ones."""
+
+import numpy as np
+from msgspec.structs import replace
+
+from flatfoot.fight.combat.attack_commands import MakeAttack
+from flatfoot.fight.combat.combined_attrition import pending_divisor, pending_kind, waits_for_end_of_turn
+from flatfoot.fight.rolls import Roll, RollRequest
+from flatfoot.fight.state import Fight
+from flatfoot.forecast.odds.damage_grid import DamageChances, DamageGrid, attack_damages, per_cell, save_damages
+from flatfoot.forecast.odds.hit_chance import Chance, aimed, chance_of, combatant, passing
+from flatfoot.forecast.result import Odds
+from flatfoot.rules.attack import NO_OPTIONS, AttackOptions
+from flatfoot.rules.combat.damage_resolution import DamageTaken, damage_rolls_of
+from flatfoot.rules.combat.save_modifiers import saving_throw
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.damage_roll import Amount, Damage
+from flatfoot.rules.hit_points import effective_hit_points
+from flatfoot.rules.refusal import Refusal
+from flatfoot.rules.ruleset import RuleSet
+
+_NO_LOSS = np.zeros(1, np.intp)
+_NEVER = 1e-12  # less than this is rounding error
+
+
+def odds(fight: Fight, attack: MakeAttack) -> Odds:
+    shot, ways = aimed(fight, attack)
+    if not shot.hit.parts:
+        name = combatant(fight, attack.by).name or "The attacker"
+        raise Refusal(f"{name}'s damage is not known. Add it, as in “for 1d8+3 slashing”.")
+    target = fight.combatants[attack.target]
+    blows = attack_damages(shot, ways, target, fight.rules)
+    if attack.rolled is not None and blows:
+        dice = next(
+            (damage_roll.dice for damage_roll in damage_rolls_of(blows[0][1], fight.rules) if damage_roll.dice.groups),
+            None,
+        )
+        RollRequest("damage", None, "", dice).checked(Roll(attack.rolled))
+    return _odds(fight, attack.by, target, chance_of(ways), blows, attack.rolled)
+
+
+def save_odds(fight: Fight, by: int, action: Action, target: int, options: AttackOptions = NO_OPTIONS) -> Odds:
+    """For an action with a saving throw, or with damage and no roll. `hit` is the chance that the save fails."""
+    if not action.save and not action.damage:
+        raise Refusal(f"{action.name} has no saving throw and no damage of its own.")
+    saver = combatant(fight, target)
+    fails, landing = save_damages(action, combatant(fight, by), saver, fight.rules)
+    if save := action.save:
+        fails = 1 - passing(saving_throw(saver, save.ability, save.dc, fight.rules, options.cover, options.flags))
+    outcomes = zip((fails, 1 - fails), landing, strict=True)
+    blows = [(share, replace(blow, flags=blow.flags | options.flags)) for share, blow in outcomes if share and blow]
+    return _odds(fight, by, saver, Chance(fails, 0.0), blows)
+
+
+def _odds(
+    fight: Fight, by: int | None, target: Combatant, chance: Chance, blows: DamageChances, rolled: int | None = None
+) -> Odds:
+    rules = fight.rules
+    grids = [DamageGrid(blow, target, rules, rolled) for _, blow in blows]
+    missed = 1 - sum([share for share, _ in blows], 0.0)
+    losses, shares = [_NO_LOSS], [np.array([missed if missed > _NEVER else 0.0])]
+    for (share, blow), grid in zip(blows, grids, strict=True):
+        chances, outcome, _ = grid.outcomes()
+        lost = per_cell(
+            _more_lost(target, blow, outcome, rules) if waits_for_end_of_turn(fight, blow, by) else outcome.lost,
+            chances,
+        )
+        losses.append(lost)
+        shares.append(chances.ravel() * share)
+    by_loss = np.bincount(np.concatenate(losses), np.concatenate(shares))
+    (possible,) = by_loss.nonzero()
+    spread = dict(zip(possible.tolist(), by_loss.take(possible).tolist(), strict=True))
+    left, drop = effective_hit_points(target, rules) if target.up else None, 0.0
+    if left is not None:
+        left -= sum([amount // pending_divisor(target, kind, rules) for kind, amount in target.pending.items()])
+        drop = min(1.0, sum([share for loss, share in spread.items() if loss >= left], 0.0))
+    return Odds(chance.hit, chance.crit, sum([loss * share for loss, share in spread.items()], 0.0), drop, spread)
+
+
+def _more_lost(target: Combatant, blow: Damage, outcome: DamageTaken, rules: RuleSet) -> Amount:
+    """What this hit adds to the loss at the end of the turn."""
+    sums = ((pending_kind(kind, blow, target), amount) for kind, amount in outcome.by_type.items())
+    parts = ((target.pending.get(kind, 0), amount, pending_divisor(target, kind, rules)) for kind, amount in sums)
+    return sum((before + amount) // divisor - before // divisor for before, amount, divisor in parts)
