@@ -30,7 +30,7 @@ NO_OPTIONS = AttackOptions()
 
 
 class Attack(Record, frozen=True):
-    """Damage is kept as text, because the last hit is stored."""
+    """One attack as its attacker makes it. Damage is kept as text, because the last hit is stored."""
 
     name: str = ""
     bonus: int | None = None
@@ -47,6 +47,7 @@ class Attack(Record, frozen=True):
 
     @property
     def weapon(self) -> str:
+        """The key of its weapon in the weapon table, or ""."""
         found = find_weapon(self.name)
         return found[0] if found else ""
 
@@ -56,6 +57,7 @@ class Attack(Record, frozen=True):
 
 
 def attack_of(action: Action) -> Attack:
+    """Return the attack that a stat block's action makes."""
     attack = action.attack
     assert attack
     printed = bool(action.text or attack.riders or action.kind == "spell")
@@ -74,13 +76,13 @@ def first_attack_of(who: Combatant) -> Attack:
 
 
 def direct_damage_of(action: Action, flags: frozenset[str]) -> Attack:
-    """Damage that needs neither an attack roll nor a save."""
+    """Return the action's damage as an attack that needs neither an attack roll nor a save."""
     return Attack(given=action.damage, flags=flags | {"direct"}, bare=True)
 
 
-def in_one_part(swing: Attack) -> Attack:
-    """With all its dice in one part, so that one called sum can stand for them."""
-    parts = parse_damage(swing.given or swing.known)
+def in_one_part(attack: Attack) -> Attack:
+    """Return the attack with all its damage dice in one part, so that one called sum can stand for them."""
+    parts = parse_damage(attack.given or attack.known)
     rolled = [part for part in parts if part.dice.groups]
     if not rolled:
         raise Refusal("“rolled” needs an attack with known damage dice. Give the total with “for” instead.")
@@ -90,4 +92,4 @@ def in_one_part(swing: Attack) -> Attack:
     for part in rolled[1:]:
         dice = dice.plus(part.dice)
     fixed = "".join(f" + {part}" for part in parts if not part.dice.groups)
-    return replace(swing, known=f"{dice} {rolled[0].type}{fixed}", given="")
+    return replace(attack, known=f"{dice} {rolled[0].type}{fixed}", given="")

@@ -1,4 +1,4 @@
-"""A number that can say what it is made of."""
+"""Derived numbers, such as an AC, kept as a sum of labelled terms so that the arithmetic can be shown."""
 
 from msgspec import Struct
 
@@ -48,9 +48,11 @@ class Breakdown(Struct, frozen=True):
         return Breakdown(self.terms + terms, self.overridden)
 
     def certain(self) -> "Breakdown":
+        """Return the same terms, with none marked as an estimate."""
         return Breakdown(tuple([Term(t.kind, t.label, t.value, "", t.passing) for t in self.terms]))
 
     def override(self, number: int | None) -> "Breakdown":
+        """Return the GM's number plus the terms from effects. With no number, return the breakdown as it is."""
         if number is None:
             return self
         return Breakdown((Term(BASE, "set by the GM", number), *(t for t in self.terms if t.passing)), overridden=True)

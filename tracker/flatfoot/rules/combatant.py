@@ -83,7 +83,7 @@ class Combatant(Record, frozen=True, rename={"regeneration_blocked": "scorched"}
     effects: tuple[Effect, ...] = ()
     concentration: str = ""
     concentration_secrecy: Secrecy | None = None  # decided when it begins; format 1 has none
-    spent: dict[str, int] = {}  # see fight/uses.py
+    spent: dict[str, int] = {}  # how much of each limited use (a recharge, a slot, uses per day) is spent
     regeneration_blocked: bool = False  # it took damage that suspends its regeneration
     points_spent: int = 0
     exposed_by: tuple[int, ...] = ()  # those whose hits give attacks on it an extra die
@@ -101,7 +101,7 @@ class Combatant(Record, frozen=True, rename={"regeneration_blocked": "scorched"}
 
     @property
     def public_kind(self) -> str:
-        """What the players know it as, without a number."""
+        """The name that the players know it by, without a number."""
         return self.alias or self.nickname or self.creature.name
 
     @property
@@ -110,22 +110,22 @@ class Combatant(Record, frozen=True, rename={"regeneration_blocked": "scorched"}
 
     @property
     def in_party(self) -> bool:
-        """It stays when the fight ends, whoever it fights for."""
+        """Whether it stays when the fight ends, whoever it fights for."""
         return self.side != "enemy"
 
     @property
     def friendly(self) -> bool:
-        """It fights for the party."""
+        """Whether it fights for the party."""
         return self.in_party and not self.turned
 
     @property
     def acting_side(self) -> Side:
-        """Its own, unless it has turned."""
+        """The side that it fights for: its own, unless it has turned."""
         return self.side if self.friendly else "enemy"
 
     @property
     def hit_dice(self) -> int:
-        """How many it has when rested: one a level, or what a monster's stat block says. 0 if nobody has said."""
+        """Its hit dice when rested: one a level, or what a monster's stat block says. 0 if nobody has said."""
         creature = self.creature
         if creature.level and (self.character or creature.class_name):
             return creature.level
@@ -137,7 +137,7 @@ class Combatant(Record, frozen=True, rename={"regeneration_blocked": "scorched"}
 
     @property
     def standing(self) -> bool:
-        """Up, and still in the fight."""
+        """Whether it is up and still in the fight."""
         return self.state == "up" and not self.away
 
     @property
@@ -160,7 +160,7 @@ class Combatant(Record, frozen=True, rename={"regeneration_blocked": "scorched"}
 
 
 def flat_footed(who: Combatant, rules: RuleSet, round_number: int) -> str:
-    """Why it is flat-footed, or nothing."""
+    """Return the reason why the combatant is flat-footed, or "" if it is not."""
     override = who.creature.overrides.flat_footed
     if not rules.flat_footed or who.state == "dead" or override is False:
         return ""

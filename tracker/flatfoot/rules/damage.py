@@ -19,7 +19,7 @@ _TYPE = re.compile(r"([^\W\d_]{3,})")
 
 
 class DamagePart(Struct, frozen=True):
-    """`once` marks dice that a crit neither maximizes nor doubles."""
+    """Dice of one damage type. `once` marks dice that a crit neither maximizes nor doubles."""
 
     dice: Dice
     type: str = UNTYPED
@@ -38,7 +38,7 @@ DamageParts = tuple[DamagePart, ...]
 
 
 def with_first_dice(damage: DamageParts, dice: Dice) -> DamageParts:
-    """The same damage, with other dice in its first part."""
+    """Return the damage with other dice in its first part."""
     return (replace(damage[0], dice=dice), *damage[1:])
 
 
@@ -50,7 +50,7 @@ def damage_type(word: str) -> str:
 
 @lru_cache(maxsize=4096)
 def parse_damage(text: str) -> DamageParts:
-    """A type covers everything back to the previous type. Empty text is no damage."""
+    """Parse damage text. A type covers everything back to the previous type. Empty text is no damage."""
     pieces = _TYPE.split(text)
     parts = []
     for dice, word in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
@@ -64,6 +64,6 @@ def parse_damage(text: str) -> DamageParts:
 
 
 def damage_text(damage: DamageParts) -> str:
-    """The text that `parse_damage` reads back as the same parts."""
+    """Return the text that `parse_damage` reads back as the same parts."""
     last = len(damage) - 1
     return " + ".join(f"{part.dice} {part.type}" if n < last else str(part) for n, part in enumerate(damage))

@@ -1,5 +1,8 @@
-"""Damage on its way to a target. Amounts are integers for a real hit and NumPy arrays for odds, so no code
-between the dice and the hit points may branch on them."""
+"""Damage on its way to a target: its rolls, and what armor takes off.
+
+Amounts are integers for a real hit and NumPy arrays for odds, so no code between the dice and the hit points may branch
+on them.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -14,6 +17,8 @@ Amount = Any  # int, or an array of them
 
 
 class Damage(Struct, frozen=True):
+    """The damage of one hit, save or hazard, before it is rolled."""
+
     parts: DamageParts
     flags: frozenset[str] = frozenset()  # attack forms, and: direct, exact, full, called, halved, advantage
     crit: bool = False
@@ -24,12 +29,12 @@ class Damage(Struct, frozen=True):
 
     @property
     def attack(self) -> bool:
-        """An attack roll was involved."""
+        """Whether an attack roll was involved."""
         return "direct" not in self.flags and "exact" not in self.flags
 
 
 class DamageRoll(Struct, frozen=True):
-    """One part of a blow, with the crit formula applied: what is left to roll, and what is added to it."""
+    """One part of the damage, with the crit formula applied: what is left to roll, and what is added to it."""
 
     dice: Dice
     type: str
@@ -54,36 +59,37 @@ class DamageRoll(Struct, frozen=True):
         return max(0, (self.maximized + self.dice.highest) * self.factor)
 
     def without(self, bonus: int) -> "DamageRoll":
-        """Return the throw as it is called by a table that leaves this bonus out."""
+        """Return the roll as it is called by a table that leaves this bonus out."""
         return replace(self, dice=self.dice.plus(-bonus))
 
     def amount(self, added: Amount, subtracted: Amount = 0) -> Amount:
+        """Return the damage, given what the added and the subtracted dice show."""
         return at_least((self.maximized + added - subtracted + self.dice.modifier) * self.factor, 0)
 
 
 class ArmorReduction(Struct, frozen=True):
-    """What armor does to one blow. This one takes a fixed amount off; systems subclass it."""
+    """What armor does to one hit's damage. The base class subtracts its own dice; systems subclass it."""
 
     label: str = ""
     dice: Dice = Dice()
     changes: str = ""  # what the log says when `landed` changes the damage
     repels: str = ""  # what it says instead when no physical damage is left
-    marks: bool = True  # a full-damage blow would leave a mark
+    marks: bool = True  # a full-damage hit would leave a mark
 
     def landed(self, damage_rolls: Sequence[DamageRoll], amounts: list[Amount], dice_total: Amount) -> list[Amount]:
-        """The damage of each part that reaches the armor."""
+        """Return the damage of each part that reaches the armor."""
         return amounts
 
     def stops(self, physical: Amount, rolled: Amount) -> Amount:
-        """How much physical damage it takes off, when its own dice total `rolled`."""
+        """Return how much physical damage the armor takes off, when its own dice total `rolled`."""
         return at_least(rolled, 0)
 
 
 def at_least(amount: Amount, floor: Amount) -> Amount:
-    """`max`, for integers and arrays alike."""
+    """Return the `max` of the two, for integers and arrays alike."""
     return amount - (amount - floor) * (amount < floor)
 
 
 def at_most(amount: Amount, ceiling: Amount) -> Amount:
-    """`min`, likewise."""
+    """Return the `min` of the two, for integers and arrays alike."""
     return amount - (amount - ceiling) * (amount > ceiling)

@@ -36,7 +36,7 @@ class Group(Struct, frozen=True):
         return abs(self.keep) or self.count
 
     def total(self, faces: Sequence[int]) -> int:
-        """The sum of the kept faces, without the sign."""
+        """Return the sum of the kept faces, without the sign."""
         return sum(sorted(faces, reverse=self.keep > 0)[: self.kept])
 
     @property
@@ -47,7 +47,10 @@ class Group(Struct, frozen=True):
         return highest if self.keep > 0 else self.kept * (self.sides + 1) - highest
 
     def __str__(self) -> str:
-        return f"{self.count}d{self.sides}" + (f"k{'h' if self.keep > 0 else 'l'}{self.kept}" if self.keep else "")
+        text = f"{self.count}d{self.sides}"
+        if not self.keep:
+            return text
+        return f"{text}kh{self.kept}" if self.keep > 0 else f"{text}kl{self.kept}"
 
 
 class Dice(Struct, frozen=True):
@@ -85,11 +88,11 @@ class Dice(Struct, frozen=True):
         return Dice(self.groups + other.groups, self.modifier + other.modifier)
 
     def replacing(self, at: int, *others: Group) -> "Dice":
-        """With the others in place of the group at this index."""
+        """Return these dice with `others` in place of the group at index `at`."""
         return Dice((*self.groups[:at], *others, *self.groups[at + 1 :]), self.modifier)
 
     def sums(self, faces: Sequence[int]) -> tuple[int, int]:
-        """What the added dice and the subtracted dice show, given one face for each die from left to right."""
+        """Return the sums of the added and of the subtracted dice, given each die's face from left to right."""
         added = subtracted = start = 0
         for group in self.groups:
             shown = group.total(faces[start : start + group.count])
@@ -102,7 +105,9 @@ class Dice(Struct, frozen=True):
 
     def __str__(self) -> str:
         text = "".join(f"{'+' if group.sign > 0 else '-'}{group}" for group in self.groups)
-        return (text + (f"{self.modifier:+}" if self.modifier or not text else "")).removeprefix("+")
+        if self.modifier or not text:
+            text += f"{self.modifier:+}"
+        return text.removeprefix("+")
 
 
 def die(sides: int) -> Dice:
@@ -143,7 +148,10 @@ def _group(term: re.Match[str], sign: int) -> Group:
 
 @lru_cache(maxsize=256)
 def _mean_of_highest(count: int, sides: int, kept: int) -> float:
-    """Each face value adds 1 for every kept die that reaches it; how many dice reach it is binomial."""
+    """Return the mean sum of the `kept` highest dice.
+
+    Each face value adds 1 for every kept die that reaches it; how many dice reach it is binomial.
+    """
     ways = [lgamma(count + 1) - lgamma(n + 1) - lgamma(count - n + 1) for n in range(kept)]
     mean = float(kept * sides)
     for face in range(2, sides + 1):

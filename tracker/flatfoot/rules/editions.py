@@ -50,11 +50,11 @@ class Edition:
         return (creature.inferred_dex or 0) if name == "dex" else 0
 
     def armor(self, creature: Creature) -> Armor | None:
-        """What it has on, mage armor included."""
+        """Return the armor that the creature has on, mage armor included."""
         return None if creature.armor == "none" else armors().get(creature.armor or "")
 
     def dex_in(self, category: Category, dex: int) -> int:
-        """The part of a Dex modifier that the book lets count in this armor."""
+        """Return the part of a Dex modifier that the book lets count in this armor."""
         if category == "heavy":
             return 0
         return min(dex, 2) if category == "medium" else dex
@@ -63,7 +63,7 @@ class Edition:
         return typed_ac
 
     def resting_die(self, creature: Creature) -> int:
-        """The sides of the die that it spends on a rest: its class's, or else its stat block's. 0 if it has neither."""
+        """Return the sides of the hit die spent on a rest: the class's, or else the stat block's, or else 0."""
         return self.hit_die(creature) or creature.printed_hit_dice[1]
 
     def hit_die(self, creature: Creature) -> int | None:
@@ -71,11 +71,11 @@ class Edition:
         return known.die if known else None
 
     def attack_bonus(self, creature: Creature) -> int:
-        """What training adds to a weapon's attack roll."""
+        """Return what training adds to a weapon's attack roll."""
         return creature.proficiency_bonus
 
     def hit_dice_regained(self, level: int) -> int:
-        """On a long rest."""
+        """Return how many hit dice a long rest gives back."""
         return max(1, level // 2)
 
 
@@ -148,7 +148,7 @@ class BasicExpert(Edition):
 
 
 def flip_ac(number: int) -> int:
-    """Descending AC to ascending, THAC0 to an attack bonus, and back."""
+    """Convert descending AC to ascending, THAC0 to an attack bonus, or either one back."""
     return 19 - number
 
 

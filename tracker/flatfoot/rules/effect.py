@@ -19,7 +19,7 @@ EXHAUSTION = "exhaustion"
 
 
 class Ending(Record, frozen=True):
-    """An edge of the anchor's turn, in this round or a later one. With no anchor, the start of the round."""
+    """When an effect ends: at an edge of the anchor's turn from this round on, or with none, as the round starts."""
 
     round: int
     anchor: int | None = None
@@ -48,7 +48,10 @@ class Secrecy(Record, frozen=True):
 
 
 class Effect(Record, frozen=True):
-    """A condition on a combatant holds only its name and duration; `in_force` looks up what it does."""
+    """A condition, spell or other effect.
+
+    A condition holds only its name and duration; `in_force` looks up the rest.
+    """
 
     label: str
     condition: bool = False
@@ -100,7 +103,11 @@ class Effect(Record, frozen=True):
         return replace(self, source=None, secrecy=None, seen=None)
 
     def is_seen(self, *, on_character: bool) -> bool:
-        """Unless the GM has said, the players see on anyone else only a condition, or what is plainly visible."""
+        """Return whether the players see the effect.
+
+        Unless the GM has said, they see every effect on a character, and on anyone else only a condition or what is
+        plainly visible.
+        """
         if self.seen is not None:
             return self.seen
         if on_character or self.condition:
@@ -128,18 +135,18 @@ class _Conditions(Record, frozen=True):
 
 
 @cache
-def _table() -> _Conditions:
+def _condition_table() -> _Conditions:
     return table("conditions", _Conditions)
 
 
 @cache
 def conditions(game: Edition) -> dict[str, Effect]:
-    listed = _table().all + (_table().revised if game.revised_conditions else ())
+    listed = _condition_table().all + (_condition_table().revised if game.revised_conditions else ())
     return {effect.label: replace(effect, condition=True) for effect in listed}
 
 
 def inflicted(name: str, game: Edition) -> Effect:
-    """What a stat block names: a condition if the game has it, or else a bare label."""
+    """Return the effect that a stat block names: a condition if the edition has it, or else a bare label."""
     return Effect(name, condition=name in conditions(game))
 
 
@@ -149,33 +156,33 @@ def ready_made() -> dict[str, ReadyMade]:
 
 
 @cache
-def _meaning(name: str, level: int, game: Edition) -> tuple[Effect, ...]:
-    """A condition and all that it includes."""
+def _condition_rules(name: str, level: int, game: Edition) -> tuple[Effect, ...]:
+    """Return the rules of a condition, and of all the conditions that it includes."""
     if name == EXHAUSTION and game.revised_conditions:
         return (Effect(name, condition=True, to_hit=str(-2 * level), to_save=str(-2 * level)),)
     if name == EXHAUSTION:
-        return tuple(replace(step, condition=True) for step in _table().exhaustion if step.level <= level)
+        return tuple(replace(step, condition=True) for step in _condition_table().exhaustion if step.level <= level)
     rule = conditions(game)[name]
-    return (rule, *(effect for other in rule.includes for effect in _meaning(other, 0, game)))
+    return (rule, *(effect for other in rule.includes for effect in _condition_rules(other, 0, game)))
 
 
 def in_force(effects: tuple[Effect, ...], game: Edition) -> list[Effect]:
-    """What these effects do. Two of one name do not stack: the later one counts."""
+    """Return the effects with each condition expanded to its rules. Of two with one name, only the later counts."""
     found: list[Effect] = []
     for effect in {effect.label: effect for effect in effects}.values():
-        found += _meaning(effect.label, effect.level, game) if effect.condition else (effect,)
+        found += _condition_rules(effect.label, effect.level, game) if effect.condition else (effect,)
         for name in effect.includes:
-            found += _meaning(name, 0, game)
+            found += _condition_rules(name, 0, game)
     return found
 
 
 def called_advantage(flags: frozenset[str]) -> list[int]:
-    """The advantage and disadvantage that the GM has called."""
+    """Return the advantage and disadvantage that the GM has called."""
     return [advantage for flag, advantage in (("adv", ADVANTAGE), ("dis", DISADVANTAGE)) if flag in flags]
 
 
 def net_advantage(advantages: list[int]) -> int:
-    """Any advantage and any disadvantage cancel."""
+    """Return 1 for advantage, -1 for disadvantage, or 0. Any advantage and any disadvantage cancel."""
     if ADVANTAGE in advantages:
         return 0 if DISADVANTAGE in advantages else ADVANTAGE
     return DISADVANTAGE if DISADVANTAGE in advantages else 0

@@ -9,30 +9,33 @@ from flatfoot.rules.ruleset import RuleSet
 def max_hp_breakdown(who: Combatant, rules: RuleSet) -> Breakdown | None:
     system = system_of(rules)
     given = who.creature.overrides.max_hp.get(system.scale)
-    most = system.hit_points(who, rules) if given is None else Breakdown(()).override(given)
-    if most is None:
+    maximum = system.hit_points(who, rules) if given is None else Breakdown(()).override(given)
+    if maximum is None:
         return None
     effects = who.effects_in_force(rules)
-    most = most.plus(*(Term(BASE, e.label, int(e.max_hp / system.scale)) for e in effects if e.max_hp))
+    maximum = maximum.plus(*(Term(BASE, e.label, int(e.max_hp / system.scale)) for e in effects if e.max_hp))
     if any(effect.halves_max for effect in effects):
-        return most.plus(Term(BASE, "exhaustion", most.total // 2 - most.total))
-    return most
+        return maximum.plus(Term(BASE, "exhaustion", maximum.total // 2 - maximum.total))
+    return maximum
 
 
 def max_hp(who: Combatant, rules: RuleSet) -> int | None:
-    most = max_hp_breakdown(who, rules)
-    return None if most is None else max(1, most.total)
+    maximum = max_hp_breakdown(who, rules)
+    return None if maximum is None else max(1, maximum.total)
 
 
 def hp(who: Combatant, rules: RuleSet) -> int | None:
-    """Whoever is up has at least 1, however its maximum has moved."""
-    most = max_hp(who, rules)
-    if most is None:
+    """Return the current hit points, or None if unknown.
+
+    Whoever is up has at least 1, however its maximum has moved.
+    """
+    maximum = max_hp(who, rules)
+    if maximum is None:
         return None
-    return max(1, most - who.lost) if who.up else 0
+    return max(1, maximum - who.lost) if who.up else 0
 
 
 def effective_hit_points(who: Combatant, rules: RuleSet) -> int | None:
-    """The loss that drops it."""
+    """Return the damage that would drop this combatant to 0: its hit points, temporary ones included."""
     left = hp(who, rules)
     return None if left is None else left + who.temp

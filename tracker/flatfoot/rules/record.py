@@ -1,4 +1,4 @@
-"""The shape of everything that is stored, and the reader of the bundled rule tables."""
+"""The base class of everything that is stored, and the reader of the bundled rule tables."""
 
 from typing import TypeVar
 
@@ -14,4 +14,5 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
 
 
 def table(name: str, shape: type[T]) -> T:
+    """Read one of the TOML files in flatfoot_data/rules."""
     return msgspec.toml.decode((FOLDER / "rules" / f"{name}.toml").read_bytes(), type=shape)

@@ -1,4 +1,4 @@
-"""How the program says no: a message for the GM that names the cause and the nearest valid word."""
+"""The error for bad input: a message for the GM that names the cause and the nearest valid word."""
 
 from collections.abc import Iterable
 
@@ -21,7 +21,7 @@ def nearest(word: str, choices: Iterable[str]) -> str | None:
 
 
 def unknown(what: str, word: str, choices: Iterable[str]) -> Refusal:
-    """The refusal for a word that is not among the choices."""
+    """Return the refusal for a word that is not among the choices."""
     known = list(choices)
     message = f"There is no {what} {quoted(word)}."
     if guess := nearest(word, known):
@@ -32,6 +32,7 @@ def unknown(what: str, word: str, choices: Iterable[str]) -> Refusal:
 
 
 def within(what: str, number: int, lowest: int, highest: int) -> int:
+    """Return the number, or refuse it if it is out of range."""
     if not lowest <= number <= highest:
         raise Refusal(f"{what} must be from {lowest:,} to {highest:,}, not {number:,}.")
     return number

@@ -1,4 +1,4 @@
-"""A creature's own ways of shrugging damage off: damage reduction, immunity, resistance and vulnerability."""
+"""A creature's damage reduction, immunities, resistances and vulnerabilities."""
 
 from collections.abc import Iterable
 
@@ -8,11 +8,12 @@ from flatfoot.rules.ruleset import RuleSet
 
 
 def reduction(creature: Creature, flags: frozenset[str]) -> int:
+    """Return the creature's own damage reduction against damage with these flags."""
     return 0 if "called" in flags or _gets_past(creature.dr_unless, flags) else creature.dr
 
 
 def responses(who: Combatant, kind: str, flags: frozenset[str], rules: RuleSet) -> tuple[str, ...]:
-    """Which of "immune", "resists" and "vulnerable" apply to this type of damage."""
+    """Return which of "immune", "resists" and "vulnerable" apply to this type of damage."""
     creature = who.creature
     if _covers(creature.immune, kind, flags):
         return ("immune",)

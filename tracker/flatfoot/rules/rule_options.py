@@ -60,6 +60,7 @@ def presets() -> dict[str, Preset]:
 
 
 def name_of(rules: RuleSet, saved: Mapping[str, RuleSet]) -> str:
+    """Return the name to show for a rule set: that of a saved one or a preset, or else a description."""
     named = {preset.title: preset.rules for preset in presets().values()}
     if name := next((name for name, other in [*saved.items(), *named.items()] if other == rules), ""):
         return name
@@ -85,6 +86,7 @@ def house_rules_of(rules: RuleSet) -> str:
 
 
 def applies(key: str, rules: RuleSet) -> bool:
+    """Return whether this option means anything under these rules."""
     owned = any(key in system.options for system in SYSTEMS.values())
     if owned and key not in SYSTEMS[rules.system].options:
         return False
@@ -99,7 +101,7 @@ def _all_hold(settings: dict[str, str], rules: RuleSet) -> bool:
 
 
 def choices(key: str) -> tuple[str, ...]:
-    """The words that the key takes. It may take a number as well: see `bounds`."""
+    """Return the words that the key takes. It may take a number as well: see `bounds`."""
     if key == "system":
         return tuple(SYSTEMS)
     if get_origin(_TYPES[key]) is Literal:
@@ -144,7 +146,7 @@ def with_option(rules: RuleSet, key: str, text: str) -> RuleSet:
 
 
 def to_toml(rules: RuleSet) -> str:
-    """Every setting that applies or was changed, so that the file reads as the table's rules."""
+    """Return every setting that applies or was changed, so that the file reads as the table's rules."""
     plain = RuleSet()
     kept = [key for key in ATTRIBUTES if applies(key, rules) or value_text(rules, key) != value_text(plain, key)]
     return msgspec.toml.encode({key: getattr(rules, ATTRIBUTES[key]) for key in kept}).decode()

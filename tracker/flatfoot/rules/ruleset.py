@@ -70,5 +70,5 @@ class RuleSet(Record, frozen=True, rename="kebab"):
 
     @property
     def descending(self) -> bool:
-        """Defenses and attack bonuses are shown as descending AC and THAC0."""
+        """Whether defenses and attack bonuses are shown as descending AC and THAC0."""
         return self.ac_display == "descending" and self.game.has_thac0

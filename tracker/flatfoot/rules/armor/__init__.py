@@ -1,0 +1,1 @@
+"""Armor: what a combatant wears, the defenses that it gives, and how it wears down."""

@@ -35,18 +35,21 @@ class Defenses(Struct, frozen=True):
 
 
 def defenses(who: Combatant, rules: RuleSet) -> Defenses:
+    """Return a combatant's normal, touch and flat-footed defenses."""
     system, overrides = system_of(rules), who.creature.overrides
     parts = system.defense(who, rules)
     stated = system.printed and who.creature.ac is not None  # as a whole, so no estimate even where its parts are
     normal = (parts.certain() if stated else parts).override(overrides.defense)
     touch = flat = flat_touch = normal
     if rules.flat_footed:
-        flat = flat_touch = min(system.caught(parts, who, rules), normal, key=total).override(overrides.flat)
+        flat = flat_touch = min(system.flat_footed_defense(parts, who, rules), normal, key=total).override(
+            overrides.flat
+        )
     if rules.touch:
-        touched = system.touched(parts, who, rules)
+        touched = system.touch_defense(parts, who, rules)
         touch = flat_touch = touched.override(overrides.touch)
         if rules.flat_footed:
-            flat_touch = min(system.caught(touched, who, rules), touch, key=total)
+            flat_touch = min(system.flat_footed_defense(touched, who, rules), touch, key=total)
     return Defenses(normal, touch, flat, flat_touch)
 
 
@@ -86,7 +89,7 @@ def defense_name(rules: RuleSet, *, touch: bool = False, caught: bool = False) -
 
 
 def defense_text(defense: Breakdown, rules: RuleSet) -> str:
-    """The number as this table shows it, with a question mark on an estimate."""
+    """Return the number as this table shows it, with a question mark on an estimate."""
     number = flip_ac(defense.total) if rules.descending else defense.total
     return f"{number}?" if defense.lacks else str(number)
 

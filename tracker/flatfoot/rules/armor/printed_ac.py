@@ -13,7 +13,7 @@ def printed_game(creature: Creature) -> Edition:
 
 
 def unarmored_ability(creature: Creature, game: Edition) -> str:
-    """The ability that Unarmored Defense adds just now, if any. A shield ends a monk's."""
+    """Return the ability that Unarmored Defense adds just now, or "". A shield ends a monk's."""
     known = class_of(creature)
     if not known or game.armor(creature) or (known.unarmored == "wis" and creature.shield):
         return ""
@@ -21,7 +21,7 @@ def unarmored_ability(creature: Creature, game: Edition) -> str:
 
 
 def book_ac(creature: Creature, game: Edition) -> int:
-    """The AC with no house rule in play and the armor intact."""
+    """Return the AC with no house rule in play and the armor intact."""
     armor, ability = game.armor(creature), unarmored_ability(creature, game)
     return (
         10
@@ -36,12 +36,12 @@ def book_ac(creature: Creature, game: Edition) -> int:
 
 
 def is_split(creature: Creature) -> bool:
-    """Whether its parts add up to its `ac`, in the rules of either family of games."""
+    """Return whether the creature's parts add up to its `ac`, under either 5e or B/X."""
     return creature.ac in (None, book_ac(creature, FIFTH), book_ac(creature, BASIC))
 
 
 def split_ac(creature: Creature, ac: int, game: Edition, *, character: bool = False) -> Creature:
-    """The creature with this (ascending) AC, explained as far as its known facts go."""
+    """Return the creature with this ascending AC, explained as far as its known facts go."""
     bare = replace(creature, ac=ac, remainder=0, inferred_dex=None, unnamed=character and creature.armor is None)
     rest = ac - book_ac(bare, game)
     if character and creature.armor and "dex" not in creature.scores:

@@ -1,4 +1,4 @@
-"""A character's sheet may give its AC under the table's rules, and not the book's."""
+"""Reconciles a character sheet's AC, which may follow the table's rules and not the book's, with its parts."""
 
 from msgspec.structs import replace
 

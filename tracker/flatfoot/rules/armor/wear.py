@@ -1,4 +1,4 @@
-"""Marks, steps and repair."""
+"""Armor wear: the marks that hits leave, the steps that marks add up to, and the price of repair."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -29,7 +29,7 @@ class Wear(Struct, frozen=True):
 
     @property
     def left(self) -> bool:
-        """There is armor to take a mark."""
+        """Whether there is armor left to take a mark."""
         return self.steps < self.most
 
     @property
@@ -48,7 +48,7 @@ def wear_of(who: Combatant, rules: RuleSet) -> Wear:
 
 def triggers(rules: RuleSet) -> tuple[Trigger, ...]:
     """Return the triggers that differ under these rules. Armor turns a miss only where a touch AC lies below the AC."""
-    if rules.touch and system_of(rules).armor_turns_blows:
+    if rules.touch and system_of(rules).armor_deflects:
         return "full", "hit", "struck"
     return "full", "hit"
 
@@ -59,7 +59,7 @@ def trigger_in_force(rules: RuleSet) -> Trigger:
 
 
 def marked(who: Combatant, rules: RuleSet, *, crit: bool = False) -> Combatant:
-    """Return the combatant after one blow that marks its armor."""
+    """Return the combatant after one hit that marks its armor."""
     wear = wear_of(who, rules)
     if not wear.left:
         return who
@@ -71,11 +71,12 @@ def marked(who: Combatant, rules: RuleSet, *, crit: bool = False) -> Combatant:
 
 
 def after_steps(wear: Wear, steps: int, rules: RuleSet) -> str:
-    return "broken" if steps >= wear.most else system_of(rules).worn(wear.armor, steps, rules)
+    """Return the armor's state after this many steps of wear, in a word or two."""
+    return "broken" if steps >= wear.most else system_of(rules).wear_text(wear.armor, steps, rules)
 
 
 def next_step_text(wear: Wear, rules: RuleSet) -> str:
-    """What the next step costs, as a sentence."""
+    """Return a sentence that says what the next step of wear takes and costs."""
     name = wear.armor.name
     if not name:
         return "No armor."
@@ -83,9 +84,9 @@ def next_step_text(wear: Wear, rules: RuleSet) -> str:
         return f"The {name} is broken."
     if not wear.left:
         return f"{name.capitalize()} never wears."
-    blows = max(1, wear.limit - wear.marks)
+    marks_left = max(1, wear.limit - wear.marks)
     one, several = _CAUSES[trigger_in_force(rules)] if rules.wear else ("mark", "marks")
-    lead = f"One {one} leaves" if blows == 1 else f"{blows} {several} leave"
+    lead = f"One {one} leaves" if marks_left == 1 else f"{marks_left} {several} leave"
     state = after_steps(wear, wear.steps + 1, rules)
     if not state[0].isalpha():  # a die or a penalty
         state = f"at {state}"

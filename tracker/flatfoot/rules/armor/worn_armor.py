@@ -14,7 +14,7 @@ SIZE_MODIFIERS = dict(zip(SIZES, (2, 1, 0, -1, -2, -4), strict=True))
 _LARGE_OR_BIGGER = SIZES[SIZES.index("large") :]
 NATURAL_RUNGS = (1, 3, 6, 8)  # the least natural armor that soaks d4, d6, d8 and 2d6
 _EVASION_SYSTEMS = ("soak", "save", "bypass")  # those whose defense is built on evasion; they import this module
-_LUMBERING = 8  # hit dice from which a B/X monster's AC is estimated to be all armor
+_ALL_ARMOR_HIT_DICE = 8  # hit dice from which a B/X monster's AC is estimated to be all armor
 
 
 class WornArmor(Struct, frozen=True):
@@ -36,20 +36,21 @@ def category(rung: int) -> Category:
 
 
 def armor_of(who: Combatant, rules: RuleSet) -> WornArmor:
+    """Return the combatant's armor when intact, worn or natural. AC that nothing else explains counts as armor."""
     creature = who.creature
-    rest = max(creature.remainder, 0)
+    unexplained_ac = max(creature.remainder, 0)
     if armor := rules.game.armor(creature):
-        magic = creature.armor_magic + rest
+        magic = creature.armor_magic + unexplained_ac
         rung = CATEGORIES.index(armor.category)
         name = creature.armor or ""
         return WornArmor(name, armor.bonus + magic, magic, armor.category, rung, wears=rung > 0, price=armor.price)
-    bonus = _armor_beside_evasion(who, rules) if _has_split_ac(who, rules) else creature.natural + rest
+    bonus = _armor_beside_evasion(who, rules) if _has_split_ac(who, rules) else creature.natural + unexplained_ac
     if not bonus:
         return WornArmor()
     rung = bisect_right(NATURAL_RUNGS, bonus)
     if creature.size in _LARGE_OR_BIGGER:
         rung = max(rung, CATEGORIES.index("medium"))
-    if creature.unnamed and rest:
+    if creature.unnamed and unexplained_ac:
         return WornArmor("unnamed armor", bonus, rung=rung)
     return WornArmor("natural armor", bonus, rung=rung, wears=True, natural=True, lacks=nimbleness(who, rules).lacks)
 
@@ -76,12 +77,12 @@ def nimbleness(who: Combatant, rules: RuleSet) -> Term:
         return Term(DODGE, "nimbleness", 0)
     if creature.nimbleness is not None or not _split_is_unknown(who, rules):
         return Term(DODGE, "nimbleness", creature.nimbleness or 0)
-    estimate = 0 if (creature.hd or 0) >= _LUMBERING else creature.remainder // 3
+    estimate = 0 if (creature.hd or 0) >= _ALL_ARMOR_HIT_DICE else creature.remainder // 3
     return Term(DODGE, "nimbleness", estimate, "evasion")
 
 
 def _split_is_unknown(who: Combatant, rules: RuleSet) -> bool:
-    """Whether this is a B/X monster of which nobody has said how much of its AC is armor."""
+    """Return whether this is a B/X monster of which nobody has said how much of its AC is armor."""
     creature = who.creature
     if creature.remainder <= 0 or creature.evasion is not None or creature.nimbleness is not None:
         return False
@@ -90,11 +91,14 @@ def _split_is_unknown(who: Combatant, rules: RuleSet) -> bool:
 
 
 def missing_fact(who: Combatant, fact: str) -> str:
-    """The fact to ask for, if a number that rests on `fact` is only a guess. A monster's block is taken as whole."""
+    """Return the fact to ask for, if a number that rests on `fact` is only a guess, or else "".
+
+    A monster's stat block is taken as complete.
+    """
     creature = who.creature
     if not who.character:
-        told = creature.armor or creature.natural or creature.scores or creature.evasion is not None
-        return "" if creature.ac is not None or told else "ac"
+        stated = creature.armor or creature.natural or creature.scores or creature.evasion is not None
+        return "" if creature.ac is not None or stated else "ac"
     if fact == "dex":
         return "" if "dex" in creature.scores or creature.inferred_dex is not None else fact
     if fact == "armor":
@@ -113,7 +117,7 @@ def missing_armor_fact(who: Combatant, rules: RuleSet) -> str:
 
 
 def dexterity(who: Combatant, rules: RuleSet, weight: Category = "none") -> Term:
-    """As much of the Dex modifier as the book allows in armor of this weight."""
+    """Return as much of the Dex modifier as the book allows in armor of this weight."""
     game = rules.game
     lacks = missing_fact(who, "dex") if game.dex_in(weight, 1) else ""
     return Term(DEX, "Dex", game.dex_in(weight, game.ability(who.creature, "dex")), lacks)
@@ -127,12 +131,13 @@ def size(who: Combatant, rules: RuleSet) -> Term:
     return Term(SIZE, "size", SIZE_MODIFIERS[who.creature.size] if rules.size else 0)
 
 
-def agility(who: Combatant) -> tuple[Term, Term]:
+def dodge_and_deflection(who: Combatant) -> tuple[Term, Term]:
+    """Return the dodge and deflection bonuses."""
     return Term(DODGE, "dodge", who.creature.dodge), Term(DEFLECTION, "deflection", who.creature.deflection)
 
 
 def defense_of(who: Combatant, rules: RuleSet, *terms: Term) -> Breakdown:
-    """10 and these terms, with what every defense has: a printed AC's shortfall, and the effects in force."""
+    """Return 10 plus these terms, with what every defense has: a printed AC's shortfall, and the effects in force."""
     passing = [
         Term(part, e.label, n, passing=True) for e in who.effects_in_force(rules) for part, n in e.defense.items()
     ]

@@ -1,4 +1,4 @@
-"""One attack against one target: what it rolls, what it must reach, and the blow that a hit becomes."""
+"""One attack against one target: what it rolls, what it must reach, and the damage of a hit or a crit."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,6 +17,8 @@ from flatfoot.rules.ruleset import RuleSet
 
 
 class AttackRoll(Struct, frozen=True):
+    """Everything that is known about one attack on one target before the d20 is rolled."""
+
     bonus: Dice  # added to the d20, with any dice from effects
     advantage: int
     defense: Breakdown
@@ -39,12 +41,13 @@ class AttackRoll(Struct, frozen=True):
         return self.can_crit and (self.sure_crit or face == 20)
 
     def blow(self, face: int | None, total: int | None) -> Damage:
-        blow = self.crit if self.crits(face) else self.hit
-        return blow if total is None else replace(blow, over=total - self.defense.total)
+        """Return the damage to roll for a hit with this d20 face and total."""
+        damage = self.crit if self.crits(face) else self.hit
+        return damage if total is None else replace(damage, over=total - self.defense.total)
 
 
 def attack_hits(face: int | None, over: int) -> bool:
-    """Whether an attack hits, when its total is `over` the defense."""
+    """Return whether an attack hits, when its total is `over` the defense."""
     return face == 20 or (face != 1 and over >= 0)
 
 
@@ -53,66 +56,67 @@ def d20(advantage: int) -> Dice:
 
 
 def attack_roll_for(
-    swing: Attack, attacker: Combatant, target: Combatant, rules: RuleSet, round_number: int
+    attack: Attack, attacker: Combatant, target: Combatant, rules: RuleSet, round_number: int
 ) -> AttackRoll:
-    attacker_effects = [] if swing.bare else attacker.effects_in_force(rules)
-    target_effects = [] if swing.bare else target.effects_in_force(rules)
-    flags = swing.flags if rules.touch else swing.flags - {"touch"}
+    """Work out the bonus, advantage, defense and damage of an attack on this target."""
+    attacker_effects = [] if attack.bare else attacker.effects_in_force(rules)
+    target_effects = [] if attack.bare else target.effects_in_force(rules)
+    flags = attack.flags if rules.touch else attack.flags - {"touch"}
     touch = "touch" in flags
-    caught = is_flat_footed_against(attacker, target, rules, round_number)
+    is_flat = is_flat_footed_against(attacker, target, rules, round_number)
 
-    meeting = defender = target
-    if not caught and not swing.bare:
-        meeting, defender = system_of(rules).defended(target, swing, rules)
-    numbers = defenses(meeting, rules)
-    defense = numbers.against(touch=touch, caught=caught)
-    if swing.cover:
-        defense = defense.plus(Term(COVER, "cover", swing.cover))
+    defending = defender = target
+    if not is_flat and not attack.bare:
+        defending, defender = system_of(rules).defended(target, attack, rules)
+    target_defenses = defenses(defending, rules)
+    defense = target_defenses.against(touch=touch, caught=is_flat)
+    if attack.cover:
+        defense = defense.plus(Term(COVER, "cover", attack.cover))
 
-    advantage = _lean(flags, attacker_effects, target_effects) if rules.game.advantage else 0
-    helpless = "ranged" not in flags and any(effect.melee_crits for effect in target_effects)
+    advantage = _advantage(flags, attacker_effects, target_effects) if rules.game.advantage else 0
+    auto_crit = "ranged" not in flags and any(effect.melee_crits for effect in target_effects)
     hit = Damage(
-        _damage(swing, attacker, target, attacker_effects, rules),
+        _hit_damage(attack, attacker, target, attacker_effects, rules),
         flags | {"advantage"} if advantage > 0 else flags,
-        weapon="" if swing.bare else swing.weapon,
-        completes=_added_to_a_total(swing, attacker, target, rules),
-        full_at=_maxima(system_of(rules).known(parse_damage(swing.known), swing, attacker, rules)),
+        weapon="" if attack.bare else attack.weapon,
+        completes=_added_to_a_total(attack, attacker, target, rules),
+        full_at=_full_damage_totals(system_of(rules).own_damage(parse_damage(attack.known), attack, attacker, rules)),
     )
     marks_from = None
-    if not touch and _miss_can_mark(hit, swing, target, rules):
-        marks_from = numbers.against(touch=True, caught=caught).total + swing.cover
+    if not touch and _miss_can_mark(hit, attack, target, rules):
+        marks_from = target_defenses.against(touch=True, caught=is_flat).total + attack.cover
     return AttackRoll(
-        _bonus(swing, attacker_effects),
+        _attack_bonus(attack, attacker_effects),
         advantage,
         defense,
-        defense_name(rules, touch=touch, caught=caught),
+        defense_name(rules, touch=touch, caught=is_flat),
         defender,
         can_crit=rules.crit != "none" and not target.creature.adamantine,
-        sure_crit="crit" in flags or helpless,
+        sure_crit="crit" in flags or auto_crit,
         hit=hit,
-        crit=replace(hit, parts=_crit_damage(hit.parts, swing, attacker, target, attacker_effects, rules), crit=True),
+        crit=replace(hit, parts=_crit_damage(hit.parts, attack, attacker, target, attacker_effects, rules), crit=True),
         marks_from=marks_from,
     )
 
 
-def _miss_can_mark(hit: Damage, swing: Attack, target: Combatant, rules: RuleSet) -> bool:
-    """A weapon whose damage nobody has given counts as physical."""
-    if not (rules.wear and rules.wear_trigger == "struck" and system_of(rules).armor_turns_blows):
+def _miss_can_mark(hit: Damage, attack: Attack, target: Combatant, rules: RuleSet) -> bool:
+    """Return whether a miss could mark the armor. A weapon whose damage nobody has given counts as physical."""
+    if not (rules.wear and rules.wear_trigger == "struck" and system_of(rules).armor_deflects):
         return False
-    unknown_weapon = not hit.parts and swing.with_weapon and not swing.harmless
+    unknown_weapon = not hit.parts and attack.with_weapon and not attack.harmless
     physical = unknown_weapon or any(part.physical for part in hit.parts)
     return physical and hit.attack and wear_of(target, rules).left
 
 
 def is_flat_footed_against(attacker: Combatant, target: Combatant, rules: RuleSet, round_number: int) -> bool:
-    """The target is flat-footed against this attacker."""
+    """Return whether the target is flat-footed against this attacker."""
     if flat_footed(target, rules, round_number):
         return True
     exempt = target.creature.overrides.flat_footed is False or attacker.id == target.id
     return rules.flat_footed and not exempt and attacker.has("hidden", rules)
 
 
-def _lean(flags: frozenset[str], attacker_effects: list[Effect], target_effects: list[Effect]) -> int:
+def _advantage(flags: frozenset[str], attacker_effects: list[Effect], target_effects: list[Effect]) -> int:
     advantages = [*called_advantage(flags), *(effect.attacks for effect in attacker_effects)]
     for effect in target_effects:
         if "ranged" in flags and effect.attacked_at_range is not None:
@@ -122,28 +126,29 @@ def _lean(flags: frozenset[str], attacker_effects: list[Effect], target_effects:
     return net_advantage(advantages)
 
 
-def _bonus(swing: Attack, effects: list[Effect]) -> Dice:
-    bonus = Dice((), swing.bonus or 0)
+def _attack_bonus(attack: Attack, effects: list[Effect]) -> Dice:
+    bonus = Dice((), attack.bonus or 0)
     for effect in effects:
         if effect.to_hit:
             bonus = bonus.plus(parse_dice(effect.to_hit))
     return bonus
 
 
-def _damage(
-    swing: Attack, attacker: Combatant, target: Combatant, effects: list[Effect], rules: RuleSet
+def _hit_damage(
+    attack: Attack, attacker: Combatant, target: Combatant, effects: list[Effect], rules: RuleSet
 ) -> DamageParts:
-    known = parse_damage(swing.known)
-    damage = parse_damage(swing.given) if swing.given else known
-    if swing.given and not swing.bare:
+    """Return an ordinary hit's damage, with what the armor system, the ticked extras and effects add."""
+    known = parse_damage(attack.known)
+    damage = parse_damage(attack.given) if attack.given else known
+    if attack.given and not attack.bare:
         damage = _typed_like(damage, known)
     if not damage:
         return damage
-    typed_total = _is_typed_total(swing, damage)
-    damage = system_of(rules).attack_damage(damage, swing, attacker, target, rules)
-    added = [rider.damage for rider in swing.extras if not rider.crit_only]
+    typed_total = _is_typed_total(attack, damage)
+    damage = system_of(rules).attack_damage(damage, attack, attacker, target, rules)
+    added = [rider.damage for rider in attack.extras if not rider.crit_only]
     if not typed_total:
-        added += [effect.to_damage for effect in effects if _adds_damage(effect, swing)]
+        added += [effect.to_damage for effect in effects if _adds_damage(effect, attack)]
     for text in added:
         for part in parse_damage(text):
             in_the_total = typed_total and part.type == UNTYPED  # as a sneak attack is
@@ -153,70 +158,70 @@ def _damage(
 
 
 def _crit_damage(
-    damage: DamageParts, swing: Attack, attacker: Combatant, target: Combatant, effects: list[Effect], rules: RuleSet
+    damage: DamageParts, attack: Attack, attacker: Combatant, target: Combatant, effects: list[Effect], rules: RuleSet
 ) -> DamageParts:
     """Return a crit's damage. A typed total is final, unless it is an ordinary roll of dice that are known."""
-    given = parse_damage(swing.given)
-    if not _is_typed_total(swing, given):
-        return damage + _crit_only(swing, damage)
-    if ORDINARY not in swing.flags or swing.bare or not swing.known:
+    given = parse_damage(attack.given)
+    if not _is_typed_total(attack, given):
+        return damage + _crit_only_damage(attack, damage)
+    if ORDINARY not in attack.flags or attack.bare or not attack.known:
         return damage
     totals, extras = damage[: len(given)], damage[len(given) :]
-    counted = tuple(rider for rider in swing.extras if all(p.type == UNTYPED for p in parse_damage(rider.damage)))
-    own = _damage(replace(swing, given="", extras=counted), attacker, target, effects, rules)
-    return _with_their_dice(totals, own) + extras + _crit_only(swing, damage)
+    counted = tuple(rider for rider in attack.extras if all(p.type == UNTYPED for p in parse_damage(rider.damage)))
+    own = _hit_damage(replace(attack, given="", extras=counted), attacker, target, effects, rules)
+    return _with_their_dice(totals, own) + extras + _crit_only_damage(attack, damage)
 
 
 def _with_their_dice(totals: DamageParts, own: DamageParts) -> DamageParts:
     """Give each typed total the attack's dice of its type. The first total stands for all other types too."""
     types = [part.type for part in totals]
-    behind = [Dice()] * len(totals)
+    dice_by_total = [Dice()] * len(totals)
     for part in own:
         n = types.index(part.type) if part.type in types else 0
-        behind[n] = behind[n].plus(part.dice)
-    pairs = zip(totals, behind, strict=True)
+        dice_by_total[n] = dice_by_total[n].plus(part.dice)
+    pairs = zip(totals, dice_by_total, strict=True)
     return tuple(replace(part, once=True, rolled_from=dice) if dice.added else part for part, dice in pairs)
 
 
 def _with_part(damage: DamageParts, part: DamagePart) -> DamageParts:
-    """Untyped dice, such as a sneak attack's, join the first part."""
+    """Return the damage with one more part. Untyped dice, such as a sneak attack's, join the first part."""
     if part.type == UNTYPED:
         return with_first_dice(damage, damage[0].dice.plus(part.dice))
     return (*damage, part)
 
 
-def _is_typed_total(swing: Attack, damage: DamageParts) -> bool:
-    return bool(swing.given) and not any(part.dice.groups for part in damage)
+def _is_typed_total(attack: Attack, damage: DamageParts) -> bool:
+    return bool(attack.given) and not any(part.dice.groups for part in damage)
 
 
-def _adds_damage(effect: Effect, swing: Attack) -> bool:
+def _adds_damage(effect: Effect, attack: Attack) -> bool:
     if effect.damage_needs == "weapon":
-        return swing.with_weapon
+        return attack.with_weapon
     if effect.damage_needs == "melee":
-        return swing.with_weapon and "ranged" not in swing.flags
+        return attack.with_weapon and "ranged" not in attack.flags
     return True
 
 
-def _added_to_a_total(swing: Attack, attacker: Combatant, target: Combatant, rules: RuleSet) -> int:
-    """What the system adds to any total that the table calls, found by calling 0."""
-    (part,) = system_of(rules).attack_damage((DamagePart(Dice()),), replace(swing, given="0"), attacker, target, rules)
+def _added_to_a_total(attack: Attack, attacker: Combatant, target: Combatant, rules: RuleSet) -> int:
+    """Return what the armor system adds to any total that the table calls, found by calling 0."""
+    (part,) = system_of(rules).attack_damage((DamagePart(Dice()),), replace(attack, given="0"), attacker, target, rules)
     return part.dice.modifier
 
 
-def _crit_only(swing: Attack, damage: DamageParts) -> DamageParts:
-    """Dice that only a crit adds are rolled once and never maximized."""
-    riders = (rider for rider in (*swing.riders, *swing.extras) if rider.crit_only)
+def _crit_only_damage(attack: Attack, damage: DamageParts) -> DamageParts:
+    """Return the dice that only a crit adds. They are rolled once and never maximized."""
+    riders = (rider for rider in (*attack.riders, *attack.extras) if rider.crit_only)
     parts = (part for rider in riders for part in _typed_like(parse_damage(rider.damage), damage))
     return tuple(replace(part, once=True) for part in parts)
 
 
 def _typed_like(damage: DamageParts, model: DamageParts) -> DamageParts:
-    """Untyped parts take the type of the attack's own first part."""
+    """Return the damage with its untyped parts given the type of the first part of `model`."""
     return tuple(replace(p, type=model[0].type) if model and p.type == UNTYPED else p for p in damage)
 
 
-def _maxima(known: DamageParts) -> tuple[int, ...]:
-    """The totals that show its physical dice at their maximum: those parts alone, or all of it."""
+def _full_damage_totals(known: DamageParts) -> tuple[int, ...]:
+    """Return the totals that show the physical dice at their maximum: those parts alone, or all parts."""
     physical = [part.dice for part in known if part.physical]
     if not any(dice.added for dice in physical):
         return ()

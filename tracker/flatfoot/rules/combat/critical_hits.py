@@ -1,4 +1,4 @@
-"""The five formulas for a critical hit."""
+"""A critical hit's damage, under each of the five formulas."""
 
 from flatfoot.rules.damage import DamagePart
 from flatfoot.rules.damage_roll import DamageRoll
@@ -7,7 +7,10 @@ from flatfoot.rules.ruleset import Formula
 
 
 def apply_crit_formula(part: DamagePart, formula: Formula) -> DamageRoll:
-    """A subtracted die is a modifier, and a part with no dice is a total that was already rolled."""
+    """Return what to roll for one part of a crit's damage.
+
+    A subtracted die is a modifier, and a part with no dice is a total that was already rolled.
+    """
     if part.rolled_from and formula != "none":
         return _from_ordinary_roll(part.dice.modifier, part.rolled_from, part.type, formula)
     dice = part.dice
@@ -39,7 +42,7 @@ def _from_ordinary_roll(total: int, dice: Dice, kind: str, formula: Formula) -> 
 
 
 def _doubled(dice: Dice) -> Dice:
-    """Each added group is rolled again, right after itself."""
+    """Return the dice with each added group repeated right after itself."""
     groups = []
     for group in dice.groups:
         groups += [group, group] if group.sign > 0 else [group]

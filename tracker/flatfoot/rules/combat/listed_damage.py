@@ -23,7 +23,7 @@ def listed_damage(action: Action, who: Combatant, rules: RuleSet) -> str:
     """Return what to roll for this attack, so that the result can be typed as its total."""
     book = action.attack.damage if action.attack else ""
     damage = parse_damage(book)
-    changed = _in_force(damage, action, who, rules) if damage else damage
+    changed = _under_rules(damage, action, who, rules) if damage else damage
     return book if changed == damage else damage_text(changed)
 
 
@@ -45,7 +45,7 @@ def with_listed_damage(text: str, action: Action, who: Combatant, rules: RuleSet
             sentence_end = f"{text}. ".find(". ", found.end())
         elif not (found["alternative"] and found.start() < (sentence_end or 0)):
             return found[0]
-        dice = _in_force((DamagePart(dice, first.type),), action, who, rules)[0].dice
+        dice = _under_rules((DamagePart(dice, first.type),), action, who, rules)[0].dice
         average = f"{dice.average} (" if found["average"] else ""
         return f"{found['alternative'] or ''}{average}{dice}"
 
@@ -53,6 +53,6 @@ def with_listed_damage(text: str, action: Action, who: Combatant, rules: RuleSet
     return f"{text} Under these rules: {listed}." if sentence_end is None else converted
 
 
-def _in_force(damage: DamageParts, action: Action, who: Combatant, rules: RuleSet) -> DamageParts:
-    """As the table calls it: `add-proficiency` adds its bonus to a typed total, so it is left out here."""
-    return system_of(rules).known(damage, replace(attack_of(action), bare=True), who, rules)
+def _under_rules(damage: DamageParts, action: Action, who: Combatant, rules: RuleSet) -> DamageParts:
+    """Return the damage as the table calls it. `add-proficiency` adds its bonus to a typed total, so it is left out."""
+    return system_of(rules).own_damage(damage, replace(attack_of(action), bare=True), who, rules)

@@ -26,13 +26,16 @@ class D20Check(Struct, frozen=True):
     bonus: Dice
     advantage: int = 0
     target: int = 0
-    fails: bool = False  # by itself, with no roll
+    fails: bool = False  # automatically, with no roll
 
 
 def saving_throw(
     who: Combatant, ability: str, dc: int | None, rules: RuleSet, cover: int = 0, flags: frozenset[str] = frozenset()
 ) -> D20Check:
-    """With no DC, a B/X category has its own target number. An ability of "" is a death save."""
+    """Return what a combatant rolls for a save.
+
+    With no DC, a B/X category has its own target number. An ability of "" is a death save.
+    """
     creature, effects = who.creature, who.effects_in_force(rules)
     bonus = Dice()
     if ability not in BX_SAVES:
@@ -51,7 +54,7 @@ def saving_throw(
 
 
 def save_bonus_text(who: Combatant, ability: str, check: D20Check) -> str:
-    """With a question mark if nobody has given the save or its score."""
+    """Return the save's signed bonus, with a question mark if nobody has given the save or its score."""
     known = ability in (*BX_SAVES, *who.creature.saves, *who.creature.scores)
     sign = "" if str(check.bonus).startswith("-") else "+"
     return f"{sign}{check.bonus}" if known else f"{sign}{check.bonus}?"
@@ -63,7 +66,7 @@ def bx_target(creature: Creature, category: str) -> int:
 
 
 def share_taken(who: Combatant, ability: str, rules: RuleSet, *, half: bool, passed: bool) -> str:
-    """How much of a save's damage lands: "full", "half" or "none". Evasion moves a Dex save for half one better."""
+    """Return how much of a save's damage is taken: "full", "half" or "none". Evasion improves a Dex save for half."""
     evades = half and ability == "dex" and who.creature.action("Evasion") and not who.has("incapacitated", rules)
     if evades:
         return "none" if passed else "half"

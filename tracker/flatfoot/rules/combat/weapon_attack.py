@@ -21,7 +21,7 @@ def weapon_action(name: str, creature: Creature, rules: RuleSet, *, thrown: bool
     dice = parse_dice(unarmed_dice or weapon.games.get(game.key, weapon.dice))
     monk = key == "unarmed" and creature.class_name == "monk" and game.martial_arts_die > 0
     if monk:
-        dice = max(dice, _martial_arts(creature, game), key=lambda dice: dice.highest)
+        dice = max(dice, _martial_arts_die(creature, game), key=lambda dice: dice.highest)
 
     strength, dex = game.ability(creature, "str"), game.ability(creature, "dex")
     thrown = thrown and "thrown" in traits
@@ -36,13 +36,13 @@ def weapon_action(name: str, creature: Creature, rules: RuleSet, *, thrown: bool
     if game.ranged_damage_modifier or not ranged:
         dice = dice.plus(modifier)
 
-    held: dict[Form, bool] = {"ranged": ranged, "magic": magic != 0, "firearm": "firearm" in traits}
-    forms = tuple(form for form, holds in held.items() if holds)
+    applies: dict[Form, bool] = {"ranged": ranged, "magic": magic != 0, "firearm": "firearm" in traits}
+    forms = tuple(form for form, holds in applies.items() if holds)
     attack = AttackStats(game.attack_bonus(creature) + modifier + magic, f"{dice} {weapon.type}", forms)
     return Action(key.capitalize() + (f" {magic:+}" if magic else ""), attack=attack)
 
 
-def _martial_arts(monk: Creature, game: Edition) -> Dice:
-    """The die grows one size at levels 5, 11 and 17."""
+def _martial_arts_die(monk: Creature, game: Edition) -> Dice:
+    """Return a monk's unarmed die, which grows one size at levels 5, 11 and 17."""
     sizes_up = ((monk.level or 1) + 1) // 6
     return die(game.martial_arts_die + 2 * sizes_up)

@@ -1,0 +1,1 @@
+"""Stat blocks and character sheets, with their actions, classes and gear."""

@@ -84,12 +84,12 @@ class Action(Record, frozen=True):
 
     @property
     def rolls(self) -> bool:
-        """The program can resolve it against a target."""
+        """Whether the program can resolve it against a target."""
         return bool(self.attack or self.save or self.damage or self.routine)
 
     @property
     def forms(self) -> frozenset[str]:
-        """Those of its attack, and for a spell that it is one, whatever it rolls."""
+        """The forms of its attack, plus "spell" for any spell, whatever it rolls."""
         forms = frozenset(self.attack.forms if self.attack else ())
         return forms | {"spell"} if self.kind == "spell" else forms
 
@@ -101,6 +101,6 @@ class Action(Record, frozen=True):
 
     @property
     def darts(self) -> int:
-        """Magic missile's damage is that of all its darts, each of which is one die plus 1."""
+        """The number of darts of a magic missile, or 0. Its damage is that of all darts, each one die plus 1."""
         parts = parse_damage(self.damage) if self.name.casefold() == "magic missile" else ()
         return parts[0].dice.count if len(parts) == 1 and parts[0].dice.count == parts[0].dice.modifier else 0

@@ -43,12 +43,12 @@ def class_of(creature: Creature) -> CharacterClass | None:
 
 
 def bx_class(name: str | None) -> BxClass:
-    """Whoever has no class fights and saves as a fighter."""
+    """Return the B/X class that a class plays as. Whoever has no class fights and saves as a fighter."""
     known = classes().get(name or "")
     return _bx_classes()[known.bx if known else "fighter"]
 
 
 def bx_saves(class_name: str | None, level: int) -> dict[str, int]:
-    """The five target numbers. Level 0 is a normal human."""
+    """Return the target numbers of the five B/X saves. Level 0 is a normal human."""
     plays_as = bx_class(class_name)
     return dict(zip(BX_SAVES, plays_as.saves[plays_as.rank(level)] if level else NORMAL_HUMAN_SAVES, strict=True))

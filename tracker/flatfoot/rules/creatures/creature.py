@@ -47,7 +47,7 @@ class Overrides(Record, frozen=True):
 
 
 class Creature(Record, frozen=True):
-    """None, or a missing key, means that nobody stated the fact."""
+    """A monster's or character's stated facts. None, or a missing key, means that nobody stated the fact."""
 
     name: str
     source: str = ""  # a bundled source's key, or empty for the GM's own
@@ -73,7 +73,7 @@ class Creature(Record, frozen=True):
     saves: dict[str, Number] = {}  # a bonus for an ability, a target number for a B/X category
     morale: Count | None = None
 
-    ac: Number | None = None  # as printed or called, ascending; `printed.split` turns it into the parts below
+    ac: Number | None = None  # as printed or called, ascending; `split_ac` turns it into the parts below
     armor: str | None = None  # a key of the armor table, which has "none"
     armor_magic: Number = 0
     adamantine: bool = False
@@ -116,13 +116,13 @@ class Creature(Record, frozen=True):
         return sorted((action for action in self.actions if action.attack), key=lambda a: a.kind != "action")
 
     def action(self, name: str) -> Action | None:
-        """The entry of that name, preferring one that rolls."""
+        """Return the entry of that name, preferring one that rolls."""
         named = [action for action in self.actions if action.name.casefold() == name.casefold()]
         return max(named, key=lambda action: action.rolls, default=None)
 
     @property
     def printed_hit_dice(self) -> tuple[int, int]:
-        """Their number and their sides, or zeros."""
+        """The number and the sides of its printed hit dice, or zeros."""
         groups = parse_dice(self.hit_dice or "0").groups
         return (sum(group.count for group in groups), groups[0].sides) if groups else (0, 0)
 

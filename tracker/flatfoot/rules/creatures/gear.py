@@ -41,7 +41,7 @@ def weapons() -> dict[str, Weapon]:
 
 
 def find_armor(text: str) -> tuple[str, int] | None:
-    """The table's key and the magic bonus, from a name such as "+1 Studded Leather Armor"."""
+    """Return the table's key and the magic bonus for a name such as "+1 Studded Leather Armor"."""
     return _find(text, _armor_names())
 
 
@@ -52,16 +52,16 @@ def find_weapon(text: str) -> tuple[str, int] | None:
 
 def _find(text: str, names: dict[str, str]) -> tuple[str, int] | None:
     magic = _MAGIC.search(text)
-    key = names.get(_squeezed(_MAGIC.sub("", text)))
+    key = names.get(_lookup_key(_MAGIC.sub("", text)))
     return (key, int(magic[0]) if magic else 0) if key else None
 
 
-def _squeezed(name: str) -> str:
+def _lookup_key(name: str) -> str:
     return re.sub(r"[\W_]|armou?r", "", name.lower())
 
 
 def _names(gear: Mapping[str, Armor | Weapon]) -> dict[str, str]:
-    return {_squeezed(name): key for key, item in gear.items() for name in (key, *item.aliases)}
+    return {_lookup_key(name): key for key, item in gear.items() for name in (key, *item.aliases)}
 
 
 @cache

@@ -1,0 +1,1 @@
+"""The armor systems, one to a file. `ArmorClass` is their base class, and `registry` lists them."""

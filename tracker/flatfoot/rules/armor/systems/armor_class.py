@@ -48,9 +48,9 @@ class ArmorClass:
     figure_field = ""  # the field that overrides that column
     options: tuple[str, ...] = ("size", "light-cap")
     fields: tuple[str, ...] = ()  # facts that only this system uses
-    dice_decide = False  # armor meets what the damage dice show, so a total tells it nothing
+    dice_decide = False  # armor is compared with what the damage dice show, so a total is not enough
     printed = True  # its defense is the AC that books print and players call
-    armor_turns_blows = True  # armor is part of the defense, so a miss may have struck it
+    armor_deflects = True  # armor is part of the defense, so a miss may have struck it
     scale = 1  # book hit points to one of its own
     subtracts_dr = True
     throws_with_dex = False  # a thrown weapon may use Dex
@@ -58,6 +58,7 @@ class ArmorClass:
     # Defenses
 
     def defense(self, who: Combatant, rules: RuleSet) -> Breakdown:
+        """Return the number that an ordinary attack must reach."""
         creature, armor = who.creature, armor_of(who, rules)
         dex = parts.dexterity(who, rules, armor.weight)
         if armor.weight == "light" and rules.light_cap != "off":
@@ -65,32 +66,35 @@ class ArmorClass:
         ability = unarmored_ability(creature, rules.game)
         unarmored = Term(ability, ability.capitalize(), rules.game.ability(creature, ability))
         armored = self.armor_terms(who, armor)
-        return parts.defense_of(who, rules, *armored, dex, parts.shield(who, rules), *parts.agility(who), unarmored)
+        return parts.defense_of(
+            who, rules, *armored, dex, parts.shield(who, rules), *parts.dodge_and_deflection(who), unarmored
+        )
 
-    def touched(self, defense: Breakdown, who: Combatant, rules: RuleSet) -> Breakdown:
+    def touch_defense(self, defense: Breakdown, who: Combatant, rules: RuleSet) -> Breakdown:
+        """Return the defense against a touch attack."""
         bare = defense.without(ARMOR, WEAR, SHIELD, CON, DEX)
         return bare.plus(parts.dexterity(who, rules), parts.size(who, rules))
 
-    def caught(self, defense: Breakdown, who: Combatant, rules: RuleSet) -> Breakdown:
-        """Being caught off guard never raises a defense."""
-        still = defense.only(*ALWAYS, ARMOR, WEAR, SHIELD).plus(parts.size(who, rules))
-        return min(still, defense, key=total)
+    def flat_footed_defense(self, defense: Breakdown, who: Combatant, rules: RuleSet) -> Breakdown:
+        """Return the defense when flat-footed, which is never the higher one."""
+        without_agility = defense.only(*ALWAYS, ARMOR, WEAR, SHIELD).plus(parts.size(who, rules))
+        return min(without_agility, defense, key=total)
 
     def armor_terms(self, who: Combatant, armor: WornArmor) -> tuple[Term, Term]:
-        worn = min(who.steps, max(armor.bonus, 0)) if armor.wears else 0
-        return Term(ARMOR, armor.name or "armor", armor.bonus, parts.missing_fact(who, "armor")), Term(
-            WEAR, "wear", -worn
-        )
+        worn_off = min(who.steps, max(armor.bonus, 0)) if armor.wears else 0
+        intact = Term(ARMOR, armor.name or "armor", armor.bonus, parts.missing_fact(who, "armor"))
+        return intact, Term(WEAR, "wear", -worn_off)
 
-    def defended(self, who: Combatant, swing: Attack, rules: RuleSet) -> tuple[Combatant, Combatant]:
-        """The target as it meets this attack, and as it is afterwards, hit or miss."""
+    def defended(self, who: Combatant, attack: Attack, rules: RuleSet) -> tuple[Combatant, Combatant]:
+        """Return the target as it meets this attack, and as it is afterwards, hit or miss."""
         return who, who
 
     def figure(self, who: Combatant, rules: RuleSet) -> ArmorFigure | None:
+        """Return what the grid's armor column shows, if the system has one."""
         return None
 
     def badges(self, who: Combatant, rules: RuleSet) -> dict[str, str]:
-        """State that it keeps between blows, for the grid to show, each with what it means."""
+        """Return labels for the state that the system keeps between hits, each with its explanation."""
         return {}
 
     # Hit points
@@ -99,56 +103,62 @@ class ArmorClass:
         return None if who.creature.hp is None else Breakdown((Term(BASE, "maximum", who.creature.hp),))
 
     def healing(self, dice: Dice) -> Dice:
-        """What is rolled for healing or temporary hit points that the book gives as `dice`."""
+        """Return what is rolled for healing or temporary hit points that the book gives as `dice`."""
         return dice
 
     def hit_die(self, who: Combatant, rules: RuleSet) -> Dice | None:
-        """What one hit die heals. None if neither a class nor a stat block gives the die."""
+        """Return what one hit die heals, or None if neither a class nor a stat block gives the die."""
         sides = rules.game.resting_die(who.creature)
         return die(sides).plus(rules.game.ability(who.creature, "con")) if sides else None
 
     # Damage
 
     def unarmed(self, weapon: str) -> str | None:
-        """Its own dice for an unarmed strike."""
+        """Return the system's own dice for an unarmed strike, if it has any."""
         return None
 
     def attack_damage(
-        self, damage: DamageParts, swing: Attack, attacker: Combatant, target: Combatant, rules: RuleSet
+        self, damage: DamageParts, attack: Attack, attacker: Combatant, target: Combatant, rules: RuleSet
     ) -> DamageParts:
-        """The damage of an attack, with what the system changes about it."""
+        """Return an attack's damage, with what the system changes about it."""
         return damage
 
-    def known(self, damage: DamageParts, swing: Attack, attacker: Combatant, rules: RuleSet) -> DamageParts:
-        """The attacker's own dice, as a typed total is compared with them."""
+    def own_damage(self, damage: DamageParts, attack: Attack, attacker: Combatant, rules: RuleSet) -> DamageParts:
+        """Return the attacker's own damage dice under this system, to list or to compare with a typed total."""
         return damage
 
     def total_note(self, rules: RuleSet) -> str:
-        """What a weapon's typed total is taken to include."""
+        """Return a note on what a weapon's typed total is taken to include."""
         return ""
 
-    def thrown(self, damage_rolls: Sequence[DamageRoll], blow: Damage, rules: RuleSet) -> Sequence[DamageRoll]:
+    def adjust_damage_rolls(
+        self, damage_rolls: Sequence[DamageRoll], damage: Damage, rules: RuleSet
+    ) -> Sequence[DamageRoll]:
+        """Return the damage rolls with the system's last changes, made after the crit formula."""
         return damage_rolls
 
-    def armor_reduction(self, who: Combatant, blow: Damage, rules: RuleSet) -> ArmorReduction:
+    def armor_reduction(self, who: Combatant, damage: Damage, rules: RuleSet) -> ArmorReduction:
+        """Return what the target's armor takes off this damage."""
         return ArmorReduction()
 
-    def divisor(self, who: Combatant, blow: Damage, rules: RuleSet) -> int:
+    def divisor(self, who: Combatant, damage: Damage, rules: RuleSet) -> int:
+        """Return what the damage is divided by to give the hit points lost."""
         return 1
 
     def defers(self, rules: RuleSet) -> bool:
-        """An attacker's hits wait for the end of its turn, to be divided together."""
+        """Return whether an attacker's hits wait for the end of its turn, to be divided together."""
         return False
 
     def exposes(self, rules: RuleSet) -> bool:
-        """A weapon hit helps later attacks on the same target."""
+        """Return whether a weapon hit helps later attacks on the same target."""
         return False
 
     # Wear
 
     def most_steps(self, armor: WornArmor) -> int:
+        """Return the steps of wear that break this armor."""
         return armor.bonus
 
-    def worn(self, armor: WornArmor, steps: int, rules: RuleSet) -> str:
-        """What this many steps leave of the armor, in a word or two."""
+    def wear_text(self, armor: WornArmor, steps: int, rules: RuleSet) -> str:
+        """Return what this many steps of wear leave of the armor, in a word or two."""
         return f"−{steps}"

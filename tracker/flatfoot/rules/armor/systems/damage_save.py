@@ -1,4 +1,4 @@
-"""The damage save: armor stops all of a blow's physical damage, or none."""
+"""The damage save: armor stops all of a hit's physical damage, or none."""
 
 from flatfoot.rules.armor.systems.armor_class import ArmorFigure
 from flatfoot.rules.armor.systems.evasion import Evasion
@@ -23,6 +23,7 @@ class DamageSave(Evasion):
     options = (*Evasion.options, "save-light", "save-medium", "save-heavy")
 
     def needs(self, who: Combatant, rules: RuleSet) -> int | None:
+        """Return the d20 roll that the armor's save needs, or None with no armor."""
         table = {"light": rules.save_light, "medium": rules.save_medium, "heavy": rules.save_heavy}
         return table.get(self.protects_as(who, rules))
 
@@ -33,8 +34,8 @@ class DamageSave(Evasion):
         detail = f"As {self.protects_as(who, rules)} armor, it stops all physical damage on a d20 of {needs} or more."
         return ArmorFigure(f"{needs}+", detail, missing_armor_fact(who, rules))
 
-    def armor_reduction(self, who: Combatant, blow: Damage, rules: RuleSet) -> ArmorReduction:
+    def armor_reduction(self, who: Combatant, damage: Damage, rules: RuleSet) -> ArmorReduction:
         needs = self.needs(who, rules)
-        if needs is None or "touch" in blow.flags:
+        if needs is None or "touch" in damage.flags:
             return ArmorReduction()
         return AllOrNothing(f"damage save ({needs}+)", die(20), needs=needs)

@@ -38,7 +38,7 @@ class Bypass(Evasion):
         detail = f"As {self.protects_as(who, rules)} armor it stops {dr}; {dr // 2} from 10 over, none from 20 over."
         return ArmorFigure(str(dr), detail, missing_armor_fact(who, rules))
 
-    def armor_reduction(self, who: Combatant, blow: Damage, rules: RuleSet) -> ArmorReduction:
-        if "touch" in blow.flags or blow.over >= 20:
+    def armor_reduction(self, who: Combatant, damage: Damage, rules: RuleSet) -> ArmorReduction:
+        if "touch" in damage.flags or damage.over >= 20:
             return ArmorReduction(marks=False)
-        return ArmorReduction("armor DR", Dice((), self.dr(who, rules) // (2 if blow.over >= 10 else 1)))
+        return ArmorReduction("armor DR", Dice((), self.dr(who, rules) // (2 if damage.over >= 10 else 1)))

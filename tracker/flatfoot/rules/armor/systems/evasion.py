@@ -1,4 +1,4 @@
-"""What the systems share in which armor does not stop an attack from hitting."""
+"""Base classes for the systems in which armor does not stop an attack from hitting."""
 
 from flatfoot.rules.armor import worn_armor as parts
 from flatfoot.rules.armor.systems.armor_class import ArmorClass
@@ -14,12 +14,12 @@ from flatfoot.rules.ruleset import RuleSet
 
 class ArmorDoesNotDeflect(ArmorClass):
     printed = False
-    armor_turns_blows = False
+    armor_deflects = False
 
-    def touched(self, defense: Breakdown, who: Combatant, rules: RuleSet) -> Breakdown:
+    def touch_defense(self, defense: Breakdown, who: Combatant, rules: RuleSet) -> Breakdown:
         return defense.without(SHIELD, ARMOR)
 
-    def caught(self, defense: Breakdown, who: Combatant, rules: RuleSet) -> Breakdown:
+    def flat_footed_defense(self, defense: Breakdown, who: Combatant, rules: RuleSet) -> Breakdown:
         return Breakdown(tuple(t for t in defense.terms if t.kind not in (DEX, DODGE) or t.value < 0))
 
 
@@ -33,13 +33,13 @@ class Evasion(ArmorDoesNotDeflect):
     def defense(self, who: Combatant, rules: RuleSet) -> Breakdown:
         creature = who.creature
         dex, nimble = parts.dexterity(who, rules), parts.nimbleness(who, rules)
-        evasion = parts.defense_of(who, rules, dex, nimble, *parts.agility(who))
+        evasion = parts.defense_of(who, rules, dex, nimble, *parts.dodge_and_deflection(who))
         if creature.evasion is not None:
             own = sum(term.value for term in evasion.terms if not term.passing)
             in_place_of_dex = not who.character and creature.ac is not None and "dex" not in creature.scores
             if in_place_of_dex:
                 nimble = Term(DODGE, "as given", creature.evasion - own + nimble.value)
-                evasion = parts.defense_of(who, rules, nimble, *parts.agility(who))
+                evasion = parts.defense_of(who, rules, nimble, *parts.dodge_and_deflection(who))
             else:
                 evasion = evasion.certain().plus(Term(PENALTY, "as given", creature.evasion - own))
         if rules.bulky:
@@ -48,16 +48,16 @@ class Evasion(ArmorDoesNotDeflect):
         return evasion
 
     def attack_damage(
-        self, damage: DamageParts, swing: Attack, attacker: Combatant, target: Combatant, rules: RuleSet
+        self, damage: DamageParts, attack: Attack, attacker: Combatant, target: Combatant, rules: RuleSet
     ) -> DamageParts:
-        return damage if swing.given else self.known(damage, swing, attacker, rules)
+        return damage if attack.given else self.own_damage(damage, attack, attacker, rules)
 
-    def known(self, damage: DamageParts, swing: Attack, attacker: Combatant, rules: RuleSet) -> DamageParts:
-        """With `hit-die-damage`, a character's weapons roll its class hit die."""
-        if not (rules.hit_die_damage and attacker.character and swing.with_weapon):
+    def own_damage(self, damage: DamageParts, attack: Attack, attacker: Combatant, rules: RuleSet) -> DamageParts:
+        """Return the attacker's own dice. With `hit-die-damage`, a character's weapons roll its class hit die."""
+        if not (rules.hit_die_damage and attacker.character and attack.with_weapon):
             return damage
         sides = rules.game.hit_die(attacker.creature)
-        traits = weapons()[swing.weapon].traits if swing.weapon else ()
+        traits = weapons()[attack.weapon].traits if attack.weapon else ()
         if not sides or "unarmed" in traits or not damage or not damage[0].dice.groups:
             return damage
         rolls_two = "two-handed" in traits or attacker.creature.paired
@@ -67,9 +67,10 @@ class Evasion(ArmorDoesNotDeflect):
     def most_steps(self, armor: WornArmor) -> int:
         return min(armor.rung, 3)
 
-    def worn(self, armor: WornArmor, steps: int, rules: RuleSet) -> str:
+    def wear_text(self, armor: WornArmor, steps: int, rules: RuleSet) -> str:
         return f"as {category(self.most_steps(armor) - steps)}"
 
     def protects_as(self, who: Combatant, rules: RuleSet) -> Category:
+        """Return the category that the armor counts as, after wear."""
         armor = armor_of(who, rules)
         return category(self.most_steps(armor) - (who.steps if armor.wears else 0))

@@ -15,14 +15,19 @@ from flatfoot.rules.damage_roll import Amount, ArmorReduction, Damage, DamageRol
 from flatfoot.rules.ruleset import RuleSet
 
 
-class Plating(ArmorReduction, frozen=True):
+class ArmorFactor(ArmorReduction, frozen=True):
+    """Physical damage is its average if the dice beat the factor, and otherwise 0."""
+
     factor: int = 0
 
     def landed(self, damage_rolls: Sequence[DamageRoll], amounts: list[Amount], dice_total: Amount) -> list[Amount]:
         if not any(damage_roll.normal for damage_roll in damage_rolls if damage_roll.physical):
             return amounts
-        through = dice_total > self.factor
-        return [t.average * through if t.physical else amount for t, amount in zip(damage_rolls, amounts, strict=True)]
+        penetrates = dice_total > self.factor
+        return [
+            roll.average * penetrates if roll.physical else amount
+            for roll, amount in zip(damage_rolls, amounts, strict=True)
+        ]
 
 
 class Penetration(Evasion):
@@ -49,9 +54,9 @@ class Penetration(Evasion):
             lacks = parts.missing_fact(who, "dex") or parts.missing_fact(who, "level")
         return parts.defense_of(who, rules, Term(DODGE, "defense points", self.points(who, rules), lacks))
 
-    def defended(self, who: Combatant, swing: Attack, rules: RuleSet) -> tuple[Combatant, Combatant]:
+    def defended(self, who: Combatant, attack: Attack, rules: RuleSet) -> tuple[Combatant, Combatant]:
         left = self.points(who, rules)
-        spend = left if swing.spend is None else min(swing.spend, left)
+        spend = left if attack.spend is None else min(attack.spend, left)
         return (
             replace(who, points_spent=self.pool(who, rules) - spend),
             replace(who, points_spent=who.points_spent + spend),
@@ -71,14 +76,14 @@ class Penetration(Evasion):
         meaning = "an attack on it rolls against 10 + the defense points that it spends, which refill on its turn"
         return {f"Points {self.points(who, rules)}/{self.pool(who, rules)}": meaning}
 
-    def known(self, damage: DamageParts, swing: Attack, attacker: Combatant, rules: RuleSet) -> DamageParts:
+    def own_damage(self, damage: DamageParts, attack: Attack, attacker: Combatant, rules: RuleSet) -> DamageParts:
         return damage
 
-    def armor_reduction(self, who: Combatant, blow: Damage, rules: RuleSet) -> ArmorReduction:
-        if not blow.attack:
+    def armor_reduction(self, who: Combatant, damage: Damage, rules: RuleSet) -> ArmorReduction:
+        if not damage.attack:
             return ArmorReduction()
         changes = "penetrates, for its average"
-        if blow.crit or "touch" in blow.flags:
-            return Plating(changes=changes, factor=-1)  # any roll beats it
+        if damage.crit or "touch" in damage.flags:
+            return ArmorFactor(changes=changes, factor=-1)  # any roll beats it
         factor = self.factor(who, rules)
-        return Plating(changes=changes, repels=f"the dice do not beat factor {factor}", factor=factor)
+        return ArmorFactor(changes=changes, repels=f"the dice do not beat factor {factor}", factor=factor)

@@ -38,7 +38,7 @@ class Scaling(ArmorDoesNotDeflect):
         lacks = parts.missing_fact(who, "armor") or parts.missing_fact(who, "class") or parts.missing_fact(who, "level")
         trained = Term(TRAINING, "proficiency", bonus, lacks)
         dex = parts.dexterity(who, rules, weight)
-        return parts.defense_of(who, rules, dex, trained, parts.shield(who, rules), *parts.agility(who))
+        return parts.defense_of(who, rules, dex, trained, parts.shield(who, rules), *parts.dodge_and_deflection(who))
 
     def armor_value(self, who: Combatant, rules: RuleSet, flags: frozenset[str] = frozenset()) -> Breakdown:
         value = _toughness(who, flags).plus(*self.armor_terms(who, armor_of(who, rules)))
@@ -88,13 +88,13 @@ class Scaling(ArmorDoesNotDeflect):
         return "1d6" if weapon == "gauntlet" else "1d4"
 
     def attack_damage(
-        self, damage: DamageParts, swing: Attack, attacker: Combatant, target: Combatant, rules: RuleSet
+        self, damage: DamageParts, attack: Attack, attacker: Combatant, target: Combatant, rules: RuleSet
     ) -> DamageParts:
-        """Weapon damage adds proficiency to its first part. A typed total is taken to include it."""
-        if not swing.with_weapon or not damage or swing.bare:
+        """Add proficiency to a weapon's first damage part. A typed total is taken to include it."""
+        if not attack.with_weapon or not damage or attack.bare:
             return damage
         dice = damage[0].dice
-        typed_total = swing.given and not dice.groups
+        typed_total = attack.given and not dice.groups
         if rules.add_proficiency or not typed_total:
             dice = dice.plus(attacker.creature.proficiency_bonus)
         if self.exposes(rules) and target.exposed_by and dice.added:
@@ -102,37 +102,39 @@ class Scaling(ArmorDoesNotDeflect):
             dice = dice.replacing(dice.groups.index(first), first, Group(1, first.sides))
         return with_first_dice(damage, dice)
 
-    def known(self, damage: DamageParts, swing: Attack, attacker: Combatant, rules: RuleSet) -> DamageParts:
-        if not swing.with_weapon or not damage or (swing.bare and rules.add_proficiency):
+    def own_damage(self, damage: DamageParts, attack: Attack, attacker: Combatant, rules: RuleSet) -> DamageParts:
+        if not attack.with_weapon or not damage or (attack.bare and rules.add_proficiency):
             return damage
         return with_first_dice(damage, damage[0].dice.plus(attacker.creature.proficiency_bonus))
 
     def total_note(self, rules: RuleSet) -> str:
         return "proficiency is added to it" if rules.add_proficiency else "proficiency included"
 
-    def thrown(self, damage_rolls: Sequence[DamageRoll], blow: Damage, rules: RuleSet) -> Sequence[DamageRoll]:
-        """With advantage, the largest die is rolled twice and the better kept."""
-        if not rules.damage_advantage or "advantage" not in blow.flags:
+    def adjust_damage_rolls(
+        self, damage_rolls: Sequence[DamageRoll], damage: Damage, rules: RuleSet
+    ) -> Sequence[DamageRoll]:
+        """Apply `damage-advantage`: with advantage, the largest die is rolled twice and the better kept."""
+        if not rules.damage_advantage or "advantage" not in damage.flags:
             return damage_rolls
-        places = [
+        candidates = [
             (n, group)
             for n, damage_roll in enumerate(damage_rolls)
             for group in damage_roll.dice.added
             if group.keep >= 0
         ]
-        if not places:
+        if not candidates:
             return damage_rolls
-        n, largest = max(places, key=lambda place: place[1].sides)
+        n, largest = max(candidates, key=lambda candidate: candidate[1].sides)
         dice = damage_rolls[n].dice
         at = dice.groups.index(largest)
-        if blow.crit and rules.crit == "double-dice" and not blow.parts[n].once:
+        if damage.crit and rules.crit == "double-dice" and not damage.parts[n].once:
             at += 1  # a doubled group ends with its second set
         changed = replace(damage_rolls[n], dice=dice.replacing(at, *_with_last_die_twice(largest)))
         return [*damage_rolls[:n], changed, *damage_rolls[n + 1 :]]
 
-    def divisor(self, who: Combatant, blow: Damage, rules: RuleSet) -> int:
-        armored = blow.attack and "touch" not in blow.flags
-        return max(1, (self.armor_value(who, rules, blow.flags) if armored else _toughness(who, blow.flags)).total)
+    def divisor(self, who: Combatant, damage: Damage, rules: RuleSet) -> int:
+        armored = damage.attack and "touch" not in damage.flags
+        return max(1, (self.armor_value(who, rules, damage.flags) if armored else _toughness(who, damage.flags)).total)
 
     def defers(self, rules: RuleSet) -> bool:
         return rules.attrition == "combined"

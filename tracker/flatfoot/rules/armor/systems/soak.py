@@ -31,16 +31,16 @@ class Soak(Evasion):
     fields = (*Evasion.fields, "coverage")
 
     def soak(self, who: Combatant, rules: RuleSet, weapon_steps: int = 0) -> Dice:
-        """Wear applies first, then the competency cap, then the weapon's steps."""
+        """Return the soak dice. Wear applies first, then the competency cap, then the weapon's steps."""
         if who.creature.overrides.soak is not None:
             return parse_dice(who.creature.overrides.soak)
         armor = armor_of(who, rules)
         rung = armor.rung - (who.steps if armor.wears else 0)
         magic = armor.magic if rung > 0 else 0
         hit_die = rules.game.hit_die(who.creature) if rules.competency and who.character else None
-        while hit_die and rung > 1 and Dice(_die(rung, rules).groups).highest > hit_die:
+        while hit_die and rung > 1 and Dice(_soak_die(rung, rules).groups).highest > hit_die:
             rung -= 1
-        return _die(rung - weapon_steps, rules).plus(magic + _shield(who, rules))
+        return _soak_die(rung - weapon_steps, rules).plus(magic + _shield_soak(who, rules))
 
     def figure(self, who: Combatant, rules: RuleSet) -> ArmorFigure | None:
         soak = self.soak(who, rules)
@@ -49,47 +49,47 @@ class Soak(Evasion):
             return ArmorFigure("", "No soak.", overridden=overridden)
         if overridden:
             return ArmorFigure(str(soak), f"Soaks {soak} of physical damage: set by the GM.", overridden=True)
-        detail = f"Soaks {soak} of physical damage: {', '.join(self._made_of(who, rules))}."
+        detail = f"Soaks {soak} of physical damage: {', '.join(self._soak_sources(who, rules))}."
         return ArmorFigure(str(soak), detail, missing_armor_fact(who, rules))
 
-    def _made_of(self, who: Combatant, rules: RuleSet) -> Iterator[str]:
+    def _soak_sources(self, who: Combatant, rules: RuleSet) -> Iterator[str]:
         armor = armor_of(who, rules)
         if armor.rung:
-            yield f"{armor.name} {_die(armor.rung, rules)}"
+            yield f"{armor.name} {_soak_die(armor.rung, rules)}"
         if who.steps and armor.wears:
-            yield f"worn to {self.worn(armor, who.steps, rules)}"
+            yield f"worn to {self.wear_text(armor, who.steps, rules)}"
         if armor.magic:
             yield f"magic {armor.magic:+}"
-        if _shield(who, rules):
+        if _shield_soak(who, rules):
             yield "shield +1"
         if rules.competency and who.character:
             yield "at most the hit die"
         if rules.coverage:
             yield f"coverage {_coverage(who, armor)}"
 
-    def armor_reduction(self, who: Combatant, blow: Damage, rules: RuleSet) -> ArmorReduction:
+    def armor_reduction(self, who: Combatant, damage: Damage, rules: RuleSet) -> ArmorReduction:
         armor = armor_of(who, rules)
-        firearm = "firearm" in blow.flags
-        uncovered = rules.coverage and blow.over > _coverage(who, armor)
-        if "touch" in blow.flags or uncovered or (firearm and rules.firearms == "ignore"):
+        firearm = "firearm" in damage.flags
+        uncovered = rules.coverage and damage.over > _coverage(who, armor)
+        if "touch" in damage.flags or uncovered or (firearm and rules.firearms == "ignore"):
             return ArmorReduction(marks=False)
         steps = FIREARM_STEPS.get(rules.firearms, 0) if firearm else 0
-        if rules.weapon_vs_armor and rules.good_against.get(blow.weapon) == category(armor.rung):
+        if rules.weapon_vs_armor and rules.good_against.get(damage.weapon) == category(armor.rung):
             steps += 1
         return ArmorReduction("soak", self.soak(who, rules, steps))
 
     def most_steps(self, armor: WornArmor) -> int:
         return armor.rung
 
-    def worn(self, armor: WornArmor, steps: int, rules: RuleSet) -> str:
-        return str(_die(armor.rung - steps, rules)) if steps < armor.rung else "nothing"
+    def wear_text(self, armor: WornArmor, steps: int, rules: RuleSet) -> str:
+        return str(_soak_die(armor.rung - steps, rules)) if steps < armor.rung else "nothing"
 
 
-def _die(rung: int, rules: RuleSet) -> Dice:
+def _soak_die(rung: int, rules: RuleSet) -> Dice:
     return parse_dice(("0", *LADDERS[rules.ladder], "2d6")[max(rung, 0)])
 
 
-def _shield(who: Combatant, rules: RuleSet) -> int:
+def _shield_soak(who: Combatant, rules: RuleSet) -> int:
     return 1 if rules.shield_soak and who.creature.shield else 0
 
 
