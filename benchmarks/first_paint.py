@@ -28,7 +28,7 @@ if sys.argv[1:]:
     from flatfoot.cli import main
 
     run = QApplication.exec
-    QApplication.exec = lambda _: announcing(sys.modules["flatfoot_ui.fight.grid"].Grid) and run()
+    QApplication.exec = lambda _: announcing(sys.modules["flatfoot_ui.fight.grid.fight_grid"].FightGrid) and run()
     main()
 else:
     from PySide6.QtWidgets import QTableWidget, QTableWidgetItem

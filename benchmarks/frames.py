@@ -13,8 +13,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from driving import Driver
-from flatfoot_ui.sweeper import start_sweeping
+from flatfoot_ui.app.gc_timer import start_gc_timer
+from window_driver import Driver
 
 PARTY = "".join(
     f"new {name} pc class={name} level=5 hp=9000 dex=14 con=14 armor=plate attack=mace;"
@@ -60,7 +60,7 @@ def fireballs(gm):
 
 def main(folder):
     app, found = QApplication([]), {}
-    start_sweeping(app)
+    start_gc_timer(app)
     runs = [(f"{size} combatants", fight_of(size), turns_and_damage) for size in (10, 100, 500)]
     runs += [
         (f"{size} with five effects and the player screen", fight_of(size) + EFFECTS, turns_and_damage)

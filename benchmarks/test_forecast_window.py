@@ -11,9 +11,9 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 import pytest
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
-from driving import Driver
 from flatfoot.commands.parser import parse
-from flatfoot_ui.sweeper import start_sweeping
+from flatfoot_ui.app.gc_timer import start_gc_timer
+from window_driver import Driver
 
 CLASSES = ("fighter", "rogue", "cleric", "wizard", "paladin", "ranger")
 SIX = "".join(f"new {name.capitalize()} pc class={name} level=8 con=14 dex=14;" for name in CLASSES)
@@ -39,21 +39,21 @@ def test_from_an_edit_to_first_figures(benchmark, capsys, qtbot, tmp_path, name)
     gm = Driver(qtbot, tmp_path / "Timed.flatfoot", SIX + FIGHTS[name], tested=False)
     board = gm.press("/").type("forecast 1000000\n").window.panel.board
     wait_for(board.asker.answered)
-    ticks, waits = [], []
+    option_chips, waits = [], []
     pulse = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-    pulse.timeout.connect(lambda: ticks.append(time.thread_time()))
-    start_sweeping(gm.window)  # as the launch does
+    pulse.timeout.connect(lambda: option_chips.append(time.thread_time()))
+    start_gc_timer(gm.window)  # as the launch does
     pulse.start()
 
     def edit():
         start = time.perf_counter()
-        gm.desk.perform(parse(f"set Fighter ac={10 + len(waits)}", gm.fight, gm.desk.library))
+        gm.session.perform(parse(f"set Fighter ac={10 + len(waits)}", gm.fight, gm.session.library))
         wait_for(board.asker.answered)
         waits.append(time.perf_counter() - start)
 
     benchmark.pedantic(edit, rounds=15)
     pulse.stop()
-    stall = max(after - before for before, after in pairwise(ticks))
+    stall = max(after - before for before, after in pairwise(option_chips))
     figures = {"first_figures_ms": round(1000 * statistics.median(waits)), "longest_stall_ms": round(1000 * stall)}
     benchmark.extra_info.update(figures)
     with capsys.disabled():

@@ -10,13 +10,13 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
-from driving import Driver
 from flatfoot.bestiary import catalog, name_search
 from flatfoot.fight.command import StoreRecords
 from flatfoot.fight.state import Squad
 from flatfoot.library.encounter import Encounter
 from flatfoot.library.shelves import CREATURES, ENCOUNTERS
 from playing import Table
+from window_driver import Driver
 
 pytestmark = pytest.mark.benchmark(group="prep", timer=time.process_time)
 PARTY = "; ".join(f"new {name} pc level=5 hp=40 ac=15 attack=mace" for name in ("Rogue", "Fighter", "Cleric", "Wizard"))
@@ -55,7 +55,7 @@ def fresh(qtbot):
 
 def listed(gm):
     """Prep's first frame comes before it reads the GM's creatures."""
-    gm.press("F6").window.view.bench.stock()
+    gm.press("F6").window.view.open_encounter.stock()
     QApplication.processEvents()
     return gm
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from bundle_licenses import write_licenses
 from PySide6.QtGui import QGuiApplication
 
-from flatfoot_ui.emblem import APP_ICON, app_icon
+from flatfoot_ui.app.app_icon import APP_ICON, app_icon
 
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parent / "build" / "bundle"

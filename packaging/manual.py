@@ -21,8 +21,8 @@ from flatfoot.library.encounter import Encounter
 from flatfoot.library.shelves import ENCOUNTERS
 from flatfoot.session.run_request import run_line
 from flatfoot.storage.campaign import Campaign
-from flatfoot_ui.desk import Desk
-from flatfoot_ui.window import Window
+from flatfoot_ui.app.main_window import Window
+from flatfoot_ui.shell.qt_session import QtSession
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 AMBUSH = """back; concentrate Cleric Bless; wear Fighter 8; wear Cleric 24; temp Rogue 5; attack g2 15 for 9
@@ -38,7 +38,7 @@ def opened(script: str, mode: str = "dark") -> Iterator[Window]:
             run_line(campaign, line)
         settings = QSettings(str(Path(folder, "window.ini")), QSettings.Format.IniFormat)
         settings.setValue("theme", mode)
-        window = Window(Desk(campaign), settings)
+        window = Window(QtSession(campaign), settings)
         window.show()
         yield window
         window.close()
@@ -53,12 +53,12 @@ def draw(name: str, widget: QWidget, wait: int = 600) -> None:
 
 
 def pick(window: Window, *words: str) -> None:
-    window.fight.grid.select(*(who.id for word in words for who in several(word, window.desk.fight)))
+    window.fight.grid.select(*(who.id for word in words for who in several(word, window.session.fight)))
 
 
 def prepare(window: Window) -> None:
     def squad(name: str, count: int = 1) -> Squad:
-        return Squad(find_creature(name, window.desk.rules, window.desk.library), count)
+        return Squad(find_creature(name, window.session.rules, window.session.library), count)
 
     later = Wave("From the loft", (squad("ogre"),), 2)
     mill = Encounter("Ambush at the mill", "The river road", "The goblins run once a bugbear falls.")
@@ -66,7 +66,7 @@ def prepare(window: Window) -> None:
         replace(mill, squads=(squad("bugbear", 3), squad("goblin", 6)), waves=(later,)),
         Encounter("Wolves at the ford", "The river road", squads=(squad("dire wolf", 2), squad("wolf", 4))),
     )
-    window.desk.perform(
+    window.session.perform(
         StoreRecords("encounters", {(ENCOUNTERS.kind, str(n)): made for n, made in enumerate(encounters)})
     )
 
@@ -81,7 +81,7 @@ def main() -> None:
         window.fight.bar.entry.setText("attack Fighter")
         draw("fight", window)
         window.menus.actions["players"].trigger()
-        draw("player-screen", window.companions["players"])
+        draw("player-screen", window.tool_windows["players"])
     with opened("add young red dragon; init Young 19; turn Young; effect bless party by Cleric", "light") as window:
         pick(window, "Rogue", "Fighter", "Cleric")
         window.menus.actions["area"].trigger()
@@ -89,8 +89,8 @@ def main() -> None:
         draw("area", window)
     with opened(f"{AMBUSH}; rules evasion", "light") as window:
         window.menus.actions["rules"].trigger()
-        window.companions["rules"].resize(1100, 700)
-        draw("rule-editor", window.companions["rules"], 3000)
+        window.tool_windows["rules"].resize(1100, 700)
+        draw("rule-editor", window.tool_windows["rules"], 3000)
     with opened(f"{AMBUSH}; end") as window:
         prepare(window)
         draw("prep", window.show_view("Prep").window(), 4000)

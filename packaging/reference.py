@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from flatfoot.commands.parser import GROUPS
 from flatfoot.fight.facts.field_table import FIELDS
 from flatfoot.rules.attack import FLAGS
-from flatfoot_ui.keys import key_groups
+from flatfoot_ui.actions.key_sheet import key_groups
 
 WORDS = f"""\
 Case does not matter. Double quotes hold a name with spaces, and a line that starts with `#` is a comment.

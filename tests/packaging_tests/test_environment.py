@@ -67,7 +67,7 @@ def test_an_extra_is_installed_once_and_kept(ready):
         ("packaging/content.py", ["content"]),
         ("tracker/flatfoot/bestiary/parser.py", ["content"]),
         ("tracker/flatfoot/rules/creature.py", ["content"]),
-        ("ui/flatfoot_ui/window.py", []),
+        ("ui/flatfoot_ui/app/main_window.py", []),
         (".venv/flatfoot-installed.json", ["create", "libraries", "content"]),
     ],
 )

@@ -3,8 +3,8 @@ import os
 import pytest
 from PySide6.QtGui import QColor
 
-from flatfoot_ui.emblem import app_icon
-from flatfoot_ui.icons import pixmap
+from flatfoot_ui.app.app_icon import app_icon
+from flatfoot_ui.theme.icons import pixmap
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 pytestmark = pytest.mark.usefixtures("qapp")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from file_damage import own, scramble, shelve, sql
 from flatfoot.rules.refusal import Refusal
 from flatfoot.storage import rescue
 from flatfoot.storage.backups import backup_files
@@ -13,7 +14,6 @@ from flatfoot.storage.errors import StorageError
 from flatfoot.storage.paths import backup_folder
 from flatfoot.storage.restore_backup import restore
 from flatfoot.storage.sync_conflicts import back_up_on_leaving, check_on_opening
-from mishandling import own, scramble, shelve, sql
 from playing import Table
 
 

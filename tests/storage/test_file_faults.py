@@ -11,6 +11,7 @@ from threading import Thread
 
 import pytest
 
+from file_damage import fill_disk, locked, ordinary_user, own, scramble, shelve, sql
 from flatfoot.library.shelves import CREATURES
 from flatfoot.rules.refusal import Refusal
 from flatfoot.storage.backups import backup_files
@@ -19,7 +20,6 @@ from flatfoot.storage.errors import Stale, StorageError
 from flatfoot.storage.rescue import save_copy
 from flatfoot.storage.schema import connect
 from flatfoot.storage.store import STEPS_KEPT
-from mishandling import fill_disk, locked, ordinary_user, own, scramble, shelve, sql
 from playing import Table
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has other permissions, and keeps open files")

@@ -5,11 +5,11 @@ import shutil
 
 import pytest
 
+from file_damage import sql
 from flatfoot.fight.state import Fight
 from flatfoot.library.shelves import CREATURES, EFFECTS, ENCOUNTERS, PARKED, RULE_SETS, SHELVES
 from flatfoot.storage.backups import backup_files
 from flatfoot.storage.schema import FORMAT
-from mishandling import sql
 from playing import Table
 from stored_formats import FOLDER, stored_fields
 

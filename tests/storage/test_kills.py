@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from mishandling import sql
+from file_damage import sql
 from playing import Table
 
 KILLS = int(os.environ.get("FLATFOOT_KILLS", "24"))

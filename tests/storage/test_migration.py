@@ -7,6 +7,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
+from file_damage import locked, ordinary_user, sql
 from flatfoot.library.shelves import CREATURES
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.storage import migration
@@ -16,7 +17,6 @@ from flatfoot.storage.errors import Fault, StorageError
 from flatfoot.storage.look_inside import preview
 from flatfoot.storage.restore_backup import restore
 from flatfoot.storage.sync_conflicts import check_on_opening
-from mishandling import locked, ordinary_user, sql
 from playing import Table
 from stored_formats import FOLDER
 

@@ -9,11 +9,11 @@ from contextlib import closing
 
 import pytest
 
+from file_damage import scramble, sql
 from flatfoot.cli import main
 from flatfoot.storage.backups import backup_files
 from flatfoot.storage.revision_chain import descends_from
 from flatfoot.storage.schema import connect
-from mishandling import scramble, sql
 from playing import Table
 from stored_formats import FOLDER
 

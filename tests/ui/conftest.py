@@ -5,7 +5,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import pytest
 
-from driving import Driver
+from window_driver import Driver
 
 
 @pytest.fixture(autouse=True)

@@ -17,7 +17,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if len(words) <= 1 and not any(word in SUBCOMMANDS or word.startswith("-") for word in words):
         gc.disable()  # collecting among the new modules would cost 15 ms; the window then collects by itself
-        from flatfoot_ui.launch import launch
+        from flatfoot_ui.app.launch import launch
 
         return launch(Path(words[0]) if words else None)
     for stream in (sys.stdin, sys.stdout):

@@ -9,13 +9,13 @@ from PySide6.QtCore import QEvent, QPoint, QRect
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from flatfoot_ui import painting
-from flatfoot_ui.painting import CENTER, RIGHT
-from flatfoot_ui.theme import theme
-from flatfoot_ui.widgets import tip
+from flatfoot_ui.theme import painting
+from flatfoot_ui.theme.current import theme
+from flatfoot_ui.theme.painting import CENTER, RIGHT
+from flatfoot_ui.widgets.basics import tip
 
 
-class Figure(NamedTuple):
+class ChartFigure(NamedTuple):
     text: str
     meaning: str
     color: str = "text"
@@ -24,7 +24,7 @@ class Figure(NamedTuple):
         return f"{self.meaning}: {self.text}"
 
 
-class Bar(NamedTuple):
+class ChartBar(NamedTuple):
     label: str
     shares: tuple[float, ...]  # with two, the first is what the second is compared against
     said: str
@@ -34,7 +34,7 @@ class Bar(NamedTuple):
         return self.said
 
 
-class Row(NamedTuple):
+class ChartRow(NamedTuple):
     name: str
     share: float | None
     text: str
@@ -46,7 +46,7 @@ class Row(NamedTuple):
         return f"{self.name}: {', '.join(filter(None, (self.text, *self.cells)))}"
 
 
-T = TypeVar("T", Figure, Bar, Row)
+T = TypeVar("T", ChartFigure, ChartBar, ChartRow)
 
 
 class Chart(QWidget, Generic[T]):
@@ -80,7 +80,7 @@ class Chart(QWidget, Generic[T]):
         self.setFixedHeight(theme.px(self._tall()))
 
 
-class Figures(Chart[Figure]):
+class FigureChart(Chart[ChartFigure]):
     """A few large numbers, each over its meaning. Where they cannot stand side by side, each has a line."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -108,7 +108,7 @@ class Figures(Chart[Figure]):
         return [(13, QRect(left, y, self.width() - left, line), QRect(0, y, left, line)) for y in tops]
 
 
-class Bars(Chart[Bar]):
+class BarChart(Chart[ChartBar]):
     def __init__(self, name: str, height: int = 92) -> None:
         self._height = height
         super().__init__(name)
@@ -137,7 +137,7 @@ class Bars(Chart[Bar]):
                     painting.text(painter, box, bar.label, "dim", 11, align=CENTER)
 
 
-class Rows(Chart[Row]):
+class RowChart(Chart[ChartRow]):
     """A name, a bar and a figure, over a line of lesser figures that keep to columns."""
 
     def _along(self, point: QPoint) -> float:

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from flatfoot.encounters.difficulty import difficulty
 from flatfoot.library.encounter import all_squads
 from flatfoot.phrases import counted
-from flatfoot_ui import painting
-from flatfoot_ui.arranging import wrapped
-from flatfoot_ui.indexes import ROOT, Index
-from flatfoot_ui.prep.bench import Bench
-from flatfoot_ui.theme import theme
-from flatfoot_ui.widgets import tip
+from flatfoot_ui.prep.open_encounter import OpenEncounter
+from flatfoot_ui.theme import painting
+from flatfoot_ui.theme.current import theme
+from flatfoot_ui.widgets.arranging import wrapped
+from flatfoot_ui.widgets.basics import tip
+from flatfoot_ui.widgets.model_index import ROOT, Index
 
 Row = tuple[str, str]  # a folder and an encounter's key, which is empty for the folder's own row
 _ROLE = Qt.ItemDataRole
@@ -20,15 +20,15 @@ _LINE, _PADDING = 18, 13
 
 
 class EncounterModel(QAbstractListModel):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, open_encounter: OpenEncounter) -> None:
         super().__init__()
-        self._bench = bench
+        self._open_encounter = open_encounter
         self.rows: list[Row] = []
         self.closed: set[str] = set()
 
     def show_matches(self, words: str) -> None:
         rows: list[Row] = []
-        for key, one in self._bench.in_order():
+        for key, one in self._open_encounter.in_order():
             if words and not one.mentions(words):
                 continue
             if one.folder and (not rows or rows[-1][0] != one.folder):
@@ -47,13 +47,13 @@ class EncounterModel(QAbstractListModel):
 
     def name(self, row: int) -> str:
         folder, key = self.rows[row]
-        return self._bench.outlines[key].name if key in self._bench.outlines else folder
+        return self._open_encounter.outlines[key].name if key in self._open_encounter.outlines else folder
 
     def summary(self, row: int) -> str:
-        if not (one := self._bench.outlines.get(self.rows[row][1])):
+        if not (one := self._open_encounter.outlines.get(self.rows[row][1])):
             return "folder"
         count = counted(sum(squad.count for squad in all_squads(one)), "creature")
-        return " · ".join(filter(None, [count, difficulty(one, self._bench.desk.fight).band]))
+        return " · ".join(filter(None, [count, difficulty(one, self._open_encounter.session.fight).band]))
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -75,13 +75,13 @@ class EncounterModel(QAbstractListModel):
             return False
         folder, key = self.rows[index.row()]
         if not key:
-            self._bench.rename_folder(folder, str(value))
-        elif key == self._bench.key:
-            self._bench.rename(str(value))
+            self._open_encounter.rename_folder(folder, str(value))
+        elif key == self._open_encounter.key:
+            self._open_encounter.rename(str(value))
         return True
 
 
-class _Cells(QStyledItemDelegate):
+class _EncounterDelegate(QStyledItemDelegate):
     def __init__(self, view: "EncounterList") -> None:
         super().__init__(view)
         self._view, self._model = view, view.encounters
@@ -93,7 +93,10 @@ class _Cells(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row, box, px = index.row(), option.rect, theme.px
         key, name = self._model.rows[row][1], self._model.name(row)
-        opened, focused = bool(key) and key == self._view.bench.key, option.state & QStyle.StateFlag.State_HasFocus
+        opened, focused = (
+            bool(key) and key == self._view.open_encounter.key,
+            option.state & QStyle.StateFlag.State_HasFocus,
+        )
         painting.block(painter, box.adjusted(0, 1, 0, -1), "raised" * opened, 6, "blue" if focused else "")
         if not key:
             arrow = "chevron-down" if self._model.is_open(row) else "chevron-right"
@@ -116,12 +119,12 @@ class EncounterList(QListView):
 
     folded = Signal()
 
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, open_encounter: OpenEncounter) -> None:
         super().__init__()
-        self.bench, self.encounters = bench, EncounterModel(bench)
+        self.open_encounter, self.encounters = open_encounter, EncounterModel(open_encounter)
         self._placing, self._opened, self._name = False, ("", ""), ""
         self.setModel(self.encounters)
-        self.setItemDelegate(_Cells(self))
+        self.setItemDelegate(_EncounterDelegate(self))
         self.setAccessibleName("Encounters")
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -136,8 +139,12 @@ class EncounterList(QListView):
 
     def show_matches(self, words: str) -> None:
         """An encounter that has just been opened or moved is brought into view."""
-        one, stay, scrolled = self.bench.outlines.get(self.bench.key), self.current, self.verticalScrollBar().value()
-        opened = (one.folder if one else "", self.bench.key)
+        one, stay, scrolled = (
+            self.open_encounter.outlines.get(self.open_encounter.key),
+            self.current,
+            self.verticalScrollBar().value(),
+        )
+        opened = (one.folder if one else "", self.open_encounter.key)
         if opened != self._opened:
             self.encounters.closed.discard(opened[0])
             self._opened = stay = opened
@@ -166,13 +173,13 @@ class EncounterList(QListView):
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and not editing:
             self._fold()
         elif event.key() == Qt.Key.Key_Delete and self.current and self.current[1]:
-            self.bench.delete()
+            self.open_encounter.delete()
         else:
             super().keyPressEvent(event)
 
     def _open(self) -> None:
         if not self._placing and self.current and self.current[1]:
-            self.bench.open(self.current[1])
+            self.open_encounter.open(self.current[1])
 
     def _fold(self) -> None:
         if self.current and not self.current[1]:

@@ -12,14 +12,14 @@ from flatfoot.rules.combat.listed_damage import listed_damage
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.rule_options import name_of
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot_ui.colors import LIGHT
-from flatfoot_ui.files.saving import save
-from flatfoot_ui.paper import pdf
-from flatfoot_ui.rulebook.numbers import numbers
-from flatfoot_ui.rulebook.summary import rules_in_force
+from flatfoot_ui.printing.pdf_pages import pdf
+from flatfoot_ui.rulebook.defense_numbers import numbers
+from flatfoot_ui.rulebook.rule_sentences import rules_in_force
+from flatfoot_ui.shell.save_file import save
+from flatfoot_ui.theme.colors import LIGHT
 
 if TYPE_CHECKING:
-    from flatfoot_ui.window import Window
+    from flatfoot_ui.app.main_window import Window
 
 _WIDTHS = (720, 770, 830, 900, 1000, 1100)  # laid out wider and shrunk more, until it fits the page
 _MOST_ATTACKS = 4
@@ -54,9 +54,9 @@ def handout_pdf(html: str, title: str) -> bytes:
 
 
 def save_handout(window: "Window") -> None:
-    desk, path = window.desk, window.desk.campaign.store.path
+    session, path = window.session, window.session.campaign.store.path
     title = path.stem if path else "Our table"
-    html = handout_html(desk.fight, title, name_of(desk.rules, desk.library.all(RULE_SETS)))
+    html = handout_html(session.fight, title, name_of(session.rules, session.library.all(RULE_SETS)))
     save(window, "Save the players' handout", "Handout", {".pdf": lambda: handout_pdf(html, title)})
 
 

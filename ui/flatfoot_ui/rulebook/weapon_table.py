@@ -6,9 +6,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from flatfoot.rules.creatures.gear import CATEGORIES, Category, weapons
-from flatfoot_ui.buttons import Button
-from flatfoot_ui.choice import Choice
-from flatfoot_ui.widgets import column, empty, label, row
+from flatfoot_ui.widgets.basics import column, empty, label, row
+from flatfoot_ui.widgets.buttons import Button
+from flatfoot_ui.widgets.drop_down import DropDown
 
 
 class WeaponTable(QWidget):
@@ -17,10 +17,10 @@ class WeaponTable(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.lines: dict[str, tuple[Choice, Button]] = {}
+        self.lines: dict[str, tuple[DropDown, Button]] = {}
         self._shown: dict[str, Category] = {}
         self._rows = column(gap=4)
-        self.adder = Choice("Add a weapon", (name.capitalize() for name in sorted(weapons())))
+        self.adder = DropDown("Add a weapon", (name.capitalize() for name in sorted(weapons())))
         self.adder.setPlaceholderText("Add a weapon…")
         self.adder.setCurrentIndex(-1)
         self.adder.activated.connect(self._add)
@@ -39,8 +39,8 @@ class WeaponTable(QWidget):
         for weapon, (choice, _) in self.lines.items():
             choice.setCurrentText(table[weapon])
 
-    def _line(self, weapon: str) -> tuple[Choice, Button]:
-        choice = Choice(f"What the {weapon} is good against", CATEGORIES[1:])
+    def _line(self, weapon: str) -> tuple[DropDown, Button]:
+        choice = DropDown(f"What the {weapon} is good against", CATEGORIES[1:])
         choice.setMinimumContentsLength(7)
         choice.textActivated.connect(partial(self._set, weapon))
         remove = Button("", partial(self._remove, weapon), look="quiet", icon="x", name=f"Remove the {weapon}")

@@ -1,0 +1,121 @@
+"""What the GM has typed is taken as it was meant, and is never lost."""
+
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QToolButton
+
+from flatfoot.rules.creatures.action import AttackStats
+from flatfoot_ui.shell import file_dialogs
+from flatfoot_ui.theme.current import theme
+
+DUEL = "new Fighter pc hp=40; new Imp hp=200 immune=fire; init Fighter 20 Imp 10; start"
+
+
+@pytest.fixture
+def duel(open_window):
+    return open_window(DUEL)
+
+
+def attack_line(gm, typed):
+    gm.press("N").type("Wizard").window.panel.form.lists["attack"][0].setFocus()
+    return gm.type(f"{typed}\n")
+
+
+@pytest.mark.parametrize(
+    ("typed", "lost"), [("28,13f\n", 28), ("13f,28\n", 28), ("14m,13f\n30\n", 44), ("5f\n7,9w\n30\n", 9)]
+)
+def test_a_letter_belongs_to_its_own_number_and_the_first_is_remembered(duel, typed, lost):
+    assert duel.pick("Imp").type(typed).who("Imp").lost == lost
+
+
+@pytest.mark.parametrize(
+    ("typed", "damage", "forms"),
+    [
+        ("fire bolt +9 3d10", "3d10 fire", ("ranged", "spell")),
+        ("fire bolt +9 3d10 spell", "3d10 fire", ("spell",)),
+        ("fire bolt +9 3d10 untyped", "3d10", ("ranged", "spell")),
+        ("Spiritual weapon +9 1d8+4", "1d8+4 force", ("spell",)),
+        ("Chromatic orb +9 3d8", "3d8", ("ranged", "spell")),
+        ("Longsword +9 1d8+3", "1d8+3 slashing", ()),
+        ("Longsword +9 1d8+3 radiant", "1d8+3 radiant", ()),
+        ("Dagger (off hand) +9 1d4 magic", "1d4 piercing", ("magic",)),
+        ("Longbow +9 1d8", "1d8 piercing", ("ranged",)),
+    ],
+)
+def test_an_attack_gets_the_type_that_its_name_implies(gm, typed, damage, forms):
+    assert attack_line(gm, typed).who("Wizard").creature.attacks[0].attack == AttackStats(9, damage, forms)
+
+
+@pytest.mark.parametrize(("typed", "advice"), [("magic missile", "as in 5x"), ("big stick", "“Sword +1 1d8+1”")])
+def test_a_refused_attack_gets_advice_for_bx(open_window, typed, advice):
+    assert advice in attack_line(open_window("rules bx"), typed).window.panel.error.text()
+
+
+@pytest.mark.parametrize(
+    "leave",
+    [
+        lambda gm: gm.press("Esc", "Esc"),
+        lambda gm: gm.press("Return", "Esc"),
+        lambda gm: gm.press("Return").click("Next turn"),
+        lambda gm: gm.press("Ctrl+Q"),
+        lambda gm: gm.press("Return", "Ctrl+Q"),
+    ],
+)
+def test_a_character_typed_in_mid_fight_is_kept(duel, leave):
+    leave(duel.dice(7).press("N").type("Cleric\t\t21"))
+    assert (duel["Cleric"]["hp"], duel["Cleric"]["initiative"]) == (21, 7)
+
+
+def test_a_character_added_by_name_is_kept(duel):
+    assert duel.dice(7).press("A").type("Zzyx").click("Character").press("Esc")["Zzyx"]["initiative"] == 7
+
+
+def test_a_form_that_cannot_be_added_outlasts_the_program(open_window):
+    open_window().press("N").type("Cleric\t\t2, or 3").close()
+    gm = open_window().press("N")
+    assert dict(gm.window.panel.form.facts()) == {"name": "Cleric", "hp": "2, or 3"}
+    assert gm.click("Empty the form").press("Esc", "N").window.panel.form.facts() == ()
+
+
+def test_an_amending_key_that_cannot_work_says_why(duel):
+    duel.pick("Imp").type("30\n+5\n").press("M")
+    assert "Imp has changed since" in duel.told[-1]
+
+
+def test_a_message_tells_of_a_turn_that_was_passed_over(open_window):
+    gm = open_window(f"{DUEL}; new Rogue hp=9; init Rogue 5; damage Imp 200").press("Space", "M")
+    assert gm.told[-1].startswith("Imp: was passed over")
+    assert gm.press("Space").turn == "Imp"
+
+
+@pytest.mark.parametrize("view", ["Fight", "Prep", "Party"])
+def test_esc_leaves_the_top_bar(duel, view):
+    duel.window.show_view(view)
+    home = QApplication.focusWidget()
+    duel.button("Undo").setFocus()
+    duel.press("Esc")
+    assert QApplication.focusWidget() is home
+
+
+@pytest.mark.parametrize("place", [lambda gm: gm.button("Undo"), lambda gm: gm.grid, lambda gm: gm.view.log])
+def test_esc_closes_the_panel_from_anywhere(duel, place):
+    place(duel.pick("Imp").press("N")).setFocus()
+    assert (duel.press("Esc").window.panel, len(duel.grid.selected())) == (None, 1)
+    assert duel.press("Esc").grid.selected() == ()
+
+
+def test_the_file_choosers_arrows_have_the_color_of_text(gm, tmp_path):
+    colors = set()
+
+    def look():
+        dialog = QApplication.activeModalWidget()
+        image = dialog.findChild(QToolButton, "toParentButton").icon().pixmap(16).toImage()
+        dots = [image.pixelColor(x, y) for x in range(16) for y in range(16)]
+        colors.add(max(dots, key=lambda dot: dot.alpha()).lightness())
+        dialog.reject()
+
+    theme.apply("dark", 1)
+    QTimer.singleShot(0, lambda: QTimer.singleShot(0, look))
+    file_dialogs.to_open(gm.window, tmp_path)
+    theme.apply("system", 1)
+    assert min(colors) > 180

@@ -1,0 +1,81 @@
+from itertools import combinations
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+FIGHT = (
+    "rules house; new Fighter pc hp=40 armor=plate; add ogre; add mage concealed; init Fighter 20 Mage 15 Ogre 9; start"
+)
+
+
+def opened(gm):
+    gm.press("F8")
+    gm.window.activateWindow()
+    assert QTest.qWaitForWindowActive(gm.window)
+    return gm.window.tool_windows["players"]
+
+
+def test_it_follows_the_fight_and_stands_still_for_the_concealed(open_window):
+    gm = open_window(FIGHT)
+    screen = opened(gm)
+    view, picture = screen.board.view, screen.board.grab().toImage()
+    assert (view.acting, view.next) == ("Fighter", "Ogre")
+    gm.press("Space")
+    screen.catch_up()
+    assert screen.board.view is view
+    assert screen.board.grab().toImage() == picture
+    gm.press("Space")
+    gm.qtbot.waitUntil(lambda: screen.board.view.acting == "Ogre")
+    gm.pick("Mage").press("P")
+    gm.qtbot.waitUntil(lambda: len(screen.board.view.rows) == 3)
+
+
+def test_the_choice_of_health_is_kept(open_window):
+    gm = open_window(FIGHT)
+    screen = opened(gm)
+    assert screen.board.view.rows[1].health == "Unhurt"
+    QTest.keyClick(screen.health, Qt.Key.Key_Down)
+    assert screen.board.view.rows[1].health == "59 / 59"
+    gm.close()
+    assert opened(open_window()).board.view.rows[1].health == "59 / 59"
+
+
+def test_keys_meant_for_the_fight_never_show_the_players_more(open_window):
+    gm = open_window(FIGHT)
+    screen = opened(gm)
+    screen.activateWindow()
+    assert QTest.qWaitForWindowActive(screen)
+    gm.press("Down", "I", "Return", "Space")
+    assert (screen.health.currentText(), gm.turn) == ("In words", gm.who("Mage").name)
+    assert QTest.qWaitForWindowActive(gm.window)
+
+
+@pytest.mark.parametrize("count", [0, 4, 13, 30, 80])
+@pytest.mark.parametrize("size", [(1920, 1080), (500, 900)])
+def test_rows_fit_any_window(open_window, count, size):
+    crowd = f"add {count} kobolds; start; effect {'x' * 200} k1; apply prone k1; apply blinded k1; effect bless k1"
+    screen = opened(open_window(crowd * bool(count)))
+    screen.resize(*size)
+    screen.grab()
+    places = screen.board.places()
+    assert len(places) == min(count, 30)
+    assert all(map(screen.board.rect().contains, places))
+    assert not any(one.intersects(other) for one, other in combinations(places, 2))
+
+
+def test_unplugging_neither_covers_the_gm_nor_loses_anything(open_window):
+    gm = open_window(FIGHT)
+    screen = opened(gm)
+    gm.click(screen.full)
+    assert screen.isFullScreen()
+    assert not screen.tools.isVisible()
+    display = screen.screen()
+    screen.unplugged(display)
+    assert not screen.isVisible()
+    gm.click(gm.view.next, gm.view.next)
+    screen.plugged(display)
+    assert screen.isFullScreen()
+    assert screen.board.view.acting == "Ogre"
+    QTest.keyClick(screen, Qt.Key.Key_Escape)
+    assert screen.tools.isVisible()

@@ -1,0 +1,109 @@
+"""Drives the window as a GM would, with keys and clicks."""
+
+from PySide6.QtCore import QEvent, QSettings, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QAbstractItemModelTester, QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication
+
+from flatfoot_ui.app.main_window import Window
+from flatfoot_ui.fight.grid.grid_model import NAME
+from flatfoot_ui.shell.qt_session import QtSession
+from playing import Table
+
+LEFT, PLAIN, CTRL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ControlModifier
+
+
+class Driver(Table):
+    """`steps` counts each click, key chord and typed word."""
+
+    def __init__(self, qtbot, path, script="", tested=True):
+        super().__init__(script, path)
+        self.qtbot, self.steps, self.told = qtbot, 0, []
+        self.session = QtSession(self.campaign)
+        self.session.told.connect(lambda message, _: self.told.append(message))
+        self.session.changed.connect(lambda: setattr(self, "campaign", self.session.campaign))
+        self.window = Window(self.session, QSettings(str(path.with_name("window.ini")), QSettings.Format.IniFormat))
+        self.view, self.grid = self.window.fight, self.window.fight.grid
+        for model in (self.grid.rows, self.view.pane.attacking.actions_list.offers) if tested else ():
+            self.watch(model)
+        self.window.show()
+        self.window.activateWindow()
+        assert QTest.qWaitForWindowActive(self.window)
+
+    def watch(self, model):
+        """Puts it under Qt's model tester, whose warnings fail the test."""
+        QAbstractItemModelTester(model, QAbstractItemModelTester.FailureReportingMode.Warning, self.window)
+
+    def close(self):
+        if self.window:
+            self.window.close()
+            self.window.deleteLater()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            self.campaign.close()
+            self.window = None
+
+    def press(self, *chords):
+        for chord in chords:
+            keys = QKeySequence(chord)[0]
+            QTest.keyClick(QApplication.focusWidget() or self.window, keys.key(), keys.keyboardModifiers())
+            self._stepped()
+        return self
+
+    def type(self, text):
+        """A newline is Enter and a tab is Tab."""
+        for letter in text:
+            key = {"\n": Qt.Key.Key_Return, "\t": Qt.Key.Key_Tab}.get(letter, letter)
+            QTest.keyClick(QApplication.focusWidget() or self.window, key)
+            QApplication.processEvents()
+        self.steps += len(text.split()) + text.count("\n") + text.count("\t")
+        return self
+
+    def click(self, *buttons):
+        """Each is a widget, or the text or accessible name of the one visible button that has it."""
+        for button in buttons:
+            QTest.mouseClick(self.button(button) if isinstance(button, str) else button, LEFT)
+            self._stepped()
+        return self
+
+    def button(self, name):
+        shown = [button for button in self.window.findChildren(QAbstractButton) if button.isVisible()]
+        found = [b for b in shown if b.text() == name] or [b for b in shown if b.accessibleName() == name]
+        found = [b for b in found if self.window.panel and self.window.panel.isAncestorOf(b)] or found
+        assert len(found) == 1, f"{len(found)} buttons are called {name!r} among {[b.text() for b in shown]}"
+        return found[0]
+
+    def click_item(self, view, index, modifiers=PLAIN, double=False):
+        view.scrollTo(index)
+        for click in (QTest.mouseClick, QTest.mouseDClick)[: 1 + double]:
+            click(view.viewport(), LEFT, modifiers, view.visualRect(index).center())
+        self._stepped()
+        return self
+
+    def index(self, name, column=NAME):
+        return self.grid.rows.index(self.grid.rows.row_of(self.who(name).id), column)
+
+    def pick(self, *names):
+        for n, name in enumerate(names):
+            self.click_item(self.grid, self.index(name), CTRL if n else PLAIN)
+        return self
+
+    def use(self, name):
+        """Clicks one of the acting combatant's actions."""
+        actions = self.view.pane.attacking.actions_list
+        return self.click_item(actions, actions.offers.index([o.name for o in actions.offers.offers].index(name)))
+
+    def cell(self, name, column, role=Qt.ItemDataRole.DisplayRole):
+        return self.index(name, column).data(role)
+
+    def dice(self, *faces):
+        """Loads the program's dice."""
+        self.campaign.dice.queue.extend(faces)
+        return self
+
+    @property
+    def log(self):
+        return self.view.log.toPlainText()
+
+    def _stepped(self):
+        self.steps += 1
+        QApplication.processEvents()

@@ -1,0 +1,194 @@
+"""The actions of a long fight: many at once, waiting, leaving, dying and changing sides."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from flatfoot.fight.combat.dying import DeathSave, SetHp, SetState
+from flatfoot.fight.combat.morale import CheckMorale
+from flatfoot.fight.command import Command, Together
+from flatfoot.fight.effects.ready_made_effects import ready_apply
+from flatfoot.fight.initiative.change_sides import TakeSide
+from flatfoot.fight.roster.edit_combatants import Conceal, EditCombatant, SetAway
+from flatfoot.fight.turns.next_turn import Delay, StepIn
+from flatfoot.rules.combatant import COLORS, Away, Combatant
+from flatfoot.rules.effect import ready_made
+from flatfoot.rules.initiative_kinds import initiative_of
+from flatfoot_ui.actions.action_spec import (
+    ActionSpec,
+    InnerMenu,
+    MenuName,
+    Test,
+    fighting,
+    has_selection,
+    in_fight,
+    late,
+    started,
+)
+
+if TYPE_CHECKING:
+    from flatfoot_ui.app.main_window import Window
+
+Fits = Callable[[Combatant], object]
+Make = Callable[[tuple[int, ...]], Command]
+
+
+def _those(window: "Window", fits: Fits) -> tuple[int, ...]:
+    everyone = window.session.fight.combatants
+    return tuple(who for who in window.selected() if who in everyone and fits(everyone[who]))
+
+
+def _for(
+    key: str, menu: MenuName | InnerMenu, text: str, fits: Fits, make: Make, *keys: str, shown: Test | None = None
+) -> ActionSpec:
+    """For those of the selected whom it fits."""
+    return ActionSpec(
+        key, menu, text, lambda w: w.session.perform(make(_those(w, fits))), keys, lambda w: _those(w, fits), shown
+    )
+
+
+def _away(key: str, text: str, away: Away) -> ActionSpec:
+    return _for(key, "Leaving and sides", text, lambda who: who.away != away, lambda ids: SetAway(ids, away))
+
+
+def _edits(ids: tuple[int, ...], key: str, text: str) -> Command:
+    return Together(tuple(EditCombatant(who, ((key, text),)) for who in ids))
+
+
+def _color(color: str) -> ActionSpec:
+    def make(ids: tuple[int, ...]) -> Command:
+        return _edits(ids, "color", color or "auto")
+
+    return _for(f"color-{color or 'none'}", "Color tag", color.capitalize() or "None", lambda c: c.color != color, make)
+
+
+def _side(key: str, text: str, *, friendly: bool) -> ActionSpec:
+    return _for(key, "Leaving and sides", text, lambda c: c.friendly != friendly, lambda ids: TakeSide(ids, friendly))
+
+
+def _dying(window: "Window") -> bool:
+    return window.session.rules.game.dying
+
+
+def _own_turns(window: "Window") -> bool:
+    return not initiative_of(window.session.rules).by_side
+
+
+def _step_in(window: "Window") -> None:
+    """The selected one, or the only one who waits."""
+    everyone = window.session.fight.combatants.values()
+    waiting = _those(window, lambda who: who.delaying) or tuple(who.id for who in everyone if who.delaying)
+    if len(waiting) == 1:
+        window.session.perform(StepIn(waiting[0]))
+    else:
+        window.session.told.emit("Select the one who steps in." if waiting else "Nobody is delaying.", True)
+
+
+def _ready(window: "Window") -> None:
+    fight = window.fight.pane.fight()
+    if fight.turn is not None:
+        window.session.perform(
+            ready_apply(ready_made()["readied"], _those(window, fight.acting) or (fight.turn,), fight)
+        )
+
+
+def _conceal(window: "Window") -> None:
+    hidden = _those(window, lambda who: who.concealed)
+    window.session.perform(Conceal(hidden, False) if hidden else Conceal(window.selected()))
+
+
+def _summon(window: "Window") -> None:
+    from flatfoot_ui.fight.panels.add_panel import AddPanel
+
+    window.show_view("Fight")
+    panel = AddPanel(window)
+    panel.ally.setChecked(True)
+    panel.retitle("Summon an ally")
+    window.show_panel(panel)
+
+
+ACTIONS = (
+    ActionSpec(
+        "area",
+        "Fight",
+        "Area effect or saving throw…",
+        late("fight.panels.area_panel:show_area"),
+        ("S",),
+        fighting,
+        apart=True,
+    ),
+    ActionSpec(
+        "routine", "Fight", "Multiattack…", late("fight.panels.multiattack_panel:show_multiattack"), ("R",), fighting
+    ),
+    ActionSpec("volley", "Fight", "Volley…", late("fight.panels.volley_panel:show_volley"), ("L",), fighting),
+    ActionSpec("delay", "Delay or ready", "Delay", lambda w: w.session.perform(Delay()), ("Z",), started, _own_turns),
+    ActionSpec("step-in", "Delay or ready", "Step in after a delay", _step_in, ("Shift+Z",), started, _own_turns),
+    ActionSpec(
+        "ready",
+        "Delay or ready",
+        "Ready an action",
+        _ready,
+        ("Y",),
+        started,
+        lambda w: w.session.rules.game.has_readied_actions,
+    ),
+    ActionSpec("summon", "Fight", "Summon an ally…", _summon),
+    ActionSpec("export-log", "Fight", "Export the log…", late("fight.panels.summary_panel:export_log")),
+    ActionSpec("area-selected", "Combatant", "Saving throw…", late("fight.panels.area_panel:show_area"), (), in_fight),
+    ActionSpec("volley-selected", "Combatant", "Volley…", late("fight.panels.volley_panel:show_volley"), (), in_fight),
+    ActionSpec("conceal", "Combatant", "Conceal or reveal", _conceal, ("P",), has_selection),
+    ActionSpec(
+        "regain", "Recover", "Regain a use or slot…", late("fight.panels.regain_panel:show_regain"), (), has_selection
+    ),
+    _for(
+        "morale",
+        "Leaving and sides",
+        "Check morale",
+        lambda who: who.standing,
+        CheckMorale,
+        "Shift+M",
+        shown=lambda w: w.session.rules.game.morale,
+    ),
+    _for(
+        "knock-out", "Life and death", "Knock out", lambda c: c.state != "stable", lambda i: SetState(i, "stable"), "K"
+    ),
+    _for(
+        "stabilize",
+        "Life and death",
+        "Stabilize",
+        lambda who: who.state == "dying",
+        lambda ids: SetState(ids, "stable"),
+        shown=_dying,
+    ),
+    _for(
+        "dying",
+        "Life and death",
+        "Dying, with death saves",
+        lambda who: who.state != "dying",
+        lambda ids: SetState(ids, "dying"),
+        shown=_dying,
+    ),
+    _for(
+        "death-save",
+        "Life and death",
+        "Make a death save",
+        lambda who: who.state == "dying",
+        lambda ids: Together(tuple(map(DeathSave, ids))),
+        shown=_dying,
+    ),
+    _for("kill", "Life and death", "Kill", lambda c: c.state != "dead", lambda ids: SetState(ids, "dead"), "Shift+K"),
+    _for("revive", "Life and death", "Revive with 1 hit point", lambda who: not who.up, lambda ids: SetHp(ids, 1)),
+    _away("sit-out", "Sit out", "out"),
+    _away("flee", "Flee", "fled"),
+    _away("surrender", "Surrender", "surrendered"),
+    _away("come-back", "Come back", ""),
+    _side("side-ally", "Side with the party", friendly=True),
+    _side("side-enemy", "Side with the enemies", friendly=False),
+    _for(
+        "side-character",
+        "Leaving and sides",
+        "Make it a character",
+        lambda who: not who.character,
+        lambda ids: _edits(ids, "side", "character"),
+    ),
+    *map(_color, (*COLORS, "")),
+)

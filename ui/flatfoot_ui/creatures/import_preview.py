@@ -1,0 +1,54 @@
+"""One row of an import in full: its stat block or its members, and what was not understood."""
+
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QSizePolicy, QTextBrowser
+
+from flatfoot.exchange.import_files import Failure, Item
+from flatfoot.library.encounter import Encounter
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.creature import Creature
+from flatfoot_ui.shell.qt_session import QtSession
+from flatfoot_ui.statblock.stat_block_view import StatBlockView
+from flatfoot_ui.theme.current import theme
+from flatfoot_ui.widgets.basics import column
+
+
+class ImportPreview(QFrame):
+    def __init__(self, session: QtSession) -> None:
+        super().__init__()
+        self.setProperty("role", "side")
+        self.block, self.words = StatBlockView(session), QTextBrowser()
+        self.words.setAccessibleName("About this record")
+        self.block.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)  # a roll would be a step
+        layout = column(self.words, margins=(16, 14, 6, 8))
+        layout.addWidget(self.block, 3)
+        self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def show_found(self, found: Item | Failure | None) -> None:
+        record = found.record if isinstance(found, Item) else None
+        who = Combatant(0, record) if isinstance(record, Creature) else record
+        if isinstance(found, Failure):
+            title, color, lines = f"{found.name} could not be read", "red", [found.cause]
+        elif isinstance(record, Encounter):
+            title, color, lines = record.name, "accent", _members(record)
+        elif found:
+            title, color, lines = "Not understood, and kept as text", "orange", list(found.unread)
+        else:
+            title, color, lines = "Preview", "dim", ["Each creature's stat block shows here, under the table's rules."]
+        body = "".join(f'<p style="margin: 4px 0 0 0; white-space: pre-wrap">{escape(line)}</p>' for line in lines)
+        self.words.setHtml(f'<b style="color: {getattr(theme.colors, color)}">{escape(title)}</b>{body}')
+        self.words.setVisible(bool(lines))
+        shown = who if isinstance(who, Combatant) else None
+        self.words.setMaximumHeight(theme.px(min(36 + 42 * len(lines), 170) if shown else 5000))
+        self.block.show_block(shown)
+        self.block.setVisible(bool(shown))
+
+
+def _members(encounter: Encounter) -> list[str]:
+    lines = [f"In {encounter.folder}"] * bool(encounter.folder)
+    for later, squads in (("", encounter.squads), *((", in a wave", wave.squads) for wave in encounter.waves)):
+        lines += [f"{squad.count} × {squad.creature.name}{later}" for squad in squads]
+    return [*lines, encounter.notes]

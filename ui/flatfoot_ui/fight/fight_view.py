@@ -1,0 +1,208 @@
+"""The Fight tab: the grid, the log with its questions, the command bar, and the pane."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from flatfoot.commands.requests import AskForecast
+from flatfoot.encounters.end_fight import ENDED
+from flatfoot.fight.combat.attack_commands import MakeAttack
+from flatfoot.rules.initiative_kinds import initiative_of
+from flatfoot.storage.campaign import Update
+from flatfoot_ui.app.top_bar import NARROW
+from flatfoot_ui.fight.command_bar import CommandBar
+from flatfoot_ui.fight.grid.cell_editing import CellEditing
+from flatfoot_ui.fight.grid.fight_grid import FightGrid
+from flatfoot_ui.fight.log_view import LogView
+from flatfoot_ui.fight.pane.side_pane import SidePane
+from flatfoot_ui.fight.prompts.question_prompt import QuestionPrompt
+from flatfoot_ui.fight.round_heading import RoundHeading
+from flatfoot_ui.fight.shortcut_bar import ShortcutBar
+from flatfoot_ui.shell.panel import View
+from flatfoot_ui.theme.current import theme
+from flatfoot_ui.widgets.basics import column, frame, holder
+from flatfoot_ui.widgets.buttons import action_button
+
+if TYPE_CHECKING:
+    from flatfoot.commands.hit_point_shorthand import UsualKinds
+    from flatfoot_ui.app.main_window import Window
+    from flatfoot_ui.fight.prompts.hit_point_editor import HitPointEditor
+    from flatfoot_ui.fight.prompts.roll_prompt import RollPrompt
+
+LOG_HEIGHT = 170
+
+
+class FightView(View):
+    grid: FightGrid
+    log: LogView
+    bar: CommandBar
+    editing: CellEditing
+    pane: SidePane
+    questions: QuestionPrompt
+    shortcuts: ShortcutBar
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self._window, self._session = window, window.session
+        session, actions = window.session, window.menus.actions
+        self.grid, self.log, self.bar = FightGrid(session.fight), LogView(session), CommandBar(session)
+        self.questions, self.shortcuts = QuestionPrompt(session), ShortcutBar(session, actions)
+        self.editing, self.pane = CellEditing(window, self.grid), SidePane(window, self.grid)
+        self.welcome: QWidget | None = None
+        self.heading, self.next = RoundHeading(session), action_button(actions["next"], look="primary")
+        self.main = self.next
+        self._players = action_button(actions["players"], "Player screen")
+        self.tools = [action_button(actions["add"], "Add", icon="plus"), self._players]
+        theme.changed.connect(self._fit_tools)
+
+        self._lower = column(self.log, self.shortcuts, self.questions, gap=4, margins=(14, 4, 6, 6))
+        lower = frame("above", self._lower)
+        theme.style(lower)
+        self._down = _splitter(Qt.Orientation.Vertical, self.grid, lower)
+        left = column(self.bar, gap=0)
+        left.insertWidget(0, self._down, 1)
+        self._across = _splitter(Qt.Orientation.Horizontal, holder(left), self.pane)
+        self.setLayout(column(self._across))
+        self._down.setSizes([480, LOG_HEIGHT])
+        self._across.setSizes([993, 372])
+        self._down.restoreState(window.remembered("fight/down"))
+        self._across.restoreState(window.remembered("fight/across"))
+        self._below = LOG_HEIGHT  # what lies under the grid while no strip is open
+        self.grid.resized.connect(self._measure)
+        self._down.splitterMoved.connect(lambda: self._measure(dragged=True))
+        for splitter in (self._down, self._across):
+            splitter.splitterMoved.connect(window.remember_soon)
+        self.grid.compact = {"on": True, "off": False}.get(str(window.settings.value("fight/compact")))
+
+        self.setFocusProxy(self.grid)
+        self.grid.addActions(window.menus.on_grid)
+        self.grid.amount.connect(self.edit_amount)
+        self.grid.unclaimed.connect(self.shortcuts.explain)
+        for signal in (self.bar.left, self.questions.done):
+            signal.connect(self.grid.setFocus)
+        session.waits.connect(self._ask)
+        self.questions.used.connect(self.pane.attacking.use)
+        self.pane.attacking.chart.connect(self.show_chart)
+        self.bar.forecast.connect(self._forecast)
+        session.changed.connect(self._sum_up)  # first, while the grid still has the fight that ended
+        session.changed.connect(self._follow)
+        self.questions.follow()
+        self._follow()
+        self.grid.picked.connect(self._follow_selection)
+
+    @cached_property
+    def _usual_kinds(self) -> "UsualKinds":
+        from flatfoot.commands.hit_point_shorthand import UsualKinds
+
+        return UsualKinds()
+
+    @cached_property
+    def amount(self) -> "HitPointEditor":
+        from flatfoot_ui.fight.prompts.hit_point_editor import HitPointEditor
+
+        return HitPointEditor(
+            self._session, self.grid, self, self.pane.fight, self.pane.attacking.option_chips, self._usual_kinds
+        )
+
+    @cached_property
+    def asking(self) -> "RollPrompt":
+        from flatfoot_ui.fight.prompts.roll_prompt import RollPrompt
+
+        strip = RollPrompt(self._session, self._usual_kinds)
+        self._lower.addWidget(strip)
+        return strip
+
+    def selected(self) -> tuple[int, ...]:
+        return tuple(who for who in self.grid.selected() if who in self._session.fight.combatants)
+
+    def make_room(self, panel_open: bool) -> int:
+        width = self.pane.width()
+        self.pane.setVisible(not panel_open)
+        return width
+
+    def edit_amount(self, first: str) -> None:
+        self.amount.open(first)
+
+    def show_chart(self, attack: MakeAttack) -> None:
+        from flatfoot_ui.forecast.damage_chart_panel import DamageChartPanel
+
+        self._window.show_panel(DamageChartPanel(self._session, attack))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.grid.hasFocus() and not self._window.panel:
+            self.grid.clearSelection()
+        else:
+            super().keyPressEvent(event)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.grid.fit()
+        self.grid.show_actor()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_tools()
+
+    def _fit_tools(self) -> None:
+        """Whose turn it is needs the room more."""
+        narrow = self._window.width() < theme.px(NARROW)
+        self._players.glyph = "monitor" if narrow else ""
+        self._players.setText("" if narrow else "Player screen")
+
+    def arrangement(self) -> dict[str, object]:
+        return {
+            "fight/down": self._down.saveState(),
+            "fight/across": self._across.saveState(),
+            "fight/compact": {True: "on", False: "off", None: "auto"}[self.grid.compact],
+        }
+
+    def _measure(self, *, dragged: bool = False) -> None:
+        """A strip only borrows its room, or the rows would change their height with every roll."""
+        if dragged or not (self._session.waiting or self._session.fight.questions):
+            self._below = self._down.height() - self.grid.height()
+        self.grid.allow(max(self._down.height() - self._below, self.grid.height()))
+
+    def _forecast(self, asked: AskForecast) -> None:
+        from flatfoot_ui.forecast.forecast_panel import show_forecast
+
+        show_forecast(self._window, asked)
+
+    def _ask(self) -> None:
+        if not self._session.waiting and self.asking.isAncestorOf(self.focusWidget()):
+            (self._window.panel or self.grid).setFocus()
+        self.asking.follow()
+        self.setFocusProxy(self.asking if self._session.waiting else self.grid)
+
+    def _sum_up(self, update: Update) -> None:
+        if update.title == ENDED and update.lines:
+            from flatfoot_ui.fight.panels.summary_panel import show_summary
+
+            show_summary(self._window, self.grid.rows.fight)
+
+    def _follow(self) -> None:
+        fight = self._session.fight
+        self.grid.follow(fight)
+        self.pane.follow()
+        sides = initiative_of(fight.rules).by_side
+        self.next.setText(("Next side" if sides else "Next turn") if fight.round else "Start fight")
+        if not self.grid.rows.rows and not self.welcome:
+            from flatfoot_ui.fight.welcome_page import welcome
+
+            self.welcome = welcome(self._window.menus)
+            self.grid.viewport().setLayout(column(self.welcome))
+        if self.welcome:
+            self.welcome.setVisible(not self.grid.rows.rows)
+
+    def _follow_selection(self) -> None:
+        if self.grid.rows.fight is self._session.fight:
+            self.pane.follow()
+            self._window.menus.refresh()
+
+
+def _splitter(way: Qt.Orientation, growing: QWidget, steady: QWidget) -> QSplitter:
+    splitter = QSplitter(way, childrenCollapsible=False, handleWidth=1)
+    splitter.addWidget(growing)
+    splitter.addWidget(steady)
+    splitter.setStretchFactor(0, 1)
+    return splitter

@@ -1,0 +1,218 @@
+"""The grid's model. It holds no rules, only the rows that it last showed, and reports what changed by id."""
+
+from itertools import groupby
+from operator import attrgetter
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
+
+from flatfoot.fight.public_names import public_names
+from flatfoot.fight.state import Fight
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.initiative_kinds import initiative_of
+from flatfoot_ui.fight.grid import tooltips
+from flatfoot_ui.fight.grid.row_view import Members, RowView, row_view_of, speaker
+from flatfoot_ui.widgets.basics import tip
+from flatfoot_ui.widgets.model_index import ROOT, Index
+
+INIT, NAME, HP, DEFENSE, TOUCH, FLAT, FIGURE, ARMOR, STATUS = COLUMNS = range(9)
+MANY = 40  # changed rows from which one signal for all is quicker
+_ABOUT_INIT = "Double-click to type it. Drag the row to move it. The box adds the row to the selection."
+_NAMING = attrgetter("name", "alias", "concealed", "away", "side")
+
+_Role = Qt.ItemDataRole
+_DISPLAY, _EDIT, _TIP = _Role.DisplayRole.value, _Role.EditRole.value, _Role.ToolTipRole.value
+_SPOKEN, _DESCRIBED = _Role.AccessibleTextRole.value, _Role.AccessibleDescriptionRole.value
+_PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE, _NOTHING = _PLAIN | Qt.ItemFlag.ItemIsEditable, Qt.ItemFlag.NoItemFlags
+
+
+class FightModel(QAbstractTableModel):
+    typed = Signal(int, int, str)  # a row, a column and the text that was typed into that cell
+
+    def __init__(self, fight: Fight) -> None:
+        super().__init__()
+        self.fight = fight
+        self._flipped: set[str] = set()  # creatures whose copies are folded, or under group initiative unfolded
+        self.rows: list[Members] = self._rows_of(fight)
+        self._faces: dict[int, RowView] = {}
+        self._shown_as = _shown_as(fight)
+        self.touch = False  # the attack in hand is a touch attack
+
+    def face(self, row: int) -> RowView:
+        members = self.rows[row]
+        if members[0].id not in self._faces:
+            shown_as = self._shown_as.get(speaker(members, self.fight).id, "")
+            self._faces[members[0].id] = row_view_of(members, self.fight, shown_as=shown_as, touch=self.touch)
+        return self._faces[members[0].id]
+
+    def who(self, row: int) -> Combatant:
+        return speaker(self.rows[row], self.fight)
+
+    def row_of(self, who: int | None) -> int:
+        return next((n for n, members in enumerate(self.rows) for member in members if member.id == who), -1)
+
+    def set_touch(self, touch: bool) -> None:
+        """Box the touch defenses, or the ordinary ones again."""
+        self.touch, self._faces = touch, {}
+        if self.rows:
+            self.dataChanged.emit(self.index(0, DEFENSE), self.index(len(self.rows) - 1, FLAT))
+
+    def flip_fold(self, names: set[str]) -> None:
+        self._flipped ^= names
+
+    def follow(self, fight: Fight, in_view: range) -> set[int] | None:
+        """Shows this fight. Returns the rows that changed, or None if rows came, went or moved.
+
+        Only rows in view are derived again: the others' faces are dropped, and made when they are next painted.
+        """
+        old, was, faces = self.fight, self.rows, self._faces
+        rows = self._rows_of(fight)
+        moved = self._rearrange(rows)
+        self.fight, self.rows, self._faces = fight, rows, {}
+        names = self._shown_as
+        if _may_be_renamed(old, fight):
+            self._shown_as = _shown_as(fight)
+        everything = moved or names != self._shown_as or _setting(old) != _setting(fight)
+        if everything:
+            changed = set(range(len(rows)))
+        else:
+            changed = {n for n, (a, b) in enumerate(zip(was, rows, strict=True)) if a[0] is not b[0] or a[1:] or b[1:]}
+        turned = {old.turn, fight.turn} if (old.turn, old.round) != (fight.turn, fight.round) else set()
+        for n in () if moved else range(len(rows))[in_view.start : in_view.stop]:
+            first = rows[n][0]
+            face = faces.get(first.id)
+            if n in changed or first.id in turned or (turned and first.effects):
+                if face == self.face(n):
+                    changed.discard(n)
+                else:
+                    changed.add(n)
+            elif face:
+                self._faces[first.id] = face
+        for top, bottom in [(min(changed), max(changed))] if len(changed) > MANY else [(n, n) for n in changed]:
+            self.dataChanged.emit(self.index(top, 0), self.index(bottom, STATUS))
+        if old.rules != fight.rules:
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, STATUS)
+        return None if moved else changed
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(COLUMNS)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        column = index.column()
+        if column == FIGURE and not system_of(self.fight.rules).figure_field:
+            return _PLAIN
+        return _NOTHING if column < 0 else _PLAIN if column in (HP, ARMOR, STATUS) else _EDITABLE
+
+    def heading(self, column: int) -> str:
+        system = system_of(self.fight.rules)
+        armor = "Armor wear" if self.fight.rules.wear else "Armor"
+        names = ("Init", "Combatant", "Hit points", system.defense_name, "Touch", "Flat", system.figure_name, armor)
+        return (*names, "Status")[column]
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
+        return self.heading(section) if role == _DISPLAY and orientation == Qt.Orientation.Horizontal else None
+
+    def data(self, index: Index, role: int = _DISPLAY) -> object:
+        if role not in (_DISPLAY, _EDIT, _TIP, _SPOKEN, _DESCRIBED) or not index.isValid():
+            return None
+        row, column = index.row(), index.column()
+        if role in (_TIP, _DESCRIBED):
+            said = self._explained(self.who(row), column)
+            return tip(*said) if role == _TIP else " ".join(filter(None, said))
+        text = _text(self.face(row), column)
+        if role == _SPOKEN:
+            return f"{self.face(row).name}, {self.heading(column)}: {text}"
+        return (self.who(row).name if column == NAME else text.strip("?–")) if role == _EDIT else text
+
+    def setData(self, index: Index, value: object, role: int = _EDIT) -> bool:
+        if role != _EDIT or not index.isValid() or value == self.data(index, _EDIT):
+            return False
+        self.typed.emit(index.row(), index.column(), str(value).strip())
+        return True
+
+    def _explained(self, who: Combatant, column: int) -> list[str]:
+        if column in (DEFENSE, TOUCH, FLAT):
+            return tooltips.defense(who, self.fight, touch=column == TOUCH, caught=column == FLAT)
+        by_column = {HP: tooltips.health, FIGURE: tooltips.figure, ARMOR: tooltips.armor, STATUS: tooltips.status}
+        if column in by_column:
+            return by_column[column](who, self.fight)
+        alias = f"Shown to the players as {self._shown_as[who.id]}" if who.id in self._shown_as else ""
+        return [who.name, alias, who.notes] if column == NAME else [_ABOUT_INIT]
+
+    def _rows_of(self, fight: Fight) -> list[Members]:
+        present = [who for who in fight.combatants.values() if who.away != "absent"]
+        grouped = initiative_of(fight.rules).groups_copies
+        if not grouped and not self._flipped:
+            return [(who,) for who in present]
+
+        def fold(who: Combatant) -> object:
+            folded = grouped != (who.creature.name in self._flipped) and not who.character
+            return (who.creature.name, who.side, who.turned, who.initiative, who.concealed) if folded else who.id
+
+        return [tuple(members) for _, members in groupby(present, fold)]
+
+    def _rearrange(self, rows: list[Members]) -> bool:
+        """Removes, adds and moves rows, so that the selection and an open editor stay with their combatants."""
+        wanted = [members[0].id for members in rows]
+        had = [members[0].id for members in self.rows]
+        if wanted == had:
+            return False
+        places = {key: n for n, key in enumerate(wanted)}
+        for kept, run in groupby(reversed(range(len(had))), lambda n: had[n] in places):
+            if not kept:
+                numbers = list(run)
+                self.beginRemoveRows(ROOT, numbers[-1], numbers[0])
+                del self.rows[numbers[-1] : numbers[0] + 1]
+                self.endRemoveRows()
+        if fresh := sorted(places[key] for key in places.keys() - had):
+            self.beginInsertRows(ROOT, len(self.rows), len(self.rows) + len(fresh) - 1)
+            self.rows += [rows[n] for n in fresh]
+            self.endInsertRows()
+        if wanted != [members[0].id for members in self.rows]:
+            self.layoutAboutToBeChanged.emit()
+            held: list[QModelIndex] = self.persistentIndexList()
+            targets = [self.index(places[self.rows[index.row()][0].id], index.column()) for index in held]
+            self.rows = rows
+            self.changePersistentIndexList(held, targets)
+            self.layoutChanged.emit()
+        return True
+
+
+def _shown_as(fight: Fight) -> dict[int, str]:
+    """Return the players' name for each shown combatant that they know by another name or number than the GM."""
+    names = public_names(fight)
+    shown = (who for who in fight.combatants.values() if not who.concealed)
+    return {who.id: names[who.id] for who in shown if names[who.id] != who.name}
+
+
+def _may_be_renamed(old: Fight, new: Fight) -> bool:
+    """Return whether a step can have changed the players' names, which most steps need not work out again."""
+    if old.public_numbers != new.public_numbers or old.combatants.keys() != new.combatants.keys():
+        return True
+    pairs = ((old.combatants[n], who) for n, who in new.combatants.items() if old.combatants[n] is not who)
+    return any(_NAMING(was) != _NAMING(who) for was, who in pairs)
+
+
+def _setting(fight: Fight) -> tuple[object, ...]:
+    """What every row depends on."""
+    actor = fight.actor
+    side = actor.friendly if actor and initiative_of(fight.rules).by_side else None
+    ticking = fight.round if side is not None else min(fight.round, 2)
+    hidden = actor.id if actor and actor.effects and actor.has("hidden", fight.rules) else None
+    return fight.rules, ticking, side, hidden
+
+
+def _text(face: RowView, column: int) -> str:
+    if DEFENSE <= column <= FIGURE:
+        return face.numbers[column - DEFENSE].text if column - DEFENSE < len(face.numbers) else ""
+    if column == ARMOR:
+        marks = f"{face.marks} of {face.limit} marks" if face.limit else ""
+        pieces = [face.armor, face.worn, "broken" if face.broken else "", "shield" if face.shield else "", marks]
+        return ", ".join(filter(None, pieces))
+    if column == STATUS:
+        return ", ".join(chip.text for chip in face.chips)
+    return (face.initiative, face.name, face.gone or f"{face.hp}{face.of} {face.temp}".strip())[column]

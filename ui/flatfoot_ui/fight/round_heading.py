@@ -1,0 +1,65 @@
+"""The round, whose turn it is and for how long, and who is next."""
+
+from time import monotonic
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from flatfoot.fight.initiative.rolling import SIDES
+from flatfoot.fight.state import Fight
+from flatfoot.fight.turns.next_turn import up_next
+from flatfoot.rules.initiative_kinds import initiative_of
+from flatfoot_ui.shell.qt_session import QtSession
+from flatfoot_ui.widgets.basics import LineLabel, label, row
+
+
+class RoundHeading(QWidget):
+    def __init__(self, session: QtSession) -> None:
+        super().__init__()
+        self._session = session
+        self._turn: tuple[int, int | None] | None = None
+        self._since = 0.0
+        self.round, self.turn = label("", "title"), LineLabel(14)
+        self.setLayout(row(self.round, self.turn, gap=12))
+        self._clock = QTimer(self, interval=1000)
+        self._clock.timeout.connect(self.follow)
+        session.changed.connect(self.follow)
+        self.follow()
+
+    def follow(self) -> None:
+        fight = self._session.fight
+        if self._turn != (fight.round, fight.turn):
+            self._turn, self._since = (fight.round, fight.turn), monotonic()
+            if fight.actor:
+                self._clock.start()
+            else:
+                self._clock.stop()
+        self.round.setText(f"Round {fight.round}" if fight.round else "Setting up")
+        tie = (("accent", "Tied: both sides act at once"), ("", " · ")) if fight.tied else ()
+        if not fight.actor:
+            missing = not fight.round and any(
+                who.initiative is None and not who.away for who in fight.combatants.values()
+            )
+            hint = "Type the initiatives; Start rolls the rest"
+            if initiative_of(fight.rules).by_side:
+                hint = "Each side rolls its initiative when you start"
+            self.turn.show_line(tie[:1] or (("", hint if missing else fight.title),))
+            return
+        minutes, seconds = divmod(round(monotonic() - self._since), 60)
+        if initiative_of(fight.rules).by_side:
+            whose = f"{SIDES[fight.actor.friendly]} act"
+            after = " · a click or T picks the attacker"
+        else:
+            whose = f"{fight.actor.name}'s turn"
+            following = up_next(fight)
+            after = f" · {following.name} is next" if following else ""
+        news = (("accent", "No enemy is left"), ("", " · ")) if is_won(fight) else tie
+        self.turn.show_line((*news, ("plain", whose), ("", f" · {minutes}:{seconds:02}{after}")))
+
+
+def is_won(fight: Fight) -> bool:
+    """There were enemies, none of them stands, and no wave is to come."""
+    everyone = fight.combatants.values()
+    if fight.waves or any(who.standing and not who.friendly for who in everyone):
+        return False
+    return bool(fight.round and (fight.earned or not all(who.friendly for who in everyone)))

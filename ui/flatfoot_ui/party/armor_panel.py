@@ -1,0 +1,169 @@
+"""The armor panel: one combatant's marks and steps, and what they cost."""
+
+from collections.abc import Callable
+from html import escape
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLabel
+
+from flatfoot.fight.combat.armor_wear import Degrade, MarkArmor, Repair, gold
+from flatfoot.fight.command import Command
+from flatfoot.fight.roster.edit_combatants import EditCombatant
+from flatfoot.forecast.wear_pace import pace_assumptions, pace_of, pace_sentence, party_level
+from flatfoot.rules.armor.defenses import defense_text, defenses
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.armor.wear import Wear, after_steps, next_step_text, wear_of
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.ruleset import RuleSet
+from flatfoot_ui.forms.combatant_panels import EditCombatantPanel
+from flatfoot_ui.party.armor_marks import ArmorMarks
+from flatfoot_ui.shell.panel import Panel
+from flatfoot_ui.theme.current import theme
+from flatfoot_ui.widgets.basics import column, field, frame, label, row, scrolling, tip
+from flatfoot_ui.widgets.buttons import Button
+from flatfoot_ui.widgets.flow_layout import FlowLayout
+
+if TYPE_CHECKING:
+    from flatfoot_ui.app.main_window import Window
+
+MOST_STEPS_SHOWN = 10
+
+
+class ArmorPanel(Panel):
+    """It follows the selection, and stays with the last one while nobody is selected."""
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window.session, "Armor")
+        self._window, self._who = window, window.selected()[0]
+        self.armor, self.outlook, self.count = label("", "title", wrap=True), label(wrap=True), label("", "caption")
+        self.marks, self.steps = ArmorMarks(), QLabel(textFormat=Qt.TextFormat.RichText)
+        self.note, self.limit = label("", "dim", wrap=True), field("Marks to a step")
+        self.pace = label("", "dim", wrap=True)
+        self.add = Button("Add a mark", lambda: self._mark(1), key="+")
+        self.remove = Button("Remove one", lambda: self._mark(-1), key="−")
+        self.drop = Button("Drop a step", lambda: self._do(Degrade), key="S")
+        self.repair = Button("Repair", lambda: self._do(lambda who: Repair((who,))), look="primary", key="R")
+        self._keys = {"+": self.add, "=": self.add, "-": self.remove, "s": self.drop, "r": self.repair}
+        self._lay_out()
+        self.marks.moved.connect(self._mark)
+        self.limit.editingFinished.connect(self._set_limit)
+        self.session.changed.connect(self._follow)
+        for picked in (window.view.picked, window.fight.grid.picked):
+            picked.connect(self._follow)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._follow()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if button := self._keys.get(event.text().lower()):
+            button.click()
+        else:
+            super().keyPressEvent(event)
+
+    def _lay_out(self) -> None:
+        self.limit.setFixedWidth(theme.px(60))
+        limit = row(label("Marks to a step"), self.limit)
+        limit.addWidget(label("Empty follows the rules", "dim", wrap=True), 1)
+        marking = (self.count, self.marks, FlowLayout(self.add, self.remove))
+        self._wearing = frame("pane", column(*marking, FlowLayout(self.drop, self.repair), self.steps, limit, gap=10))
+        self.body.addWidget(
+            scrolling(column(self.armor, self.outlook, self.pace, self.note, self._wearing, None, gap=10)), 1
+        )
+        self.body.addLayout(
+            row(Button("Done", self.closed.emit, key="Esc"), Button("Change armor…", self._change), None)
+        )
+
+    def _do(self, make: Callable[[int], Command]) -> None:
+        """Qt would hand the focus on from a button that this disables."""
+        focus = self.focusWidget()
+        self.attempt(make(self._who))
+        if focus and not (focus.isEnabled() and focus.isVisible()):
+            self.setFocus()
+
+    def _mark(self, marks: int) -> None:
+        self._do(lambda who: MarkArmor(who, marks))
+
+    def _set_limit(self) -> None:
+        if self.limit.isModified():
+            self.limit.setModified(False)
+            self.attempt(EditCombatant(self._who, (("limit", self.limit.text().strip() or "auto"),)))
+
+    def _change(self) -> None:
+        self._window.show_panel(EditCombatantPanel(self.session, self._who, "armor"))
+
+    def _follow(self) -> None:
+        if self._window.panel is not self and self.parent():
+            return
+        fight, rules = self.session.fight, self.session.rules
+        self._who = next(iter(self._window.selected()), self._who)
+        if not (who := fight.combatants.get(self._who)):
+            self.closed.emit()
+            return
+        wear = wear_of(who, rules)
+        worn = bool(wear.marks or wear.steps)
+        self.complain("")
+        self.retitle(who.name)
+        state = f", {after_steps(wear, wear.steps, rules)}" if wear.steps else ""
+        self.armor.setText((wear.armor.name.capitalize() or "No armor") + state)
+        self.outlook.setText(next_step_text(wear, rules) if wear.armor.name else "Choose Change armor to give it some.")
+        paced = rules.wear and wear.left and who.friendly
+        self.pace.setVisible(paced)
+        if paced:
+            self.pace.setText(pace_sentence([pace_of(who, party_level(fight), rules)]))
+            self.pace.setToolTip(tip(pace_assumptions(fight, rules)))
+        self.note.setText(_note(wear, rules))
+        self.note.setVisible(bool(self.note.text()))
+        self._wearing.setVisible(bool(wear.most))
+        self.count.setText(f"{wear.marks} OF {wear.limit} MARKS" if wear.left else "NO MARKS LEFT TO TAKE")
+        self.marks.show_wear(wear)
+        self.steps.setText(_ladder(who, wear, rules))
+        for button, enabled in (
+            (self.add, wear.left),
+            (self.drop, wear.left),
+            (self.remove, worn),
+            (self.repair, worn),
+        ):
+            button.setEnabled(enabled)
+        self.repair.setText(f"Repair for {gold(wear.repair_price)}" if wear.repair_price else "Repair")
+        self.limit.setText(str(who.creature.overrides.limit or ""))
+        usual = replace(who.creature, overrides=replace(who.creature.overrides, limit=None))
+        self.limit.setPlaceholderText(str(wear_of(replace(who, creature=usual), rules).limit))
+
+
+def show_armor(window: "Window") -> None:
+    if window.selected():
+        window.show_panel(ArmorPanel(window))
+
+
+def _note(wear: Wear, rules: RuleSet) -> str:
+    if not wear.most:
+        return ""
+    if not rules.wear:
+        return "Wear is off in these rules, so only you add marks."
+    return "A long rest mends natural armor." * wear.armor.natural
+
+
+def _ladder(who: Combatant, wear: Wear, rules: RuleSet) -> str:
+    """Its numbers at each step of wear, under the system in force."""
+    system, colors = system_of(rules), theme.colors
+    headings = ["Step", "", system.defense_name, "Flat" * rules.flat_footed, system.figure_name]
+    first = max(0, min(wear.steps - 1, wear.most - MOST_STEPS_SHOWN))
+    small = f"color: {colors.dim}; font-size: {theme.px(11)}px; font-weight: 700"
+    rows = ["<tr>" + "".join(f'<td style="{small}">{escape(text.upper())}</td>' for text in headings) + "</tr>"]
+    for steps in range(first, min(wear.most, first + MOST_STEPS_SHOWN) + 1):
+        then = replace(who, steps=steps)
+        numbers, figure = defenses(then, rules), system.figure(then, rules)
+        cells = (
+            after_steps(wear, steps, rules).capitalize() if steps else "Whole",
+            {0: "now", 1: "next"}.get(steps - wear.steps, ""),
+            defense_text(numbers.normal, rules),
+            defense_text(numbers.flat, rules) * rules.flat_footed,
+            (figure.text or "–") if figure else "",
+        )
+        look = f"color: {colors.text if steps == wear.steps + 1 else colors.dim}"
+        if steps == wear.steps:
+            look = f"color: {colors.flag}; background-color: {colors.flag_ground}; font-weight: 700"
+        rows.append("<tr>" + "".join(f'<td style="{look}">{escape(text)}</td>' for text in cells) + "</tr>")
+    return f'<table width="100%" cellspacing="0" cellpadding="{theme.px(3)}">{"".join(rows)}</table>'

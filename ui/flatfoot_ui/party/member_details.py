@@ -1,0 +1,57 @@
+"""The strip under the party's table: the selected one's arithmetic, and what can be done for them."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QFrame
+
+from flatfoot.fight.combat.armor_wear import gold
+from flatfoot.rules.armor.wear import next_step_text, wear_of
+from flatfoot_ui.actions.party_actions import fifth, to_repair
+from flatfoot_ui.fight.grid import tooltips
+from flatfoot_ui.fight.prompts.roll_prompt import RollPrompt
+from flatfoot_ui.widgets.basics import LineLabel, column
+from flatfoot_ui.widgets.buttons import action_button
+from flatfoot_ui.widgets.flow_layout import FlowLayout
+
+if TYPE_CHECKING:
+    from flatfoot_ui.app.main_window import Window
+
+_BUTTONS = {
+    "edit": "Edit",
+    "armor": "Armor",
+    "repair": "Repair",
+    "hit-die": "Spend a hit die",
+    "condition": "Condition",
+    "edit-block": "Stat block",
+    "remove": "Remove",
+}
+
+
+class MemberDetails(QFrame):
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self._window = window
+        self.setProperty("role", "above")
+        self.name, self.sums, self.wear, self.news = LineLabel(16), LineLabel(), LineLabel(), LineLabel()
+        self.buttons = {key: action_button(window.menus.actions[key], text) for key, text in _BUTTONS.items()}
+        self.asking = RollPrompt(window.session)
+        buttons = FlowLayout(*self.buttons.values(), gap=6)
+        self.setLayout(column(self.name, self.sums, self.wear, buttons, self.news, self.asking, gap=5, margins=14))
+
+    def follow(self) -> None:
+        fight = self._window.session.fight
+        picked = [fight.combatants[who] for who in self._window.selected()]
+        price = sum(to_repair(self._window).values())
+        self.buttons["repair"].setText(f"Repair for {gold(price)}" if price else "Repair")
+        self.buttons["hit-die"].setVisible(fifth(self._window))
+        self.name.show_line(
+            (("strong", ", ".join(who.name for who in picked)),) if picked else (("", "Select someone"),)
+        )
+        if len(picked) != 1:
+            self.sums.show_line(())
+            self.wear.show_line(())
+            return
+        who = picked[0]
+        said = [*tooltips.defense(who, fight, touch=False, caught=False)[:1], *tooltips.figure(who, fight)[:1]]
+        self.sums.show_line((("plain", " · ".join(filter(None, said))),))
+        self.wear.show_line((("", next_step_text(wear_of(who, fight.rules), fight.rules) * fight.rules.wear),))

@@ -1,0 +1,85 @@
+"""The party's table: the fight's rows and cells for friends alone, with what matters between fights."""
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+
+from flatfoot.encounters.rests import hit_dice_left
+from flatfoot.encounters.run_encounter import passive_perception
+from flatfoot.fight.combat.armor_wear import gold
+from flatfoot.fight.state import Fight
+from flatfoot.rules.armor.wear import wear_of
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.ruleset import RuleSet
+from flatfoot_ui.fight.grid.grid_model import ARMOR, INIT, NAME, STATUS, FightModel
+from flatfoot_ui.fight.grid.row_view import Members, RowView
+from flatfoot_ui.widgets.basics import tip
+from flatfoot_ui.widgets.model_index import ROOT, Index
+
+HERE = INIT
+PERCEPTION, HIT_DICE, REPAIR = range(STATUS + 1, STATUS + 4)
+_HEADINGS = {HERE: "Here", NAME: "Name", PERCEPTION: "Perception", HIT_DICE: "Hit dice", REPAIR: "Repair"}
+OWN = (HERE, PERCEPTION, HIT_DICE, REPAIR)
+_Role = Qt.ItemDataRole
+
+
+class PartyModel(FightModel):
+    def show_fight(self, fight: Fight) -> None:
+        self.follow(fight, range(0))
+        if self.rows:
+            self.dataChanged.emit(self.index(0, 0), self.index(len(self.rows) - 1, REPAIR))
+
+    def face(self, row: int) -> RowView:
+        """Someone who is away still shows their numbers."""
+        face = super().face(row)
+        away = face.gone not in ("", "Dead")
+        detail = " · ".join(filter(None, [face.detail, face.gone.lower() * away]))
+        return replace(face, acting=False, stressed=0, detail=detail, gone="" if away else face.gone)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else REPAIR + 1
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) & ~Qt.ItemFlag.ItemIsEditable
+
+    def heading(self, column: int) -> str:
+        return _HEADINGS.get(column) or super().heading(column)
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
+        column = index.column()
+        if column not in OWN:
+            return super().data(index, role)
+        who = self.who(index.row())
+        text, why = _cell(who, column, self.fight.rules)
+        if role == _Role.AccessibleTextRole:
+            return f"{who.name}, {self.heading(column)}: {text}"
+        return text if role == _Role.DisplayRole else tip(why) if role == _Role.ToolTipRole else None
+
+    def _rows_of(self, fight: Fight) -> list[Members]:
+        friends = (who for who in fight.combatants.values() if who.in_party)
+        return [(who,) for who in sorted(friends, key=lambda who: (not who.character, who.id))]
+
+    def _explained(self, who: Combatant, column: int) -> list[str]:
+        said = super()._explained(who, column)
+        return [*said, "Double-click for the armor panel."] if column == ARMOR else said
+
+
+def _cell(who: Combatant, column: int, rules: RuleSet) -> tuple[str, str]:
+    """Its text, and the sentence behind it."""
+    creature = who.creature
+    if column == HERE:
+        return "absent" if who.away == "absent" else "here", "Someone absent is left out of fights. Space switches it."
+    if column == PERCEPTION:
+        number = passive_perception(creature, rules)
+        if creature.perception is not None:
+            return str(number), "Passive Perception, as it was given."
+        if number is None:
+            return "–", "Nobody has given its passive Perception. Double-click to give it."
+        return f"{number}?", "An estimate: 10 + Wisdom. Double-click to give its passive Perception."
+    if column == HIT_DICE:
+        if not who.hit_dice:
+            return "–", "Nobody has given its level. Double-click to give it."
+        sides, left = rules.game.resting_die(creature), max(hit_dice_left(who), 0)
+        text = f"{left} / {who.hit_dice}" + f" · d{sides}" * bool(sides)
+        return text, f"{left} of {who.hit_dice} hit dice are left."
+    price = 0 if who.state == "dead" else wear_of(who, rules).repair_price
+    return gold(price) if price else "", "Half the armor's price when broken, and in proportion before that."

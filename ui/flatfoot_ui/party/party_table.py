@@ -1,0 +1,132 @@
+"""Paints the party's table, and picks its columns by the rules."""
+
+from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QStyle, QStyleOptionViewItem, QTableView
+
+from flatfoot.fight.state import Fight
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot_ui.fight.grid.cell_delegate import ROOMY, CellDelegate
+from flatfoot_ui.fight.grid.grid_header import GridHeader
+from flatfoot_ui.fight.grid.grid_model import ARMOR, DEFENSE, FIGURE, FLAT, HP, NAME, STATUS, TOUCH
+from flatfoot_ui.party.party_model import HERE, HIT_DICE, OWN, PERCEPTION, REPAIR, PartyModel
+from flatfoot_ui.theme import painting
+from flatfoot_ui.theme.current import theme
+from flatfoot_ui.widgets.model_index import Index
+
+# In the order in which they are shown.
+_WIDTHS = {
+    HERE: 52,
+    NAME: 170,
+    HP: 124,
+    HIT_DICE: 70,
+    DEFENSE: 54,
+    TOUCH: 54,
+    FLAT: 52,
+    FIGURE: 64,
+    PERCEPTION: 88,
+    ARMOR: 172,
+    REPAIR: 70,
+    STATUS: 60,
+}
+
+
+class PartyCells(CellDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        column, box, who = index.column(), option.rect, self._model.who(index.row())
+        absent, selected = who.away == "absent", QStyle.StateFlag.State_Selected in option.state
+        self.selected_rows = {index.row()} if selected else set()
+        if column not in OWN:
+            super().paint(painter, option, index)
+        else:
+            if selected or who.state in ("dying", "stable"):
+                painter.fillRect(box, theme.color("selected" if selected else "red_ground"))
+            for y in (box.bottom(), box.top())[: 1 + selected]:
+                painter.fillRect(box.x(), y, box.width(), 1, theme.color("blue" if selected else "line"))
+            if column == HERE:
+                _tick(painter, box, not absent)
+            elif who.state != "dead":
+                ink = "orange" if column == REPAIR else "text"
+                painting.text(painter, box, index.data(), ink, 14, 400, painting.CENTER)
+        if absent and not selected and column != HERE:
+            veil = theme.color("base").toRgb()
+            veil.setAlpha(110)
+            painter.fillRect(box.adjusted(0, 0, 0, -1), veil)
+
+
+class PartyTable(QTableView):
+    switched = Signal(list)  # rows whose presence is to change
+    lettered = Signal(str)  # a key that is no action's
+
+    def __init__(self, fight: Fight) -> None:
+        super().__init__()
+        self.rows = PartyModel(fight)
+        self._header, self._cells = GridHeader(self.rows), PartyCells(self.rows)
+        self.setModel(self.rows)
+        self.setHorizontalHeader(self._header)
+        self.setItemDelegate(self._cells)
+        self.setAccessibleName("The party")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        for place, column in enumerate(_WIDTHS):
+            self._header.moveSection(self._header.visualIndex(column), place)
+        theme.changed.connect(self.fit)
+
+    def picked_rows(self) -> list[int]:
+        return [index.row() for index in self.selectionModel().selectedRows()]
+
+    def fit(self) -> None:
+        """A rule that is off takes no room, and beside a panel the least wanted columns give way."""
+        rules, metrics = self.rows.fight.rules, theme.metrics(11, 700)
+        used = {TOUCH: rules.touch, FLAT: rules.flat_footed, FIGURE: bool(system_of(rules).figure_name)}
+        used |= {PERCEPTION: rules.game.has_perception, HIT_DICE: rules.game.has_short_rests}
+        used[REPAIR] = rules.wear or any(who.marks or who.steps for (who,) in self.rows.rows)
+        widths = {
+            column: max(theme.px(width), metrics.horizontalAdvance(self.rows.heading(column).upper()) + 12)
+            for column, width in _WIDTHS.items()
+            if used.get(column, True)
+        }
+        for column in widths.keys() & {HIT_DICE, REPAIR}:
+            texts = {self.rows.index(n, column).data() for n in range(len(self.rows.rows))}
+            widths[column] = max([widths[column], *(theme.width(text, 14) + theme.px(20) for text in texts)])
+        room = self.viewport().width()
+        for column in (STATUS, PERCEPTION, REPAIR, HIT_DICE, TOUCH, FLAT):
+            if sum(widths.values()) > room:
+                widths.pop(column, None)
+        spare = room - sum(widths.values())
+        longest = max((theme.width(who.name, 15, 700) for (who,) in self.rows.rows), default=0)
+        wanted = max(round(spare * 0.4), longest + theme.px(28) - widths[NAME]) if STATUS in widths else spare
+        widths[NAME] += max(min(wanted, spare, theme.px(200)), -theme.px(40))
+        for column in _WIDTHS:
+            self._header.setSectionHidden(column, column not in widths)
+            if column in widths:
+                self._header.resizeSection(column, widths[column])
+        self.verticalHeader().setDefaultSectionSize(theme.px(ROOMY))
+        self.updateGeometries()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self.switched.emit(self.picked_rows())
+        else:
+            super().keyPressEvent(event)
+
+    def keyboardSearch(self, search: str) -> None:
+        self.lettered.emit(search.upper())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit()
+
+
+def _tick(painter: QPainter, cell: QRect, on: bool) -> None:
+    box = QRect(0, 0, theme.px(18), theme.px(18))
+    box.moveCenter(cell.center())
+    painting.block(painter, box, "gold" if on else "field", 4, "" if on else "dim")
+    if on:
+        painting.glyph(painter, box.x() + theme.px(2), box.center().y() + 1, "check", "on_gold", 14)

@@ -1,0 +1,42 @@
+"""Prep's last column: how hard the open encounter is, by the book and played out."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QFrame
+
+from flatfoot.encounters.difficulty import difficulty
+from flatfoot.encounters.run_encounter import rehearsal
+from flatfoot.library.encounter import Encounter
+from flatfoot.rules.refusal import Refusal
+from flatfoot_ui.forecast.forecast_board import ForecastBoard
+from flatfoot_ui.prep.difficulty_gauge import DifficultyGauge
+from flatfoot_ui.prep.open_encounter import OpenEncounter
+from flatfoot_ui.widgets.basics import column
+
+if TYPE_CHECKING:
+    from flatfoot_ui.app.main_window import Window
+
+_AMBUSH = "It rolls no ambush: “Party surprised” below shows its worst."
+
+
+class DifficultyColumn(QFrame):
+    def __init__(self, window: "Window", open_encounter: OpenEncounter) -> None:
+        super().__init__()
+        self._open_encounter = open_encounter
+        self._rated: object = None
+        self.setProperty("role", "side")
+        self.gauge = DifficultyGauge()
+        self.board = ForecastBoard(window, above=self.gauge)
+        self.setLayout(column(self.board, margins=(14, 12, 6, 10)))
+        open_encounter.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        encounter, fight = self._open_encounter.encounter, self._open_encounter.session.fight
+        if self._rated != (encounter, fight):
+            self._rated, staged = (encounter, fight), None
+            shown = encounter or Encounter("")
+            self.gauge.show_difficulty(difficulty(shown, fight))
+            with suppress(Refusal):  # running it says why it cannot be set up
+                staged = rehearsal(shown, fight) if any(shown.groups) else None
+            self.board.show_fight(staged, _AMBUSH * shown.ambush)

@@ -1,0 +1,143 @@
+"""Prep's third column: the open encounter's creatures, party and notes."""
+
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QFrame, QWidget
+
+from flatfoot.encounters.run_encounter import party_of
+from flatfoot.fight.state import Wave
+from flatfoot.library.encounter import unused
+from flatfoot_ui.prep.editor.encounter_fields import FolderField, NotesField
+from flatfoot_ui.prep.editor.member_row import MemberRow
+from flatfoot_ui.prep.editor.squad_group import UNNAMED_WAVE, SquadGroup
+from flatfoot_ui.prep.editor.squad_row import SquadRow
+from flatfoot_ui.prep.open_encounter import OpenEncounter
+from flatfoot_ui.widgets.arranging import fit
+from flatfoot_ui.widgets.basics import column, frame, label, row, scrolling, tip
+from flatfoot_ui.widgets.buttons import Button
+from flatfoot_ui.widgets.empty_state import EmptyState
+from flatfoot_ui.widgets.flow_layout import FlowLayout
+
+if TYPE_CHECKING:
+    from flatfoot_ui.app.main_window import Window
+
+
+class EncounterEditor(QFrame):
+    picked = Signal(object)  # a Creature, to show
+    adding = Signal()  # a wave waits for its creatures
+    new_wanted = Signal()
+
+    def __init__(self, window: "Window", open_encounter: OpenEncounter) -> None:
+        super().__init__()
+        self._open_encounter, self._welcome, self._added = open_encounter, self._greeting(), ""
+        self.setProperty("role", "base")
+        self.groups: list[SquadGroup] = []
+        self.members: list[MemberRow] = []
+        self._groups, self._members = column(gap=4), column(gap=0)
+        self.folder, self.notes = FolderField(open_encounter), NotesField(open_encounter)
+        self.ambush = Button("Ambush", lambda: self.switch("ambush"), look="chip", checkable=True)
+        self.ambush.setToolTip(tip("Running it rolls to see who of the party is surprised.", "Ctrl+Shift+A"))
+        self.unaware = Button("Enemies surprised", lambda: self.switch("unaware"), look="chip", checkable=True)
+        advice = label("Enter the characters once, and each encounter is measured against them.", "dim", wrap=True)
+        self._nobody = frame("", column(advice, Button("Go to the party", lambda: window.show_view("Party"))))
+        self.top = column()  # for the name, when the top bar has no room
+        self._form = column(
+            self.top,
+            self._groups,
+            Button("Add a wave", self.add_wave, look="quiet", icon="plus"),
+            row(label("Party", "caption"), margins=(0, 10, 0, 0)),
+            self._members,
+            self._nobody,
+            FlowLayout(self.ambush, self.unaware),
+            row(label("Notes", "caption"), margins=(0, 12, 0, 0)),
+            gap=6,
+            margins=(14, 12, 14, 10),
+        )
+        self._form.addWidget(self.notes, 1)
+        self._form.addLayout(row(label("Folder", "dim"), self.folder))
+        self._area = scrolling(self._form)
+        if page := self._area.widget():
+            page.setProperty("role", "base")
+        self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self.setLayout(column(self._welcome, self._area, gap=0))
+        open_encounter.added.connect(self._show_added)
+        open_encounter.changed.connect(self._follow)
+
+    @property
+    def rows_made(self) -> int:
+        return len(self.members) + sum(1 + len(group.rows) for group in self.groups)
+
+    def ask_folder(self) -> None:
+        self._go_to(self.folder)
+
+    def go_to_squad(self) -> None:
+        if squad := self._in_hand():
+            self._go_to(squad.count.number)
+
+    def conceal(self) -> None:
+        if squad := self._in_hand():
+            squad.conceal()
+
+    def switch(self, fact: str) -> None:
+        self._open_encounter.settling.emit()
+        self._open_encounter.edit("how the encounter opens", lambda one: replace(one, **{fact: not getattr(one, fact)}))
+
+    def add_wave(self) -> None:
+        if encounter := self._open_encounter.settled():
+            group = len(encounter.groups)
+            wave = Wave(unused(UNNAMED_WAVE, (wave.label for wave in encounter.waves)))
+            self._open_encounter.group = group
+            self._open_encounter.edit("adding a wave", lambda one: one.with_wave(group, wave))
+            self.adding.emit()
+
+    def _greeting(self) -> EmptyState:
+        start = Button("Start an encounter", self.new_wanted.emit, icon="plus")
+        return EmptyState("No encounters yet", "Pick a creature in the bestiary and press Enter.", start)
+
+    def _in_hand(self) -> SquadRow | None:
+        """The row that has the focus, or else the one that the bestiary last added to."""
+        rows = [squad for group in self.groups for squad in group.rows if squad.isVisible()]
+        focus = QApplication.focusWidget() or self
+
+        def claim(squad: SquadRow) -> tuple[bool, ...]:
+            aimed = squad in self.groups[self._open_encounter.group].rows
+            return squad.isAncestorOf(focus), squad.name.text() == self._added, aimed
+
+        return max(reversed(rows), key=claim, default=None)
+
+    def _go_to(self, control: QWidget) -> None:
+        self._area.ensureWidgetVisible(control)
+        control.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _show_added(self, name: str) -> None:
+        self._added = name
+        QTimer.singleShot(0, self, self._scroll_to_squad)  # once the row has its place
+
+    def _scroll_to_squad(self) -> None:
+        if squad := self._in_hand():
+            self._area.ensureWidgetVisible(squad)
+
+    def _follow(self) -> None:
+        encounter = self._open_encounter.encounter
+        self._welcome.setVisible(not encounter)
+        self._area.setVisible(bool(encounter))
+        if not encounter:
+            return
+        for group in fit(self._groups, self.groups, len(encounter.groups), self._group):
+            group.show_group(encounter)
+        party = party_of(self._open_encounter.session.fight)
+        rows = fit(self._members, self.members, len(party), lambda _: MemberRow(self._open_encounter))
+        for member, who in zip(rows, party, strict=True):
+            member.show_member(who, encounter)
+        self._nobody.setVisible(not party)
+        self.ambush.setChecked(encounter.ambush)
+        self.unaware.setChecked(encounter.unaware)
+        self.notes.show_notes(encounter.notes)
+        self.folder.show_folder(encounter.folder)
+
+    def _group(self, group: int) -> SquadGroup:
+        made = SquadGroup(self._open_encounter, group)
+        made.picked.connect(self.picked)
+        return made

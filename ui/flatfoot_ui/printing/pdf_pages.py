@@ -1,0 +1,121 @@
+"""HTML as the pages of a PDF, on the paper of the GM's country."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QPointF, QRectF, QSizeF
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QColor,
+    QFont,
+    QPageLayout,
+    QPageSize,
+    QPainter,
+    QPalette,
+    QPdfWriter,
+    QTextDocument,
+)
+
+from flatfoot_ui.theme.current import theme
+
+GAP = 14  # between cards
+SCALES = (1, 0.9, 0.8)  # for a card that is as wide as the page; smaller print could not be read at a table
+
+
+class PagePiece(Struct, frozen=True):
+    """A part of a document, and where on which page it is drawn."""
+
+    document: QTextDocument
+    part: QRectF
+    page: int
+    corner: QPointF
+    scale: float = 1
+
+    @property
+    def box(self) -> QRectF:
+        return QRectF(self.corner, self.part.size() * self.scale)
+
+
+def pdf(html: str, title: str, widths: Sequence[int], style: str = "", cards: Sequence[str] = ()) -> bytes:
+    """It is laid out at each of the widths in pixels, until it fits one page, and then scaled to the paper."""
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    letter = QLocale.system().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
+    writer.setPageSize(QPageSize(QPageSize.PageSizeId.Letter if letter else QPageSize.PageSizeId.A4))
+    writer.setPageMargins(QMarginsF(15, 14, 15, 14), QPageLayout.Unit.Millimeter)
+    writer.setTitle(title)
+    sizes = [QSizeF(width, width * writer.height() / writer.width()) for width in widths]
+    size, pieces = laid_out(html, sizes, style, cards)
+    context = QAbstractTextDocumentLayout.PaintContext()
+    context.palette.setColor(QPalette.ColorRole.Text, QColor("black"))  # whatever the window's theme
+    with QPainter(writer) as painter:
+        painter.scale(writer.width() / size.width(), writer.width() / size.width())
+        page = 0
+        for piece in sorted(pieces, key=lambda piece: piece.page):
+            if piece.page > page:
+                page = piece.page
+                writer.newPage()
+            painter.save()
+            painter.translate(piece.corner)
+            painter.scale(piece.scale, piece.scale)
+            painter.translate(-piece.part.topLeft())
+            context.clip = piece.part
+            painter.setClipRect(piece.part)
+            piece.document.documentLayout().draw(painter, context)
+            painter.restore()
+    return bytes(buffer.data().data())
+
+
+def laid_out(html: str, sizes: Sequence[QSizeF], style: str, cards: Sequence[str]) -> tuple[QSizeF, list[PagePiece]]:
+    """The cards follow in two columns, each whole. One that is too long for a column takes the width of a page."""
+    document = _document(html, style)
+    for size in sizes:
+        document.setPageSize(size)
+        if document.pageCount() == 1:
+            break
+    pieces, half = _paged(document, 0), (size.width() - GAP) / 2
+    for card in (_document(card, style) for card in cards):
+        for width, scale in ((half, 1), *((size.width(), scale) for scale in SCALES)):
+            card.setTextWidth(width / scale)
+            if card.size().height() * scale <= size.height():
+                whole = PagePiece(card, QRectF(QPointF(), card.size()), 0, QPointF(), scale)
+                pieces.append(_placed(whole, (0, half + GAP) if width == half else (0,), pieces, size.height()))
+                break
+        else:
+            card.setPageSize(size)
+            pieces += _paged(card, max(piece.page for piece in pieces) + 1)
+    return size, pieces
+
+
+def _document(html: str, style: str) -> QTextDocument:
+    font, document = QFont(theme.font(12)), QTextDocument()
+    font.setPixelSize(12)
+    document.setDefaultFont(font)
+    document.setUseDesignMetrics(True)
+    document.setDefaultStyleSheet(style)
+    document.setHtml(html)
+    return document
+
+
+def _paged(document: QTextDocument, first: int) -> list[PagePiece]:
+    size, end = document.pageSize(), document.documentLayout().blockBoundingRect(document.lastBlock()).bottom()
+    parts = [QRectF(QPointF(0, n * size.height()), size) for n in range(document.pageCount())]
+    parts[-1].setBottom(min(parts[-1].bottom(), max(end, parts[-1].top()) + document.documentMargin()))
+    return [PagePiece(document, part, first + n, QPointF()) for n, part in enumerate(parts)]
+
+
+def _placed(card: PagePiece, lefts: Sequence[float], pieces: Sequence[PagePiece], height: float) -> PagePiece:
+    """At the first place that has room, which may be a gap that a longer card left on an earlier page."""
+    part, pages = card.box, max(piece.page for piece in pieces) + 1
+    for page in range(pages):
+        taken = [piece.box for piece in pieces if piece.page == page]
+        top, left = min((_floor(taken, left, left + part.width()), left) for left in lefts)
+        if top + part.height() <= height:
+            return replace(card, page=page, corner=QPointF(left, top))
+    return replace(card, page=pages)
+
+
+def _floor(taken: Sequence[QRectF], left: float, right: float) -> float:
+    return max((box.bottom() + GAP for box in taken if box.left() < right and box.right() > left), default=0)

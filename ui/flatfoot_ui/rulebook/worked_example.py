@@ -1,0 +1,201 @@
+"""One attack on one defender, under the rules in force and under the rules being edited."""
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCompleter, QGridLayout, QLabel, QWidget
+
+from flatfoot.commands.preview import percent
+from flatfoot.fight.combat.attack_commands import MakeAttack
+from flatfoot.fight.state import Fight
+from flatfoot.forecast.result import Odds
+from flatfoot.forecast.worker.worker_jobs import OddsJob, with_rules
+from flatfoot.library.creature_search import all_entries, find_creature
+from flatfoot.rules.armor.defenses import bonus_text
+from flatfoot.rules.attack import Attack, attack_of
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.hit_points import max_hp
+from flatfoot.rules.refusal import Refusal
+from flatfoot.rules.ruleset import RuleSet
+from flatfoot_ui.forecast.charts import BarChart
+from flatfoot_ui.forecast.damage_chart_panel import damage_bars
+from flatfoot_ui.forecast.worker_client import WorkerClient
+from flatfoot_ui.rulebook.defense_numbers import DefenseNumber, numbers
+from flatfoot_ui.shell.qt_session import QtSession
+from flatfoot_ui.widgets.basics import ErrorLabel, LineLabel, column, frame, label, tip
+from flatfoot_ui.widgets.buttons import Button
+from flatfoot_ui.widgets.drop_down import DropDown
+from flatfoot_ui.widgets.flow_layout import FlowLayout
+
+_BY, _TARGET = 1, 2
+_ROWS = {
+    "hp": "Hit points",
+    "defense": "Defense",
+    "touch": "Touch",
+    "flat": "Flat-footed",
+    "figure": "Armor",
+    "wear": "Marks",
+    "hit": "Chance to hit",
+    "mean": "Mean damage",
+    "share": "Of its hit points",
+}
+_USUAL = ("Ogre", "Knight")
+
+
+class ExampleCombatant(DropDown):
+    """Someone in the fight or in the bestiary, found by typing a part of the name."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.accept_typing()
+        if completer := self.completer():
+            completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+            completer.setFilterMode(Qt.MatchFlag.MatchContains)
+
+    def offer(self, names: list[str], usual: str) -> None:
+        chosen = self.currentText()
+        self.clear()
+        self.addItems(names)
+        self.setCurrentIndex(self.findText(chosen if chosen in names else usual))
+        if typed := self.lineEdit():
+            typed.setCursorPosition(0)
+
+
+class WorkedExample(QWidget):
+    def __init__(self, session: QtSession) -> None:
+        super().__init__()
+        self._session, self._rules, self.asker = session, session.rules, WorkerClient(self)
+        self._names: list[str] = []
+        self._swings: list[Attack] = []
+        self._fights: list[Fight] = []
+        self.attacker, self.attack, self.defender = (
+            ExampleCombatant("Attacker"),
+            DropDown("Attack"),
+            ExampleCombatant("Defender"),
+        )
+        chips = {"adv": "Advantage", "touch": "Touch", "crit": "Crit", "caught": "Caught flat-footed"}
+        self.flags = {flag: Button(text, self._weigh, look="chip", checkable=True) for flag, text in chips.items()}
+        self.error, self.bars = ErrorLabel(), BarChart("Hit points lost", 100)
+        self.error.setMinimumWidth(1)
+        self.cells: dict[str, tuple[QLabel, LineLabel, LineLabel]] = {}
+        picks, table = QGridLayout(), QGridLayout()
+        for n, choice in enumerate((self.attacker, self.attack, self.defender)):
+            picks.addWidget(label(choice.accessibleName(), "dim"), n, 0)
+            picks.addWidget(choice, n, 1)
+            choice.activated.connect(self._weigh)
+        picks.setColumnStretch(1, 1)
+        for who in (self.attacker, self.defender):
+            if typed := who.lineEdit():
+                typed.editingFinished.connect(self._weigh)
+        table.setContentsMargins(0, 4, 0, 4)
+        table.setVerticalSpacing(4)
+        table.setHorizontalSpacing(14)
+        for n, heading in enumerate(("In force", "These rules"), 1):
+            table.addWidget(label(heading, "caption"), 0, n)
+            table.setColumnStretch(n, 1)
+        for line, (key, title) in enumerate(_ROWS.items(), 1):
+            self.cells[key] = label(title, "dim"), LineLabel(14), LineLabel(14)
+            for n, cell in enumerate(self.cells[key]):
+                table.addWidget(cell, line, n)
+        self._legend = label("", "dim", wrap=True)
+        self._table, self._chart = frame("", table), frame("", column(self._legend, self.bars, gap=8))
+        top = (label("Example", "caption"), picks, FlowLayout(*self.flags.values()), self.error)
+        self.setLayout(column(*top, self._table, self._chart, None))
+        self.asker.answered.connect(self._show_odds)
+        self.asker.refused.connect(self._refuse)
+
+    def show_rules(self, rules: RuleSet) -> None:
+        self._rules, everyone = rules, list(self._session.fight.combatants.values())
+        known = sorted({entry.name for entry in all_entries(self._session.library)})
+        names = list(dict.fromkeys([*(who.name for who in everyone), *known]))
+        if names != self._names:
+            self._names = names
+            attack_damage = (who.name for who in everyone if not who.friendly and who.creature.attacks)
+            self.attacker.offer(names, next(attack_damage, _USUAL[0]))
+            self.defender.offer(names, next((who.name for who in everyone if who.character), _USUAL[1]))
+        pair = rules, self._session.rules
+        used = {
+            "adv": any(one.game.advantage for one in pair),
+            "touch": any(one.touch for one in pair),
+            "caught": any(one.flat_footed for one in pair),
+        }
+        for flag, shown in used.items():
+            self.flags[flag].setVisible(shown)
+            self.flags[flag].setChecked(shown and self.flags[flag].isChecked())
+        self._weigh()
+
+    def _weigh(self) -> None:
+        try:
+            by, target = self._picked(self.attacker, _BY), self._picked(self.defender, _TARGET)
+        except Refusal as refusal:
+            self._table.hide()
+            self._refuse(str(refusal))
+            return
+        flags = {flag for flag, chip in self.flags.items() if chip.isChecked()}
+        fight = Fight({_BY: by, _TARGET: replace(target, surprised=int("caught" in flags))}, self._session.rules)
+        self._fights = [fight, with_rules(fight, self._rules)]
+        self._show_numbers()
+        self._offer_attacks(by)
+        if not self._swings:
+            self._refuse(f"{by.name} has no attack that deals damage. Choose another attacker.")
+            return
+        swing = self._swings[self.attack.currentIndex()]
+        attack = MakeAttack(_BY, _TARGET, replace(swing, flags=swing.flags | flags - {"caught"}))
+        self.asker.ask(OddsJob(tuple((each, attack) for each in self._fights)))
+
+    def _picked(self, choice: ExampleCombatant, number: int) -> Combatant:
+        """Unhurt and with no effects, so that only the rules make the difference. It keeps its armor's wear."""
+        session, name = self._session, choice.currentText().strip()
+        for who in session.fight.combatants.values():
+            if who.name.casefold() == name.casefold():
+                return Combatant(number, who.creature, who.side, nickname=who.name, marks=who.marks, steps=who.steps)
+        if not name:
+            raise Refusal(f"Choose the {choice.accessibleName().lower()}.")
+        creature = find_creature(name, session.rules, session.library)
+        choice.setCurrentText(creature.name)
+        return Combatant(number, creature, "character" if creature.character else "enemy")
+
+    def _offer_attacks(self, by: Combatant) -> None:
+        swings = [attack_of(action) for action in by.creature.attacks if action.attack and action.attack.damage]
+        chosen = self.attack.currentIndex() if swings == self._swings else 0
+        self._swings = swings
+        self.attack.clear()
+        self.attack.addItems([f"{s.name}  {bonus_text(s.bonus or 0, self._rules)} · {s.known}" for s in swings])
+        self.attack.setCurrentIndex(chosen)
+
+    def _show_numbers(self) -> None:
+        both = [numbers(fight.combatants[_TARGET], fight.rules) for fight in self._fights]
+        for key in ("hp", "defense", "touch", "flat", "figure", "wear"):
+            pair = [found.get(key) for found in both]
+            named = key in ("defense", "figure")
+            self._fill(key, [n and n._replace(text=f"{n.heading} " * named + n.text) for n in pair])
+        self._table.show()
+
+    def _show_odds(self, answer: tuple[Odds, Odds]) -> None:
+        most = [max_hp(fight.combatants[_TARGET], fight.rules) for fight in self._fights]
+        self._fill("hit", [DefenseNumber("", percent(odds.hit), f"Crits: {percent(odds.crit)}") for odds in answer])
+        self._fill(
+            "mean", [DefenseNumber("", f"{odds.mean:.1f}", "Hit points lost, misses counted") for odds in answer]
+        )
+        shares = zip(answer, most, strict=True)
+        self._fill("share", [DefenseNumber("", f"{odds.mean / hp:.1%}") if hp else None for odds, hp in shares])
+        same = answer[0].spread == answer[1].spread
+        self._legend.setText("Hit points lost" + ": gray in force, blue under these rules" * (not same))
+        self.bars.show_items(damage_bars(answer[same:]))
+        self.error.say("")
+        self._chart.show()
+
+    def _fill(self, key: str, pair: list[DefenseNumber | None]) -> None:
+        title, *cells = self.cells[key]
+        texts = [number.text if number else "–" for number in pair]
+        for cell, number, text in zip(cells, pair, texts, strict=True):
+            cell.show_line((("accent" if text != texts[0] else "plain", text),))
+            cell.setToolTip(tip(text, number.detail if number else ""))
+        for widget in (title, *cells):
+            widget.setVisible(any(pair))
+
+    def _refuse(self, refusal: str) -> None:
+        self.asker.cancel()
+        for key in ("hit", "mean", "share"):
+            self._fill(key, [None, None])
+        self._chart.hide()
+        self.error.say(refusal)

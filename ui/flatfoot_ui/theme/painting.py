@@ -1,0 +1,96 @@
+"""Small pieces of drawing that delegates and painted widgets share. Sizes are given before the zoom."""
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QPainter
+
+from flatfoot_ui.theme.current import theme
+from flatfoot_ui.theme.icons import pixmap
+
+# Qt's enums are slow to look up, and these are used for every cell.
+LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter) | int(Qt.TextFlag.TextSingleLine)
+RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter) | int(Qt.TextFlag.TextSingleLine)
+CENTER = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextSingleLine)
+NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
+SMOOTH = QPainter.RenderHint.Antialiasing
+_ELIDE = Qt.TextElideMode.ElideRight
+
+# A chip's ground and ink.
+TONES = {
+    "plain": ("raised", "dim"),
+    "flag": ("flag_ground", "flag"),
+    "magic": ("magic_ground", "purple"),
+    "danger": ("red_ground", "red"),
+}
+
+
+def text(
+    painter: QPainter,
+    box: QRect,
+    words: str,
+    color: str,
+    size: int,
+    weight: int = 400,
+    align: int = LEFT,
+    **style: bool,
+) -> int:
+    """Draws one line, cut short with an ellipsis if it must be. Returns its width."""
+    width = theme.width(words, size, weight)
+    if width > box.width():
+        metrics = theme.metrics(size, weight)
+        head, _, last = words.rpartition(" ")
+        tail = f" {last}" if head and last.isdigit() and weight >= 600 else ""  # it tells Goblin 12 from Goblin 11
+        room = box.width() - metrics.horizontalAdvance(tail)
+        words, width = metrics.elidedText(words.removesuffix(tail), _ELIDE, room) + tail, box.width()
+    painter.setFont(theme.font(size, weight, **style))
+    painter.setPen(theme.color(color))
+    painter.drawText(box, align, words)
+    return width
+
+
+def block(painter: QPainter, box: QRect, fill: str, radius: float, edge: str = "") -> None:
+    painter.setRenderHint(SMOOTH)
+    painter.setPen(theme.color(edge) if edge else NO_PEN)
+    painter.setBrush(theme.color(fill) if fill else NO_BRUSH)
+    shape = box.toRectF().adjusted(0.5, 0.5, -0.5, -0.5) if edge else box.toRectF()
+    painter.drawRoundedRect(shape, radius * theme.zoom, radius * theme.zoom)
+
+
+def glyph(painter: QPainter, x: int, middle: int, name: str, color: str, size: int) -> int:
+    """Draws an icon with its left edge at x. Returns its width."""
+    side = theme.px(size)
+    painter.drawPixmap(
+        x, middle - side // 2, pixmap(name, getattr(theme.colors, color), side, painter.device().devicePixelRatioF())
+    )
+    return side
+
+
+def bar(painter: QPainter, box: QRect, share: float, color: str) -> None:
+    block(painter, box, "line", 2.5)
+    if share > 0:
+        width = max(box.height(), round(box.width() * min(share, 1)))
+        block(painter, QRect(box.x(), box.y(), width, box.height()), color, 2.5)
+
+
+def health_color(share: float) -> str:
+    return "green" if share > 0.5 else "orange" if share > 0.25 else "red"
+
+
+def chip_width(words: str, icon: str = "") -> int:
+    return theme.width(words, 12, 600) + theme.px(31 if icon else 16)
+
+
+def chip(painter: QPainter, box: QRect, words: str, tone: str = "plain", icon: str = "") -> None:
+    ground, ink = TONES[tone]
+    block(painter, box, ground, 9)
+    if icon:
+        glyph(painter, box.x() + theme.px(7), box.center().y() + 1, icon, ink, 12)
+    text(painter, box.adjusted(theme.px(23 if icon else 8), 0, -theme.px(4), 0), words, ink, 12, 600)
+
+
+def pips(painter: QPainter, x: int, y: int, filled: int, count: int, size: int = 9) -> None:
+    """Armor marks, as a row of boxes."""
+    side = theme.px(size)
+    for n in range(count):
+        box = QRect(x + n * (side + theme.px(3)), y, side, side)
+        fill, edge = ("orange", "") if n < filled else ("", "dim")
+        block(painter, box, fill, 2, edge)
