@@ -14,11 +14,13 @@ LAST_ROUND = 50
 
 _BANDS = ("very unlikely", "unlikely", "about even", "likely", "very likely")
 _BAND_EDGES = (0.1, 0.35, 0.65, 0.9)
-_TELLING = 0.02
+_NOTABLE_GAP = 0.02
 _STEPS = (0.1, 1, 5, 10)  # of a percentage
 
 
 class Odds(Struct, frozen=True):
+    """The exact odds of one attack or action."""
+
     hit: float
     crit: float
     mean: float  # hit points lost, not capped at what the target has
@@ -34,7 +36,7 @@ class Assumptions(Struct, frozen=True):
 
 
 class Risk(Struct, frozen=True):
-    """One character's prospects."""
+    """What a forecast found for one character."""
 
     id: int
     name: str
@@ -46,7 +48,7 @@ class Risk(Struct, frozen=True):
 
 
 class Guess(Struct, frozen=True):
-    """What was made up for a character. Giving it these facts, edited or not, ends the guessing."""
+    """The facts that were made up for a character. Giving it these facts, edited or not, ends the guessing."""
 
     id: int
     name: str
@@ -60,6 +62,8 @@ class Guess(Struct, frozen=True):
 
 
 class LeftOut(Struct, frozen=True):
+    """What a forecast does not play of one creature."""
+
     name: str  # the creature's
     entries: tuple[str, ...]
 
@@ -85,10 +89,13 @@ class Forecast(Struct, frozen=True):
     @property
     def leaves_dying(self) -> bool:
         """Whether the chance of a death, which stops counting when the fight ends, hides what a defeat would cost."""
-        return self.any_doom - self.any_death >= _TELLING
+        return self.any_doom - self.any_death >= _NOTABLE_GAP
 
     def chance_text(self, share: float) -> str:
-        """A sample never shows that something is certain or impossible, so the ends are "under" and "over"."""
+        """Word a chance as finely as the sample supports.
+
+        A sample never shows that something is certain or impossible, so the ends are "under" and "over".
+        """
         if self.rough:
             return _BANDS[bisect_right(_BAND_EDGES, share)]
         # With no case seen, the true share may still be 3 in the number of fights.
@@ -98,11 +105,15 @@ class Forecast(Struct, frozen=True):
             return f"under {step}%"
         if 100 * share > 100 - step:
             return f"over {100 - step}%"
-        return f"{round(100 * share / step) * step:.{int(step < 1)}f}%"
+        decimals = 1 if step < 1 else 0
+        return f"{round(100 * share / step) * step:.{decimals}f}%"
 
     def mean_text(self, mean: float) -> str:
-        """For hit points and steps lost."""
-        return f"{mean:.{int(mean < 10 and self.fights >= 1000 and not self.rough)}f}"
+        """Word an average of hit points or armor steps lost."""
+        return f"{mean:.{self._decimals(mean)}f}"
+
+    def _decimals(self, mean: float) -> int:
+        return 1 if mean < 10 and self.fights >= 1000 and not self.rough else 0
 
     @property
     def rounds_text(self) -> str:
@@ -112,22 +123,28 @@ class Forecast(Struct, frozen=True):
         return f"{self.rounds:.1f}"
 
     def sentences(self) -> list[str]:
-        chance, mean = self.chance_text, self.mean_text
+        """Return the whole forecast in words: the headline, each character's risks and the caveats."""
+        chance = self.chance_text
         headline = (
             f"{'Rough forecast' if self.rough else 'Forecast'} from {counted(self.fights, 'fight')}. "
             f"The party wins: {chance(self.win)}. Someone drops: {chance(self.any_down)}. "
             f"Someone dies: {chance(self.any_death)}. Rounds, on average: {self.rounds_text}."
-        ) + f" Someone is dead, or left dying by a defeat: {chance(self.any_doom)}." * self.leaves_dying
-        risks = [
-            f"{risk.name} drops: {chance(risk.drop)}; dies: {chance(risk.death)}; "
-            f"hit points lost: {mean(risk.hp_lost)}"
-            + f"; armor steps lost: {mean(risk.steps_lost)}" * bool(float(mean(risk.steps_lost)))
-            + "."
-            for risk in self.risks
+        )
+        if self.leaves_dying:
+            headline += f" Someone is dead, or left dying by a defeat: {chance(self.any_doom)}."
+        return [headline, *map(self._risk_sentence, self.risks), *self.caveats()]
+
+    def _risk_sentence(self, risk: Risk) -> str:
+        figures = [
+            f"drops: {self.chance_text(risk.drop)}",
+            f"dies: {self.chance_text(risk.death)}",
+            f"hit points lost: {self.mean_text(risk.hp_lost)}",
         ]
-        return [headline, *risks, *self.caveats()]
+        if round(risk.steps_lost, self._decimals(risk.steps_lost)):
+            figures.append(f"armor steps lost: {self.mean_text(risk.steps_lost)}")
+        return f"{risk.name} {'; '.join(figures)}."
 
     def caveats(self) -> list[str]:
-        """Everything that was guessed, assumed or left out."""
+        """Return a sentence for everything that was guessed, assumed or left out."""
         left_out = [f"Left out for {left.name}: {', '.join(left.entries)}." for left in self.left_out]
         return [*(guess.sentence for guess in self.guesses), *self.assumed, *left_out]

@@ -6,25 +6,26 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from flatfoot.fight.state import MAX_COMBATANTS, Fight
-from flatfoot.forecast.batch.batch_state import DEAD, DYING, Block, Book
-from flatfoot.forecast.batch.play_rounds import Rounds
-from flatfoot.forecast.lookup.outcome_spreads import Recall
-from flatfoot.forecast.lookup.roll_tables import Luck
+from flatfoot.forecast.batch.batch_state import DEAD, DYING, Batch, RuleTables
+from flatfoot.forecast.batch.play_rounds import RoundPlayer
+from flatfoot.forecast.lookup.outcome_spreads import OutcomeCache
+from flatfoot.forecast.lookup.roll_tables import RandomNumbers
 from flatfoot.forecast.policy.caveats import assumed, left_out, uncalled
 from flatfoot.forecast.policy.participants import Roster
 from flatfoot.forecast.result import MAX_FIGHTS, Assumptions, Forecast, Risk
 from flatfoot.rules.refusal import unknown, within
 
-_FIRST_BLOCK = 100
-_VARIED = 8  # different creatures; with more, a smaller first block needs fewer tables and comes sooner
-_FIRST_VARIED_BLOCK = 25
-_BLOCK = 50_000  # larger ones fall out of the processor's cache, and smaller ones spend their time in Python
+_FIRST_BATCH = 100
+_VARIED = 8  # different creatures; with more, a smaller first batch needs fewer tables and comes sooner
+_FIRST_VARIED_BATCH = 25
+_BATCH = 50_000  # larger ones fall out of the processor's cache, and smaller ones spend their time in Python
 _SCRATCH = 30_000_000
 _MOST_CELLS = 400_000
-RECALL = Recall()  # for a process that forecasts one edit after another
+OUTCOME_CACHE = OutcomeCache()  # for a process that forecasts one edit after another
 
 
 def forecast(fight: Fight, assumptions: Assumptions, fights: int = 10_000, seed: int | None = None) -> Forecast:
+    """Play the fight that many times, and return the figures."""
     return deque(forecasts(fight, assumptions, fights, seed), maxlen=1)[0]
 
 
@@ -33,26 +34,35 @@ def forecasts(
     assumptions: Assumptions,
     fights: int = 10_000,
     seed: int | None = None,
-    check: Callable[[], None] = lambda: None,
-    recall: Recall | None = None,
+    check_cancelled: Callable[[], None] = lambda: None,
+    outcome_cache: OutcomeCache | None = None,
 ) -> Iterator[Forecast]:
-    """The figures so far, after a small first block and then after each large one. `check` may raise to cancel."""
+    """Yield the figures so far, after a small first batch and then after each large one.
+
+    `check_cancelled` may raise to cancel.
+    """
     within("The number of fights", fights, 1, MAX_FIGHTS)
     within("The number that an area catches", assumptions.area, 1, MAX_COMBATANTS)
     if assumptions.targets not in ("random", "weakest"):
         raise unknown("way to pick targets", assumptions.targets, ("random", "weakest"))
     roster = Roster(fight, assumptions)
-    book, luck, tally = Book(roster, recall or Recall(), check), Luck(seed), _Tally(roster)
-    first = _FIRST_BLOCK if len(roster.models) <= _VARIED else _FIRST_VARIED_BLOCK
+    rule_tables, random, totals = (
+        RuleTables(roster, outcome_cache or OutcomeCache(), check_cancelled),
+        RandomNumbers(seed),
+        _RunningTotals(roster),
+    )
+    first = _FIRST_BATCH if len(roster.models) <= _VARIED else _FIRST_VARIED_BATCH
     # Once glibc has freed a block this large, it keeps freed memory for reuse instead of faulting it in again.
     np.empty(_SCRATCH, np.uint8)
-    while left := fights - tally.fights:
-        block = Block(book, min(left, _BLOCK if tally.fights else first, _MOST_CELLS // len(roster.members)), luck)
-        tally.add(block, Rounds(block).play())
-        yield tally.result()
+    while left := fights - totals.fights:
+        batch = Batch(
+            rule_tables, min(left, _BATCH if totals.fights else first, _MOST_CELLS // len(roster.members)), random
+        )
+        totals.add(batch, RoundPlayer(batch).play())
+        yield totals.result()
 
 
-class _Tally:
+class _RunningTotals:
     def __init__(self, roster: Roster) -> None:
         self._roster, self._notes = roster, (tuple(roster.guesses), assumed(roster), left_out(roster))
         self._characters = [n for n, member in enumerate(roster.members) if member.who.character]
@@ -60,15 +70,15 @@ class _Tally:
         self._ended = Counter[int]()
         self._sums = np.zeros((5, len(self._characters)), np.int64)  # drops, deaths, hit points left, steps, dooms
 
-    def add(self, block: Block, ended: dict[int, int]) -> None:
+    def add(self, batch: Batch, ended: dict[int, int]) -> None:
         rows = self._characters
-        dropped, state = block.rows(block.dropped)[rows], block.rows(block.state)[rows]
+        dropped, state = batch.rows(batch.dropped)[rows], batch.rows(batch.state)[rows]
         dead = state == DEAD
-        doomed = dead | (state == DYING) & ~block.won
-        left = np.maximum(block.rows(block.hp)[rows], 0)
-        steps = block.stances.steps(block.rows(block.stance)[rows].ravel()).reshape(left.shape)
-        self.fights += block.fights
-        self._wins += int(block.won.sum())
+        doomed = dead | (state == DYING) & ~batch.won
+        left = np.maximum(batch.rows(batch.hp)[rows], 0)
+        steps = batch.target_states.steps(batch.rows(batch.target_state)[rows].ravel()).reshape(left.shape)
+        self.fights += batch.fights
+        self._wins += int(batch.won.sum())
         self._downs += int(dropped.any(axis=0).sum())
         self._deaths += int(dead.any(axis=0).sum())
         self._dooms += int(doomed.any(axis=0).sum())

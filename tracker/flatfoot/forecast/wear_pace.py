@@ -31,9 +31,9 @@ class Pace(NamedTuple):
     steps: float  # in one fight, on average
 
 
-class Attacker(NamedTuple):
+class TypicalAttacker(NamedTuple):
     who: Combatant
-    swings: tuple[tuple[Attack, int], ...]  # each with how often it is made in a turn
+    attacks: tuple[tuple[Attack, int], ...]  # each with how often it is made in a turn
 
 
 def party_level(fight: Fight) -> int:
@@ -46,8 +46,8 @@ def pace_of(who: Combatant, level: int, rules: RuleSet) -> Pace:
     target = Combatant(1, who.creature, who.side, begun=True)
     turns = [
         sum(
-            count * steps_per_attack(attack_roll_for(swing, attacker.who, target, rules, _LATER_ROUND), target, rules)
-            for swing, count in attacker.swings
+            count * steps_per_attack(attack_roll_for(attack, attacker.who, target, rules, _LATER_ROUND), target, rules)
+            for attack, count in attacker.attacks
         )
         for attacker in _typical_attackers(rules.game.source, _strength(level, rules))
     ]
@@ -121,7 +121,7 @@ def _nearest_strength(source: str, strength: float) -> float:
 
 
 @cache
-def _typical_attackers(source: str, strength: float) -> tuple[Attacker, ...]:
+def _typical_attackers(source: str, strength: float) -> tuple[TypicalAttacker, ...]:
     """Return monsters of that strength, spread evenly over the alphabet, with the attacks that each makes at will."""
     rating = _nearest_strength(source, strength)
     entries = [entry for entry in catalog.entries(source) if _rating(entry) == rating]
@@ -130,5 +130,5 @@ def _typical_attackers(source: str, strength: float) -> tuple[Attacker, ...]:
         who = Combatant(2, catalog.load(entries[place]))
         steps = [step for option in tactics(who, 1).turn[-1:] for step in option.steps if step.attack]
         if steps:
-            attackers.append(Attacker(who, tuple(Counter(map(attack_of, steps)).items())))
+            attackers.append(TypicalAttacker(who, tuple(Counter(map(attack_of, steps)).items())))
     return tuple(attackers)

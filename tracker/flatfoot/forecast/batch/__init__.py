@@ -1,0 +1,1 @@
+"""Plays many fights at once, as NumPy arrays."""

@@ -1,19 +1,19 @@
-"""What happens by itself at the edges of a turn, in every fight of a block at once."""
+"""What happens by itself at the start and end of a turn, in every fight of a batch at once."""
 
 import numpy as np
 
-from flatfoot.forecast.batch.batch_state import DEAD, DYING, STABLE, UP, Block
-from flatfoot.forecast.batch.play_moves import Strikes
+from flatfoot.forecast.batch.batch_state import DEAD, DYING, STABLE, UP, Batch
+from flatfoot.forecast.batch.play_moves import MovePlayer
 from flatfoot.forecast.lookup.actor_states import FAILURE, GETS_UP, SUCCESS, TWO_FAILURES
 from flatfoot.forecast.odds.damage_grid import Array
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Edge
 
 
-class Upkeep:
-    def __init__(self, block: Block, strikes: Strikes) -> None:
-        self._block, self._strikes = block, strikes
-        members = block.roster.members
+class TurnUpkeep:
+    def __init__(self, batch: Batch, move_player: MovePlayer) -> None:
+        self._batch, self._move_player = batch, move_player
+        members = batch.roster.members
         active_effects = [
             (bearer, n, e) for bearer, member in enumerate(members) for n, e in enumerate(member.who.effects)
         ]
@@ -23,77 +23,83 @@ class Upkeep:
         self._healing = [n for n, member in enumerate(members) if _heals(member.who)]
 
     def new_round(self) -> None:
-        block = self._block
+        """End the effects that are due and whose anchor is not in the forecast."""
+        batch = self._batch
         for bearer, effect, ends in self._timed:
-            if ends.anchor not in block.places and self._due(ends.round):
-                block.end_effect(bearer * block.fights + np.arange(block.fights), effect)
+            if ends.anchor not in batch.places and self._due(ends.round):
+                batch.end_effect(bearer * batch.fights + np.arange(batch.fights), effect)
 
     def expire(self, actors: Array, edge: Edge) -> None:
-        """These places in the order have come up, whether or not anyone there can act."""
-        block = self._block
+        """End the effects that last until this edge of these actors' turns, whether or not the actors can act."""
+        batch = self._batch
         for bearer, effect, ends in self._timed:
-            if ends.anchor in block.places and ends.edge == edge and self._due(ends.round):
-                anchor = block.places[ends.anchor]
-                reached = actors.compress(actors // block.fights == anchor)
-                block.end_effect(reached + (bearer - anchor) * block.fights, effect)
+            if ends.anchor in batch.places and ends.edge == edge and self._due(ends.round):
+                anchor = batch.places[ends.anchor]
+                reached = actors.compress(actors // batch.fights == anchor)
+                batch.end_effect(reached + (bearer - anchor) * batch.fights, effect)
 
     def start_of_turn(self, actors: Array, state: Array) -> bool:
-        """Says whether anyone may have dropped or risen."""
-        block = self._block
-        if block.poises.any_regained:
-            self._recharge(actors.take(block.among(actors, block.poises.changing)))
+        """Apply recharges, ongoing damage and healing, and return whether anyone may have dropped or got up."""
+        batch = self._batch
+        if batch.actor_states.any_regained:
+            self._recharge(actors.take(batch.among(actors, batch.actor_states.changing)))
         for effect in self._harmful:
-            up = actors.compress((state == UP) & (block.state.take(actors) == UP))
-            moves = block.poises.harm[effect](block.poise.take(up))
+            up = actors.compress((state == UP) & (batch.state.take(actors) == UP))
+            moves = batch.actor_states.harm[effect](batch.actor_state.take(up))
             if moves.any():
-                self._strikes.force_save(moves.compress(moves > 0), up.compress(moves > 0))
-        healing = actors.take(block.among(actors, self._healing))
+                self._move_player.force_save(moves.compress(moves > 0), up.compress(moves > 0))
+        healing = actors.take(batch.among(actors, self._healing))
         if len(healing):
-            now = block.state.take(healing) * block.going.take(healing % block.fights)
+            now = batch.state.take(healing) * batch.going.take(healing % batch.fights)
             self._regenerate(healing.compress((now == UP) | (now == DYING)))
         return bool(len(healing) or self._harmful)
 
     def end_of_turn(self, actors: Array) -> None:
-        block = self._block
+        batch = self._batch
         self.expire(actors, "end")
         for effect in self._saved:
-            passed = block.luck.places(len(actors)) < block.poises.shakes_off[effect](block.poise.take(actors))
-            block.end_effect(actors.compress(passed), effect)
+            passed = batch.random.places(len(actors)) < batch.actor_states.save_ends[effect](
+                batch.actor_state.take(actors)
+            )
+            batch.end_effect(actors.compress(passed), effect)
 
     def death_saves(self, dying: Array) -> None:
-        block = self._block
-        result = block.roll(block.poises.death_save(block.poise.take(dying)))
-        successes = block.successes.take(dying) + (result == SUCCESS)
-        failures = block.failures.take(dying) + (result <= FAILURE) + (result == TWO_FAILURES)
-        block.successes[dying], block.failures[dying] = successes, failures
-        block.state[dying.compress(successes >= 3)] = STABLE
-        block.state[dying.compress(failures >= 3)] = DEAD
+        batch = self._batch
+        result = batch.roll(batch.actor_states.death_save(batch.actor_state.take(dying)))
+        successes = batch.successes.take(dying) + (result == SUCCESS)
+        failures = batch.failures.take(dying) + (result <= FAILURE) + (result == TWO_FAILURES)
+        batch.successes[dying], batch.failures[dying] = successes, failures
+        batch.state[dying.compress(successes >= 3)] = STABLE
+        batch.state[dying.compress(failures >= 3)] = DEAD
         risen = dying.compress(result == GETS_UP)
         if len(risen):
-            block.heal(risen, np.ones(len(risen), np.int32))
+            batch.heal(risen, np.ones(len(risen), np.int32))
 
     def _due(self, round_number: int) -> bool:
-        """The round after is looked at too, since a forecast can start past the anchor's place."""
-        return round_number <= self._block.round <= max(round_number, self._block.roster.first_round) + 1
+        """Return whether an effect that ends in that round ends now.
+
+        The round after counts too, since a forecast can start past the anchor's place.
+        """
+        return round_number <= self._batch.round <= max(round_number, self._batch.roster.first_round) + 1
 
     def _recharge(self, cells: Array) -> None:
-        block, poises = self._block, self._block.poises
+        batch, actor_states = self._batch, self._batch.actor_states
         if len(cells):
-            poise = poises.refilled(block.poise.take(cells))
-            for recharged in poises.recharged:
-                poise = recharged(poise, block.luck.below(np.full(len(cells), 6)))
-            block.poise[cells] = poise
+            actor_state = actor_states.refilled(batch.actor_state.take(cells))
+            for recharged in actor_states.recharged:
+                actor_state = recharged(actor_state, batch.random.below(np.full(len(cells), 6)))
+            batch.actor_state[cells] = actor_state
 
     def _regenerate(self, cells: Array) -> None:
-        block = self._block
-        poise = block.poise.take(cells)
-        amounts = block.poises.regenerates(poise) * ~block.regeneration_blocked.take(cells)
-        if block.poises.any_effects:
-            amounts += block.roll(block.poises.mends(poise))
-        block.regeneration_blocked[cells] = False
+        batch = self._batch
+        actor_state = batch.actor_state.take(cells)
+        amounts = batch.actor_states.regenerates(actor_state) * ~batch.regeneration_blocked.take(cells)
+        if batch.actor_states.any_effects:
+            amounts += batch.roll(batch.actor_states.effect_healing(actor_state))
+        batch.regeneration_blocked[cells] = False
         (healed,) = (amounts > 0).nonzero()
         if len(healed):
-            block.heal(cells.take(healed), amounts.take(healed))
+            batch.heal(cells.take(healed), amounts.take(healed))
 
 
 def _heals(who: Combatant) -> bool:

@@ -7,12 +7,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from flatfoot.fight.effects.limited_uses import LEGENDARY, costs, is_ready, key_of, recharging
-from flatfoot.forecast.lookup.roll_tables import Tables, odds_in_places
+from flatfoot.forecast.lookup.roll_tables import RollTables, odds_in_places
 from flatfoot.forecast.lookup.state_memo import Memo, Numbered, PairMemo
 from flatfoot.forecast.odds.dice_sums import totals
 from flatfoot.forecast.odds.hit_chance import passing
 from flatfoot.forecast.policy.participants import Member, Roster
-from flatfoot.forecast.policy.tactics import Option, Tactics, follow_up, reach, sneaks
+from flatfoot.forecast.policy.tactics import Tactics, TurnOption, follow_up, reach, sneaks
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combat.attack_roll import d20
 from flatfoot.rules.combat.save_modifiers import saving_throw
@@ -23,25 +23,32 @@ from flatfoot.rules.dice import Dice, parse_dice
 TWO_FAILURES, FAILURE, SUCCESS, GETS_UP = range(4)
 
 
-class Poise(NamedTuple):
+class ActorState(NamedTuple):
+    """All that a combatant's choice of moves depends on."""
+
     model: int
     effects: tuple[int, ...]  # which of its model's are still in force
     spent: tuple[tuple[str, int], ...] = ()
 
 
 class Move(NamedTuple):
-    by: Poise
+    """One action, as an actor in a given state makes it."""
+
+    by: ActorState
     action: Action
     sneaks: bool = False
     waits: bool = False  # its damage is divided at the end of the turn
 
 
-class Poises:
-    """A step is the number of a move: above 0 for an attack roll, below 0 for any other, and 0 for none."""
+class ActorStates:
+    """Numbers the actor states and moves of a forecast, and looks up what the rules say about each.
 
-    def __init__(self, roster: Roster, tables: Tables) -> None:
+    A step is the number of a move: above 0 for an attack roll, below 0 for any other, and 0 for none.
+    """
+
+    def __init__(self, roster: Roster, tables: RollTables) -> None:
         self.roster, self._tables = roster, tables
-        self.all, self.moves = Numbered[Poise](), Numbered(Move(Poise(0, ()), Action("")))
+        self.all, self.moves = Numbered[ActorState](), Numbered(Move(ActorState(0, ()), Action("")))
         self._plan = cache(self._planned)
         self.steps, self.after = {}, {}  # each by whether it is the mover's own turn
         for own in (True, False):
@@ -51,20 +58,22 @@ class Poises:
             self.after[own] = Memo(self.all, partial(self._after, own))
         self.reach = Memo(self.moves, lambda move: reach(move.action, roster.assumptions.area))
         self.follow_up = Memo(self.moves, self._follow_up)
-        self.able = Memo(self.all, lambda poise: not self.who(*poise[:2]).has("incapacitated", roster.rules))
-        self.refilled = Memo(self.all, lambda poise: self._regained(poise, LEGENDARY))
+        self.able = Memo(
+            self.all, lambda actor_state: not self.who(*actor_state[:2]).has("incapacitated", roster.rules)
+        )
+        self.refilled = Memo(self.all, lambda actor_state: self._regained(actor_state, LEGENDARY))
         self._recharging = [_recharges(model, plan) for model, plan in zip(roster.models, roster.tactics, strict=True)]
         recharges = max(map(len, self._recharging))
         self.recharged = [PairMemo(self.all, [*range(1, 7)], partial(self._recharged, n)) for n in range(recharges)]
         self.death_save = Memo(self.all, self._death_save)
         self.regenerates = Memo(self.all, self._regenerates)
-        self.mends = Memo(self.all, self._mends)
+        self.effect_healing = Memo(self.all, self._effect_healing)
         places = range(max(len(model.effects) for model in roster.models))
         self.without = [Memo(self.all, partial(self._without, n)) for n in places]
-        self.shakes_off = [Memo(self.all, partial(self._shakes_off, n)) for n in places]
+        self.save_ends = [Memo(self.all, partial(self._save_ends, n)) for n in places]
         self.harm = [Memo(self.all, partial(self._harm, n)) for n in places]
 
-        self.start = [self.all.number(self._of(member)) for member in roster.members]
+        self.start = [self.all.number(self._starting_state(member)) for member in roster.members]
         actions = [(roster.models[n], action) for n, plan in enumerate(roster.tactics) for action in plan.played]
         self.any_effects = bool(places)
         changing = {who.id for who, action in actions if costs(who, action) or who.effects}
@@ -77,22 +86,23 @@ class Poises:
         who = self.roster.models[model]
         return replace(who, effects=tuple([who.effects[n] for n in effects])) if who.effects else who
 
-    def _of(self, member: Member) -> Poise:
-        return Poise(member.model, tuple(range(len(member.who.effects))), tuple(sorted(member.who.spent.items())))
+    def _starting_state(self, member: Member) -> ActorState:
+        return ActorState(member.model, tuple(range(len(member.who.effects))), tuple(sorted(member.who.spent.items())))
 
-    def _planned(self, own: bool, poise: Poise) -> tuple[list[int], Poise]:
-        who = replace(self.who(poise.model, poise.effects), spent=dict(poise.spent))
-        plan = self.roster.tactics[poise.model]
-        option = next((o for o in (plan.turn if own else plan.legendary) if _can(who, o)), None)
+    def _planned(self, own: bool, actor_state: ActorState) -> tuple[list[int], ActorState]:
+        """Return the steps of a turn or a legendary action, and the actor's state after them."""
+        who = replace(self.who(actor_state.model, actor_state.effects), spent=dict(actor_state.spent))
+        plan = self.roster.tactics[actor_state.model]
+        option = next((o for o in (plan.turn if own else plan.legendary) if _can_take(who, o)), None)
         if not option or who.has("incapacitated", self.roster.rules):
-            return [], poise
+            return [], actor_state
         if option.entry not in option.steps:
-            who = _paid(who, option.entry)
-        steps, by = list[int](), poise._replace(spent=())
+            who = _after_paying(who, option.entry)
+        steps, by = list[int](), actor_state._replace(spent=())
         waits = own and system_of(self.roster.rules).defers(self.roster.rules)
         for action in option.steps:
             if is_ready(who, action):
-                who = _paid(who, action)
+                who = _after_paying(who, action)
                 number = self.moves.number(Move(by, action, own and not steps and sneaks(who), waits))
                 steps.append(number if action.attack else -number)
                 if action.attack:
@@ -100,63 +110,71 @@ class Poises:
                     by = by._replace(effects=tuple(n for n in by.effects if active_effects[n].label != "hidden"))
         return steps, by._replace(spent=tuple(sorted(who.spent.items())))
 
-    def _step(self, own: bool, n: int, poise: Poise) -> int:
-        steps = self._plan(own, poise)[0]
+    def _step(self, own: bool, n: int, actor_state: ActorState) -> int:
+        steps = self._plan(own, actor_state)[0]
         return steps[n] if n < len(steps) else 0
 
-    def _after(self, own: bool, poise: Poise) -> int:
-        return self.all.number(self._plan(own, poise)[1])
+    def _after(self, own: bool, actor_state: ActorState) -> int:
+        return self.all.number(self._plan(own, actor_state)[1])
 
     def _follow_up(self, move: Move) -> int:
         action = follow_up(move.action)
         return self.moves.number(Move(move.by, action)) if action else 0
 
-    def _regained(self, poise: Poise, key: str) -> int:
-        return self.all.number(poise._replace(spent=tuple(pair for pair in poise.spent if pair[0] != key)))
+    def _regained(self, actor_state: ActorState, key: str) -> int:
+        return self.all.number(actor_state._replace(spent=tuple(pair for pair in actor_state.spent if pair[0] != key)))
 
-    def _recharged(self, n: int, poise: Poise, face: int) -> int:
-        actions = self._recharging[poise.model]
-        return self._regained(poise, key_of(actions[n]) if n < len(actions) and face >= actions[n].recharge else "")
+    def _recharged(self, n: int, actor_state: ActorState, face: int) -> int:
+        actions = self._recharging[actor_state.model]
+        return self._regained(
+            actor_state, key_of(actions[n]) if n < len(actions) and face >= actions[n].recharge else ""
+        )
 
-    def _death_save(self, poise: Poise) -> int:
-        check = saving_throw(self.who(poise.model, poise.effects), "", 10, self.roster.rules)
+    def _death_save(self, actor_state: ActorState) -> int:
+        check = saving_throw(self.who(actor_state.model, actor_state.effects), "", 10, self.roster.rules)
         faces, saved = totals(d20(check.advantage)), passing(check, range(2, 20))
         chances = [faces[1], max(0, 1 - faces[1] - saved - faces[20]), saved, faces[20]]
         return self._tables.add(np.array(chances), np.array([TWO_FAILURES, FAILURE, SUCCESS, GETS_UP]))
 
-    def _regenerates(self, poise: Poise) -> int:
+    def _regenerates(self, actor_state: ActorState) -> int:
         healing = system_of(self.roster.rules).healing
-        return sum(healing(Dice((), a.regenerates)).modifier for a in self.roster.models[poise.model].creature.actions)
+        return sum(
+            healing(Dice((), a.regenerates)).modifier for a in self.roster.models[actor_state.model].creature.actions
+        )
 
-    def _mends(self, poise: Poise) -> int:
-        """The table of what its effects heal at the start of its turn."""
+    def _effect_healing(self, actor_state: ActorState) -> int:
+        """Return the table of what the actor's effects heal at the start of its turn."""
         dice, rules = Dice(), self.roster.rules
-        for effect in self.who(poise.model, poise.effects).effects_in_force(rules):
+        for effect in self.who(actor_state.model, actor_state.effects).effects_in_force(rules):
             dice = dice.plus(system_of(rules).healing(parse_dice(effect.healing or "0")))
         return self._tables.add_dice(dice)
 
-    def _without(self, n: int, poise: Poise) -> int:
-        return self.all.number(poise._replace(effects=tuple(other for other in poise.effects if other != n)))
+    def _without(self, n: int, actor_state: ActorState) -> int:
+        return self.all.number(
+            actor_state._replace(effects=tuple(other for other in actor_state.effects if other != n))
+        )
 
-    def _shakes_off(self, n: int, poise: Poise) -> int:
-        save = self.roster.models[poise.model].effects[n].save if n in poise.effects else None
-        who = self.who(poise.model, poise.effects)
+    def _save_ends(self, n: int, actor_state: ActorState) -> int:
+        """Return the chance, in table places, that the actor's save ends its effect `n`."""
+        save = self.roster.models[actor_state.model].effects[n].save if n in actor_state.effects else None
+        who = self.who(actor_state.model, actor_state.effects)
         return odds_in_places(passing(saving_throw(who, save.ability, save.dc, self.roster.rules))) if save else 0
 
-    def _harm(self, n: int, poise: Poise) -> int:
-        harm = self.roster.models[poise.model].effects[n].harm if n in poise.effects else ""
-        return self.moves.number(Move(Poise(poise.model, ()), Action("", damage=harm))) if harm else 0
+    def _harm(self, n: int, actor_state: ActorState) -> int:
+        """Return the move by which the actor's effect `n` damages it at the start of its turn, or 0."""
+        harm = self.roster.models[actor_state.model].effects[n].harm if n in actor_state.effects else ""
+        return self.moves.number(Move(ActorState(actor_state.model, ()), Action("", damage=harm))) if harm else 0
 
 
 def _recharges(who: Combatant, plan: Tactics) -> list[Action]:
-    """Whether an action that is never played is ready makes no difference."""
+    """Return the recharging actions that the tactics play. Whether any other is ready makes no difference."""
     played = {key_of(action) for action in plan.played}
     return [action for action in recharging(who) if key_of(action) in played]
 
 
-def _can(who: Combatant, option: Option) -> bool:
+def _can_take(who: Combatant, option: TurnOption) -> bool:
     return is_ready(who, option.entry) and any(is_ready(who, step) for step in option.steps)
 
 
-def _paid(who: Combatant, action: Action) -> Combatant:
+def _after_paying(who: Combatant, action: Action) -> Combatant:
     return replace(who, spent=who.spent | {key: who.spent.get(key, 0) + cost for key, cost, _ in costs(who, action)})

@@ -1,4 +1,4 @@
-"""What blows do to a target, as entries for a table and the chance of each."""
+"""What damage does to a target, as entries for a table with the chance of each, and a cache of those."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
@@ -9,15 +9,17 @@ from flatfoot.fight.combat.combined_attrition import pending_kind
 from flatfoot.forecast.odds.damage_grid import Array, DamageGrid, per_cell
 
 # An entry is the hit points lost, above these flags.
-CRIT, MARKS, HIT, EXPOSES, SCORCHES = 1, 2, 4, 8, 16
+CRIT, MARKS, HIT, EXPOSES, BLOCKS_REGENERATION = 1, 2, 4, 8, 16
 FLAG_BITS = 5
 _MOST_LOST = 2**25
 _NOTHING = np.zeros(1, np.intp)
 
 
-class Spread(NamedTuple):
+class OutcomeSpread(NamedTuple):
+    """The entries that some damage can give, and the chance of each."""
+
     chances: Array
-    entries: Array  # for one blow that does not wait, from the least to the greatest
+    entries: Array  # for one hit whose damage does not wait, from the least to the greatest
     pending: dict[str, Array]  # each entry's damage that waits for the end of the turn, by kind
 
     @property
@@ -25,28 +27,30 @@ class Spread(NamedTuple):
         return len(self.entries) * (2 + len(self.pending))
 
 
-TURNED = Spread(np.ones(1), np.array([MARKS], np.intp), {})  # a miss that marks the armor
+MARKING_MISS = OutcomeSpread(np.ones(1), np.array([MARKS], np.intp), {})  # a miss that marks the armor
 
 
-def spread_of(grid: DamageGrid, feared: frozenset[str], flags: int, *, waits: bool) -> Spread:
-    """`feared` are the types of damage that stop the target's regeneration."""
+def spread_of(grid: DamageGrid, stops_regeneration: frozenset[str], flags: int, *, waits: bool) -> OutcomeSpread:
+    """Return the grid's outcomes as entries. `stops_regeneration` are types of damage."""
     chances, outcome, marks = grid.outcomes()
-    scorches = sum(amount for kind, amount in outcome.by_type.items() if kind in feared) > 0
+    blocks_regeneration = sum(amount for kind, amount in outcome.by_type.items() if kind in stops_regeneration) > 0
     lost = 0 if waits else np.minimum(outcome.lost, _MOST_LOST)
-    entries = per_cell((lost << FLAG_BITS) + (flags + MARKS * marks + SCORCHES * scorches), chances)
+    entries = per_cell(
+        (lost << FLAG_BITS) + (flags + MARKS * marks + BLOCKS_REGENERATION * blocks_regeneration), chances
+    )
     if waits:
-        order, blow = per_cell(outcome.damage, chances).argsort(), grid.impact.blow
+        order, damage = per_cell(outcome.damage, chances).argsort(), grid.resolution.blow
         pending = {
-            pending_kind(kind, blow, grid.impact.target): per_cell(part, chances)[order]
+            pending_kind(kind, damage, grid.resolution.target): per_cell(part, chances)[order]
             for kind, part in outcome.by_type.items()
         }
-        return Spread(chances.ravel()[order], entries[order], pending)
+        return OutcomeSpread(chances.ravel()[order], entries[order], pending)
     distinct, places = np.unique(entries, return_inverse=True)
-    return Spread(np.bincount(places, chances.ravel()), distinct, {})
+    return OutcomeSpread(np.bincount(places, chances.ravel()), distinct, {})
 
 
-def mixed(parts: list[tuple[float, Spread]]) -> Spread:
-    """Each with its chance. What is left of 1 does nothing, and comes first."""
+def mixed(parts: list[tuple[float, OutcomeSpread]]) -> OutcomeSpread:
+    """Return one spread from several, each with its chance. What is left of 1 does nothing, and comes first."""
     spreads = [spread for _, spread in parts]
     chances = [np.array([max(0, 1 - sum([share for share, _ in parts]))])]
     chances += [share * spread.chances for share, spread in parts]
@@ -54,26 +58,29 @@ def mixed(parts: list[tuple[float, Spread]]) -> Spread:
         kind: np.concatenate([_NOTHING, *(s.pending[kind] if kind in s.pending else 0 * s.entries for s in spreads)])
         for kind in sorted({kind for spread in spreads for kind in spread.pending})
     }
-    return Spread(np.concatenate(chances), np.concatenate([_NOTHING, *(s.entries for s in spreads)]), pending)
+    return OutcomeSpread(np.concatenate(chances), np.concatenate([_NOTHING, *(s.entries for s in spreads)]), pending)
 
 
 Answer = TypeVar("Answer", bound=tuple[Any, ...])
 _MOST, _KEY_SIZE = 1_500_000, 300  # in numbers of 8 bytes
 
 
-class Recall:
-    """When it is full it forgets everything."""
+class OutcomeCache:
+    """Keeps the spreads of earlier forecasts, since an edit leaves most as they were. It empties when it is full."""
 
     def __init__(self) -> None:
         self._known: dict[object, Any] = {}
         self._size = 0
 
     def of(self, key: object, work: Callable[[], Answer]) -> Answer:
-        """The key must hold all that the answer depends on. An answer is a spread, or a tuple that holds some."""
+        """Return the cached answer, or work it out.
+
+        The key must hold all that the answer depends on. An answer is a spread, or a tuple that holds some.
+        """
         answer: Answer | None = self._known.get(key)
         if answer is None:
             answer = work()
-            size = _KEY_SIZE + sum([part.size for part in (answer, *answer) if isinstance(part, Spread)])
+            size = _KEY_SIZE + sum([part.size for part in (answer, *answer) if isinstance(part, OutcomeSpread)])
             if self._size + size > _MOST:
                 self._known, self._size = {}, 0
             if size <= _MOST:

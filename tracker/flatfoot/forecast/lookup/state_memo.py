@@ -33,7 +33,7 @@ class Numbered(list[T]):
 
 
 class Memo(Generic[T]):
-    """A whole-number function of a numbered value."""
+    """Remembers a whole-number function of numbered values, and looks it up for an array of their numbers."""
 
     def __init__(self, values: list[T], work: Callable[[T], int]) -> None:
         self._values, self._work = values, work
@@ -49,7 +49,7 @@ class Memo(Generic[T]):
 
 
 class PairMemo:
-    """The same, of two."""
+    """Remembers a whole-number function of two numbered values, and looks it up for arrays of their numbers."""
 
     def __init__(self, rows: list[Any], columns: list[Any], work: Callable[[Any, Any], int]) -> None:
         self._rows, self._columns, self._work = rows, columns, work
@@ -74,6 +74,7 @@ class PairMemo:
 
 
 def _looked_up(known: Array, keys: Array, work: Callable[[int], int]) -> Array:
+    """Return `known[keys]`, after working out the entries that are still missing."""
     found: Array = known.take(keys)
     if len(found) and found.item(found.argmin()) == _UNKNOWN:  # quicker than min
         for key in set(keys[found == _UNKNOWN].tolist()):

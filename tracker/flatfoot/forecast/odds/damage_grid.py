@@ -1,4 +1,4 @@
-"""Every way that a blow's dice can fall, sent through the rules at once. Each roll is one axis of a grid."""
+"""Every way that the dice of some damage can fall, sent through the rules at once. Each roll is one axis of a grid."""
 
 from functools import lru_cache
 from itertools import groupby
@@ -29,12 +29,15 @@ _FEW_SUMS = 400  # beyond this, a Fourier transform is quicker than adding dice 
 
 
 class DamageGrid:
-    """Making one only counts the outcomes, and refuses too many. `rolled` is what the first damage dice show."""
+    """The outcomes of some damage against one target.
 
-    def __init__(self, blow: Damage, target: Combatant, rules: RuleSet, rolled: int | None = None) -> None:
-        self.impact = DamageResolution(blow, damage_rolls_of(blow, rules), target, rules)
+    Making one only counts them, and refuses too many. `rolled` is what the first damage dice show.
+    """
+
+    def __init__(self, damage: Damage, target: Combatant, rules: RuleSet, rolled: int | None = None) -> None:
+        self.resolution = DamageResolution(damage, damage_rolls_of(damage, rules), target, rules)
         self.rolls: list[Dice] = []
-        for damage_roll in self.impact.damage_rolls:
+        for damage_roll in self.resolution.damage_rolls:
             groups = damage_roll.dice.groups
             if groups and rolled is not None:
                 self.rolls += [Dice((), rolled), Dice()]
@@ -42,11 +45,14 @@ class DamageGrid:
             else:
                 subtracted = tuple([replace(group, sign=1) for group in groups if group.sign < 0])
                 self.rolls += [Dice(damage_roll.dice.added if subtracted else groups), Dice(subtracted)]
-        self.rolls.append(self.impact.armor_reduction.dice)
+        self.rolls.append(self.resolution.armor_reduction.dice)
         check_outcomes(prod([span(roll.groups) for roll in self.rolls if roll.groups]))
 
     def outcomes(self) -> tuple[Array, DamageTaken, Amount]:
-        """The chance of each cell, its outcome and whether it marks. The last axis is the armor's, if it rolls."""
+        """Return each cell's chance, the damage taken and whether it marks.
+
+        The last axis is the armor's, if it rolls.
+        """
         shown: list[Amount] = []
         chances, axis = _CERTAIN, 0
         for roll in reversed(self.rolls):
@@ -55,37 +61,42 @@ class DamageGrid:
             if shares is not None:
                 chances, axis = shares * chances if axis else shares, axis + 1
         shown.reverse()
-        landed = self.impact.land(list(zip(shown[::2], shown[1::2], strict=False)))
-        return chances, self.impact.resolve(landed, shown[-1]), landed.marks
+        landed = self.resolution.land(list(zip(shown[::2], shown[1::2], strict=False)))
+        return chances, self.resolution.resolve(landed, shown[-1]), landed.marks
 
 
 def per_cell(amount: Amount, like: Array) -> Array:
-    """One entry for each cell of the grid, in a row."""
+    """Return the amount as a flat array with one entry for each cell of the grid."""
     if isinstance(amount, np.ndarray) and amount.shape == like.shape:
         return amount.ravel()
     return np.full(like.shape, amount).ravel()
 
 
-def attack_damages(shot: AttackRoll, ways: Hits, target: Combatant, rules: RuleSet) -> DamageChances:
-    """Hits that meet the same guard are one blow."""
-    return [*_by_guard(shot.hit, ways[False], target, rules), *_by_guard(shot.crit, ways[True], target, rules)]
+def attack_damages(attack_roll: AttackRoll, ways: Hits, target: Combatant, rules: RuleSet) -> DamageChances:
+    """Return the damage of a hit and of a crit with their chances. Hits that meet the same armor count as one."""
+    return [
+        *_by_armor_reduction(attack_roll.hit, ways[False], target, rules),
+        *_by_armor_reduction(attack_roll.crit, ways[True], target, rules),
+    ]
 
 
-def _by_guard(blow: Damage, by_margin: dict[int, float], target: Combatant, rules: RuleSet) -> DamageChances:
+def _by_armor_reduction(
+    damage: Damage, by_margin: dict[int, float], target: Combatant, rules: RuleSet
+) -> DamageChances:
     def armor_reduction(over: int) -> ArmorReduction:
-        return system_of(rules).armor_reduction(target, replace(blow, over=over), rules)
+        return system_of(rules).armor_reduction(target, replace(damage, over=over), rules)
 
     if not by_margin:
         return []
-    # A guard changes in steps with the margin, so what holds at both ends holds between them.
+    # Armor reduction changes in steps with the margin, so what holds at both ends holds between them.
     if armor_reduction(min(0, *by_margin)) == armor_reduction(max(0, *by_margin)):
-        return [(sum(by_margin.values()), blow)]
+        return [(sum(by_margin.values()), damage)]
     runs = [list(margins) for _, margins in groupby(sorted(by_margin, reverse=True), armor_reduction)]
-    return [(sum([by_margin[over] for over in run]), replace(blow, over=run[0])) for run in runs]
+    return [(sum([by_margin[over] for over in run]), replace(damage, over=run[0])) for run in runs]
 
 
 def save_damages(action: Action, by: Combatant, target: Combatant, rules: RuleSet) -> tuple[float, list[Damage | None]]:
-    """The chance that the target fails, and what lands on failing and on passing. With no save, it always fails."""
+    """Return the chance that the target fails, and the damage on failing and on passing. No save counts as failed."""
     save, flags = action.save, action.forms
     if not save:
         return 1.0, [attack_roll_for(direct_damage_of(action, flags), by, target, rules, 0).hit, None]
@@ -99,21 +110,25 @@ _CERTAIN = np.ones(1)
 
 
 def _axis(dice: Dice, axis: int) -> tuple[Amount, Array | None]:
+    """Return the totals of the dice and their chances, shaped to lie along that axis.
+
+    A plain number has no chances.
+    """
     if not dice.groups:
         return dice.modifier, None
-    return (_laid_out if span(dice.groups) > _FEW_SUMS else _remembered)(dice, axis)
+    return (_totals_along if span(dice.groups) > _FEW_SUMS else _cached_totals_along)(dice, axis)
 
 
-def _laid_out(dice: Dice, axis: int) -> tuple[Array, Array]:
+def _totals_along(dice: Dice, axis: int) -> tuple[Array, Array]:
     shape, many = (-1,) + (1,) * axis, span(dice.groups) > _FEW_SUMS
-    shares = _transformed(dice.groups) if many else np.array(list(totals(dice).values()))
+    shares = _chances_by_fourier(dice.groups) if many else np.array(list(totals(dice).values()))
     return np.arange(dice.lowest, dice.highest + 1).reshape(shape), shares.reshape(shape)
 
 
-_remembered = lru_cache(maxsize=1024)(_laid_out)
+_cached_totals_along = lru_cache(maxsize=1024)(_totals_along)
 
 
-def _transformed(groups: tuple[Group, ...]) -> Array:
+def _chances_by_fourier(groups: tuple[Group, ...]) -> Array:
     size = 1 << span(groups).bit_length()
     spectrum = np.ones(size // 2 + 1, complex)
     for group in groups:

@@ -17,13 +17,13 @@ def check_outcomes(count: int) -> None:
 
 
 def span(groups: tuple[Group, ...]) -> int:
-    """How many different sums they can show."""
+    """Return how many different sums the dice can show."""
     return 1 + sum([group.kept * (group.sides - 1) for group in groups])
 
 
 @lru_cache(maxsize=512)
 def totals(dice: Dice) -> dict[int, float]:
-    """From the lowest total to the highest."""
+    """Return the chance of each total, from the lowest to the highest."""
     check_outcomes(span(dice.groups) * sum(span((g,)) if g.keep else g.count for g in dice.groups))
     chances = [1.0]
     for group in dice.groups:
@@ -49,7 +49,10 @@ def _added(first: list[float], second: list[float]) -> list[float]:
 
 
 def _kept(group: Group) -> list[float]:
-    """Goes down the faces, deciding how many of the dice that are left show each, until enough are kept."""
+    """Return the chance of each sum of a group that keeps only some dice.
+
+    It goes down the faces, deciding how many of the dice that are left show each, until enough are kept.
+    """
     kept, chances = group.kept, [0.0] * span((group,))
     check_outcomes(group.sides * kept * (1 + (kept - 1) * len(chances)))
     undecided = {(0, 0): 1.0}  # by the number of dice kept, and their sum

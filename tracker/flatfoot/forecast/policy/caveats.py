@@ -1,7 +1,7 @@
 """What a forecast had to assume, and what it left out."""
 
 from flatfoot.fight.combat.morale import USUAL_MORALE
-from flatfoot.forecast.policy.participants import Roster, comes
+from flatfoot.forecast.policy.participants import Roster, wave_comes
 from flatfoot.forecast.policy.tactics import POTION, Tactics, extras, reach, riders, sneaks
 from flatfoot.forecast.result import LAST_ROUND, LeftOut
 from flatfoot.phrases import listed
@@ -10,6 +10,7 @@ from flatfoot.rules.combatant import Combatant
 
 
 def assumed(roster: Roster) -> tuple[str, ...]:
+    """Return a sentence for each assumption that bears on this fight."""
     given, rules, everyone = roster.assumptions, roster.rules, [member.who for member in roster.members]
     steps = [step for plan in roster.tactics for step in plan.steps]
     guessed = {guess.id for guess in roster.guesses}
@@ -35,10 +36,12 @@ def assumed(roster: Roster) -> tuple[str, ...]:
 
 
 def uncalled(roster: Roster) -> tuple[str, ...]:
-    return tuple(wave.label for wave in roster.fight.waves if not comes(wave))
+    """Return the labels of the waves that never come."""
+    return tuple(wave.label for wave in roster.fight.waves if not wave_comes(wave))
 
 
 def left_out(roster: Roster) -> tuple[LeftOut, ...]:
+    """Return, for each creature, what the forecast does not play."""
     named = dict.fromkeys((m.who.creature.name, m.model) for m in roster.members if m.who.state != "dead")
     found = (LeftOut(name, _unplayed(roster.models[model], roster.tactics[model])) for name, model in named)
     return tuple(dict.fromkeys(left for left in found if left.entries))
@@ -49,7 +52,8 @@ def _unplayed(who: Combatant, plan: Tactics) -> tuple[str, ...]:
     names = []
     for action in who.creature.actions:
         if action not in played:
-            names += [action.name] * (not action.regenerates and action.name != "Evasion")
+            if not action.regenerates and action.name != "Evasion":
+                names.append(action.name)
             continue
         saves = [save for save in (action.save, *(rider.save for rider in riders(action))) if save]
         conditions = [name for save in saves for name in save.conditions]

@@ -17,15 +17,20 @@ from flatfoot.rules.refusal import Refusal
 
 
 class Member(Struct, frozen=True):
+    """One combatant in a forecast."""
+
     who: Combatant
     model: int
     hp: int
-    most: int
+    most: int  # hit points
     arrives: int  # the round of its wave; 0 if it is here
 
 
 class Roster:
-    """Members are in order of adding. Those that the rules cannot tell apart share a model, and so their tables."""
+    """The members of a forecast, in order of adding.
+
+    Those that the rules cannot tell apart share a model, and so their tables.
+    """
 
     def __init__(self, fight: Fight, assumptions: Assumptions) -> None:
         draft = FightDraft(fight, NoDice())
@@ -43,10 +48,11 @@ class Roster:
             self._add(who, arrives)
 
     def _entering(self) -> list[tuple[Combatant, int]]:
+        """Return everyone who will take part, each with its round of arrival."""
         fight = self.fight
         present = [(who, 0) for _, who in sorted(fight.combatants.items()) if who.away not in ("out", "absent")]
         next_id = max([fight.next_id, *(who + 1 for who in fight.combatants)])
-        for wave in filter(comes, fight.waves):
+        for wave in filter(wave_comes, fight.waves):
             arrives = max(wave.round or 0, fight.round + 1)
             for squad in wave.squads:
                 check_room(len(present) + squad.count)
@@ -57,10 +63,11 @@ class Roster:
     def _add(self, who: Combatant, arrives: int) -> None:
         if who.character and not who.away and who.state != "dead":
             who, guess = guessed(who, self.rules)
-            self.guesses += [guess] if guess else []
+            if guess:
+                self.guesses.append(guess)
         most = max_hp(who, self.rules)
         if most is None and who.standing:
-            more = ", or a class and level" * who.character
+            more = ", or a class and level" if who.character else ""
             raise Refusal(f"{who.name}'s hit points are not known. Give them, as hp=20{more}.")
         who = replace(who, effects=tuple(effect for effect in who.effects if effect.label != "prone"))
         key = msgspec.msgpack.encode((replace(who.creature, name="", hp=None), who.side, who.effects))
@@ -71,7 +78,8 @@ class Roster:
         self.members.append(Member(who, model, hp(who, self.rules) or 0, most or 1, arrives))
 
 
-def comes(wave: Wave) -> bool:
+def wave_comes(wave: Wave) -> bool:
+    """Return whether the wave arrives by itself before a forecast ends."""
     return wave.round is not None and wave.round <= LAST_ROUND
 
 

@@ -9,16 +9,18 @@ from flatfoot.rules.creatures.action import Action, Rider
 from flatfoot.rules.damage import parse_damage
 
 
-class Option(Struct, frozen=True):
+class TurnOption(Struct, frozen=True):
+    """One way to spend a turn: an entry of the stat block, and the actions that it makes."""
+
     entry: Action
     steps: tuple[Action, ...]  # each picks its own targets
 
 
 class Tactics(Struct, frozen=True):
-    """It takes the first option that is ready."""
+    """A creature's options, the best first. It takes the first that is ready."""
 
-    turn: tuple[Option, ...]
-    legendary: tuple[Option, ...]
+    turn: tuple[TurnOption, ...]
+    legendary: tuple[TurnOption, ...]
 
     @property
     def steps(self) -> list[Action]:
@@ -34,16 +36,20 @@ def harms(action: Action) -> bool:
 
 
 def follow_up(action: Action) -> Action | None:
-    """The damaging save that a hit brings, such as a spider's poison."""
+    """Return the damaging save that a hit brings, such as a spider's poison."""
     return next((Action(action.name, save=rider.save) for rider in riders(action) if _saved_against(rider)), None)
 
 
 def reach(action: Action, area: int) -> int:
+    """Return how many targets the action has."""
     return area if action.save and action.save.area and not action.attack else 1
 
 
 def extras(who: Combatant, *, first: bool) -> tuple[Rider, ...]:
-    """Sneak attack goes with the first attack of a turn. Other extras cost something that no stat block counts."""
+    """Return the extra damage that goes with an attack.
+
+    Sneak attack goes with the first attack of a turn. Other extras cost something that no stat block counts.
+    """
     return tuple(r for r in who.creature.extras if r.crit_only or (first and "sneak" in r.label.casefold()))
 
 
@@ -52,15 +58,17 @@ def sneaks(who: Combatant) -> bool:
 
 
 def tactics(who: Combatant, area: int) -> Tactics:
-    def worth(option: Option) -> float:
+    """Rank the creature's options: limited save actions first, then by average damage, down to one that is free."""
+
+    def worth(option: TurnOption) -> float:
         return sum(reach(step, area) * part.dice.mean for step in option.steps for part in parse_damage(_damage(step)))
 
-    def breath(option: Option) -> bool:
+    def breath(option: TurnOption) -> bool:
         return bool(option.entry.save and not option.entry.attack and costs(who, option.entry))
 
     options = [option for action in who.creature.actions if (option := _option(who, action)).steps]
     own = [option for option in options if option.entry.kind in ("action", "spell")]
-    usual = _usual(who, own)
+    usual = _usual_option(who, own)
     special = [o for o in own if o.entry.kind == "spell" or not (o.entry.routine or _plain_attack(who, o.entry))]
     better = [o for o in special if breath(o) or worth(o) > worth(usual)] if usual else own
     ranked = sorted(better, key=lambda option: (not breath(option), -worth(option))) + ([usual] if usual else [])
@@ -71,20 +79,20 @@ def tactics(who: Combatant, area: int) -> Tactics:
     return Tactics(tuple(ranked[: last + 1]), tuple(attacks or legendary))
 
 
-def _option(who: Combatant, action: Action) -> Option:
+def _option(who: Combatant, action: Action) -> TurnOption:
     steps = multiattack_steps(who, action) if action.rays or (action.routine and not action.attack) else [action]
-    return Option(action, tuple(filter(harms, steps)))
+    return TurnOption(action, tuple(filter(harms, steps)))
 
 
-def _usual(who: Combatant, options: list[Option]) -> Option | None:
-    """Its multiattack; with none, its first attack, as many times as it has attacks."""
+def _usual_option(who: Combatant, options: list[TurnOption]) -> TurnOption | None:
+    """Return the creature's multiattack; with none, its first attack, as many times as it has attacks."""
     for option in options:
         if option.entry.routine and not costs(who, option.entry):
             return option
     first = next((a for a in who.creature.attacks if a.kind in ("action", "spell") and _plain_attack(who, a)), None)
     if first is None:
         return None
-    return _option(who, first) if first.rays else Option(first, (first,) * who.creature.attacks_per_turn)
+    return _option(who, first) if first.rays else TurnOption(first, (first,) * who.creature.attacks_per_turn)
 
 
 def _plain_attack(who: Combatant, action: Action) -> bool:

@@ -12,7 +12,7 @@ from flatfoot.rules.hit_points import max_hp
 from flatfoot.rules.ruleset import RuleSet
 
 
-class Kit(Struct, frozen=True):
+class TypicalKit(Struct, frozen=True):
     attack: str
     damage: str  # {mod} is the ability modifier, {tier} a cantrip's dice and {sneak} a rogue's
     armor: str
@@ -21,29 +21,29 @@ class Kit(Struct, frozen=True):
 
 
 _SWORD = "1d8+{mod} slashing"
-_FIRE_BOLT = Kit("Fire Bolt", "{tier}d10 fire ranged spell", "none", "dagger")
-_ROGUE = Kit("Rapier", "1d8+{sneak}d6+{mod} piercing", "leather", "shortsword")
-_FIGHTER = Kit("Greatsword", "2d6+{mod} slashing", "chain mail", "longsword", (5, 11, 20))
+_FIRE_BOLT = TypicalKit("Fire Bolt", "{tier}d10 fire ranged spell", "none", "dagger")
+_ROGUE = TypicalKit("Rapier", "1d8+{sneak}d6+{mod} piercing", "leather", "shortsword")
+_FIGHTER = TypicalKit("Greatsword", "2d6+{mod} slashing", "chain mail", "longsword", (5, 11, 20))
 _KITS = {
     "artificer": replace(_FIRE_BOLT, armor="scale mail"),
-    "barbarian": Kit("Greataxe", "1d12+{mod}+2 slashing", "scale mail", "battleaxe", (5,)),
-    "bard": Kit("Rapier", "1d8+{mod} piercing", "leather", "shortsword"),
-    "cleric": Kit("Cantrip", "{tier}d8 radiant ranged spell", "scale mail", "mace"),
-    "druid": Kit("Produce Flame", "{tier}d8 fire ranged spell", "hide", "mace"),
+    "barbarian": TypicalKit("Greataxe", "1d12+{mod}+2 slashing", "scale mail", "battleaxe", (5,)),
+    "bard": TypicalKit("Rapier", "1d8+{mod} piercing", "leather", "shortsword"),
+    "cleric": TypicalKit("Cantrip", "{tier}d8 radiant ranged spell", "scale mail", "mace"),
+    "druid": TypicalKit("Produce Flame", "{tier}d8 fire ranged spell", "hide", "mace"),
     "magic-user": _FIRE_BOLT,
-    "monk": Kit("Martial Arts", "1d6+{mod} bludgeoning", "none", "quarterstaff", (1, 5)),
-    "paladin": Kit("Longsword", _SWORD, "chain mail", "longsword", (5,)),
-    "ranger": Kit("Longbow", "1d8+{mod} piercing ranged", "scale mail", "longbow", (5,)),
+    "monk": TypicalKit("Martial Arts", "1d6+{mod} bludgeoning", "none", "quarterstaff", (1, 5)),
+    "paladin": TypicalKit("Longsword", _SWORD, "chain mail", "longsword", (5,)),
+    "ranger": TypicalKit("Longbow", "1d8+{mod} piercing ranged", "scale mail", "longbow", (5,)),
     "rogue": _ROGUE,
     "sorcerer": _FIRE_BOLT,
     "thief": _ROGUE,
-    "warlock": Kit("Eldritch Blast", "1d10+{mod} force ranged spell", "leather", "dagger", (5, 11, 17)),
+    "warlock": TypicalKit("Eldritch Blast", "1d10+{mod} force ranged spell", "leather", "dagger", (5, 11, 17)),
     "wizard": _FIRE_BOLT,
 }
 
 
 def guessed(who: Combatant, rules: RuleSet) -> tuple[Combatant, Guess | None]:
-    """The character with its gaps filled. Hit points are only guessed from a stated class or level."""
+    """Return the character with its gaps filled, and the guess. Hit points are only guessed from a class or level."""
     creature = who.creature
     sides = rules.game.hit_die(replace(creature, class_name=creature.class_name or "fighter")) or 8
     gain = sides // 2 + 1 + rules.game.ability(creature, "con")
@@ -53,21 +53,22 @@ def guessed(who: Combatant, rules: RuleSet) -> tuple[Combatant, Guess | None]:
         first = sides // 2 - 1 if rules.game.first_hit_die_is_full else 0  # 5e gives the whole die at level 1
         facts.append(("hp", str(max(level, first + gain * level))))
     if who.state in ("up", "dying") and not any(map(harms, creature.actions)):
-        facts += _routine(replace(creature, level=level), rules)
+        facts += _typical_attack_facts(replace(creature, level=level), rules)
     if not facts:
         return who, None
     filled = replace(with_facts(who, tuple(facts), rules), marks=who.marks, steps=who.steps)
     return filled, Guess(who.id, who.name, f"level {level} {creature.class_name or 'fighter'}", tuple(facts))
 
 
-def _routine(creature: Creature, rules: RuleSet) -> list[tuple[str, str]]:
+def _typical_attack_facts(creature: Creature, rules: RuleSet) -> list[tuple[str, str]]:
     kit, level = _KITS.get(creature.class_name or "", _FIGHTER), creature.level or 1
-    unarmed = creature.ac is None and creature.armor is None and not creature.natural
-    facts = [("armor", kit.armor)] * unarmed
+    unarmored = creature.ac is None and creature.armor is None and not creature.natural
+    facts = [("armor", kit.armor)] if unarmored else []
     if rules.game.has_thac0:
         return [("attack", kit.bx_weapon), *facts]
     modifier = min(5, 3 + level // 4)
     damage = kit.damage.format(mod=modifier, tier=1 + min(3, (level + 1) // 6), sneak=min(10, (level + 1) // 2))
     attacks = 1 + sum(level >= gained for gained in kit.more_attacks)
-    more = [("attacks", str(attacks))] * (attacks > 1 and creature.attacks_per_turn == 1)
-    return [("attack", f"{kit.attack} {creature.proficiency_bonus + modifier:+} {damage}"), *more, *facts]
+    if attacks > 1 and creature.attacks_per_turn == 1:
+        facts.insert(0, ("attacks", str(attacks)))
+    return [("attack", f"{kit.attack} {creature.proficiency_bonus + modifier:+} {damage}"), *facts]

@@ -23,7 +23,10 @@ _TRIES = 2
 
 @contextmanager
 def _without_main() -> Iterator[None]:
-    """A spawned process first runs its parent's main script, which may load Qt or open a second window."""
+    """Hide the main script while a process is spawned.
+
+    The process would first run its parent's main script, which may load Qt or open a second window.
+    """
     main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
     try:
         yield
@@ -33,7 +36,7 @@ def _without_main() -> Iterator[None]:
 
 class Worker:
     def __init__(self, deliver: Callable[[WorkerReply], None]) -> None:
-        """`deliver` is called on another thread."""
+        """Make a worker that passes each reply to `deliver`, on another thread."""
         self.process: BaseProcess | None = None
         self._deliver = deliver
         self._tickets, self._queue = count(1), SimpleQueue[int]()
@@ -42,6 +45,7 @@ class Worker:
         self._pipe: PipeEnd | None = None
 
     def ask(self, job: WorkerJob) -> int:
+        """Queue the job, and return the ticket that its replies will carry."""
         ticket = next(self._tickets)
         self._open[ticket] = job
         self._queue.put(ticket)
@@ -82,15 +86,15 @@ class Worker:
 
         context = multiprocessing.get_context("spawn")
         # A two-way Pipe would be a pair of sockets.
-        (inbox, asking), (hearing, outbox) = context.Pipe(duplex=False), context.Pipe(duplex=False)
+        (inbox, requests), (replies, outbox) = context.Pipe(duplex=False), context.Pipe(duplex=False)
         process = context.Process(target=serve, args=(inbox, outbox), name="Flatfoot forecast", daemon=True)
         with inbox, outbox, _without_main():
             process.start()
-        self.process, self._pipe = process, asking
+        self.process, self._pipe = process, requests
         atexit.register(self._open.clear)  # or its end at exit would be taken for a death to recover from
-        Thread(target=self._hear_all, args=(hearing,), name="forecast reader", daemon=True).start()
+        Thread(target=self._receive_all, args=(replies,), name="forecast reader", daemon=True).start()
 
-    def _hear_all(self, pipe: PipeEnd) -> None:
+    def _receive_all(self, pipe: PipeEnd) -> None:
         with suppress(EOFError, OSError):
             while True:
                 self._pass_on(pipe.recv())
@@ -102,7 +106,7 @@ class Worker:
             self._deliver(reply)
 
     def _recover(self) -> None:
-        """Asks a new process again, but only once: the job itself may be what kills it."""
+        """Send the open jobs of a process that died to a new one, but only once: a job itself may be what kills it."""
         if self._pipe:
             self._pipe.close()
         self.process = self._pipe = None

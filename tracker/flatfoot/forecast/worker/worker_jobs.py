@@ -21,12 +21,14 @@ Surprised = Literal["", "nobody", "party", "enemies"]  # empty leaves it as the 
 
 
 class WorkerJob(Struct, frozen=True):
-    def answers(self, check: Checkpoint) -> Iterator[object]:
-        """Each answer replaces the one before."""
+    def answers(self, check_cancelled: Checkpoint) -> Iterator[object]:
+        """Yield better and better answers. Each replaces the one before."""
         raise NotImplementedError
 
 
 class ForecastJob(WorkerJob, frozen=True):
+    """Forecasts a fight."""
+
     fight: Fight
     assumptions: Assumptions = Assumptions()
     fights: int = 10_000
@@ -34,34 +36,40 @@ class ForecastJob(WorkerJob, frozen=True):
     rested: bool = False
     surprised: Surprised = ""
 
-    def answers(self, check: Checkpoint) -> Iterator[Forecast]:
-        from flatfoot.forecast.simulate import RECALL, forecasts
+    def answers(self, check_cancelled: Checkpoint) -> Iterator[Forecast]:
+        from flatfoot.forecast.simulate import OUTCOME_CACHE, forecasts
 
-        return forecasts(self.staged(), self.assumptions, self.fights, self.seed, check, RECALL)
+        return forecasts(
+            self.prepared_fight(), self.assumptions, self.fights, self.seed, check_cancelled, OUTCOME_CACHE
+        )
 
-    def staged(self) -> Fight:
+    def prepared_fight(self) -> Fight:
+        """Return the fight with the party rested and a side surprised, where the job asks for that."""
         fight = self.fight
         everyone = dict(fight.combatants)
         if self.rested:
             slept = run_command(fight, Rest(), ProgramDice(self.seed)).fight.combatants
             everyone |= {who.id: who for who in slept.values() if who.in_party}
-        for who in list(everyone.values()) if self.surprised else ():
-            caught = self.surprised == ("party" if who.friendly else "enemies")
-            everyone[who.id] = replace(who, surprised=max(fight.round, 1) * caught)
+        if self.surprised:
+            for who in list(everyone.values()):
+                caught = self.surprised == ("party" if who.friendly else "enemies")
+                everyone[who.id] = replace(who, surprised=max(fight.round, 1) if caught else 0)
         return replace(fight, combatants=everyone)
 
 
 class CompareJob(WorkerJob, frozen=True):
+    """Forecasts one fight under each of several rule sets."""
+
     play: ForecastJob
     rule_sets: tuple[RuleSet, ...]
 
-    def answers(self, check: Checkpoint) -> Iterator[tuple[Forecast | str, ...]]:
-        """A forecast or a refusal for each rule set that has been reached."""
+    def answers(self, check_cancelled: Checkpoint) -> Iterator[tuple[Forecast | str, ...]]:
+        """Yield a forecast or a refusal for each rule set that has been reached so far."""
         finished: tuple[Forecast | str, ...] = ()
         for rules in self.rule_sets:
             latest: Forecast | str = ""
             try:
-                for latest in replace(self.play, fight=with_rules(self.play.fight, rules)).answers(check):
+                for latest in replace(self.play, fight=with_rules(self.play.fight, rules)).answers(check_cancelled):
                     yield *finished, latest
             except Refusal as refusal:
                 latest = str(refusal)
@@ -70,14 +78,16 @@ class CompareJob(WorkerJob, frozen=True):
 
 
 class OddsJob(WorkerJob, frozen=True):
+    """Works out the exact odds of some attacks."""
+
     attacks: tuple[tuple[Fight, MakeAttack], ...]
 
-    def answers(self, check: Checkpoint) -> Iterator[tuple[Odds, ...]]:
+    def answers(self, check_cancelled: Checkpoint) -> Iterator[tuple[Odds, ...]]:
         from flatfoot.forecast.odds.damage_odds import odds
 
         yield tuple(odds(fight, attack) for fight, attack in self.attacks)
 
 
 def with_rules(fight: Fight, rules: RuleSet) -> Fight:
-    """The fight as it would stand after a change of rules."""
+    """Return the fight as it would stand after a change of rules."""
     return fight if rules == fight.rules else run_command(fight, SetRules(rules), ProgramDice(0)).fight

@@ -28,12 +28,15 @@ class WorkerReply(Struct, frozen=True):
     content: object = None
 
 
-class _Withdrawn(Exception):
+class _Cancelled(Exception):
     pass
 
 
 def serve(inbox: PipeEnd, outbox: PipeEnd) -> None:
-    """Each job has a thread, so a long forecast does not hold up a short question. A ticket with no job cancels."""
+    """Answer jobs until the pipe closes.
+
+    Each job has a thread, so a long forecast does not hold up a short question. A ticket with no job cancels.
+    """
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is the window's to answer
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # nothing here multiplies matrices, and its idle threads spin
     # NumPy reads that setting as it loads, and the window imports this module without wanting NumPy.
@@ -48,16 +51,16 @@ def serve(inbox: PipeEnd, outbox: PipeEnd) -> None:
             outbox.send(reply)
 
     def answer(ticket: int, job: WorkerJob) -> None:
-        def check() -> None:
+        def check_cancelled() -> None:
             if ticket not in wanted:
-                raise _Withdrawn
+                raise _Cancelled
 
         try:
-            check()
-            for content in job.answers(check):
+            check_cancelled()
+            for content in job.answers(check_cancelled):
                 send(WorkerReply(ticket, "answer", content))
             send(WorkerReply(ticket, "done"))
-        except _Withdrawn:
+        except _Cancelled:
             pass
         except Refusal as refusal:
             send(WorkerReply(ticket, "refusal", str(refusal)))

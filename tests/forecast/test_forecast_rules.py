@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from flatfoot.fight.facts.set_facts import with_facts
 from flatfoot.fight.state import Fight, Squad, Wave
-from flatfoot.forecast.lookup.outcome_spreads import Recall
+from flatfoot.forecast.lookup.outcome_spreads import OutcomeCache
 from flatfoot.forecast.result import Assumptions, Forecast
 from flatfoot.forecast.simulate import forecast, forecasts
 from flatfoot.rules.combatant import Combatant
@@ -217,8 +217,8 @@ def test_refusals(script, fights, message):
 
 
 @pytest.mark.parametrize("rules", ["system ac", "system penetration", "system soak", "attrition combined"])
-def test_recalling_earlier_attacks_changes_no_figure(rules):
-    table, recall = Table("rules scaling; new Fighter pc class=fighter level=5; add 2 orc"), Recall()
+def test_the_outcome_cache_changes_no_figure(rules):
+    table, cache = Table("rules scaling; new Fighter pc class=fighter level=5; add 2 orc"), OutcomeCache()
     for edit in ("add goblin", f"rules {rules}", "set Fighter armor=plate", "degrade Fighter", "add mage"):
-        *_, recalled = forecasts(table.play(edit).fight, Assumptions(), 200, 1, recall=recall)
+        *_, recalled = forecasts(table.play(edit).fight, Assumptions(), 200, 1, cache=cache)
         assert recalled == forecast(table.fight, Assumptions(), 200, 1)
