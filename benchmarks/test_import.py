@@ -17,7 +17,8 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary import catalog, describe
 from flatfoot.exchange.export_creatures import to_json, to_markdown
-from flatfoot.exchange.import_files import plan, read_text
+from flatfoot.exchange.import_files import read_text
+from flatfoot.exchange.import_plan import plan
 from flatfoot.rules.damage import parse_damage
 from flatfoot.storage.campaign import Campaign
 

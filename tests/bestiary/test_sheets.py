@@ -4,7 +4,8 @@ import zipfile
 
 import pytest
 
-from flatfoot.exchange.import_files import as_party, read_path, read_text
+from flatfoot.exchange.import_files import read_path, read_text
+from flatfoot.exchange.import_result import as_party
 from flatfoot.rules.creatures.action import AttackStats
 from flatfoot.rules.refusal import Refusal
 

@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from flatfoot.commands.combatant_names import several, typed
-from flatfoot.commands.completion import MOST, completions
+from flatfoot.commands.completion import MAX_COMPLETIONS, completions
 from flatfoot.commands.parser import VERBS, parse
 from flatfoot.commands.words import Incomplete
 from flatfoot.fight.command import Command
@@ -58,7 +58,7 @@ def outcome(table, line):
 @given(line=lines(), cut=st.integers(0, 40))
 def test_any_line_is_carried_out_or_refused_and_can_be_completed(table, line, cut):
     assert outcome(table, line)
-    assert len(completions(line[:cut], table.fight, table.campaign.library)) <= MOST
+    assert len(completions(line[:cut], table.fight, table.campaign.library)) <= MAX_COMPLETIONS
 
 
 @pytest.mark.parametrize("key", FIELDS)

@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from flatfoot.bestiary import catalog
-from flatfoot.exchange.export_creatures import at_rest, to_json, to_markdown
-from flatfoot.exchange.import_files import plan, read_text
+from flatfoot.exchange.export_creatures import to_json, to_markdown, without_fight_state
+from flatfoot.exchange.import_files import read_text
+from flatfoot.exchange.import_plan import plan
 from flatfoot.fight.state import Squad, Wave
 from flatfoot.library.encounter import Encounter
 from flatfoot.library.shelves import CREATURES, ENCOUNTERS
@@ -53,7 +54,7 @@ def test_export_then_import_is_the_identity(bestiary, party, prepared):
             campaign.perform(plan(read_text(text), campaign.fight, campaign.library).command())
         stored = campaign.library.all(CREATURES).values(), campaign.library.all(ENCOUNTERS).values()
         assert to_json(stored[0], list(campaign.fight.combatants.values()), stored[1]) == text
-        assert [at_rest(who) for who in campaign.fight.combatants.values()] == party
+        assert [without_fight_state(who) for who in campaign.fight.combatants.values()] == party
 
 
 def test_what_belongs_to_the_open_fight_stays_behind():

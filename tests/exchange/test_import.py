@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from flatfoot.exchange.import_files import plan, read_path, read_text
+from flatfoot.exchange.import_files import read_path, read_text
+from flatfoot.exchange.import_plan import plan
 from flatfoot.fight.change_rules import SetRules
 from flatfoot.fight.command import StoreRecords
 from flatfoot.fight.roster.add_combatants import NewCombatant

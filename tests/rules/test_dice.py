@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from flatfoot.rules.combat.critical_hits import apply_crit_formula
 from flatfoot.rules.damage import damage_text, parse_damage
 from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.refusal import Refusal
@@ -36,12 +35,3 @@ def test_lowest_mean_and_highest_are_those_of_every_roll(text):
 def test_what_is_not_dice_is_refused(text):
     with pytest.raises(Refusal):
         parse_dice(text)
-
-
-@pytest.mark.parametrize(
-    ("formula", "lowest", "highest"),
-    [("max+roll", 17, 27), ("double-dice", 7, 27), ("double-total", 10, 30), ("max", 15, 15), ("none", 5, 15)],
-)
-def test_each_crit_formula_on_2d6_plus_3(formula, lowest, highest):
-    crit = apply_crit_formula(parse_damage("2d6+3")[0], formula)
-    assert (crit.amount(crit.dice.count), crit.amount(6 * crit.dice.count)) == (lowest, highest)

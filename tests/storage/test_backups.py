@@ -8,6 +8,8 @@ from file_damage import own, scramble, shelve, sql
 from flatfoot.rules.refusal import Refusal
 from flatfoot.storage import rescue
 from flatfoot.storage.backups import backup_files
+from flatfoot.storage.backups.backup import Backup
+from flatfoot.storage.backups.rotation import LATEST, surplus
 from flatfoot.storage.backups.scheduler import BackupScheduler
 from flatfoot.storage.campaign import Campaign
 from flatfoot.storage.errors import StorageError
@@ -87,8 +89,8 @@ def test_a_backup_that_is_given_up_leaves_nothing_and_the_last_is_made_on_closin
 def test_rotation_keeps_the_latest_and_the_end_of_past_evenings_and_months():
     mondays = [datetime(2024, 1, 1, 19) + timedelta(weeks=n) for n in range(52)]
     times = [day + timedelta(minutes=10 * n) for day in mondays for n in range(20)][::-1]
-    every = [backup_files.Backup(Path(str(when)), int(when.timestamp()) * 10**9) for when in times]
-    extra = set(backup_files.surplus(every))
+    every = [Backup(Path(str(when)), int(when.timestamp()) * 10**9) for when in times]
+    extra = set(surplus(every))
     kept = [backup.when for backup in every if backup not in extra]
     assert kept[:8] == times[:8]
     days = "12-16 12-09 12-02 11-25 11-18 11-11 11-04 10-28 09-30 08-26 07-29".split()  # noqa: SIM905
@@ -100,7 +102,7 @@ def test_old_backups_are_deleted(evening, path):
         evening.play("damage Fighter 1")
         last = backup_files.take(path)
     assert backup_files.backups_of(path)[0] == last
-    assert len(backup_files.backups_of(path)) <= backup_files.LATEST + 1  # one more if midnight has passed
+    assert len(backup_files.backups_of(path)) <= LATEST + 1  # one more if midnight has passed
 
 
 def test_a_copy_never_replaces_the_open_file_and_a_new_campaign_no_file(evening, path):
@@ -125,7 +127,7 @@ def test_the_file_alone_is_the_whole_campaign_even_while_open(evening, path, tmp
 
 
 def test_restoring_costs_no_backup_and_what_came_before_it_stays(evening, path):
-    for _ in range(backup_files.LATEST):
+    for _ in range(LATEST):
         evening.play("damage Fighter 1")
         backup_files.take(path)
     evening.play("damage Orc 9").campaign.close()
@@ -139,7 +141,7 @@ def test_restoring_costs_no_backup_and_what_came_before_it_stays(evening, path):
         table.campaign.close()
     assert all(backup.path.exists() for backup in before)
     table = Table("", path)
-    for _ in range(backup_files.LATEST + 2):
+    for _ in range(LATEST + 2):
         table.play("damage Fighter 1")
         backup_files.take(path)
     kept = next(backup for backup in backup_files.backups_of(path) if backup.occasion)

@@ -12,6 +12,7 @@ import pytest
 from file_damage import scramble, sql
 from flatfoot.cli import main
 from flatfoot.storage.backups import backup_files
+from flatfoot.storage.backups.rotation import LATEST
 from flatfoot.storage.revision_chain import descends_from
 from flatfoot.storage.schema import connect
 from playing import Table
@@ -120,7 +121,7 @@ def test_another_campaign_in_its_place_costs_it_no_backup(evening, path, play, t
     Table("new Rat hp=50", tmp_path / "Rats.flatfoot").campaign.close()
     shutil.copyfile(tmp_path / "Rats.flatfoot", path)
     assert "a different history" in play(path)
-    for _ in range(backup_files.LATEST + 1):
+    for _ in range(LATEST + 1):
         play(path, "damage Rat 1")
     assert ours[0].path.exists()
     assert hit_points(path.with_stem(KEPT)) == (26, 15)

@@ -66,11 +66,11 @@ def _parser() -> argparse.ArgumentParser:
     bestiary.add_argument("--source", choices=("srd51", "srd52", "bfrpg"))
     bestiary.set_defaults(run=_bestiary)
 
-    read = commands.add_parser("import", help="show the creatures in a file, or store them in a campaign")
-    read.add_argument("file", type=Path, metavar="FILE")
-    read.add_argument("--campaign", type=Path, metavar="FILE", help="store them here")
-    read.set_defaults(run=_import)
-    for command in (play, bestiary, read):
+    import_ = commands.add_parser("import", help="show the creatures in a file, or store them in a campaign")
+    import_.add_argument("file", type=Path, metavar="FILE")
+    import_.add_argument("--campaign", type=Path, metavar="FILE", help="store them here")
+    import_.set_defaults(run=_import)
+    for command in (play, bestiary, import_):
         command.add_argument("--json", action="store_true", help="print JSON")
     return parser
 
@@ -96,7 +96,8 @@ def _bestiary(arguments: argparse.Namespace) -> int:
 
 def _import(arguments: argparse.Namespace) -> int:
     from flatfoot.bestiary.creature_listing import listing
-    from flatfoot.exchange.import_files import plan, read_path
+    from flatfoot.exchange.import_files import read_path
+    from flatfoot.exchange.import_plan import plan
     from flatfoot.session.play_script import opened
 
     imported = read_path(arguments.file)

@@ -46,7 +46,7 @@ def open_entry(gm, editor, name):
 def rewritten(creature, name, heading=None, swap=("", "")):
     at, old = next((n, a) for n, a in enumerate(edit_entries.in_order(creature)) if a.name == name)
     typed = Passage(heading or describe.entry_heading(old), describe.entry_text(old).replace(*swap), old.kind)
-    return edit_entries.rewritten(creature, at, typed, RuleSet())
+    return edit_entries.with_entry_rewritten(creature, at, typed, RuleSet())
 
 
 def test_a_new_creature_is_previewed_as_typed_and_closing_loses_nothing(gm):

@@ -7,6 +7,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from flatfoot.exchange import import_files
+from flatfoot.exchange.import_plan import plan
 from flatfoot.fight.state import Squad
 from flatfoot.library.encounter import Encounter
 from flatfoot.library.shelves import CREATURES
@@ -134,7 +135,7 @@ def test_the_campaign_exports_and_imports_again(open_window, tmp_path, save_as):
     gm.window.menus.actions["export"].trigger()
     imported = import_files.read_path(tmp_path / "all.json")
     assert imported.rules == gm.fight.rules
-    assert [item.status for item in import_files.plan(imported, gm.fight, gm.session.library).items] == ["same", "same"]
+    assert [item.status for item in plan(imported, gm.fight, gm.session.library).items] == ["same", "same"]
 
 
 def test_creatures_and_encounters_export(gm, tmp_path, save_as):

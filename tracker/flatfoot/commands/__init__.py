@@ -1,0 +1,1 @@
+"""The command language: parsing a typed line, completing it, and previewing what it would do."""

@@ -16,7 +16,7 @@ _SIDES = {"party": ("character", "ally"), "enemies": ("enemy",), "everyone": ("c
 
 @lru_cache(maxsize=4096)
 def squeezed(name: str) -> str:
-    """Without case, accents or spaces."""
+    """Return the name without case, accents or spaces."""
     letters = unicodedata.normalize("NFKD", name.casefold().replace("’", "'"))
     return "".join(letter for letter in letters if not unicodedata.combining(letter) and not letter.isspace())
 
@@ -29,7 +29,7 @@ class _Index:
         self.exact: dict[str, list[Combatant]] = {}
         self.numbered: dict[str, list[tuple[str, Combatant]]] = {}
         for key, who in self.keyed:
-            start, number = _split(key)
+            start, number = _split_number(key)
             self.exact.setdefault(key, []).append(who)
             self.numbered.setdefault(number, []).append((start, who))
 
@@ -37,20 +37,20 @@ class _Index:
 _index_of = LastResultCache(_Index)
 
 
-def _split(key: str) -> tuple[str, str]:
+def _split_number(key: str) -> tuple[str, str]:
     start = key.rstrip("0123456789")
     return start, key[len(start) :]
 
 
 def candidates(word: str, fight: Fight) -> list[Combatant]:
-    """The exact name, else that name without spaces, else a start of it with its number."""
+    """Return whom a word could mean: by the exact name, else the name without spaces, else its start and number."""
     index = _index_of(fight)
     key = squeezed(word)
     if not key:
         return []
     if found := index.exact.get(key):
         return [who for who in found if who.name.casefold() == word.casefold()] or list(found)
-    start, number = _split(key)
+    start, number = _split_number(key)
     if start and number and (found := [who for name, who in index.numbered.get(number, ()) if name.startswith(start)]):
         return found
     # "goblin1" is never Goblin 12.
@@ -59,19 +59,20 @@ def candidates(word: str, fight: Fight) -> list[Combatant]:
 
 
 def _start_and_letter(key: str, name: str, letter: str) -> bool:
-    """As `gb` for the concealed Goblin B."""
+    """Return whether the key is the name's start and the copy's letter, as `gb` for the concealed Goblin B."""
     start = key.removesuffix(letter.lower())
     return start not in ("", key) and name.startswith(start)
 
 
 def _by_later_word(word: str, fight: Fight) -> list[Combatant]:
-    """As `dragon` for the Adult Red Dragon, or `drow2` for Elf, Drow 2."""
-    start, number = _split(squeezed(word))
-    fitting = (who for who in fight.combatants.values() if number in ("", _split(squeezed(who.name))[1]))
+    """Return those with this word in their names, as `dragon` for the Adult Red Dragon or `drow2` for Elf, Drow 2."""
+    start, number = _split_number(squeezed(word))
+    fitting = (who for who in fight.combatants.values() if number in ("", _split_number(squeezed(who.name))[1]))
     return [who for who in fitting if len(start) > 2 and start in map(squeezed, who.name.split())]
 
 
 def one(word: str, fight: Fight) -> Combatant:
+    """Return the one combatant that a word means, or refuse it as unknown or ambiguous."""
     found = candidates(word, fight) or _by_later_word(word, fight)
     if len(found) > 1:
         raise Refusal(f"{quoted(word)} could be {listed([who.name for who in found], 'or')}.")
@@ -81,7 +82,7 @@ def one(word: str, fight: Fight) -> Combatant:
 
 
 def several(word: str, fight: Fight) -> list[Combatant]:
-    """One combatant, or all who are left of a side or of a creature's copies ("kobolds")."""
+    """Return one combatant, or all who are left of a side or of a creature's copies ("kobolds")."""
     key = squeezed(word)
     named = candidates(word, fight)
     # "rats" is all of them, even when the concealed Rat S is among them.
@@ -99,7 +100,7 @@ def _group(key: str, fight: Fight) -> list[Combatant]:
 
 
 def typed(name: str) -> str:
-    """The name as one word of a command."""
+    """Return the name as one word of a command."""
     return name.replace(" ", "") if re.fullmatch(r"\S+ \w{1,4}", name) and name[-1].isdigit() else enquoted(name)
 
 

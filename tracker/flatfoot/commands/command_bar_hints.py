@@ -13,7 +13,7 @@ from flatfoot.rules.refusal import Refusal
 
 
 def hints_for(text: str, fight: Fight, library: Library) -> tuple[list[str], Line]:
-    """Its completions, and what Enter would do, or else what is still wrong with it."""
+    """Return the line's completions, and a hint: what Enter would do, or else what is still wrong with it."""
     if is_blank(text):
         return [], ()
     offers = completions(text, fight, library)

@@ -1,4 +1,4 @@
-"""What the word being typed could become."""
+"""Tab completion of the word being typed in the command bar."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -20,37 +20,40 @@ from flatfoot.rules.damage import TYPES
 from flatfoot.rules.effect import conditions
 from flatfoot.rules.rule_options import ATTRIBUTES, applies, choices, presets
 
-MOST = 8
+MAX_COMPLETIONS = 8
 
 
 def completions(line: str, fight: Fight, library: Library) -> list[str]:
-    """Whole lines, best first."""
+    """Return the whole lines that this one could become, best first."""
     if len(line) > MAX_LINE:
         return []
     if adding := re.fullmatch(r"(\s*add\s+(?:\d+\s+)?)(\D.*)", line, re.IGNORECASE):
-        found = dict.fromkeys(entry.name for entry in search_creatures(adding[2], fight.rules, library)[: 3 * MOST])
-        return [adding[1] + name for name in found][:MOST]
+        found = dict.fromkeys(
+            entry.name for entry in search_creatures(adding[2], fight.rules, library)[: 3 * MAX_COMPLETIONS]
+        )
+        return [adding[1] + name for name in found][:MAX_COMPLETIONS]
     words = list(WORD.finditer(line))
     start = words.pop().start() if words and words[-1].end() == len(line) else len(line)
-    begun = combatant_names.squeezed(line[start:].replace('"', ""))
+    prefix = combatant_names.squeezed(line[start:].replace('"', ""))
     offered = dict.fromkeys(_offered([word[0].lower() for word in words], line[start:].lower(), fight, library))
-    fitting = [offer for offer in offered if _starts(offer, begun)]
-    if len(fitting) < MOST:
-        fitting += [offer for offer in offered if offer not in fitting and _later_word_starts(offer, begun)]
-    return [line[:start] + offer for offer in fitting[:MOST]]
+    fitting = [offer for offer in offered if _starts(offer, prefix)]
+    if len(fitting) < MAX_COMPLETIONS:
+        fitting += [offer for offer in offered if offer not in fitting and _later_word_starts(offer, prefix)]
+    return [line[:start] + offer for offer in fitting[:MAX_COMPLETIONS]]
 
 
-def _starts(offer: str, begun: str) -> bool:
-    return combatant_names.squeezed(offer.replace('"', "")).startswith(begun)
+def _starts(offer: str, prefix: str) -> bool:
+    return combatant_names.squeezed(offer.replace('"', "")).startswith(prefix)
 
 
-def _later_word_starts(offer: str, begun: str) -> bool:
-    """As `dr` for "Elf, Drow". A number alone is more likely an amount than a copy's."""
+def _later_word_starts(offer: str, prefix: str) -> bool:
+    """Return whether a later word starts so, as `dr` for "Elf, Drow". A number alone is more likely an amount."""
     words = offer.split()
-    return begun[:1].isalpha() and any(_starts("".join(words[n:]), begun) for n in range(1, len(words)))
+    return prefix[:1].isalpha() and any(_starts("".join(words[n:]), prefix) for n in range(1, len(words)))
 
 
-def _offered(before: list[str], begun: str, fight: Fight, library: Library) -> Iterable[str]:
+def _offered(before: list[str], prefix: str, fight: Fight, library: Library) -> Iterable[str]:
+    """Return every word that could follow the words `before`."""
     if not before or before == ["help"]:
         return sorted(VERBS, key=lambda name: name not in ("attack", "damage", "heal", "next"))
     verb = VERBS.get(before[0])
@@ -80,10 +83,10 @@ def _offered(before: list[str], begun: str, fight: Fight, library: Library) -> I
     if slot == "EFFECT":
         return [combatant_names.enquoted(made.effect.label) for made in known_effects(library).values()]
     if slot == "CONDITION" or last == "or":
-        active_effects = (
+        effect_labels = (
             [combatant_names.enquoted(e.label) for who in everyone for e in who.effects] if verb.name == "clear" else []
         )
-        return [*active_effects, *conditions(rules.game), "surprised"]
+        return [*effect_labels, *conditions(rules.game), "surprised"]
     if slot == "ACTION" or last == "with":
         by = (
             combatant_names.candidates(before[before.index("by") + 1].strip('"'), fight)
@@ -92,8 +95,8 @@ def _offered(before: list[str], begun: str, fight: Fight, library: Library) -> I
         )
         return map(combatant_names.enquoted, [*(a.name for who in by[:1] if who for a in actions_of(who)), *weapons()])
     if "FIELD" in verb.usage:
-        key = begun.partition("=")[0]
-        if "=" in begun:
+        key = prefix.partition("=")[0]
+        if "=" in prefix:
             return (
                 [f"{key}={combatant_names.enquoted(choice)}" for choice in FIELDS[key].choices] if key in FIELDS else ()
             )
@@ -102,7 +105,7 @@ def _offered(before: list[str], begun: str, fight: Fight, library: Library) -> I
 
 
 def _later_words(verb: Verb, before: list[str], people: list[str]) -> Iterator[str]:
-    """Whatever the verb's usage allows after its first slot."""
+    """Yield whatever the verb's usage allows after its first slot."""
     in_damage = verb.name == "damage" or "for" in before
     if "DAMAGE" in verb.usage and in_damage and DICE_START.match(before[-1]):
         yield from TYPES

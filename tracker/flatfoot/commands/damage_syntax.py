@@ -21,12 +21,14 @@ _KEYWORDS = {*FLAGS, "by", "with", "nat", "hit", "for", "rolled", "plus", "half"
 
 
 class Flags:
+    """The flags typed after an attack or damage, such as `adv` and `cover=2`."""
+
     def __init__(self) -> None:
         self.words: frozenset[str] = frozenset()
         self.numbers: dict[str, int] = {}
 
     def take(self, words: Words, *others: str) -> None:
-        """The next word must be a flag. `others` are the keywords that could have come instead."""
+        """Take the next word, which must be a flag. `others` are the keywords that could have come instead."""
         key, _, number = words.take("a flag").lower().partition("=")
         if key in ("cover", "spend") and number:
             self.numbers[key] = whole(key.capitalize(), number, 0, 100)
@@ -50,7 +52,7 @@ class Flags:
 
 
 def action_named(name: str, who: Combatant, rules: RuleSet, *, thrown: bool = False) -> Action:
-    """Its own action of that name, else a weapon from the table, else the one action that starts so."""
+    """Return the combatant's action of that name, else a weapon from the table, else the one action that starts so."""
     key = combatant_names.squeezed(name)
     known = {combatant_names.squeezed(a.name): a for a in (*who.creature.actions, *reversed(actions_of(who)))}
     if found := known.get(key) or weapon_action(name, who.creature, rules, thrown=thrown):
@@ -66,7 +68,7 @@ def action_named(name: str, who: Combatant, rules: RuleSet, *, thrown: bool = Fa
 
 
 def hits(text: str) -> tuple[str, ...]:
-    """Separate hits, as in "13,14,9 slashing". One with no type takes that of the next."""
+    """Split text such as "13,14,9 slashing" into separate hits. One with no type takes that of the next."""
     kind = UNTYPED
     found = []
     for piece in reversed(text.split(",")):

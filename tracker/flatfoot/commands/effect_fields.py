@@ -1,4 +1,4 @@
-"""What an effect does, as it is typed."""
+"""Parses the `key=value` fields that say what an effect does."""
 
 from collections.abc import Callable
 from typing import Any
@@ -12,7 +12,7 @@ from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.effect import DEFENSE_PARTS, Effect
 from flatfoot.rules.refusal import unknown
 
-_TRAITS: dict[str, tuple[str, Callable[[str], Any]]] = {
+_FIELDS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "attacks": ("to_hit", lambda text: str(parse_dice(text))),
     "saves": ("to_save", lambda text: str(parse_dice(text))),
     "damage": ("to_damage", lambda text: damage_text(parse_damage(text))),
@@ -24,14 +24,14 @@ _TRAITS: dict[str, tuple[str, Callable[[str], Any]]] = {
 }
 
 
-def with_trait(effect: Effect, key: str, text: str) -> Effect:
-    """One `key=text` of an effect, such as `attacks=1d4` or `deflection=2`."""
+def with_effect_field(effect: Effect, key: str, text: str) -> Effect:
+    """Return the effect with one `key=text` field set, such as `attacks=1d4` or `deflection=2`."""
     for part in DEFENSE_PARTS:
         if key == part:
             return replace(
                 effect, defense={**effect.defense, part: parse_values.whole(key.capitalize(), text, -100, 100)}
             )
-    if key not in _TRAITS:
-        raise unknown("trait of an effect", key, (*_TRAITS, *DEFENSE_PARTS))
-    field, parse = _TRAITS[key]
+    if key not in _FIELDS:
+        raise unknown("trait of an effect", key, (*_FIELDS, *DEFENSE_PARTS))
+    field, parse = _FIELDS[key]
     return replace(effect, **{field: parse(text)})

@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from flatfoot.bestiary import catalog
-from flatfoot.commands.effect_fields import with_trait
+from flatfoot.commands.effect_fields import with_effect_field
 from flatfoot.library.saved_effects import known_effects
 from flatfoot.library.shelves import EFFECTS, Library
 from flatfoot.rules.combat.save_modifiers import SAVE_NAMES
@@ -22,22 +22,22 @@ _NUMBERED = re.compile(r"(.*?\S)\s+(?:for\s+|dc\s*)?(\d{1,5})\s*(?:(m|mins?|minu
 _SPELLED_OUT = re.compile(r"([a-z]{3,})(?:\s+|$)(?:(?:dc\s*)?(\d{1,3})(?:\s+|$))?(.*?)\s*(half)?", re.IGNORECASE)
 
 
-def numbered(text: str) -> tuple[str, int | None]:
-    """The words, and the number after them. Minutes become rounds."""
+def split_trailing_number(text: str) -> tuple[str, int | None]:
+    """Split text into its words and the number after them, if any. Minutes become rounds."""
     text = " ".join(text.split())
     found = _NUMBERED.fullmatch(text)
     return (found[1], int(found[2]) * (10 if found[3] else 1)) if found else (text, None)
 
 
 def matching(words: str, names: Iterable[str]) -> list[str]:
-    """The name itself, then those that start so, then those with a later word that does."""
+    """Return the names that match: the exact one, then those that start so, then those with a later word that does."""
     key = words.casefold()
     found = [name for name in names if f" {key}" in f" {name.casefold()}"]
     return sorted(found, key=lambda name: (name.casefold() != key, not name.casefold().startswith(key)))
 
 
 def effects_for(words: str, game: Edition, library: Library) -> list[ReadyMade]:
-    """Conditions, known effects, and last the words themselves as a new one."""
+    """Return the matching conditions and known effects, and last the words themselves as a new effect."""
     named = {name: ReadyMade(Effect(name, condition=True)) for name in sorted(conditions(game))}
     named |= {key: made for key, made in sorted(known_effects(library).items()) if key not in named}
     if not game.has_spell_list:
@@ -47,8 +47,8 @@ def effects_for(words: str, game: Edition, library: Library) -> list[ReadyMade]:
     return [named[key] for key in matching(words, named)] + fresh
 
 
-def traits_of(effect: Effect) -> dict[str, str]:
-    """As `with_trait` reads them."""
+def effect_field_texts(effect: Effect) -> dict[str, str]:
+    """Return what an effect does, as the texts that `with_effect_field` reads."""
     return {
         "attacks": effect.to_hit,
         "saves": effect.to_save,
@@ -61,18 +61,18 @@ def traits_of(effect: Effect) -> dict[str, str]:
     }
 
 
-def with_traits(effect: Effect, traits: Mapping[str, str]) -> Effect:
-    """An empty one is taken off."""
-    if traits == traits_of(effect):
+def with_effect_fields(effect: Effect, fields: Mapping[str, str]) -> Effect:
+    """Return the effect with exactly these typed fields. An empty one is removed."""
+    if fields == effect_field_texts(effect):
         return effect
     effect = replace(effect, to_hit="", to_save="", to_damage="", resist=(), harm="", healing="", max_hp=0, defense={})
-    for key, text in traits.items():
-        effect = with_trait(effect, key, text) if text else effect
+    for key, text in fields.items():
+        effect = with_effect_field(effect, key, text) if text else effect
     return effect
 
 
 def saves_for(words: str, by: Combatant | None, game: Edition) -> list[Action]:
-    """Its own actions that call for a save, then the SRD's spells. A DC that nobody gave is None."""
+    """Return the combatant's matching actions that call for a save, then the SRD's spells. An unknown DC is None."""
     named = {a.name: a for a in (by.creature.actions if by else ()) if a.save and not a.attack}
     own = matching(words, named)
     if not game.has_spell_list:
@@ -84,8 +84,8 @@ def saves_for(words: str, by: Combatant | None, game: Edition) -> list[Action]:
     return [(named | spells)[name] for name in matching(words, [*own, *spells])]
 
 
-def spelled_out(text: str, game: Edition) -> tuple[Save, str] | None:
-    """A save typed as "dex 15 8d6 fire half", with its damage still as text."""
+def parse_typed_save(text: str, game: Edition) -> tuple[Save, str] | None:
+    """Parse a save typed as "dex 15 8d6 fire half". Its damage is returned as text."""
     found = _SPELLED_OUT.fullmatch(text.lstrip())
     if not found:
         return None
@@ -99,7 +99,7 @@ def spelled_out(text: str, game: Edition) -> tuple[Save, str] | None:
 
 @lru_cache(maxsize=16)
 def _save_spells(source: str, dc: int | None, level: int) -> list[Action]:
-    """Those that deal damage to an area come first."""
+    """Return the SRD's spells that call for a save. Those that deal damage to an area come first."""
     names = [spell.name for spell in catalog.spellbook(source).values() if "saving throw" in spell.text.lower()]
     cast = (catalog.spell_action(name, source, bonus=None, dc=dc or 0, level=level) for name in names)
     spells = [replace(spell, save=replace(spell.save, dc=dc)) for spell in cast if spell.save]

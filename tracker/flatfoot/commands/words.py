@@ -47,6 +47,7 @@ class Words:
         return self.left[0].lower() if self.left else ""
 
     def take(self, what: str) -> str:
+        """Take the next word, without its quotes. `what` names it in the refusal if the line has ended."""
         if not self.left:
             raise self.missing(what)
         return self.left.pop(0).replace('"', "")
@@ -55,6 +56,7 @@ class Words:
         return Incomplete(f"Say {what}: {self.usage}")
 
     def accept(self, *keywords: str) -> str:
+        """Take and return the next word if it is one of the keywords, or else return ""."""
         return self.left.pop(0).lower() if self.next in keywords else ""
 
     def expect(self, *keywords: str) -> str:
@@ -66,7 +68,7 @@ class Words:
         raise Refusal(f"Expected {wanted}, not {quoted(self.left[0])}: {self.usage}")
 
     def until(self, stop: Callable[[str], bool], what: str) -> str:
-        """One or more words as they were typed."""
+        """Take one or more words as they were typed, up to the first for which `stop` is true."""
         taken = [self.take(what)]
         while self and not stop(self.next):
             taken.append(self.take(what))
@@ -79,7 +81,7 @@ class Words:
         return whole(what[0].upper() + what[1:], self.take(what), lowest, highest)
 
     def numbers(self, what: str) -> tuple[int, ...]:
-        """Separated by commas or spaces."""
+        """Take whole numbers that are separated by commas or spaces."""
         text = self.until(lambda word: not DICE_START.match(word.lstrip(",")), what)
         return tuple(whole("A face", face, 0, MAX_NUMBER) for face in re.split(r"[,\s]+", text.strip(", ")))
 
@@ -87,7 +89,7 @@ class Words:
         return combatant_names.one(self.take("who"), self.fight)
 
     def whom(self, stop: Collection[str] = ()) -> tuple[int, ...]:
-        """One or more combatants, up to a keyword or a setting. Whoever is named twice counts once."""
+        """Take one or more combatants, up to a keyword or a setting. Whoever is named twice counts once."""
         named = [self.take("who")]
         while self and self.next not in stop and "=" not in self.next.partition('"')[0]:
             named.append(self.take("who"))
@@ -96,7 +98,10 @@ class Words:
         )
 
     def whom_then(self, fits: Callable[[list[str]], bool], what: str) -> tuple[int, ...]:
-        """Combatants, up to the amount that follows them. `d2` may be a dragon, so the amount has to fit."""
+        """Take combatants, up to the amount that follows them.
+
+        `d2` may be a dragon, so `fits` must accept the amount.
+        """
         starts = [n for n, word in enumerate(self.left) if n and DICE_START.match(word)]
         at = next((n for n in starts[:8] if fits(self.left[n:])), starts[0] if starts else len(self.left))
         self.left, after = self.left[:at], self.left[at:]
@@ -113,12 +118,12 @@ class Words:
         return dice
 
     def save(self) -> Save:
-        """An ability and its DC. A B/X category has its own target number unless one is given."""
+        """Take an ability and its DC. A B/X category has its own target number unless one is given."""
         ability = save_name(self.take("the ability"))
         return Save(ability, None if ability in BX_SAVES and not is_whole(self.next) else self.number("the DC", 0, 100))
 
     def called(self) -> Roll | None:
-        """A total, `pass` or `fail`, if one comes next."""
+        """Take a total, `pass` or `fail`, if one comes next."""
         return called(self.take("")) if self.next in ("pass", "fail") or is_whole(self.next) else None
 
     def actor(self) -> Combatant:
@@ -127,6 +132,7 @@ class Words:
         return self.fight.actor
 
     def done(self) -> None:
+        """Refuse the line if any words are left."""
         if self:
             raise Refusal(f"{quoted(self.left[0])} does not belong here: {self.usage}")
 

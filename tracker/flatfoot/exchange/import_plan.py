@@ -27,6 +27,8 @@ Status = Literal["new", "same", "differs"]
 
 
 class Item(Struct, frozen=True):
+    """One creature, character or encounter of an import, and how it compares with what is stored."""
+
     kind: Kind
     name: str
     status: Status
@@ -40,7 +42,7 @@ class Item(Struct, frozen=True):
 
 
 class AddImportedCharacter(Command, frozen=True):
-    """A character joins with its wounds and wear. One that is there already keeps its own, and takes the new sheet."""
+    """Add a character with its wounds and wear. One that is there already keeps its own, and takes the new sheet."""
 
     who: Combatant
 
@@ -57,45 +59,46 @@ class Plan(Struct, frozen=True):
     failures: Sequence[Failure] = ()
 
     def chosen(self, overwrite: Collection[str] = ()) -> list[Item]:
-        """What is new, and of what differs those whose `key` or `name` is in `overwrite`."""
+        """Return the items to store: the new ones, and those that differ whose `key` or `name` is in `overwrite`."""
         asked = set(overwrite)
         return [i for i in self.items if i.status == "new" or (i.status == "differs" and asked & {i.key, i.name})]
 
     def command(self, overwrite: Collection[str] = ()) -> Command:
         chosen = self.chosen(overwrite)
-        title = f"import of {_counts(chosen) or 'nothing'}"
+        title = f"import of {_counts_text(chosen) or 'nothing'}"
         shelves = {"creature": CREATURES.kind, "encounter": ENCOUNTERS.kind}
-        shelved = StoreRecords(
+        store_records = StoreRecords(
             title, {(shelves[item.kind], item.id): item.record for item in chosen if item.kind in shelves}
         )
         return Together(
-            (shelved, *(AddImportedCharacter(i.record) for i in chosen if isinstance(i.record, Combatant))), title
+            (store_records, *(AddImportedCharacter(i.record) for i in chosen if isinstance(i.record, Combatant))), title
         )
 
     def summary(self, overwrite: Collection[str] = ()) -> str:
         statuses = Counter(item.status for item in self.items)
         replaced = len(self.chosen(overwrite)) - statuses["new"]
-        new = _counts([item for item in self.items if item.status == "new"])
-        rest = {
-            "replaced": replaced,
-            "already here": statuses["same"],
-            "different here and left alone": statuses["differs"] - replaced,
-            "not read": len(self.failures),
-        }
-        parts = [f"New: {new}" if new else "Nothing new", *(f"{n:,} {words}" for words, n in rest.items() if n)]
+        new = _counts_text([item for item in self.items if item.status == "new"])
+        others = [
+            (replaced, "replaced"),
+            (statuses["same"], "already here"),
+            (statuses["differs"] - replaced, "different here and left alone"),
+            (len(self.failures), "not read"),
+        ]
+        parts = [f"New: {new}" if new else "Nothing new", *(f"{n:,} {words}" for n, words in others if n)]
         return "; ".join(parts) + "."
 
 
 def plan(imported: ImportResult, fight: Fight, library: Library) -> Plan:
+    """Compare an import with the campaign, and return what storing it would do."""
     items, failures = [], list(imported.failures)
     stored = library.all(CREATURES)
     present = {who.name.casefold(): who for who in fight.combatants.values()}
-    for catch in imported.creatures:
-        creature, member = catch.creature, catch.member
+    for entry in imported.creatures:
+        creature, member = entry.creature, entry.member
         key = (member or creature).name.casefold()
         if not member:
             items.append(
-                Item("creature", creature.name, _status(creature, stored.get(key)), key, creature, catch.unread)
+                Item("creature", creature.name, _status(creature, stored.get(key)), key, creature, entry.unread)
             )
         elif (here := present.get(key)) and here.side != member.side:
             failures.append(Failure(member.name, "Someone else in the open fight has that name. Rename them first."))
@@ -106,42 +109,49 @@ def plan(imported: ImportResult, fight: Fight, library: Library) -> Plan:
                 under_new_rules(member, imported.rules or fight.rules, fight.rules), id=here.id if here else 0
             )
             status = _status(member.creature, here and here.creature)
-            items.append(Item("character", member.name, status, key, member, catch.unread))
-    return Plan([*items, *_encounters(imported.encounters, library.all(ENCOUNTERS))], failures)
+            items.append(Item("character", member.name, status, key, member, entry.unread))
+    return Plan([*items, *_encounter_items(imported.encounters, library.all(ENCOUNTERS))], failures)
 
 
 def _status(record: object, stored: object | None) -> Status:
-    return "new" if stored is None else "same" if stored == record else "differs"
+    if stored is None:
+        return "new"
+    return "same" if stored == record else "differs"
 
 
-def _encounters(encounters: Sequence[Encounter], stored: Mapping[str, Encounter]) -> Iterator[Item]:
-    """Matched by folder and name. The id is made from those, so that one that was renamed since is still known."""
+def _encounter_items(encounters: Sequence[Encounter], stored: Mapping[str, Encounter]) -> Iterator[Item]:
+    """Match imported encounters to stored ones by folder and name.
+
+    A new one's id is made from those, so that it is still recognized after it is renamed.
+    """
     namesakes: dict[str, list[str]] = {}
     for key, encounter in stored.items():
-        namesakes.setdefault(_place(encounter), []).append(key)
+        namesakes.setdefault(_folder_and_name(encounter), []).append(key)
     seen: Counter[str] = Counter()
     taken: set[str] = set()
-    matches = [_claim(namesakes.get(_place(one), []), taken, stored, one) for one in encounters]
+    matches = [_claim(namesakes.get(_folder_and_name(one), []), taken, stored, one) for one in encounters]
     for encounter, match in zip(encounters, matches, strict=True):
-        key = match or _claim(namesakes.get(_place(encounter), []), taken, stored, None)
+        key = match or _claim(namesakes.get(_folder_and_name(encounter), []), taken, stored, None)
         while not key:
-            seen[_place(encounter)] += 1
-            made = sha256(f"{_place(encounter)}\n{seen[_place(encounter)]}".encode()).hexdigest()[:16]
+            seen[_folder_and_name(encounter)] += 1
+            made = sha256(f"{_folder_and_name(encounter)}\n{seen[_folder_and_name(encounter)]}".encode()).hexdigest()[
+                :16
+            ]
             key = _claim([made], taken, stored, None)
         yield Item("encounter", encounter.name, _status(encounter, stored.get(key)), key, encounter)
 
 
 def _claim(keys: list[str], taken: set[str], stored: Mapping[str, Encounter], equal: Encounter | None) -> str:
-    """The first id that no other encounter of the import has matched, or nothing."""
+    """Take and return the first id that no other encounter of the import has matched, or ""."""
     key = next((key for key in keys if key not in taken and (equal is None or stored[key] == equal)), "")
     taken.add(key)
     return key
 
 
-def _place(encounter: Encounter) -> str:
+def _folder_and_name(encounter: Encounter) -> str:
     return f"{encounter.folder}\n{encounter.name}".casefold()
 
 
-def _counts(items: Sequence[Item]) -> str:
+def _counts_text(items: Sequence[Item]) -> str:
     kinds = [counted(count, kind) for kind, count in Counter(item.kind for item in items).items()]
     return listed(kinds) if kinds else ""

@@ -69,84 +69,94 @@ class ImportedCreatures:
     """Holds each creature once. A different one with a name that is taken gets a number."""
 
     def __init__(self) -> None:
-        self.catches: list[ImportedCreature] = []
+        self.creatures: list[ImportedCreature] = []
         self._names: set[tuple[bool, str]] = set()
         self._numbers: Counter[str] = Counter()
         self._seen: dict[tuple[bool, bytes], Creature] = {}
-        self._kin: dict[bytes, Creature] = {}
+        self._by_stat_block: dict[bytes, Creature] = {}
 
-    def add(self, catch: ImportedCreature) -> Creature:
-        creature, joins = catch.creature, catch.member is not None
+    def add(self, entry: ImportedCreature) -> Creature:
+        """Add a creature unless it is a repeat, and return it under the name that it is stored by."""
+        creature, joins_party = entry.creature, entry.member is not None
         key = (
-            joins,
-            msgspec.json.encode(catch.member and replace(catch.member, lost=0, earlier_health=None))
+            joins_party,
+            msgspec.json.encode(entry.member and replace(entry.member, lost=0, earlier_health=None))
             + msgspec.json.encode(creature),
         )
         if key in self._seen:
             return self._seen[key]
-        name = printed = catch.member.name if catch.member else creature.name
-        while (joins, name.casefold()) in self._names:
+        name = printed = entry.member.name if entry.member else creature.name
+        while (joins_party, name.casefold()) in self._names:
             self._numbers[printed.casefold()] += 1
             name = f"{printed[: MAX_NAME - 10]} ({self._numbers[printed.casefold()] + 1})"
         if name != printed:
             note = f"Another creature in the file is also called {quoted(printed)}, so this one has a number."
             renamed = replace(creature, name=name)
-            member = catch.member and replace(catch.member, creature=renamed, nickname="", number=0)
-            catch = ImportedCreature(renamed, (*catch.unread, note), member)
-        self._names.add((joins, name.casefold()))
-        self._seen[key] = catch.creature
-        self._kin.setdefault(_but_for_hit_points(creature), catch.creature)
-        self.catches.append(catch)
-        return catch.creature
+            member = entry.member and replace(entry.member, creature=renamed, nickname="", number=0)
+            entry = ImportedCreature(renamed, (*entry.unread, note), member)
+        self._names.add((joins_party, name.casefold()))
+        self._seen[key] = entry.creature
+        self._by_stat_block.setdefault(_key_without_hit_points(creature), entry.creature)
+        self.creatures.append(entry)
+        return entry.creature
 
-    def add_copy(self, catch: ImportedCreature) -> Creature:
-        """A copy in an encounter may have had its hit points rolled. That does not make it another creature."""
-        if catch.member and (True, catch.member.name.casefold()) in self._names:
-            return catch.creature  # the character as it was when the encounter was saved
-        known = self._kin.get(_but_for_hit_points(catch.creature))
-        return replace(known, hp=catch.creature.hp) if known else self.add(catch)
+    def add_copy(self, entry: ImportedCreature) -> Creature:
+        """Add a creature from an encounter. Rolled hit points alone do not make it another creature."""
+        if entry.member and (True, entry.member.name.casefold()) in self._names:
+            return entry.creature  # the character as it was when the encounter was saved
+        known = self._by_stat_block.get(_key_without_hit_points(entry.creature))
+        return replace(known, hp=entry.creature.hp) if known else self.add(entry)
 
 
 def gather(found: Found, progress: Progress | None) -> ImportResult:
-    reckoning = ImportProgress(len(found.drafts) + sum(len(lineup.members) for lineup in found.lineups), progress)
-    roster = ImportedCreatures()
-    for catch in _caught(found.drafts, reckoning):
-        if catch:
-            roster.add(catch)
-    encounters = [encounter for lineup in found.lineups if (encounter := _encounter(lineup, roster, reckoning)).squads]
-    return ImportResult(found.format, roster.catches, encounters, reckoning.failures, found.notes, RuleSet())
+    """Build every creature and encounter that a reader found."""
+    tracker = ImportProgress(len(found.drafts) + sum(len(lineup.members) for lineup in found.lineups), progress)
+    collected = ImportedCreatures()
+    for entry in _built_creatures(found.drafts, tracker):
+        if entry:
+            collected.add(entry)
+    encounters = [encounter for lineup in found.lineups if (encounter := _encounter(lineup, collected, tracker)).squads]
+    return ImportResult(found.format, collected.creatures, encounters, tracker.failures, found.notes, RuleSet())
 
 
 def as_party(imported: ImportResult) -> ImportResult:
-    """For a table of characters that has nothing in it to say that they are."""
-    catches = []
-    for catch in imported.creatures:
-        creature = replace(catch.creature, character=True)
+    """Return the import with every creature as a player character, for a table that does not say so itself."""
+    members = []
+    for entry in imported.creatures:
+        creature = replace(entry.creature, character=True)
         if creature.ac is not None:
             creature = split_ac(creature, creature.ac, printed_game(creature), character=True)
-        catches.append(
-            catch if catch.member else ImportedCreature(creature, catch.unread, Combatant(0, creature, "character"))
+        members.append(
+            entry if entry.member else ImportedCreature(creature, entry.unread, Combatant(0, creature, "character"))
         )
-    return replace(imported, creatures=catches)
+    return replace(imported, creatures=members)
 
 
-def _caught(drafts: Iterable[CreatureDraft], reckoning: ImportProgress) -> Iterator[ImportedCreature | None]:
+def _built_creatures(drafts: Iterable[CreatureDraft], tracker: ImportProgress) -> Iterator[ImportedCreature | None]:
     for draft in drafts:
-        built = reckoning.attempt(draft.name, partial(_storable, draft))
+        built = tracker.attempt(draft.name, partial(_storable, draft))
         yield (
-            ImportedCreature(built.creature, built.unread, _member(built.creature, draft.current_hp)) if built else None
+            ImportedCreature(built.creature, built.unread, _party_member(built.creature, draft.current_hp))
+            if built
+            else None
         )
 
 
 def _storable(draft: CreatureDraft) -> Built:
-    """A number past the limits must fail here, alone, and not when the whole import is stored."""
+    """Build a draft and check that it can be stored.
+
+    A number past the limits must fail here, alone, and not when the whole import is stored.
+    """
     built = draft.build()
     _STORED.decode(msgspec.json.encode(built.creature))
     return built
 
 
-def _member(creature: Creature, current_hp: str) -> Combatant | None:
-    """A character at 0 comes with 1, since other programs do not say whether it is dying, stable or just unset."""
+def _party_member(creature: Creature, current_hp: str) -> Combatant | None:
+    """Return the combatant that a character joins the party as, or None for a monster.
+
+    A character at 0 comes with 1, since other programs do not say whether it is dying, stable or just unset.
+    """
     if not creature.character:
         return None
     current_hp = current_hp.partition("/")[0].strip()
@@ -155,10 +165,12 @@ def _member(creature: Creature, current_hp: str) -> Combatant | None:
     return Combatant(0, creature, "character", lost=lost)
 
 
-def _encounter(lineup: FoundEncounter, roster: ImportedCreatures, reckoning: ImportProgress) -> Encounter:
+def _encounter(lineup: FoundEncounter, collected: ImportedCreatures, tracker: ImportProgress) -> Encounter:
     squads: dict[bytes, Squad] = {}
-    for member, catch in zip(lineup.members, _caught((one.draft for one in lineup.members), reckoning), strict=True):
-        creature = catch and roster.add_copy(catch)
+    for member, entry in zip(
+        lineup.members, _built_creatures((one.draft for one in lineup.members), tracker), strict=True
+    ):
+        creature = entry and collected.add_copy(entry)
         if creature and not creature.character:
             squad = Squad(creature, 1, member.side, member.concealed, tidy(member.alias))
             key = msgspec.json.encode(squad)
@@ -167,5 +179,5 @@ def _encounter(lineup: FoundEncounter, roster: ImportedCreatures, reckoning: Imp
     return Encounter(name, tidy(lineup.folder), paragraphs(lineup.notes), tuple(squads.values()))
 
 
-def _but_for_hit_points(creature: Creature) -> bytes:
+def _key_without_hit_points(creature: Creature) -> bytes:
     return msgspec.json.encode(replace(creature, hp=None))

@@ -33,14 +33,16 @@ _NEWER = "A newer Flatfoot wrote this file. Update Flatfoot to import it."
 
 
 def read_export(document: Node, progress: Progress | None) -> ImportResult:
-    version = document[export_creatures.MARK].whole("The version")
+    version = document[export_creatures.FORMAT_KEY].whole("The version")
     if version > export_creatures.VERSION:
         raise Refusal(_NEWER)
     creatures, party, encounters = (list(document[key]) for key in _LISTS)
     # Flatfoot writes all three lists, and the rules whenever more than one is filled.
     exported = all(key in document for key in _LISTS) and ("rules" in document or not (creatures and encounters))
-    mend = _as_written if not exported else upgraded if version == 1 else _as_exported
-    return _haul("Flatfoot export", creatures, party, encounters, document["rules"], mend, progress)
+    adjust: Callable[[Creature], Creature] = _as_written
+    if exported:
+        adjust = upgraded if version == 1 else _as_exported
+    return _import_result("Flatfoot export", creatures, party, encounters, document["rules"], adjust, progress)
 
 
 def _as_written(creature: Creature) -> Creature:
@@ -69,7 +71,7 @@ def read_campaign(path: Path, progress: Progress | None) -> ImportResult:
     stored: dict[str, dict[str, Node]] = {kind: {} for kind in (*_KINDS, fight_records.FIGHT)}
     for kind, key, body in rows:
         if kind in stored:
-            stored[kind][key] = _loaded(key, body)
+            stored[kind][key] = _parsed_record(key, body)
     party = [
         Node({**who.value, "creature": stored[fight_records.BLOCK].get(key, Node()).value})
         for key, who in sorted(stored[fight_records.COMBATANT].items(), key=lambda record: record[0].zfill(12))
@@ -77,44 +79,46 @@ def read_campaign(path: Path, progress: Progress | None) -> ImportResult:
     ]
     creatures, encounters = (list(stored[shelf.kind].values()) for shelf in (CREATURES, ENCOUNTERS))
     rules = stored[fight_records.FIGHT].get("rules", Node({}))
-    return _haul("Flatfoot campaign", creatures, party, encounters, rules, upgraded, progress)
+    return _import_result("Flatfoot campaign", creatures, party, encounters, rules, upgraded, progress)
 
 
-def _loaded(key: str, body: str) -> Node:
-    """A damaged record is passed on as its id, and then fails under that name."""
+def _parsed_record(key: str, body: str) -> Node:
+    """Parse a record's JSON. A damaged record is passed on as its id, and then fails under that name."""
     try:
         return load_json(body)
     except Refusal:
         return Node(key)
 
 
-def _haul(
+def _import_result(
     title: str,
     creatures: Sequence[Node],
     party: Sequence[Node],
     encounters: Sequence[Node],
     rules: Node,
-    mend: Callable[[Creature], Creature],
+    adjust: Callable[[Creature], Creature],
     progress: Progress | None,
 ) -> ImportResult:
-    reckoning, roster = ImportProgress(len(creatures) + len(party) + len(encounters) + 1, progress), ImportedCreatures()
+    """Decode the records, passing each creature through `adjust`. One that fails is reported alone."""
+    tracker, collected = (
+        ImportProgress(len(creatures) + len(party) + len(encounters) + 1, progress),
+        ImportedCreatures(),
+    )
 
     def read(nodes: Sequence[Node], shape: type[T]) -> list[T]:
         names = (node.inner("name", "creature.name").text for node in nodes)
-        tried = (
-            reckoning.attempt(name, partial(_checked, node, shape)) for name, node in zip(names, nodes, strict=True)
-        )
+        tried = (tracker.attempt(name, partial(_checked, node, shape)) for name, node in zip(names, nodes, strict=True))
         return [record for record in tried if record is not None]
 
     for creature in read(creatures, Creature):
-        roster.add(ImportedCreature(mend(creature)))
+        collected.add(ImportedCreature(adjust(creature)))
     for who in read(party, Combatant):
-        sheet = mend(replace(who.creature, character=who.character))
+        sheet = adjust(replace(who.creature, character=who.character))
         member = replace(who, creature=replace(sheet, character=who.creature.character))
-        roster.add(ImportedCreature(sheet, member=export_creatures.at_rest(member)))
-    prepared = [encounter.with_creatures(mend) for encounter in read(encounters, Encounter)]
-    under = reckoning.attempt("Rules", partial(_checked, rules, RuleSet)) if rules.mapping else None
-    return ImportResult(title, roster.catches, prepared, reckoning.failures, rules=under)
+        collected.add(ImportedCreature(sheet, member=export_creatures.without_fight_state(member)))
+    prepared = [encounter.with_creatures(adjust) for encounter in read(encounters, Encounter)]
+    wound_rules = tracker.attempt("Rules", partial(_checked, rules, RuleSet)) if rules.mapping else None
+    return ImportResult(title, collected.creatures, prepared, tracker.failures, rules=wound_rules)
 
 
 def _checked(node: Node, shape: type[T]) -> T:

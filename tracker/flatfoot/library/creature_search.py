@@ -1,4 +1,4 @@
-"""The creatures that can be added to a fight: the GM's own, and the bundled ones."""
+"""Search among the creatures that can be added to a fight: the GM's own, and the bundled ones."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -33,6 +33,7 @@ class CreatureFilter(msgspec.Struct, frozen=True):
     measure: Literal["cr", "hd"] = "cr"  # the game's own; a challenge of 4 and 4 hit dice are not alike
 
     def sift(self, entries: list[CatalogEntry]) -> list[CatalogEntry]:
+        """Return the entries that pass the filter, in its order."""
         for name in ("kind", "size", "source"):
             if (wanted := getattr(self, name)) is not None:
                 read = attrgetter(name)
@@ -47,7 +48,7 @@ class CreatureFilter(msgspec.Struct, frozen=True):
         return self._sorted(entries, attrgetter(self.order)) if self.order else entries
 
     def _sorted(self, entries: list[CatalogEntry], *keys: Callable[[CatalogEntry], Any]) -> list[CatalogEntry]:
-        """Those that a key knows nothing of follow, in the order of the next key."""
+        """Sort by the first key. Entries for which it is None come last, sorted by the next key."""
         if not (keys and entries):
             return entries
         key = keys[0]
@@ -56,14 +57,14 @@ class CreatureFilter(msgspec.Struct, frozen=True):
 
 
 def count_and_name(typed: str) -> tuple[int | None, str]:
-    """Splits "3 goblins"."""
+    """Split "3 goblins" into its count, if it has one, and its name."""
     counted = _COUNTED.fullmatch(typed)
     assert counted
     return int(counted[1]) if counted[1] else None, counted[2].strip()
 
 
 def _read_entry(body: bytes) -> CatalogEntry:
-    """An entry's fields have a creature's names, so the rest of the stat block is skipped."""
+    """Decode a stored creature as an `Entry`. Their fields have the same names, so the rest is skipped."""
     entry = _ENTRY.decode(body)
     return replace(entry, source="", kind=bare_kind(entry.kind))
 
@@ -88,7 +89,10 @@ def all_entries(library: Library) -> Sequence[CatalogEntry]:
 
 
 def search_creatures(words: str, rules: RuleSet, library: Library) -> list[CatalogEntry]:
-    """The game's own creature of that name leads the other games': for "giant rat" under B/X, "Rat, Giant"."""
+    """Return the creatures that match the words, best first.
+
+    The edition's own creature of that name comes before other editions': for "giant rat" under B/X, "Rat, Giant".
+    """
     found = catalog.search(words, all_entries(library), rules.game.source)
     if not words and rules.game.strength == "hd":  # or its few monsters would be lost among 5e's
         return sorted(found, key=lambda entry: entry.source not in ("", rules.game.source))

@@ -1,4 +1,4 @@
-"""A prepared fight and the ways to edit it, and a fight that was set aside."""
+"""Prepared encounters, the outlines by which they are listed, and parked fights."""
 
 from collections.abc import Callable, Iterable
 
@@ -14,7 +14,7 @@ from flatfoot.rules.record import Record
 
 
 class Encounter(Record, frozen=True):
-    """Its squads come in groups: 0 is there from the start, and N is the Nth wave."""
+    """A prepared fight. Its squads come in groups: 0 is there from the start, and N is the Nth wave."""
 
     name: str
     folder: str = ""
@@ -30,7 +30,7 @@ class Encounter(Record, frozen=True):
         return [self.squads, *(wave.squads for wave in self.waves)]
 
     def with_squad(self, group: int, at: int, *squads: Squad) -> "Encounter":
-        """With these in the place of that one. Giving none removes it."""
+        """Return the encounter with `squads` in place of the group's squad at index `at`. Giving none removes it."""
         old = self.groups[group]
         new = (*old[:at], *squads, *old[at + 1 :])
         if (count := sum(s.count for s in new)) > sum(s.count for s in old):
@@ -38,6 +38,7 @@ class Encounter(Record, frozen=True):
         return self.with_wave(group, replace(self.waves[group - 1], squads=new)) if group else replace(self, squads=new)
 
     def with_wave(self, group: int, *waves: Wave) -> "Encounter":
+        """Return the encounter with `waves` in place of that group's wave. Giving none removes it."""
         return replace(self, waves=(*self.waves[: group - 1], *waves, *self.waves[group:]))
 
     def with_creatures(self, change: Callable[[Creature], Creature]) -> "Encounter":
@@ -50,13 +51,14 @@ class Encounter(Record, frozen=True):
         return replace(self, squads=changed(self.squads), waves=waves)
 
     def adding(self, group: int, squad: Squad) -> "Encounter":
-        """Copies join a squad that differs only in its count."""
+        """Return the encounter with the squad added to a group. It merges with one that differs only in its count."""
         for at, alike in enumerate(self.groups[group]):
             if replace(alike, count=squad.count) == squad:
                 return self.with_squad(group, at, replace(alike, count=alike.count + squad.count))
         return self.with_squad(group, len(self.groups[group]), squad)
 
     def moving(self, group: int, at: int, to: int) -> "Encounter":
+        """Return the encounter with one squad moved to the group `to`."""
         return self.with_squad(group, at).adding(to, self.groups[group][at])
 
 
@@ -102,7 +104,7 @@ def all_squads(encounter: Encounter | Outline) -> list[Squad | SquadOutline]:
 
 
 def unused(name: str, taken: Iterable[str]) -> str:
-    """The name, with a number after it if it is taken."""
+    """Return the name, with a number after it if it is taken."""
     known, free, n = {other.casefold() for other in taken}, name, 1
     while free.casefold() in known:
         n += 1
@@ -111,6 +113,8 @@ def unused(name: str, taken: Iterable[str]) -> str:
 
 
 class Parked(Record, frozen=True):
+    """A fight that was set aside, to be resumed later."""
+
     fight: Fight  # as it stood
     effects: dict[int, tuple[Effect, ...]] = {}  # those that parking took off the party
     lapsed: tuple[int, ...] = ()  # whose concentration it ended
@@ -123,4 +127,5 @@ class Parked(Record, frozen=True):
     @property
     def progress(self) -> str:
         left = sum(who.standing and not who.friendly for who in self.fight.combatants.values())
-        return f"{f'round {self.fight.round}' if self.fight.round else 'not started'} · {left} left"
+        stage = f"round {self.fight.round}" if self.fight.round else "not started"
+        return f"{stage} · {left} left"

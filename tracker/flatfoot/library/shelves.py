@@ -23,6 +23,7 @@ class Settings(Record, frozen=True):
     monsters: Roller = "program"
 
     def by_table(self, who: Combatant) -> bool:
+        """Return whether this combatant's dice are rolled at the table, and not by the program."""
         return (self.characters if who.character else self.monsters) == "table"
 
 
@@ -66,13 +67,14 @@ class Records(Mapping[str, T]):
         return len(self._bodies)
 
     def skimmed(self, read: Callable[[bytes], Part]) -> Mapping[str, Part]:
-        """What `read` takes from each record's JSON. It stays the same object until that record changes."""
+        """Return what `read` takes from each record's JSON. A result stays the same object until its record changes."""
         parts = self._parts.setdefault(read, {})
         if len(parts) < len(self._bodies):
             parts.update({key: read(body) for key, body in self._bodies.items() if key not in parts})
         return parts
 
     def patched(self, changes: Mapping[str, bytes | None]) -> "Records[T]":
+        """Return a copy with these records replaced. None is a deletion."""
         new = copy(self)
         new._bodies, new._whole = dict(self._bodies), dict(self._whole)
         new._parts = {read: dict(parts) for read, parts in self._parts.items()}
@@ -87,12 +89,17 @@ class Records(Mapping[str, T]):
 
 
 class Library:
+    """All of a campaign's shelves. Each is read from the file when it is first wanted."""
+
     def __init__(self, read: Callable[[str], Iterable[tuple[str, bytes]]] = lambda _: ()) -> None:
         self._read = read
         self._loaded: dict[str, Records[Any]] = {}
 
     def all(self, shelf: Shelf[T]) -> Records[T]:
-        """The same mapping until one of its records changes, so what is derived from it can be cached."""
+        """Return a shelf's records.
+
+        It is the same mapping until one changes, so what is derived from it can be cached.
+        """
         if shelf.kind not in self._loaded:
             self._loaded[shelf.kind] = Records(shelf, dict(self._read(shelf.kind)))
         return self._loaded[shelf.kind]
@@ -102,7 +109,7 @@ class Library:
         return self.all(SETTINGS).get("", Settings())
 
     def note(self, records: Iterable[tuple[str, str, bytes | None]]) -> None:
-        """Takes in records that were just stored. None is a deletion."""
+        """Update the loaded shelves with records that were just stored. None is a deletion."""
         changes: dict[str, dict[str, bytes | None]] = {}
         for kind, key, body in records:
             if kind in self._loaded:

@@ -61,7 +61,7 @@ def _report_conflict(campaign: Campaign) -> None:
     if conflict := campaign.store.conflict:
         campaign.store.conflict = None
         _warn(sync_conflicts.explanation(conflict))
-        sync_conflicts.settle(conflict)
+        sync_conflicts.acknowledge_conflict(conflict)
 
 
 def _warn(message: str) -> None:

@@ -24,7 +24,7 @@ _RECORDS = 20  # decoded between pauses
 
 @contextmanager
 def draft(folder: Path) -> Iterator[Path]:
-    """A new, empty file, which is removed unless it has been published."""
+    """Yield a new, empty file, which is removed unless it has been published."""
     path = folder / f".{os.urandom(6).hex()}{DRAFT}"
     path.touch(exist_ok=False)
     try:
@@ -35,6 +35,7 @@ def draft(folder: Path) -> Iterator[Path]:
 
 
 def publish(path: Path, target: Path) -> None:
+    """Flush a draft to the disk, and rename it to `target`."""
     with path.open("r+b") as file:
         os.fsync(file.fileno())
         if sys.platform == "darwin":
@@ -58,7 +59,7 @@ def _sync_folder(folder: Path) -> None:
 
 
 def copy(source: sqlite3.Connection, path: Path, pause: Pause | None = None) -> None:
-    """Into a draft. If another connection writes meanwhile, SQLite starts again, so the copy is of one moment."""
+    """Copy a database into a draft. If another connection writes meanwhile, SQLite restarts, so it is of one moment."""
     with path.open("r+b") as file, closing(sqlite3.connect(path, isolation_level=None)) as db:
         db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = 64")
 
@@ -128,7 +129,7 @@ def _checking(what: str) -> Iterator[None]:
 
 @contextmanager
 def writing(target: Path) -> Iterator[Path]:
-    """A draft that becomes the target, in place of any file of that name, if the block ends well."""
+    """Yield a draft that replaces `target` if the block ends without an error."""
     with explained("write", target), draft(target.parent) as path:
         yield path
         publish(path, target)

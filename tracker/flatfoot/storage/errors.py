@@ -17,7 +17,7 @@ Cause = Literal[
 
 UNDECODABLE = (msgspec.DecodeError, ValueError, LookupError, RecursionError)
 
-_WHY: dict[Cause, str] = {
+_REASONS: dict[Cause, str] = {
     "full": "the disk is full",
     "read-only": "the file or its folder is read-only",
     "locked": "another program has it locked",
@@ -30,7 +30,7 @@ _WHY: dict[Cause, str] = {
     "internal": "Flatfoot ran into a fault of its own",
     "other": "the disk reported an error",
 }
-_SQLITE: dict[str, Cause] = {
+_SQLITE_CAUSES: dict[str, Cause] = {
     "SQLITE_FULL": "full",
     "SQLITE_READONLY_DBMOVED": "gone",
     "SQLITE_READONLY": "read-only",
@@ -45,9 +45,9 @@ _SQLITE: dict[str, Cause] = {
 }
 # How SQLite and Python report a missing table or column, a spoiled header, and text that is no UTF-8.
 _DAMAGE = ("no such table", "no such column", "unsupported file format", "Could not decode to UTF-8")
-# How msgspec and `records.decoded` report well-formed JSON with a field, word or kind that this version lacks.
-_NOVELTY = ("Object contains unknown field", "Invalid enum value", "Invalid value '", "Unknown ")
-_SYSTEM: dict[int | None, Cause] = {
+# How msgspec and `fight_records.decoded` report well-formed JSON with a field, word or kind that this version lacks.
+_NEWER_FORMAT = ("Object contains unknown field", "Invalid enum value", "Invalid value '", "Unknown ")
+_OS_CAUSES: dict[int | None, Cause] = {
     errno.ENOSPC: "full",
     errno.EDQUOT: "full",
     errno.EROFS: "read-only",
@@ -69,12 +69,13 @@ class Fault(Exception):
     """Raised where the cause is known, for `explained` to say what was being done."""
 
     def __init__(self, cause: Cause, why: str = "") -> None:
-        super().__init__(why or _WHY[cause])
+        super().__init__(why or _REASONS[cause])
         self.cause = cause
 
 
 @contextmanager
 def explained(doing: str, path: Path | None) -> Iterator[None]:
+    """Turn a storage failure in the block into a `StorageError` that says what was being done, and why it failed."""
     try:
         yield
     except (Fault, sqlite3.Error, OSError) as error:
@@ -86,17 +87,18 @@ def explained(doing: str, path: Path | None) -> Iterator[None]:
 
 @contextmanager
 def decoding(what: str) -> Iterator[None]:
+    """Turn a failure to decode `what` into a `Fault`: it is damaged, or a newer Flatfoot wrote it."""
     try:
         yield
     except UNDECODABLE as error:
-        if isinstance(error, msgspec.ValidationError) and str(error).startswith(_NOVELTY):
+        if isinstance(error, msgspec.ValidationError) and str(error).startswith(_NEWER_FORMAT):
             raise Fault("newer", f"{what} needs a newer Flatfoot, so update Flatfoot ({error})") from error
         raise Fault("damaged", f"{what} is damaged ({error})") from error
 
 
 def _fault(error: sqlite3.Error | OSError) -> Fault:
     if isinstance(error, OSError):
-        cause = _SYSTEM.get(error.errno)
+        cause = _OS_CAUSES.get(error.errno)
         return Fault(cause) if cause else Fault("other", (error.strerror or str(error)).lower())
     if str(error).startswith(_DAMAGE):
         return Fault("damaged")
@@ -105,5 +107,5 @@ def _fault(error: sqlite3.Error | OSError) -> Fault:
         return Fault("full", "the disk took no more, so it may be full or failing")
     if name.startswith("SQLITE_CANTOPEN"):
         return Fault("read-only", "its folder is missing or read-only")
-    cause = next((cause for start, cause in _SQLITE.items() if name.startswith(start)), "other")
-    return Fault(cause, f"{_WHY[cause]} ({error})") if cause in ("internal", "other") else Fault(cause)
+    cause = next((cause for start, cause in _SQLITE_CAUSES.items() if name.startswith(start)), "other")
+    return Fault(cause, f"{_REASONS[cause]} ({error})") if cause in ("internal", "other") else Fault(cause)

@@ -10,7 +10,7 @@ from msgspec import Struct
 from flatfoot.fight.events import plain
 from flatfoot.fight.state import Fight
 from flatfoot.phrases import counted
-from flatfoot.storage.backups.backup_files import date_and_time
+from flatfoot.storage.backups.backup import date_and_time
 from flatfoot.storage.campaign import Campaign
 from flatfoot.storage.errors import StorageError
 from flatfoot.views.fight_report import state_of

@@ -29,7 +29,7 @@ def error_log() -> Path:
 
 
 def unused(folder: Path, name: str) -> Path:
-    """A campaign file of this name, numbered if it is taken."""
+    """Return the path for a campaign file of this name, numbered if it is taken."""
     path, number = folder / f"{name}{SUFFIX}", 1
     while os.path.lexists(path):
         number += 1

@@ -5,7 +5,7 @@ from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 
 from flatfoot.storage.backups import backup_files
-from flatfoot.storage.backups.backup_files import Backup
+from flatfoot.storage.backups.backup import Backup
 from flatfoot.storage.campaign import Campaign
 from flatfoot.storage.checked_copy import check, copy, draft, publish
 from flatfoot.storage.errors import StorageError, explained
@@ -14,7 +14,7 @@ from flatfoot.storage.schema import connect, rollback_journal
 
 
 def restore(campaign: Path, backup: Backup, holder: Campaign | None = None) -> Path | None:
-    """Restore a backup. The present file becomes one for good, or if it is damaged is set aside and returned.
+    """Restore a backup. The present file becomes a permanent backup, or if damaged is set aside and its path returned.
 
     `holder` has the file open. It is closed at the last moment, because Windows replaces no open file.
     """

@@ -17,6 +17,8 @@ _OPENING = 20  # steps of a format 1 log that are taken to tell one campaign fro
 
 
 class Head(Struct, frozen=True):
+    """Which campaign a file holds, and which revision of it."""
+
     identity: str
     run: int
     revision: int  # the time of the last write, in nanoseconds
@@ -24,7 +26,7 @@ class Head(Struct, frozen=True):
 
 
 def read_head(db: sqlite3.Connection) -> Head:
-    """Return where the file stands. Format 1 gives the head that its migration will store."""
+    """Return the file's identity and revision. Format 1 gives the head that its migration will store."""
     columns = "'', revision" if format_of(db) == 1 else "identity, run"
     match db.execute(f"SELECT {columns}, revision, step FROM head").fetchone():
         case str(identity), int(run), int(revision), int(step):

@@ -15,7 +15,7 @@ Part = TypeVar("Part")
 
 
 class StoredRecords(Records[T]):
-    """Only asking for a damaged record by its key is refused. Each one is reported once."""
+    """A shelf that skips damaged records, and reports each once. Only asking for one by its key is refused."""
 
     def __init__(self, shelf: Shelf[T], bodies: dict[str, bytes], store: Store) -> None:
         super().__init__(shelf, bodies)
@@ -32,10 +32,10 @@ class StoredRecords(Records[T]):
         return default
 
     def items(self) -> ItemsView[str, T]:
-        return self._legible().items()
+        return self._readable().items()
 
     def values(self) -> ValuesView[T]:
-        return self._legible().values()
+        return self._readable().values()
 
     def skimmed(self, read: Callable[[bytes], Part]) -> Mapping[str, Part]:
         with suppress(*UNDECODABLE):
@@ -49,7 +49,7 @@ class StoredRecords(Records[T]):
     def rows(self) -> Iterator[Row]:
         return ((self._shelf.kind, key, body) for key, body in self._bodies.items())
 
-    def _legible(self) -> dict[str, T]:
+    def _readable(self) -> dict[str, T]:
         return {key: value for key in self if (value := self.get(key)) is not None}
 
     def _read(self, key: str, read: Callable[[bytes], Part]) -> Part:
@@ -88,5 +88,5 @@ class StoredLibrary(Library):
         super().note(shelved)
 
     def in_memory(self) -> dict[str, list[Row]]:
-        """The shelves that have been read, by kind."""
+        """Return the rows of the shelves that have been read, by kind."""
         return {kind: list(shelf.rows()) for kind, shelf in self._loaded.items() if isinstance(shelf, StoredRecords)}

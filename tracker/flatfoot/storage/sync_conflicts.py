@@ -4,7 +4,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from flatfoot.storage.backups import backup_files
-from flatfoot.storage.backups.backup_files import Backup
+from flatfoot.storage.backups.backup import Backup
 from flatfoot.storage.backups.folders import format_1_folder, labels
 from flatfoot.storage.checked_copy import copy_beside
 from flatfoot.storage.errors import StorageError
@@ -34,7 +34,7 @@ def check_on_opening(store: Store) -> None:
             store.conflict = Conflict(store.path, kept, older=descends_from(last, store.head), was_open=False)
 
 
-def settle(conflict: Conflict) -> None:
+def acknowledge_conflict(conflict: Conflict) -> None:
     """Back up the file that arrived, once the GM has been told of it, so that it is not reported again."""
     with suppress(StorageError):
         backup_files.take(conflict.theirs)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog
 from flatfoot.rules.refusal import Refusal, quoted
 from flatfoot.storage import rescue, restore_backup
 from flatfoot.storage.backups import backup_files
+from flatfoot.storage.backups.backup import Backup
 from flatfoot.storage.errors import StorageError
 from flatfoot.storage.look_inside import preview
 from flatfoot.storage.paths import home, unused
@@ -55,7 +56,7 @@ class OpenErrorDialog(QDialog):
         self.ensurePolished()
         self.resize(theme.px(660), layout.totalHeightForWidth(theme.px(660)))
 
-    def _restore(self, backup: backup_files.Backup) -> None:
+    def _restore(self, backup: Backup) -> None:
         """A missing folder is not made again: it may be on a drive that is only unplugged."""
         target = self.path if self.path.parent.is_dir() else unused(home(), self.path.stem)
         try:

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from flatfoot.storage.backups import backup_files
-from flatfoot.storage.backups.backup_files import Backup
+from flatfoot.storage.backups.backup import Backup
 from flatfoot.storage.look_inside import Preview, preview
 from flatfoot_ui.campaigns import switch_campaign
 from flatfoot_ui.campaigns.file_list import FileList

@@ -81,7 +81,7 @@ class CampaignWatcher(QObject):
                 sync_conflicts.back_up_on_leaving(store)
         if store.conflict:
             self._window.settings.setValue(_UNTOLD, sync_conflicts.explanation(store.conflict))
-            sync_conflicts.settle(store.conflict)
+            sync_conflicts.acknowledge_conflict(store.conflict)
 
     def glance(self) -> None:
         store = self._session.campaign.store
@@ -127,7 +127,7 @@ class CampaignWatcher(QObject):
         self._turn_to(store.path)
         self._window.retitle()
         self.tell("Two versions of this campaign", sync_conflicts.explanation(conflict), self._choices(conflict))
-        sync_conflicts.settle(conflict)
+        sync_conflicts.acknowledge_conflict(conflict)
 
     def _choices(self, conflict: Conflict) -> Offers:
         from flatfoot_ui.campaigns import switch_campaign

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from flatfoot.rules.refusal import Refusal, quoted
 from flatfoot.storage import rescue, restore_backup, sync_conflicts
 from flatfoot.storage.backups import backup_files
+from flatfoot.storage.backups.backup import Backup
 from flatfoot.storage.campaign import Campaign
 from flatfoot.storage.errors import StorageError
 from flatfoot.storage.paths import first_campaign, home, unused
@@ -56,7 +57,7 @@ def reopen(window: "Window") -> None:
     path = path_of(window)
     kept = unused(file_dialogs.writable(path.parent, home()), f"{path.stem} ({KEPT_AS})")
     if _copy(window, kept) is not None:
-        sync_conflicts.settle(Conflict(path, kept, older=False, was_open=True))
+        sync_conflicts.acknowledge_conflict(Conflict(path, kept, older=False, was_open=True))
         open_path(window, path, f"Opened the other file. What was here before is in {kept}.", leave=False)
 
 
@@ -70,7 +71,7 @@ def go_on_in_copy(window: "Window") -> None:
         open_path(window, target, f"Going on in {target}.{remark}")
 
 
-def restore(window: "Window", path: Path, backup: backup_files.Backup) -> None:
+def restore(window: "Window", path: Path, backup: Backup) -> None:
     keeper, session = watcher_of(window), window.session
     session.keep_newcomer()
     session.refresh()
@@ -83,7 +84,7 @@ def restore(window: "Window", path: Path, backup: backup_files.Backup) -> None:
         open_path(window, path, restored(backup, aside), leave=path != session.campaign.store.path)
 
 
-def restored(backup: backup_files.Backup, aside: Path | None) -> str:
+def restored(backup: Backup, aside: Path | None) -> str:
     return f"Restored the backup of {backup.title}." + (f" The damaged file is now {aside.name}." if aside else "")
 
 

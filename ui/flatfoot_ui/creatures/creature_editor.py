@@ -7,7 +7,7 @@ from PySide6.QtGui import QCloseEvent, QTextDocument
 from PySide6.QtWidgets import QLineEdit
 
 from flatfoot.exchange.editing import edit_header, save_creature
-from flatfoot.exchange.editing.save_creature import InFight, Kept, OnShelf
+from flatfoot.exchange.editing.save_creature import SaveTarget, SaveToCombatant, SaveToLibrary
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.refusal import Refusal
@@ -34,7 +34,7 @@ _MONSTER = {"name": 4, "size": 2, "hp": 2, "ac": 2, "cr": 2, "hd": 2, "armor": 4
 class CreatureEditor(ToolWindow):
     """What is typed shows in the preview at once, and is stored when its field is left."""
 
-    def __init__(self, window: "Window", kept: Kept, creature: Creature) -> None:
+    def __init__(self, window: "Window", kept: SaveTarget, creature: Creature) -> None:
         super().__init__(window, "editor", 1320, 700)
         self.creature, self._kept, self._campaign = creature, kept, self.session.campaign
         self._live, self._rules = True, self.session.rules
@@ -98,7 +98,7 @@ class CreatureEditor(ToolWindow):
             remarks.append(taken)
             facts = tuple(fact for fact in facts if fact[0] != "name")
         facts = tuple(fact for fact in facts if fact != ("name", "auto"))
-        creature = edit_header.with_given(self._sitter(self.creature), facts, self.session.rules, remarks)
+        creature = edit_header.with_valid_facts(self._sitter(self.creature), facts, self.session.rules, remarks)
         return self.lines.revised(self.entries.revised(creature), remarks), remarks
 
     def _revise(self, change: edit_header.Change) -> None:
@@ -175,26 +175,26 @@ def show_creature_editor(window: "Window", creature: Creature | None, *, copy: b
     """None starts a new one. A creature that is not among the GM's own is always copied."""
     _close_editor(window)
     library = window.session.library
-    own = save_creature.own(creature, library) if creature and not copy else None
+    own = save_creature.stored_version(creature, library) if creature and not copy else None
     first = own or (save_creature.copied(creature, library) if creature else save_creature.blank(library))
-    if own or not creature or window.session.perform(OnShelf(first, stored=False).command(first, library)):
-        _open(CreatureEditor(window, OnShelf(first, stored=bool(creature)), first))
+    if own or not creature or window.session.perform(SaveToLibrary(first, stored=False).command(first, library)):
+        _open(CreatureEditor(window, SaveToLibrary(first, stored=bool(creature)), first))
 
 
 def edit_selected(window: "Window") -> None:
     _close_editor(window)
     who = window.session.fight.combatants[window.selected()[0]]
-    _open(CreatureEditor(window, InFight(who.id), who.creature))
+    _open(CreatureEditor(window, SaveToCombatant(who.id), who.creature))
 
 
 def keep_selected(window: "Window") -> None:
     session = window.session
     creature = save_creature.of_combatant(session.fight.combatants[window.selected()[0]])
-    if save_creature.own(creature, session.library) == creature:
+    if save_creature.stored_version(creature, session.library) == creature:
         session.told.emit(f"{creature.name} is already among your creatures.", False)
         return
     creature = save_creature.with_free_name(creature, session.library)
-    if session.perform(OnShelf(creature, stored=False).command(creature, session.library)):
+    if session.perform(SaveToLibrary(creature, stored=False).command(creature, session.library)):
         session.told.emit(f"{creature.name} is now among your creatures.", False)
 
 

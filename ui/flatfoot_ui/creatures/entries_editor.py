@@ -68,7 +68,7 @@ class EntriesEditor(QWidget):
         self.list.selectionModel().blockSignals(True)
         self.rows.setRowCount(len(listed))
         for n, action in enumerate(listed):
-            cells = describe.entry_heading(action), action.kind.title(), edit_entries.understood(action)
+            cells = describe.entry_heading(action), action.kind.title(), edit_entries.entry_summary(action)
             for column_number, text in enumerate(cells):
                 cell = QStandardItem(text)
                 cell.setToolTip(tip(text))
@@ -85,7 +85,7 @@ class EntriesEditor(QWidget):
         entry, typed = self._entry(), self._passage()
         if not entry or entry.kind == "spell" or typed == self._opened:
             return creature
-        return edit_entries.rewritten(creature, self._at, typed, self._rules)
+        return edit_entries.with_entry_rewritten(creature, self._at, typed, self._rules)
 
     def _lay_out(self) -> None:
         adding = [
@@ -132,13 +132,13 @@ class EntriesEditor(QWidget):
         self._explain(entry)
 
     def _explain(self, entry: Action | None) -> None:
-        words = entry and f"Understood: {edit_entries.understood(entry)}"
+        words = entry and f"Understood: {edit_entries.entry_summary(entry)}"
         self.reading.setText(words or "Add an action or a trait, and type or paste its text.")
 
     def _typing(self) -> None:
         if self._at >= 0:
             entry, typed = self._entry(), self._passage()
-            self._explain(edit_entries.reread(self._creature, self._at, typed, self._rules) if entry else None)
+            self._explain(edit_entries.preview_entry(self._creature, self._at, typed, self._rules) if entry else None)
             self.typed.emit()
 
     def _leave(self) -> None:
@@ -155,7 +155,7 @@ class EntriesEditor(QWidget):
         self.list.go_to(self._at)
 
     def _add(self, kind: Kind) -> None:
-        self.revise.emit(lambda creature: edit_entries.added(creature, kind))
+        self.revise.emit(lambda creature: edit_entries.with_new_entry(creature, kind))
         kinds = [entry.kind for entry in edit_entries.in_order(self._creature)]
         self._go_to(max((n for n, known in enumerate(kinds) if known == kind), default=-1))
         self.name.setFocus()
@@ -164,12 +164,12 @@ class EntriesEditor(QWidget):
     def _move(self, step: int) -> None:
         self.edited.emit()
         at, before = self._at, self._creature
-        self.revise.emit(lambda creature: edit_entries.moved(creature, at, step))
+        self.revise.emit(lambda creature: edit_entries.with_entry_moved(creature, at, step))
         self._go_to(at + step * (self._creature != before))
 
     def _remove(self) -> None:
         if self._at >= 0:
-            self.revise.emit(lambda creature: edit_entries.rewritten(creature, self._at, None, self._rules))
+            self.revise.emit(lambda creature: edit_entries.with_entry_rewritten(creature, self._at, None, self._rules))
 
     def _add_spell(self) -> None:
         def add(creature: Creature) -> Creature:

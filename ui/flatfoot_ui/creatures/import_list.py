@@ -2,7 +2,8 @@
 
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 
-from flatfoot.exchange.import_files import Failure, Item, Plan
+from flatfoot.exchange.import_plan import Item, Plan
+from flatfoot.exchange.import_result import Failure
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.model_index import ROOT, Index
 

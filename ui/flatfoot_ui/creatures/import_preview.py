@@ -5,7 +5,8 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy, QTextBrowser
 
-from flatfoot.exchange.import_files import Failure, Item
+from flatfoot.exchange.import_plan import Item
+from flatfoot.exchange.import_result import Failure
 from flatfoot.library.encounter import Encounter
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature

@@ -6,8 +6,8 @@ from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShortcut
 from PySide6.QtWidgets import QCheckBox
 
-from flatfoot.exchange import import_files
-from flatfoot.exchange.import_files import ImportResult, Plan
+from flatfoot.exchange.import_plan import Plan, plan
+from flatfoot.exchange.import_result import ImportResult, as_party
 from flatfoot_ui.creatures.import_list import ImportListModel, widths
 from flatfoot_ui.creatures.import_preview import ImportPreview
 from flatfoot_ui.creatures.import_source import ImportSource, shortened
@@ -102,8 +102,8 @@ class ImportWindow(ToolWindow):
     def _plan(self) -> None:
         imported, at, session = self.imported, self.list.row, self.session
         if imported:
-            imported = import_files.as_party(imported) if self.party.isChecked() else imported
-            self.found.show_plan(import_files.plan(imported, session.fight, session.library), afresh=False)
+            imported = as_party(imported) if self.party.isChecked() else imported
+            self.found.show_plan(plan(imported, session.fight, session.library), afresh=False)
             self.list.go_to(at)
         self._show_row()
         self._sum_up()

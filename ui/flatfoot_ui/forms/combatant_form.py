@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QSizePolicy, QWidget
 
-from flatfoot.exchange.editing.attack_lines import advised, completed
+from flatfoot.exchange.editing.attack_lines import complete_attack_line, refusal_with_advice
 from flatfoot.fight.facts import parse_values
 from flatfoot.fight.facts.field_table import FIELDS
 from flatfoot.fight.facts.set_facts import Facts
@@ -114,7 +114,7 @@ class CombatantForm(QWidget):
 
     def advised(self, refusal: str) -> str:
         attacks = [edit.text().strip() for edit in self.lists["attack"] if edit.text().strip()]
-        return refusal and advised(refusal, attacks, self._who.creature, self.rules)
+        return refusal and refusal_with_advice(refusal, attacks, self._who.creature, self.rules)
 
     def facts(self) -> Facts:
         """What differs from the combatant that is shown."""
@@ -155,7 +155,7 @@ class CombatantForm(QWidget):
         edit = field(key.capitalize(), (next_hint if self.lists[key] else hint)(key, self.rules))
         edit.setToolTip(tip(*ABOUT_LISTS[key]))
         if key == "attack":
-            AttackCompletion(edit, lambda text: completed(text, self._who.creature, self.rules))
+            AttackCompletion(edit, lambda text: complete_attack_line(text, self._who.creature, self.rules))
         self._connect(edit)
         edit.textEdited.connect(lambda: self._grow(key))
         self._rows[key].addWidget(edit)

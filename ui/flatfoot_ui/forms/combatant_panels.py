@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from flatfoot.exchange.editing.attack_lines import accepted
+from flatfoot.exchange.editing.attack_lines import valid_facts
 from flatfoot.fight.roster.add_combatants import NewCombatant
 from flatfoot.fight.roster.edit_combatants import EditCombatant
 from flatfoot.rules.combatant import Combatant, Side
@@ -168,7 +168,7 @@ class EditCombatantPanel(FormPanel):
     def _leave(self) -> None:
         """One fact that is refused does not take the others with it."""
         if not self._store():
-            refusal, good = self.error.text(), accepted(self.session.fight, self._who.id, self.form.facts())
+            refusal, good = self.error.text(), valid_facts(self.session.fight, self._who.id, self.form.facts())
             kept = bool(good) and self.attempt(EditCombatant(self._who.id, good))
             self.session.told.emit(f"{refusal} {'The rest was kept.' if kept else 'That was not kept.'}", True)
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from flatfoot.commands.effect_fields import with_trait
+from flatfoot.commands.effect_fields import with_effect_field
 from flatfoot.commands.requests import Verb
 from flatfoot.commands.words import Words, parses
 from flatfoot.encounters.rests import Rest, SpendHitDie
@@ -53,7 +53,7 @@ def _lasting(words: Words, apply: ApplyEffect) -> ApplyEffect:
             apply = replace(apply, effect=replace(effect, seen=sight == "shown"))
         elif "=" in words.next and _takes_trait(effect, words.next):
             key, _, text = words.take("").partition("=")
-            apply = replace(apply, effect=with_trait(effect, key.lower(), text), remember=not effect.condition)
+            apply = replace(apply, effect=with_effect_field(effect, key.lower(), text), remember=not effect.condition)
         else:
             words.done()
     return apply

@@ -26,17 +26,18 @@ _BX_HIT = re.compile(r"^([-+]\d{1,2} to hit\.) (?=\d)")
 
 
 def in_order(creature: Creature) -> list[Action]:
-    """As a book lists them. Positions in this module count in this order."""
+    """Return the entries in the order that a book lists them. Positions in this module count in this order."""
     return sorted(creature.actions, key=lambda action: _KINDS.index(action.kind))
 
 
-def added(creature: Creature, kind: Kind) -> Creature:
+def with_new_entry(creature: Creature, kind: Kind) -> Creature:
+    """Return the creature with a blank entry of this kind."""
     longer = replace(creature, actions=(*creature.actions, Action(f"New {kind}", kind)))
     return replace(creature, actions=tuple(in_order(longer)))
 
 
-def moved(creature: Creature, at: int, step: int) -> Creature:
-    """Only among those of its kind."""
+def with_entry_moved(creature: Creature, at: int, step: int) -> Creature:
+    """Return the creature with one entry moved by `step`, but only among those of its kind."""
     actions, to = in_order(creature), at + step
     if not (0 <= to < len(actions) and actions[to].kind == actions[at].kind):
         return creature
@@ -44,13 +45,13 @@ def moved(creature: Creature, at: int, step: int) -> Creature:
     return replace(creature, actions=tuple(actions))
 
 
-def rewritten(creature: Creature, at: int, typed: Passage | None, rules: RuleSet) -> Creature:
-    """None removes the entry. Routines, extra damage and listed spells follow the change."""
+def with_entry_rewritten(creature: Creature, at: int, typed: Passage | None, rules: RuleSet) -> Creature:
+    """Return the creature with one entry replaced, or removed for None. Routines, extras and listed spells follow."""
     return _rewritten(creature, at, typed, rules)[0]
 
 
-def reread(creature: Creature, at: int, typed: Passage, rules: RuleSet) -> Action:
-    """The one entry as it would be."""
+def preview_entry(creature: Creature, at: int, typed: Passage, rules: RuleSet) -> Action:
+    """Return the one entry as `with_entry_rewritten` would make it."""
     return _rewritten(creature, at, typed, rules)[1]
 
 
@@ -67,25 +68,27 @@ def with_spell(
     return replace(creature, actions=(*others, made))
 
 
-def understood(action: Action) -> str:
-    """What the program will do with it, in a few words."""
-    attack = action.attack
-    parts = [
-        *(
-            [f"{attack.bonus:+} to hit", attack.damage, *attack.forms, *(r.label for r in attack.riders)]
-            if attack
-            else []
-        ),
-        describe.entry_text(Action("", save=action.save, damage=action.damage)).rstrip("."),
-        " + ".join(action.routine),
-        f"recharges on {action.recharge}+" * bool(action.recharge),
-        f"{action.uses} a {'rest' if action.per_rest else 'day'}" * bool(action.uses),
-        f"costs {action.cost}" * (action.cost > 1),
-        f"level {action.slot} slot" * bool(action.slot),
-        "concentration" * action.concentration,
-        f"regains {action.regenerates} a turn" * bool(action.regenerates),
-        f"a reminder at the {action.reminder} of its turn" * bool(action.reminder),
-    ]
+def entry_summary(action: Action) -> str:
+    """Return what the program will do with the entry, in a few words."""
+    parts = []
+    if attack := action.attack:
+        parts += [f"{attack.bonus:+} to hit", attack.damage, *attack.forms, *(rider.label for rider in attack.riders)]
+    parts.append(describe.entry_text(Action("", save=action.save, damage=action.damage)).rstrip("."))
+    parts.append(" + ".join(action.routine))
+    if action.recharge:
+        parts.append(f"recharges on {action.recharge}+")
+    if action.uses:
+        parts.append(f"{action.uses} a {'rest' if action.per_rest else 'day'}")
+    if action.cost > 1:
+        parts.append(f"costs {action.cost}")
+    if action.slot:
+        parts.append(f"level {action.slot} slot")
+    if action.concentration:
+        parts.append("concentration")
+    if action.regenerates:
+        parts.append(f"regains {action.regenerates} a turn")
+    if action.reminder:
+        parts.append(f"a reminder at the {action.reminder} of its turn")
     return ", ".join(filter(None, parts)) or "text only"
 
 
@@ -95,13 +98,13 @@ def _rewritten(creature: Creature, at: int, typed: Passage | None, rules: RuleSe
         return replace(creature, actions=(*actions[:at], *actions[at + 1 :])), actions[at]
     written = [action for action in actions if action.kind != "spell"]
     passages = {n: Passage(describe.entry_heading(a), describe.entry_text(a), a.kind) for n, a in enumerate(written)}
-    before = _read(creature, list(passages.values()), rules)
+    before = _parse_entries(creature, list(passages.values()), rules)
     if typed:
         passages[at] = replace(typed, heading=typed.heading if typed.heading.strip(" .:") else passages[at].heading)
     else:
         del passages[at]
     order = sorted(passages, key=lambda n: _KINDS.index(passages[n].kind))
-    after = _read(creature, [passages[n] for n in order], rules)
+    after = _parse_entries(creature, [passages[n] for n in order], rules)
     merged = {n: _merged(written[n], before.actions[n], new) for n, new in zip(order, after.actions, strict=False)}
     if typed and merged[at].text != written[at].text:
         merged[at] = replace(merged[at], text=_as_typed(merged[at].text, typed.text))
@@ -110,7 +113,7 @@ def _rewritten(creature: Creature, at: int, typed: Passage | None, rules: RuleSe
     for n, action in merged.items():
         routine = (name if name in names else renamed.get(name, "") for name in action.routine)
         merged[n] = replace(action, routine=tuple(filter(None, routine)))
-    spells = _followed(actions[len(written) :], before.actions[len(written) :], after.actions[len(order) :])
+    spells = _updated_spells(actions[len(written) :], before.actions[len(written) :], after.actions[len(order) :])
     extras = [rider for rider in creature.extras if rider not in before.extras or rider in after.extras]
     changed = replace(
         creature,
@@ -122,8 +125,8 @@ def _rewritten(creature: Creature, at: int, typed: Passage | None, rules: RuleSe
     return changed, merged.get(at, actions[at])
 
 
-def _read(creature: Creature, passages: Sequence[Passage], rules: RuleSet) -> Creature:
-    """A B/X attack gives its dice straight after the bonus, where the parser looks for "Hit:"."""
+def _parse_entries(creature: Creature, passages: Sequence[Passage], rules: RuleSet) -> Creature:
+    """Parse entries as the creature's. A B/X attack has its dice straight after the bonus, so "Hit:" is put in."""
     spelled = [replace(passage, text=_BX_HIT.sub(r"\1 Hit: ", passage.text)) for passage in passages]
     printed = Printed(name="It", scores=creature.scores, level=creature.level, cr=creature.cr, passages=spelled)
     return build(printed, catalog.spellbook(creature.source or rules.game.source)).creature
@@ -134,6 +137,7 @@ def _as_typed(read: str, typed: str) -> str:
 
 
 def _merged(stored: T, before: T, after: T) -> T:
+    """Return `stored`, changed only where the parser's reading differs between `before` and `after`."""
     if before == after:
         return stored
     if isinstance(stored, Struct) and type(stored) is type(before) is type(after):
@@ -142,8 +146,8 @@ def _merged(stored: T, before: T, after: T) -> T:
     return after
 
 
-def _followed(spells: Sequence[Action], before: Sequence[Action], after: Sequence[Action]) -> list[Action]:
-    """The spells, once a Spellcasting entry lists others."""
+def _updated_spells(spells: Sequence[Action], before: Sequence[Action], after: Sequence[Action]) -> list[Action]:
+    """Return the creature's spells once its Spellcasting entry lists `after` in place of `before`."""
     was, now = ({spell.name: spell for spell in listed} for listed in (before, after))
     kept = [spell for spell in spells if spell.name in now or spell.name not in was]
     kept = [_merged(s, was[s.name], now[s.name]) if s.name in was else s for s in kept]

@@ -46,9 +46,12 @@ _PASSIVE = re.compile(r"(?:, )?passive Perception:? \d+", re.IGNORECASE)
 _UNTYPED = re.compile(r",? ?untyped")  # a B/X immunity has it, and no book prints it
 
 
-def with_given(who: Combatant, facts: Facts, rules: RuleSet, refusals: list[str]) -> Creature:
-    """Its creature with each fact that makes sense. The others add to `refusals`."""
-    old, good = who.creature, []
+def with_valid_facts(who: Combatant, facts: Facts, rules: RuleSet, refusals: list[str]) -> Creature:
+    """Return the combatant's creature with each fact that makes sense.
+
+    Why others were refused is added to `refusals`.
+    """
+    old, valid = who.creature, []
     own = replace(who, creature=replace(old, source=""))  # so that a name is the creature's, not a nickname
     for fact in facts:
         try:
@@ -56,8 +59,8 @@ def with_given(who: Combatant, facts: Facts, rules: RuleSet, refusals: list[str]
         except Refusal as refusal:
             refusals.append(str(refusal))
         else:
-            good.append(fact)
-    new, keys = with_facts(own, tuple(good), rules).creature, dict(good)
+            valid.append(fact)
+    new, keys = with_facts(own, tuple(valid), rules).creature, dict(valid)
     lines = {name: text for name, text in new.lines.items() if name not in map(_REPLACES.get, keys)}
     if "perception" in keys and "Senses" in lines:
         lines["Senses"] = _PASSIVE.sub("", lines["Senses"])
@@ -67,7 +70,7 @@ def with_given(who: Combatant, facts: Facts, rules: RuleSet, refusals: list[str]
 
 
 def printed_lines(creature: Creature, rules: RuleSet) -> dict[str, str]:
-    """The lines that can be typed, by label: those that its game usually has, and any others that it has."""
+    """Return the lines that can be typed, by label: those that its game usually has, and any others that it has."""
     header, family = dict(describe.header(creature)), rules.game.family if creature.hd is None else "bx"
     lines = {TYPE: creature.kind, ALIGNMENT: creature.alignment, ROLL: creature.hit_dice}
     lines |= {name: header.get(name, "") for name in _USUAL[family]}
@@ -76,7 +79,7 @@ def printed_lines(creature: Creature, rules: RuleSet) -> dict[str, str]:
 
 
 def another_line(typed: str, creature: Creature, rules: RuleSet) -> tuple[str, str]:
-    """ "Habitat: swamp" as a label and its text. What the label has already stays in front."""
+    """Split "Habitat: swamp" into a label and its text. Any text that the label has already stays in front."""
     name, _, text = map(tidy, typed.partition(":"))
     name, text = (name, text) if name and text else ("Note", tidy(typed))
     lines = printed_lines(creature, rules) | {LORE: creature.lore}
@@ -85,7 +88,7 @@ def another_line(typed: str, creature: Creature, rules: RuleSet) -> tuple[str, s
 
 
 def with_line(creature: Creature, name: str, typed: str, unread: list[str]) -> Creature:
-    """A line is kept as typed, and the facts that it states are read as an import reads them."""
+    """Return the creature with a line as typed, and with the facts that it states, read as an import reads them."""
     text = tidy(typed)
     if name == LORE:
         return replace(creature, lore=paragraphs(typed))
@@ -102,10 +105,10 @@ def with_line(creature: Creature, name: str, typed: str, unread: list[str]) -> C
         counts = text.replace(",", " ").split()
         return replace(creature, slots=tuple(whole("A count of spell slots", n, 0, 99) for n in counts))
     lines = {key: words for key, words in (creature.lines | {name: text}).items() if words}
-    return _with_stated(creature, replace(creature, lines=lines), name, text, unread)
+    return _with_facts_of_line(creature, replace(creature, lines=lines), name, text, unread)
 
 
-def _with_stated(old: Creature, new: Creature, name: str, text: str, unread: list[str]) -> Creature:
+def _with_facts_of_line(old: Creature, new: Creature, name: str, text: str, unread: list[str]) -> Creature:
     def noted(built: Built) -> Creature:
         unread.extend(built.unread)
         return built.creature
@@ -128,8 +131,8 @@ def _with_stated(old: Creature, new: Creature, name: str, text: str, unread: lis
     if name == "Saves":
         return replace(new, saves=noted(build_bx(StatLine(name=new.name, hd=_hit_dice(new), saves=text))).saves)
     if name in ("Attacks", "Damage"):
-        made = noted(_routine(new)).actions
-        gone = {action.name for action in (*_routine(old).creature.actions, *made)}
+        made = noted(_bx_attacks(new)).actions
+        gone = {action.name for action in (*_bx_attacks(old).creature.actions, *made)}
         return replace(new, actions=(*(action for action in new.actions if action.name not in gone), *made))
     return new
 
@@ -138,7 +141,7 @@ def _hit_dice(creature: Creature) -> str:
     return dict(describe.header(creature)).get("Hit Dice", "")
 
 
-def _routine(creature: Creature) -> Built:
+def _bx_attacks(creature: Creature) -> Built:
     attacks, damage = creature.lines.get("Attacks", ""), creature.lines.get("Damage", "")
     thac0 = None if creature.proficiency is None else flip_ac(creature.proficiency)
     return build_bx(

@@ -6,33 +6,33 @@ from msgspec.structs import replace
 
 from flatfoot.fight.command import Command, StoreRecords
 from flatfoot.fight.roster.edit_combatants import EditCombatant
-from flatfoot.fight.state import Fight, Squad
-from flatfoot.library.encounter import Encounter
+from flatfoot.fight.state import Fight
 from flatfoot.library.shelves import CREATURES, ENCOUNTERS, Library
 from flatfoot.rules.combatant import Combatant, Side
 from flatfoot.rules.creatures.creature import MAX_NAME, Creature
 from flatfoot.rules.refusal import quoted
 
 
-class OnShelf:
-    """Follows one of the GM's creatures through renaming, undo and redo."""
+class SaveToLibrary:
+    """Stores edits among the GM's own creatures, and follows the creature through renaming, undo and redo."""
 
     scope = "Among your creatures."
 
     def __init__(self, creature: Creature, *, stored: bool) -> None:
-        self._now, self._stored, self._versions = creature, stored, [creature]
+        self._current, self._stored, self._versions = creature, stored, [creature]
 
     def side(self, creature: Creature, fight: Fight) -> Side:
         return "character" if creature.character else "enemy"
 
     def objection(self, name: str, library: Library) -> str:
+        """Return why the creature cannot have this name, or ""."""
         key = " ".join(name.replace('"', "").split()).casefold()
-        taken = key in library.all(CREATURES) and not (self._stored and key == _key(self._now))
-        return f"You already have a creature called {quoted(name)}. Choose another name." * taken
+        taken = key in library.all(CREATURES) and not (self._stored and key == _key(self._current))
+        return f"You already have a creature called {quoted(name)}. Choose another name." if taken else ""
 
     def command(self, creature: Creature, library: Library) -> Command:
-        """Prepared encounters that hold the creature as it was get the change too."""
-        creature, old = replace(creature, source=""), self._now
+        """Return the step that stores the edit. Prepared encounters that hold the creature get the change too."""
+        creature, old = replace(creature, source=""), self._current
         if self.objection(creature.name, library):
             creature = with_free_name(creature, library)
         self._versions.append(creature)
@@ -40,22 +40,24 @@ class OnShelf:
         if self._stored:
             records[CREATURES.kind, _key(old)] = None
             for key, encounter in library.all(ENCOUNTERS).items():
-                if (changed := _recast(encounter, old, creature)) != encounter:
+                if (changed := encounter.with_creatures(lambda one: creature if one == old else one)) != encounter:
                     records[ENCOUNTERS.kind, key] = changed
         records[CREATURES.kind, _key(creature)] = creature
         return StoreRecords(f"{'editing' if self._stored else 'making'} {creature.name}", records)
 
     def find(self, fight: Fight, library: Library) -> Creature | None:
-        """As it is stored now, or None once it is gone."""
+        """Return the creature as it is stored now, or None once it is gone."""
         shelf = library.all(CREATURES)
-        found = shelf.get(_key(self._now)) if self._stored else None
+        found = shelf.get(_key(self._current)) if self._stored else None
         found = found or next((one for one in reversed(self._versions) if shelf.get(_key(one)) == one), None)
         if found:
-            self._now, self._stored = found, True
-        return found if self._stored else self._now
+            self._current, self._stored = found, True
+        return found if self._stored else self._current
 
 
-class InFight:
+class SaveToCombatant:
+    """Stores edits in one combatant of the open fight."""
+
     scope = "Only this combatant."
 
     def __init__(self, who: int) -> None:
@@ -75,11 +77,11 @@ class InFight:
         return who.creature if who else None
 
 
-Kept = OnShelf | InFight
+SaveTarget = SaveToLibrary | SaveToCombatant
 
 
-def own(creature: Creature, library: Library) -> Creature | None:
-    """The GM's creature that this is. A bundled one of the same name is not it."""
+def stored_version(creature: Creature, library: Library) -> Creature | None:
+    """Return the GM's stored version of this creature, or None. A bundled one of the same name has none."""
     stored = library.all(CREATURES).get(_key(creature))
     return stored if stored and stored.source == creature.source else None
 
@@ -103,11 +105,3 @@ def with_free_name(creature: Creature, library: Library) -> Creature:
 
 def _key(creature: Creature) -> str:
     return creature.name.casefold()
-
-
-def _recast(encounter: Encounter, old: Creature, new: Creature) -> Encounter:
-    def recast(squads: tuple[Squad, ...]) -> tuple[Squad, ...]:
-        return tuple(replace(squad, creature=new) if squad.creature == old else squad for squad in squads)
-
-    waves = tuple(replace(wave, squads=recast(wave.squads)) for wave in encounter.waves)
-    return replace(encounter, squads=recast(encounter.squads), waves=waves)

@@ -1,0 +1,1 @@
+"""Backups of campaigns: taking and finding them, their folders, their rotation, and the thread that makes them."""

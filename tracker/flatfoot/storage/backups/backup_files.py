@@ -1,17 +1,16 @@
-"""A campaign's rotating backups. They are kept in Flatfoot's own folder, so that they outlive the campaign's."""
+"""Takes and finds a campaign's backups. They are kept in Flatfoot's own folder, so that they outlive the campaign's."""
 
 import re
 import sqlite3
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import closing, nullcontext, suppress
-from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from msgspec import Struct
-
+from flatfoot.storage.backups.backup import Backup, time_of
 from flatfoot.storage.backups.folders import Label, format_1_folder, labels, own_folder, read_label, write_label
+from flatfoot.storage.backups.rotation import surplus
 from flatfoot.storage.checked_copy import DRAFT, Pause, check, copy, draft, publish
 from flatfoot.storage.errors import StorageError, explained
 from flatfoot.storage.paths import SUFFIX
@@ -20,37 +19,12 @@ from flatfoot.storage.schema import connect
 
 Occasion = Literal["", "before a restore", "before an upgrade"]
 
-LATEST, DAYS, MONTHS = 8, 8, 6  # how many are kept: the newest, then the last of each day and month of play
 _ABANDONED = 3600  # seconds after which a draft belongs to no running process
 _NAME = re.compile(rf".* r(\d{{1,19}})(?: (before a restore|before an upgrade))?{re.escape(SUFFIX)}")
 
 
-class Backup(Struct, frozen=True):
-    path: Path
-    revision: int
-    occasion: str = ""  # one that has an occasion is never deleted
-
-    @property
-    def when(self) -> datetime:
-        """The time of the last change that it holds."""
-        return time_of(self.revision)
-
-    @property
-    def title(self) -> str:
-        return date_and_time(self.revision)
-
-
-def time_of(revision: int) -> datetime:
-    return datetime.fromtimestamp(revision / 1e9)
-
-
-def date_and_time(revision: int) -> str:
-    when = time_of(revision)
-    return f"{when:%a} {when.day} {when:%b %Y, %H:%M}"
-
-
 def head_of(campaign: Path) -> Head | None:
-    """Return where a file stands, or None if it cannot be read."""
+    """Return a campaign file's identity and revision, or None if it cannot be read."""
     with suppress(StorageError), explained("read", campaign), closing(connect(campaign)) as db:
         return read_head(db)
     return None
@@ -89,6 +63,7 @@ def has_moved(label: Label) -> bool:
 
 
 def first_good(backups: Iterable[Backup]) -> Backup | None:
+    """Return the first of these backups that passes its check."""
     for backup in backups:
         with suppress(StorageError), explained("read", backup.path), closing(connect(backup.path)) as db:
             check(db)
@@ -123,7 +98,7 @@ def take(
             publish(path, backup.path)
         if not occasion:
             write_label(folder, campaign, identity, backup.path.name, time.time_ns())
-            _rotate(backup)
+            _delete_old_files(backup)
         elif not read_label(folder):
             write_label(folder, campaign, identity, "", 0)
     return backup
@@ -137,18 +112,8 @@ def is_latest(campaign: Path, head: Head) -> bool:
     return False
 
 
-def surplus(backups: Sequence[Backup]) -> list[Backup]:
-    """Return those of these backups, given newest first, that rotation drops."""
-    rotating = [backup for backup in backups if not backup.occasion]
-    kept = set(rotating[:LATEST])
-    for period, count in (("%Y-%m-%d", DAYS), ("%Y-%m", MONTHS)):
-        last = {backup.when.strftime(period): backup for backup in reversed(rotating)}
-        kept.update(list(last.values())[-count:])
-    return [backup for backup in rotating if backup not in kept]
-
-
-def _rotate(made: Backup) -> None:
-    """Delete what is surplus. The backup of a restored or older file displaces none."""
+def _delete_old_files(made: Backup) -> None:
+    """Delete abandoned drafts, and the backups that rotation drops. That of a restored or older file displaces none."""
     folder = made.path.parent
     with suppress(OSError):
         backups = backups_in(folder)

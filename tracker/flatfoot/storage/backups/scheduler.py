@@ -5,15 +5,16 @@ from pathlib import Path
 from threading import Event
 
 from flatfoot.storage.backups import backup_files
+from flatfoot.storage.backups.backup import Backup
 from flatfoot.storage.errors import StorageError
 
-_REST = 0.002  # seconds between pieces, in which the window has the file and the interpreter to itself
+_PAUSE = 0.002  # seconds between pieces, in which the window has the file and the interpreter to itself
 
 
 class BackupScheduler:
     def __init__(self) -> None:
         self._worker, self._stopping = ThreadPoolExecutor(1, "backup"), Event()
-        self._jobs: dict[Path, Future[backup_files.Backup]] = {}
+        self._jobs: dict[Path, Future[Backup]] = {}
 
     @property
     def busy(self) -> bool:
@@ -24,7 +25,7 @@ class BackupScheduler:
             self._jobs[campaign] = self._worker.submit(backup_files.take, campaign, self._pause)
 
     def finished(self) -> dict[Path, StorageError | None]:
-        """What has ended since the last call, with what went wrong."""
+        """Return the campaigns whose backups have ended since the last call, each with its error or None."""
         ended: dict[Path, StorageError | None] = {}
         for path in [path for path, job in self._jobs.items() if job.done()]:
             try:
@@ -35,7 +36,7 @@ class BackupScheduler:
         return ended
 
     def stop(self) -> None:
-        """Gives up what is under way, and returns once no file is held."""
+        """Cancel the backups under way, and return once no file is held."""
         self._stopping.set()
         wait(self._jobs.values())
         self._jobs.clear()
@@ -46,5 +47,5 @@ class BackupScheduler:
         self._worker.shutdown()
 
     def _pause(self) -> None:
-        if self._stopping.wait(_REST):
+        if self._stopping.wait(_PAUSE):
             raise CancelledError

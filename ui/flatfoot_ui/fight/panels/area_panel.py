@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from flatfoot.bestiary import catalog
 from flatfoot.commands.damage_syntax import hits
-from flatfoot.commands.effect_search import numbered, saves_for, spelled_out
+from flatfoot.commands.effect_search import parse_typed_save, saves_for, split_trailing_number
 from flatfoot.fight.combat.saving_throws import SavingThrow
 from flatfoot.fight.combat.spell_effects import usual_duration
 from flatfoot.fight.command import Command
@@ -129,8 +129,8 @@ class AreaPanel(SelectionPanel):
 
     def _look(self) -> None:
         text, game = self.search.text(), self.session.rules.game
-        by, spelled = self.session.fight.combatants.get(self.by.who or 0), spelled_out(text, game)
-        self._offered = saves_for(numbered(text)[0], by, game)
+        by, spelled = self.session.fight.combatants.get(self.by.who or 0), parse_typed_save(text, game)
+        self._offered = saves_for(split_trailing_number(text)[0], by, game)
         self.found.show_picks((self._pick(action, by) for action in self._offered), 0 if text.strip() else -1)
         self.found.setVisible(bool(self._offered) or game.has_spell_list)
         if spelled and not (self._offered and self._offered[0].name.lower().startswith(text.lower())):
@@ -148,7 +148,7 @@ class AreaPanel(SelectionPanel):
 
     def _fill(self) -> None:
         if self.action and (save := self.action.save):
-            dc = numbered(self.search.text())[1]
+            dc = split_trailing_number(self.search.text())[1]
             self._show_save(replace(save, dc=dc or save.dc), save.damage)
             self.lasting.show_duration(usual_duration(self.action, self.session.rules.game))
         elif self.search.text().strip():  # what an earlier match filled in must not pass for this one

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
-from flatfoot.commands.effect_search import effects_for, numbered, traits_of, with_traits
+from flatfoot.commands.effect_search import effect_field_texts, effects_for, split_trailing_number, with_effect_fields
 from flatfoot.fight.command import Command, StoreRecords, Together
 from flatfoot.fight.effects.apply_effects import LAST_EXHAUSTION, ApplyEffect, ClearEffect
 from flatfoot.fight.effects.concentration import Concentrate
@@ -128,7 +128,7 @@ class EffectsPanel(SelectionPanel):
         if effect.label == EXHAUSTION:
             effect = replace(effect, level=self.level.currentIndex())
         elif not effect.condition:
-            effect = with_traits(effect, {key: edit.text().strip() for key, edit in self.traits.items()})
+            effect = with_effect_fields(effect, {key: edit.text().strip() for key, edit in self.traits.items()})
         known = effect.condition or (effect == made.effect and self._key in known_effects(self.session.library))
         effect = replace(effect, save=self.save.save(), holder=self.holder.who)
         return ApplyEffect(
@@ -145,7 +145,7 @@ class EffectsPanel(SelectionPanel):
         return tuple(who.id for who in self.picked)
 
     def _look(self) -> None:
-        words, library = numbered(self.search.text())[0], self.session.library
+        words, library = split_trailing_number(self.search.text())[0], self.session.library
         self._offered = effects_for(words, self.session.rules.game, library)
         known, picks = known_effects(library), []
         for effect in (made.effect for made in self._offered):
@@ -164,7 +164,7 @@ class EffectsPanel(SelectionPanel):
 
     def _show_usual(self) -> None:
         usual = self._usual()
-        number = numbered(self.search.text())[1]
+        number = split_trailing_number(self.search.text())[1]
         levels = usual.effect.label == EXHAUSTION
         self.level.setCurrentIndex(min(number or 0, LAST_EXHAUSTION) if levels else 0)
         if number and not levels:
@@ -175,7 +175,7 @@ class EffectsPanel(SelectionPanel):
         if usual.effect.save or "save" in self._chosen:
             self.save.show_save(usual.effect.save)
             self._chosen = self._chosen | {"save"} if usual.effect.save else self._chosen - {"save"}
-        for key, text in traits_of(usual.effect).items():
+        for key, text in effect_field_texts(usual.effect).items():
             self.traits[key].setText(text)
         self.complain("")
         self._fit()

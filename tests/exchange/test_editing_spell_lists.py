@@ -10,7 +10,7 @@ from flatfoot.rules.ruleset import RuleSet
 def test_a_sentence_after_the_last_spell_changes_no_spell(added):
     mage = catalog.load(catalog.find("mage", "srd51"))
     at, entry = next(pair for pair in enumerate(edit_entries.in_order(mage)) if pair[1].name == "Spellcasting")
-    edited = edit_entries.rewritten(
+    edited = edit_entries.with_entry_rewritten(
         mage, at, Passage(entry.name, describe.entry_text(entry) + added, entry.kind), RuleSet()
     )
     spells = [[action for action in one.actions if action.kind == "spell"] for one in (mage, edited)]

@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from flatfoot.rules.editions import BASIC, flip_ac
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.rule_options import (
     ATTRIBUTES,
@@ -83,8 +82,3 @@ def test_a_file_is_read_as_people_type_and_save_it():
 def test_a_bad_file_names_its_fault(text, message):
     with pytest.raises(Refusal, match=message):
         from_toml(text)
-
-
-def test_bx_modifiers_and_descending_numbers():
-    assert [BASIC.modifier(score) for score in range(3, 19)] == [-3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3]
-    assert (BASIC.ascending(9), BASIC.ascending(-1), BASIC.ascending(10), flip_ac(17)) == (10, 20, 10, 2)

@@ -10,7 +10,8 @@ from flatfoot.bestiary.upgrading import upgraded, upgraded_within
 from flatfoot.commands.effect_search import saves_for
 from flatfoot.exchange.editing.edit_entries import with_spell
 from flatfoot.exchange.export_creatures import to_json
-from flatfoot.exchange.import_files import plan, read_text
+from flatfoot.exchange.import_files import read_text
+from flatfoot.exchange.import_plan import plan
 from flatfoot.rules.armor.defenses import defense_text, defenses
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature
