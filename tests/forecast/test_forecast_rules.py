@@ -220,5 +220,5 @@ def test_refusals(script, fights, message):
 def test_the_outcome_cache_changes_no_figure(rules):
     table, cache = Table("rules scaling; new Fighter pc class=fighter level=5; add 2 orc"), OutcomeCache()
     for edit in ("add goblin", f"rules {rules}", "set Fighter armor=plate", "degrade Fighter", "add mage"):
-        *_, recalled = forecasts(table.play(edit).fight, Assumptions(), 200, 1, cache=cache)
+        *_, recalled = forecasts(table.play(edit).fight, Assumptions(), 200, 1, outcome_cache=cache)
         assert recalled == forecast(table.fight, Assumptions(), 200, 1)
