@@ -70,7 +70,7 @@ def test_surprise_favors_the_other_side(open_window):
 
 def test_a_rest_leaves_the_enemies_as_they_are(open_window):
     gm = open_window(f"{SKIRMISH}; hp g1 2")
-    assert ForecastJob(gm.fight, rested=True).staged().combatants[gm.who("g1").id].lost == 5
+    assert ForecastJob(gm.fight, rested=True).prepared_fight().combatants[gm.who("g1").id].lost == 5
 
 
 @pytest.mark.parametrize(
