@@ -1,4 +1,4 @@
-"""What the builders share: a printed value made regular, and the report of those that could not be read."""
+"""What the 5e and B/X builders share: their result, an entry's text, and the report of values that were not read."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -7,7 +7,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from flatfoot.bestiary.text.prose import tidy
-from flatfoot.bestiary.text.resistance_lines import Listed, read_resistances
+from flatfoot.bestiary.text.resistance_lines import ResistanceLine, read_resistances
 from flatfoot.rules.creatures.action import Kind
 from flatfoot.rules.creatures.creature import MAX_NAME, Creature
 from flatfoot.rules.refusal import Refusal, quoted
@@ -16,7 +16,7 @@ T = TypeVar("T")
 Value = str | int | float | None
 
 _BLANK = ("", "-", "–", "—", "--", "⏤", "n/a")
-_NOTHING_LISTED = Listed((), (), ())
+_NOTHING_LISTED = ResistanceLine((), (), ())
 
 
 class FieldReader:
@@ -27,10 +27,12 @@ class FieldReader:
         self.unread: list[str] = []
 
     def show(self, label: str, value: Value) -> None:
+        """Keep the value as a header line, if it is stated."""
         if text := stated(value):
             self.lines[label] = text
 
     def read(self, label: str, value: Value, reader: Callable[[str], T]) -> T | None:
+        """Return what `reader` makes of the value. If it refuses, keep the text, note why and return None."""
         if value is None or not (text := stated(value)):
             return None
         try:
@@ -40,7 +42,8 @@ class FieldReader:
             self.unread.append(f"{label} {quoted(text)} was not read: {str(refusal).rstrip('.')}.")
             return None
 
-    def listed(self, label: str, value: str) -> Listed:
+    def listed(self, label: str, value: str) -> ResistanceLine:
+        """Read a line of resistances, immunities or vulnerabilities."""
         if not value:
             return _NOTHING_LISTED
         self.show(label, value)
@@ -51,6 +54,7 @@ class FieldReader:
 
 @lru_cache(maxsize=1024, typed=True)
 def stated(value: Value) -> str:
+    """Return the value as tidy text, or "" if it is blank or a dash."""
     text = "" if value is None or value == "" else tidy(str(value))
     return "" if text.lower() in _BLANK else text
 
@@ -59,7 +63,7 @@ UNNAMED = "Unnamed creature"
 NO_AC = "No Armor Class was found."
 
 
-class Built(Struct, frozen=True):
+class BuiltCreature(Struct, frozen=True):
     creature: Creature
     unread: tuple[str, ...] = ()  # one sentence for each thing that was not understood; its text stays in the creature
 

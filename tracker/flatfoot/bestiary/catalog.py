@@ -39,7 +39,7 @@ _SUGGESTIONS = 3
 
 @cache
 def entries(source: str | None = None) -> Sequence[CatalogEntry]:
-    """One source's creatures by name, or every source's."""
+    """Return one source's creatures in order of name, or every source's."""
     if source is None:
         return tuple(entry for key in SOURCES for entry in entries(key))
     return compiled_files.index(_known(source))
@@ -53,7 +53,7 @@ def load(entry: CatalogEntry) -> Creature:
 
 
 def find(words: str, prefer: str, own: Sequence[CatalogEntry] = ()) -> CatalogEntry:
-    """The one creature that a typed name means: the GM's own, else the preferred source's, else another's."""
+    """Return the one creature that a typed name means: the GM's own, else the preferred source's, else another's."""
     if found := entry_named(words, [own, *map(entries, sorted(SOURCES, key=lambda key: key != prefer))], loose=2):
         return found
     near = search(words, (*own, *entries()), prefer) if folded(words) else []
@@ -63,12 +63,12 @@ def find(words: str, prefer: str, own: Sequence[CatalogEntry] = ()) -> CatalogEn
 
 
 def spellbook(source: str) -> Spellbook:
-    """Basic Fantasy and the GM's own creatures have no spells of their own, so they get those of SRD 5.1."""
+    """Return the source's spells. Basic Fantasy and the GM's own creatures have none, and get those of SRD 5.1."""
     return compiled_files.spells(_rules_of(source))
 
 
 def spell(name: str, source: str) -> Spell | None:
-    """The source's spell, or else the other edition's."""
+    """Return the source's spell of that name, or else the other edition's."""
     books = (spellbook(key) for key in (source, *SOURCES))
     return next((book[folded(name)] for book in books if folded(name) in book), None)
 
@@ -78,7 +78,10 @@ def spell_names(source: str) -> list[str]:
 
 
 def spell_action(name: str, source: str, *, bonus: int | None, dc: int | None, level: int, slot: int = 0) -> Action:
-    """`level` is the caster's, which a cantrip grows with. `slot` casts the spell above its own level."""
+    """Return the action of casting the spell.
+
+    `level` is the caster's, which a cantrip grows with. `slot` casts the spell above its own level.
+    """
     if not (known := spell(name, source)):
         raise unknown("spell", name, spell_names(source))
     modifier = 0 if bonus is None else bonus - Creature(name, level=level).proficiency_bonus
@@ -86,12 +89,15 @@ def spell_action(name: str, source: str, *, bonus: int | None, dc: int | None, l
 
 
 def condition_text(name: str, source: str) -> str:
-    """Empty for a condition that the SRD does not have."""
+    """Return the rules of a condition, or "" for one that the SRD does not have."""
     return compiled_files.conditions(_rules_of(source)).get(name.lower(), "")
 
 
 def printed(creature: Creature) -> dict[str, object]:
-    """What `--json` shows of a creature. An imported Basic Fantasy AC is the file's, 1 more than it plays with."""
+    """Return what `--json` shows of a creature.
+
+    An imported Basic Fantasy AC is the file's, 1 more than it plays with.
+    """
     attacks = [
         {"name": action.name, "bonus": attack.bonus, "damage": [str(part) for part in parse_damage(attack.damage)]}
         for action in creature.attacks

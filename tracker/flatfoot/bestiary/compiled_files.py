@@ -41,7 +41,7 @@ def index(source: str) -> tuple[CatalogEntry, ...]:
 
 @cache
 def creatures(source: str) -> dict[str, msgspec.Raw]:
-    """Each is decoded only when it is asked for."""
+    """Return each creature's JSON by name, to be decoded only when it is asked for."""
     return _read(source, "creatures", dict[str, msgspec.Raw])
 
 

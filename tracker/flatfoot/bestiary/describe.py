@@ -20,7 +20,10 @@ _MARKS = {"magic": "magical", "silvered": "silvered", "adamantine": "adamantine"
 
 
 def subtitle(creature: Creature) -> str:
-    """ "Small humanoid, neutral evil". Medium is the default, so it is said only beside a type."""
+    """Return a line such as "Small humanoid, neutral evil".
+
+    Medium is the default, so it is said only beside a type.
+    """
     size = creature.size if creature.kind or creature.size != "medium" else ""
     level = "" if creature.level is None else f"level {creature.level}"
     parts = (_joined((size, creature.kind), " "), _joined((level, creature.class_name), " "), creature.alignment)
@@ -29,7 +32,7 @@ def subtitle(creature: Creature) -> str:
 
 
 def header(creature: Creature) -> list[tuple[str, str]]:
-    """The book's numbers, in a book's order. A line that was printed wins over one worded from the facts."""
+    """Return the header's labels and values in a book's order. A printed line wins over one worded from the facts."""
     worded = {
         "Armor Class": _armor_class(creature),
         "Initiative": _signed(creature.initiative),
@@ -68,11 +71,11 @@ def sections(creature: Creature) -> list[tuple[str, list[Action]]]:
 
 
 def entry_heading(action: Action) -> str:
-    return action.name + f" ({action.note})" * bool(action.note)
+    return _with_note(action.name, action.note)
 
 
 def entry_text(action: Action) -> str:
-    """Its own text, or the numbers that were typed in for it."""
+    """Return the entry's own text, or else word the numbers that were typed in for it."""
     if action.text:
         return action.text
     parts = (
@@ -92,20 +95,24 @@ def _joined(parts: Iterable[str | None], joint: str = ", ") -> str:
     return joint.join(filter(None, parts))
 
 
+def _with_note(text: str, note: str) -> str:
+    return f"{text} ({note})" if note else text
+
+
 def _signed(number: int | None) -> str:
     return "" if number is None else f"{number:+}"
 
 
 def _armor_class(creature: Creature) -> str:
     armor = creature.armor not in (None, "none") and f"{creature.armor} {_signed(creature.armor_magic or None)}"
-    worn = _joined((armor.strip() if armor else "", "shield" * bool(creature.shield)))
-    return worn if creature.ac is None else str(creature.ac) + f" ({worn})" * bool(worn)
+    worn = _joined((armor.strip() if armor else "", "shield" if creature.shield else ""))
+    return worn if creature.ac is None else _with_note(str(creature.ac), worn)
 
 
 def _hit_points(creature: Creature) -> str:
     if creature.hp is None:
         return creature.hit_dice
-    return str(creature.hp) + f" ({creature.hit_dice})" * bool(creature.hit_dice)
+    return _with_note(str(creature.hp), creature.hit_dice)
 
 
 def _saves(creature: Creature) -> str:
@@ -113,7 +120,7 @@ def _saves(creature: Creature) -> str:
 
 
 def _conditions(creature: Creature) -> list[str]:
-    """The 2024 layout has listed them under Immunities already."""
+    """Return the condition immunities, except those that the 2024 layout has listed under Immunities."""
     return [name for name in creature.immune_conditions if name not in creature.lines.get("Immunities", "").lower()]
 
 
@@ -138,16 +145,18 @@ def attack_text(attack: AttackStats) -> str:
     reach = "Ranged" if "ranged" in attack.forms else "Melee"
     means = "Spell" if "spell" in attack.forms else "Weapon"
     marks = _joined(_MARKS.get(form) for form in attack.forms)
-    opening = f"{reach} {means} Attack: {attack.bonus:+} to hit" + f" ({marks})" * bool(marks) + "."
+    opening = _with_note(f"{reach} {means} Attack: {attack.bonus:+} to hit", marks) + "."
     return _joined((opening, attack.damage and f"Hit: {attack.damage} damage.", *map(_rider, attack.riders)), " ")
 
 
 def _rider(rider: Rider) -> str:
     effects = _joined((rider.damage and f"{rider.damage} damage", *rider.conditions), " and ")
-    return _joined((rider.label + f": {effects}" * bool(effects) + ".", _save(rider.save) if rider.save else ""), " ")
+    sentence = f"{rider.label}: {effects}." if effects else f"{rider.label}."
+    return _joined((sentence, _save(rider.save) if rider.save else ""), " ")
 
 
 def _save(save: Save) -> str:
     demand = f"Save against {save.ability}" if save.dc is None else f"DC {save.dc} {save.ability.title()} saving throw"
     failure = _joined((save.damage and f"{save.damage} damage", *save.conditions), " and ")
-    return demand + f": {failure} on a failed save" * bool(failure) + ", or half as much damage" * save.half + "."
+    text = f"{demand}: {failure} on a failed save" if failure else demand
+    return f"{text}, or half as much damage." if save.half else f"{text}."

@@ -14,8 +14,8 @@ _ORDINARY = ("normal", "common")
 _EXACT, _WHOLE_WORDS, _WORD_STARTS, _INSIDE, _TYPO = range(5)
 
 
-def plain(name: str) -> str:
-    """Folded, and without accents."""
+def search_form(name: str) -> str:
+    """Return the name folded and without accents."""
     if name.isascii() and name.replace(" ", "").isalnum():  # most names, and an index folds thousands
         return " ".join(name.lower().split())
     if not name.isascii():
@@ -24,29 +24,31 @@ def plain(name: str) -> str:
 
 
 def synonyms(name: str) -> list[str]:
-    """Other ways to say an indexed name: "black bear" for "Bear, Black", "svirfneblin" for what its bracket holds."""
+    """Return other ways to say a name: "black bear" for "Bear, Black", "svirfneblin" for what its bracket holds."""
     if "," not in name and "(" not in name and "/" not in name:
         return []
     bare = re.sub(r"\([^()]*\)", "", name)
-    parts = [plain(part) for part in bare.split(",")]
+    parts = [search_form(part) for part in bare.split(",")]
     special = [part for part in parts[1:] if part not in _ORDINARY]
-    names = [" ".join([*reversed(special), parts[0]]), " ".join([*special, parts[0]]), plain(bare)]
+    names = [" ".join([*reversed(special), parts[0]]), " ".join([*special, parts[0]]), search_form(bare)]
     names += [f"{choice} {parts[0]}" for part in special if " or " in part for choice in part.split(" or ")]
-    return names + [plain(other) for other in (*re.findall(r"\(([^()]*)\)", name), *bare.split("/"))]
+    return names + [search_form(other) for other in (*re.findall(r"\(([^()]*)\)", name), *bare.split("/"))]
 
 
-def readings(words: str) -> list[str]:
-    """The typed name, then each way in which its words could be plurals."""
-    return [" ".join(forms) for forms in islice(product(*map(singulars, plain(words).split()[:_MOST_WORDS])), 200)]
+def singular_forms(words: str) -> list[str]:
+    """Return the typed name, then each singular that its words could be the plural of."""
+    return [
+        " ".join(forms) for forms in islice(product(*map(singulars, search_form(words).split()[:_MOST_WORDS])), 200)
+    ]
 
 
-def entry_named(words: str, shelves: Sequence[Sequence[CatalogEntry]], loose: int) -> CatalogEntry | None:
-    """The first shelf's entry that has this name, or its only one for which it is another name.
+def entry_named(words: str, lists: Sequence[Sequence[CatalogEntry]], loose: int) -> CatalogEntry | None:
+    """Return the first list's entry that has this name, or its only one for which it is another name.
 
-    Past the first `loose` shelves, another name counts only if no name on those holds the words: "red dragon" is a
-    choice among a 5e game's own dragons, and not Basic Fantasy's "Dragon, Mountain (Red Dragon)".
+    Past the first `loose` lists, another name counts only if no name in those holds the words: "red dragon" is a choice
+    among a 5e game's own dragons, and not Basic Fantasy's "Dragon, Mountain (Red Dragon)".
     """
-    indexes, typed = [_index_of(shelf) for shelf in shelves], readings(words)
+    indexes, typed = [_index_of(listed) for listed in lists], singular_forms(words)
     for n, index in enumerate(indexes):
         if exact := next((index.exact[reading] for reading in typed if reading in index.exact), None):
             return index.entries[exact[0]]
@@ -62,10 +64,10 @@ def entry_named(words: str, shelves: Sequence[Sequence[CatalogEntry]], loose: in
 
 
 def search(words: str, among: Sequence[CatalogEntry], prefer: str = "") -> list[CatalogEntry]:
-    """Best first. The GM's own entries win ties, then those of the preferred source."""
+    """Return the entries that match, best first. The GM's own win ties, then those of the preferred source."""
     index = _index_of(among)
     standing, by_name = index.order(prefer)
-    if not (start := plain(words)):
+    if not (start := search_form(words)):
         return [index.entries[n] for n in by_name]
     ranks, names = index.ranks(words), index.names
     found = [n for n in by_name if n in ranks]
@@ -73,10 +75,10 @@ def search(words: str, among: Sequence[CatalogEntry], prefer: str = "") -> list[
     return [index.entries[n] for n in found]
 
 
-class _Index:
+class _NameIndex:
     def __init__(self, entries: tuple[CatalogEntry, ...]) -> None:
         self.entries = entries
-        self.names = [plain(entry.name) for entry in entries]
+        self.names = [search_form(entry.name) for entry in entries]
         self.exact: dict[str, list[int]] = {}
         self.synonyms: dict[str, list[int]] = {}
         self.tails: dict[str, list[int]] = {}
@@ -86,26 +88,26 @@ class _Index:
             for other in set(synonyms(entries[n].name)):
                 self.synonyms.setdefault(other, []).append(n)
             if "," in entries[n].name:
-                self.tails.setdefault(plain(entries[n].name.partition(",")[2]), []).append(n)
+                self.tails.setdefault(search_form(entries[n].name.partition(",")[2]), []).append(n)
             for word in name.split():
                 self.words.setdefault(word, []).append(n)
         self.order = lru_cache(maxsize=4)(self._order)
 
     def _order(self, prefer: str) -> tuple[list[int], list[int]]:
-        """Each entry's standing in a tie, and the entries by name."""
+        """Return each entry's standing in a tie, and the entries' numbers in order of name."""
         standing = [0 if not entry.source else 1 if entry.source == prefer else 2 for entry in self.entries]
         return standing, sorted(range(len(standing)), key=lambda n: (self.names[n], standing[n]))
 
     def holds(self, words: str) -> bool:
-        return any(f" {reading} " in f" {name} " for reading in readings(words) for name in self.names)
+        return any(f" {reading} " in f" {name} " for reading in singular_forms(words) for name in self.names)
 
     def ranks(self, words: str) -> dict[int, int]:
-        """Every typed word must match a word of the name; the worst match gives the rank."""
-        first, *others = plain(words).split()[:_MOST_WORDS]
+        """Return the rank of each matching entry. Every typed word must match, and the worst match gives the rank."""
+        first, *others = search_form(words).split()[:_MOST_WORDS]
         ranks = self._matches(first)
         for word in others:
             ranks = {n: max(rank, ranks[n]) for n, rank in self._matches(word).items() if n in ranks}
-        for reading in readings(words):
+        for reading in singular_forms(words):
             ranks |= {n: _WHOLE_WORDS for n in self.synonyms.get(reading, ()) if ranks.get(n) != _EXACT}
             ranks |= dict.fromkeys(self.exact.get(reading, ()), _EXACT)
         return ranks
@@ -122,7 +124,7 @@ class _Index:
         return {n: rank for word, rank in worst_first for n in self.words[word]}
 
     def _typos(self, typed: str) -> dict[str, int]:
-        """A word may be mistyped, and also unfinished or plural."""
+        """Return the rank of each word that the typed one may be a typo of. It may also be unfinished or plural."""
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
@@ -136,12 +138,15 @@ class _Index:
         return ranks
 
 
-_recent: list[_Index] = []
+_recent: list[_NameIndex] = []
 
 
-def _index_of(among: Sequence[CatalogEntry]) -> _Index:
-    """Comparing tuples of the same objects is far cheaper than hashing them, so the last few are kept in a list."""
+def _index_of(among: Sequence[CatalogEntry]) -> _NameIndex:
+    """Return the index of these entries.
+
+    Comparing tuples of the same objects is far cheaper than hashing them, so the last few are kept in a list.
+    """
     entries = tuple(among)
-    index = next((known for known in _recent if known.entries == entries), None) or _Index(entries)
+    index = next((known for known in _recent if known.entries == entries), None) or _NameIndex(entries)
     _recent[:] = [index, *(known for known in _recent if known is not index)][:8]
     return index

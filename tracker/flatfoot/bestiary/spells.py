@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from flatfoot.bestiary.text.prose import NUMBERS, sentences
-from flatfoot.bestiary.text.rules_text import DICE, find_save, imposed, plain_damage, read_save
+from flatfoot.bestiary.text.rules_text import DICE, find_save, imposed_conditions, plain_damage, read_save
 from flatfoot.rules.creatures.action import Action, AttackStats, Form, Rider
 from flatfoot.rules.damage import damage_text, parse_damage
 from flatfoot.rules.dice import Dice, parse_dice
@@ -43,7 +43,10 @@ Spellbook = Mapping[str, Spell]  # by folded name
 
 
 def cast(spell: Spell, *, bonus: int | None, dc: int | None, level: int, slot: int = 0, modifier: int = 0) -> Action:
-    """`level` is the caster's, which a cantrip grows with. `slot` casts it above its own level."""
+    """Return the action of casting the spell.
+
+    `level` is the caster's, which a cantrip grows with. `slot` casts it above its own level.
+    """
     return _cast(spell, bonus, dc, level, max(slot, spell.level), modifier)
 
 
@@ -52,35 +55,40 @@ def _cast(spell: Spell, bonus: int | None, dc: int | None, level: int, slot: int
     concentration = "concentration" in spell.lines.get("Duration", "").lower()
     action = Action(spell.name, "spell", slot=slot, concentration=concentration)
     effect = _MODIFIER.sub(rf"\2{modifier:+} \1 damage", _SCALING.split(spell.text)[0])
-    more = _growth(spell, level, slot)
+    more = _extra_dice(spell, level, slot)
     if darts := _DARTS.search(effect):
         (dart,) = parse_damage(plain_damage(effect))
         count = NUMBERS[darts[1]] + slot - spell.level
         dice = Dice(tuple(replace(g, count=g.count * count) for g in dart.dice.groups), dart.dice.modifier * count)
         return replace(action, damage=damage_text((replace(dart, dice=dice),)))
-    if aimed := _ATTACK.search(effect):
-        if bonus is None or not _is_plain(spell, effect, aimed):
+    if attack_words := _ATTACK.search(effect):
+        if bonus is None or not _rolls_at_once(spell, effect, attack_words):
             return action
-        attack = _attack(spell, aimed[1].lower(), effect[aimed.end() :], bonus, dc, more)
-        return replace(action, attack=attack, note=_how_many(spell, level, slot))
+        attack = _attack(spell, attack_words[1].lower(), effect[attack_words.end() :], bonus, dc, more)
+        return replace(action, attack=attack, note=_rays_note(spell, level, slot))
     if at_once := _AT_ONCE.search(effect):
-        return replace(action, damage=_grown(plain_damage(at_once[1]), more))
+        return replace(action, damage=_with_extra_dice(plain_damage(at_once[1]), more))
     asked = find_save(effect, needs_dc=False)
-    if dc is not None and asked and _is_plain(spell, effect, asked) and (save := read_save(effect, needs_dc=False)):
-        return replace(action, save=replace(save, dc=dc, damage=_grown(save.damage, more)))
+    if (
+        dc is not None
+        and asked
+        and _rolls_at_once(spell, effect, asked)
+        and (save := read_save(effect, needs_dc=False))
+    ):
+        return replace(action, save=replace(save, dc=dc, damage=_with_extra_dice(save.damage, more)))
     return action
 
 
-def _is_plain(spell: Spell, effect: str, roll: re.Match[str]) -> bool:
-    """It is cast in a turn, and asks for its roll at once rather than among a list of options."""
+def _rolls_at_once(spell: Spell, effect: str, roll: re.Match[str]) -> bool:
+    """Return whether the spell is cast in a turn, and asks for its roll at once rather than among options."""
     quick = "action" in spell.lines.get("Casting Time", "").lower()
     optional = re.search(r"following (?:effects|functions)|ways:|in either of", effect[: roll.start()])
     random = re.search(r"roll (?:a |1)d8|accumulated damage|base damage", effect)
     return quick and effect.count("\n", 0, roll.start()) <= 2 and not (optional or random or _INCIDENTAL.search(effect))
 
 
-def _how_many(spell: Spell, level: int, slot: int) -> str:
-    """Each ray or beam is an attack of its own."""
+def _rays_note(spell: Spell, level: int, slot: int) -> str:
+    """Return a note such as "3 rays" for a spell whose rays or beams are each an attack."""
     if (rays := _RAYS.search(spell.text)) and rays[1] in NUMBERS:
         return f"{NUMBERS[rays[1]] + slot - spell.level} rays"
     beams = 1 + sum(level >= start for start in _CANTRIP_TIERS)
@@ -91,7 +99,7 @@ def _attack(spell: Spell, reach: str, rest: str, bonus: int, dc: int | None, mor
     hit = next((line for line in sentences(rest)[:3] if re.search(r"\bhits?\b", line, re.IGNORECASE)), "")
     asked = find_save(hit, needs_dc=False)
     save = read_save(rest, needs_dc=False) if asked else None
-    conditions = () if asked else imposed(hit)
+    conditions = () if asked else imposed_conditions(hit)
     riders = [Rider(" and ".join(conditions).capitalize(), conditions=conditions)] if conditions else []
     riders += [Rider(f"{save.ability.title()} save", save=replace(save, dc=dc))] if save and dc is not None else []
     marks: dict[Form, bool] = {
@@ -99,19 +107,19 @@ def _attack(spell: Spell, reach: str, rest: str, bonus: int, dc: int | None, mor
         "spell": True,
         "touch": spell.lines.get("Range") == "Touch" or spell.name.lower() in _TOUCH_AT_RANGE,
     }
-    damage = _grown(plain_damage(hit[: asked.start()] if asked else hit), more)
+    damage = _with_extra_dice(plain_damage(hit[: asked.start()] if asked else hit), more)
     return AttackStats(bonus, damage, tuple(form for form, marked in marks.items() if marked), tuple(riders))
 
 
-def _growth(spell: Spell, level: int, slot: int) -> list[Dice]:
+def _extra_dice(spell: Spell, level: int, slot: int) -> list[Dice]:
     if tier := _PER_TIER.search(spell.text):
         return [parse_dice(tier[1])] * sum(level >= start for start in _CANTRIP_TIERS)
     step = _PER_SLOT.search(spell.text)
     return [parse_dice(step[1])] * ((slot - spell.level) // (2 if step[2] else 1)) if step else []
 
 
-def _grown(damage: str, more: list[Dice]) -> str:
-    """The extra dice join the first part."""
+def _with_extra_dice(damage: str, more: list[Dice]) -> str:
+    """Return the damage with the extra dice added to its first part."""
     if not (damage and more):
         return damage
     first, *others = parse_damage(damage)

@@ -9,8 +9,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from flatfoot.bestiary.building import Built
-from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, Found, FoundEncounter
+from flatfoot.bestiary.building import BuiltCreature
+from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, FoundEncounter, FoundInFile
 from flatfoot.bestiary.text.prose import paragraphs, tidy
 from flatfoot.fight.state import Squad
 from flatfoot.library.encounter import Encounter
@@ -108,7 +108,7 @@ class ImportedCreatures:
         return replace(known, hp=entry.creature.hp) if known else self.add(entry)
 
 
-def gather(found: Found, progress: Progress | None) -> ImportResult:
+def gather(found: FoundInFile, progress: Progress | None) -> ImportResult:
     """Build every creature and encounter that a reader found."""
     tracker = ImportProgress(len(found.drafts) + sum(len(lineup.members) for lineup in found.lineups), progress)
     collected = ImportedCreatures()
@@ -142,7 +142,7 @@ def _built_creatures(drafts: Iterable[CreatureDraft], tracker: ImportProgress) -
         )
 
 
-def _storable(draft: CreatureDraft) -> Built:
+def _storable(draft: CreatureDraft) -> BuiltCreature:
     """Build a draft and check that it can be stored.
 
     A number past the limits must fail here, alone, and not when the whole import is stored.

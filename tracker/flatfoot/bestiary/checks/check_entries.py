@@ -1,9 +1,9 @@
-"""Holds what was read of a 5e entry against its text. The patterns are cruder than the parser's, and its own."""
+"""Compares what was read of a 5e entry with its text. It has its own patterns, cruder than the parser's."""
 
 import re
 from collections.abc import Container, Iterator
 
-from flatfoot.bestiary.entries.attack_text import attack_rolls, leading_damage
+from flatfoot.bestiary.entries.attack_text import attack_roll_positions, leading_damage
 from flatfoot.bestiary.entries.multiattack_text import is_multiattack
 from flatfoot.bestiary.text.prose import NUMBERS
 from flatfoot.bestiary.text.rules_text import DAMAGE_TYPE, NAMED_TERM
@@ -53,13 +53,13 @@ _CHOICE = re.compile(r"\bor\b|\.|\bof which\b|instead|replace")
 _ANY_WEAPON = re.compile(r"(?:melee|ranged|weapon|spell|different|separate|more|additional|or|of|its|the| )*")
 
 
-def shortfall(action: Action) -> str:
-    """What should have rolled and does not."""
+def missed_roll(action: Action) -> str:
+    """Return a sentence about what should have rolled and does not, or ""."""
     text = action.text
     if action.attack:
         if not action.attack.damage and (_HIT_NUMBER.search(text) or (not action.attack.riders and _DICE.search(text))):
             return f"The damage of {quoted(action.name)} was not read."
-        if text.count("+") > 1 and len(attack_rolls(text)) > 1:
+        if text.count("+") > 1 and len(attack_roll_positions(text)) > 1:
             return f"{quoted(action.name)} has several attack rolls, and only the first was read."
         term = _UNKNOWN_TERM.search(text)
         part = "attack roll" if term and text.startswith(" to hit", term.end()) else "damage"
@@ -73,7 +73,7 @@ def shortfall(action: Action) -> str:
     if is_multiattack(action):
         return f"The attacks of {quoted(action.name)} were not read."
     if action.kind == "trait":
-        attacks = "Hit:" in text and attack_rolls(text)
+        attacks = "Hit:" in text and attack_roll_positions(text)
         return f"{quoted(action.name)} is a trait, so the attack in it was not read." if attacks else ""
     if _ATTACK_WORDS.search(text) or ("+" in text and _ATTACK_SHAPE.search(text[:300])):
         return f"The attack roll of {quoted(action.name)} was not read."
@@ -83,7 +83,7 @@ def shortfall(action: Action) -> str:
 
 
 def discrepancy(action: Action) -> str:
-    """The first number in the text that the action lacks or that contradicts another."""
+    """Return a sentence about the first number in the text that the action lacks or that contradicts another."""
     if action.note and not (action.uses or action.recharge) and re.search(r"(?i)recharge \d|\d.{0,3}day", action.note):
         return f"The limit {quoted(action.note)} of {quoted(action.name)} was not read."
     if action.attack and is_multiattack(action):
@@ -94,11 +94,11 @@ def discrepancy(action: Action) -> str:
     saves = [save for save in (action.save, *(rider.save for rider in riders)) if save]
     damages = [action.damage, action.attack.damage if action.attack else ""]
     damages += [*(rider.damage for rider in riders), *(save.damage for save in saves)]
-    return next(_of_dice(action, damages), "") or next(_of_saves(action, saves), "")
+    return next(_dice_doubts(action, damages), "") or next(_save_doubts(action, saves), "")
 
 
 def is_miscounted(multiattack: Action, rolled: Container[str]) -> bool:
-    """Its routine is not the number of attacks that its text states, or has a stand-in for one that it names.
+    """Return whether the routine has another number of attacks than its text, or a stand-in for one that it names.
 
     `rolled` are the names of the creature's attack rolls.
     """
@@ -118,7 +118,7 @@ def is_miscounted(multiattack: Action, rolled: Container[str]) -> bool:
     return not (first[3] or _ANY_WEAPON.fullmatch(named) or any(word[:3] in made for word in named.split()))
 
 
-def _of_dice(action: Action, damages: list[str]) -> Iterator[str]:
+def _dice_doubts(action: Action, damages: list[str]) -> Iterator[str]:
     text, name = action.text, quoted(action.name)
     taken = [part.dice for damage in damages if damage for part in parse_damage(damage)]
     for roll in _ROLL.finditer(text):
@@ -128,7 +128,7 @@ def _of_dice(action: Action, damages: list[str]) -> Iterator[str]:
             continue
         at = roll.start()
         if dice not in taken:
-            if _is_due(text, roll):
+            if _is_immediate_damage(text, roll):
                 yield f"The damage {quoted(roll['dice'])} of {name} was not read."
         elif roll["sides"] not in _SIDES or (roll["stuck"] and not _HARMS.match(text, roll.end("dice"))):
             yield f"{name} has {quoted(roll['dice'] + roll['stuck'])}, which may be mistyped. It rolls {dice}."
@@ -139,8 +139,8 @@ def _of_dice(action: Action, damages: list[str]) -> Iterator[str]:
             yield f"The damage {quoted(flat[0])} of {name} was not read."
 
 
-def _is_due(text: str, roll: re.Match[str]) -> bool:
-    """It is damage, and its sentence makes it neither an alternative nor a matter for later."""
+def _is_immediate_damage(text: str, roll: re.Match[str]) -> bool:
+    """Return whether the roll is damage that its sentence makes neither an alternative nor a matter for later."""
     before = re.split(r"\. |\n|Hit:|Failure:", text[max(0, roll.start() - 300) : roll.start()])[-1]
     after = text[roll.end("dice") : roll.end() + 200].partition(". ")[0]
     if _OPENS_HIT.search(text, max(0, roll.start() - 12), roll.start()) and not _LATER.search(after):
@@ -152,7 +152,7 @@ def _is_due(text: str, roll: re.Match[str]) -> bool:
     return not (_PROVISO.search(before) or _QUALIFIED.match(after)) or "successful DC" in after
 
 
-def _of_saves(action: Action, saves: list[Save]) -> Iterator[str]:
+def _save_doubts(action: Action, saves: list[Save]) -> Iterator[str]:
     text = action.text
     if not saves and "DC" in text and (dc := _DC.search(text)):
         yield f"{quoted(dc[0])} in {quoted(action.name)} was not read as a saving throw."

@@ -1,4 +1,4 @@
-"""Holds a 5e creature's figures against each other, and against the text that it was read from."""
+"""Compares a 5e creature's figures with each other, and with the text that it was read from."""
 
 import re
 from collections import Counter
@@ -53,27 +53,31 @@ _BEST_MODIFIER = 5
 _LIKELY_AC = range(5, 31)
 
 
-class Original(NamedTuple):
+class OriginalText(NamedTuple):
     """A stat block's text as it was found."""
 
     head: str  # from under the name to the first entry
     body: str
 
 
-def as_found(above: list[str], facts: list[str], body: list[str]) -> Original:
-    """`above` lie between the name and the AC. A long one is a description, whose numbers bind nothing."""
-    return Original("\n".join([*(line for line in above if len(line) < _LONGEST_FACT), *facts]), "\n".join(body))
+def original_text(above: list[str], facts: list[str], body: list[str]) -> OriginalText:
+    """Return the text to check a creature against.
+
+    `above` lie between the name and the AC. A long one is a description, whose numbers bind nothing.
+    """
+    return OriginalText("\n".join([*(line for line in above if len(line) < _LONGEST_FACT), *facts]), "\n".join(body))
 
 
-def doubts(creature: Creature, original: Original) -> Iterator[str]:
+def statblock_doubts(creature: Creature, original: OriginalText) -> Iterator[str]:
+    """Yield a sentence for each thing that may have been missed or misread."""
     yield from name_doubts(creature.name)
-    yield from _of_figures(creature)
-    yield from _of_scores(creature, original)
-    yield from _of_labels(creature, "\n".join([original.head, *_FACT_LINE.findall(original.body)]).lower())
-    yield from _of_body(creature, original)
+    yield from _figure_doubts(creature)
+    yield from _score_doubts(creature, original)
+    yield from _label_doubts(creature, "\n".join([original.head, *_FACT_LINE.findall(original.body)]).lower())
+    yield from _body_doubts(creature, original)
 
 
-def _of_figures(creature: Creature) -> Iterator[str]:
+def _figure_doubts(creature: Creature) -> Iterator[str]:
     if creature.hp is None and "Hit Points" not in creature.lines:
         yield "No hit points were found."
     elif creature.hp and creature.hit_dice and abs(creature.hp - (dice := parse_dice(creature.hit_dice)).mean) > 1:
@@ -90,7 +94,7 @@ def _of_figures(creature: Creature) -> Iterator[str]:
         yield f"Of Saving Throws {quoted(saves)}, not all were read."
 
 
-def _of_scores(creature: Creature, original: Original) -> Iterator[str]:
+def _score_doubts(creature: Creature, original: OriginalText) -> Iterator[str]:
     if not creature.scores:
         if "Str" not in creature.lines and _TABLE.search(f"{original.head}\n{original.body}"):
             yield "Its ability scores were not read."
@@ -109,8 +113,8 @@ def _of_scores(creature: Creature, original: Original) -> Iterator[str]:
         yield f"A score and its modifier disagree in {quoted(', '.join(odd))}. The score counts."
 
 
-def _of_labels(creature: Creature, head: str) -> Iterator[str]:
-    """A label that the parser did not know leaves its value in the line before it."""
+def _label_doubts(creature: Creature, head: str) -> Iterator[str]:
+    """Report labels that the parser did not know, whose values are left in the line before them."""
     lines = creature.lines
     read = {
         "cr": creature.cr is not None or "Challenge" in lines,
@@ -126,8 +130,8 @@ def _of_labels(creature: Creature, head: str) -> Iterator[str]:
         yield f"The size in {quoted(size[0])} was not read."
 
 
-def _of_body(creature: Creature, original: Original) -> Iterator[str]:
-    """Every attack roll and harmful save of the text is in an entry."""
+def _body_doubts(creature: Creature, original: OriginalText) -> Iterator[str]:
+    """Report an attack roll, a harmful save or a recharge of the text that is in no entry."""
     if another := _ANOTHER_AC.search(original.body):
         yield f"{quoted(another[0].strip())} was not read. It may belong to another creature."
     if (lost := _TRAILING.search(original.head)) and not any(lost[1][-12:] in line for line in creature.lines.values()):

@@ -1,11 +1,11 @@
-"""Holds a B/X creature's figures against each other, and against the stat line that it was read from."""
+"""Compares a B/X creature's figures with each other, and with the stat line that it was read from."""
 
 import re
 from collections.abc import Iterator
 
 from flatfoot.bestiary.checks.check_name import name_doubts
 from flatfoot.bestiary.text.prose import signed
-from flatfoot.bestiary.text.rules_text import with_dice
+from flatfoot.bestiary.text.rules_text import ranges_as_dice
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.damage import parse_damage
@@ -35,20 +35,23 @@ _TIMES = re.compile(r"\dd\d{1,2}\S{0,3} ?[x×] ?[2-9]\b")
 _BEST_SAVE = 2
 
 
-def doubts(creature: Creature, text: str) -> Iterator[str]:
-    """`text` is the whole stat line, or nothing where the fields came apart."""
-    yield from _of_damage(creature)
+def statline_doubts(creature: Creature, text: str) -> Iterator[str]:
+    """Yield a sentence for each thing that may have been missed or misread.
+
+    `text` is the whole stat line, or "" where the fields came apart.
+    """
+    yield from _damage_doubts(creature)
     if text:
         yield from name_doubts(creature.name)
-        yield from _of_attacks(creature, text)
-        yield from _of_figures(creature, text)
-        yield from _of_labels(creature, text)
+        yield from _attack_doubts(creature, text)
+        yield from _figure_doubts(creature, text)
+        yield from _label_doubts(creature, text)
 
 
-def _of_damage(creature: Creature) -> Iterator[str]:
-    """Every roll among the attacks is one that some action makes, unless it is an alternative or for later."""
+def _damage_doubts(creature: Creature) -> Iterator[str]:
+    """Report a roll among the attacks that no action makes, unless it is an alternative or for later."""
     lines, actions = creature.lines, creature.actions
-    printed = with_dice(lines.get("Damage") or re.sub(r"^\S{3,5} (?=[a-z×x])", "", lines.get("Attacks", "")))
+    printed = ranges_as_dice(lines.get("Damage") or re.sub(r"^\S{3,5} (?=[a-z×x])", "", lines.get("Attacks", "")))
     damages = [one.damage for action in actions for one in (action, action.attack, action.save) if one]
     taken = {part.dice for damage in damages for part in parse_damage(damage)}
     for dice in _DICE.finditer(printed[:500]):
@@ -60,7 +63,7 @@ def _of_damage(creature: Creature) -> Iterator[str]:
             return
 
 
-def _of_attacks(creature: Creature, text: str) -> Iterator[str]:
+def _attack_doubts(creature: Creature, text: str) -> Iterator[str]:
     attacks = [action for action in creature.actions if action.attack]
     made = max((len(action.routine) for action in creature.actions), default=0) or len(attacks[:1])
     if not ({"Attacks", "Damage"} & set(creature.lines)) and _FIGHTS.search(text):
@@ -81,7 +84,7 @@ def _is_empty(action: Action) -> bool:
     return bool(action.attack and not (action.attack.damage or action.attack.riders))
 
 
-def _of_figures(creature: Creature, text: str) -> Iterator[str]:
+def _figure_doubts(creature: Creature, text: str) -> Iterator[str]:
     if creature.hp is None and "Hit Dice" not in creature.lines:
         yield "No hit dice or hit points were found."
     if creature.hp and creature.hit_dice and "Level" not in creature.lines:
@@ -98,8 +101,8 @@ def _of_figures(creature: Creature, text: str) -> Iterator[str]:
         yield f"Saves {quoted(creature.lines['Saves'])} were taken as numbers to roll, but look like bonuses."
 
 
-def _of_labels(creature: Creature, text: str) -> Iterator[str]:
-    """A label that the parser passed over leaves its value in the field before it, or among the notes."""
+def _label_doubts(creature: Creature, text: str) -> Iterator[str]:
+    """Report labels that the parser passed over, whose values are left in another field or among the notes."""
     for label, pattern in _LABELLED.items():
         if not (found := pattern.search(text)) or label in creature.lines:
             continue

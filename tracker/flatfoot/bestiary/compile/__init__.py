@@ -1,0 +1,1 @@
+"""Compiles the bundled bestiary from its sources, when the program is built."""

@@ -1,4 +1,4 @@
-"""Reads the monsters of Basic Fantasy's core rules from the data file of `bfrpg-data`."""
+"""Reads the monsters of Basic Fantasy's core rules from `bfrpg-data`, and their evasion from bx-evasion.toml."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -40,7 +40,7 @@ class _File(Struct):
 
 
 def read_monsters(package: Path, source: str) -> Iterator[StatLine]:
-    """The field guides in the same file are under another licence, and are left out."""
+    """Yield the core book's monsters. The field guides in the same file are under another licence."""
     for monster in msgspec.json.decode((package / "data" / "bestiary.json").read_bytes(), type=_File).data:
         if monster.provenance.book != "core":
             continue
@@ -65,7 +65,7 @@ def read_monsters(package: Path, source: str) -> Iterator[StatLine]:
 
 
 def _row(cells: list[str]) -> str:
-    """A cell that spans columns is repeated in each."""
+    """Return a table's row as one line. The file repeats a cell that spans columns in each of them."""
     label, *values = cells
     if len(set(values)) == 1:
         values = [value for value in values[:1] if value != label]
@@ -75,19 +75,19 @@ def _row(cells: list[str]) -> str:
 _DICE = ("1d4", "1d6", "1d8", "2d6")  # the standard ladder, in the order of NATURAL_RUNGS
 
 
-class _Label(Record, frozen=True):
+class _EvasionRow(Record, frozen=True):
     evasion: int
     soak: Literal["none", "worn", "1d4", "1d6", "1d8", "2d6"]
 
 
 @cache
-def _labels() -> dict[str, _Label]:
-    return table("bx-evasion", dict[str, _Label])
+def _evasion_table() -> dict[str, _EvasionRow]:
+    return table("bx-evasion", dict[str, _EvasionRow])
 
 
 def with_evasion(monster: Creature) -> Creature:
     """Return a Basic Fantasy monster with its nimbleness, and the natural armor that gives its soak die."""
-    label = _labels()[monster.name]
+    label = _evasion_table()[monster.name]
     nimbleness = label.evasion - 10
     if label.soak not in _DICE:
         return replace(monster, nimbleness=nimbleness, hide=0)

@@ -5,13 +5,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from flatfoot.bestiary.parse5e.block_body import flowed
+from flatfoot.bestiary.parse5e.block_body import as_paragraphs
 from flatfoot.bestiary.spells import Spell
 from flatfoot.bestiary.text.prose import ends_sentence, is_title, tidy, titled, unwrapped
 from flatfoot.bestiary.text.rules_text import CONDITIONS
 
 
-class Edition(NamedTuple):
+class SrdLayout(NamedTuple):
+    """Where one SRD has its monsters, spells and conditions, and the quirks of its pages."""
+
     folder: str
     monsters: tuple[range, ...]
     spells: range
@@ -20,9 +22,9 @@ class Edition(NamedTuple):
     swapped: tuple[tuple[str, str], ...] = ()  # a column that comes last on its page, and the line it belongs before
 
 
-EDITIONS = {
-    "srd51": Edition("srd-5.1", (range(261, 358), range(366, 404)), range(114, 195), range(358, 360)),
-    "srd52": Edition(
+LAYOUTS = {
+    "srd51": SrdLayout("srd-5.1", (range(261, 358), range(366, 404)), range(114, 195), range(358, 360)),
+    "srd52": SrdLayout(
         "srd-5.2.1",
         (range(258, 365),),
         range(107, 176),
@@ -49,11 +51,11 @@ _BROKEN_HEADS = ("Similar", "Area", "Off", "Target", "On")  # of the columns in 
 _SPELL_LABEL = re.compile(r"(Casting Time|Range|Components?|Duration): ?")
 
 
-def page_lines(package: Path, edition: Edition, pages: Iterable[int]) -> list[str]:
-    """Tidy lines without the page headers. An indented one keeps one leading space."""
-    folder = package / "adapters" / edition.folder / "sources" / "text"
+def page_lines(package: Path, layout: SrdLayout, pages: Iterable[int]) -> list[str]:
+    """Return tidy lines without the page headers. An indented one keeps one leading space."""
+    folder = package / "adapters" / layout.folder / "sources" / "text"
     texts = ((folder / f"page-{page:03}.txt").read_bytes().decode() for page in pages)
-    return [line for text in texts for line in _in_order(_lines(text), edition)]
+    return [line for text in texts for line in _in_order(_lines(text), layout)]
 
 
 def _lines(page: str) -> list[str]:
@@ -64,12 +66,12 @@ def _lines(page: str) -> list[str]:
         if len(line) == 1 and line.islower() and lines:
             lines[-1] += line
         elif line and not (n < 2 and _HEADER.fullmatch(line)):
-            lines.append(" " * spaced.startswith(" ") + line)
+            lines.append(f" {line}" if spaced.startswith(" ") else line)
     return lines
 
 
-def _in_order(lines: list[str], edition: Edition) -> list[str]:
-    for column, sequel in edition.swapped:
+def _in_order(lines: list[str], layout: SrdLayout) -> list[str]:
+    for column, sequel in layout.swapped:
         place = next((n for n, line in enumerate(lines) if line.startswith(sequel)), None)
         if column in lines and place is not None:
             start = lines.index(column)
@@ -78,20 +80,23 @@ def _in_order(lines: list[str], edition: Edition) -> list[str]:
 
 
 def _respaced(line: str) -> str:
-    """In 5.1 a true gap between words is four characters, and the plain spaces on such a line are noise."""
+    """Return the line with its true spaces.
+
+    In 5.1 a true gap between words is four characters, and the plain spaces on such a line are noise.
+    """
     if _WORD_GAP not in line:
         return line
     joined = " ".join(word.replace(" ", "") for word in line.split(_WORD_GAP))
     return re.sub(r"(?<=[),:•])(?=[A-Za-z])|(?<=\d\.)(?=[A-Z])|(?<=Duration:)(?=\d)", " ", joined)
 
 
-def monster_text(package: Path, edition: Edition) -> str:
-    pages = (page for run in edition.monsters for page in run)
-    return _ESSAY.sub("", "\n".join(page_lines(package, edition, pages)))
+def monster_text(package: Path, layout: SrdLayout) -> str:
+    pages = (page for run in layout.monsters for page in run)
+    return _ESSAY.sub("", "\n".join(page_lines(package, layout, pages)))
 
 
-def read_spells(package: Path, edition: Edition) -> Iterator[Spell]:
-    lines = page_lines(package, edition, edition.spells)
+def read_spells(package: Path, layout: SrdLayout) -> Iterator[Spell]:
+    lines = page_lines(package, layout, layout.spells)
     starts = [
         n - 1
         for n, line in enumerate(lines)
@@ -117,22 +122,23 @@ def _spell(lines: list[str]) -> Spell:
         level,
         school,
         header,
-        re.sub(r"\s?¶+", "\n", flowed([*_in_rows([*_set_apart(lines[last + 1 :])])])),
+        re.sub(r"\s?¶+", "\n", as_paragraphs([*_in_rows([*_set_apart(lines[last + 1 :])])])),
     )
 
 
 def _set_apart(lines: list[str]) -> Iterator[str]:
-    """The header of a summoned creature's stat block is kept line by line, which the paragraph sign asks for."""
+    """Put a paragraph sign before each line of a summoned creature's header, so that it stays a line of its own."""
     for before, line, following in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
         scores = re.match(r"(?i:str|int) \d", line)
         if line != "MOD SAVE MOD SAVE MOD SAVE":
             typed = _SUMMONED_TYPE.match(line) or _SUMMONED_TYPE.match(following)
             apart = scores or typed or _SUMMONED.match(line) or before in ("Traits", "Actions", "Bonus Actions")
-            yield "¶" * bool(apart) + (line.title() if scores else line)
+            shown = line.title() if scores else line
+            yield f"¶{shown}" if apart else shown
 
 
 def _in_rows(lines: list[str]) -> Iterator[str]:
-    """A table keeps a line for each row. It runs from a title after a sentence to the next paragraph."""
+    """Put a paragraph sign before each row of a table. A table runs from a title after a sentence to a paragraph."""
     in_table = in_prose = False
     for before, line in zip(["", *lines], lines, strict=False):
         if in_table and _AFTER_TABLE.match(line):
@@ -152,12 +158,15 @@ def _is_table_top(line: str) -> bool:
     return line[0] not in " ¶" and "." not in line and "," not in line and is_title(re.sub(r"^1?d\d+ ", "", line))
 
 
-def read_conditions(package: Path, edition: Edition) -> dict[str, str]:
-    """A condition's text runs to the next heading, which in 5.2.1 may be any entry of the glossary."""
+def read_conditions(package: Path, layout: SrdLayout) -> dict[str, str]:
+    """Return each condition's rules by its name.
+
+    A condition's text runs to the next heading, which in 5.2.1 may be any entry of the glossary.
+    """
     texts: dict[str, list[str]] = {}
     current: list[str] = []
-    for line in page_lines(package, edition, edition.conditions):
-        name = line.strip().removesuffix(edition.tag).lower() if line.endswith(edition.tag) else ""
+    for line in page_lines(package, layout, layout.conditions):
+        name = line.strip().removesuffix(layout.tag).lower() if line.endswith(layout.tag) else ""
         heading = current and ends_sentence(current[-1]) and is_title(line.partition(" [")[0]) and "." not in line
         if name in CONDITIONS and name not in texts:
             current = texts[name] = []
@@ -165,4 +174,4 @@ def read_conditions(package: Path, edition: Edition) -> dict[str, str]:
             current = []
         elif line != "Level Effect":
             current.append(re.sub(r"^(\d) (?=[A-Z])", r"• Level \1: ", line))
-    return {name: flowed(lines).replace("Death If", "Death\nIf") for name, lines in texts.items()}
+    return {name: as_paragraphs(lines).replace("Death If", "Death\nIf") for name, lines in texts.items()}

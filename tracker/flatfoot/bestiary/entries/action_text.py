@@ -2,7 +2,7 @@
 
 import re
 
-from flatfoot.bestiary.entries.attack_text import leading_damage, read_attack, read_extra
+from flatfoot.bestiary.entries.attack_text import leading_damage, read_attack, read_extra_damage
 from flatfoot.bestiary.text.prose import paragraphs, sentences, tidy
 from flatfoot.bestiary.text.rules_text import CONDITIONS, DAMAGE_TYPE, plain_damage, read_save
 from flatfoot.rules.creatures.action import Action, Edge, Kind
@@ -25,7 +25,10 @@ _SUFFERS = re.compile(r"(?:One|Each|The|A) (?:\w+ )?(?:creature|target)\b[^.]{0,
 
 
 def read_action(heading: str, text: str, kind: Kind = "action") -> Action:
-    """`heading` is the name with its parenthesis. Dice that are garbled or past the limits are refused."""
+    """Return the action that an entry describes.
+
+    `heading` is the name with its parenthesis. Dice that are garbled or past the limits are refused.
+    """
     name, note = split_heading(heading)
     text = paragraphs(text)
     rules = _GLOSSARY.split(text)[0] if ":\n" in text else text
@@ -33,7 +36,7 @@ def read_action(heading: str, text: str, kind: Kind = "action") -> Action:
         word = rules[max(0, garbled.start() - 4) : garbled.end()].split()[-1].lstrip("(")
         raise Refusal(f"{quoted(word)} is not a number or dice.")
     attack = read_attack(name, rules) if kind != "trait" else None
-    save = None if attack or (kind == "trait" and read_extra(name, rules)) else read_save(rules)
+    save = None if attack or (kind == "trait" and read_extra_damage(name, rules)) else read_save(rules)
     rest, uses = _REST.search(note), _USES.search(note)
     lower = text.lower()
     regains = _REGAINS.search(text) if kind == "trait" and "regains" in lower else None
@@ -58,7 +61,7 @@ def read_action(heading: str, text: str, kind: Kind = "action") -> Action:
 
 
 def split_heading(heading: str) -> tuple[str, str]:
-    """ "Fire Breath (Recharge 5–6)." is a name and a note."""
+    """Split a heading such as "Fire Breath (Recharge 5–6)." into its name and its note."""
     whole = tidy(heading).rstrip(".: ")
     name, bracket, note = whole.partition("(")
     if not (bracket and name and note.endswith(")")):
@@ -77,7 +80,10 @@ def _number(found: re.Match[str] | None, otherwise: int) -> int:
 
 
 def _reminder(text: str) -> Edge | None:
-    """ "Its turn" is somebody else's once the sentence has named another creature."""
+    """Return the edge of the creature's own turn at which a trait acts, if any.
+
+    "Its turn" is somebody else's once the sentence has named another creature.
+    """
     for sentence in sentences(text):
         edge = _EDGE.search(sentence)
         if not edge:

@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from flatfoot.bestiary.text.prose import sentences, signed
-from flatfoot.bestiary.text.rules_text import DAMAGE_TYPE, DICE, amounts, find_save, imposed, plain_damage, read_save
+from flatfoot.bestiary.text.rules_text import (
+    DAMAGE_TYPE,
+    DICE,
+    damage_phrases,
+    find_save,
+    imposed_conditions,
+    plain_damage,
+    read_save,
+)
 from flatfoot.rules.creatures.action import AttackStats, Form, Rider, Save
 from flatfoot.rules.damage import damage_text
 from flatfoot.rules.dice import parse_dice
@@ -38,6 +46,7 @@ _RIDERS = 8
 
 
 def read_attack(name: str, text: str) -> AttackStats | None:
+    """Return the attack roll that the text describes, or None if it has none."""
     opening = _OPENING.search(text) if _NUMBERED.search(text) else None
     if not opening:
         short = _SHORTHAND.match(text)
@@ -45,7 +54,7 @@ def read_attack(name: str, text: str) -> AttackStats | None:
     rest = _MISS.split(text[opening.end() :])[0] if "Miss:" in text else text[opening.end() :]
     if hit := _HIT.search(rest):
         rest = rest[hit.end() :]
-    elif first := next(amounts(rest), None):
+    elif first := next(damage_phrases(rest), None):
         rest = rest[len(first.before) :]
     elif not find_save(rest) and (loose := _LOOSE_DICE.search(rest[:120])):
         rest = rest[loose.start(1) :]
@@ -56,19 +65,20 @@ def read_attack(name: str, text: str) -> AttackStats | None:
     damage = ("" if _EITHER.match(rest) else plain_damage(unsaved[0])) or _bare_damage(rest, unsaved[0])
     riders = [*_extra_damage(unsaved)][:_RIDERS]
     taken = {condition for rider in riders for condition in rider.conditions}
-    if conditions := tuple(condition for condition in imposed(" ".join(unsaved)) if condition not in taken):
+    if conditions := tuple(condition for condition in imposed_conditions(" ".join(unsaved)) if condition not in taken):
         escape = re.search(r"escape DC \d{1,2}", rest)
-        proviso = next((_proviso(sentence) for sentence in unsaved if imposed(sentence)), "")
+        proviso = next((_if_clause(sentence) for sentence in unsaved if imposed_conditions(sentence)), "")
         aside = "; ".join(filter(None, (escape and escape[0], proviso[:1].lower() + proviso[1:])))
-        riders.append(Rider(" and ".join(conditions).capitalize() + f" ({aside})" * bool(aside), conditions=conditions))
-    if save and (thrown := read_save(rest)):
-        riders.append(Rider(_save_label(thrown), save=replace(thrown, area=False)))
+        label = " and ".join(conditions).capitalize()
+        riders.append(Rider(f"{label} ({aside})" if aside else label, conditions=conditions))
+    if save and (saving_throw := read_save(rest)):
+        riders.append(Rider(_save_label(saving_throw), save=replace(saving_throw, area=False)))
     bonus = signed(opening["bonus"] or opening["loose"] or opening["labelled"])
     return AttackStats(bonus, damage, _forms(name, opening, text), tuple(riders))
 
 
-def attack_rolls(text: str) -> list[int]:
-    """Where each attack roll starts that has damage after it."""
+def attack_roll_positions(text: str) -> list[int]:
+    """Return where each attack roll starts that has damage after it."""
     openings = (
         found for found in (_OPENING.finditer(text) if "+" in text else ()) if not text.endswith("(", 0, found.start())
     )
@@ -76,16 +86,16 @@ def attack_rolls(text: str) -> list[int]:
 
 
 def leading_damage(text: str) -> str:
-    """A note that opens with its damage, such as "1d8+4 slashing", or is nothing but dice."""
+    """Return the damage of a note that opens with it, such as "1d8+4 slashing", or is nothing but dice."""
     if not _UNTYPED.match(text):
         return ""
-    if (first := next(amounts(text), None)) and not first.before:
+    if (first := next(damage_phrases(text), None)) and not first.before:
         return plain_damage(sentences(text)[0])
     return str(parse_dice(dice)) if re.fullmatch(DICE, dice := text.rstrip(" ,;.")) else ""
 
 
-def read_extra(name: str, text: str) -> Rider | None:
-    """What a trait such as Sneak Attack or Charge may add to a hit."""
+def read_extra_damage(name: str, text: str) -> Rider | None:
+    """Return what a trait such as Sneak Attack or Charge may add to a hit."""
     if (
         "hit" not in text
         or "included in" in text
@@ -100,7 +110,7 @@ def read_extra(name: str, text: str) -> Rider | None:
 
 
 def _bare_damage(hit: str, sentence: str) -> str:
-    """The dice that open a hit, with any type that its first sentence names."""
+    """Return the dice that open a hit, with any type that its first sentence names."""
     if not (dice := _UNTYPED.match(hit)):
         return ""
     kind = re.search(rf"\b(?:{DAMAGE_TYPE})\b", sentence.lower())
@@ -122,20 +132,20 @@ def _forms(name: str, opening: re.Match[str], text: str) -> tuple[Form, ...]:
 
 def _extra_damage(hit: list[str]) -> Iterator[Rider]:
     for sentence in filter(_MORE.search, hit):
-        crit_only, conditions = bool(_CRIT.search(sentence)), imposed(sentence)
-        for amount in amounts(sentence):
+        crit_only, conditions = bool(_CRIT.search(sentence)), imposed_conditions(sentence)
+        for amount in damage_phrases(sentence):
             if amount.recurring:
                 continue
             if amount.added and amount.conditional:
                 label = re.split(r"[,.;—]", amount.after.lstrip(", "))[0]
                 yield Rider(label[:1].upper() + label[1:80], damage_text((amount.part,)), crit_only)
             elif _EXTRA.search(amount.before[-12:]):
-                label = _proviso(sentence) or "Extra damage"
+                label = _if_clause(sentence) or "Extra damage"
                 yield Rider(label, damage_text((amount.part,)), crit_only, conditions=conditions)
 
 
-def _proviso(sentence: str) -> str:
-    """The "If…" that opens the sentence. Of a long one, its last demand."""
+def _if_clause(sentence: str) -> str:
+    """Return the "If…" that opens the sentence. Of a long one, return only its last condition."""
     demands = sentence[:300].partition(",")[0] if sentence.startswith("If ") else ""
     return demands if len(demands) <= 60 else "If " + demands.rpartition(" and ")[2].removeprefix("If ")[:90]
 

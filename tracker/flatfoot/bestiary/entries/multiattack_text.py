@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from flatfoot.bestiary.text.prose import NUMBERS, folded, sentences, singulars
 from flatfoot.rules.creatures.action import Action
 
-LONGEST = 100
+LONGEST_ROUTINE = 100
 
 _VERB = re.compile(r"\b(?:makes?|uses?|attacks (?=twice|once|with|\w+ times))")
 _AFTERTHOUGHT = re.compile(r"Or |Alternatively|If |When |While |In \w+ form|.{0,80}(?:replace|in place of|instead of)")
@@ -20,8 +20,8 @@ _HEADS = re.compile(r"\bhas (\w{1,8}) heads")
 _NAME_WORDS = 5
 
 
-class Repertoire:
-    """The actions that a routine can name."""
+class RoutineReader:
+    """Reads routines, knowing the creature's actions that one can name."""
 
     def __init__(self, actions: Sequence[Action]) -> None:
         usable = [action for action in actions if action.kind == "action" and action.rolls]
@@ -34,12 +34,13 @@ class Repertoire:
                         self._named.setdefault(form, action)
         self._openings = {name.partition(" ")[0] for name in self._named}
         attacks = [action for action in usable if action.attack]
-        self._ranged = [a.name for a in attacks if a.attack and "ranged" in a.attack.forms][:LONGEST]
-        self._melee = [a.name for a in attacks if a.attack and "ranged" not in a.attack.forms][:LONGEST]
+        self._ranged = [a.name for a in attacks if a.attack and "ranged" in a.attack.forms][:LONGEST_ROUTINE]
+        self._melee = [a.name for a in attacks if a.attack and "ranged" not in a.attack.forms][:LONGEST_ROUTINE]
         heads = (_HEADS.search(action.text) for action in actions if " heads" in action.text)
         self._heads = next((found[1] for found in heads if found), "one")
 
     def routine(self, action: Action) -> tuple[str, ...]:
+        """Return the names of the actions that this one makes, once for each time."""
         if action.rolls or action.kind in ("trait", "lair", "spell"):
             return ()
         text = action.text.partition("Response:")[2] if action.kind == "reaction" else action.text
@@ -51,7 +52,7 @@ class Repertoire:
                 made += self._clause(sentence[verb.start() :][:400], multiattack)
             elif multiattack and not n:
                 made += self._clause(sentence[:400], multiattack)  # a note, such as "2 claws and 1 bite"
-        return tuple(made[:LONGEST])
+        return tuple(made[:LONGEST_ROUTINE])
 
     def _clause(self, clause: str, multiattack: bool) -> list[str]:
         plain = _ASIDE.sub("", clause).replace("as many", self._heads)
@@ -77,7 +78,10 @@ class Repertoire:
         return required + usual * ((count or not multiattack) - len(required))
 
     def _counted(self, words: list[str], unnumbered: int = 0) -> Iterator[str]:
-        """A name takes the number, or the "uses", before it. One with neither is only another choice."""
+        """Yield each named action as often as it is made.
+
+        A name takes the number, or the "uses", before it. One with neither is only another choice.
+        """
         count, at = 0, 0
         while at < len(words):
             action, length = self._name_at(words, at)

@@ -45,7 +45,7 @@ class _Caster(NamedTuple):
 
 
 def with_spells(creature: Creature, spells: Spellbook, unread: list[str]) -> Creature:
-    """Adds to `unread` the listed spells that the book lacks."""
+    """Return the creature with an action for each spell. Listed spells that the book lacks are added to `unread`."""
     entries = [action for action in creature.actions if action.kind != "spell" and "cast" in action.text + action.name]
     if not entries:
         return creature
@@ -77,7 +77,10 @@ def with_spells(creature: Creature, spells: Spellbook, unread: list[str]) -> Cre
 
 
 def _caster(creature: Creature, text: str) -> _Caster:
-    """A DC is 8 more than the attack bonus, so either gives the other. With no level, a cantrip goes by the rating."""
+    """Return the spellcasting numbers that the text states.
+
+    A DC is 8 more than the attack bonus, so either gives the other. With no level, a cantrip goes by the rating.
+    """
     dc, bonus, level, ability = _DC.search(text), _BONUS.search(text), _LEVEL.search(text), _ABILITY.search(text)
     attack = signed(bonus[1]) if bonus else int(dc[1]) - 8 if dc else None
     return _Caster(
@@ -109,7 +112,7 @@ def _listed(
 
 
 def _named(entry: Action, caster: _Caster, spells: Spellbook) -> Iterator[Action]:
-    """The spells in a sentence such as "The priest casts Bless or Sanctuary", which spend the entry's own uses."""
+    """Yield the spells in a sentence such as "The priest casts Bless or Sanctuary", which spend the entry's uses."""
     if not (casts := _CASTS.search(entry.text)):
         return
     items = _ITEM.findall(re.sub(r" (?:or|and) ", ",", casts[1]))
@@ -125,6 +128,6 @@ def _named(entry: Action, caster: _Caster, spells: Spellbook) -> Iterator[Action
 
 
 def _casting(entry: Action, spell: Action) -> Action:
-    """An entry that casts one spell does what that spell does."""
+    """Return an entry that casts one spell, with that spell's rolls."""
     entry = entry if entry.note or not spell.attack else replace(entry, note=spell.note)
     return replace(entry, attack=spell.attack, save=spell.save, damage=spell.damage, concentration=spell.concentration)

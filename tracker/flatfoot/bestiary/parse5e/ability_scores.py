@@ -18,14 +18,17 @@ _REMARK = re.compile(r"(?<=[\d)] )[a-z]{4,20}:")
 _BEST_MODIFIER = 5  # that is written without its sign
 
 
-class Scores(NamedTuple):
+class ScoreTable(NamedTuple):
     scores: dict[str, str]
     saves: str = ""
     unread: tuple[str, ...] = ()
 
 
-def read_scores(table: str) -> Scores:
-    """A table that cannot be read is handed on whole as the Strength, which the builder then reports."""
+def read_scores(table: str) -> ScoreTable:
+    """Return the scores and saves in the table.
+
+    A table that cannot be read is handed on whole as the Strength, which the builder then reports.
+    """
     cells = _without_remarks(table.lower())
     if len(rows := _WITH_SAVE.findall(_BETWEEN.sub(" ", cells))) == len(ABILITIES):
         return _with_saves(rows)
@@ -33,22 +36,25 @@ def read_scores(table: str) -> Scores:
     small = "(" not in cells and all(int(score) <= _BEST_MODIFIER for *_, score in found if score)
     if not small and (scores := _paired([(ability, score) for ability, _, score in found])):
         missing = ", ".join(ability.title() for ability in ABILITIES if ability not in scores)
-        return Scores(scores, unread=(f"No score was found for {missing}.",) * bool(missing))
+        return ScoreTable(scores, unread=(f"No score was found for {missing}.",) if missing else ())
     if small and (modifiers := _paired([(ability, modifier or score) for ability, modifier, score in found])):
         even = {ability: str(max(1, 10 + 2 * signed(modifier))) for ability, modifier in modifiers.items()}
-        return Scores(even, unread=("The abilities are modifiers, so each became an even score: +2 is 14.",))
-    return Scores({"str": table} if re.search(r"\d", table) else {})
+        return ScoreTable(even, unread=("The abilities are modifiers, so each became an even score: +2 is 14.",))
+    return ScoreTable({"str": table} if re.search(r"\d", table) else {})
 
 
 def _without_remarks(cells: str) -> str:
-    """A line that has no known label runs on from the table, and its numbers are no scores."""
+    """Cut off a line that has no known label and runs on from the table, since its numbers are no scores."""
     labels = [label.end() for label in _LABEL.finditer(cells)][: len(ABILITIES)]
     remark = _REMARK.search(cells, labels[-1]) if len(labels) == len(ABILITIES) else None
     return cells[: remark.start()] if remark else cells
 
 
-def _with_saves(rows: list[tuple[str, str, str, str]]) -> Scores:
-    """2024 prints a modifier and a save after each score. They go by order where scanning has garbled a label."""
+def _with_saves(rows: list[tuple[str, str, str, str]]) -> ScoreTable:
+    """Return the scores and saves of a 2024 table.
+
+    2024 prints a modifier and a save after each score. They go by order where scanning has garbled a label.
+    """
     labels = [row[0][:3] for row in rows]
     labelled = dict(zip(labels if set(labels) == set(ABILITIES) else ABILITIES, rows, strict=True))
     saves = (
@@ -56,11 +62,14 @@ def _with_saves(rows: list[tuple[str, str, str, str]]) -> Scores:
         for ability, (_, _, modifier, save) in labelled.items()
         if signed(save) != signed(modifier) and save != modifier[1:]  # a save may have lost its sign
     )
-    return Scores({ability: row[1] for ability, row in labelled.items()}, ", ".join(saves))
+    return ScoreTable({ability: row[1] for ability, row in labelled.items()}, ", ".join(saves))
 
 
 def _paired(cells: list[tuple[str, str]]) -> dict[str, str]:
-    """Each number goes to the oldest label that has none. Six numbers with labels missing go in a book's order."""
+    """Return the number for each ability.
+
+    Each number goes to the oldest label that has none. Six numbers with labels missing go in a book's order.
+    """
     waiting: deque[str] = deque()
     paired: dict[str, str] = {}
     for ability, number in cells:

@@ -1,4 +1,4 @@
-"""Reads a stat block's entries together, for what one says about another."""
+"""Turns a stat block's entries into actions. They are read together, for what one says about another."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,9 +8,9 @@ from typing import get_args
 from msgspec.structs import replace
 
 from flatfoot.bestiary.building import Passage
-from flatfoot.bestiary.checks.check_entries import discrepancy, is_miscounted, shortfall
+from flatfoot.bestiary.checks.check_entries import discrepancy, is_miscounted, missed_roll
 from flatfoot.bestiary.entries.action_text import read_action, split_heading
-from flatfoot.bestiary.entries.multiattack_text import Repertoire, is_multiattack
+from flatfoot.bestiary.entries.multiattack_text import RoutineReader, is_multiattack
 from flatfoot.bestiary.text.prose import paragraphs
 from flatfoot.rules.creatures.action import Action, Form, Kind
 from flatfoot.rules.refusal import Refusal, quoted
@@ -20,7 +20,10 @@ _MAGIC_WEAPONS = re.compile(r"weapon attacks are magical|attacks count as magica
 
 
 def read_passages(passages: Sequence[Passage | Action], unread: list[str]) -> tuple[Action, ...]:
-    """Adds to `unread` what should have rolled and does not. The numbers of an `Action` win over its text."""
+    """Return the entries as actions, and add to `unread` what should have rolled and does not.
+
+    The numbers of an `Action` win over its text.
+    """
     refused: dict[str, str] = {}
     read = (entry if isinstance(entry, Action) else _read(entry, refused) for entry in passages)
     # In a book's order, so that a legendary Bite whose routine names "Bite" finds the action and not itself.
@@ -29,18 +32,18 @@ def read_passages(passages: Sequence[Passage | Action], unread: list[str]) -> tu
     traits = [action for action in actions if action.kind == "trait"]
     magical = any(_MAGIC_WEAPONS.search(trait.text) for trait in traits)
     incorporeal = any(trait.name.lower().startswith("incorporeal") for trait in traits)
-    repertoire = Repertoire(actions)
+    routine_reader = RoutineReader(actions)
     if magical or incorporeal:
-        actions = [_marked(action, magical, incorporeal) for action in actions]
+        actions = [_with_trait_forms(action, magical, incorporeal) for action in actions]
     attacks = {action.name for action in actions if action.attack}
     settled = {entry.name for entry in passages if isinstance(entry, Action)} | {action.pool for action in actions}
     for at, action in enumerate(actions):
-        if routine := repertoire.routine(action):
+        if routine := routine_reader.routine(action):
             made = replace(action, routine=routine)
             actions[at] = action = action if is_multiattack(made) and is_miscounted(made, attacks) else made
         if action.name in refused:
             continue
-        if doubt := shortfall(action) or (action.name not in settled and discrepancy(action)):
+        if doubt := missed_roll(action) or (action.name not in settled and discrepancy(action)):
             unread.append(doubt)
     return tuple(actions)
 
@@ -55,7 +58,7 @@ def _read(passage: Passage, refused: dict[str, str]) -> Action:
 
 
 def _pooled(actions: list[Action]) -> Iterator[Action]:
-    """The breaths listed under "Breath Weapons (Recharge 5–6)" take over its recharge, and share it."""
+    """Yield the actions, with the breaths under "Breath Weapons (Recharge 5–6)" sharing its recharge."""
     parent = None
     for action, following in pairwise([*actions, Action("")]):
         if parent and _is_option(action, parent):
@@ -70,7 +73,7 @@ def _is_option(action: Action, parent: Action) -> bool:
     return action.kind == parent.kind and not action.note and action.name.endswith(" " + parent.name.partition(" ")[0])
 
 
-def _marked(action: Action, magical: bool, incorporeal: bool) -> Action:
+def _with_trait_forms(action: Action, magical: bool, incorporeal: bool) -> Action:
     if not (attack := action.attack):
         return action
     marks: dict[Form, bool] = {

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary.parse5e.ability_scores import read_scores
 from flatfoot.bestiary.parse5e.builder_5e import Printed
-from flatfoot.bestiary.text.prose import cut, titled, unwrapped
+from flatfoot.bestiary.text.prose import split_at_labels, titled, unwrapped
 from flatfoot.rules.creatures.creature import ABILITIES, SIZES
 
 SIZE = f"(?:{'|'.join(SIZES).title()})"
@@ -69,19 +69,22 @@ _RATED = re.compile(r"[ ,(–—-]{1,3}(?:CR|Challenge):? ?([\d½¼⅛][\d/]{0,2
 
 
 def labelled(line: str) -> re.Match[str] | None:
-    """The label that starts the line. An entry's name may start with a label's word, as "Speed Burst." does."""
+    """Return the label that starts the line. An entry's name may start with a label's word, as "Speed Burst." does."""
     return None if _ENTRY.match(line) else LABEL.match(line)
 
 
 def is_header(line: str) -> bool:
-    """A name may start with a label's word, as "Gear Golem" does."""
+    """Return whether the line holds header facts. A name may start with a label's word, as "Gear Golem" does."""
     label = labelled(line)
     return bool(SCORES_LINE.match(line) or (label and (re.search(r"[\d:]", line) or label.end() == len(line))))
 
 
 def read_top(name: str, above: list[str], lines: list[str], *, wrapped: bool) -> Printed:
-    """`above` lie between the name and the Armor Class: the type line, and whatever else the layout puts there."""
-    above = [piece for line in above for piece in _type_apart(line)]
+    """Read the type line and the header.
+
+    `above` lie between the name and the Armor Class: the type line, and whatever else the layout puts there.
+    """
+    above = [piece for line in above for piece in _split_off_type(line)]
     typed = next((n for n, line in enumerate(above) if TYPE_LINE.match(line)), None)
     if typed is None:
         typed = next((n for n, line in enumerate(above[:1]) if not is_header(line)), len(above))
@@ -93,32 +96,33 @@ def read_top(name: str, above: list[str], lines: list[str], *, wrapped: bool) ->
     return read_header(name, type_line[:split].strip(), [*lines, *early])
 
 
-def _type_apart(line: str) -> list[str]:
-    """A type line may follow a label of its own, or the challenge."""
+def _split_off_type(line: str) -> list[str]:
+    """Split a type line from a label of its own, or from the challenge, where one comes before it."""
     found = _LATE_TYPE.match(line)
     return [piece for piece in (found["rating"], line[found.end() :]) if piece] if found else [line]
 
 
 def read_header(name: str, type_line: str, lines: list[str]) -> Printed:
-    """`lines` run from the Armor Class to the first entry."""
-    text = _gathered(unwrapped(lines))
-    values = cut(text, LABEL)
+    """Return the fields of a header. `lines` run from the Armor Class to the first entry."""
+    text = _with_scores_together(unwrapped(lines))
+    values = split_at_labels(text, LABEL)
     if "scores" not in values and (row := _UNLABELLED_SCORES.search(text)):
-        values = cut(f"{text[: row.start()]}Stats {text[row.start() :]}", LABEL)
+        values = split_at_labels(f"{text[: row.start()]}Stats {text[row.start() :]}", LABEL)
     fields = {field: value.strip(" ,;|·•") for field, value in values.items()}
     stray = None if "scores" in fields else _STRAY_SCORE.search(text)
     table = read_scores(fields.pop("scores", stray[0] if stray else ""))
     if rated := _RATED.search(name):
         name, fields["cr"] = name[: rated.start()], fields.get("cr") or rated[1]
-        name += ")" * (name.count("(") > name.count(")"))
+        if name.count("(") > name.count(")"):
+            name += ")"
     name = name.removesuffix("[edit]").strip()
     name = titled(name) if name.isupper() else name
     printed = Printed(name=name, scores=table.scores, saves=table.saves, unread=table.unread)
     return replace(printed, **read_type(type_line) | {field: text for field, text in fields.items() if text})
 
 
-def _gathered(text: str) -> str:
-    """Puts the six scores together where a PDF's columns have scattered them among the other facts."""
+def _with_scores_together(text: str) -> str:
+    """Put the six scores together where a PDF's columns have scattered them among the other facts."""
     cells = list(_SCORE_CELL.finditer(text))
     if len({cell[0][:3] for cell in cells}) != len(cells) or len(cells) != len(ABILITIES):
         return text
@@ -126,7 +130,7 @@ def _gathered(text: str) -> str:
 
 
 def read_type(line: str) -> dict[str, str]:
-    """The size, kind and alignment in "Small humanoid (goblinoid), neutral evil"."""
+    """Return the size, kind and alignment in a line such as "Small humanoid (goblinoid), neutral evil"."""
     size = TYPE_LINE.match(line)
     rest = line[size.end() :] if size else line
     tags = rest.find(")") if "(" in rest.partition(",")[0] else 0

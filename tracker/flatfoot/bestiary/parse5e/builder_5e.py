@@ -1,4 +1,4 @@
-"""The one creature builder: printed fields in, a `Creature` out, with a list of what could not be understood."""
+"""Builds a 5e creature from its printed fields, and lists what could not be understood."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from flatfoot.bestiary.building import Built, FieldReader, Passage, Value, creature_name, stated
-from flatfoot.bestiary.checks.check_header import Original, doubts
-from flatfoot.bestiary.entries.attack_text import read_extra
+from flatfoot.bestiary.building import BuiltCreature, FieldReader, Passage, Value, creature_name, stated
+from flatfoot.bestiary.checks.check_header import OriginalText, statblock_doubts
+from flatfoot.bestiary.entries.attack_text import read_extra_damage
 from flatfoot.bestiary.entries.spell_lists import with_spells
 from flatfoot.bestiary.parse5e.block_actions import read_passages
 from flatfoot.bestiary.parse5e.block_body import legendary_count
@@ -61,35 +61,40 @@ class Printed(Struct, kw_only=True):
     slots: tuple[int, ...] = ()  # spell slots from level 1 up, if no entry lists them
     lore: str = ""
     unread: Sequence[str] = ()  # what its reader has already failed to understand
-    original: Original | None = None  # the text that it was cut from, to check the result against
+    original: OriginalText | None = None  # the text that it was cut from, to check the result against
 
 
-def build(printed: Printed, spells: Spellbook | None = None) -> Built:
-    """Only a missing name is refused. With `spells`, those that it casts become actions."""
-    reading, printed = FieldReader(), _without_introduction(printed)
-    reading.unread += printed.unread
+def build(printed: Printed, spells: Spellbook | None = None) -> BuiltCreature:
+    """Return the creature that the fields describe.
+
+    Only a missing name is refused. With `spells`, those that it casts become actions.
+    """
+    reader, printed = FieldReader(), _without_introduction(printed)
+    reader.unread += printed.unread
     for label, value in (("Armor Class", stated(printed.ac)), ("Hit Points", stated(printed.hp))):
         if term := _SUM.match(value):
-            reading.show(label, value)
-            reading.unread.append(f"{label} {quoted(value)} was not worked out: only the {term[1]} counts.")
-    creature = _with_defenses(_facts(printed, reading), printed, reading)
-    actions = read_passages(printed.passages, reading.unread)
-    extras = (read_extra(action.name, action.text) for action in actions if action.kind == "trait" and not action.rolls)
-    legendary = reading.read("Legendary Actions", printed.legendary, header_values.count)
+            reader.show(label, value)
+            reader.unread.append(f"{label} {quoted(value)} was not worked out: only the {term[1]} counts.")
+    creature = _with_defenses(_facts(printed, reader), printed, reader)
+    actions = read_passages(printed.passages, reader.unread)
+    extras = (
+        read_extra_damage(action.name, action.text) for action in actions if action.kind == "trait" and not action.rolls
+    )
+    legendary = reader.read("Legendary Actions", printed.legendary, header_values.count)
     if not stated(printed.legendary) and any(action.kind == "legendary" for action in actions):
         legendary = 3
     elif not stated(printed.legendary).isdecimal():
-        reading.show("Legendary Actions", printed.legendary)
+        reader.show("Legendary Actions", printed.legendary)
     creature = replace(
-        creature, lines=reading.lines, actions=actions, extras=tuple(filter(None, extras)), legendary=legendary or 0
+        creature, lines=reader.lines, actions=actions, extras=tuple(filter(None, extras)), legendary=legendary or 0
     )
     if printed.original:
-        reading.unread += doubts(creature, printed.original)
-    return Built(with_spells(creature, spells, reading.unread) if spells else creature, tuple(reading.unread))
+        reader.unread += statblock_doubts(creature, printed.original)
+    return BuiltCreature(with_spells(creature, spells, reader.unread) if spells else creature, tuple(reader.unread))
 
 
 def _without_introduction(printed: Printed) -> Printed:
-    """Some files list "It can take 2 legendary actions…" as if it were one of them."""
+    """Take "It can take 2 legendary actions…" out of the entries, where a file lists it as one of them."""
     for entry in printed.passages:
         opens = isinstance(entry, Passage) and entry.kind == "legendary" and f"{entry.heading} {entry.text}"
         if opens and (count := legendary_count(opens)):
@@ -98,23 +103,23 @@ def _without_introduction(printed: Printed) -> Printed:
     return printed
 
 
-def _facts(printed: Printed, reading: FieldReader) -> Creature:
-    hp, hit_dice = reading.read("Hit Points", printed.hp, header_values.hit_points) or (None, "")
-    scores = {name: reading.read(name.title(), printed.scores.get(name), header_values.score) for name in ABILITIES}
-    cr, challenge = reading.read("Challenge", printed.cr, header_values.rating), stated(printed.cr)
-    xp = reading.read("XP", printed.xp, header_values.count)
+def _facts(printed: Printed, reader: FieldReader) -> Creature:
+    hp, hit_dice = reader.read("Hit Points", printed.hp, header_values.hit_points) or (None, "")
+    scores = {name: reader.read(name.title(), printed.scores.get(name), header_values.score) for name in ABILITIES}
+    cr, challenge = reader.read("Challenge", printed.cr, header_values.rating), stated(printed.cr)
+    xp = reader.read("XP", printed.xp, header_values.count)
     passive = re.search(r"passive Perception:? (\d{1,2})", stated(printed.senses), re.IGNORECASE)
     bonus = re.search(r"\bPB (\+\d{1,2})", challenge)
-    reading.show("Speed", printed.speed)
-    reading.show("Saving Throws", printed.saves)
-    reading.show("Skills", printed.skills)
+    reader.show("Speed", printed.speed)
+    reader.show("Saving Throws", printed.saves)
+    reader.show("Skills", printed.skills)
     return Creature(
         name=creature_name(printed.name),
         source=printed.source,
         character=printed.character,
         class_name=printed.class_name,
-        level=reading.read("Level", printed.level, header_values.count),
-        size=reading.read("Size", printed.size, header_values.size) or "medium",
+        level=reader.read("Level", printed.level, header_values.count),
+        size=reader.read("Size", printed.size, header_values.size) or "medium",
         kind=tidy(printed.kind).lower(),
         alignment=tidy(printed.alignment).lower(),
         lore=paragraphs(printed.lore),
@@ -125,24 +130,24 @@ def _facts(printed: Printed, reading: FieldReader) -> Creature:
         hit_dice=header_values.with_constitution(hit_dice, hp, scores["con"]),
         slots=printed.slots,
         attacks_per_turn=printed.attacks_per_turn,
-        proficiency=reading.read(
+        proficiency=reader.read(
             "Proficiency Bonus", bonus[1] if bonus else printed.proficiency, header_values.whole_number
         ),
-        initiative=reading.read("Initiative", printed.initiative, header_values.whole_number),
-        perception=reading.read(
+        initiative=reader.read("Initiative", printed.initiative, header_values.whole_number),
+        perception=reader.read(
             "Passive Perception", passive[1] if passive else printed.perception, header_values.count
         ),
-        saves=reading.read("Saving Throws", printed.saves, header_values.save_bonuses) or {},
+        saves=reader.read("Saving Throws", printed.saves, header_values.save_bonuses) or {},
     )
 
 
-def _with_defenses(creature: Creature, printed: Printed, reading: FieldReader) -> Creature:
-    vulnerable = reading.listed("Vulnerabilities", printed.vulnerable)
-    resist = reading.listed("Resistances", printed.resist)
-    immune = reading.listed("Immunities", printed.immune)
-    conditions = reading.listed("Condition Immunities", printed.immune_conditions)
+def _with_defenses(creature: Creature, printed: Printed, reader: FieldReader) -> Creature:
+    vulnerable = reader.listed("Vulnerabilities", printed.vulnerable)
+    resist = reader.listed("Resistances", printed.resist)
+    immune = reader.listed("Immunities", printed.immune)
+    conditions = reader.listed("Condition Immunities", printed.immune_conditions)
     for label, value in (("Gear", printed.gear), ("Senses", printed.senses), ("Languages", printed.languages)):
-        reading.show(label, value)
+        reader.show(label, value)
     worn = header_values.worn(stated(printed.ac), stated(printed.gear))
     creature = replace(
         creature,
@@ -155,9 +160,9 @@ def _with_defenses(creature: Creature, printed: Printed, reading: FieldReader) -
         shield=worn.shield or None,
     )
     if (
-        ac := reading.read("Armor Class", printed.ac, lambda text: header_values.count(header_values.first_ac(text)))
+        ac := reader.read("Armor Class", printed.ac, lambda text: header_values.count(header_values.first_ac(text)))
     ) is None:
         return creature
     if not stated(printed.ac).isdecimal():
-        reading.lines = {"Armor Class": stated(printed.ac), **reading.lines}
+        reader.lines = {"Armor Class": stated(printed.ac), **reader.lines}
     return split_ac(creature, ac, FIFTH, character=printed.character)

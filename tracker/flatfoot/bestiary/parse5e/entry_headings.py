@@ -66,27 +66,27 @@ _SURELY_NAME = re.compile(f"(?i:multi.?attack)|{_LIMITED}")
 _PROSE = re.compile(rf"(?:{_OPENERS}|[A-Z]\w{{1,20}} (?:can|has|is))(?: \S{{1,30}}){{5}}")
 
 
-class _Marked(NamedTuple):
-    """A name that no full stop ends."""
+class _UndottedName(NamedTuple):
+    """An entry's name that does not end in a full stop."""
 
     name: str
     mark: str  # what ends it instead
-    rest: str  # of its line
-    text: str  # that, or else the next line
+    rest: str  # what follows on its line
+    text: str  # `rest`, or else the next line
 
 
 def section(line: str) -> Kind | None:
     return SECTIONS.get(line.lower().removesuffix(":")) if line[:1].isupper() else None
 
 
-def regular(lines: list[str]) -> list[str]:
-    """Each entry starts a line, with a full stop after its name.
+def with_regular_headings(lines: list[str]) -> list[str]:
+    """Return the lines with each entry starting a line, and a full stop after its name.
 
     Pastes also run entries on, and end a name with a colon, a dash or the line. Such a mark counts throughout a block
     once an attack has it, or if no name has a full stop. A colon also counts in a section where none has.
     """
-    lines = [piece for line in lines for piece in _apart(_STRAY_STOP.sub(r"\1 ", line))]
-    marked = [_marked(lines, at) for at in range(len(lines))]
+    lines = [piece for line in lines for piece in _split_run_on(_STRAY_STOP.sub(r"\1 ", line))]
+    marked = [_undotted_name(lines, at) for at in range(len(lines))]
     usual = {found.mark for found in marked if found and _ROLL.match(found.text)}
     plain = [line.strip() for line in lines]
     parts = list(accumulate(section(line) is not None for line in plain))
@@ -104,13 +104,13 @@ def regular(lines: list[str]) -> list[str]:
 
 
 def heading(lines: list[str], at: int) -> tuple[str, bool] | None:
-    """The heading that starts this line, and whether a roll follows it, which leaves no doubt that it is one."""
+    """Return the heading that starts this line, and whether a roll follows it, which proves that it is one."""
     if not lines[at][0].isupper():
         return None
     text = unwrapped(line[:300] for line in lines[at : at + 3])
     found, before = _DOTTED.match(text), lines[at - 1] if at else "."
     if not found or len(found[2]) > len(lines[at]) or found.end() == len(text):
-        odd = _BEFORE_ATTACK.match(lines[at]) if _is_complete(before) else None
+        odd = _BEFORE_ATTACK.match(lines[at]) if _could_end_entry(before) else None
         return (odd[1], True) if odd else None
     rest = text[found.end() :]
     if is_title(found[2]) and before.endswith(" damage"):
@@ -125,14 +125,17 @@ def heading(lines: list[str], at: int) -> tuple[str, bool] | None:
 
 
 def opens_entry(lines: list[str], at: int) -> bool:
-    """The line is past the header. A name without a full stop could be a fact's label, so prose must follow it."""
+    """Return whether an entry or a section starts at this line.
+
+    A name without a full stop could be a fact's label, so prose must follow it.
+    """
     if section(lines[at]) or heading(lines, at):
         return True
-    found = _marked(lines[at : at + 2], 0) if lines[at - 1][-1].isdigit() else _marked(lines, at)
+    found = _undotted_name(lines[at : at + 2], 0) if lines[at - 1][-1].isdigit() else _undotted_name(lines, at)
     return bool(found and (_ROLL.match(found.text) or _PROSE.match(found.text)))
 
 
-def _apart(line: str) -> list[str]:
+def _split_run_on(line: str) -> list[str]:
     line = _INLINE_BULLET.sub(". ", line)
     parts = _NEXT_COLON.split(line) if (first := _MARKED.match(line)) and first[2] == ":" else [line]
     pieces = [piece.rstrip() for part in parts for piece in _RUN_ON.split(part) if piece.strip()]
@@ -140,16 +143,18 @@ def _apart(line: str) -> list[str]:
     return [part for piece in listed for part in piece.split("\n")]
 
 
-def _marked(lines: list[str], at: int) -> _Marked | None:
+def _undotted_name(lines: list[str], at: int) -> _UndottedName | None:
     line, following = lines[at].strip(), "".join(lines[at + 1 : at + 2]).strip()
     if _ROLL.match(line) or SPELL_LIST.match(line) or section(line):
         return None
-    stopped = not at or _is_complete(lines[at - 1].strip())
+    stopped = not at or _could_end_entry(lines[at - 1].strip())
     unmarked = _UNMARKED.match(line)
     if not (unmarked and is_title(unmarked[1]) and not heading([line], 0)):
         unmarked = _LOWER_CASE.match(line) if stopped else None
     if unmarked:
-        return _Marked(unmarked[1][0].upper() + unmarked[1][1:], " ", line[unmarked.end() :], line[unmarked.end() :])
+        return _UndottedName(
+            unmarked[1][0].upper() + unmarked[1][1:], " ", line[unmarked.end() :], line[unmarked.end() :]
+        )
     if not (found := _MARKED.match(line)):
         return None
     rest = line[found.end() :]
@@ -157,11 +162,12 @@ def _marked(lines: list[str], at: int) -> _Marked | None:
     caption = not (rest or rolls) and (not following or section(following) or heading([following, "."], 0))
     if caption or not (stopped or rolls or (rest and _SURELY_NAME.search(found[1]))):
         return None
-    return _Marked(found[1], found[2] or " " * bool(rest), rest, rest or following)
+    mark = found[2] or (" " if rest else "")
+    return _UndottedName(found[1], mark, rest, rest or following)
 
 
-def _is_complete(line: str) -> bool:
-    """An entry could end with it."""
+def _could_end_entry(line: str) -> bool:
+    """Return whether an entry could end with this line."""
     if SPELL_LIST.match(line):
         return line[-1] not in ",:"
     return ends_sentence(line) or line.endswith((":", " damage")) or section(line) is not None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from flatfoot.bestiary.building import NO_AC, UNNAMED
-from flatfoot.bestiary.checks.check_header import as_found
+from flatfoot.bestiary.checks.check_header import original_text
 from flatfoot.bestiary.parse5e.block_body import read_body
 from flatfoot.bestiary.parse5e.block_header import (
     AC_LINE,
@@ -21,7 +21,7 @@ from flatfoot.bestiary.parse5e.block_header import (
 )
 from flatfoot.bestiary.parse5e.builder_5e import Printed
 from flatfoot.bestiary.parse5e.entry_headings import opens_entry, section
-from flatfoot.bestiary.parse5e.restore_lines import relined
+from flatfoot.bestiary.parse5e.restore_lines import restored_lines
 from flatfoot.bestiary.text.prose import ends_sentence, folded, is_title, singulars, unwrapped
 from flatfoot.rules.creatures.creature import MAX_NAME
 
@@ -50,24 +50,24 @@ class _Start(NamedTuple):
 
 
 def find_statblocks(text: str) -> Iterator[Printed]:
-    """The fields of each stat block, before they are interpreted. A line that is indented starts a paragraph."""
-    lines = relined(text)
+    """Yield the fields of each stat block, before they are interpreted. An indented line starts a paragraph."""
+    lines = restored_lines(text)
     plain = [line.strip() for line in lines]
     starts = list(_starts(plain))
     for n, start in enumerate(starts, 1):
         end = starts[n].name if n < len(starts) else len(lines)
-        if n < len(starts) and end - 1 > start.ac and _heads(lines[end - 1], lines[end]):
+        if n < len(starts) and end - 1 > start.ac and _is_heading_over(lines[end - 1], lines[end]):
             end -= 1
         yield _block(lines[start.name : end], _Start(0, start.top - start.name, start.ac - start.name))
 
 
-def _heads(line: str, name: str) -> bool:
-    """A book puts a heading over a stat block: its name again, or that of its group."""
+def _is_heading_over(line: str, name: str) -> bool:
+    """Return whether the line is a book's heading over a stat block: its name again, or that of its group."""
     return is_title(line) and any(form in folded(name) for form in singulars(folded(line[:MAX_NAME])))
 
 
 def _starts(lines: list[str]) -> Iterator[_Start]:
-    """An AC starts a block under a type line, which may wrap, or beside hit points."""
+    """Yield where each block starts: at an AC under a type line, which may wrap, or beside hit points."""
     floor = 0
     for ac, line in enumerate(lines):
         if not (AC_LINE.match(line) or _lacks_ac(lines, ac)):
@@ -82,7 +82,7 @@ def _starts(lines: list[str]) -> Iterator[_Start]:
 
 
 def _is_untyped_block(lines: list[str], start: _Start, *, first: bool) -> bool:
-    """An entry may also give an AC and hit points, as those of a web."""
+    """Return whether an AC with no type line starts a block. An entry may give one too, as that of a web."""
     name, top, ac = start
     near = " ".join(line[:200] for line in lines[top : ac + _NEAR])
     if not HIT_POINTS.search(near) or _OTHER_GAME.search(near):
@@ -94,7 +94,10 @@ def _is_untyped_block(lines: list[str], start: _Start, *, first: bool) -> bool:
 
 
 def _lacks_ac(lines: list[str], at: int) -> bool:
-    """Hit points under a type line stand in for the AC. Otherwise the block would become part of the one above."""
+    """Return whether this line has hit points under a type line, and no AC is near.
+
+    They then stand in for the AC. Otherwise the block would become part of the one above.
+    """
     if not (at and HIT_POINTS.match(lines[at]) and any(map(SURELY_TYPE.match, lines[max(at - 2, 0) : at]))):
         return False
     return not any(map(AC_LINE.match, lines[at - 1 : at + 3 * _NEAR]))
@@ -108,7 +111,7 @@ def _first_fact(lines: list[str], at: int, floor: int) -> int:
 
 
 def _is_type(lines: list[str], at: int, top: int) -> bool:
-    """ "Large Spider" is a name unless a name stands over it."""
+    """Return whether this is a type line. "Large Spider" is a name unless a name stands over it."""
     if any(map(ends_sentence, lines[at + 1 : top])) and not SURELY_TYPE.match(lines[at]):
         return False
     named = at > 0 and not ends_sentence(lines[at - 1])
@@ -117,7 +120,7 @@ def _is_type(lines: list[str], at: int, top: int) -> bool:
 
 
 def _name(lines: list[str], top: int, floor: int) -> int:
-    """The line over the facts, or a title over a few lines of description. `top` if there is neither."""
+    """Return the name's line: the one over the facts, or a title over a few lines of description, or else `top`."""
     for at in range(top - 1, max(top - 1 - _MOST_ABOVE_TYPE, floor - 1), -1):
         line = lines[at]
         if section(line) or is_header(line):
@@ -144,7 +147,7 @@ def _block(lines: list[str], start: _Start) -> Printed:
     body = read_body(printed.name, entries)
     description = unwrapped(line for line in plain[1 : start.top] if not _PAGE_FURNITURE.match(line))
     unread = [*printed.unread, *([] if printed.ac else [NO_AC])]
-    original = as_found(plain[bool(start.top) : start.ac], facts, plain[end:])
+    original = original_text(plain[bool(start.top) : start.ac], facts, plain[end:])
     lore = "\n".join(filter(None, (description, body.lore)))
     return replace(
         printed, passages=body.passages, legendary=body.legendary, lore=lore, unread=unread, original=original
@@ -156,7 +159,7 @@ def _is_fact(line: str) -> bool:
 
 
 def _ends_header(lines: list[str], at: int) -> bool:
-    """The challenge closes the header, unless more facts follow."""
+    """Return whether the header ends before this line. The challenge closes it, unless more facts follow."""
     if labelled(lines[at]) or (_VALUE.match(lines[at]) and any(map(_is_fact, lines[at + 1 : at + 4]))):
         return False
     closed = _CLOSED.search(lines[at - 1][-12:]) and not any(map(is_header, lines[at : at + 2]))

@@ -49,15 +49,18 @@ _FLOWED_TOP = re.compile(rf"\S {_TYPE.pattern}[^\n]{{1,80}} {_AC.pattern}")
 _LOOK = 300  # characters
 
 
-def relined(text: str) -> list[str]:
-    """Tidy lines. One that starts an indented paragraph keeps one leading space, unless most lines are indented."""
+def restored_lines(text: str) -> list[str]:
+    """Return the text as tidy lines.
+
+    One that starts an indented paragraph keeps one leading space, unless most lines are indented.
+    """
     raws = [raw for paragraph in _PARAGRAPH.split(_TYPE_CELL.sub(r"\1: ", text)) for raw in _true_lines(paragraph)]
     indents = 2 * sum(raw[0] in " \t" for raw in raws) < len(raws)
     lines = []
     for raw in raws:
         line = _GLUED.sub(" ", tidy(raw.removesuffix("\\")))
         bare = _undecorated(line)
-        pieces = [piece for part in _tops_apart(bare) for piece in _parts_apart(part)]
+        pieces = [piece for part in _split_at_headers(bare) for piece in _split_at_sections(part)]
         if pieces and indents and raw[0] in " \t" and bare == line:
             pieces[0] = f" {pieces[0]}"
         lines += pieces
@@ -65,14 +68,17 @@ def relined(text: str) -> list[str]:
 
 
 def _true_lines(paragraph: str) -> list[str]:
-    """Where a block's name, type and AC share a line, its breaks were lost, and any that it has are mere wrapping."""
+    """Return the paragraph's lines.
+
+    Where a block's name, type and AC share a line, its breaks were lost, and any that it has are mere wrapping.
+    """
     lines = [raw for raw in paragraph.splitlines() if raw.strip()]
     flowed = len(lines) > 1 and _FLOWED_TOP.search(lines[0][:_LOOK]) and not any(map(section, map(str.strip, lines)))
     return [unwrapped(map(tidy, lines))] if flowed and not _BULLET.match(lines[1].lstrip()) else lines
 
 
 def _undecorated(line: str) -> str:
-    """A bullet stays where it starts an option within an entry."""
+    """Return the line without ornaments or page marks. A bullet stays where it starts an option within an entry."""
     if framed := _FRAMED.fullmatch(line):
         line = framed[1] or ""
     if _BULLET.match(line) and (
@@ -88,8 +94,8 @@ def _undecorated(line: str) -> str:
     return "" if _PAGE_MARK.fullmatch(line) else line
 
 
-def _tops_apart(line: str) -> list[str]:
-    """Breaks before each name, type and header that the line holds. A web's "(AC 10; HP 5)" is no header."""
+def _split_at_headers(line: str) -> list[str]:
+    """Break the line before each name, type and header that it holds. A web's "(AC 10; HP 5)" is no header."""
     breaks = [0]
     for ac in _AC.finditer(line):
         start = max(breaks[-1], ac.start() - _LOOK)
@@ -108,11 +114,11 @@ def _tops_apart(line: str) -> list[str]:
         elif types or _MORE_FACTS.search(near) or (not name and is_title(re.split("[(,]", lead)[0])):
             breaks += [name, *types, header]
     pieces = (line[start:end] for start, end in zip(breaks, [*breaks[1:], len(line)], strict=True))
-    return [piece.strip(" ,:(–—|·•-") for piece in pieces] if breaks[1:] else _name_apart(line)
+    return [piece.strip(" ,:(–—|·•-") for piece in pieces] if breaks[1:] else _split_off_name(line)
 
 
-def _name_apart(line: str) -> list[str]:
-    """ "Mud Cat, Small beast" is a name and a type line."""
+def _split_off_name(line: str) -> list[str]:
+    """Break a line such as "Mud Cat, Small beast" into a name and a type line."""
     if capitals := _CAPITALS.search(line):
         return [line[: capitals.start()], capitals[1]]
     joint = re.search(rf"(?:,| [-–—|]) (?={SIZE} {KIND})| (?={SIZE} \w{{3,12}}(?: \([^()]{{1,40}}\))?, \w)", line[:120])
@@ -126,8 +132,8 @@ def _name_apart(line: str) -> list[str]:
     return [line]
 
 
-def _parts_apart(line: str) -> list[str]:
-    """Breaks around the titles of sections, and between a header and its first entry."""
+def _split_at_sections(line: str) -> list[str]:
+    """Break the line around the titles of sections, and between a header and its first entry."""
     line = _ATTACK_LIST.sub("\nActions\n", line) if "Attack" in line else line
     line = _INLINE_SECTION.sub(lambda title: f"\n{title[title.lastindex or 0]}\n", line)
     first, *others = line.split("\n")

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from flatfoot.bestiary.building import Built, FieldReader, Passage, Value, creature_name, stated
+from flatfoot.bestiary.building import BuiltCreature, FieldReader, Passage, Value, creature_name, stated
 from flatfoot.bestiary.catalog_entry import BASIC_FANTASY_AC
-from flatfoot.bestiary.checks.check_statline import doubts
-from flatfoot.bestiary.parse_bx.bx_attacks import Attacker, read_routine
-from flatfoot.bestiary.parse_bx.bx_saves import is_single, read_saves, saving_level
+from flatfoot.bestiary.checks.check_statline import statline_doubts
+from flatfoot.bestiary.parse_bx.bx_attacks import BxAttacker, read_routine
+from flatfoot.bestiary.parse_bx.bx_saves import is_single_save, read_saves, saving_level
 from flatfoot.bestiary.text import header_values
 from flatfoot.bestiary.text.prose import folded, paragraphs, signed, tidy
 from flatfoot.rules.armor.printed_ac import split_ac
@@ -72,28 +72,31 @@ class _HitDice(NamedTuple):
     bonus: int  # to attack
 
 
-def build_bx(line: StatLine) -> Built:
-    """Only a missing name is refused. Of a range, such as "5 to 12" hit dice, it takes the low end."""
-    reading, name = FieldReader(), creature_name(line.name)
-    reading.unread += line.unread
-    reading.show("Hit Dice", line.hd)
-    reading.show("Level", line.level)
-    hit_dice = reading.read("Hit Dice", line.hd, _hit_dice) or reading.read("Level", line.level, _hit_dice)
-    hp = reading.read("Hit Points", line.hp, lambda text: header_values.hit_points(text)[0])
-    bonus = reading.read("THAC0", line.thac0, _attack_bonus)
+def build_bx(line: StatLine) -> BuiltCreature:
+    """Return the creature that the stat line describes.
+
+    Only a missing name is refused. Of a range, such as "5 to 12" hit dice, it takes the low end.
+    """
+    reader, name = FieldReader(), creature_name(line.name)
+    reader.unread += line.unread
+    reader.show("Hit Dice", line.hd)
+    reader.show("Level", line.level)
+    hit_dice = reader.read("Hit Dice", line.hd, _hit_dice) or reader.read("Level", line.level, _hit_dice)
+    hp = reader.read("Hit Points", line.hp, lambda text: header_values.hit_points(text)[0])
+    bonus = reader.read("THAC0", line.thac0, _attack_bonus)
     if bonus is None and hit_dice:
         # One saving throw marks Swords & Wizardry, whose monsters add their hit dice to an attack.
-        bonus = min(int(hit_dice.measure), _BEST_BONUS) if is_single(stated(line.saves)) else hit_dice.bonus
-    attacks = stated(line.attacks) or "1" * bool(stated(line.damage))
+        bonus = min(int(hit_dice.measure), _BEST_BONUS) if is_single_save(stated(line.saves)) else hit_dice.bonus
+    attacks = stated(line.attacks) or ("1" if stated(line.damage) else "")
     if bonus is None and attacks:
         level = saving_level(stated(line.saves))
         bonus = hit_dice_attack_bonus(level)
-        reading.unread.append(f"It has neither a THAC0 nor hit dice, so it attacks as with {level} HD, at {bonus:+}.")
+        reader.unread.append(f"It has neither a THAC0 nor hit dice, so it attacks as with {level} HD, at {bonus:+}.")
     shown = {"Attacks": line.attacks, "Damage": line.damage, "Movement": line.movement, "Saves": line.saves}
     for label, value in (shown | dict(line.lines)).items():
-        reading.show(label, value)
+        reader.show(label, value)
     if not stated(line.morale).isdecimal():
-        reading.show("Morale", line.morale)
+        reader.show("Morale", line.morale)
     creature = Creature(
         name=name,
         source=line.source,
@@ -103,22 +106,22 @@ def build_bx(line: StatLine) -> Built:
         hit_dice=hit_dice.dice if hit_dice else "",
         hp=hit_dice.hp if hp is None and hit_dice else hp,
         proficiency=bonus,
-        xp=reading.read("XP", line.xp, lambda text: header_values.count(re.sub(r"^\d{1,2} HD ", "", text))),
-        morale=reading.read("Morale", line.morale, _morale),
-        saves=reading.read("Saves", line.saves, lambda text: read_saves(text, hit_dice.measure if hit_dice else None))
+        xp=reader.read("XP", line.xp, lambda text: header_values.count(re.sub(r"^\d{1,2} HD ", "", text))),
+        morale=reader.read("Morale", line.morale, _morale),
+        saves=reader.read("Saves", line.saves, lambda text: read_saves(text, hit_dice.measure if hit_dice else None))
         or {},
         actions=(
             *(Action(tidy(trait.heading), "trait", paragraphs(trait.text)) for trait in line.traits),
-            *(reading.read("Attacks", attacks, lambda text: _attacks(text, line, bonus or 0, hit_dice)) or ()),
+            *(reader.read("Attacks", attacks, lambda text: _attacks(text, line, bonus or 0, hit_dice)) or ()),
         ),
     )
     if re.fullmatch(r"\d{1,2}(?: \d{1,2}){1,9}", stated(line.ac)):
-        reading.unread.append(_COLUMNS)
-    creature = reading.read("Armor Class", line.ac, lambda text: _armored(creature, text, line)) or creature
+        reader.unread.append(_COLUMNS)
+    creature = reader.read("Armor Class", line.ac, lambda text: _with_armor_class(creature, text, line)) or creature
     if creature.ac is not None and (line.basic_fantasy or re.search(r"[a-z(/]", stated(line.ac))):
-        reading.lines = {BASIC_FANTASY_AC if line.basic_fantasy else "Armor Class": stated(line.ac), **reading.lines}
-    creature = replace(creature, lines=reading.lines)
-    return Built(creature, (*reading.unread, *doubts(creature, line.original)))
+        reader.lines = {BASIC_FANTASY_AC if line.basic_fantasy else "Armor Class": stated(line.ac), **reader.lines}
+    creature = replace(creature, lines=reader.lines)
+    return BuiltCreature(creature, (*reader.unread, *statline_doubts(creature, line.original)))
 
 
 def _hit_dice(text: str) -> _HitDice:
@@ -131,7 +134,8 @@ def _hit_dice(text: str) -> _HitDice:
     if not (found := HIT_DICE.match(re.sub(r"\*-\d{1,2}\*", "", text))):
         raise Refusal("it is not hit dice, such as 3+1")
     count, modifier = int(found["count"] or 0), signed(found["modifier"] or "0")
-    modifier *= -modifier <= count  # "5-12" is a range
+    if -modifier > count:  # "5-12" is a range
+        modifier = 0
     sides = int(found["sides"] or (8 if count else 2 if found["part"] in ("¼", "1/4", "1/8") else 4))
     measure = float(count) if count > 1 or sides >= 8 else 0.5 if sides > 2 else 0.25
     dice = parse_dice(f"{count or 1}d{sides}{modifier:+}")
@@ -155,12 +159,15 @@ def _attack_bonus(text: str) -> int:
 
 def _attacks(text: str, line: StatLine, bonus: int, hit_dice: _HitDice | None) -> list[Action]:
     touch = bool(_INCORPOREAL & set(folded(line.name).split()))
-    attacker = Attacker(bonus, int(hit_dice.measure) if hit_dice else 0, touch, line.lore)
+    attacker = BxAttacker(bonus, int(hit_dice.measure) if hit_dice else 0, touch, line.lore)
     return [] if text.lower().startswith("none") else read_routine(text, stated(line.damage), attacker)
 
 
-def _armored(creature: Creature, text: str, line: StatLine) -> Creature:
-    """Basic Fantasy marks "(m)" or "(s)" for what only magic or silver harms, and "(11)" for what wears armor."""
+def _with_armor_class(creature: Creature, text: str, line: StatLine) -> Creature:
+    """Return the creature with the AC that the text gives.
+
+    Basic Fantasy marks "(m)" or "(s)" for what only magic or silver harms, and "(11)" for what wears armor.
+    """
     first = header_values.whole_number(header_values.first_ac(text))
     if both := _BRACKETED.search(text):
         ac = first if first > 10 else signed(both[1])

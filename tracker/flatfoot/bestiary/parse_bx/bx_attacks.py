@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from flatfoot.bestiary.entries.multiattack_text import LONGEST
+from flatfoot.bestiary.entries.multiattack_text import LONGEST_ROUTINE
 from flatfoot.bestiary.parse_bx.bx_shorthand import spelled_out
 from flatfoot.bestiary.text.prose import folded, titled
-from flatfoot.bestiary.text.rules_text import with_dice
+from flatfoot.bestiary.text.rules_text import ranges_as_dice
 from flatfoot.rules.creatures.action import Action, AttackStats, Form, Rider, Save
 from flatfoot.rules.dice import parse_dice
 
@@ -23,7 +23,7 @@ _CLAUSE = re.compile(r"\([^()]{0,200}\)|(?P<joint>,| or (?=\d)|(?<=[a-z]{2})(?=\
 _LEADING = re.compile(
     r"(?<![\d(])(\d{0,3}d\d{1,3}(?: ?[-+–−] ?\d{1,2}(?![\dd%]| point))?)|^(\d{1,3})(?:hp)?\b(?! level)"
 )
-_NOT_A_BLOW = re.compile(
+_NO_ATTACK_ROLL = re.compile(
     r"breath|gaze|spell|magic|special|charm|(?<!lava )spray|cloud|blast|lightning|thunder|summon|slow|fear|possess"
     r"|transform|whirlwind|knock"
 )
@@ -42,14 +42,14 @@ _MOST_ITEMS = 20
 _LONGEST_DAMAGE = 500
 
 
-class Attacker(NamedTuple):
+class BxAttacker(NamedTuple):
     bonus: int
     hit_dice: int
     touch: bool
     lore: str  # where a dragon's breath is described
 
 
-class _Item(NamedTuple):
+class _ListedAttack(NamedTuple):
     name: str
     number: int
     aside: str
@@ -57,35 +57,43 @@ class _Item(NamedTuple):
     follows: bool  # comes with the attack before it, as a bear's hug does
 
     @property
-    def strikes(self) -> bool:
-        """It takes an attack roll."""
-        return not (self.follows or self.aside.startswith("save ") or _NOT_A_BLOW.search(self.name.lower()))
+    def rolls_to_hit(self) -> bool:
+        """Whether it takes an attack roll."""
+        return not (self.follows or self.aside.startswith("save ") or _NO_ATTACK_ROLL.search(self.name.lower()))
 
 
-def read_routine(attacks: str, damage: str, attacker: Attacker) -> list[Action]:
-    """One action for each kind of attack, after a Multiattack if a turn holds several. `damage` may be empty."""
+def read_routine(attacks: str, damage: str, attacker: BxAttacker) -> list[Action]:
+    """Return one action for each kind of attack, after a Multiattack if a turn holds several.
+
+    `damage` may be empty.
+    """
     attacks, damage, in_turn = spelled_out(attacks, damage)
     items = list(islice(_items(attacks, inline=not damage), _MOST_ITEMS))
     own, *shared = _SHARED.split(damage[:_LONGEST_DAMAGE], maxsplit=1)
     clauses = [" + ".join([clause.strip(), *shared]) for clause in _split(own, _CLAUSE)[::2] if clause.strip()]
     actions: dict[str, Action] = {}
     routine: list[str] = []
-    named = any(_likeness(item, clause) for item in items for clause in clauses)
-    placed = _placed(items, clauses) if in_turn or not named else {}
+    named = any(_shared_words(item, clause) for item in items for clause in clauses)
+    placed = _damage_by_position(items, clauses) if in_turn or not named else {}
     for item in items:
         if item.name in actions and not all(other.usual for other in items):
             continue  # it is named again for another routine
         if item.name not in actions:
             clause = placed.get(item.name) or _clause_for(item, items, clauses)
-            effect = _own_words(item, items, clause) if damage else with_dice(item.aside)
+            effect = _own_words(item, items, clause) if damage else ranges_as_dice(item.aside)
             actions[item.name] = _action(item, effect, attacker)
-        routine += [item.name] * item.number * (item.usual and actions[item.name].rolls)
-    several = [Action("Multiattack", text=f"{attacks}.", routine=tuple(routine[:LONGEST]))] if len(routine) > 1 else []
+        if item.usual and actions[item.name].rolls:
+            routine += [item.name] * item.number
+    several = (
+        [Action("Multiattack", text=f"{attacks}.", routine=tuple(routine[:LONGEST_ROUTINE]))]
+        if len(routine) > 1
+        else []
+    )
     return [*several, *actions.values()]
 
 
 def _split(text: str, pattern: re.Pattern[str]) -> list[str]:
-    """Pieces and the joints between them, leaving what is in parentheses whole."""
+    """Return the pieces and the separators between them in turn, leaving what is in parentheses whole."""
     pieces, start = [], 0
     for found in pattern.finditer(text):
         if found["joint"] is not None:
@@ -94,7 +102,7 @@ def _split(text: str, pattern: re.Pattern[str]) -> list[str]:
     return [*pieces, text[start:]]
 
 
-def _items(attacks: str, inline: bool) -> Iterator[_Item]:
+def _items(attacks: str, inline: bool) -> Iterator[_ListedAttack]:
     pieces = _split(attacks, _SEPARATOR)
     alternative = in_alternative = False
     for joint, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
@@ -112,55 +120,64 @@ def _items(attacks: str, inline: bool) -> Iterator[_Item]:
         follows = joint == "+" and not inline
         usual = not (alternative or in_alternative or follows)
         name = titled("weapon" if name == "wpn" else name) or "Attack"
-        yield _Item(name, number, " ".join(_ASIDE.findall(piece)), usual, follows)
+        yield _ListedAttack(name, number, " ".join(_ASIDE.findall(piece)), usual, follows)
         alternative = False
 
 
-def _placed(items: list[_Item], clauses: list[str]) -> dict[str, str]:
-    """ "1d4/1d4/1d6" goes by position: one for each blow, or one for each kind of blow."""
-    kinds = [item for item in items if item.strikes]
-    blows = [item for item in kinds for _ in range(item.number)]
-    others = [item for item in items if not item.strikes]
+def _damage_by_position(items: list[_ListedAttack], clauses: list[str]) -> dict[str, str]:
+    """Match "1d4/1d4/1d6" to the attacks by position: one for each attack, or one for each kind of attack."""
+    kinds = [item for item in items if item.rolls_to_hit]
+    each_attack = [item for item in kinds for _ in range(item.number)]
+    others = [item for item in items if not item.rolls_to_hit]
     rolled = sum(bool(_LEADING.match(clause) or clause.lower() in ("special", "nil")) for clause in clauses)
-    order = next((order for order in (blows, kinds, [*blows, *others], [*kinds, *others]) if len(order) == rolled), [])
+    order = next(
+        (order for order in (each_attack, kinds, [*each_attack, *others], [*kinds, *others]) if len(order) == rolled),
+        [],
+    )
     return {item.name: clause for item, clause in zip(order, clauses, strict=False)}
 
 
-def _clause_for(item: _Item, items: list[_Item], clauses: list[str]) -> str:
-    """The clause that names the attack, or else the first that names no other blow."""
-    best = max(clauses, key=lambda clause: _likeness(item, clause), default="")
-    if _likeness(item, best) or len(items) == 1:
+def _clause_for(item: _ListedAttack, items: list[_ListedAttack], clauses: list[str]) -> str:
+    """Return the damage clause that names the attack, or else the first that names no other attack."""
+    best = max(clauses, key=lambda clause: _shared_words(item, clause), default="")
+    if _shared_words(item, best) or len(items) == 1:
         return best
-    free = (clause for clause in clauses if not any(_likeness(other, clause) for other in items if other.strikes))
-    return next(free, best) if item.strikes else ""
+    free = (
+        clause for clause in clauses if not any(_shared_words(other, clause) for other in items if other.rolls_to_hit)
+    )
+    return next(free, best) if item.rolls_to_hit else ""
 
 
-def _likeness(item: _Item, clause: str) -> int:
+def _shared_words(item: _ListedAttack, clause: str) -> int:
     name = folded(item.name)
     words = set(re.findall(r"[a-z]{3,}", clause.lower())) - _FILLER
     return sum(word in name or any(word.startswith(own) for own in name.split() if len(own) > 2) for word in words)
 
 
-def _own_words(item: _Item, items: list[_Item], clause: str) -> str:
-    """In "3d8 bite or breath" the dice are the bite's, and in "1d6 bite + 1d6/round hold" the hold has its own."""
+def _own_words(item: _ListedAttack, items: list[_ListedAttack], clause: str) -> str:
+    """Return the part of a damage clause that belongs to this attack.
+
+    In "3d8 bite or breath" the dice are the bite's, and in "1d6 bite + 1d6/round hold" the hold has its own.
+    """
     pieces = re.split(r"(?= or | \+ )", clause)
-    if item.strikes:
-        others = [other for other in items if not other.strikes]
-        return pieces[0] + "".join(piece for piece in pieces[1:] if not any(_likeness(o, piece) for o in others))
-    return next((piece for piece in pieces if _likeness(item, piece)), clause).removeprefix(" or ").lstrip(" +")
+    if item.rolls_to_hit:
+        others = [other for other in items if not other.rolls_to_hit]
+        return pieces[0] + "".join(piece for piece in pieces[1:] if not any(_shared_words(o, piece) for o in others))
+    return next((piece for piece in pieces if _shared_words(item, piece)), clause).removeprefix(" or ").lstrip(" +")
 
 
-def _action(item: _Item, effect: str, attacker: Attacker) -> Action:
+def _action(item: _ListedAttack, effect: str, attacker: BxAttacker) -> Action:
     own = _OWN_BONUS.match(item.aside)
     magic = bool(own and own[1])
-    bonus, effect = (
-        (int(own[2]) + attacker.bonus * magic, effect.removeprefix(own[0])) if own else (attacker.bonus, effect)
-    )
+    bonus = attacker.bonus
+    if own:
+        bonus = bonus + int(own[2]) if magic else int(own[2])
+        effect = effect.removeprefix(own[0])
     found = _LEADING.search(effect)
     damage = str(parse_dice(found[1] or found[2])) if found else ""
     rider = next((rider for word, rider in _RIDERS.items() if word in effect.lower()), None)
     text = f"{effect[:1].upper()}{effect[1:]}." if folded(effect) not in ("", folded(item.name)) else ""
-    if item.strikes:
+    if item.rolls_to_hit:
         ranged = _RANGED.search(item.name.lower())
         forms: tuple[Form, ...] = ("ranged",) if ranged else ("touch",) if attacker.touch else ()
         attack = AttackStats(bonus, damage, (*forms, "magic") if magic else forms, (rider,) if rider else ())
@@ -173,4 +190,5 @@ def _action(item: _Item, effect: str, attacker: Attacker) -> Action:
         text = f"{damage} damage, or half with a save against breath."
     save = replace(save or Save("breath", damage=damage, half=bool(damage)), area=True)
     uses = attacker.hit_dice if _DAILY in attacker.lore else 0
-    return Action(item.name, text=text or "See the description.", note=f"{uses}/Day" * bool(uses), save=save, uses=uses)
+    note = f"{uses}/Day" if uses else ""
+    return Action(item.name, text=text or "See the description.", note=note, save=save, uses=uses)

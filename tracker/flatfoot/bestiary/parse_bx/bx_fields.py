@@ -73,7 +73,7 @@ _FIELD_END = re.compile(f"{_SENTENCE_END.pattern}|; ")
 
 
 def labels(line: str) -> Iterator[tuple[str, re.Match[str]]]:
-    """Each label outside parentheses, with its field."""
+    """Yield each label outside parentheses, with its field."""
     end = -1
     for label in _LABEL.finditer(_masked(line)):
         if label.lastgroup != "level" or label.start() != end:  # not in "Save As: Fighter 2"
@@ -81,21 +81,24 @@ def labels(line: str) -> Iterator[tuple[str, re.Match[str]]]:
         end = label.end()
 
 
-def opening(line: str) -> str:
-    """The field whose label starts the line, or nothing."""
+def opening_field(line: str) -> str:
+    """Return the field whose label starts the line, or ""."""
     label = _LABEL.match(line)
     return label.lastgroup or "" if label else ""
 
 
 def read_fields(name: str, rows: list[str]) -> StatLine:
-    """A row is a line with those that it wraps onto. One without a label is kept as a note."""
+    """Return the fields of a stat line's rows.
+
+    A row is a line with those that it wraps onto. One without a label is kept as a note.
+    """
     text = " ".join(rows)
     fields, notes = _cut(rows)
     if not {"attacks", "damage"} & set(fields):
         fields |= _unlabelled_attack(fields, notes)
     if bonus := _BONUS_FIRST.match(fields.get("attacks", "")):
         fields["thac0"], rest = fields.get("thac0", bonus[1]), bonus.string[bonus.end() :]
-        fields["attacks"] = "1 " * rest.startswith("(") + rest
+        fields["attacks"] = f"1 {rest}" if rest.startswith("(") else rest
     if not fields.get("attacks") and HIT_DICE.match(fields.get("hd", "")):
         fields["hd"], _, fields["attacks"] = fields["hd"].partition(",")
     if "saves" not in fields and (saves := _UNLABELLED_SAVES.search(fields.get("movement", ""))):
@@ -108,22 +111,25 @@ def read_fields(name: str, rows: list[str]) -> StatLine:
         fields.setdefault("level", classed[1])
     unread = [] if "ac" in fields else [NO_AC]
     if not _DICE.search(f"{fields.get('attacks')} {fields.get('damage')}"):
-        remarks = (note for note in notes if _DICE.search(note[:40]) and not opening(note))
+        remarks = (note for note in notes if _DICE.search(note[:40]) and not opening_field(note))
         unread += (f"{quoted(note)} was not read as an attack." for note in remarks)
     line = StatLine(name=name, basic_fantasy=basic_fantasy, lines=shown, lore="\n".join(notes), unread=unread)
     return replace(line, original=text, **fields)
 
 
 def _masked(text: str) -> str:
-    """The text with what is in parentheses blotted out."""
+    """Return the text with what is in parentheses blotted out."""
     return _ASIDE.sub(lambda aside: f"({'x' * (len(aside[0]) - 2)})", text)
 
 
 def _cut(rows: list[str]) -> tuple[dict[str, str], list[str]]:
-    """A label counts once. One that starts a row wins, since its word may also turn up in another field's text."""
+    """Return the rows' fields, and the notes that belong to none.
+
+    A label counts once. One that starts a row wins, since its word may also turn up in another field's text.
+    """
     fields: dict[str, str] = {}
     notes: list[str] = []
-    taken = {opening(row) for row in rows}
+    taken = {opening_field(row) for row in rows}
     for row in rows:
         if row.count(")") > row.count("("):
             row, _, after = row.rpartition(")")  # the whole line stood in parentheses after its name
@@ -139,12 +145,16 @@ def _cut(rows: list[str]) -> tuple[dict[str, str], list[str]]:
         for (field, label), end in zip(found, edges[1:], strict=True):
             value, note = _value(field, row[label.end() : end].strip(" ,;.·•"), semicolons=semicolons)
             notes.append(row[label.start() : end] if field == REMARK else note)
-            fields |= {field: value} if value and field != REMARK else {}
+            if value and field != REMARK:
+                fields[field] = value
     return fields, [text for note in notes if (text := note.strip(" ,;").removeprefix(". "))]
 
 
 def _value(field: str, text: str, *, semicolons: bool) -> tuple[str, str]:
-    """A field, and the remark that follows it. A semicolon lists attacks only in a row that has none between fields."""
+    """Split the text into the field's value and the remark after it.
+
+    A semicolon lists attacks only in a row that has none between fields.
+    """
     if field in ("special", "special_attacks", "defenses"):
         return text, ""
     listing = field in ("hp", "hd", "thac0") or (field in ("attacks", "damage") and not semicolons)
@@ -153,7 +163,10 @@ def _value(field: str, text: str, *, semicolons: bool) -> tuple[str, str]:
 
 
 def _unlabelled_attack(fields: dict[str, str], notes: list[str]) -> dict[str, str]:
-    """ "hp 4, sword 2-8 or bow 1-6" and "THAC0 19, 1d6 damage" run on from the field before, or from a remark."""
+    """Return the fields to change for an attack that has no label.
+
+    "hp 4, sword 2-8 or bow 1-6" and "THAC0 19, 1d6 damage" run on from the field before, or from a remark.
+    """
     for field in ("hp", "hd", "thac0", "ac", "movement"):
         text = fields.get(field, "")
         for joint in re.finditer("[,;] ", _masked(text)):

@@ -22,7 +22,7 @@ _LONGEST_HEADING = 50
 
 
 def read_name(lead: str, above: list[str]) -> tuple[str, str]:
-    """The name and any description, from what leads the stat line on its own line, or else from the lines above."""
+    """Return the name and any description, from what leads the stat line on its own line, or else the lines above."""
     last = lead.rpartition(". ")[2]
     in_prose = None if is_title(last) else _IN_PROSE.search(last[-100:])
     if name := _bare(in_prose[1] if in_prose else last):
@@ -31,16 +31,16 @@ def read_name(lead: str, above: list[str]) -> tuple[str, str]:
         return _bare(named[1]), lead[named.end() :].strip()
     if (at := _heading(above)) is None:
         return "", ""
-    introduced = None if _is_short(above[at]) else _INTRODUCED.match(above[at])
+    introduced = None if _could_be_name(above[at]) else _INTRODUCED.match(above[at])
     name, rest = (introduced[1], above[at][introduced.end() :].strip("*")) if introduced else (above[at], "")
     return _bare(name), unwrapped([rest, *above[at + 1 :]])
 
 
 def _heading(above: list[str]) -> int | None:
-    """The line next to the facts if it could be a name, or else the nearest heading, title or short line."""
+    """Return which line has the name: the last if it could be one, or else the nearest heading, title or short line."""
     backward = range(len(above) - 1, -1, -1)
     lines = [n for n in backward if not (ECOLOGY.match(above[n]) or _is_row(above, n))] or backward[-1:]
-    short = [n for n in lines if _is_short(above[n])]
+    short = [n for n in lines if _could_be_name(above[n])]
     adjoining = [n for n in short[:1] if n == len(above) - 1 and not above[n][0].islower()]
     headings = [n for n in lines if above[n].startswith("#")]
     titles = [n for n in lines if (is_title(above[n]) if n in short else _INTRODUCED.match(above[n]))]
@@ -48,14 +48,17 @@ def _heading(above: list[str]) -> int | None:
 
 
 def _is_row(lines: list[str], at: int) -> bool:
-    """ "Sphere: Entropy" is one under a title. Alone, it could introduce the creature."""
+    """Return whether the line is a labelled fact.
+
+    "Sphere: Entropy" is one under a title. Alone, it could introduce the creature.
+    """
     return bool(_ROW.fullmatch(lines[at])) and any(
         is_title(line) and ":" not in line for line in lines[max(0, at - 5) : at]
     )
 
 
-def _is_short(line: str) -> bool:
-    """It could be a name and nothing more."""
+def _could_be_name(line: str) -> bool:
+    """Return whether the line could be a name and nothing more."""
     described = ends_sentence(line) or re.search(r" [—–] [*a-z]", line)
     return len(line) < _LONGEST_HEADING and not described and bool(_bare(line))
 

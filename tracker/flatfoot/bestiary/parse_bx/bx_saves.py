@@ -40,11 +40,11 @@ def read_saves(text: str, hit_dice: float | None) -> dict[str, int]:
     return {category: max(2, target - int(better[1] if better else 0)) for category, target in targets.items()}
 
 
-def is_single(text: str) -> bool:
+def is_single_save(text: str) -> bool:
     return bool(_ONE_SAVE.match(text) and not _FIVE_BARE.match(text))
 
 
 def saving_level(text: str) -> int:
-    """The level in "Fighter: 4", or else 1."""
+    """Return the level in "Fighter: 4", or else 1."""
     found = _SAVES_AS.match(text)
     return int(found[2]) if found and found[2].isdecimal() else 1

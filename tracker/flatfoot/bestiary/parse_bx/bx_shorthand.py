@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from flatfoot.bestiary.text.prose import NUMBERS
-from flatfoot.bestiary.text.rules_text import with_dice
+from flatfoot.bestiary.text.rules_text import ranges_as_dice
 
 # "+1 sword (1d8+1)" is a magic weapon, where "+1 bite (1d6)" gives the whole bonus to attack.
 _WEAPON = r"[a-z -]{0,16}(?:sword|axe|mace|spear|dagger|bow|hammer|staff|flail)"
@@ -36,13 +36,13 @@ _AT_DICE = re.compile(
 _ONLY_COUNTED = re.compile(r"(\d{1,2})(?: or \d{1,2})?(?: \(([^()]{1,200})\)|: (.{1,200}))?")
 
 
-class Spelled(NamedTuple):
+class SpelledOutAttacks(NamedTuple):
     attacks: str
     damage: str  # empty if each attack has its own in parentheses
-    in_turn: bool  # the damage lists the blows in order, without their names
+    in_turn: bool  # the damage lists the attacks in order, without their names
 
 
-def spelled_out(attacks: str, damage: str) -> Spelled:
+def spelled_out(attacks: str, damage: str) -> SpelledOutAttacks:
     if damage_named := attacks.isdecimal() and re.match(r"[a-z][a-z ]{1,30}(?:\+\d)? \(\d", damage):
         attacks, damage = f"{attacks} {damage}", ""  # "#AT 1, D dagger (1-4)"
     attacks = _AT_DICE.sub(r"\1 \4 (\2, \3)", attacks)
@@ -57,17 +57,20 @@ def spelled_out(attacks: str, damage: str) -> Spelled:
     attacks = _TIMES.sub(r"\2 \1", _MAGIC.sub(r"\2 (magic \1, ", attacks))
     attacks = _BONUS.sub(lambda bonus: f" ({bonus[1]}, " if bonus[0].endswith("(") else f" ({bonus[1]})", attacks)
     if not damage:
-        return Spelled(_UNBRACKETED.sub(r" (\1)", attacks), "", in_turn=False)
-    damage = _REPEATED.sub(lambda run: "/".join([run[1] or run[4]] * int(run[2] or run[3])), with_dice(damage))
+        return SpelledOutAttacks(_UNBRACKETED.sub(r" (\1)", attacks), "", in_turn=False)
+    damage = _REPEATED.sub(lambda run: "/".join([run[1] or run[4]] * int(run[2] or run[3])), ranges_as_dice(damage))
     damages = damage.split(", ") if _ONLY_DICE.fullmatch(damage) else _IN_TURN.split(damage)
     attacks = _named(attacks, damages)
     if len(damages) == 1:
-        return Spelled(attacks, damage, in_turn=False)
-    return Spelled(re.sub(r"/| \+ (?=\d|bite)", ", ", attacks), ", ".join(damages), in_turn=True)
+        return SpelledOutAttacks(attacks, damage, in_turn=False)
+    return SpelledOutAttacks(re.sub(r"/| \+ (?=\d|bite)", ", ", attacks), ", ".join(damages), in_turn=True)
 
 
 def _named(attacks: str, damages: list[str]) -> str:
-    """ "3 (2 claws, bite)" names its attacks in the parenthesis. A bare "3" has only its damages to tell them by."""
+    """Return the attacks with a name for each, where only their number is given.
+
+    "3 (2 claws, bite)" names its attacks in the parenthesis. A bare "3" has only its damages to tell them by.
+    """
     if not (counted := _ONLY_COUNTED.fullmatch(attacks)):
         return attacks
     if (named := counted[2] or counted[3]) and not re.search(r"\dd\d|see |special", named):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary.building import UNNAMED, Passage
 from flatfoot.bestiary.parse_bx.builder_bx import StatLine
-from flatfoot.bestiary.parse_bx.bx_fields import REMARK, labels, opening, read_fields
+from flatfoot.bestiary.parse_bx.bx_fields import REMARK, labels, opening_field, read_fields
 from flatfoot.bestiary.parse_bx.bx_names import ECOLOGY, read_name
 from flatfoot.bestiary.text.prose import ends_sentence, is_title, tidy, unwrapped
 
@@ -39,7 +39,7 @@ class _Span(NamedTuple):
 
 
 def find_statlines(text: str) -> Iterator[StatLine]:
-    """The fields of each stat line, before they are interpreted."""
+    """Yield the fields of each stat line, before they are interpreted."""
     lines = [piece for line in text.splitlines() for piece in _pieces(line)]
     spans = list(_spans(lines))
     done = 0
@@ -56,27 +56,32 @@ def find_statlines(text: str) -> Iterator[StatLine]:
 
 
 def _is_row(line: str) -> bool:
-    """It may be a row that was not understood, under those that were."""
+    """Return whether the line may be a row that was not understood, under those that were."""
     return len(line) < _SHORT_ROW and not (ends_sentence(line) or line.startswith("#"))
 
 
 def _pieces(raw: str) -> list[str]:
-    """A paragraph may hold several creatures."""
+    """Return the line without its markup, cut apart where it holds several creatures."""
     raw = raw.replace(" | ", "; ") if raw.count(" | ") > 1 and not raw.lstrip().startswith("|") else raw
     line = _NUMBER_FIRST.sub(r"\2 \1", tidy(_MARKUP.sub(lambda markup: markup[1] or " ", raw)))
-    line = line[2:] if _BULLET.match(line) and opening(line[2:]) else line
-    return _NEXT_CREATURE.split(line) if len(_AC.findall(line)) > 1 else [line] * bool(line)
+    line = line[2:] if _BULLET.match(line) and opening_field(line[2:]) else line
+    if len(_AC.findall(line)) > 1:
+        return _NEXT_CREATURE.split(line)
+    return [line] if line else []
 
 
 def _spans(lines: list[str]) -> Iterator[_Span]:
-    """Each AC gathers the lines above it and below it, for as long as they bring new fields."""
+    """Yield where each stat line lies.
+
+    Each AC gathers the lines above it and below it, for as long as they bring new fields.
+    """
     floor = 0
     for ac, line in enumerate(lines):
         if ac < floor or not _is_anchor(lines, ac):
             continue
         fields, column = _fields(line), _first_label(line)
-        first = ac if column else _reach(lines, range(ac - 1, max(ac - _LONGEST, floor - 1), -1), fields, ac)
-        end = _reach(lines, range(ac + 1, min(ac + _LONGEST, len(lines))), fields, ac) + 1
+        first = ac if column else _furthest_line(lines, range(ac - 1, max(ac - _LONGEST, floor - 1), -1), fields, ac)
+        end = _furthest_line(lines, range(ac + 1, min(ac + _LONGEST, len(lines))), fields, ac) + 1
         fights = "hd" in fields or (fields & _FIGHTING and len(fields) > 2)
         if fights and not any(map(_OTHER_GAME.search, lines[first:end])):
             floor = end
@@ -84,11 +89,11 @@ def _spans(lines: list[str]) -> Iterator[_Span]:
 
 
 def _is_anchor(lines: list[str], at: int) -> bool:
-    """It has the AC, or is plainly a whole stat line that lacks one."""
+    """Return whether the line has the AC, or is plainly a whole stat line that lacks one."""
     if _AC.search(lines[at]):
         return "ac" in _fields(lines[at])
-    whole = "HD" in lines[at] and not opening(lines[at]) and {"hd", "attacks"} <= _fields(lines[at])
-    return whole and not any(_AC.search(line) and opening(line) for line in lines[at + 1 : at + 3])
+    whole = "HD" in lines[at] and not opening_field(lines[at]) and {"hd", "attacks"} <= _fields(lines[at])
+    return whole and not any(_AC.search(line) and opening_field(line) for line in lines[at + 1 : at + 3])
 
 
 def _fields(line: str) -> set[str]:
@@ -96,7 +101,10 @@ def _fields(line: str) -> set[str]:
 
 
 def _first_label(line: str) -> int:
-    """Where the facts start. A name may hold a label's word, as in "Attack Dog: AC 7" and "Level 2 Guard (AC 5"."""
+    """Return the column where the facts start.
+
+    A name may hold a label's word, as in "Attack Dog: AC 7" and "Level 2 Guard (AC 5".
+    """
     starts = [label for field, label in labels(line) if field != REMARK]
     at = next((n for n, label in enumerate(starts) if label.lastgroup == "ac"), max(len(starts) - 1, 0))
     while at and not re.search(r"[:(] ?$|[a-z)]\. ", line[starts[at - 1].end() : starts[at].start()]):
@@ -104,11 +112,11 @@ def _first_label(line: str) -> int:
     return starts[at].start() if starts else 0
 
 
-def _reach(lines: list[str], onward: range, fields: set[str], last: int) -> int:
-    """The furthest line that belongs to the stat line. Adds to `fields` those that it passes."""
+def _furthest_line(lines: list[str], onward: range, fields: set[str], last: int) -> int:
+    """Return the furthest line that belongs to the stat line, and add to `fields` those that it passes."""
     for at in onward:
         line, down = lines[at], onward.step > 0
-        field = "" if not down and _is_name(line) and not _awaits(line) else opening(line)
+        field = "" if not down and _is_name(line) and not _ends_with_label(line) else opening_field(line)
         found = _fields(line)
         another = (
             "ac" in found
@@ -126,54 +134,59 @@ def _reach(lines: list[str], onward: range, fields: set[str], last: int) -> int:
             return at
         elif down and _TRAIT.match(line) and _goes_on(lines[at + 1 : at + 2], fields):
             continue
-        elif _interrupts(line) and not (at and opening(lines[at - 1]) and _awaits(lines[at - 1])):
+        elif _interrupts(line) and not (at and opening_field(lines[at - 1]) and _ends_with_label(lines[at - 1])):
             break
     return last
 
 
 def _goes_on(below: list[str], fields: set[str]) -> bool:
-    return any(opening(line) in {"saves", "morale", "xp"} - fields for line in below)
+    return any(opening_field(line) in {"saves", "morale", "xp"} - fields for line in below)
 
 
-def _awaits(line: str) -> bool:
-    """It ends with a label, whose value is on the next line."""
+def _ends_with_label(line: str) -> bool:
+    """Return whether the line ends with a label, whose value is on the next line."""
     return any(label.end() == len(line) for _, label in labels(line)) or line.endswith(", D")
 
 
 def _is_name(line: str) -> bool:
-    """ "Attack Dog" is one, though it starts with a label."""
+    """Return whether the line is a name. "Attack Dog" is one, though it starts with a label."""
     return is_title(line) and not re.search(r"\d|:|^(?:Alignment|AL) ", line)
 
 
 def _interrupts(line: str) -> bool:
-    """A name, a sentence or a listed trait is no row of a stat block."""
+    """Return whether the line is a name, a sentence or a listed trait, and so no row of a stat block."""
     prose = len(line) > (30 if ends_sentence(line) else 80)
     return prose or line[0] in "#*•▶►-" or (_is_name(line) and not ECOLOGY.match(line))
 
 
 def _wraps(before: str, line: str, fresh: set[str]) -> bool:
-    """The line has no label of its own at its start, and goes on from the one before."""
+    """Return whether the line has no label at its start, and goes on from the one before."""
     if ((trait := _TRAIT.match(line)) and trait[1]) or line.startswith(("#", "* ")):
         return False
     unfinished = before.endswith((",", ";", " or", "+", "×")) or before.count("(") > before.count(")")
     runs_on = not (
         line[0].isupper() or ends_sentence(before) or re.match(r"\d{1,3}(?:[.x]? [A-Z][a-z]|\. [A-Z])", line)
     )
-    return unfinished or runs_on or _awaits(before) or bool(fresh and _LATE_LABEL.search(line))
+    return unfinished or runs_on or _ends_with_label(before) or bool(fresh and _LATE_LABEL.search(line))
 
 
 def _rows(lines: list[str]) -> list[str]:
-    """The lines, with those that are wrapped joined again."""
+    """Return the lines, with those that are wrapped joined again."""
     rows: list[list[str]] = []
     for before, line in zip(["", *lines], lines, strict=False):
-        if not rows or ((opening(line) or not _wraps(before, line, _fields(line))) and not _awaits(before)):
+        if not rows or (
+            (opening_field(line) or not _wraps(before, line, _fields(line))) and not _ends_with_label(before)
+        ):
             rows.append([])
         rows[-1].append(line)
     return [" ".join(row) for row in rows]
 
 
 def _traits(lines: list[str], *, alone: bool) -> tuple[list[Passage], int]:
-    """And how many lines they take. Without a bullet, "Name: text" could as well introduce the next creature."""
+    """Return the traits under a stat line, and how many lines they take.
+
+    Without a bullet, "Name: text" could as well introduce the next creature.
+    """
     drafts: list[tuple[str, list[str]]] = []
     for n, line in enumerate(lines):
         if (trait := _TRAIT.match(line)) and (trait[1] or alone):

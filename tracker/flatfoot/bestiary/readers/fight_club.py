@@ -8,10 +8,10 @@ from xml.etree.ElementTree import Element
 from flatfoot.bestiary.building import Passage
 from flatfoot.bestiary.entries.attack_text import read_attack
 from flatfoot.bestiary.parse5e.builder_5e import Printed
-from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, Found, FoundEncounter, FoundMember
-from flatfoot.bestiary.readers.common.markup import attack_wording, bonuses, class_named, noted
+from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, FoundEncounter, FoundInFile, FoundMember
+from flatfoot.bestiary.readers.common.markup import attack_wording, bonuses, class_named, with_note
 from flatfoot.bestiary.readers.common.xml_tree import load_xml, text_in
-from flatfoot.bestiary.readers.fight_club_player import SIZE_CODES, SKILLS, player
+from flatfoot.bestiary.readers.fight_club_player import SIZE_CODES, SKILLS, read_player
 from flatfoot.bestiary.text.rules_text import find_save
 from flatfoot.rules.creatures.action import Kind
 from flatfoot.rules.creatures.creature import ABILITIES
@@ -22,7 +22,7 @@ _BONUS_ACTION = re.compile(r" ?\(Bonus Action\)", re.IGNORECASE)
 _RECHARGES = {"SHORT": "Recharges after a Short or Long Rest", "LONG": "Recharges after a Long Rest"}
 
 
-def read(text: str) -> Found:
+def read(text: str) -> FoundInFile:
     root = load_xml(text)
     lineups, placed = [], set()
     for encounter in root.iter("encounter"):
@@ -33,7 +33,7 @@ def read(text: str) -> Found:
         notes = "\n".join(text_in(note, "text", "\n") for note in encounter.findall("note"))
         lineups.append(FoundEncounter(text_in(encounter, "name") or "Encounter", members, notes=notes))
     listed = (one for one in root.iter() if one.tag in ("monster", "pc", "npc") and len(one) and one not in placed)
-    return Found("Fight Club 5e", [_draft(element) for element in listed], lineups)
+    return FoundInFile("Fight Club 5e", [_draft(element) for element in listed], lineups)
 
 
 def _member(monster: Element) -> FoundMember:
@@ -41,9 +41,9 @@ def _member(monster: Element) -> FoundMember:
 
 
 def _draft(element: Element) -> CreatureDraft:
-    """A character's <name> holds its race and class."""
+    """Return the draft of a monster or a character. A character's <name> holds its race and class."""
     if (sheet := element.find("character")) is not None:
-        return CreatureDraft(text_in(sheet, "name"), partial(player, sheet), text_in(sheet, "hpCurrent"))
+        return CreatureDraft(text_in(sheet, "name"), partial(read_player, sheet), text_in(sheet, "hpCurrent"))
     label, name = text_in(element, "label"), text_in(element, "name")
     name = (name or label) if element.tag == "monster" else (label or name)
     return CreatureDraft(
@@ -57,7 +57,8 @@ def _printed(monster: Element, name: str) -> Printed:
     proficiency = next((entry for entry in passages if entry.heading == "Proficiency Bonus"), None)
     if field("spells"):
         listed = any(":" in entry.text for entry in passages if "Spellcasting" in entry.heading)
-        passages += [Passage("Spells", f"It casts {field('spells')}.", "trait")] * (not listed)
+        if not listed:
+            passages.append(Passage("Spells", f"It casts {field('spells')}.", "trait"))
     scores = dict(zip(ABILITIES, field("abilities").split(","), strict=False))
     return Printed(
         name=name,
@@ -67,8 +68,8 @@ def _printed(monster: Element, name: str) -> Printed:
         size=SIZE_CODES.get(field("size"), field("size")),
         kind=re.sub(r", [^()]{0,80}$", "", field("type")),  # some packs put their source after the type
         alignment=field("alignment"),
-        ac=noted(field("ac"), field("armor")),
-        hp=field("hp") or noted(field("hpMax"), "" if character else field("hd")),
+        ac=with_note(field("ac"), field("armor")),
+        hp=field("hp") or with_note(field("hpMax"), "" if character else field("hd")),
         initiative=field("init"),
         speed=field("speed"),
         scores={ability: field(ability) or scores.get(ability) for ability in ABILITIES},
@@ -90,12 +91,15 @@ def _printed(monster: Element, name: str) -> Printed:
 
 
 def _numbered(cr: str) -> str:
-    """A campaign export counts down from 1 through the fractions."""
+    """Return the challenge rating of a campaign export, which counts down from 1 through the fractions."""
     return {"0": "1/2", "-1": "1/4", "-2": "1/8", "-3": "0"}.get(cr, cr)
 
 
 def _bonuses(elements: list[Element], names: tuple[str, ...]) -> str:
-    """A campaign export numbers the abilities and skills; a compendium names them."""
+    """Return saves or skills as a book prints them.
+
+    A campaign export numbers the abilities and skills; a compendium names them.
+    """
     numbered = {str(number): name for number, name in enumerate(names)}
     pairs = [
         (numbered.get(text_in(one, "id") or text_in(one, "ability") or "0", ""), text_in(one, "modifier"))
@@ -109,7 +113,7 @@ def _passages(monster: Element, section: str, kind: Kind) -> Iterator[Passage]:
     for entry in monster.findall(section):
         name, text = text_in(entry, "name") or "Note", text_in(entry, "text", "\n")
         if "(" not in name and (recharge := text_in(entry, "recharge")):
-            name = noted(name, _RECHARGES.get(recharge) or re.sub(r"^D(?=\d)", "Recharge ", recharge))
+            name = with_note(name, _RECHARGES.get(recharge) or re.sub(r"^D(?=\d)", "Recharge ", recharge))
         if kind != "trait" and "Hit:" not in text and (numbers := _attack(entry)) and not _rolls(text):
             text = f"{numbers}\n{text}"
         own = "lair" if entry.get("category") == "lair" else "bonus" if _BONUS_ACTION.search(name) else kind
@@ -122,7 +126,10 @@ def _rolls(text: str) -> bool:
 
 
 def _attack(entry: Element) -> str:
-    """For text that lacks the roll or its damage. A breath weapon has an <attack> too, with no bonus or with 0."""
+    """Word the stored attack, for text that lacks the roll or its damage.
+
+    A breath weapon has an <attack> too, with no bonus or with 0.
+    """
     for attack in entry.findall("attack"):
         _, bonus, dice, *_ = [*(attack.text or "").split("|"), "", ""]
         bonus, dice = text_in(attack, "atk") or bonus.strip(), text_in(attack, "dmg") or re.sub(r"[()]", "", dice)

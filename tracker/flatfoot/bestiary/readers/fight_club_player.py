@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from flatfoot.bestiary.building import Passage
 from flatfoot.bestiary.parse5e.builder_5e import Printed
 from flatfoot.bestiary.readers.common.json_node import Node
-from flatfoot.bestiary.readers.common.markup import attacks_per_turn, bonuses, class_named, distances, noted
+from flatfoot.bestiary.readers.common.markup import attacks_per_turn, bonuses, class_named, distances, with_note
 from flatfoot.bestiary.readers.common.xml_tree import text_in
 from flatfoot.bestiary.text.prose import folded
 from flatfoot.rules.armor.printed_ac import book_ac
@@ -35,8 +35,8 @@ _STYLES = _DEFENSE, _ARCHERY = "Fighting Style: Defense", "Fighting Style: Arche
 _MAGIC = re.compile(r"\+(\d)\b")
 
 
-def player(character: Element) -> Printed:
-    sheet = _Sheet(character)
+def read_player(character: Element) -> Printed:
+    sheet = _PlayerSheet(character)
     trained = {_number(owner) for owner in sheet.everything("proficiency")}
     saves = (ability for code, ability in enumerate(ABILITIES) if code in trained)
     size = text_in(character, "race/size")
@@ -64,7 +64,7 @@ def player(character: Element) -> Printed:
     )
 
 
-class _Sheet:
+class _PlayerSheet:
     def __init__(self, character: Element) -> None:
         self._character = character
         # A class lists every level's features under <autolevel>, and those that were gained directly.
@@ -90,7 +90,7 @@ class _Sheet:
         return Creature("", scores=scores, class_name=main, level=sum(level for level, _ in levels) or None)
 
     def bonus(self, ability: str, *, trained: bool) -> int:
-        return FIFTH.ability(self.creature, ability) + self.creature.proficiency_bonus * trained
+        return FIFTH.ability(self.creature, ability) + (self.creature.proficiency_bonus if trained else 0)
 
     def armor_class(self) -> str:
         armor = next((item for item in self._worn if _number(item.find("type")) in _ARMORS), None)
@@ -99,10 +99,14 @@ class _Sheet:
             ac = book_ac(replace(self.creature, shield=shield is not None), FIFTH)
         else:
             dex = FIFTH.dex_in(CATEGORIES[_number(armor.find("type"))], FIFTH.ability(self.creature, "dex"))
-            ac = _number(armor.find("ac")) + dex + (_DEFENSE in self._styles) + FIFTH.shield * (shield is not None)
+            ac = _number(armor.find("ac")) + dex
+            if _DEFENSE in self._styles:
+                ac += 1
+            if shield is not None:
+                ac += FIFTH.shield
         ac += sum(_magic(item) for item in (armor, shield) if item is not None)
-        names = ("" if armor is None else text_in(armor, "name").replace(",", ""), "shield" * (shield is not None))
-        return noted(str(ac), ", ".join(filter(None, names)))
+        names = ("" if armor is None else text_in(armor, "name").replace(",", ""), "" if shield is None else "shield")
+        return with_note(str(ac), ", ".join(filter(None, names)))
 
     def attacks(self) -> Iterator[Passage]:
         known = folded(" ".join(one.text or "" for one in self.everything("weapons")))
@@ -114,13 +118,18 @@ class _Sheet:
             abilities = ("str", "dex") if properties & _FINESSE else ("dex",) if ranged else ("str",)
             extra = max(self.bonus(ability, trained=False) for ability in abilities) + _magic(item)
             trained = not known or "martial" in known or not properties & _MARTIAL or _is_listed(name, known)
-            bonus = extra + self.creature.proficiency_bonus * trained + 2 * (ranged and _ARCHERY in self._styles)
+            bonus = extra + self.creature.proficiency_bonus if trained else extra
+            if ranged and _ARCHERY in self._styles:
+                bonus += 2
             damage = f"{dice}{extra:+} {_DAMAGE_TYPES.get(_number(item.find('damageType')), '')}"
             reach = "Ranged" if ranged else "Melee"
             yield Passage(name or "Weapon", f"{reach} Weapon Attack: {bonus:+} to hit. Hit: {damage} damage.")
 
     def unapplied(self) -> Iterator[str]:
-        """Only the codes of ability scores are known. A style or a "+1" is taken from its name."""
+        """Yield a sentence for each modifier or armor that was left out.
+
+        Only the codes of ability scores are known. A style or a "+1" is taken from its name.
+        """
         for owner, mod in self._modifiers():
             name = text_in(owner, "name")
             by_name = name in _STYLES or (_magic(owner) and 0 < _number(owner.find("type")) <= _RANGED)
@@ -135,7 +144,7 @@ class _Sheet:
 
 
 def _number(element: Element | None) -> int:
-    """The app leaves out an element whose value is 0."""
+    """Return the element's number. The app leaves out an element whose value is 0."""
     return 0 if element is None else Node((element.text or "").strip()).whole(f"The <{element.tag}>")
 
 
@@ -144,5 +153,5 @@ def _magic(item: Element) -> int:
 
 
 def _is_listed(weapon: str, proficiencies: str) -> bool:
-    """ "Crossbow, Hand +1" is among "hand crossbows, rapiers"."""
+    """Return whether the weapon is among the proficiencies, as "Crossbow, Hand +1" is in "hand crossbows, rapiers"."""
     return all(word in proficiencies for word in folded(_MAGIC.sub("", weapon)).split())

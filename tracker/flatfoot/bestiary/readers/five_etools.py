@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from flatfoot.bestiary.building import Passage
 from flatfoot.bestiary.entries.action_text import split_heading
 from flatfoot.bestiary.parse5e.builder_5e import Printed
-from flatfoot.bestiary.readers.common.derived_creatures import Family, entries, with_entries
-from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, Found
+from flatfoot.bestiary.readers.common.derived_creatures import BaseCreatures, entries, with_entries
+from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, FoundInFile
 from flatfoot.bestiary.readers.common.json_node import Node
-from flatfoot.bestiary.readers.common.markup import bonuses, distances, noted
+from flatfoot.bestiary.readers.common.markup import bonuses, distances, with_note
 from flatfoot.bestiary.readers.five_etools_text import entry_text, spellcasting_text, untagged
 from flatfoot.bestiary.text.header_values import proficiency_at
 from flatfoot.bestiary.text.prose import folded
@@ -33,26 +33,26 @@ _ALIGNMENTS |= {"A": "any alignment", "NX": "neutral", "NY": "neutral"}
 
 
 def knows(record: Node) -> bool:
-    """The oldest files have the AC as text, as other formats do."""
+    """Return whether the record is in this format. The oldest files have the AC as text, as other formats do."""
     oldest = (
         "ac" in record and "str" in record and ("source" in record or "action" in record) and "actions" not in record
     )
     return "_copy" in record or ("name" in record and (isinstance(record["ac"].value, list) or oldest))
 
 
-def read(records: list[Node], file_name: str) -> Found:
-    family = Family({folded(record["name"].text): record for record in reversed(records)}, _derived)
-    return Found(
-        "5etools", [CreatureDraft(record["name"].text, partial(_derived, record, family)) for record in records]
+def read(records: list[Node], file_name: str) -> FoundInFile:
+    bases = BaseCreatures({folded(record["name"].text): record for record in reversed(records)}, _derived)
+    return FoundInFile(
+        "5etools", [CreatureDraft(record["name"].text, partial(_derived, record, bases)) for record in records]
     )
 
 
-def _derived(monster: Node, family: Family) -> Printed:
+def _derived(monster: Node, bases: BaseCreatures) -> Printed:
     printed, copy = _printed(monster), monster["_copy"]
     if not copy:
         return printed
-    printed = family.onto(copy["name"].text, printed, "srd52" if copy["source"].text == "XMM" else "srd51")
-    left = ["template"] * bool(copy["_templates"] | copy["_trait"])
+    printed = bases.onto(copy["name"].text, printed, "srd52" if copy["source"].text == "XMM" else "srd51")
+    left = ["template"] if copy["_templates"] | copy["_trait"] else []
     for section, changes in copy["_mod"].items():
         for change in changes:
             if changed := _modified(printed, section, change):
@@ -88,10 +88,10 @@ def _printed(monster: Node) -> Printed:
     printed = Printed(
         name=monster["name"].text,
         size=next(iter(monster["size"]), Node()).text,
-        kind=noted(kind.inner("type").inner("choose").joined(joint=" or "), kind["tags"].joined("tag")),
+        kind=with_note(kind.inner("type").inner("choose").joined(joint=" or "), kind["tags"].joined("tag")),
         alignment=_alignment(monster["alignment"]),
-        ac=untagged(f"{noted(ac.inner('ac', 'special').text, worn)} {ac['condition'].text}").strip(),
-        hp=untagged(noted(hp.inner("average", "special").text, hp["formula"].text)),
+        ac=untagged(f"{with_note(ac.inner('ac', 'special').text, worn)} {ac['condition'].text}").strip(),
+        hp=untagged(with_note(hp.inner("average", "special").text, hp["formula"].text)),
         speed=_speed(monster["speed"]),
         scores={ability: monster[ability].inner("special").text for ability in ABILITIES},
         saves=_bonuses(monster["save"]),
@@ -117,7 +117,7 @@ def _printed(monster: Node) -> Printed:
 
 
 def _bonuses(node: Node) -> str:
-    """The oldest files have the printed line."""
+    """Return saves or skills as a book prints them. The oldest files have the printed line."""
     return bonuses((name, bonus.text) for name, bonus in node.items() if name != "other") if node.mapping else node.text
 
 
@@ -140,7 +140,7 @@ def _passage(entry: Node, kind: Kind) -> Passage:
 
 
 def _alignment(letters: Node) -> str:
-    """More than two letters list the alignments that are allowed."""
+    """Return the alignment in words. More than two letters list the alignments that are allowed."""
     if any(choice.mapping for choice in letters):
         return " or ".join(choice["special"].text or _alignment(choice["alignment"]) for choice in letters)
     words = [_ALIGNMENTS.get(letter.text, letter.text) for letter in letters]
@@ -153,7 +153,10 @@ def _speed(speed: Node) -> str:
 
 
 def _listed(node: Node, key: str) -> str:
-    """A group with a note is a clause of its own, since the note is about that group alone."""
+    """Return resistances or immunities as a book prints them.
+
+    A group with a note is a clause of its own, since the note is about that group alone.
+    """
     groups = (
         " ".join(filter(None, (one["preNote"].text, _listed(one[key], key), one["note"].text, one["special"].text)))
         for one in node

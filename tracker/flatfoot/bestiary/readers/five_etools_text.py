@@ -3,7 +3,7 @@
 import re
 
 from flatfoot.bestiary.readers.common.json_node import Node
-from flatfoot.bestiary.readers.common.markup import ABILITY_NAMES
+from flatfoot.bestiary.readers.common.markup import ABILITY_NAMES, with_sign
 
 _TAG = re.compile(r"\{@(\w{1,40}) ?([^{}]{0,2000})\}")
 _DEEPEST_TAG = 5
@@ -31,16 +31,18 @@ def untagged(text: str) -> str:
 
 
 def entry_text(entries: Node) -> str:
-    """One line for each string, list item or table row."""
+    """Return the entries as text, with one line for each string, list item or table row."""
     return "\n".join(filter(None, map(_entry, entries)))
 
 
 def spellcasting_text(casting: Node) -> str:
     hidden = {part.text for part in casting["hidden"]}
-    lists = [("At will", casting["will"]), ("At will", casting["constant"])] * ("will" not in hidden)
+    lists = [] if "will" in hidden else [("At will", casting["will"]), ("At will", casting["constant"])]
     for key, period in _PERIODS.items():
         counts = casting[key].items() if key not in hidden else []
-        lists += ((f"{count.rstrip('e')}/{period}" + " each" * count.endswith("e"), names) for count, names in counts)
+        for count, names in counts:
+            each = " each" if count.endswith("e") else ""
+            lists.append((f"{count.rstrip('e')}/{period}{each}", names))
     for level, listed in casting["spells"].items() if "spells" not in hidden else []:
         slots = f"{_ORDINALS.get(level, f'{level}th')} level ({listed['slots'].text or 0} slots)"
         lists.append(("Cantrips (at will)" if level == "0" else slots, listed["spells"]))
@@ -62,10 +64,10 @@ def _shown(tag: re.Match[str]) -> str:
     match name:
         case "atk" | "atkr":
             reach = " or ".join(word for word in ("Melee", "Ranged") if word[0].lower() in first)
-            means = " Weapon" if "w" in first else " Spell" * ("s" in first)
+            means = " Weapon" if "w" in first else " Spell" if "s" in first else ""
             return f"{reach} Attack Roll:" if name == "atkr" else f"{reach}{means} Attack:"
         case "hit" | "d20":
-            return "+" * first[:1].isdigit() + first
+            return with_sign(first)
         case "dc":
             return f"DC {first}"
         case "recharge":

@@ -9,14 +9,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.bestiary.building import Passage
-from flatfoot.bestiary.checks.check_header import as_found
+from flatfoot.bestiary.checks.check_header import original_text
 from flatfoot.bestiary.entries.spell_lists import SPELL_LIST
-from flatfoot.bestiary.parse5e.block_body import read_body, sorted_out
+from flatfoot.bestiary.parse5e.block_body import read_body, with_actions_marked
 from flatfoot.bestiary.parse5e.block_header import AC_LINE, LABEL, PAGE_HEADING, SCORES_LINE, SURELY_TYPE, read_top
 from flatfoot.bestiary.parse5e.builder_5e import Printed
 from flatfoot.bestiary.parse5e.entry_headings import SECTIONS
-from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, Found
-from flatfoot.bestiary.readers.common.markup import plain, prose
+from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, FoundInFile
+from flatfoot.bestiary.readers.common.markup import plain_paragraphs, without_markup
 from flatfoot.bestiary.text.prose import tidy
 from flatfoot.rules.creatures.action import Kind
 
@@ -35,7 +35,7 @@ _LOOK_BACK = 10
 _LONGEST_SECTION = 60  # lines
 
 
-class _Line(Struct, frozen=True):
+class _MarkdownLine(Struct, frozen=True):
     text: str  # with its emphasis
     section: Kind | None  # the one that it heads
     heading: int  # its level, or 0
@@ -50,10 +50,10 @@ class _Line(Struct, frozen=True):
 
 @lru_cache(maxsize=1024)
 def _words(text: str) -> str:
-    return tidy(plain(text).replace("::", " ").replace("|", " "))
+    return tidy(without_markup(text).replace("::", " ").replace("|", " "))
 
 
-def read(text: str) -> Found:
+def read(text: str) -> FoundInFile:
     lines = list(_lines(text))
     starts: list[tuple[int, int]] = []
     for ac, line in enumerate(lines):
@@ -68,10 +68,12 @@ def read(text: str) -> Found:
                 starts.append((name, ac))
     ends = [*(name for name, _ in starts), len(lines)][1:]
     blocks = ((lines[name:end], ac - name) for (name, ac), end in zip(starts, ends, strict=True))
-    return Found("Homebrewery", [CreatureDraft(block[0].words, partial(_printed, block, ac)) for block, ac in blocks])
+    return FoundInFile(
+        "Homebrewery", [CreatureDraft(block[0].words, partial(_printed, block, ac)) for block, ac in blocks]
+    )
 
 
-def _lines(text: str) -> Iterator[_Line]:
+def _lines(text: str) -> Iterator[_MarkdownLine]:
     text = _DASH.sub("–", text)
     first, *commented = text.split("<!--")
     depth, shallowest, continues = 0, 0, False
@@ -85,24 +87,24 @@ def _lines(text: str) -> Iterator[_Line]:
             depth = max(0, depth + line.count("{{") - line.count("}}"))
             line = "" if line.startswith(("{{footnote", "{{pageNumber")) else _BRACES.sub("", line).strip()
         line = _STYLE.sub("", line) if line.endswith("}") else line
-        spacer = _SPACER.fullmatch(line) or (line.startswith("<") and not plain(line).strip())
+        spacer = _SPACER.fullmatch(line) or (line.startswith("<") and not without_markup(line).strip())
         continues = quoted and not spacer
         if not spacer:
             bare = line[leader.end() :] if (leader := _LEADER.match(line)) else line
-            yield _Line(bare, _section(bare), len(line) - len(line.lstrip("#")), quoted, depth, shallowest)
+            yield _MarkdownLine(bare, _section(bare), len(line) - len(line.lstrip("#")), quoted, depth, shallowest)
         shallowest = min(shallowest, depth) if spacer else depth
 
 
-def _is_title(lines: list[_Line], at: int) -> bool:
-    """A heading, or a line in bold over the type line."""
+def _is_title(lines: list[_MarkdownLine], at: int) -> bool:
+    """Return whether the line is a heading, or in bold over the type line."""
     if lines[at].heading:
         return not _is_subheading(lines, at)
     bold = _BOLD.fullmatch(lines[at].text)
     return bool(bold and SURELY_TYPE.match(lines[at + 1].words) and not LABEL.match(lines[at].words))
 
 
-def _is_subheading(lines: list[_Line], at: int) -> bool:
-    """It stands between the name and the facts, as "Statistics" or a type line may."""
+def _is_subheading(lines: list[_MarkdownLine], at: int) -> bool:
+    """Return whether the heading stands between the name and the facts, as "Statistics" or a type line may."""
     words = lines[at].words
     return bool(
         _SUBHEADING.fullmatch(words) or (at and lines[at - 1].heading and SURELY_TYPE.match(words) and "," in words)
@@ -115,30 +117,36 @@ def _section(text: str) -> Kind | None:
     return SECTIONS.get(_words(text).lower().partition(" (")[0].rstrip(":"))
 
 
-def _printed(lines: list[_Line], ac: int) -> Printed:
+def _printed(lines: list[_MarkdownLine], ac: int) -> Printed:
     end = _end(lines, ac)
     first_entry = next((n for n in range(ac + 1, end) if _opens_entry(lines[n])), end)
     body = 1 + next((n for n in range(first_entry - 1, ac, -1) if _is_labelled(lines[n])), ac)
     words = [line.words for line in lines[:body]]
     printed = read_top(words[0], words[1:ac], words[ac:], wrapped=False)
     beyond = [line.words for line in lines[end:] if "Attack:" in line.text or "Attack Roll:" in line.text]
-    printed.original = as_found(words[1:ac], words[ac:], [*(line.text for line in lines[body:end]), *beyond])
+    printed.original = original_text(words[1:ac], words[ac:], [*(line.text for line in lines[body:end]), *beyond])
     if not any(_BOLD.match(line.text) or (line.heading and not line.section) for line in lines[body:end]):
         unmarked = read_body(printed.name, [line.words for line in lines[body:end]])
         return replace(printed, passages=unmarked.passages, legendary=unmarked.legendary, lore=unmarked.lore)
-    return replace(printed, passages=sorted_out(list(_passages(lines[body:end]))))
+    return replace(printed, passages=with_actions_marked(list(_passages(lines[body:end]))))
 
 
-def _end(lines: list[_Line], ac: int) -> int:
-    """With no frame or quote around it, a block goes on at least to its Actions, whatever headings come first."""
+def _end(lines: list[_MarkdownLine], ac: int) -> int:
+    """Return the line at which the block ends.
+
+    With no frame or quote around it, a block goes on at least to its Actions, whatever headings come first.
+    """
     below, quoted = range(ac + 1, len(lines)), lines[ac].quoted
     bare = not (quoted or lines[0].depth)
     actions = next((n for n in below if bare and lines[n].heading and lines[n].section == "action"), ac)
     return next((n for n in below if n > actions and _is_outside(lines, n, quoted=quoted)), len(lines))
 
 
-def _is_outside(lines: list[_Line], at: int, *, quoted: bool) -> bool:
-    """One line that has lost its ">" does not end a block that plainly goes on."""
+def _is_outside(lines: list[_MarkdownLine], at: int, *, quoted: bool) -> bool:
+    """Return whether the line lies past the block's end.
+
+    One line that has lost its ">" does not end a block that plainly goes on.
+    """
     line, depth = lines[at], lines[0].depth
     if depth:
         return line.shallowest < depth
@@ -150,31 +158,31 @@ def _is_outside(lines: list[_Line], at: int, *, quoted: bool) -> bool:
     )
 
 
-def _names_entry(lines: list[_Line], at: int) -> bool:
-    """The heading is of a lower level than that of the section that it stands in."""
+def _names_entry(lines: list[_MarkdownLine], at: int) -> bool:
+    """Return whether the heading is of a lower level than that of the section that it stands in."""
     above = (
         line for line in reversed(lines[max(0, at - _LONGEST_SECTION) : at]) if 0 < line.heading < lines[at].heading
     )
     return any(line.section for line in islice(above, 1))
 
 
-def _opens_entry(line: _Line) -> bool:
-    """A label is bold too, but upright and with no full stop."""
+def _opens_entry(line: _MarkdownLine) -> bool:
+    """Return whether an entry starts at the line. A label is bold too, but upright and with no full stop."""
     if line.heading or line.section:
         return True
     bold = _BOLD.match(line.text)
     return bool(bold and (line.text.startswith(_BOLD_ITALIC) or "." in bold[0]) and not _is_labelled(line))
 
 
-def _is_labelled(line: _Line) -> bool:
-    """A trait may start with a label's word, as "Speed Burst" does."""
+def _is_labelled(line: _MarkdownLine) -> bool:
+    """Return whether the line is a header fact. A trait may start with a label's word, as "Speed Burst" does."""
     if "|" in line.text or SCORES_LINE.match(line.text):
         return True
     bold = _BOLD.match(line.text)
     return bool(LABEL.fullmatch(bold[1].strip(" :")) if bold else LABEL.match(line.words))
 
 
-def _passages(lines: list[_Line]) -> Iterator[Passage]:
+def _passages(lines: list[_MarkdownLine]) -> Iterator[Passage]:
     kind: Kind = "trait"
     drafts: list[tuple[str, Kind, list[str]]] = []
     opened = False
@@ -184,7 +192,7 @@ def _passages(lines: list[_Line]) -> Iterator[Passage]:
             kind, opened = section, False
         elif line.heading or (bold and not SPELL_LIST.match(f"{bold[1]}:")):
             rest = line.text[bold.end() :] if bold else ""
-            drafts.append((plain(bold[1]) if bold else line.words, kind, [rest]))
+            drafts.append((without_markup(bold[1]) if bold else line.words, kind, [rest]))
             opened = True
         elif opened:
             drafts[-1][2].append(line.text)
@@ -192,4 +200,4 @@ def _passages(lines: list[_Line]) -> Iterator[Passage]:
             drafts.append(("Lair Actions" if kind == "lair" else "Note", kind, [line.text]))
             opened = True
     for heading, kind, text in drafts:
-        yield Passage(heading, prose("\n".join(text).replace("::", " ")), kind)
+        yield Passage(heading, plain_paragraphs("\n".join(text).replace("::", " ")), kind)

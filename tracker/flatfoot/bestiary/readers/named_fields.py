@@ -8,17 +8,17 @@ from msgspec.structs import replace
 from flatfoot.bestiary.building import Passage
 from flatfoot.bestiary.parse5e.block_body import legendary_count
 from flatfoot.bestiary.parse5e.builder_5e import Printed
-from flatfoot.bestiary.readers.common.field_names import header, match_columns, squeezed
-from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, Found
+from flatfoot.bestiary.readers.common.field_names import header_from_facts, match_columns, squeezed
+from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, FoundInFile
 from flatfoot.bestiary.readers.common.json_node import NOTHING, Node
 from flatfoot.bestiary.readers.common.markup import (
     ABILITY_NAMES,
     attack_wording,
     damage_wording,
-    noted,
     passage,
-    plain,
-    prose,
+    plain_paragraphs,
+    with_note,
+    without_markup,
 )
 from flatfoot.bestiary.readers.five_etools_text import entry_text, untagged
 from flatfoot.rules.creatures.action import Kind
@@ -44,13 +44,14 @@ def knows(record: Node) -> bool:
     return "name" in fields and ("ac" in fields or "hp" in fields)
 
 
-def read(records: list[Node], file_name: str) -> Found:
+def read(records: list[Node], file_name: str) -> FoundInFile:
     drafts = [
         CreatureDraft(record[_fields(_keys(record))["name"]].text, partial(printed, record)) for record in records
     ]
     keys = dict.fromkeys(_keys(record) for record in records)
     unused = dict.fromkeys(key for some in keys for key in some if not _is_read(key, _fields(some).values()))
-    return Found("JSON stat block", drafts, notes=[f"These fields were not read: {', '.join(unused)}."] * bool(unused))
+    notes = [f"These fields were not read: {', '.join(unused)}."] if unused else []
+    return FoundInFile("JSON stat block", drafts, notes=notes)
 
 
 def printed(record: Node) -> Printed:
@@ -61,15 +62,15 @@ def printed(record: Node) -> Printed:
     facts = _facts(record["proficiencies"]) | _facts(scores) | _facts(record)
     facts |= dict(zip(ABILITY_NAMES, listed, strict=True)) if whole else {}
     sections = ((_SECTIONS[key], value) for key, value in groups if key in _SECTIONS and value is not scores)
-    found = header(facts)
+    found = header_from_facts(facts)
     return replace(
         found,
-        ac=plain(str(found.ac)),
+        ac=without_markup(str(found.ac)),
         perception=found.perception or record["senses.passive_perception"].text,
         legendary=legendary_count(record.inner(*_INTRODUCTIONS).text),
         passages=[entry for kind, section in sections for entry in passages(section, kind)],
-        lore=prose(facts.get("lore", NOTHING).joined(joint="\n\n")),
-        unread=[f"Its stats are {len(listed)} values, not six scores."] * bool(listed and not whole),
+        lore=plain_paragraphs(facts.get("lore", NOTHING).joined(joint="\n\n")),
+        unread=[f"Its stats are {len(listed)} values, not six scores."] if listed and not whole else [],
     )
 
 
@@ -88,14 +89,14 @@ def passages(section: Node, kind: Kind) -> Iterator[Passage]:
 
 
 def rejoined(node: Node) -> str:
-    """Unquoted text that YAML has split at its commas and colons."""
+    """Return the unquoted text that YAML has split at its commas and colons."""
     if node.mapping:
         return ", ".join(f"{key}: {rejoined(value)}" for key, value in node.items())
     return ", ".join(map(rejoined, node)) if isinstance(node.value, list) else node.text
 
 
 def _keys(record: Node) -> tuple[str, ...]:
-    """A note's `tags` are not the creature's."""
+    """Return the keys that have a value, except a note's `tags`, which are not the creature's."""
     return tuple(key for key, value in record.items() if value.stated and key != "tags")
 
 
@@ -113,25 +114,28 @@ def _is_read(key: str, matched: Iterable[str]) -> bool:
 
 
 def _holds_scores(group: Node) -> bool:
-    """ "Abilities" may as well be traits."""
+    """Return whether the group holds ability scores. "Abilities" may as well be traits."""
     return "dex" in _facts(group) if group.mapping else any(one.text.strip().isdecimal() for one in group)
 
 
 def _named(entry: Node, kind: Kind) -> Passage:
     kind = _ACTION_TYPES.get(squeezed(entry["action_type"].text), kind)
     name, cost = untagged(entry["name"].text), entry["legendary_action_cost"].text
-    costs = f"Costs {cost} Actions" * (kind == "legendary" and cost not in ("", "0", "1"))
+    costs = f"Costs {cost} Actions" if kind == "legendary" and cost not in ("", "0", "1") else ""
     notes = (entry["limited_to_form"].text, _usage(entry["usage"] | entry["usage_limits"]), costs)
     text = rejoined(entry.inner(*_TEXTS)) or entry_text(entry["entries"]).replace("\n", "\n\n")
     if text.rstrip().endswith(":"):
         text = "\n\n".join((text, *_spell_lists(entry["spellcasting.spells"])))
     elif not any(map(str.isdigit, text)):
         text = f"{_stored_attack(_facts(entry))}\n\n{text}".strip()
-    return passage(name if "(" in name else noted(name, "; ".join(filter(None, notes))), text, kind)
+    return passage(name if "(" in name else with_note(name, "; ".join(filter(None, notes))), text, kind)
 
 
 def _stored_attack(facts: dict[str, Node]) -> str:
-    """Only for a text with no numbers, since the numbers that are stored beside a text are often wrong."""
+    """Word the attack that is stored as numbers.
+
+    It is only for a text with no numbers, since those that are stored beside a text are often wrong.
+    """
     bonus, dice, extra, kind = (facts.get(key, NOTHING) for key in ("to_hit", "damage", "damage_bonus", "damage_type"))
     if not dice or dice.mapping or isinstance(dice.value, list) or not bonus.stated:
         return ""
@@ -139,12 +143,12 @@ def _stored_attack(facts: dict[str, Node]) -> str:
 
 
 def _spell_lists(spells: Node) -> list[str]:
-    """The 5e API's records of 2024 leave these out of the prose."""
+    """Return the lists of spells, which the 5e API's records of 2024 leave out of the prose."""
     lists: dict[str, list[str]] = {}
     for spell in spells:
         limit = _usage(spell["usage"])
-        version = f"level {spell['level'].text} version" * bool(spell["level"])
-        lists.setdefault(f"{limit} Each" if limit else "At Will", []).append(noted(spell["name"].text, version))
+        version = f"level {spell['level'].text} version" if spell["level"] else ""
+        lists.setdefault(f"{limit} Each" if limit else "At Will", []).append(with_note(spell["name"].text, version))
     return [f"{heading}: {', '.join(names)}" for heading, names in lists.items()]
 
 
@@ -156,4 +160,4 @@ def _usage(usage: Node) -> str:
         return f"Recharges after a {usage['rest_types'].joined(joint=' or ').title() or 'Short or Long'} Rest"
     if "recharge" in kind:
         return "Recharge 6" if number == "6" else f"Recharge {number}–6"
-    return f"{number}/Day" * ("day" in kind)
+    return f"{number}/Day" if "day" in kind else ""

@@ -1,4 +1,7 @@
-"""Obsidian's Fantasy Statblocks: YAML in a `statblock` fence, or in a note's front matter."""
+"""Obsidian's Fantasy Statblocks: YAML in a `statblock` fence, or in a note's front matter.
+
+Every value stays text, so that a challenge of 1/4 or a name of "No" is what was written.
+"""
 
 import json
 import re
@@ -13,10 +16,10 @@ from flatfoot.bestiary.building import Passage
 from flatfoot.bestiary.parse5e.builder_5e import Printed
 from flatfoot.bestiary.parse_bx.builder_bx import StatLine
 from flatfoot.bestiary.readers import named_fields
-from flatfoot.bestiary.readers.common.derived_creatures import Family, entries, with_entries
-from flatfoot.bestiary.readers.common.found_creatures import DEEPEST, CreatureDraft, Found, too_deep
+from flatfoot.bestiary.readers.common.derived_creatures import BaseCreatures, entries, with_entries
+from flatfoot.bestiary.readers.common.found_creatures import DEEPEST, CreatureDraft, FoundInFile, too_deep
 from flatfoot.bestiary.readers.common.json_node import Node
-from flatfoot.bestiary.readers.common.markup import plain
+from flatfoot.bestiary.readers.common.markup import without_markup
 from flatfoot.bestiary.text.prose import folded
 from flatfoot.rules.creatures.action import Kind
 from flatfoot.rules.refusal import Refusal
@@ -35,32 +38,36 @@ _NAME = re.compile(r"^[ \t]{0,20}name: ?(.{1,200})", re.MULTILINE)
 _OLD_SCHOOL = re.compile(r"bfrpg|basic fantasy|\bose\b|b/?x", re.IGNORECASE)
 
 
-def read(blocks: list[str], file_name: str) -> Found:
-    """YAML is slow, so each block is parsed when it is built. A base creature is parsed when it is asked for."""
-    named = [(found[1].strip("\"' ") if (found := _NAME.search(block)) else "", block) for block in blocks]
-    family = Family(
-        {folded(name): Node(block) for name, block in named}, lambda block, kin: _derived(load_yaml(block.text), kin)
+def read(marked_blocks: list[str], file_name: str) -> FoundInFile:
+    """Return a draft for each block.
+
+    YAML is slow, so each block is parsed when it is built. A base creature is parsed when it is asked for.
+    """
+    named = [(found[1].strip("\"' ") if (found := _NAME.search(block)) else "", block) for block in marked_blocks]
+    bases = BaseCreatures(
+        {folded(name): Node(block) for name, block in named},
+        lambda block, bases: _derived(load_yaml(block.text), bases),
     )
-    return Found(
+    return FoundInFile(
         "Fantasy Statblocks",
-        [CreatureDraft(name or file_name, partial(_fields, block, family, file_name)) for name, block in named],
+        [CreatureDraft(name or file_name, partial(_fields, block, bases, file_name)) for name, block in named],
     )
 
 
-def _fields(block: str, family: Family, file_name: str) -> Printed | StatLine:
+def _fields(block: str, bases: BaseCreatures, file_name: str) -> Printed | StatLine:
     creature = load_yaml(block)
     if not creature.mapping:
         raise Refusal("The block holds no fields, such as “name: Goblin”.")
     old_school = _OLD_SCHOOL.search(creature["layout"].text) or "thaco" in creature or "thac0" in creature
-    fields = _stat_line(creature) if old_school else _derived(creature, family)
+    fields = _stat_line(creature) if old_school else _derived(creature, bases)
     return replace(fields, name=fields.name or file_name)
 
 
-def _derived(creature: Node, family: Family) -> Printed:
+def _derived(creature: Node, bases: BaseCreatures) -> Printed:
     printed = _printed(creature)
     for key in _BASES:
         for base in creature[key]:
-            printed = family.onto(plain(base.text), printed)
+            printed = bases.onto(without_markup(base.text), printed)
     for section, kind in _SECTIONS.items():
         added, removed = creature[f"{section}+"], creature[f"{section}-"]
         if added or removed:
@@ -71,12 +78,18 @@ def _derived(creature: Node, family: Family) -> Printed:
 
 
 def _printed(creature: Node) -> Printed:
-    """Any field may hold a link or emphasis."""
+    """Return the creature's fields, without the links and emphasis that any of them may hold."""
     own = {key: value.value for key, value in creature.items() if key not in _BASES and not key.endswith(("+", "-"))}
     printed = named_fields.printed(Node({"initiative": creature["modifier"].value} | own))
     if spells := "\n".join(map(named_fields.rejoined, creature["spells"])):
-        printed = replace(printed, passages=[*printed.passages, Passage("Spellcasting", plain(spells), "trait")])
-    texts = {field: plain(text) for field, text in asdict(printed).items() if isinstance(text, str) and field != "lore"}
+        printed = replace(
+            printed, passages=[*printed.passages, Passage("Spellcasting", without_markup(spells), "trait")]
+        )
+    texts = {
+        field: without_markup(text)
+        for field, text in asdict(printed).items()
+        if isinstance(text, str) and field != "lore"
+    }
     return replace(printed, **texts)
 
 
@@ -84,7 +97,7 @@ def _stat_line(creature: Node) -> StatLine:
     stats = dict(zip(("hit_dice", "hp", "ac", "thaco"), creature["stats"], strict=False))
 
     def field(*keys: str) -> str:
-        return plain(creature.inner(*keys).text or stats.get(keys[0], Node()).text)
+        return without_markup(creature.inner(*keys).text or stats.get(keys[0], Node()).text)
 
     targets = [target.text for target in creature["jds"] | creature["saves"]]
     five = " ".join(map("".join, zip("DWPBS", targets, strict=False)))
@@ -113,8 +126,8 @@ _IS_CREATURE = re.compile(r"^[ \t]{0,20}statblock: ?[\"']?true", re.MULTILINE | 
 _PAIR = re.compile(r"^([ \t]{0,20}- )\[([^\[\]\"',\n][^\[\],\n]{0,200}), ?([^\"' \n].*)\][ \t]{0,20}$", re.MULTILINE)
 
 
-def blocks(text: str) -> list[str]:
-    """The fenced blocks, which may sit in a callout. Without any, the front matter if it is marked as a creature."""
+def marked_blocks(text: str) -> list[str]:
+    """Return the fenced blocks, which may sit in a callout, and the front matter if it is marked as a creature."""
     found: list[list[str]] = []
     quotes = None
     for line in text.split("\n"):
@@ -138,13 +151,13 @@ def blocks(text: str) -> list[str]:
 
 
 def unmarked_block(text: str) -> list[str]:
-    """Front matter or a whole YAML file that has a creature's fields, though nothing says that it is one."""
+    """Return front matter or a whole YAML file that has a creature's fields, though nothing says that it is one."""
     block = front[1] if (front := _FRONT_MATTER.match(text)) else text
     return [block] if all(f"\n{key}:" in f"\n{block}" for key in ("ac", "hp", "stats")) else []
 
 
 def load_yaml(block: str) -> Node:
-    """Built from the parser's events, so that an alias or deep nesting is refused before it costs anything."""
+    """Decode a block from the parser's events, so that an alias or deep nesting is refused before it costs anything."""
     block = block.replace("\xa0", " ").replace("![[", "[[")  # YAML takes an embedded picture for a tag
     quoted = _PAIR.sub(lambda pair: pair[1] + json.dumps([pair[2], pair[3]], ensure_ascii=False), block)
     open_groups: list[list[Any]] = [[]]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary.parse5e.builder_5e import Printed
 from flatfoot.bestiary.readers import named_fields as plain_record
-from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, Found
+from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, FoundInFile
 from flatfoot.bestiary.readers.common.json_node import Node, load_json
 from flatfoot.bestiary.readers.common.markup import SENSES
 from flatfoot.rules.damage import WEAPON_TYPES
@@ -15,7 +15,9 @@ from flatfoot.rules.damage import WEAPON_TYPES
 _MARKS = ("index", "slug", "key", "document", "resistances_and_immunities")
 _NONMAGICAL = {"damage_resistances": "nonmagical_attack_resistance", "damage_immunities": "nonmagical_attack_immunity"}
 _SPEEDS = ("walk", "burrow", "climb", "fly", "swim", "hover")
-_APART = "Open5e keeps its traits and actions in other files. Import the creature from Open5e's API to get them."
+_ENTRIES_ELSEWHERE = (
+    "Open5e keeps its traits and actions in other files. Import the creature from Open5e's API to get them."
+)
 
 
 def knows(record: Node) -> bool:
@@ -23,9 +25,11 @@ def knows(record: Node) -> bool:
     return served or "hit_points" in record["fields"]
 
 
-def read(records: list[Node], file_name: str) -> Found:
+def read(records: list[Node], file_name: str) -> FoundInFile:
     title = "5e API" if any("index" in record for record in records) else "Open5e"
-    return Found(title, [CreatureDraft((one["fields"] | one)["name"].text, partial(_printed, one)) for one in records])
+    return FoundInFile(
+        title, [CreatureDraft((one["fields"] | one)["name"].text, partial(_printed, one)) for one in records]
+    )
 
 
 def _printed(record: Node) -> Printed:
@@ -33,11 +37,16 @@ def _printed(record: Node) -> Printed:
     gathered = {key: value for key, value in _gathered(monster).items() if value}
     untrained = {"saving_throws_all": None} if "saving_throws" in monster else {}
     printed = plain_record.printed(Node(monster.value | gathered | untrained))
-    return replace(printed, unread=[*printed.unread, *[_APART] * (record["model"].value == "api_v2.creature")])
+    if record["model"].value == "api_v2.creature":
+        return replace(printed, unread=[*printed.unread, _ENTRIES_ELSEWHERE])
+    return printed
 
 
 def _served(record: Node) -> Node:
-    """Open5e's own data files wrap a creature in `fields`, and keep its lists as JSON text."""
+    """Return the record as the API serves it.
+
+    Open5e's own data files wrap a creature in `fields`, and keep its lists as JSON text.
+    """
     if not record["fields"].mapping:
         return record
     return Node(
@@ -49,7 +58,7 @@ def _served(record: Node) -> Node:
 
 
 def _gathered(monster: Node) -> dict[str, Any]:
-    """What is spread over several fields, or shares one with something else."""
+    """Return the facts that are spread over several fields, or share one with something else."""
     defenses = monster["resistances_and_immunities"] | monster
     keys = (*_NONMAGICAL, "damage_vulnerabilities", "condition_immunities")
     skills = {key.removeprefix("skill_bonus_"): one.value for key, one in monster.items() if "skill_bonus_" in key}
@@ -64,7 +73,10 @@ def _gathered(monster: Node) -> dict[str, Any]:
 
 
 def _listed(defenses: Node, key: str) -> str:
-    """v2 lists the weapon types with the others, and says elsewhere that magic gets past them."""
+    """Return resistances or immunities as a book prints them.
+
+    v2 lists the weapon types with the others, and says elsewhere that magic gets past them.
+    """
     if not defenses[_NONMAGICAL.get(key, "")]:
         return defenses[key].joined("name")
     names = [one.inner("name").text.lower() for one in defenses[key]]

@@ -6,9 +6,9 @@ from functools import partial
 
 from flatfoot.bestiary.parse5e.block_body import legendary_count
 from flatfoot.bestiary.parse5e.builder_5e import Printed
-from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, Found
+from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, FoundInFile
 from flatfoot.bestiary.readers.common.json_node import Node
-from flatfoot.bestiary.readers.common.markup import SENSES, bonuses, distances, noted, passage, plain
+from flatfoot.bestiary.readers.common.markup import SENSES, bonuses, distances, passage, with_note, without_markup
 from flatfoot.bestiary.text.header_values import proficiency_at, size
 from flatfoot.bestiary.text.prose import signed
 from flatfoot.rules.creatures.action import Kind
@@ -40,8 +40,10 @@ def knows(record: Node) -> bool:
     return "strPoints" in record or "dexPoints" in record
 
 
-def read(records: list[Node], file_name: str) -> Found:
-    return Found("Tetra-cube", [CreatureDraft(record["name"].text, partial(_printed, record)) for record in records])
+def read(records: list[Node], file_name: str) -> FoundInFile:
+    return FoundInFile(
+        "Tetra-cube", [CreatureDraft(record["name"].text, partial(_printed, record)) for record in records]
+    )
 
 
 def _printed(monster: Node) -> Printed:
@@ -62,7 +64,7 @@ def _printed(monster: Node) -> Printed:
     return Printed(
         name=monster["name"].text,
         size=monster["size"].text,
-        kind=noted(monster["type"].text, monster["tag"].text),
+        kind=with_note(monster["type"].text, monster["tag"].text),
         alignment=monster["alignment"].text,
         ac=_armor_class(monster),
         hp=monster["hpText"].text if monster["customHP"] else _hit_points(monster),
@@ -95,23 +97,25 @@ def _modifier(monster: Node, ability: str) -> int:
 
 def _armor_class(monster: Node) -> str:
     name, shield = monster["armorName"].text, monster["shieldBonus"].whole("The shield bonus")
-    dex, known, described = _modifier(monster, "dex"), find_armor(name), plain(monster["otherArmorDesc"].text)
+    dex, known, described = _modifier(monster, "dex"), find_armor(name), without_markup(monster["otherArmorDesc"].text)
     # A description is usually a leftover, but not if it names an armor that the generator does not offer.
     if name == "other" or (not known and name not in _UNARMORED and name in described):
         return described
     ac = 10 + dex + shield
     if name == "mage armor":
-        return f"{ac} ({'shield, ' * bool(shield)}{ac + 3} with mage armor)"
+        with_spell = f"{ac + 3} with mage armor"
+        return with_note(str(ac), f"shield, {with_spell}" if shield else with_spell)
     if name == "natural armor":
         ac += monster["natArmorBonus"].whole("The natural armor bonus")
     elif known:
         armor = armors()[known[0]]
         ac += armor.bonus + FIFTH.dex_in(armor.category, dex) - dex
-    return noted(str(ac), ", ".join(filter(None, (name * (name != "none"), "shield" * bool(shield)))))
+    worn = ("" if name == "none" else name, "shield" if shield else "")
+    return with_note(str(ac), ", ".join(filter(None, worn)))
 
 
 def _hit_points(monster: Node) -> str:
-    """Nothing for a size that is unknown, which the builder reports."""
+    """Return the hit dice, or "" for a size that is unknown, which the builder reports."""
     with suppress(Refusal):
         sides = _HIT_DIE[size(monster["size"].text.strip())]
         count = monster["hitDice"].text.strip().removeprefix("0")
@@ -129,7 +133,9 @@ def _decoded(monster: Node, proficiency: int, code: re.Match[str]) -> str:
     bonus = (_modifier(monster, code["ability"]) if code["ability"] else 0) + signed(code["more"] or "0")
     if what == "save":
         return str(8 + proficiency + bonus)
-    if what in ("", "atk"):
-        return f"{bonus + proficiency * bool(what):+}"
+    if what == "atk":
+        return f"{bonus + proficiency:+}"
+    if not what:
+        return f"{bonus:+}"
     dice = parse_dice(what).plus(bonus)
     return f"{max(1, dice.average)} ({dice})"

@@ -25,7 +25,7 @@ _XP_BY_RATING = (
 _XP = {0.125: 25, 0.25: 50, 0.5: 100, **{float(rating): xp for rating, xp in enumerate(_XP_BY_RATING, 1)}}
 
 
-class Worn(NamedTuple):
+class PrintedArmor(NamedTuple):
     armor: str | None
     magic: int
     shield: bool
@@ -33,7 +33,7 @@ class Worn(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def whole_number(text: str) -> int:
-    """The number that the text starts with."""
+    """Return the number that the text starts with."""
     found = re.match(rf"([-+−–]? ?{NUMBER})(?!d\d|[OIlSB]\b|,\d{{3}}\b|\.0*[1-9]|/|(?:\.0{{1,20}})?[Ee][-+]?\d)", text)
     if not found:
         raise Refusal("it is not a number")
@@ -53,12 +53,12 @@ def score(text: str) -> int:
 
 
 def first_ac(text: str) -> str:
-    """Of "15/17", with and without a shield, the first."""
+    """Return the text with only the first AC of a pair such as "15/17", with and without a shield."""
     return re.sub(r"^(-?\d{1,2})/-?\d{1,2}(?![\d/])", r"\1", text)
 
 
 def size(text: str) -> Size:
-    """Of "Medium or Small", the first. A single letter will do."""
+    """Return the size, or the first of "Medium or Small". A single letter will do."""
     word = re.split("[ /,]", text.lower())[0]
     for known in SIZES:
         if word in (known, known[0]):
@@ -67,7 +67,7 @@ def size(text: str) -> Size:
 
 
 def hit_points(text: str) -> tuple[int, str]:
-    """The maximum and its dice. Dice alone give their average, and "12/15" is what is left of 15."""
+    """Return the maximum and its dice. Dice alone give their average, and "12/15" is what is left of 15."""
     if (wounded := _WOUNDED.match(text)) and int(wounded[1]) <= int(wounded[2]):
         text = text[wounded.start(2) :]
     found = re.search(rf"(?<!\d){DICE}", text[:200])
@@ -78,7 +78,7 @@ def hit_points(text: str) -> tuple[int, str]:
 
 
 def with_constitution(hit_dice: str, hp: int | None, score: int | None) -> str:
-    """Some sources leave the Constitution bonus off the dice. It is put back where that gives the printed maximum."""
+    """Return the hit dice with the Constitution bonus, where a source left it off and it gives the printed maximum."""
     if not hit_dice or score is None or (dice := parse_dice(hit_dice)).modifier:
         return hit_dice
     whole = dice.plus(dice.count * FIFTH.modifier(score))
@@ -98,7 +98,7 @@ def proficiency_at(challenge: str) -> int:
 
 
 def experience(challenge: str, cr: float | None) -> int | None:
-    """What the challenge line prints, or else what the rating is worth."""
+    """Return the XP that the challenge line prints, or else what the rating is worth."""
     found = re.search(rf"XP ({NUMBER})|(?<![\d,./])({NUMBER}) ?XP", challenge)
     return signed(found[1] or found[2]) if found else _XP.get(cr or 0)
 
@@ -111,10 +111,10 @@ def save_bonuses(text: str) -> dict[str, int]:
 
 
 @lru_cache(maxsize=1024)
-def worn(ac: str, gear: str) -> Worn:
-    """The armor and shield that belong to the first AC printed. "12 (15 with mage armor)" names none."""
+def worn(ac: str, gear: str) -> PrintedArmor:
+    """Return the armor and shield that belong to the first AC printed. "12 (15 with mage armor)" names none."""
     note = re.match(r"\d{1,3},? ?\(?([^()]{0,200})", ac)
     named = note[1] if note and not re.search(r"(?<![+\d])\d", note[1]) else ""
     items = [item.strip() for item in re.split(r"[,;]| and |&", f"{named},{gear}".lower())]
     armor, magic = next(filter(None, (find_armor(item) for item in items if 0 < len(item) < 60)), (None, 0))
-    return Worn(armor, magic, any(re.fullmatch(r"(?:[\w+]{1,12} )?shield(?: \+\d)?", item) for item in items))
+    return PrintedArmor(armor, magic, any(re.fullmatch(r"(?:[\w+]{1,12} )?shield(?: \+\d)?", item) for item in items))

@@ -36,7 +36,7 @@ _COMPOUND = re.compile(
 
 
 def tidy(text: str) -> str:
-    """One line with single spaces."""
+    """Return the text as one line with single spaces, with odd characters and scanned dice mended."""
     if _ODD.search(text):
         text = _SURROGATE.sub("\ufffd", _HYPHENS.sub("-", text)).translate(_CHARACTERS)
     line = text.strip() if "  " not in text and text.isprintable() else " ".join(text.split())
@@ -48,13 +48,13 @@ def tidy(text: str) -> str:
 
 
 def paragraphs(text: str) -> str:
-    """Tidy lines, with the empty ones left out."""
+    """Return the text as tidy lines, with the empty ones left out."""
     lines = text.splitlines()
     return tidy(text) if len(lines) == 1 else "\n".join(filter(None, map(tidy, lines)))
 
 
 def unwrapped(lines: Iterable[str]) -> str:
-    """Tidy lines joined into one, with the words that were broken across them mended."""
+    """Join tidy lines into one, and mend the words that were broken across them."""
     pieces: list[str] = []
     for line in filter(None, lines):
         last = pieces.pop() if pieces else ""
@@ -79,7 +79,7 @@ def ends_sentence(line: str) -> bool:
 
 
 def is_title(text: str) -> bool:
-    """A few words, capitalized as a name or a heading is."""
+    """Return whether the text is a few words, capitalized as a name or a heading is."""
     words = text.split()
     if not 0 < len(words) <= 8 or words[0] in SMALL_WORDS:
         return False
@@ -87,20 +87,20 @@ def is_title(text: str) -> bool:
 
 
 def titled(name: str) -> str:
-    """A name in a book's capitals, whatever its case was."""
+    """Return the name in a book's capitals, whatever its case was."""
     capitals = re.sub(r"(?<![\w’'])\w", lambda letter: letter[0].upper(), normalize("NFC", name).lower()).split()
     return " ".join(word.lower() if n and word.lower() in SMALL_WORDS else word for n, word in enumerate(capitals))
 
 
 @lru_cache(maxsize=4096)
 def folded(name: str) -> str:
-    """The form in which names are compared."""
+    """Return the form in which names are compared: lower-case words with no punctuation."""
     return " ".join(re.findall(r"\w+", name.casefold().replace("’", "").replace("'", "")))
 
 
 @lru_cache(maxsize=1024)
 def singulars(word: str) -> tuple[str, ...]:
-    """The word, then what it could be the plural of."""
+    """Return the word, then what it could be the plural of."""
     endings = (
         *(("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"), ("i", "us")),
         *(("ae", "a"), ("ice", "ouse"), ("eeth", "ooth"), ("eet", "oot"), ("xen", "x"), ("es", "is")),
@@ -109,12 +109,12 @@ def singulars(word: str) -> tuple[str, ...]:
 
 
 def signed(text: str) -> int:
-    """A number that a pattern has matched, with any kind of minus sign."""
+    """Return the value of a number that a pattern has matched, with any kind of minus sign."""
     return int(text.replace(" ", "").replace(",", "").replace("−", "-").replace("–", "-"))
 
 
-def cut(text: str, labels: re.Pattern[str]) -> dict[str, str]:
-    """What follows the first use of each label, by the name of the pattern's group that matched it."""
+def split_at_labels(text: str, labels: re.Pattern[str]) -> dict[str, str]:
+    """Return what follows the first use of each label, by the name of the pattern's group that matched it."""
     first: dict[str, re.Match[str]] = {}
     for label in labels.finditer(text):
         first.setdefault(label.lastgroup or "", label)

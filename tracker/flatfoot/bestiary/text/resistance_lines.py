@@ -18,14 +18,14 @@ _UNDERSTOOD = re.compile(
 )
 
 
-class Listed(NamedTuple):
+class ResistanceLine(NamedTuple):
     damage: tuple[Resistance, ...]
     conditions: tuple[str, ...]
     unread: tuple[str, ...]  # clauses with a qualifier that the rules cannot test; they are not applied
 
 
 @lru_cache(maxsize=1024)
-def read_resistances(line: str) -> Listed:
+def read_resistances(line: str) -> ResistanceLine:
     damage: list[Resistance] = []
     conditions: list[str] = []
     unread: list[str] = []
@@ -42,11 +42,11 @@ def read_resistances(line: str) -> Listed:
             damage.append(Resistance("all", only="spell"))
         else:
             damage += _qualified(types, words, clause.lower())
-    return Listed(tuple(dict.fromkeys(damage)), tuple(dict.fromkeys(conditions)), tuple(unread))
+    return ResistanceLine(tuple(dict.fromkeys(damage)), tuple(dict.fromkeys(conditions)), tuple(unread))
 
 
 def _qualified(types: list[str], words: list[str], clause: str) -> list[Resistance]:
-    """A qualifier is about weapons, so it leaves the other types in its clause alone."""
+    """Return a clause's resistances. Its qualifier is about weapons, so it leaves the other types alone."""
     nonmagical = _NONMAGICAL.search(clause)
     marks = {"magic": nonmagical, "silvered": "silver" in clause, "adamantine": "adamantine" in clause}
     unless = tuple(form for form, marked in marks.items() if marked)

@@ -81,7 +81,7 @@ _CONDITIONAL = re.compile(r",? (?:if|when|while|against|for each|at the (?:start
 _EVERY_TURN = re.compile(r" (?:at the (?:start|end) of|every|for every|for each)\b")
 
 
-class Amount(NamedTuple):
+class DamagePhrase(NamedTuple):
     """Damage as one phrase gives it, and the words on either side."""
 
     part: DamagePart
@@ -101,7 +101,7 @@ class Amount(NamedTuple):
         return bool(_EVERY_TURN.match(self.after))
 
 
-def amounts(text: str) -> Iterator[Amount]:
+def damage_phrases(text: str) -> Iterator[DamagePhrase]:
     found = list(_AMOUNT.finditer(text))
     for n, phrase in enumerate(found):
         dice = (phrase["dice"] or phrase["enclosed"] or phrase["bare"]) + (phrase["outside"] or "")
@@ -109,11 +109,11 @@ def amounts(text: str) -> Iterator[Amount]:
         part = DamagePart(parse_dice(dice), _CLIPPED.get(kind, kind))
         start = found[n - 1].end() if n else 0
         end = found[n + 1].start() if n + 1 < len(found) else len(text)
-        yield Amount(part, text[start : phrase.start()], text[phrase.end() : end])
+        yield DamagePhrase(part, text[start : phrase.start()], text[phrase.end() : end])
 
 
 def _nearest_type(word: str | None) -> str:
-    """A misspelt type still counts, and a made-up one is untyped."""
+    """Return the damage type that a misspelt word stands for. A made-up one is untyped."""
     if not word:
         return UNTYPED
     from difflib import get_close_matches
@@ -122,8 +122,8 @@ def _nearest_type(word: str | None) -> str:
 
 
 def plain_damage(sentence: str) -> str:
-    """The first amount and those that are always added to it. An alternative ("or…") is passed over."""
-    found = list(amounts(sentence))
+    """Return the first damage and any that is always added to it. An alternative ("or…") is passed over."""
+    found = list(damage_phrases(sentence))
     if not found or found[0].recurring:
         return ""
     first = found[0].part
@@ -135,8 +135,11 @@ def plain_damage(sentence: str) -> str:
     return damage_text((first, *(more.part for more in added if not more.conditional)))
 
 
-def imposed(text: str) -> tuple[str, ...]:
-    """The conditions that the text gives its target, and not those that it asks about or that need more than a hit."""
+def imposed_conditions(text: str) -> tuple[str, ...]:
+    """Return the conditions that the text gives its target.
+
+    Those that it only asks about, or that need more than a hit, are left out.
+    """
     if not any(map(text.lower().__contains__, CONDITIONS)):
         return ()
     phrases = (
@@ -150,7 +153,7 @@ def imposed(text: str) -> tuple[str, ...]:
 
 
 def find_save(text: str, *, needs_dc: bool = True) -> re.Match[str] | None:
-    """Where the text first asks for a saving throw. A spell's text names no DC."""
+    """Return where the text first asks for a saving throw. A spell's text names no DC."""
     if not (word := _SAVE_WORD.search(text)):
         return None
     end = text.lower().rfind(" sav") + _AROUND_SAVE
@@ -175,7 +178,7 @@ def read_save(text: str, *, needs_dc: bool = True) -> Save | None:
         failure = [opening]
     elif _UNLESS.search(opening[-40:]):
         failure.insert(0, opening)
-    conditions = imposed(" ".join(failure))
+    conditions = imposed_conditions(" ".join(failure))
     damage = next(filter(None, (plain_damage(line) for line in failure if not _CONSEQUENCE.match(line))), "")
     dc = found["dc"] or found["late"] or found["aside"]
     return Save(
@@ -190,7 +193,7 @@ def read_save(text: str, *, needs_dc: bool = True) -> Save | None:
 
 
 def _failure(later: list[str], *, labelled: bool) -> list[str]:
-    """The sentences that say what a first failure does. After a "Failure:" label, that is all up to the next label."""
+    """Return the sentences that say what a first failure does. After "Failure:", that is all up to the next label."""
     kept: list[str] = []
     for sentence in later[:6]:
         again = "repeat" in sentence and not re.match("(?:First )?Failure:", sentence)
@@ -206,8 +209,8 @@ _RANGE = re.compile(r"(?<![\w+])(\d{1,2})[-–](\d{1,3})\b")
 _SIDES = (2, 3, 4, 6, 8, 10, 12, 20)
 
 
-def with_dice(text: str) -> str:
-    """The oldest books print 2-12 for 2d6, and 2-7 for 1d6+1."""
+def ranges_as_dice(text: str) -> str:
+    """Rewrite ranges as dice. The oldest books print 2-12 for 2d6, and 2-7 for 1d6+1."""
     return _RANGE.sub(_as_dice, text)
 
 

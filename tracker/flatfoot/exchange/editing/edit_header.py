@@ -6,7 +6,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from flatfoot.bestiary import describe
-from flatfoot.bestiary.building import Built
+from flatfoot.bestiary.building import BuiltCreature
 from flatfoot.bestiary.parse5e.builder_5e import Printed, build
 from flatfoot.bestiary.parse_bx.builder_bx import StatLine, build_bx
 from flatfoot.bestiary.text import header_values
@@ -109,7 +109,7 @@ def with_line(creature: Creature, name: str, typed: str, unread: list[str]) -> C
 
 
 def _with_facts_of_line(old: Creature, new: Creature, name: str, text: str, unread: list[str]) -> Creature:
-    def noted(built: Built) -> Creature:
+    def noted(built: BuiltCreature) -> Creature:
         unread.extend(built.unread)
         return built.creature
 
@@ -141,7 +141,7 @@ def _hit_dice(creature: Creature) -> str:
     return dict(describe.header(creature)).get("Hit Dice", "")
 
 
-def _bx_attacks(creature: Creature) -> Built:
+def _bx_attacks(creature: Creature) -> BuiltCreature:
     attacks, damage = creature.lines.get("Attacks", ""), creature.lines.get("Damage", "")
     thac0 = None if creature.proficiency is None else flip_ac(creature.proficiency)
     return build_bx(

@@ -1,0 +1,1 @@
+"""What the readers share: their result, JSON and XML loading, markup, and the names of fields."""

@@ -16,16 +16,16 @@ from flatfoot.rules.refusal import Refusal, quoted
 _LONGEST_CHAIN = 10
 
 
-class Family:
+class BaseCreatures:
     """The records of one file by name, for those that build on each other."""
 
-    def __init__(self, records: Mapping[str, Node], read: Callable[[Node, "Family"], Printed]) -> None:
+    def __init__(self, records: Mapping[str, Node], read: Callable[[Node, "BaseCreatures"], Printed]) -> None:
         self._records, self._read = records, read
         self._open: list[str] = []
         self._done: dict[str, Printed] = {}
 
     def onto(self, base: str, own: Printed, source: str = "srd51") -> Printed:
-        """What `own` states, over the file's creature of that name or else the bundled one."""
+        """Return what `own` states, laid over the file's creature of that name or else the bundled one."""
         key = folded(base)
         if key in self._records and key not in self._open and key != folded(own.name):
             if len(self._open) >= _LONGEST_CHAIN:

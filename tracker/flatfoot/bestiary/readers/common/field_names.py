@@ -1,4 +1,7 @@
-"""Which column of a table, or field of a record, holds which fact. There is no standard, and near misses abound."""
+"""Tells which column or field holds which fact, and makes a stat block's header of them.
+
+There is no standard for their names, and near misses abound.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,7 +9,7 @@ from functools import lru_cache
 
 from flatfoot.bestiary.parse5e.builder_5e import Printed
 from flatfoot.bestiary.readers.common.json_node import NOTHING, Node
-from flatfoot.bestiary.readers.common.markup import ABILITY_NAMES, bonuses, distances, noted
+from flatfoot.bestiary.readers.common.markup import ABILITY_NAMES, bonuses, distances, with_note
 
 # Each field's headers, the likeliest first. They are compared without case, spaces or punctuation.
 _HEADERS = {
@@ -71,33 +74,40 @@ _NEAR_MISS = re.compile(
 
 
 @lru_cache(maxsize=1024)
-def squeezed(header: str) -> str:
-    return re.sub(r"[\W_]", "", header.casefold())
+def squeezed(header_from_facts: str) -> str:
+    return re.sub(r"[\W_]", "", header_from_facts.casefold())
 
 
 _RANKS = {
-    squeezed(header): (field, rank)
+    squeezed(header_from_facts): (field, rank)
     for field, listed in _HEADERS.items()
-    for rank, header in enumerate(listed.split(","))
+    for rank, header_from_facts in enumerate(listed.split(","))
 }
 
 
 def match_columns(headers: Sequence[str]) -> dict[str, int]:
-    """An exact header wins over one that only contains the word, such as "AC (with shield)"."""
-    exact = sorted((*found, at) for at, header in enumerate(headers) if (found := _RANKS.get(squeezed(header))))
+    """Return the column of each field.
+
+    An exact header wins over one that only contains the word, such as "AC (with shield)".
+    """
+    exact = sorted(
+        (*found, at)
+        for at, header_from_facts in enumerate(headers)
+        if (found := _RANKS.get(squeezed(header_from_facts)))
+    )
     columns = {field: at for field, _, at in reversed(exact)}
-    keys = [squeezed(header) for header in headers]
+    keys = [squeezed(header_from_facts) for header_from_facts in headers]
     most = next((at for field, _, at in exact if field == "hp" and "max" in keys[at]), None)
     if most is not None and not re.search(r"\b(?:min(?:hp|imum|hit)|hpmin|avg|average|hpav)", " ".join(keys)):
         columns["hp"] = most  # with no minimum or average beside it, a plain "HP" is what is left
-    for at, header in enumerate(keys):
-        numbered = re.fullmatch(r"(\D{1,20})(\d)(\D{0,20})", header)  # "Attack 2 Damage"
+    for at, header_from_facts in enumerate(keys):
+        numbered = re.fullmatch(r"(\D{1,20})(\d)(\D{0,20})", header_from_facts)  # "Attack 2 Damage"
         if numbered and (field := _RANKS.get(numbered[1] + numbered[3], ("", 0))[0]) in ATTACK_FIELDS:
             columns.setdefault(f"{field} {numbered[2]}".removesuffix(" 1"), at)
-    for at, header in enumerate(headers):
-        words = f" {' '.join(re.findall(r'[a-z0-9]+', header.casefold()))} "
-        if len(words) < 32 and squeezed(header) not in _RANKS and not _NEAR_MISS.search(words):
-            bare = _RANKS.get(squeezed(header.partition("(")[0]))
+    for at, header_from_facts in enumerate(headers):
+        words = f" {' '.join(re.findall(r'[a-z0-9]+', header_from_facts.casefold()))} "
+        if len(words) < 32 and squeezed(header_from_facts) not in _RANKS and not _NEAR_MISS.search(words):
+            bare = _RANKS.get(squeezed(header_from_facts.partition("(")[0]))
             inside = (field for field, names in _PARTIAL.items() if any(f" {name} " in words for name in names))
             if field := bare[0] if bare else next(inside, ""):
                 columns.setdefault(field, at)
@@ -106,27 +116,27 @@ def match_columns(headers: Sequence[str]) -> dict[str, int]:
     return columns
 
 
-def is_header(cells: Sequence[str]) -> bool:
-    """A name and one fact, of which one is spelled exactly."""
+def is_header_row(cells: Sequence[str]) -> bool:
+    """Return whether the cells head a name and one fact, of which one is spelled exactly."""
     columns = match_columns(cells)
     return "name" in columns and len(columns) > 1 and any(squeezed(cell) in _RANKS for cell in cells)
 
 
-Facts = Mapping[str, Node]  # by the fields of `columns.py`
+FactsByField = Mapping[str, Node]  # by the fields of `_HEADERS`
 
 _LISTS = ("vulnerable", "resist", "immune", "immune_conditions")
 _AS_PRINTED = ("name", "alignment", "gear", "perception", "proficiency", "xp")
 _NUMBER_KEYS = ("value", "ac", "average", "max", "total")
 
 
-def header(facts: Facts) -> Printed:
+def header_from_facts(facts: FactsByField) -> Printed:
     def fact(field: str) -> Node:
         return facts.get(field, NOTHING)
 
     ac, hp, armor = next(iter(fact("ac")), NOTHING), fact("hp"), fact("armor").text
     if not ac.stated and armor.isdecimal():
         ac = fact("armor")
-    armor = _worn(ac) or armor * (not armor.isdecimal())
+    armor = _worn(ac) or ("" if armor.isdecimal() else armor)
     dice = (hp["formula"] or fact("hit_dice")).text
     texts = {field: fact(field).text for field in _AS_PRINTED} | {field: _listed(fact(field)) for field in _LISTS}
     if not ac.stated:
@@ -134,9 +144,9 @@ def header(facts: Facts) -> Printed:
     return Printed(
         **texts,  # type: ignore[arg-type]
         size=fact("size").inner("name", "key").text,
-        kind=noted(fact("kind").inner("name", "key").text, fact("tags").text),
-        ac=noted(_number(ac), armor) if ac.stated else "",
-        hp=noted(_number(hp), dice * ("d" in dice)),
+        kind=with_note(fact("kind").inner("name", "key").text, fact("tags").text),
+        ac=with_note(_number(ac), armor) if ac.stated else "",
+        hp=with_note(_number(hp), dice if "d" in dice else ""),
         initiative=fact("initiative").text if fact("initiative") else None,  # Open5e writes 0 for none
         speed=_distances(fact("speed")),
         scores={ability: fact(ability).inner("value", "score").text for ability in ABILITY_NAMES},
@@ -149,17 +159,17 @@ def header(facts: Facts) -> Printed:
 
 
 def _number(stored: Node) -> str:
-    """An object that holds none is spelled out, so that the builder reports it."""
+    """Return a stored number as text. An object that holds none is spelled out, so that the builder reports it."""
     return (stored.inner(*_NUMBER_KEYS) | stored).text
 
 
 def _worn(ac: Node) -> str:
-    natural = "natural armor" * (ac["type"].value == "natural")
+    natural = "natural armor" if ac["type"].value == "natural" else ""
     return ac["armor"].joined("name") or (ac["desc"] | ac["notes"]).text or natural
 
 
 def _listed(stored: Node) -> str:
-    """Open5e has “False” for an empty list."""
+    """Return a stored list as text. Open5e has “False” for an empty one."""
     return "" if stored.text.lower() == "false" else stored.joined("name")
 
 
@@ -170,7 +180,7 @@ def _distances(stored: Node) -> str:
 
 
 def _saves(stored: Node) -> str:
-    """Some records give 0 for all six, where they mean none."""
+    """Return the stored saves as text. Some records give 0 for all six, where they mean none."""
     if not (pairs := {name.strip("[*")[:3].lower(): bonus for name, bonus in _pairs(stored)}):
         return stored.text
     listed = [(name, pairs[name]) for name in dict.fromkeys((*ABILITY_NAMES, *pairs)) if name in pairs]

@@ -6,7 +6,7 @@ from functools import cache
 from msgspec import Struct
 
 from flatfoot.bestiary import catalog
-from flatfoot.bestiary.building import Built
+from flatfoot.bestiary.building import BuiltCreature
 from flatfoot.bestiary.parse5e.builder_5e import Printed, build
 from flatfoot.bestiary.parse_bx.builder_bx import StatLine, build_bx
 from flatfoot.bestiary.spells import Spellbook
@@ -24,7 +24,7 @@ class CreatureDraft(Struct, frozen=True, eq=False):
     read: Callable[[], Printed | StatLine]
     current_hp: str = ""  # a character's
 
-    def build(self) -> Built:
+    def build(self) -> BuiltCreature:
         fields = self.read()
         if isinstance(fields, StatLine):
             return build_bx(fields)
@@ -48,7 +48,7 @@ class FoundEncounter(Struct, frozen=True):
     notes: str = ""
 
 
-class Found(Struct, frozen=True):
+class FoundInFile(Struct, frozen=True):
     format: str
     drafts: Sequence[CreatureDraft]
     lineups: Sequence[FoundEncounter] = ()
@@ -57,15 +57,17 @@ class Found(Struct, frozen=True):
 
 @cache
 def _spells(source: str) -> Spellbook:
-    """Those of that edition, and those that only the other has."""
+    """Return the spells of that edition, and those that only the other has."""
     return {**catalog.spellbook("srd51"), **catalog.spellbook("srd52"), **catalog.spellbook(source)}
 
 
-def ready(fields: Printed | StatLine) -> CreatureDraft:
+def draft_of(fields: Printed | StatLine) -> CreatureDraft:
     return CreatureDraft(fields.name, lambda: fields)
 
 
-def broken(name: str, cause: str) -> CreatureDraft:
+def failed_draft(name: str, cause: str) -> CreatureDraft:
+    """Return a draft that is refused with this cause when it is built."""
+
     def refuse() -> Printed:
         raise Refusal(cause)
 

@@ -20,7 +20,7 @@ class Node(Struct, frozen=True, eq=False, gc=False):
     value: Any = None
 
     def __getitem__(self, path: str) -> "Node":
-        """`path` is keys with dots between them."""
+        """Return the node at `path`, which is keys with dots between them."""
         value = self.value
         if type(value) is not dict:
             return NOTHING
@@ -36,7 +36,7 @@ class Node(Struct, frozen=True, eq=False, gc=False):
         return isinstance(self.value, dict) and key in self.value
 
     def __iter__(self) -> Iterator["Node"]:
-        """A lone value is a list of one."""
+        """Iterate over a list. A lone value is a list of one."""
         value = self.value
         return map(Node, value if type(value) is list else [value] if value or value == 0 else ())
 
@@ -44,7 +44,7 @@ class Node(Struct, frozen=True, eq=False, gc=False):
         return bool(self.value)
 
     def __or__(self, other: "Node") -> "Node":
-        """Unlike `or`, this keeps a 0."""
+        """Return this node if it is stated, or else the other. Unlike `or`, this keeps a 0."""
         return self if self.value or self.value == 0 else other
 
     @property
@@ -60,7 +60,7 @@ class Node(Struct, frozen=True, eq=False, gc=False):
         return list(zip(value, map(Node, value.values()), strict=True)) if type(value) is dict else []
 
     def inner(self, *keys: str) -> "Node":
-        """For a value that may or may not be wrapped in an object: the first of these keys that is stated."""
+        """Return the first of these keys that is stated, or the node itself if it is not an object."""
         if type(self.value) is not dict:
             return self
         for key in keys:
@@ -70,7 +70,7 @@ class Node(Struct, frozen=True, eq=False, gc=False):
 
     @property
     def text(self) -> str:
-        """An object where text should be is spelled out, so that the builder reports it."""
+        """The value as text. An object is spelled out, so that the builder reports it."""
         if isinstance(self.value, str):
             return self.value
         if self.value is None:
@@ -85,7 +85,7 @@ class Node(Struct, frozen=True, eq=False, gc=False):
         return joint.join(filter(None, ((item.inner(*keys) if keys else item).text for item in self)))
 
     def number(self, what: str) -> float:
-        """For arithmetic. What is not stated counts as 0."""
+        """Return the value as a number, or refuse it under the name `what`. What is not stated counts as 0."""
         if type(self.value) is int and abs(self.value) < 1_000_000:
             return self.value
         if not self.stated or isinstance(self.value, bool):
@@ -102,7 +102,7 @@ NOTHING = Node()
 
 
 def load_json(text: str) -> Node:
-    """Several values in a row, as in one of Foundry's compendium files, are a list."""
+    """Decode the text. Several values in a row, as in one of Foundry's compendium files, are a list."""
     try:
         values = [msgspec.json.decode(text)]
     except (msgspec.MsgspecError, RecursionError, UnicodeError):
@@ -115,7 +115,7 @@ def load_json(text: str) -> Node:
 
 
 def _leniently(text: str) -> list[Any]:
-    """Slower, but it takes raw line breaks in a string, and knows the line of a fault."""
+    """Decode the text with the slower parser, which takes raw line breaks in a string and knows an error's line."""
     decoder, values, at = json.JSONDecoder(strict=False), [], 0
     try:
         while (space := _SPACE.match(text, at)) and space.end() < len(text):

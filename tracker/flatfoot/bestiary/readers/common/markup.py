@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from flatfoot.bestiary.building import Passage
-from flatfoot.bestiary.parse5e.block_body import flowed
+from flatfoot.bestiary.parse5e.block_body import as_paragraphs
 from flatfoot.bestiary.text.prose import folded
 from flatfoot.rules.creatures.action import Kind
 from flatfoot.rules.creatures.character_classes import classes
@@ -35,7 +35,7 @@ ABILITY_NAMES = {
 }
 
 
-def plain(text: str) -> str:
+def without_markup(text: str) -> str:
     if not _MARKED.search(text):
         return text
     if "`dice:" in text or "<STATBLOCK" in text:
@@ -47,21 +47,23 @@ def plain(text: str) -> str:
     return html.unescape(text)
 
 
-def prose(text: str) -> str:
-    """Plain paragraphs. A line break inside a sentence came with text that was pasted from a PDF."""
-    if "\n" not in (text := plain(text.replace("\r\n", "\n")).strip()):
+def plain_paragraphs(text: str) -> str:
+    """Return the text as plain paragraphs. A line break inside a sentence came with a paste from a PDF."""
+    if "\n" not in (text := without_markup(text.replace("\r\n", "\n")).strip()):
         return text
-    text = _LIST_ITEM.sub(lambda item: "\n" + "• " * bool(item[1]), "\n" + text)
+    text = _LIST_ITEM.sub(lambda item: "\n• " if item[1] else "\n", "\n" + text)
     groups = (group.strip().split("\n") for group in _PARAGRAPH.split(text) if group.strip())
-    return "\n".join(flowed([f" {line.strip()}" for line in lines]) if lines[1:] else lines[0] for lines in groups)
+    return "\n".join(
+        as_paragraphs([f" {line.strip()}" for line in lines]) if lines[1:] else lines[0] for lines in groups
+    )
 
 
 def passage(heading: str, text: str, kind: Kind) -> Passage:
-    return Passage(plain(heading).strip() or "Note", prose(text), kind)
+    return Passage(without_markup(heading).strip() or "Note", plain_paragraphs(text), kind)
 
 
-def noted(value: str, note: str) -> str:
-    """ "15" and "natural armor" are "15 (natural armor)". A note alone is kept, since dice alone give hit points."""
+def with_note(value: str, note: str) -> str:
+    """Join "15" and "natural armor" as "15 (natural armor)". A note alone is kept, as dice alone give hit points."""
     note = note.strip()
     if not note or not value.strip():
         return value.strip() or note
@@ -69,28 +71,32 @@ def noted(value: str, note: str) -> str:
 
 
 def bonuses(pairs: Iterable[tuple[str, str]]) -> str:
-    """ "Dex +4, Con +2", whether or not the numbers came with a sign."""
+    """Return a list such as "Dex +4, Con +2", whether or not the numbers came with a sign."""
     return ", ".join(f"{name.replace('_', ' ').title()} {with_sign(bonus)}" for name, bonus in pairs if bonus)
 
 
 def with_sign(bonus: str) -> str:
-    return "+" * bonus[:1].isdigit() + bonus
+    return f"+{bonus}" if bonus[:1].isdigit() else bonus
 
 
 def damage_wording(dice: str, bonus: str, kind: str) -> str:
-    """Dice that carry a number already keep it, since the bonus beside them is then the same one."""
+    """Return stored damage in words.
+
+    Dice that carry a number already keep it, since the bonus beside them is then the same one.
+    """
     more = with_sign(bonus) if bonus.strip("+0") and not re.search(r"\d ?[-+−] ?\d+(?![\dd])", dice) else ""
     amount, _, rest = dice.partition(" ") if more else (dice, "", "")
     return " ".join(filter(None, (amount + more, rest, kind))) if dice else ""
 
 
 def attack_wording(bonus: str, damage: str) -> str:
-    """An attack that is stored as numbers, in the words that the parser reads."""
-    return f"{with_sign(bonus)} to hit." + f" Hit: {damage.removesuffix(' damage')} damage." * bool(damage)
+    """Return an attack that is stored as numbers, in the words that the parser reads."""
+    roll = f"{with_sign(bonus)} to hit."
+    return f"{roll} Hit: {damage.removesuffix(' damage')} damage." if damage else roll
 
 
 def distances(pairs: Iterable[tuple[str, str]], unit: str = "ft.") -> str:
-    """Speeds or senses: "30 ft., fly 60 ft., hover". Walking comes first and is not named."""
+    """Return speeds or senses as in "30 ft., fly 60 ft., hover". Walking comes first and is not named."""
     phrases = []
     for name, value in sorted(pairs, key=lambda pair: pair[0] != "walk"):
         if value not in ("", "False", "0") and name not in ("unit", "units"):
@@ -100,12 +106,15 @@ def distances(pairs: Iterable[tuple[str, str]], unit: str = "ft.") -> str:
 
 
 def attacks_per_turn(features: Iterable[str], fighter_level: int) -> int:
-    """A fighter's Extra Attack grows at levels 11 and 20, whether or not the sheet lists it again."""
+    """Return how many attacks a character makes.
+
+    A fighter's Extra Attack grows at levels 11 and 20, whether or not the sheet lists it again.
+    """
     extra = (_EXTRA_ATTACKS.get(folded(name), 0) for name in features)
     return 1 + max(*extra, (fighter_level >= 5) + (fighter_level >= 11) + (fighter_level >= 20), 0)
 
 
 def class_named(text: str) -> str | None:
-    """The class in "Hill Dwarf Cleric". B/X's dwarf, elf and halfling count only where no other is named."""
+    """Return the class in "Hill Dwarf Cleric". B/X's dwarf, elf and halfling count only where no other is named."""
     named = [word for word in re.findall(r"[a-z]+(?:-user)?", text.lower()) if word in classes()]
     return min(named, key=lambda name: name in ("dwarf", "elf", "halfling"), default=None)

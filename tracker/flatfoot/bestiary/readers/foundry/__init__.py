@@ -1,0 +1,1 @@
+"""Reads Foundry VTT's dnd5e actors."""

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from flatfoot.bestiary.readers.common.json_node import Node
-from flatfoot.bestiary.readers.foundry.foundry_effects import affected, enchanted, system_of
-from flatfoot.bestiary.readers.foundry.foundry_formula import worked_out
+from flatfoot.bestiary.readers.foundry.foundry_effects import enchanted, system_of, with_active_effects
+from flatfoot.bestiary.readers.foundry.foundry_formula import evaluate_formula
 from flatfoot.bestiary.text.header_values import proficiency_at
 from flatfoot.rules.creatures.creature import ABILITIES
 from flatfoot.rules.dice import MAX_NUMBER, Dice
@@ -32,10 +32,10 @@ def advancement(system: Node, kind: str) -> list[Node]:
     return [step for step in steps if step["type"].text == kind]
 
 
-class Actor:
+class FoundryActor:
     def __init__(self, document: Node) -> None:
         self.items = [enchanted(item) for item in document["items"]]
-        self._stored, changed = system_of(document), affected(document, self.items)
+        self._stored, changed = system_of(document), with_active_effects(document, self.items)
         self.system, self.flags = system_of(changed), changed["flags.dnd5e"]
         self.character = document["type"].value == "character"
         self.classes = self.owned("class")
@@ -61,7 +61,7 @@ class Actor:
         return (proficiency_at(f"{max(cr, level):g}") if cr or level or not stored else stored) + by_effects
 
     def casting(self, class_key: str = "") -> str:
-        """The ability that it casts that class's spells with. A character may leave all of them to its class."""
+        """Return the ability for that class's spells. A character may leave all of them to its class."""
         of_classes = {
             identifier(system_of(item), item["name"]): ability.text
             for item in (*self.classes, *self.owned("subclass"))
@@ -74,7 +74,7 @@ class Actor:
         return 8 + self.proficiency + self.modifiers.get(ability, 0) + self.number(self.system["bonuses.spell.dc"])
 
     def trained(self, ability: str, times: Node, *bonuses: Node) -> int:
-        """The bonus of a save or a skill."""
+        """Return the bonus of a save or a skill."""
         proficiency = int(times.number("A proficiency") * self.proficiency)
         return self.modifiers.get(ability, 0) + proficiency + sum(map(self.number, bonuses))
 
@@ -87,7 +87,10 @@ class Actor:
         return 10 + self.skill(key) + self.number(self.system["skills"][key]["bonuses.passive"])
 
     def number(self, stored: Node) -> int:
-        """Dice in a bonus are left out, as on Foundry's own sheet: they come from a spell such as bless."""
+        """Return the value of a stored number or formula.
+
+        Dice in a bonus are left out, as on Foundry's own sheet: they come from a spell such as bless.
+        """
         if not (value := stored.value):
             return 0
         return value if type(value) is int and abs(value) <= MAX_NUMBER else self.roll(stored.text).modifier
@@ -95,7 +98,9 @@ class Actor:
     def roll(self, formula: str, known: Mapping[str, int] | None = None) -> Dice:
         if not formula:
             return _NONE
-        return worked_out(formula, lambda path: str(known[path]) if known and path in known else self.reference(path))
+        return evaluate_formula(
+            formula, lambda path: str(known[path]) if known and path in known else self.reference(path)
+        )
 
     def reference(self, path: str) -> str | None:
         if path in self._references:
@@ -147,7 +152,7 @@ class Actor:
 
 
 def _scaled(step: Node, level: int) -> dict[str, str]:
-    """The value at that level, such as a monk's die, and its parts."""
+    """Return the value at that level, such as a monk's die, and its parts."""
     reached = [
         (int(at), value)
         for at, value in step["configuration.scale"].items()

@@ -18,13 +18,13 @@ def system_of(document: Node) -> Node:
 
 
 def is_attuned(system: Node) -> bool:
-    """Also true of an item that needs no attunement."""
+    """Return whether the item is attuned, or needs no attunement."""
     needs = system["attunement"].value
     return not (needs in (1, "1") or (needs == "required" and not system["attuned"]))
 
 
-def affected(actor: Node, items: Iterable[Node]) -> Node:
-    """An effect that is on both the actor and its item counts once."""
+def with_active_effects(actor: Node, items: Iterable[Node]) -> Node:
+    """Return the actor with its effects applied. One that is on both the actor and its item counts once."""
     effects = {_label(effect): effect for effect in actor["effects"]}
     for item in items:
         if item["type"].value == "race":
@@ -48,7 +48,10 @@ def enchanted_keys(item: Node) -> list[str]:
 
 
 def _enchantments(item: Node) -> list[Node]:
-    """One that comes from nowhere else is not on this item: it is what the item puts on others."""
+    """Return the enchantments that change this item.
+
+    One that comes from nowhere else is not on this item: it is what the item puts on others.
+    """
     own = ("", item["_id"].text, item["_stats.compendiumSource"].text.rpartition(".")[2])
     active = (effect for effect in item["effects"] if _enchants(effect) and not effect["disabled"])
     return [effect for effect in active if effect["origin"].text.rpartition(".")[2] not in own]
@@ -59,7 +62,7 @@ def _enchants(effect: Node) -> bool:
 
 
 def _with_race(actor: Node, race: Node) -> Node:
-    """A character has its race's type, speeds and senses, unless it states its own."""
+    """Return the character with its race's type, speeds and senses, unless it states its own."""
     groups = {"details.type": "type", "attributes.movement": "movement", "attributes.senses": "senses"}
     groups["attributes.senses.ranges"] = "senses.ranges"
     for place, group in groups.items():
@@ -81,7 +84,7 @@ def _applied(document: Node, effects: Iterable[Node], roots: tuple[str, ...]) ->
 
 
 def _changed(old: Any, path: list[str], mode: str, change: Node, *, is_set: bool = False) -> Any:
-    """Copies only what lies on the path."""
+    """Return `old` with the change made at that path. Only what lies on the path is copied."""
     if path:
         group = old if isinstance(old, dict) else {}
         is_set = is_set and path != ["custom"]
@@ -101,7 +104,7 @@ def _changes(effect: Node) -> Node:
 
 
 def _mode(change: Node) -> str:
-    """Foundry 14 names what earlier versions number."""
+    """Return how the change is applied. Foundry 14 names what earlier versions number."""
     return change["type"].text or _MODES.get(change["mode"].text, "")
 
 

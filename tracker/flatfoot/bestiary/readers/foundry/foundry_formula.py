@@ -25,8 +25,11 @@ _PRODUCT = re.compile(rf"(?<![\w.])({_NUMBER})([*/])([-+]?{_NUMBER})(?![\w.])", 
 _TERM = re.compile(rf"([-+]+|^)({_NUMBER})(?=[-+]|$)", re.ASCII)
 
 
-def worked_out(formula: str, value_of: Callable[[str], str | None]) -> Dice:
-    """`value_of` gives what an @reference stands for, or None if it is unknown."""
+def evaluate_formula(formula: str, value_of: Callable[[str], str | None]) -> Dice:
+    """Return the formula as dice and a number.
+
+    `value_of` gives what an @reference stands for, or None if it is unknown.
+    """
 
     def value(reference: re.Match[str]) -> str:
         if (found := value_of(reference[1])) is None:
@@ -61,7 +64,7 @@ def _opened(bracket: re.Match[str]) -> str:
 
 
 def _summed(text: str) -> tuple[str, float]:
-    """The terms that are not plain numbers, and the sum of those that are."""
+    """Return the terms that are not plain numbers, and the sum of those that are."""
     found = 1
     while found:
         text, found = _PRODUCT.subn(_multiplied, text, 1)

@@ -8,10 +8,10 @@ from flatfoot.bestiary import catalog
 from flatfoot.bestiary.describe import attack_text
 from flatfoot.bestiary.entries.action_text import read_action
 from flatfoot.bestiary.readers.common.json_node import NOTHING, Node
-from flatfoot.bestiary.readers.foundry.foundry_actor import Actor
+from flatfoot.bestiary.readers.foundry.foundry_actor import FoundryActor
 from flatfoot.bestiary.readers.foundry.foundry_effects import enchanted_keys
-from flatfoot.bestiary.readers.foundry.foundry_rolls import Rolls
-from flatfoot.bestiary.readers.foundry.foundry_text import Known, description, heading
+from flatfoot.bestiary.readers.foundry.foundry_rolls import ItemRolls
+from flatfoot.bestiary.readers.foundry.foundry_text import DescriptionContext, description, heading
 from flatfoot.bestiary.readers.foundry.foundry_totals import caster_level, is_of_2024
 from flatfoot.bestiary.text.prose import tidy
 from flatfoot.rules.creatures.action import Action, Kind
@@ -21,8 +21,8 @@ _KINDS |= {"mythic": "legendary", "lair": "lair"}
 _UNMADE = re.compile(r"activities\[|system\.(?:ability|attack|save|damage\.(?:parts|bonus|types))")
 
 
-class Item(Rolls):
-    def __init__(self, document: Node, actor: Actor) -> None:
+class FoundryItem(ItemRolls):
+    def __init__(self, document: Node, actor: FoundryActor) -> None:
         super().__init__(document, actor)
         self.document, self.name = document, document["name"].text
         self.html = self.system["description"].inner("value").text
@@ -30,14 +30,17 @@ class Item(Rolls):
 
     @property
     def listed(self) -> bool:
-        """Arrows and torches have attacks too, but are no entries. Nor is a spell that is there for an item to cast."""
+        """Whether the item is an entry of the stat block.
+
+        Arrows and torches have attacks too, but are no entries. Nor is a spell that is there for an item to cast.
+        """
         if self.type == "spell":
             return not self.document["flags.dnd5e.cachedFor"]
         return self.type in ("weapon", "feat") or (self.type == "equipment" and bool(self.attack_type))
 
     @property
-    def unmade(self) -> list[str]:
-        """The changes of its enchantments that Foundry passes on to its activities."""
+    def unapplied_changes(self) -> list[str]:
+        """The changes of its enchantments that Foundry passes on to its activities, and that are not applied here."""
         keys = enchanted_keys(self.document) if self.activities and self.document["effects"] else []
         return list(filter(_UNMADE.match, keys))
 
@@ -48,12 +51,12 @@ class Item(Rolls):
         acts = self.type == "weapon" or self.name.startswith("Multiattack") or self.attack_type
         return _KINDS.get(self.activation["type"].text, "action" if acts else "trait")
 
-    def action(self, known: Known) -> Action:
+    def action(self, context: DescriptionContext) -> Action:
         if self.type == "spell" and catalog.spell(self.name, "srd51"):
             return self._spell(self._bundled_spell())
         attack, save = self.attack(), self.save(self.first.get("save", NOTHING))
-        known = replace(known, system=self.system, attack=attack, saves={"": save} if save else {})
-        text = description(self.html, self._with_activities(known))
+        context = replace(context, system=self.system, attack=attack, saves={"": save} if save else {})
+        text = description(self.html, self._with_activities(context))
         title = heading(self.name, self.system, self.activation)
         action = read_action(title, text, self.kind)
         if attack and not action.attack:
@@ -74,8 +77,11 @@ class Item(Rolls):
         source, level = "srd52" if is_of_2024(self.document) else "srd51", caster_level(actor) or 1
         return catalog.spell_action(self.name, source, bonus=bonus, dc=actor.dc(ability), level=level)
 
-    def _with_activities(self, known: Known) -> Known:
-        """Only those that the description names, since another may hold a formula that cannot be worked out."""
+    def _with_activities(self, context: DescriptionContext) -> DescriptionContext:
+        """Add the saves and damage of the activities that the description names.
+
+        Any other may hold a formula that cannot be worked out.
+        """
         named = {key: one for key, one in self.activities.items() if f"activity={key}" in self.html}
         if "attack" not in self.first and "save" not in self.first and "damage" in self.first:
             named[""] = self.first["damage"]
@@ -85,7 +91,7 @@ class Item(Rolls):
             for key, one in named.items()
             if one["type"].value != "attack"
         }
-        return replace(known, saves={**known.saves, **saves}, damages=damages) if named else known
+        return replace(context, saves={**context.saves, **saves}, damages=damages) if named else context
 
     def _spell(self, action: Action) -> Action:
         if self.type != "spell":

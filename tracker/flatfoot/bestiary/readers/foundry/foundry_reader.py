@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary.building import Passage
 from flatfoot.bestiary.parse5e.builder_5e import Printed
-from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, Found, broken
+from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, FoundInFile, failed_draft
 from flatfoot.bestiary.readers.common.json_node import Node
-from flatfoot.bestiary.readers.common.markup import SENSES, attacks_per_turn, bonuses, class_named, distances, noted
+from flatfoot.bestiary.readers.common.markup import SENSES, attacks_per_turn, bonuses, class_named, distances, with_note
 from flatfoot.bestiary.readers.foundry import foundry_totals as totals
-from flatfoot.bestiary.readers.foundry.foundry_actor import Actor, levels
+from flatfoot.bestiary.readers.foundry.foundry_actor import FoundryActor, levels
 from flatfoot.bestiary.readers.foundry.foundry_effects import system_of
-from flatfoot.bestiary.readers.foundry.foundry_items import Item
-from flatfoot.bestiary.readers.foundry.foundry_text import Known, description, names_by_id
+from flatfoot.bestiary.readers.foundry.foundry_items import FoundryItem
+from flatfoot.bestiary.readers.foundry.foundry_text import DescriptionContext, description, names_by_id
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.damage import WEAPON_TYPES
 from flatfoot.rules.refusal import Refusal, quoted
@@ -51,26 +51,26 @@ def knows(record: Node) -> bool:
     return "abilities" in system_of(record) and "type" in record
 
 
-def read(records: list[Node], file_name: str) -> Found:
-    return Found("Foundry VTT", [_draft(record) for record in records])
+def read(records: list[Node], file_name: str) -> FoundInFile:
+    return FoundInFile("Foundry VTT", [_draft(record) for record in records])
 
 
 def _draft(record: Node) -> CreatureDraft:
     name, kind = record["name"].text, record["type"].text
     game = (record["_stats.systemId"] or record["flags.exportSource.system"]).text
     if game and not game.startswith("dnd5"):
-        return broken(name, f"It is for Foundry's game system {quoted(game)}, and only dnd5e is read.")
+        return failed_draft(name, f"It is for Foundry's game system {quoted(game)}, and only dnd5e is read.")
     if kind not in ("npc", "character"):
-        return broken(name, f"It is of the type {quoted(kind)}, not an NPC or a character.")
+        return failed_draft(name, f"It is of the type {quoted(kind)}, not an NPC or a character.")
     return CreatureDraft(name, partial(_printed, record), system_of(record)["attributes.hp.value"].text)
 
 
 def _printed(record: Node) -> Printed:
-    actor, name = Actor(record), record["name"].text
+    actor, name = FoundryActor(record), record["name"].text
     attributes, details, traits = (actor.system[key] for key in ("attributes", "details", "traits"))
-    known, unread = Known(name, actor, names_by_id(actor.items)), list[str]()
+    context, unread = DescriptionContext(name, actor, names_by_id(actor.items)), list[str]()
 
-    def worked_out(what: str, work: Callable[[Actor], T]) -> T | None:
+    def worked_out(what: str, work: Callable[[FoundryActor], T]) -> T | None:
         try:
             return work(actor)
         except Refusal as refusal:
@@ -83,7 +83,7 @@ def _printed(record: Node) -> Printed:
         class_name=class_named(max(actor.classes, key=levels)["name"].text) if actor.classes else None,
         level=actor.level or None,
         size=_SIZES.get(traits["size"].text, traits["size"].text),
-        kind=noted(details["type"].inner("custom", "value").text, details["type.subtype"].text),
+        kind=with_note(details["type"].inner("custom", "value").text, details["type.subtype"].text),
         alignment=details["alignment"].text,
         ac=worked_out("Its AC", totals.armor_class),
         hp=worked_out("Its hit points", totals.hit_points),
@@ -102,24 +102,24 @@ def _printed(record: Node) -> Printed:
         cr=None if actor.character else details["cr"].text,
         legendary=actor.system["resources.legact.max"].text.removeprefix("0"),
         attacks_per_turn=_attacks_per_turn(actor) if actor.character else 1,
-        passages=list(_entries(known, unread)),
+        passages=list(_entries(context, unread)),
         slots=worked_out("Its spell slots", totals.spell_slots) or (),
-        lore=description(details["biography"].inner("value").text, known),
+        lore=description(details["biography"].inner("value").text, context),
         unread=unread,
     )
 
 
-def _attacks_per_turn(actor: Actor) -> int:
+def _attacks_per_turn(actor: FoundryActor) -> int:
     fighter = sum(levels(item) for item in actor.classes if class_named(item["name"].text) == "fighter")
     return attacks_per_turn((feat["name"].text for feat in actor.owned("feat")), fighter)
 
 
-def _skills(actor: Actor) -> str:
+def _skills(actor: FoundryActor) -> str:
     trained = (key for key, skill in actor.system["skills"].items() if skill["value"])
     return bonuses((_SKILLS.get(key, key), str(actor.skill(key))) for key in trained)
 
 
-def _distances(key: str, actor: Actor) -> str:
+def _distances(key: str, actor: FoundryActor) -> str:
     stored = actor.system["attributes"][key]
     pairs = [
         (name, value.text if name in ("hover", "special") else str(actor.number(value)))
@@ -130,23 +130,27 @@ def _distances(key: str, actor: Actor) -> str:
 
 
 def _listed(trait: Node) -> str:
-    """Before it had `bypasses`, "physical" stood for weapons that are not magical."""
+    """Return a trait as a book prints it. Before it had `bypasses`, "physical" stood for nonmagical weapons."""
     if not (names := [one.text for one in trait["value"]]):
         return trait["custom"].text
-    bypasses = [_BYPASSES.get(one.text, one.text) for one in trait["bypasses"]] or ["magical"] * ("physical" in names)
+    bypasses = [_BYPASSES.get(one.text, one.text) for one in trait["bypasses"]]
+    if not bypasses and "physical" in names:
+        bypasses = ["magical"]
     weapons = [name for name in WEAPON_TYPES if bypasses and (name in names or "physical" in names)]
     others = ", ".join(name for name in names if name not in (*weapons, "physical", "custom"))
-    proviso = f"{', '.join(weapons)} from attacks that aren’t {' or '.join(bypasses)}" * bool(weapons)
+    proviso = f"{', '.join(weapons)} from attacks that aren’t {' or '.join(bypasses)}" if weapons else ""
     return "; ".join(filter(None, (others, proviso, trait["custom"].text)))
 
 
-def _entries(known: Known, unread: list[str]) -> Iterator[Passage | Action]:
-    for item in (Item(document, known.actor) for document in known.actor.items):
+def _entries(context: DescriptionContext, unread: list[str]) -> Iterator[Passage | Action]:
+    for item in (FoundryItem(document, context.actor) for document in context.actor.items):
         if not item.listed:
             continue
-        unread += (f"The enchantment of {quoted(item.name)} leaves out {quoted(key)}." for key in item.unmade)
+        unread += (
+            f"The enchantment of {quoted(item.name)} leaves out {quoted(key)}." for key in item.unapplied_changes
+        )
         try:
-            yield item.action(known)
+            yield item.action(context)
         except Refusal as refusal:
             unread.append(f"The numbers of {quoted(item.name)} were not worked out. {refusal}")
-            yield Passage(item.name, description(item.html, replace(known, system=item.system)), item.kind)
+            yield Passage(item.name, description(item.html, replace(context, system=item.system)), item.kind)

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from flatfoot.bestiary.readers.common.json_node import NOTHING, Node
-from flatfoot.bestiary.readers.foundry.foundry_actor import Actor, gear_type
+from flatfoot.bestiary.readers.foundry.foundry_actor import FoundryActor, gear_type
 from flatfoot.bestiary.readers.foundry.foundry_effects import system_of
 from flatfoot.bestiary.readers.foundry.foundry_totals import magic_bonus
 from flatfoot.rules.creatures.action import AttackStats, Form, Save
@@ -18,8 +18,8 @@ _FORMS |= {"ada": "adamantine", "fir": "firearm"}
 _TYPED = re.compile(rf"(?:^|\+) ?([\w@.]{{1,80}}) ?\[({'|'.join(TYPES)})\]")
 
 
-class Rolls:
-    def __init__(self, document: Node, actor: Actor) -> None:
+class ItemRolls:
+    def __init__(self, document: Node, actor: FoundryActor) -> None:
         self.actor, self.type, self.system = actor, document["type"].text, system_of(document)
         self.gear = gear_type(self.system) if self.type == "weapon" else ""
         self.activities = dict(self.system["activities"].items())
@@ -39,7 +39,11 @@ class Rolls:
         if (parts := self._parts(activity, modifier)) and (magic or to_all["damage"]):
             first, *typed = self._typed(to_all["damage"].text, UNTYPED, modifier)
             parts = [replace(parts[0], dice=parts[0].dice.plus(first.dice).plus(magic)), *parts[1:], *typed]
-        marks = ["ranged"] * (kind[0] == "r") + ["spell"] * (kind[1] == "s") + self._properties()
+        marks = self._properties()
+        if kind[0] == "r":
+            marks.append("ranged")
+        if kind[1] == "s":
+            marks.append("spell")
         return AttackStats(
             bonus, damage_text(tuple(parts)), tuple(form for mark, form in _FORMS.items() if mark in marks)
         )
@@ -50,7 +54,9 @@ class Rolls:
         if not (ability or activity["type"].value == "save"):  # an activity may leave the ability to its description
             return None
         by = (stored["dc.calculation"] | stored["scaling"]).text
-        by = "spell" * (self.type == "spell") if by == "initial" else by.removeprefix("flat")
+        if by == "initial":
+            by = "spell" if self.type == "spell" else ""
+        by = by.removeprefix("flat")
         modifier = self._modifier((by or ability) if activity else self.system["ability"].text)
         if by:
             dc = self.actor.dc(self.ability(by))
@@ -107,13 +113,13 @@ class Rolls:
             formula, kind = _formula(self.system["damage.base"])
             if formula and activity["type"].text == "attack" and activity["damage.includeBase"].value is not False:
                 implicit = self.type == "weapon" and "@mod" not in formula and re.search(r"d\d", formula)
-                formulas.insert(0, (formula + " + @mod" * bool(implicit), kind))
+                formulas.insert(0, (f"{formula} + @mod" if implicit else formula, kind))
         dealt = (pair for pair in formulas if pair[0] and pair[1] not in ("healing", "temphp"))
         parts = [part for formula, kind in dealt for part in self._typed(formula, kind, modifier)]
         return [part for part in parts if part.dice != Dice()]
 
     def _typed(self, formula: str, kind: str, modifier: int) -> list[DamagePart]:
-        """The formula's own part, and then each term that names another type, as "1d8[radiant]" does."""
+        """Return the formula's own part, and then each term that names another type, as "1d8[radiant]" does."""
         terms = [term for term in _TYPED.finditer(formula) if term[2] != kind]
         for term in terms:
             formula = formula.replace(term[0], "", 1)
@@ -122,7 +128,7 @@ class Rolls:
 
 
 def _formula(part: Node) -> tuple[str, str]:
-    dice = f"{part['number'].text or 1}d{part['denomination'].text}" * bool(part["denomination"])
+    dice = f"{part['number'].text or 1}d{part['denomination'].text}" if part["denomination"] else ""
     formula = (
         part["custom.formula"].text if part["custom.enabled"] else " + ".join(filter(None, (dice, part["bonus"].text)))
     )

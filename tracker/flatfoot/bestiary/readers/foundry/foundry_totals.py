@@ -4,8 +4,8 @@ from collections import Counter
 from math import ceil
 
 from flatfoot.bestiary.readers.common.json_node import Node
-from flatfoot.bestiary.readers.common.markup import bonuses, noted
-from flatfoot.bestiary.readers.foundry.foundry_actor import Actor, advancement, gear_type, identifier, levels
+from flatfoot.bestiary.readers.common.markup import bonuses, with_note
+from flatfoot.bestiary.readers.foundry.foundry_actor import FoundryActor, advancement, gear_type, identifier, levels
 from flatfoot.bestiary.readers.foundry.foundry_effects import is_attuned, system_of
 from flatfoot.rules.creatures.creature import ABILITIES
 from flatfoot.rules.creatures.gear import armors, find_armor
@@ -28,7 +28,7 @@ _SLOTS = (  # by caster level, with a digit for each spell level
 )
 
 
-def armor_class(actor: Actor) -> str:
+def armor_class(actor: FoundryActor) -> str:
     stored = actor.system["attributes.ac"]
     if (calc := stored["calc"].text) in ("", "flat"):
         if not (flat := stored["flat"] | stored["value"]).stated:
@@ -51,14 +51,15 @@ def armor_class(actor: Actor) -> str:
     ac += (_protection(actor, shield) if shield else 0) + actor.number(stored["bonus"])
     named = {"natural": "natural armor", "mage": "mage armor"}.get(calc, "")
     named = _armor_name(actor, armor) if armor and "attributes.ac.armor" in formula else named
-    return noted(str(max(ac, actor.number(stored["min"]))), ", ".join(filter(None, (named, "shield" * bool(shield)))))
+    note = ", ".join(filter(None, (named, "shield" if shield else "")))
+    return with_note(str(max(ac, actor.number(stored["min"]))), note)
 
 
-def hit_points(actor: Actor) -> str:
+def hit_points(actor: FoundryActor) -> str:
     stored = actor.system["attributes.hp"]
     if stored["max"] or not actor.classes:
         most = stored["max"] | stored["value"]
-        return noted(str(actor.number(most)) if most.stated else "", stored["formula"].text)
+        return with_note(str(actor.number(most)) if most.stated else "", stored["formula"].text)
     total = actor.number(stored["bonuses.level"]) * actor.level + actor.number(stored["bonuses.overall"])
     for item in actor.classes:
         system = system_of(item)
@@ -72,17 +73,22 @@ def hit_points(actor: Actor) -> str:
     return str(total)
 
 
-def initiative(actor: Actor) -> str:
-    """Nothing, if it is just Dex. The Alert feat gives 5 under the rules of 2014, and proficiency under 2024's."""
+def initiative(actor: FoundryActor) -> str:
+    """Return the initiative bonus, or "" if it is just Dex.
+
+    The Alert feat gives 5 under the rules of 2014, and proficiency under 2024's.
+    """
     stored = actor.system["attributes.init"]
     alert = actor.proficiency if any(map(is_of_2024, actor.classes)) else 5
-    total = actor.modifiers.get(stored["ability"].text or "dex", 0) + alert * bool(actor.flags["initiativeAlert"])
+    total = actor.modifiers.get(stored["ability"].text or "dex", 0)
+    if actor.flags["initiativeAlert"]:
+        total += alert
     total += actor.number(stored["bonus"]) + actor.number(stored["value"])
-    return str(total) * (total != actor.modifiers["dex"])
+    return "" if total == actor.modifiers["dex"] else str(total)
 
 
-def saves(actor: Actor) -> str:
-    """Only those that differ from the ability's modifier."""
+def saves(actor: FoundryActor) -> str:
+    """Return the saves that differ from the ability's modifier."""
     abilities, to_all = actor.system["abilities"], actor.system["bonuses.abilities.save"]
     all_trained = Node(1) if actor.flags["diamondSoul"] else Node()
     totals = {
@@ -94,12 +100,15 @@ def saves(actor: Actor) -> str:
     return bonuses((ability, str(total)) for ability, total in totals.items() if total != actor.modifiers[ability])
 
 
-def caster_level(actor: Actor) -> int:
+def caster_level(actor: FoundryActor) -> int:
     return actor.level or actor.number(actor.system["attributes.spell.level"] or actor.system["details.spellLevel"])
 
 
-def spell_slots(actor: Actor) -> tuple[int, ...]:
-    """What is stored is often only the slots that are left. A warlock's count among the others of their level."""
+def spell_slots(actor: FoundryActor) -> tuple[int, ...]:
+    """Return the spell slots from level 1 up.
+
+    What is stored is often only the slots that are left. A warlock's count among the others of their level.
+    """
     progressions = [(_progression(actor, item), item) for item in actor.classes]
     casters = [(kind, item) for kind, item in progressions if kind in _SHARES]
     level = 0 if actor.classes else caster_level(actor)
@@ -122,23 +131,24 @@ def is_of_2024(item: Node) -> bool:
     return system_of(item)["source.rules"].text == "2024"
 
 
-def magic_bonus(actor: Actor, system: Node, path: str) -> int:
-    return actor.number(system[path]) * is_attuned(system)
+def magic_bonus(actor: FoundryActor, system: Node, path: str) -> int:
+    bonus = actor.number(system[path])
+    return bonus if is_attuned(system) else 0
 
 
-def _progression(actor: Actor, item: Node) -> str:
+def _progression(actor: FoundryActor, item: Node) -> str:
     key = identifier(system_of(item), item["name"])
     subclasses = (one for one in actor.owned("subclass") if system_of(one)["classIdentifier"].value == key)
     stated = (system_of(one)["spellcasting"].inner("progression").text for one in (*subclasses, item))
     return next((kind for kind in stated if kind not in ("", "none")), "")
 
 
-def _protection(actor: Actor, item: Node) -> int:
+def _protection(actor: FoundryActor, item: Node) -> int:
     return actor.number(system_of(item)["armor.value"]) + magic_bonus(actor, system_of(item), "armor.magicalBonus")
 
 
-def _armor_name(actor: Actor, item: Node) -> str:
-    """By the table's name where there is one, since the armor rules need to know what is worn."""
+def _armor_name(actor: FoundryActor, item: Node) -> str:
+    """Return the armor's name in the armor table where it has one, since the rules need to know what is worn."""
     system, name = system_of(item), item["name"].text
     found = find_armor(name) or find_armor((system["type.baseItem"] | system["baseItem"]).text)
     alike = (key for key, armor in armors().items() if armor.category == gear_type(system))

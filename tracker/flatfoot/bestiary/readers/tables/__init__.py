@@ -1,0 +1,1 @@
+"""Reads CSV files, Markdown tables and workbooks."""

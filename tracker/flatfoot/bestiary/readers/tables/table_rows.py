@@ -1,4 +1,4 @@
-"""A table of monsters or characters, one to a row."""
+"""Reads a table of monsters or characters, one to a row, and undoes what a spreadsheet did to its cells."""
 
 import csv
 import io
@@ -15,10 +15,16 @@ from flatfoot.bestiary.parse5e.block_body import read_body
 from flatfoot.bestiary.parse5e.builder_5e import Printed
 from flatfoot.bestiary.parse5e.entry_headings import SECTIONS
 from flatfoot.bestiary.parse_bx.builder_bx import StatLine
-from flatfoot.bestiary.readers.common.field_names import ATTACK_FIELDS, header, is_header, match_columns
-from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, Found, broken
+from flatfoot.bestiary.readers.common.field_names import ATTACK_FIELDS, header_from_facts, is_header_row, match_columns
+from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, FoundInFile, failed_draft
 from flatfoot.bestiary.readers.common.json_node import Node
-from flatfoot.bestiary.readers.common.markup import attack_wording, class_named, damage_wording, prose, with_sign
+from flatfoot.bestiary.readers.common.markup import (
+    attack_wording,
+    class_named,
+    damage_wording,
+    plain_paragraphs,
+    with_sign,
+)
 from flatfoot.bestiary.text.prose import paragraphs, signed, tidy
 from flatfoot.rules.creatures.creature import ABILITIES
 from flatfoot.rules.refusal import Refusal
@@ -30,14 +36,14 @@ _TITLE_ROWS = 20
 _SUMMARY = re.compile(r"(?:grand |sub ?)?totals?:?|sum:?|average:?", re.IGNORECASE)
 
 
-def read_csv(text: str, delimiters: str) -> Found | None:
-    """Nothing, if no delimiter makes a header of any of the first rows."""
+def read_csv(text: str, delimiters: str) -> FoundInFile | None:
+    """Read the text as a table. Return None if no delimiter makes a header of any of the first rows."""
     for delimiter in delimiters:
         try:
             first = list(islice(_rows(text[:100_000], delimiter), _TITLE_ROWS))
         except Refusal:
             continue
-        if any(map(is_header, first)):
+        if any(map(is_header_row, first)):
             return read_tables([list(_rows(text, delimiter))])
     return None
 
@@ -50,13 +56,13 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
         raise Refusal(f"The table is broken at line {rows.line_num}: {error}.") from None
 
 
-def read_tables(tables: Iterable[Sequence[Row]]) -> Found:
+def read_tables(tables: Iterable[Sequence[Row]]) -> FoundInFile:
     drafts: list[CreatureDraft] = []
     unused: list[str] = []
     columns: dict[str, int] = {}
     inferred = False
     for rows in tables:
-        top = next((n for n, row in enumerate(rows[:_TITLE_ROWS]) if is_header(row)), None)
+        top = next((n for n, row in enumerate(rows[:_TITLE_ROWS]) if is_header_row(row)), None)
         if top is None:
             continue
         headers, columns = rows[top], match_columns(rows[top])
@@ -71,23 +77,26 @@ def read_tables(tables: Iterable[Sequence[Row]]) -> Found:
         for number, row in enumerate(rows[top + 1 :], top + 2):
             if row == headers or not any(cell.strip("-: ") for cell in row) or row[0].startswith("```"):
                 continue
-            cells = {field: meant(field, row[at].strip()) if at < len(row) else "" for field, at in columns.items()}
+            cells = {
+                field: unformatted(field, row[at].strip()) if at < len(row) else "" for field, at in columns.items()
+            }
             name = cells["name"] or f"Row {number}"
-            if fault := _fault(row, len(headers), columns, cells):
-                drafts.append(broken(name, f"Row {number} {fault}"))
+            if fault := _why_no_creature(row, len(headers), columns, cells):
+                drafts.append(failed_draft(name, f"Row {number} {fault}"))
             else:
                 drafts.append(CreatureDraft(name, partial(_fields, cells, party), cells.get("hp", "")))
     if not columns:
         raise Refusal(f"No sheet has a header in its first {_TITLE_ROWS} rows. One needs Name and a fact, such as AC.")
     if not drafts:
         raise Refusal("No creature was found: the table has a header, and no rows under it.")
-    notes = [f"These columns were not read: {', '.join(dict.fromkeys(unused))}."] * bool(unused)
-    notes += ["The abilities are given as modifiers. Each became the even score that has it."] * inferred
-    return Found(TITLE, drafts, notes=notes)
+    notes = [f"These columns were not read: {', '.join(dict.fromkeys(unused))}."] if unused else []
+    if inferred:
+        notes.append("The abilities are given as modifiers. Each became the even score that has it.")
+    return FoundInFile(TITLE, drafts, notes=notes)
 
 
-def _fault(row: Row, width: int, columns: dict[str, int], cells: dict[str, str]) -> str:
-    """Why the row is no creature."""
+def _why_no_creature(row: Row, width: int, columns: dict[str, int], cells: dict[str, str]) -> str:
+    """Return why the row is no creature, or ""."""
     if _SUMMARY.fullmatch(cells["name"]):
         return "sums up the others, so it is not a creature."
     if any(cell.strip() for cell in row[width:]):
@@ -102,9 +111,14 @@ def _fault(row: Row, width: int, columns: dict[str, int], cells: dict[str, str])
 
 
 def _holds_modifiers(rows: Sequence[Row], columns: dict[str, int]) -> bool:
-    """A beast's Int may be 2, but no table's Dex scores are all 5 or less."""
+    """Return whether the ability columns hold modifiers.
+
+    A beast's Int may be 2, but no table's Dex scores are all 5 or less.
+    """
     places = [(ability, columns[ability]) for ability in ABILITIES if ability in columns]
-    cells = [cell for row in rows for key, at in places if at < len(row) and (cell := stated(meant(key, row[at])))]
+    cells = [
+        cell for row in rows for key, at in places if at < len(row) and (cell := stated(unformatted(key, row[at])))
+    ]
     if not cells or not all(map(MODIFIER.fullmatch, cells)):
         return False
     return not all(map(str.isdecimal, cells)) or ("dex" in columns and len(cells) > 2 and max(map(int, cells)) <= 5)
@@ -124,12 +138,12 @@ def _fields(cells: dict[str, str], party: bool) -> Printed | StatLine:
             lore=cell("lore"),
         )
     return replace(
-        header({field: Node(cell(field)) for field in cells}),
+        header_from_facts({field: Node(cell(field)) for field in cells}),
         name=cells["name"],
         character=party,
         class_name=class_named(cell("class")),
         level=cell("level") or "".join(re.findall(r"\b\d{1,2}$", cell("class"))) if "cr" not in cells else None,
-        scores={ability: cell(ability) or score(cell(f"{ability} mod")) for ability in ABILITIES},
+        scores={ability: cell(ability) or score_for_modifier(cell(f"{ability} mod")) for ability in ABILITIES},
         passages=list(_passages(cells)),
         lore=cell("lore"),
     )
@@ -140,7 +154,7 @@ def _passages(cells: dict[str, str]) -> Iterator[Passage]:
         line
         for section in SECTIONS
         if cells.get(section)
-        for line in (section.title(), *paragraphs(prose(cells[section])).split("\n"))
+        for line in (section.title(), *paragraphs(plain_paragraphs(cells[section])).split("\n"))
     ]
     yield from read_body(cells["name"], lines).passages if lines else ()
     for number in dict.fromkeys(field.partition(" ")[2] for field in sorted(cells) if field.startswith(ATTACK_FIELDS)):
@@ -177,25 +191,30 @@ _DATE = re.compile(
 )
 
 
-def meant(field: str, cell: str) -> str:
+def unformatted(field: str, cell: str) -> str:
+    """Return the cell as it was meant, before a spreadsheet formatted it."""
     if field in _WORDS or len(cell) > 30 or cell.isalpha():
         return cell
     text = normalize("NFKC", cell).replace("\u2044", "/")
     if field in _COUNTS and _THOUSANDS.fullmatch(text):
         return re.sub(r"\D", "", text)
     if _FORMATTED.fullmatch(text):
-        return "+" * text.startswith("+") + f"{float(text.replace(',', '.')):.10g}"
+        number = f"{float(text.replace(',', '.')):.10g}"
+        return f"+{number}" if text.startswith("+") else number
     if negative := _NEGATIVE.fullmatch(text):
         return f"-{negative[1] or negative[2]}"
     return _undated(text) if field == "cr" else text
 
 
-def score(modifier: str) -> str:
+def score_for_modifier(modifier: str) -> str:
     return str(10 + 2 * signed(modifier)) if MODIFIER.fullmatch(modifier) else modifier
 
 
 def _undated(cr: str) -> str:
-    """A spreadsheet turns 1/4 into the 4th of January or the 1st of April. Either way it can only have been 1/4."""
+    """Return the challenge rating that a date stands for.
+
+    A spreadsheet turns 1/4 into the 4th of January or the 1st of April. Either way it can only have been 1/4.
+    """
     if not (date := _DATE.fullmatch(cr)) or re.fullmatch(r"\d{1,3}\.\d{1,9}", cr):
         return cr
     one, other = sorted(_MONTHS.get(part[:3].lower(), part).lstrip("0") for part in date.groups())

@@ -8,7 +8,7 @@ import zlib
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from flatfoot.bestiary.readers.common.found_creatures import LARGEST, Found, too_large
+from flatfoot.bestiary.readers.common.found_creatures import LARGEST, FoundInFile, too_large
 from flatfoot.bestiary.readers.tables.table_rows import read_tables
 from flatfoot.rules.refusal import Refusal
 
@@ -16,7 +16,7 @@ _CELL = re.compile(rb"<(?:\w{1,8}:)?c [^<>]{0,80}?r=\"([A-Z]{1,3})(\d{1,7})\"[^<
 _MOST_CELLS = 10_000_000
 
 
-def read(data: bytes) -> Found:
+def read(data: bytes) -> FoundInFile:
     try:
         if data.startswith(b"PK"):
             _check_size(zipfile.ZipFile(io.BytesIO(data)))
@@ -29,7 +29,10 @@ def read(data: bytes) -> Found:
 
 
 def _check_size(archive: zipfile.ZipFile) -> None:
-    """A sheet is loaded as a full rectangle, so one stray cell in a far corner would take gigabytes."""
+    """Refuse a workbook that is too large.
+
+    A sheet is loaded as a full rectangle, so one stray cell in a far corner would take gigabytes.
+    """
     if sum(member.file_size for member in archive.infolist()) > LARGEST:
         raise too_large()
     for name in archive.namelist():

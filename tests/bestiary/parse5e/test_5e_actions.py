@@ -2,7 +2,7 @@ import pytest
 
 from flatfoot.bestiary.building import Passage
 from flatfoot.bestiary.entries.action_text import read_action
-from flatfoot.bestiary.entries.attack_text import read_extra
+from flatfoot.bestiary.entries.attack_text import read_extra_damage
 from flatfoot.bestiary.parse5e.block_actions import read_passages
 from flatfoot.rules.creatures.action import Rider, Save
 
@@ -117,7 +117,7 @@ def test_reminders_are_for_its_own_turn(text, edge):
 
 def test_a_trait_may_add_to_a_hit():
     text = "Once per turn, the scout deals an extra 7 (2d6) damage when it hits a target with a weapon attack."
-    assert read_extra("Ambush", text) == Rider("Ambush", "2d6")
+    assert read_extra_damage("Ambush", text) == Rider("Ambush", "2d6")
 
 
 def attack_damage(*passages):
