@@ -122,8 +122,8 @@ def test_a_trait_may_add_to_a_hit():
 
 def attack_damage(*passages):
     unread = []
-    blows = [Passage(name, OPENING + "3 (1d6) slashing damage.") for name in ("Bite", "Claw", "Tail Spike")]
-    return {action.name: action for action in read_passages([*passages, *blows], unread)}, unread
+    attacks = [Passage(name, OPENING + "3 (1d6) slashing damage.") for name in ("Bite", "Claw", "Tail Spike")]
+    return {action.name: action for action in read_passages([*passages, *attacks], unread)}, unread
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ from functools import cache, partial
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from flatfoot.forecast.worker.worker_client import Worker
 from flatfoot.forecast.worker.worker_jobs import WorkerJob
+from flatfoot.forecast.worker.worker_manager import Worker
 from flatfoot.forecast.worker.worker_process import WorkerReply
 
 

@@ -24,9 +24,8 @@ class RoundPlayer:
         ]
         self._fights: Array = np.arange(batch.fights)  # those that were going when the round began
         self._idle: Array | None = None  # by member: surprise costs it this round's turn
-        self._acts_if_fallen: Array | None = (
-            None  # by cell: if it falls this round it still strikes, as the sides are tied
-        )
+        # By cell: if it falls this round it still acts, as the sides are tied.
+        self._acts_if_fallen: Array | None = None
 
     def play(self) -> dict[int, int]:
         """Play every fight to its end, and return how many ended in each round."""
