@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from flatfoot.commands.parser import GROUPS
 from flatfoot.fight.facts.field_table import FIELDS
 from flatfoot.rules.attack import FLAGS
+from flatfoot_ui.actions.all_actions import ACTIONS
 from flatfoot_ui.actions.key_sheet import key_groups
 
 WORDS = f"""\
@@ -39,7 +40,7 @@ def reference() -> str:
         "## Keys",
     ]
     parts.append("On macOS, Ctrl is ⌘. Keys with neither Ctrl nor an F-number work while the grid has the focus.")
-    for title, keys in key_groups().items():
+    for title, keys in key_groups(ACTIONS).items():
         parts += [f"### {title}", _table(("key", "does"), ((f"`{key}`", text) for key, text in keys))]
     parts += ["## Commands", WORDS]
     for title, verbs in GROUPS.items():

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QSettings
 from PySide6.QtTest import QTest
 
-from flatfoot_ui.actions.player_screen_actions import bring_back
 from flatfoot_ui.app.main_window import AT_REST
+from flatfoot_ui.players.player_screen import bring_back
 from flatfoot_ui.theme.current import theme
 
 

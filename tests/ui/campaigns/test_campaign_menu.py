@@ -12,7 +12,7 @@ from flatfoot.library.shelves import RULE_SETS
 from flatfoot.storage.backups import backup_files
 from flatfoot.storage.errors import StorageError
 from flatfoot_ui.app import crash_report
-from flatfoot_ui.campaigns.file_watcher import watcher_of
+from flatfoot_ui.campaigns.switch_campaign import watcher_of
 from flatfoot_ui.shell import file_dialogs
 from playing import Table
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from flatfoot_ui.fight.grid.grid_model import DEFENSE, INIT
-from flatfoot_ui.widgets.keypad import FloatingKeypad
+from flatfoot_ui.fight.keypad import FloatingKeypad
 from window_driver import LEFT
 
 MIXED = (

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from flatfoot.fight.command import StoreRecords
 from flatfoot.library.shelves import CREATURES
 from flatfoot.rules.creatures.creature import Creature
-from flatfoot_ui.campaigns.file_watcher import watcher_of
+from flatfoot_ui.campaigns.switch_campaign import watcher_of
 from flatfoot_ui.theme.current import theme
 from layout_checks import flaws, font
 

@@ -1,17 +1,30 @@
 """One thing that the GM can do. Menus, shortcuts, buttons and the key sheet are all made from these."""
 
 import re
+from abc import abstractmethod
 from collections.abc import Callable
-from importlib import import_module
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import Literal, get_args
 
 from msgspec import Struct
 
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
+from flatfoot_ui.fight.fight_context import FightContext
+from flatfoot_ui.fight.fight_view import FightView
+from flatfoot_ui.shell.panel import View
 
-Run = Callable[["Window"], object]
-Test = Callable[["Window"], object]
+
+class ActionContext(FightContext):
+    """What an action may ask of the main window."""
+
+    fight: FightView
+    views: dict[str, View]  # the tabs that have been built
+
+    @abstractmethod
+    def open_main_menu(self) -> None:
+        """Open the menu that holds all the others."""
+
+
+Run = Callable[[ActionContext], object]
+Test = Callable[[ActionContext], object]
 MenuName = Literal["Campaign", "Edit", "Fight", "Last attack", "Combatant", "Encounter", "Rules", "View", "Help"]
 _InFight = Literal["Initiative and surprise", "Delay or ready", "Rest"]
 _InCombatant = Literal["Life and death", "Leaving and sides", "Recover", "Stat block", "Its row", "Color tag"]
@@ -36,29 +49,19 @@ class ActionSpec(Struct, frozen=True):
         return bool(self.keys) and not _ANYWHERE.match(self.keys[0])
 
 
-def late(path: str) -> Run:
-    """Calls "module:function" of this package with the window, importing it only then."""
-    module, _, name = path.partition(":")
-    return lambda window: getattr(import_module(f"flatfoot_ui.{module}"), name)(window)
-
-
-def has_selection(window: "Window") -> bool:
+def has_selection(window: ActionContext) -> bool:
     return bool(window.selected())
 
 
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
-
-
-def started(window: "Window") -> bool:
+def started(window: ActionContext) -> bool:
     return bool(window.session.fight.round)
 
 
-def in_fight(window: "Window") -> bool:
+def in_fight(window: ActionContext) -> bool:
     """The grid is in view, with a selection."""
     return window.view is window.fight and has_selection(window)
 
 
-def fighting(window: "Window") -> bool:
+def fighting(window: ActionContext) -> bool:
     """The grid is in view, and not empty."""
     return window.view is window.fight and bool(window.fight.grid.rows.rows)

@@ -1,7 +1,5 @@
 """The table of actions: the window's own, and those of each part."""
 
-from typing import TYPE_CHECKING
-
 from msgspec.structs import replace
 
 from flatfoot.fight.command import StoreRecords
@@ -15,11 +13,8 @@ from flatfoot_ui.actions import forecast_actions as forecast
 from flatfoot_ui.actions import party_actions as party
 from flatfoot_ui.actions import player_screen_actions as players
 from flatfoot_ui.actions import rule_actions as rulebook
-from flatfoot_ui.actions.action_spec import ActionSpec, late
+from flatfoot_ui.actions.action_spec import ActionContext, ActionSpec
 from flatfoot_ui.theme.current import theme
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 
 def _view(name: str, key: str) -> ActionSpec:
@@ -40,15 +35,27 @@ def _zoom(name: str, text: str, step: float, *keys: str) -> ActionSpec:
 
 
 def _roller(side: str) -> ActionSpec:
-    def by_table(window: "Window") -> bool:
+    def by_table(window: ActionContext) -> bool:
         return bool(getattr(window.session.library.settings, side) == "table")
 
-    def switch(window: "Window") -> None:
+    def switch(window: ActionContext) -> None:
         settings = replace(window.session.library.settings, **{side: "program" if by_table(window) else "table"})
         window.session.perform(StoreRecords(f"who rolls for {side}", {(SETTINGS.kind, ""): settings}))
 
     text = f"The table rolls for {side}"
     return ActionSpec(f"roll-{side}", "Rules", text, switch, checked=by_table, apart=side == "characters")
+
+
+def _show_help(window: ActionContext) -> None:
+    from flatfoot_ui.actions.help_panel import HelpPanel
+
+    window.show_panel(HelpPanel(window.session, ACTIONS))
+
+
+def _show_about(window: ActionContext) -> None:
+    from flatfoot_ui.actions.help_panel import show_about
+
+    show_about(window)
 
 
 ACTIONS: tuple[ActionSpec, ...] = (
@@ -77,7 +84,7 @@ ACTIONS: tuple[ActionSpec, ...] = (
     _zoom("zoom-in", "Larger text", 0.1, "Ctrl++", "Ctrl+="),
     _zoom("zoom-out", "Smaller text", -0.1, "Ctrl+-"),
     _zoom("zoom-reset", "Normal text", 0, "Ctrl+0"),
-    ActionSpec("menu", "Help", "Open this menu", lambda window: window.bar.menu_button.showMenu(), ("F10",)),
-    ActionSpec("help", "Help", "Keys and rules", late("actions.help_panel:show_help"), ("F1",)),
-    ActionSpec("about", "Help", "About Flatfoot", late("actions.help_panel:show_about")),
+    ActionSpec("menu", "Help", "Open this menu", lambda window: window.open_main_menu(), ("F10",)),
+    ActionSpec("help", "Help", "Keys and rules", _show_help, ("F1",)),
+    ActionSpec("about", "Help", "About Flatfoot", _show_about),
 )

@@ -1,7 +1,6 @@
 """The actions of a long fight: many at once, waiting, leaving, dying and changing sides."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from flatfoot.fight.combat.dying import DeathSave, SetHp, SetState
 from flatfoot.fight.combat.morale import CheckMorale
@@ -14,6 +13,7 @@ from flatfoot.rules.combatant import COLORS, Away, Combatant
 from flatfoot.rules.effect import ready_made
 from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot_ui.actions.action_spec import (
+    ActionContext,
     ActionSpec,
     InnerMenu,
     MenuName,
@@ -21,18 +21,20 @@ from flatfoot_ui.actions.action_spec import (
     fighting,
     has_selection,
     in_fight,
-    late,
     started,
 )
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
+from flatfoot_ui.fight.panels.add_panel import AddPanel
+from flatfoot_ui.fight.panels.area_panel import show_area
+from flatfoot_ui.fight.panels.multiattack_panel import show_multiattack
+from flatfoot_ui.fight.panels.regain_panel import show_regain
+from flatfoot_ui.fight.panels.summary_panel import export_log
+from flatfoot_ui.fight.panels.volley_panel import show_volley
 
 Fits = Callable[[Combatant], object]
 Make = Callable[[tuple[int, ...]], Command]
 
 
-def _those(window: "Window", fits: Fits) -> tuple[int, ...]:
+def _those(window: ActionContext, fits: Fits) -> tuple[int, ...]:
     everyone = window.session.fight.combatants
     return tuple(who for who in window.selected() if who in everyone and fits(everyone[who]))
 
@@ -65,15 +67,15 @@ def _side(key: str, text: str, *, friendly: bool) -> ActionSpec:
     return _for(key, "Leaving and sides", text, lambda c: c.friendly != friendly, lambda ids: TakeSide(ids, friendly))
 
 
-def _dying(window: "Window") -> bool:
+def _dying(window: ActionContext) -> bool:
     return window.session.rules.game.dying
 
 
-def _own_turns(window: "Window") -> bool:
+def _own_turns(window: ActionContext) -> bool:
     return not initiative_of(window.session.rules).by_side
 
 
-def _step_in(window: "Window") -> None:
+def _step_in(window: ActionContext) -> None:
     """The selected one, or the only one who waits."""
     everyone = window.session.fight.combatants.values()
     waiting = _those(window, lambda who: who.delaying) or tuple(who.id for who in everyone if who.delaying)
@@ -83,7 +85,7 @@ def _step_in(window: "Window") -> None:
         window.session.told.emit("Select the one who steps in." if waiting else "Nobody is delaying.", True)
 
 
-def _ready(window: "Window") -> None:
+def _ready(window: ActionContext) -> None:
     fight = window.fight.pane.fight()
     if fight.turn is not None:
         window.session.perform(
@@ -91,13 +93,12 @@ def _ready(window: "Window") -> None:
         )
 
 
-def _conceal(window: "Window") -> None:
+def _conceal(window: ActionContext) -> None:
     hidden = _those(window, lambda who: who.concealed)
     window.session.perform(Conceal(hidden, False) if hidden else Conceal(window.selected()))
 
 
-def _summon(window: "Window") -> None:
-    from flatfoot_ui.fight.panels.add_panel import AddPanel
+def _summon(window: ActionContext) -> None:
 
     window.show_view("Fight")
     panel = AddPanel(window)
@@ -111,15 +112,13 @@ ACTIONS = (
         "area",
         "Fight",
         "Area effect or saving throw…",
-        late("fight.panels.area_panel:show_area"),
+        show_area,
         ("S",),
         fighting,
         apart=True,
     ),
-    ActionSpec(
-        "routine", "Fight", "Multiattack…", late("fight.panels.multiattack_panel:show_multiattack"), ("R",), fighting
-    ),
-    ActionSpec("volley", "Fight", "Volley…", late("fight.panels.volley_panel:show_volley"), ("L",), fighting),
+    ActionSpec("routine", "Fight", "Multiattack…", show_multiattack, ("R",), fighting),
+    ActionSpec("volley", "Fight", "Volley…", show_volley, ("L",), fighting),
     ActionSpec("delay", "Delay or ready", "Delay", lambda w: w.session.perform(Delay()), ("Z",), started, _own_turns),
     ActionSpec("step-in", "Delay or ready", "Step in after a delay", _step_in, ("Shift+Z",), started, _own_turns),
     ActionSpec(
@@ -132,13 +131,11 @@ ACTIONS = (
         lambda w: w.session.rules.game.has_readied_actions,
     ),
     ActionSpec("summon", "Fight", "Summon an ally…", _summon),
-    ActionSpec("export-log", "Fight", "Export the log…", late("fight.panels.summary_panel:export_log")),
-    ActionSpec("area-selected", "Combatant", "Saving throw…", late("fight.panels.area_panel:show_area"), (), in_fight),
-    ActionSpec("volley-selected", "Combatant", "Volley…", late("fight.panels.volley_panel:show_volley"), (), in_fight),
+    ActionSpec("export-log", "Fight", "Export the log…", export_log),
+    ActionSpec("area-selected", "Combatant", "Saving throw…", show_area, (), in_fight),
+    ActionSpec("volley-selected", "Combatant", "Volley…", show_volley, (), in_fight),
     ActionSpec("conceal", "Combatant", "Conceal or reveal", _conceal, ("P",), has_selection),
-    ActionSpec(
-        "regain", "Recover", "Regain a use or slot…", late("fight.panels.regain_panel:show_regain"), (), has_selection
-    ),
+    ActionSpec("regain", "Recover", "Regain a use or slot…", show_regain, (), has_selection),
     _for(
         "morale",
         "Leaving and sides",

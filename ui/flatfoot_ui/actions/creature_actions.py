@@ -1,27 +1,58 @@
 """Bringing creatures in, taking them out, and changing them."""
 
-from flatfoot_ui.actions.action_spec import ActionSpec, has_selection, late
+from flatfoot_ui.actions.action_spec import ActionContext, ActionSpec, has_selection
 
-ACTIONS = (
-    ActionSpec("import", "Campaign", "Import…", late("creatures.import_window:show_import"), ("Ctrl+I",), apart=True),
+
+def _show_import(window: ActionContext) -> None:
+    from flatfoot_ui.creatures.import_window import show_import
+
+    show_import(window)
+
+
+def _import_clipboard(window: ActionContext) -> None:
+    from flatfoot_ui.creatures.import_window import import_clipboard
+
+    import_clipboard(window)
+
+
+def _export_campaign(window: ActionContext) -> None:
+    from flatfoot_ui.creatures.export_dialogs import export_campaign
+
+    export_campaign(window)
+
+
+def _edit_selected(window: ActionContext) -> None:
+    from flatfoot_ui.creatures.creature_editor import edit_selected
+
+    edit_selected(window)
+
+
+def _keep_selected(window: ActionContext) -> None:
+    from flatfoot_ui.creatures.creature_editor import keep_selected
+
+    keep_selected(window)
+
+
+ACTIONS: tuple[ActionSpec, ...] = (
+    ActionSpec("import", "Campaign", "Import…", _show_import, ("Ctrl+I",), apart=True),
     ActionSpec(
         "import-paste",
         "Campaign",
         "Import from the clipboard",
-        late("creatures.import_window:import_clipboard"),
+        _import_clipboard,
         ("Ctrl+Shift+V",),
     ),
     ActionSpec(
         "export",
         "Campaign",
         "Export creatures, party and encounters…",
-        late("creatures.export_dialogs:export_campaign"),
+        _export_campaign,
     ),
     ActionSpec(
         "edit-block",
         "Stat block",
         "Edit its stat block…",
-        late("creatures.creature_editor:edit_selected"),
+        _edit_selected,
         (),
         has_selection,
     ),
@@ -29,7 +60,7 @@ ACTIONS = (
         "keep-block",
         "Stat block",
         "Keep as my creature",
-        late("creatures.creature_editor:keep_selected"),
+        _keep_selected,
         (),
         has_selection,
     ),

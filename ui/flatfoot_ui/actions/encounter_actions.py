@@ -3,29 +3,23 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
-from flatfoot.encounters.parking import Park, can_park, free_slot, resuming
-from flatfoot_ui.actions.action_spec import ActionSpec
+from flatfoot.encounters.parking import Park, can_park, free_slot
+from flatfoot_ui.actions.action_spec import ActionContext, ActionSpec
 
 if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
     from flatfoot_ui.prep.prep_view import PrepView
 
 
-def resume(window: "Window", key: str) -> None:
-    if window.session.perform(resuming(key, window.session.library)):
-        window.show_view("Fight")
-
-
-def _park(window: "Window") -> None:
+def _park(window: ActionContext) -> None:
     window.session.perform(Park(free_slot(window.session.library)))
 
 
-def _in_prep(window: "Window") -> bool:
+def _in_prep(window: ActionContext) -> bool:
     return window.view is window.views.get("Prep")
 
 
 def _act(name: str, text: str, key: str, run: Callable[["PrepView"], object], *, anywhere: bool = False) -> ActionSpec:
-    def in_prep(window: "Window") -> None:
+    def in_prep(window: ActionContext) -> None:
         # Showing it again would send the focus back to the search.
         run(cast("PrepView", window.view if _in_prep(window) else window.show_view("Prep")))
 

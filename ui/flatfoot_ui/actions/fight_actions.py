@@ -1,7 +1,6 @@
 """The actions of a fight."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from flatfoot.commands.sample_fight import Sample
 from flatfoot.encounters.end_fight import EndFight
@@ -14,11 +13,12 @@ from flatfoot.fight.roster.add_combatants import CallWave, Duplicate
 from flatfoot.fight.turns.next_turn import GiveTurn, NextTurn, StartFight
 from flatfoot.fight.turns.previous_turn import PreviousTurn
 from flatfoot_ui.actions import row_actions
-from flatfoot_ui.actions.action_spec import ActionSpec, Run, has_selection, in_fight, late, started
+from flatfoot_ui.actions.action_spec import ActionContext, ActionSpec, Run, has_selection, in_fight, started
+from flatfoot_ui.fight.panels.add_panel import show_add
+from flatfoot_ui.fight.panels.effects_panel import show_effects
 from flatfoot_ui.fight.shortcut_bar import amend
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
+from flatfoot_ui.forms.combatant_panels import EditCombatantPanel, NewCombatantPanel
+from flatfoot_ui.party.armor_panel import show_armor
 
 
 def doing(command: Command) -> Run:
@@ -29,19 +29,19 @@ def to_selected(make: Callable[[tuple[int, ...]], Command]) -> Run:
     return lambda window: window.session.perform(make(window.selected()))
 
 
-def _next(window: "Window") -> None:
+def _next(window: ActionContext) -> None:
     if window.panel and not started(window):
         window.close_panel()
     window.fight.grid.setFocus()
     window.session.perform(NextTurn() if started(window) else StartFight())
 
 
-def _take_turn(window: "Window") -> None:
+def _take_turn(window: ActionContext) -> None:
     window.session.perform(GiveTurn(window.selected()[0]))
     window.fight.pane.forget_click()
 
 
-def _surprise(window: "Window", ids: tuple[int, ...]) -> None:
+def _surprise(window: ActionContext, ids: tuple[int, ...]) -> None:
     """Takes it back if they all are."""
     everyone = window.session.fight.combatants
     if not ids:
@@ -52,17 +52,17 @@ def _surprise(window: "Window", ids: tuple[int, ...]) -> None:
         )
 
 
-def _side(window: "Window", friendly: bool) -> tuple[int, ...]:
+def _side(window: ActionContext, friendly: bool) -> tuple[int, ...]:
     return tuple(c.id for c in window.session.fight.combatants.values() if c.friendly == friendly and c.standing)
 
 
-def _roll_initiatives(window: "Window") -> None:
+def _roll_initiatives(window: ActionContext) -> None:
     missing = (who.id for who in window.session.fight.combatants.values() if who.initiative is None and not who.away)
     window.session.perform(RollInitiative(tuple(missing)), "program")
 
 
 def _amend(how: How, text: str, key: str) -> ActionSpec:
-    def run(window: "Window") -> None:
+    def run(window: ActionContext) -> None:
         if how == "target":
             window.show_view("Fight")
             window.fight.shortcuts.retarget.ask(window.fight.grid)
@@ -75,7 +75,7 @@ def _amend(how: How, text: str, key: str) -> ActionSpec:
 
 
 def _action(n: int) -> ActionSpec:
-    def run(window: "Window") -> None:
+    def run(window: ActionContext) -> None:
         window.fight.pane.attacking.use_number(n - 1)
 
     return ActionSpec(
@@ -84,7 +84,7 @@ def _action(n: int) -> ActionSpec:
 
 
 def _tick(key: str, text: str, shortcut: str) -> ActionSpec:
-    def run(window: "Window") -> None:
+    def run(window: ActionContext) -> None:
         if (chip := window.fight.pane.attacking.option_chips.chips[key]).isVisible():
             chip.click()
 
@@ -97,19 +97,17 @@ def _amount(key: str, text: str, first: str, *keys: str) -> ActionSpec:
     )
 
 
-def _new_character(window: "Window") -> None:
-    from flatfoot_ui.forms.combatant_panels import NewCombatantPanel
+def _new_character(window: ActionContext) -> None:
 
     window.show_panel(NewCombatantPanel(window.session))
 
 
-def _edit(window: "Window") -> None:
-    from flatfoot_ui.forms.combatant_panels import EditCombatantPanel
+def _edit(window: ActionContext) -> None:
 
     window.show_panel(EditCombatantPanel(window.session, window.selected()[0]))
 
 
-def _chart(window: "Window") -> None:
+def _chart(window: ActionContext) -> None:
     if attack := window.fight.pane.attacking.first_attack():
         window.fight.show_chart(attack)
     else:
@@ -126,7 +124,7 @@ ACTIONS = (
         ("Shift+Space",),
         lambda w: w.session.fight.turn_history,
     ),
-    ActionSpec("add", "Fight", "Add monsters…", late("fight.panels.add_panel:show_add"), ("A", "Insert"), apart=True),
+    ActionSpec("add", "Fight", "Add monsters…", show_add, ("A", "Insert"), apart=True),
     ActionSpec("character", "Fight", "New character…", _new_character, ("N",)),
     ActionSpec(
         "wave",
@@ -187,11 +185,11 @@ ACTIONS = (
         "condition",
         "Combatant",
         "Condition or effect…",
-        late("fight.panels.effects_panel:show_effects"),
+        show_effects,
         ("C",),
         has_selection,
     ),
-    ActionSpec("armor", "Combatant", "Armor and wear…", late("party.armor_panel:show_armor"), ("W",), has_selection),
+    ActionSpec("armor", "Combatant", "Armor and wear…", show_armor, ("W",), has_selection),
     ActionSpec("edit", "Combatant", "Edit its facts…", _edit, ("E",), has_selection),
     ActionSpec("surprise", "Combatant", "Surprised", lambda w: _surprise(w, w.selected()), ("U",), has_selection),
     ActionSpec("take-turn", "Combatant", "Make it its turn", _take_turn, ("T",), lambda w: in_fight(w) and started(w)),

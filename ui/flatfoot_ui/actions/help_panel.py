@@ -1,25 +1,24 @@
 """The F1 sheet, with the keys, the rules in force and the commands; and About."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from html import escape
 from importlib.metadata import PackageNotFoundError, version
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QTextBrowser
 
 from flatfoot.bestiary.sources import SOURCES
 from flatfoot.commands.parser import GROUPS
+from flatfoot_ui.actions.action_spec import ActionSpec
 from flatfoot_ui.actions.key_sheet import key_groups
+from flatfoot_ui.rulebook.rule_sentences import rules_in_force
 from flatfoot_ui.shell.panel import Panel
 from flatfoot_ui.shell.qt_session import QtSession
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import row
 from flatfoot_ui.widgets.buttons import Button
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 CREDITS = (
     "Tactical AC comes from the “Combat Rules” page of a 5e campaign's house rules, which credits its crit formula to "
@@ -41,8 +40,9 @@ class HelpText(Panel):
 
 
 class HelpPanel(HelpText):
-    def __init__(self, session: QtSession) -> None:
+    def __init__(self, session: QtSession, actions: Sequence[ActionSpec]) -> None:
         super().__init__(session, "Help")
+        self._key_groups = key_groups(actions, _native)
         names = ("Keys", "Rules in force", "Commands")
         self.tabs = {name: Button(name, partial(self._show, name), look="tab", checkable=True) for name in names}
         self.body.insertLayout(0, row(*self.tabs.values(), None, gap=2))
@@ -52,21 +52,15 @@ class HelpPanel(HelpText):
         for key, tab in self.tabs.items():
             tab.setChecked(key == name)
         if name == "Keys":
-            pages = (_heading(title) + _keys(keys) for title, keys in key_groups(_native).items())
+            pages = (_heading(title) + _keys(keys) for title, keys in self._key_groups.items())
         elif name == "Commands":
             pages = (_heading(title) + _entries((v.usage, v.help) for v in verbs) for title, verbs in GROUPS.items())
         else:
-            from flatfoot_ui.rulebook.rule_sentences import rules_in_force
-
             pages = (_entries([entry]) for entry in rules_in_force(self.session.rules))
         self.text.setHtml("".join(pages))
 
 
-def show_help(window: "Window") -> None:
-    window.show_panel(HelpPanel(window.session))
-
-
-def show_about(window: "Window") -> None:
+def show_about(window: WindowContext) -> None:
     try:
         title = f"Flatfoot {version('flatfoot')}"
     except PackageNotFoundError:

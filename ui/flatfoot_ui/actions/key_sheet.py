@@ -1,11 +1,10 @@
 """Every key, for the F1 sheet and the manual."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from flatfoot.commands.hit_point_shorthand import KINDS
-from flatfoot_ui.actions.action_spec import INNER
-from flatfoot_ui.actions.all_actions import ACTIONS
-from flatfoot_ui.actions.party_actions import LETTERS
+from flatfoot_ui.actions.action_spec import INNER, ActionSpec
+from flatfoot_ui.party.recovery import LETTERS
 
 TYPED = [
     ("7", "A hit by the acting combatant, which armor and resistances then meet"),
@@ -20,13 +19,13 @@ TYPED = [
 ]
 
 
-def key_groups(spelled: Callable[[str], str] = str) -> dict[str, list[tuple[str, str]]]:
+def key_groups(actions: Sequence[ActionSpec], spelled: Callable[[str], str] = str) -> dict[str, list[tuple[str, str]]]:
     groups = {"Typed on selected rows": TYPED, "Attacking": [(spelled("Ctrl+1") + " to 9", "The actor's actions")]}
     outer: dict[str, str] = {inner: menu for menu, held in INNER.items() for inner in held}
-    for act in (act for act in ACTIONS if act.keys and not act.id.startswith("action-")):
+    for act in (act for act in actions if act.keys and not act.id.startswith("action-")):
         groups.setdefault(outer.get(act.menu, act.menu) or "Attacking", []).append(
             (spelled(act.keys[0]), act.text.rstrip("…"))
         )
     groups["Encounter"].append(("F2", "Edit the creature found, or a copy of a bundled one"))
-    texts = {act.id: act.text for act in ACTIONS}
+    texts = {act.id: act.text for act in actions}
     return groups | {"In the Party tab": [(letter, texts[name]) for letter, name in LETTERS.items()]}

@@ -1,7 +1,7 @@
 """The table of actions as QActions and menus."""
 
 from functools import partial
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -13,18 +13,15 @@ from flatfoot.library.shelves import RULE_SETS
 from flatfoot.rules.editions import EDITIONS
 from flatfoot.rules.rule_options import presets
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot_ui.actions.action_spec import INNER, ActionSpec, InnerMenu, MenuName
+from flatfoot_ui.actions.action_spec import INNER, ActionContext, ActionSpec, InnerMenu, MenuName
 from flatfoot_ui.actions.all_actions import ACTIONS
-from flatfoot_ui.actions.encounter_actions import resume
+from flatfoot_ui.prep.resume_fight import resume
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import holder, label, literal, row, tip
 
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
-
 
 class Menus:
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: ActionContext) -> None:
         self.window = window
         self._inner: dict[str, QMenu] = {}
         self.actions = {act.id: self._action(act) for act in ACTIONS}
@@ -45,6 +42,9 @@ class Menus:
         menu.setToolTipsVisible(True)
         menu.aboutToShow.connect(partial(self._fill, menu, name))
         return menu
+
+    def combatant_menu(self) -> QMenu:
+        return self.menu("Combatant")
 
     def _action(self, act: ActionSpec) -> QAction:
         action = QAction(literal(act.text), self.window)

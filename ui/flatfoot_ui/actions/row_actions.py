@@ -1,38 +1,33 @@
 """The actions that select and arrange the grid's rows."""
 
-from typing import TYPE_CHECKING
-
-from flatfoot_ui.actions.action_spec import ActionSpec, fighting, in_fight
+from flatfoot_ui.actions.action_spec import ActionContext, ActionSpec, fighting, in_fight
 from flatfoot_ui.fight.grid.grid_model import NAME
 from flatfoot_ui.fight.grid.row_view import gone
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 
 def _select_side(side: str, friendly: bool, key: str) -> ActionSpec:
     """The dying too: an area does not spare them."""
 
-    def run(window: "Window") -> None:
+    def run(window: ActionContext) -> None:
         present = (who for who in window.session.fight.combatants.values() if not gone((who,)))
         window.fight.grid.select(*(who.id for who in present if who.friendly == friendly))
 
     return ActionSpec(f"select-{side}", "Edit", f"Select the {side}", run, (key,), fighting, apart=friendly)
 
 
-def _toggle(window: "Window") -> None:
+def _toggle(window: ActionContext) -> None:
     window.fight.grid.toggle(max(window.fight.grid.currentIndex().row(), 0))
 
 
 def _nudge(text: str, key: str, step: int) -> ActionSpec:
-    def run(window: "Window") -> None:
+    def run(window: ActionContext) -> None:
         row = window.fight.grid.currentIndex().row()
         window.fight.editing.move(row, row + step, step > 0)
 
     return ActionSpec(f"move{step:+}", "Its row", text, run, (key,), in_fight)
 
 
-def _fold(window: "Window") -> None:
+def _fold(window: ActionContext) -> None:
     grid, fight = window.fight.grid, window.session.fight
     picked = window.selected()
     grid.rows.flip_fold({fight.combatants[who].creature.name for who in picked})
@@ -40,7 +35,7 @@ def _fold(window: "Window") -> None:
     grid.select(*picked[:1])
 
 
-def _compact(window: "Window") -> None:
+def _compact(window: ActionContext) -> None:
     """Switching back to what the room calls for leaves the choice to the grid again."""
     grid = window.fight.grid
     grid.compact = None if grid.is_compact != grid.is_crowded else not grid.is_compact
@@ -48,7 +43,7 @@ def _compact(window: "Window") -> None:
     window.remember_soon()
 
 
-def _rename(window: "Window") -> None:
+def _rename(window: ActionContext) -> None:
     grid = window.fight.grid
     if len(grid.rows.rows[grid.rows.row_of(window.selected()[0])]) > 1:  # copies cannot all take one name
         _fold(window)

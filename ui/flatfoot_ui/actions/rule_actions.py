@@ -1,7 +1,23 @@
-from flatfoot_ui.actions.action_spec import ActionSpec, late
+"""The actions of the Rules menu that open a window or write a file."""
 
-ACTIONS = (
-    ActionSpec("choose-rules", "Rules", "Choose the rules…", late("rulebook.rule_chooser:show_rule_chooser")),
-    ActionSpec("rules", "Rules", "Edit the rules…", late("rulebook.rule_editor:show_rule_editor"), ("Ctrl+R",)),
-    ActionSpec("handout", "Rules", "Handout for the players…", late("rulebook.handout:save_handout")),
+from flatfoot_ui.actions.action_spec import ActionContext, ActionSpec
+from flatfoot_ui.rulebook.rule_chooser import show_rule_chooser
+
+
+def _show_rule_editor(window: ActionContext) -> None:
+    from flatfoot_ui.rulebook.rule_editor import show_rule_editor
+
+    show_rule_editor(window)
+
+
+def _save_handout(window: ActionContext) -> None:
+    from flatfoot_ui.rulebook.handout import save_handout
+
+    save_handout(window)
+
+
+ACTIONS: tuple[ActionSpec, ...] = (
+    ActionSpec("choose-rules", "Rules", "Choose the rules…", show_rule_chooser),
+    ActionSpec("rules", "Rules", "Edit the rules…", _show_rule_editor, ("Ctrl+R",)),
+    ActionSpec("handout", "Rules", "Handout for the players…", _save_handout),
 )

@@ -5,17 +5,14 @@ import time
 import traceback
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 
 from flatfoot.storage.errors import StorageError
 from flatfoot.storage.paths import error_log
-from flatfoot_ui.campaigns.file_watcher import watcher_of
+from flatfoot_ui.app.main_window import Window
+from flatfoot_ui.campaigns.switch_campaign import watcher_of
 from flatfoot_ui.shell import file_dialogs
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 LARGEST = 1_000_000  # bytes, after which the log starts again and the last one is kept beside it
 _SHOWN = 200  # characters of the exception's own words
@@ -42,7 +39,7 @@ def write_crash_report(error: BaseException) -> str:
     return f"{what}. The details are in {log}."
 
 
-def report_crash(window: "Window", error: BaseException) -> None:
+def report_crash(window: Window, error: BaseException) -> None:
     global _last
     if isinstance(error, StorageError):
         watcher_of(window)
@@ -53,7 +50,7 @@ def report_crash(window: "Window", error: BaseException) -> None:
         QTimer.singleShot(0, window, partial(_show, window, write_crash_report(error)))
 
 
-def _show(window: "Window", sentence: str) -> None:
+def _show(window: Window, sentence: str) -> None:
     message = f"The campaign is saved and the fight can go on. The log shows whether your last step counted. {sentence}"
     offers = {"Show the details": partial(file_dialogs.reveal, error_log())}
     watcher_of(window).tell("Flatfoot ran into a fault of its own", message, offers)

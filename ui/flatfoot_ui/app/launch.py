@@ -1,5 +1,6 @@
-"""Opens the window. Whatever the first paint does not need is imported after it."""
+"""Opens the window on a campaign, and runs the program until it is closed."""
 
+import signal
 import sys
 from functools import partial
 from pathlib import Path
@@ -11,9 +12,15 @@ from flatfoot.storage.backups.backup_files import backups_of
 from flatfoot.storage.campaign import Campaign
 from flatfoot.storage.errors import StorageError
 from flatfoot.storage.paths import SUFFIX, backup_folder, first_campaign, home
-from flatfoot_ui.actions.player_screen_actions import bring_back
+from flatfoot_ui.app.app_icon import app_icon
+from flatfoot_ui.app.crash_report import report_crash, write_crash_report
+from flatfoot_ui.app.gc_timer import start_gc_timer
 from flatfoot_ui.app.main_window import Window
+from flatfoot_ui.app.open_error_dialog import OpenErrorDialog
+from flatfoot_ui.app.warm_up import warm_up
 from flatfoot_ui.campaigns.recent_campaigns import recent
+from flatfoot_ui.campaigns.switch_campaign import watcher_of
+from flatfoot_ui.players.player_screen import bring_back
 from flatfoot_ui.shell.qt_session import QtSession
 
 
@@ -29,8 +36,6 @@ def launch(path: Path | None) -> int:
     try:
         return app.exec()
     finally:
-        from flatfoot_ui.campaigns.file_watcher import watcher_of
-
         sys.excepthook = sys.__excepthook__
         watcher_of(window).close()
         window.session.campaign.close()
@@ -46,12 +51,10 @@ def first_window(path: Path | None, settings: QSettings) -> Window | None:
         try:
             window = _window(Campaign(path, create=create), settings)
         except StorageError as error:
-            from flatfoot_ui.app.open_error_dialog import OpenErrorDialog
-
-            stranded = OpenErrorDialog(path, error, settings)
-            if not stranded.exec():
+            dialog = OpenErrorDialog(path, error, settings)
+            if not dialog.exec():
                 return None
-            path, news, create = stranded.path, stranded.news, create and stranded.path == path
+            path, news, create = dialog.path, dialog.news, create and dialog.path == path
         else:
             if news:
                 window.session.told.emit(news, False)
@@ -62,8 +65,6 @@ def _window(campaign: Campaign, settings: QSettings) -> Window:
     try:
         window = Window(QtSession(campaign), settings)
     except Exception as error:
-        from flatfoot_ui.app.crash_report import write_crash_report
-
         campaign.close()
         if isinstance(error, StorageError):
             raise
@@ -79,13 +80,6 @@ def _window(campaign: Campaign, settings: QSettings) -> Window:
 
 def _settle(window: Window) -> None:
     """What can wait until the fight is on the screen."""
-    import signal
-
-    from flatfoot_ui.app.app_icon import app_icon
-    from flatfoot_ui.app.gc_timer import start_gc_timer
-    from flatfoot_ui.app.warm_up import warm_up
-    from flatfoot_ui.campaigns.file_watcher import watcher_of
-
     warm_up(window.session)
     QApplication.setWindowIcon(app_icon())
     watcher_of(window)  # its timer also wakes Python, which otherwise would not see a signal until the next key
@@ -106,6 +100,4 @@ def _unexpected(window: Window, error: BaseException) -> None:
     if isinstance(error, KeyboardInterrupt):
         _leave(window)
     else:
-        from flatfoot_ui.app.crash_report import report_crash
-
         report_crash(window, error)

@@ -1,49 +1,48 @@
 """The main window: the top bar, one view at a time, and a panel beside it."""
 
-from PySide6.QtCore import QByteArray, QEvent, QSettings, Qt, QTimer
+from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QMoveEvent, QResizeEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from flatfoot.fight.state import Fight
 from flatfoot.library.shelves import CREATURES, ENCOUNTERS
 from flatfoot.storage.campaign import Update
-from flatfoot_ui.actions.action_spec import late
+from flatfoot_ui.actions.action_spec import ActionContext
 from flatfoot_ui.actions.menus import Menus
 from flatfoot_ui.app.toast import Toast
 from flatfoot_ui.app.top_bar import TopBar
 from flatfoot_ui.fight.fight_view import FightView
+from flatfoot_ui.party.party_view import PartyView
 from flatfoot_ui.shell.panel import Panel, View
 from flatfoot_ui.shell.qt_session import QtSession
+from flatfoot_ui.shell.window_context import AT_REST
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import column, row
 from flatfoot_ui.widgets.window_placement import on_screen
 
-# Built when they are first shown.
-VIEWS = {"Prep": late("prep.prep_view:PrepView"), "Party": late("party.party_view:PartyView")}
+VIEWS = ("Fight", "Prep", "Party")
 PANEL_WIDTH = 372
-AT_REST = 500  # ms after the last drag, when the layout is written down
 
 
-class Window(QWidget):
-    session: QtSession
+class Window(ActionContext):
+    menus: Menus
     bar: TopBar
-    fight: FightView
 
     def __init__(self, session: QtSession, settings: QSettings) -> None:
         # First, or the window's parts would inherit the system's font from it.
         theme.apply(str(settings.value("theme", "system")), float(str(settings.value("zoom", 1.0, float))))
         super().__init__()
         self.session, self.settings = session, settings
-        self.panel: Panel | None = None
-        self.tool_windows: dict[str, QWidget] = {}  # other top-level windows, which close with this one
+        self.panel = None
+        self.tool_windows = {}
         self._at_rest = QTimer(self, singleShot=True, interval=AT_REST)
         self._at_rest.timeout.connect(self._remember)
         self.menus = Menus(self)
         with theme.styling_last():
-            self.bar, self._stack = TopBar(session, self.menus, ("Fight", *VIEWS)), QStackedWidget()
+            self.bar, self._stack = TopBar(session, self.menus, VIEWS), QStackedWidget()
             self.fight = FightView(self)
-            self.views: dict[str, View] = {"Fight": self.fight}
-            self.view: View = self.fight
+            self.views = {"Fight": self.fight}
+            self.view = self.fight
             self._stack.addWidget(self.fight)
             self._body = row(gap=1)
             self._body.addWidget(self._stack, 1)
@@ -64,25 +63,12 @@ class Window(QWidget):
         self.show_view("Fight")
         self._follow()
 
-    def remembered(self, key: str) -> QByteArray:
-        """A saved state of the layout, or an empty one."""
-        state = self.settings.value(key)
-        return state if isinstance(state, QByteArray) else QByteArray()
-
-    def retitle(self) -> None:
-        path = self.session.campaign.store.path
-        self.setWindowTitle(f"{path.stem} – Flatfoot" if path else "Flatfoot")
-
     def remember_soon(self) -> None:
         self._at_rest.start()
 
-    def selected(self) -> tuple[int, ...]:
-        return self.view.selected()
-
     def show_view(self, name: str) -> View:
         if name not in self.views:
-            view = VIEWS[name](self)
-            assert isinstance(view, View)
+            view = self._build_view(name)
             self.views[name] = view
             self._stack.addWidget(view)
         if self.views[name] is not self.view:
@@ -113,6 +99,17 @@ class Window(QWidget):
             panel.hide()
             panel.deleteLater()
             self.view.make_room(False)
+
+    def hide_toast(self) -> None:
+        self.toast.hide()
+
+    def open_main_menu(self) -> None:
+        self.bar.menu_button.showMenu()
+
+    def offer_hit_dice(self) -> None:
+        party = self.show_view("Party")
+        assert isinstance(party, PartyView)
+        party.offer_hit_dice()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         """Qt stops at a view or panel as at its focus proxy, and so never reaches the controls that come before it."""
@@ -162,6 +159,14 @@ class Window(QWidget):
         self._remember()
         for widget in (*self.views.values(), *self.tool_windows.values()):
             widget.close()
+
+    def _build_view(self, name: str) -> View:
+        """Build Prep or Party, when it is first shown."""
+        if name == "Party":
+            return PartyView(self)
+        from flatfoot_ui.prep.prep_view import PrepView
+
+        return PrepView(self)
 
     def _remember(self) -> None:
         """As it changes, since a program that is killed has no last word."""

@@ -9,14 +9,13 @@ from flatfoot.library.shelves import RULE_SETS
 from flatfoot.rules.rule_options import name_of
 from flatfoot_ui.actions.menus import Menus
 from flatfoot_ui.players.wear_banner import WearBanner
-from flatfoot_ui.shell.panel import View
+from flatfoot_ui.shell.panel import NARROW, View
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import row, tip
 from flatfoot_ui.widgets.buttons import Button, action_button
 
 LONGEST_NAME = 22
-NARROW = 1150  # under this width the heading needs the room that key hints take
 
 
 class TopBar(QFrame):

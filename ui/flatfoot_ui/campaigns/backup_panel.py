@@ -1,7 +1,5 @@
 """The panel that lists a campaign's backups, shows what is in one, and restores it."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
@@ -13,19 +11,17 @@ from flatfoot_ui.campaigns.file_list import FileList
 from flatfoot_ui.campaigns.file_watcher import BACKUP_EVERY
 from flatfoot_ui.shell import file_dialogs
 from flatfoot_ui.shell.panel import Panel
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.widgets.basics import column, label, row, scrolling
 from flatfoot_ui.widgets.buttons import Button
 
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
-
-def show_backups(window: "Window") -> None:
+def show_backups(window: WindowContext) -> None:
     window.show_panel(BackupPanel(window))
 
 
 class BackupPanel(Panel):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: WindowContext) -> None:
         super().__init__(window.session, "Restore a backup")
         self._window, self._path, self.list = window, switch_campaign.path_of(window), FileList("Backups")
         self._backups = backup_files.backups_of(self._path)

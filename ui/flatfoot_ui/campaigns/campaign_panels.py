@@ -1,7 +1,5 @@
 """The panels of the Campaign menu: a new campaign, and the recent ones."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox
@@ -13,27 +11,25 @@ from flatfoot.storage import rescue
 from flatfoot.storage.paths import SUFFIX, home
 from flatfoot_ui.campaigns import switch_campaign
 from flatfoot_ui.campaigns.file_list import FileList
-from flatfoot_ui.campaigns.file_watcher import watcher_of
 from flatfoot_ui.campaigns.recent_campaigns import forget, recent
+from flatfoot_ui.campaigns.switch_campaign import watcher_of
 from flatfoot_ui.shell import file_dialogs
 from flatfoot_ui.shell.panel import Panel
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.widgets.basics import LineLabel, field, label, row
 from flatfoot_ui.widgets.buttons import Button
 
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
-
-def show_new(window: "Window") -> None:
+def show_new(window: WindowContext) -> None:
     window.show_panel(NewCampaignPanel(window))
 
 
-def show_recent(window: "Window") -> None:
+def show_recent(window: WindowContext) -> None:
     window.show_panel(RecentCampaignsPanel(window))
 
 
 class NewCampaignPanel(Panel):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: WindowContext) -> None:
         super().__init__(window.session, "New campaign")
         self._window, self._folder = window, file_dialogs.writable(switch_campaign.path_of(window).parent, home())
         self.name, self._where = field("Name", "Its name", "large"), LineLabel()
@@ -76,7 +72,7 @@ class NewCampaignPanel(Panel):
 
 
 class RecentCampaignsPanel(Panel):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: WindowContext) -> None:
         super().__init__(window.session, "Recent campaigns")
         watcher_of(window)
         self._window, self.list = window, FileList("Recent campaigns")

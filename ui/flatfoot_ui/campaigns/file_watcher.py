@@ -1,12 +1,12 @@
 """Watches over the open campaign's file: takes its backups, notices other writers, and says what has gone wrong."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QBoxLayout
 
 from flatfoot.storage import sync_conflicts
@@ -14,12 +14,9 @@ from flatfoot.storage.backups.scheduler import BackupScheduler
 from flatfoot.storage.campaign import Update
 from flatfoot.storage.errors import Cause, StorageError
 from flatfoot.storage.store import Conflict
-from flatfoot_ui.actions.action_spec import late
 from flatfoot_ui.campaigns.recent_campaigns import remember
 from flatfoot_ui.campaigns.trouble_banner import Offers, TroubleBanner
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
+from flatfoot_ui.shell.window_context import WindowContext
 
 GLANCE = 500  # ms between looks at the file
 BACKUP_EVERY = 600  # seconds, if anything has changed
@@ -37,15 +34,12 @@ _HEADINGS: dict[Cause, str] = {
 }
 
 
-def watcher_of(window: "Window") -> "CampaignWatcher":
-    return window.findChild(CampaignWatcher, options=Qt.FindChildOption.FindDirectChildrenOnly) or CampaignWatcher(
-        window
-    )
-
-
 class CampaignWatcher(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(
+        self, window: WindowContext, open_path: Callable[[Path], object], reopen: Callable[[], object]
+    ) -> None:
         super().__init__(window)
+        self._open_path, self._reopen = open_path, reopen
         self._window, self._session, self.scheduler = window, window.session, BackupScheduler()
         self.banner: TroubleBanner | None = None
         self._passing = False  # whether the next stored step shows that the trouble is over
@@ -116,7 +110,7 @@ class CampaignWatcher(QObject):
             assert isinstance(layout, QBoxLayout)
             layout.insertWidget(1, self.banner)
         self._passing = False
-        self._window.toast.hide()
+        self._window.hide_toast()
         self.banner.tell(heading, message, offers)
 
     def _tell_conflict(self) -> None:
@@ -130,12 +124,9 @@ class CampaignWatcher(QObject):
         sync_conflicts.acknowledge_conflict(conflict)
 
     def _choices(self, conflict: Conflict) -> Offers:
-        from flatfoot_ui.campaigns import switch_campaign
-
-        open_path = partial(switch_campaign.open_path, self._window)
         if conflict.was_open:
-            return {"Go on here": self._calm, "Open the copy that arrived": partial(open_path, conflict.theirs)}
-        return {"Open what was last played": partial(open_path, conflict.ours), "Go on here": self._calm}
+            return {"Go on here": self._calm, "Open the copy that arrived": partial(self._open_path, conflict.theirs)}
+        return {"Open what was last played": partial(self._open_path, conflict.ours), "Go on here": self._calm}
 
     def _note(self, error: StorageError) -> None:
         """It is shown from the event loop, because a failure can come in the middle of building a view."""
@@ -148,13 +139,14 @@ class CampaignWatcher(QObject):
             self._failed(error)
 
     def _failed(self, error: StorageError) -> None:
-        offers = {"Go on in a copy…": self._act("switch_campaign:go_on_in_copy")}
+        actions = self._window.menus.actions
+        offers: dict[str, Callable[[], object]] = {"Go on in a copy…": actions["go-on"].trigger}
         advice = "Everything up to now is kept if you go on in a copy."
         if error.cause == "damaged":
-            offers["Restore a backup…"] = self._act("backup_panel:show_backups")
+            offers["Restore a backup…"] = actions["restore"].trigger
             advice = "A copy keeps all that can be read, and takes the rest from the last backup."
         elif error.cause == "replaced":
-            offers["Open the other file"] = self._act("switch_campaign:reopen")
+            offers["Open the other file"] = self._reopen
         self.tell(_HEADINGS.get(error.cause, "The campaign cannot be saved"), f"{error} {advice}", offers)
         self._passing = error.cause in ("full", "read-only", "locked", "gone", "other")
         if self._path and not self._unreadable:  # a failed write moves the file's time, which must not clear this
@@ -165,10 +157,9 @@ class CampaignWatcher(QObject):
         if error.cause == "damaged":
             self._failed(error)
         elif error.cause != "locked" and not (self.banner and self.banner.isVisible()):
-            self.tell("No backup was made", str(error), {"Save a copy…": self._act("switch_campaign:save_copy")})
-
-    def _act(self, path: str) -> partial[object]:
-        return partial(late(f"campaigns.{path}"), self._window)
+            self.tell(
+                "No backup was made", str(error), {"Save a copy…": self._window.menus.actions["save-copy"].trigger}
+            )
 
     def _follow(self, update: Update) -> None:
         store = self._session.campaign.store

@@ -2,7 +2,8 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
 
 from flatfoot.rules.refusal import Refusal, quoted
 from flatfoot.storage import rescue, restore_backup, sync_conflicts
@@ -12,21 +13,25 @@ from flatfoot.storage.campaign import Campaign
 from flatfoot.storage.errors import StorageError
 from flatfoot.storage.paths import first_campaign, home, unused
 from flatfoot.storage.store import KEPT_AS, Conflict
-from flatfoot_ui.campaigns.file_watcher import watcher_of
+from flatfoot_ui.campaigns.file_watcher import CampaignWatcher
 from flatfoot_ui.shell import file_dialogs
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
+from flatfoot_ui.shell.window_context import WindowContext
 
 RESTORABLE = ("damaged", "unknown", "gone")
 _PIECED = " The file itself could not be copied, so this was put together from memory and backup, without undo."
 
 
-def path_of(window: "Window") -> Path:
+def watcher_of(window: WindowContext) -> CampaignWatcher:
+    """Return the window's watcher, which is started on first use."""
+    watcher = window.findChild(CampaignWatcher, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    return watcher or CampaignWatcher(window, partial(open_path, window), partial(reopen, window))
+
+
+def path_of(window: WindowContext) -> Path:
     return window.session.campaign.store.path or first_campaign()
 
 
-def open_path(window: "Window", path: Path, message: str = "", *, leave: bool = True) -> bool:
+def open_path(window: WindowContext, path: Path, message: str = "", *, leave: bool = True) -> bool:
     """Turn to another campaign, if it can be opened. `leave` is False if the open one is already kept elsewhere."""
     keeper = watcher_of(window)
     try:
@@ -47,12 +52,12 @@ def open_path(window: "Window", path: Path, message: str = "", *, leave: bool = 
     return True
 
 
-def choose_and_open(window: "Window") -> None:
+def choose_and_open(window: WindowContext) -> None:
     if path := file_dialogs.to_open(window, path_of(window).parent):
         open_path(window, path)
 
 
-def reopen(window: "Window") -> None:
+def reopen(window: WindowContext) -> None:
     """What the window holds is put in a copy first, since the other file may lack some of it."""
     path = path_of(window)
     kept = unused(file_dialogs.writable(path.parent, home()), f"{path.stem} ({KEPT_AS})")
@@ -61,17 +66,17 @@ def reopen(window: "Window") -> None:
         open_path(window, path, f"Opened the other file. What was here before is in {kept}.", leave=False)
 
 
-def save_copy(window: "Window") -> None:
+def save_copy(window: WindowContext) -> None:
     if (target := _choose(window, "Save a copy")) and (remark := _copy(window, target)) is not None:
         window.session.told.emit(f"Saved a copy as {target}.{remark}", False)
 
 
-def go_on_in_copy(window: "Window") -> None:
+def go_on_in_copy(window: WindowContext) -> None:
     if (target := _choose(window, "Go on in a copy")) and (remark := _copy(window, target)) is not None:
         open_path(window, target, f"Going on in {target}.{remark}")
 
 
-def restore(window: "Window", path: Path, backup: Backup) -> None:
+def restore(window: WindowContext, path: Path, backup: Backup) -> None:
     keeper, session = watcher_of(window), window.session
     session.keep_newcomer()
     session.refresh()
@@ -88,17 +93,17 @@ def restored(backup: Backup, aside: Path | None) -> str:
     return f"Restored the backup of {backup.title}." + (f" The damaged file is now {aside.name}." if aside else "")
 
 
-def show_folder(window: "Window") -> None:
+def show_folder(window: WindowContext) -> None:
     if not file_dialogs.reveal(folder := path_of(window).parent):
         window.session.told.emit(f"No file manager answered. The folder is {folder}", True)
 
 
-def _choose(window: "Window", title: str) -> Path | None:
+def _choose(window: WindowContext, title: str) -> Path | None:
     path = path_of(window)
     return file_dialogs.to_write(window, title, unused(file_dialogs.writable(path.parent, home()), f"{path.stem} copy"))
 
 
-def _copy(window: "Window", target: Path) -> str | None:
+def _copy(window: WindowContext, target: Path) -> str | None:
     """A remark for the GM, or None if there is no copy."""
     try:
         return "" if rescue.save_copy(window.session.campaign, target) else _PIECED

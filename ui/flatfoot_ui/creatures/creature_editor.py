@@ -1,7 +1,5 @@
 """The creature editor: facts and printed lines, entries, and the stat block as it will read."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QTextDocument
 from PySide6.QtWidgets import QLineEdit
@@ -16,13 +14,11 @@ from flatfoot_ui.creatures.header_editor import HeaderEditor
 from flatfoot_ui.forms.combatant_form import CombatantForm
 from flatfoot_ui.forms.form_plan import AT_TABLE, BASICS
 from flatfoot_ui.shell.tool_window import ToolWindow
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.statblock.stat_block_view import StatBlockView
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import LineLabel, column, frame, row, scrolling
 from flatfoot_ui.widgets.buttons import Button
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 PAUSE_MS = 60
 _EXACT = QTextDocument.FindFlag.FindCaseSensitively
@@ -34,7 +30,7 @@ _MONSTER = {"name": 4, "size": 2, "hp": 2, "ac": 2, "cr": 2, "hd": 2, "armor": 4
 class CreatureEditor(ToolWindow):
     """What is typed shows in the preview at once, and is stored when its field is left."""
 
-    def __init__(self, window: "Window", kept: SaveTarget, creature: Creature) -> None:
+    def __init__(self, window: WindowContext, kept: SaveTarget, creature: Creature) -> None:
         super().__init__(window, "editor", 1320, 700)
         self.creature, self._kept, self._campaign = creature, kept, self.session.campaign
         self._live, self._rules = True, self.session.rules
@@ -171,7 +167,7 @@ class CreatureEditor(ToolWindow):
         self._preview()
 
 
-def show_creature_editor(window: "Window", creature: Creature | None, *, copy: bool = False) -> None:
+def show_creature_editor(window: WindowContext, creature: Creature | None, *, copy: bool = False) -> None:
     """None starts a new one. A creature that is not among the GM's own is always copied."""
     _close_editor(window)
     library = window.session.library
@@ -181,13 +177,13 @@ def show_creature_editor(window: "Window", creature: Creature | None, *, copy: b
         _open(CreatureEditor(window, SaveToLibrary(first, stored=bool(creature)), first))
 
 
-def edit_selected(window: "Window") -> None:
+def edit_selected(window: WindowContext) -> None:
     _close_editor(window)
     who = window.session.fight.combatants[window.selected()[0]]
     _open(CreatureEditor(window, SaveToCombatant(who.id), who.creature))
 
 
-def keep_selected(window: "Window") -> None:
+def keep_selected(window: WindowContext) -> None:
     session = window.session
     creature = save_creature.of_combatant(session.fight.combatants[window.selected()[0]])
     if save_creature.stored_version(creature, session.library) == creature:
@@ -198,7 +194,7 @@ def keep_selected(window: "Window") -> None:
         session.told.emit(f"{creature.name} is now among your creatures.", False)
 
 
-def _close_editor(window: "Window") -> None:
+def _close_editor(window: WindowContext) -> None:
     if "editor" in window.tool_windows:
         window.tool_windows["editor"].close()
 

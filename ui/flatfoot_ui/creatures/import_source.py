@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
@@ -13,12 +12,10 @@ from flatfoot.exchange import import_files
 from flatfoot_ui.creatures.import_thread import ImportReader, Read, named_files
 from flatfoot_ui.shell.file_dialogs import chooser
 from flatfoot_ui.shell.save_file import last_folder
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import column, frame, label, row
 from flatfoot_ui.widgets.buttons import Button
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 LONGEST_SHOWN = 50_000  # characters; laying out more would freeze the window
 PAUSE_MS = 200
@@ -50,7 +47,7 @@ class ImportSource(QWidget):
     outdated = Signal()  # what was read before no longer holds
     emptied = Signal()
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: WindowContext) -> None:
         super().__init__()
         self._window, self.reader, self.text = window, ImportReader(self), PasteBox(self)
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)

@@ -1,7 +1,5 @@
 """The import window: files or pasted text in, a preview of what was read, and one step that stores it."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShortcut
 from PySide6.QtWidgets import QCheckBox
@@ -12,12 +10,10 @@ from flatfoot_ui.creatures.import_list import ImportListModel, widths
 from flatfoot_ui.creatures.import_preview import ImportPreview
 from flatfoot_ui.creatures.import_source import ImportSource, shortened
 from flatfoot_ui.shell.tool_window import ToolWindow
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.widgets.basics import LineLabel, column, frame, label, row
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.column_list import ColumnList
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 _FORMATS = (
     "Flatfoot reads Improved Initiative, Foundry, 5etools, Open5e and the 5e API, Fight Club, Homebrewery, Obsidian, "
@@ -27,7 +23,7 @@ _FORMATS = (
 
 
 class ImportWindow(ToolWindow):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: WindowContext) -> None:
         super().__init__(window, "import", 1120, 660)
         self.setWindowTitle("Import – Flatfoot")
         self.setAcceptDrops(True)
@@ -129,12 +125,12 @@ class ImportWindow(ToolWindow):
             self.session.told.emit(f"Imported. {plan.summary(overwrite)} Undo takes it back.", False)
 
 
-def show_import(window: "Window") -> ImportWindow:
+def show_import(window: WindowContext) -> ImportWindow:
     opened = window.tool_windows.get("import")
     opened = opened if isinstance(opened, ImportWindow) else ImportWindow(window)
     opened.bring_up(opened.intake.text)
     return opened
 
 
-def import_clipboard(window: "Window") -> None:
+def import_clipboard(window: WindowContext) -> None:
     show_import(window).intake.paste()

@@ -4,6 +4,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame
 
+from flatfoot.commands.command_bar_hints import hints_for
+from flatfoot.commands.parser import is_blank, parse
 from flatfoot.commands.requests import AskForecast
 from flatfoot.fight.rolls import Line
 from flatfoot.rules.refusal import Refusal
@@ -71,7 +73,6 @@ class CommandBar(QFrame):
             self._look_ahead()
 
     def _look_ahead(self) -> None:
-        from flatfoot.commands.command_bar_hints import hints_for
 
         self.entry.offers, line = hints_for(self.entry.text(), self._session.fight, self._session.library)
         self.preview.show_line(line or HINT)
@@ -81,7 +82,6 @@ class CommandBar(QFrame):
         self.entry.setText(self._history[-self._back] if self._back else "")
 
     def _run(self) -> None:
-        from flatfoot.commands.parser import is_blank, parse
 
         text, session = self.entry.text(), self._session
         if is_blank(text):

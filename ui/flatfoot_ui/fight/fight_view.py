@@ -1,36 +1,33 @@
 """The Fight tab: the grid, the log with its questions, the command bar, and the pane."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from flatfoot.commands.hit_point_shorthand import UsualKinds
 from flatfoot.commands.requests import AskForecast
 from flatfoot.encounters.end_fight import ENDED
 from flatfoot.fight.combat.attack_commands import MakeAttack
 from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot.storage.campaign import Update
-from flatfoot_ui.app.top_bar import NARROW
 from flatfoot_ui.fight.command_bar import CommandBar
+from flatfoot_ui.fight.fight_context import FightContext
 from flatfoot_ui.fight.grid.cell_editing import CellEditing
 from flatfoot_ui.fight.grid.fight_grid import FightGrid
 from flatfoot_ui.fight.log_view import LogView
 from flatfoot_ui.fight.pane.side_pane import SidePane
+from flatfoot_ui.fight.panels.summary_panel import show_summary
+from flatfoot_ui.fight.prompts.hit_point_editor import HitPointEditor
 from flatfoot_ui.fight.prompts.question_prompt import QuestionPrompt
+from flatfoot_ui.fight.prompts.roll_prompt import RollPrompt
 from flatfoot_ui.fight.round_heading import RoundHeading
 from flatfoot_ui.fight.shortcut_bar import ShortcutBar
-from flatfoot_ui.shell.panel import View
+from flatfoot_ui.shell.panel import NARROW, View
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import column, frame, holder
 from flatfoot_ui.widgets.buttons import action_button
-
-if TYPE_CHECKING:
-    from flatfoot.commands.hit_point_shorthand import UsualKinds
-    from flatfoot_ui.app.main_window import Window
-    from flatfoot_ui.fight.prompts.hit_point_editor import HitPointEditor
-    from flatfoot_ui.fight.prompts.roll_prompt import RollPrompt
 
 LOG_HEIGHT = 170
 
@@ -44,7 +41,7 @@ class FightView(View):
     questions: QuestionPrompt
     shortcuts: ShortcutBar
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: FightContext) -> None:
         super().__init__()
         self._window, self._session = window, window.session
         session, actions = window.session, window.menus.actions
@@ -92,24 +89,22 @@ class FightView(View):
         self.questions.follow()
         self._follow()
         self.grid.picked.connect(self._follow_selection)
+        self.grid.picked.connect(self.picked)
 
     @cached_property
-    def _usual_kinds(self) -> "UsualKinds":
-        from flatfoot.commands.hit_point_shorthand import UsualKinds
+    def _usual_kinds(self) -> UsualKinds:
 
         return UsualKinds()
 
     @cached_property
-    def amount(self) -> "HitPointEditor":
-        from flatfoot_ui.fight.prompts.hit_point_editor import HitPointEditor
+    def amount(self) -> HitPointEditor:
 
         return HitPointEditor(
             self._session, self.grid, self, self.pane.fight, self.pane.attacking.option_chips, self._usual_kinds
         )
 
     @cached_property
-    def asking(self) -> "RollPrompt":
-        from flatfoot_ui.fight.prompts.roll_prompt import RollPrompt
+    def asking(self) -> RollPrompt:
 
         strip = RollPrompt(self._session, self._usual_kinds)
         self._lower.addWidget(strip)
@@ -176,8 +171,6 @@ class FightView(View):
 
     def _sum_up(self, update: Update) -> None:
         if update.title == ENDED and update.lines:
-            from flatfoot_ui.fight.panels.summary_panel import show_summary
-
             show_summary(self._window, self.grid.rows.fight)
 
     def _follow(self) -> None:
@@ -187,9 +180,9 @@ class FightView(View):
         sides = initiative_of(fight.rules).by_side
         self.next.setText(("Next side" if sides else "Next turn") if fight.round else "Start fight")
         if not self.grid.rows.rows and not self.welcome:
-            from flatfoot_ui.fight.welcome_page import welcome
+            from flatfoot_ui.fight.welcome_page import WelcomePage
 
-            self.welcome = welcome(self._window.menus)
+            self.welcome = WelcomePage(self._window, self.grid)
             self.grid.viewport().setLayout(column(self.welcome))
         if self.welcome:
             self.welcome.setVisible(not self.grid.rows.rows)

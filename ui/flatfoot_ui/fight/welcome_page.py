@@ -11,9 +11,9 @@ from flatfoot.fight.command import Command, Together
 from flatfoot.library.shelves import RULE_SETS
 from flatfoot.rules.rule_options import name_of
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot_ui.actions.menus import Menus
 from flatfoot_ui.rulebook.rule_chooser import RuleChooser
 from flatfoot_ui.shell.qt_session import QtSession
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import column, label, scrolling
 from flatfoot_ui.widgets.buttons import Button, action_button
@@ -21,17 +21,17 @@ from flatfoot_ui.widgets.flow_layout import FlowLayout
 
 
 class WelcomePage(QFrame):
-    def __init__(self, menus: Menus) -> None:
+    def __init__(self, window: WindowContext, grid: QWidget) -> None:
         super().__init__()
-        self._window, actions = menus.window, menus.actions
-        chooser = RuleChooser(self._window.session)
+        actions = window.menus.actions
+        chooser = RuleChooser(window.session)
         buttons = (
             action_button(actions["character"], "Enter characters", look="primary", icon="user-plus"),
             action_button(actions["add"], "Add monsters", icon="plus"),
-            Button("Try a sample fight", lambda: _open_sample(self._window.session), icon="swords"),
+            Button("Try a sample fight", lambda: _open_sample(window.session), icon="swords"),
             action_button(actions["rules"], "Every rule option…", icon="book-open"),
         )
-        self._tab_stops = [*chooser.cards, *buttons]
+        self._tab_stops = [grid, *chooser.cards, *buttons]
         title = label("How does your table play?", "title", wrap=True)
         advice = "Change any of it later in the Rules menu, even in mid-fight. Everything is saved as you go."
         heading = column(title, label(advice, "dim", wrap=True), gap=2)
@@ -41,12 +41,8 @@ class WelcomePage(QFrame):
 
     def showEvent(self, event: QShowEvent) -> None:
         """Make Tab lead from the grid, which has the focus at first, straight into the page."""
-        for first, second in pairwise([self._window.fight.grid, *self._tab_stops]):
+        for first, second in pairwise(self._tab_stops):
             QWidget.setTabOrder(first, second)
-
-
-def welcome(menus: Menus) -> WelcomePage:
-    return WelcomePage(menus)
 
 
 def _open_sample(session: QtSession) -> None:

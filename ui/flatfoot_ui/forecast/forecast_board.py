@@ -1,7 +1,5 @@
 """The forecast of one fight, with its assumptions. Prep shows it for an encounter, and a panel for the open fight."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
@@ -16,18 +14,16 @@ from flatfoot_ui.forecast.assumption_chips import AssumptionChips
 from flatfoot_ui.forecast.charts import BarChart, FigureChart, RowChart
 from flatfoot_ui.forecast.guessed_routines import GuessedRoutines
 from flatfoot_ui.forecast.worker_client import WorkerClient
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.widgets.basics import column, frame, label, row, scrolling
 from flatfoot_ui.widgets.buttons import Button
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 _PATIENCE = 400  # ms before a run shows its progress, so that ordinary edits do not flash a bar
 _NOTHING = "Add creatures and a party, and the encounter is played out here."
 
 
 class ForecastBoard(QWidget):
-    def __init__(self, window: "Window", *, rested: bool = True, above: QWidget | None = None) -> None:
+    def __init__(self, window: WindowContext, *, rested: bool = True, above: QWidget | None = None) -> None:
         """What is `above` scrolls with it."""
         super().__init__()
         self._session = window.session

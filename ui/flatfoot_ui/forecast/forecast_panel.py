@@ -1,17 +1,13 @@
 """The forecast of the open fight, from its present state."""
 
-from typing import TYPE_CHECKING
-
 from flatfoot.commands.requests import AskForecast
 from flatfoot_ui.forecast.forecast_board import ForecastBoard
 from flatfoot_ui.shell.panel import Panel
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
+from flatfoot_ui.shell.window_context import WindowContext
 
 
 class ForecastPanel(Panel):
-    def __init__(self, window: "Window", asked: AskForecast | None) -> None:
+    def __init__(self, window: WindowContext, asked: AskForecast | None) -> None:
         super().__init__(window.session, "Forecast from here")
         self.board = ForecastBoard(window, rested=False)
         if asked:
@@ -25,6 +21,6 @@ class ForecastPanel(Panel):
         self.board.show_fight(self.session.fight)
 
 
-def show_forecast(window: "Window", asked: AskForecast | None = None) -> None:
+def show_forecast(window: WindowContext, asked: AskForecast | None = None) -> None:
     window.show_view("Fight")
     window.show_panel(ForecastPanel(window, asked))

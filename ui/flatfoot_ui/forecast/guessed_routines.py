@@ -2,7 +2,6 @@
 
 from functools import partial
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
@@ -10,17 +9,15 @@ from flatfoot.fight.command import Together
 from flatfoot.fight.roster.edit_combatants import EditCombatant
 from flatfoot.forecast.result import Guess
 from flatfoot_ui.forms.combatant_panels import EditCombatantPanel
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.widgets.basics import LineLabel, column, empty, frame, label, row
 from flatfoot_ui.widgets.buttons import Button
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 _MOST_CARDS = 10
 
 
 class GuessedRoutines(QWidget):
-    def __init__(self, window: "Window", after: QWidget) -> None:
+    def __init__(self, window: WindowContext, after: QWidget) -> None:
         """Tab reaches its buttons from `after`."""
         super().__init__()
         self._window, self._after, self._cards = window, after, column(gap=6)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from html import escape
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
@@ -21,13 +20,11 @@ from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.forms.combatant_panels import EditCombatantPanel
 from flatfoot_ui.party.armor_marks import ArmorMarks
 from flatfoot_ui.shell.panel import Panel
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import column, field, frame, label, row, scrolling, tip
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.flow_layout import FlowLayout
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 MOST_STEPS_SHOWN = 10
 
@@ -35,7 +32,7 @@ MOST_STEPS_SHOWN = 10
 class ArmorPanel(Panel):
     """It follows the selection, and stays with the last one while nobody is selected."""
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: WindowContext) -> None:
         super().__init__(window.session, "Armor")
         self._window, self._who = window, window.selected()[0]
         self.armor, self.outlook, self.count = label("", "title", wrap=True), label(wrap=True), label("", "caption")
@@ -51,8 +48,7 @@ class ArmorPanel(Panel):
         self.marks.moved.connect(self._mark)
         self.limit.editingFinished.connect(self._set_limit)
         self.session.changed.connect(self._follow)
-        for picked in (window.view.picked, window.fight.grid.picked):
-            picked.connect(self._follow)
+        window.view.picked.connect(self._follow)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._follow()
 
@@ -132,7 +128,7 @@ class ArmorPanel(Panel):
         self.limit.setPlaceholderText(str(wear_of(replace(who, creature=usual), rules).limit))
 
 
-def show_armor(window: "Window") -> None:
+def show_armor(window: WindowContext) -> None:
     if window.selected():
         window.show_panel(ArmorPanel(window))
 

@@ -1,20 +1,16 @@
 """The strip under the party's table: the selected one's arithmetic, and what can be done for them."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtWidgets import QFrame
 
 from flatfoot.fight.combat.armor_wear import gold
 from flatfoot.rules.armor.wear import next_step_text, wear_of
-from flatfoot_ui.actions.party_actions import fifth, to_repair
 from flatfoot_ui.fight.grid import tooltips
 from flatfoot_ui.fight.prompts.roll_prompt import RollPrompt
+from flatfoot_ui.party.recovery import has_short_rests, to_repair
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.widgets.basics import LineLabel, column
 from flatfoot_ui.widgets.buttons import action_button
 from flatfoot_ui.widgets.flow_layout import FlowLayout
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 _BUTTONS = {
     "edit": "Edit",
@@ -28,7 +24,7 @@ _BUTTONS = {
 
 
 class MemberDetails(QFrame):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: WindowContext) -> None:
         super().__init__()
         self._window = window
         self.setProperty("role", "above")
@@ -43,7 +39,7 @@ class MemberDetails(QFrame):
         picked = [fight.combatants[who] for who in self._window.selected()]
         price = sum(to_repair(self._window).values())
         self.buttons["repair"].setText(f"Repair for {gold(price)}" if price else "Repair")
-        self.buttons["hit-die"].setVisible(fifth(self._window))
+        self.buttons["hit-die"].setVisible(has_short_rests(self._window))
         self.name.show_line(
             (("strong", ", ".join(who.name for who in picked)),) if picked else (("", "Select someone"),)
         )

@@ -1,7 +1,5 @@
 """The Party tab: who is here tonight, and the state that they are in."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QModelIndex, QPoint
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy
@@ -9,21 +7,20 @@ from PySide6.QtWidgets import QSizePolicy
 from flatfoot.commands.preview import joined
 from flatfoot.fight.roster.edit_combatants import SetAway
 from flatfoot.storage.campaign import Update
-from flatfoot_ui.actions.party_actions import LETTERS, fifth, wants_hit_die
 from flatfoot_ui.fight.grid.grid_model import ARMOR, DEFENSE, FIGURE, HP
+from flatfoot_ui.fight.hit_dice import wants_hit_die
 from flatfoot_ui.forms.combatant_panels import EditCombatantPanel
 from flatfoot_ui.party.member_details import MemberDetails
 from flatfoot_ui.party.party_model import HERE, HIT_DICE, PERCEPTION, REPAIR
 from flatfoot_ui.party.party_table import PartyTable
+from flatfoot_ui.party.recovery import LETTERS, has_short_rests
 from flatfoot_ui.shell.panel import View
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.arranging import shorten
 from flatfoot_ui.widgets.basics import LineLabel, column, frame, row
 from flatfoot_ui.widgets.buttons import Button, action_button
 from flatfoot_ui.widgets.empty_state import EmptyState
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 _KEYED = ("character", "edit", "armor", "condition", "remove")
 _FACTS = {HP: "hp", DEFENSE: "ac", FIGURE: "armor", PERCEPTION: "perception", HIT_DICE: "level"}
@@ -32,7 +29,7 @@ _FACTS = {HP: "hp", DEFENSE: "ac", FIGURE: "armor", PERCEPTION: "perception", HI
 class PartyView(View):
     asks = True
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: WindowContext) -> None:
         super().__init__()
         self._window, self._session, actions = window, window.session, window.menus.actions
         self.table, self.chosen, self.count = PartyTable(window.session.fight), MemberDetails(window), LineLabel(14)
@@ -131,7 +128,7 @@ class PartyView(View):
         self._aim_focus()
         if had_focus or self.hasFocus():
             self.setFocus()
-        self.short_rest.setVisible(fifth(self._window))
+        self.short_rest.setVisible(has_short_rests(self._window))
         self._word()
         table.fit()
         if party and not table.picked_rows():
@@ -164,7 +161,7 @@ class PartyView(View):
             self._window.show_panel(EditCombatantPanel(self._session, who, _FACTS.get(index.column(), "name")))
 
     def _offer(self, at: QPoint) -> None:
-        menu = self._window.menus.menu("Combatant")
+        menu = self._window.menus.combatant_menu()
         menu.aboutToHide.connect(menu.deleteLater)
         menu.popup(self.table.viewport().mapToGlobal(at))
 

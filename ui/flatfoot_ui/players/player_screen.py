@@ -14,10 +14,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from flatfoot.views.player_view import Health, player_view
-from flatfoot_ui.actions.player_screen_actions import WAS_OPEN
-from flatfoot_ui.app.main_window import AT_REST, Window
 from flatfoot_ui.players.player_board import PlayerBoard
 from flatfoot_ui.players.wear_banner import RecentWear
+from flatfoot_ui.shell.window_context import AT_REST, WindowContext
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import column, frame, label, row
 from flatfoot_ui.widgets.buttons import Button
@@ -27,10 +26,11 @@ from flatfoot_ui.widgets.window_placement import centered, on_screen
 DELAY = 30  # ms: after the GM's frame
 HEALTH: dict[Health, str] = {"words": "In words", "numbers": "In numbers", "none": "Not shown"}
 _GONE = "The players' display is gone. Their screen comes back when it does."
+WAS_OPEN = "players/open"  # a setting that closing it removes, so one found at launch means that the program died
 
 
 class PlayerScreen(QWidget):
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: WindowContext) -> None:
         super().__init__()
         session, settings = window.session, window.settings
         self._window, self._session, self._settings = window, session, settings
@@ -201,14 +201,14 @@ class PlayerScreen(QWidget):
             self.move(display.availableGeometry().center() - self.rect().center())
 
 
-def screen_of(window: Window) -> PlayerScreen:
+def screen_of(window: WindowContext) -> PlayerScreen:
     screen = window.tool_windows.get("players")
     if not isinstance(screen, PlayerScreen):
         screen = window.tool_windows["players"] = PlayerScreen(window)
     return screen
 
 
-def show_players(window: Window) -> PlayerScreen:
+def show_players(window: WindowContext) -> PlayerScreen:
     screen = screen_of(window)
     screen.setWindowState(screen.windowState() & ~Qt.WindowState.WindowMinimized)
     screen.show()
@@ -216,7 +216,12 @@ def show_players(window: Window) -> PlayerScreen:
     return screen
 
 
-def fill_display(window: Window) -> None:
+def fill_display(window: WindowContext) -> None:
     screen = show_players(window)
     screen.flip()
     screen.hand_back()
+
+
+def bring_back(window: WindowContext) -> None:
+    if window.settings.contains(WAS_OPEN) and "players" not in window.tool_windows:
+        screen_of(window).come_back()

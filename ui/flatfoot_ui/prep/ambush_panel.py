@@ -1,7 +1,5 @@
 """Who an ambush surprises: proposed from one roll, and ticked by the GM."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QPoint, QRegularExpression, Qt
 from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QSizePolicy
@@ -20,13 +18,11 @@ from flatfoot.library.encounter import Encounter
 from flatfoot.rules.combatant import Combatant
 from flatfoot_ui.prep.open_encounter import OpenEncounter
 from flatfoot_ui.shell.panel import Panel
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.arranging import chain
 from flatfoot_ui.widgets.basics import column, field, label, literal, row, scrolling, tip
 from flatfoot_ui.widgets.buttons import Button
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 _RULES = {
     "5e": "The least stealthy enemy rolls. Whoever's passive Perception is below the total is surprised.",
@@ -52,7 +48,7 @@ class _Tick(QCheckBox):
 
 
 class AmbushPanel(Panel):
-    def __init__(self, window: "Window", open_encounter: OpenEncounter, encounter: Encounter) -> None:
+    def __init__(self, window: WindowContext, open_encounter: OpenEncounter, encounter: Encounter) -> None:
         super().__init__(window.session, "Who is surprised?")
         self._window, self.encounter, rules = window, encounter, window.session.rules
         self._open_encounter = open_encounter

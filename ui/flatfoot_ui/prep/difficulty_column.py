@@ -1,7 +1,6 @@
 """Prep's last column: how hard the open encounter is, by the book and played out."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFrame
 
@@ -12,16 +11,14 @@ from flatfoot.rules.refusal import Refusal
 from flatfoot_ui.forecast.forecast_board import ForecastBoard
 from flatfoot_ui.prep.difficulty_gauge import DifficultyGauge
 from flatfoot_ui.prep.open_encounter import OpenEncounter
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.widgets.basics import column
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 _AMBUSH = "It rolls no ambush: “Party surprised” below shows its worst."
 
 
 class DifficultyColumn(QFrame):
-    def __init__(self, window: "Window", open_encounter: OpenEncounter) -> None:
+    def __init__(self, window: WindowContext, open_encounter: OpenEncounter) -> None:
         super().__init__()
         self._open_encounter = open_encounter
         self._rated: object = None

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QFrame
@@ -11,9 +10,10 @@ from flatfoot.encounters.parking import parked_fights
 from flatfoot.fight.command import StoreRecords
 from flatfoot.library.encounter import Parked
 from flatfoot.library.shelves import ENCOUNTERS, PARKED
-from flatfoot_ui.actions.encounter_actions import resume
 from flatfoot_ui.prep.encounter_list import EncounterList
 from flatfoot_ui.prep.open_encounter import OpenEncounter
+from flatfoot_ui.prep.resume_fight import resume
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.arranging import fit
 from flatfoot_ui.widgets.basics import LineLabel, column, label, row, scrolling
@@ -21,14 +21,11 @@ from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.controls import Offer, offering
 from flatfoot_ui.widgets.search_field import SearchField
 
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
-
 _PARKED_IN_VIEW = 2
 
 
 class _ParkedCard(QFrame):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: WindowContext) -> None:
         super().__init__()
         self._session, self._key = window.session, ""
         self.setProperty("role", "card")
@@ -53,7 +50,7 @@ class _ParkedCard(QFrame):
 class EncountersColumn(QFrame):
     new_wanted, folder_wanted = Signal(), Signal()
 
-    def __init__(self, window: "Window", open_encounter: OpenEncounter) -> None:
+    def __init__(self, window: WindowContext, open_encounter: OpenEncounter) -> None:
         super().__init__()
         self._window, self._open_encounter = window, open_encounter
         self.setProperty("role", "pane")

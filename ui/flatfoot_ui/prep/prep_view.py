@@ -1,7 +1,6 @@
 """The Prep tab: the encounters, the bestiary, the open encounter, and how hard it is."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent, QHideEvent, QPaintEvent, QResizeEvent, QShowEvent
@@ -20,15 +19,14 @@ from flatfoot_ui.prep.editor.encounter_editor import EncounterEditor
 from flatfoot_ui.prep.editor.encounter_fields import TitleField
 from flatfoot_ui.prep.encounters_column import EncountersColumn
 from flatfoot_ui.prep.open_encounter import OpenEncounter
+from flatfoot_ui.printing.encounter_sheet import sheet_pdf
 from flatfoot_ui.shell.panel import View
 from flatfoot_ui.shell.save_file import save
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.arranging import chain
 from flatfoot_ui.widgets.basics import frame, row, tip
 from flatfoot_ui.widgets.buttons import Button
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 _SHARES = (196, 388, 456, 326)  # of the width, for each column
 _NARROW_SHARES = (380, 380, 470, 330)
@@ -39,7 +37,7 @@ _OPEN = "prep/encounter"
 class PrepView(View):
     editor: EncounterEditor
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: WindowContext) -> None:
         super().__init__()
         self._window, self._session, self.open_encounter = window, window.session, OpenEncounter(window.session, self)
         self._rows_made, self._narrow = -1, False
@@ -104,7 +102,6 @@ class PrepView(View):
             self._window.show_view("Fight")
 
     def print_sheet(self) -> None:
-        from flatfoot_ui.printing.encounter_sheet import sheet_pdf
 
         if encounter := self._ready():
             sheet = partial(sheet_pdf, encounter, self._session.fight)

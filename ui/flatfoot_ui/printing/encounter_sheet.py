@@ -16,8 +16,8 @@ from flatfoot.rules.armor.wear import wear_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.hit_points import hp, max_hp
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot_ui.prep.editor.member_row import most_text
 from flatfoot_ui.printing.pdf_pages import pdf
+from flatfoot_ui.statblock.hit_point_text import max_hp_text
 from flatfoot_ui.statblock.stat_block_html import stat_block_html, style_of
 from flatfoot_ui.theme.colors import LIGHT
 
@@ -89,7 +89,7 @@ def _defenses(who: Combatant, rules: RuleSet) -> str:
 
 
 def _health(who: Combatant, rules: RuleSet) -> str:
-    most = most_text(who, rules)
+    most = max_hp_text(who, rules)
     return f"{hp(who, rules)} / {most}" if most and hp(who, rules) != max_hp(who, rules) else most
 
 

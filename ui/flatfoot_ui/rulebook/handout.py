@@ -1,7 +1,6 @@
 """One page for the players: the table's rules, and their characters' numbers under them."""
 
 from html import escape
-from typing import TYPE_CHECKING
 
 from flatfoot.fight.state import Fight
 from flatfoot.library.shelves import RULE_SETS
@@ -16,10 +15,8 @@ from flatfoot_ui.printing.pdf_pages import pdf
 from flatfoot_ui.rulebook.defense_numbers import numbers
 from flatfoot_ui.rulebook.rule_sentences import rules_in_force
 from flatfoot_ui.shell.save_file import save
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.theme.colors import LIGHT
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 _WIDTHS = (720, 770, 830, 900, 1000, 1100)  # laid out wider and shrunk more, until it fits the page
 _MOST_ATTACKS = 4
@@ -53,7 +50,7 @@ def handout_pdf(html: str, title: str) -> bytes:
     return pdf(html, title, _WIDTHS, _STYLE)
 
 
-def save_handout(window: "Window") -> None:
+def save_handout(window: WindowContext) -> None:
     session, path = window.session, window.session.campaign.store.path
     title = path.stem if path else "Our table"
     html = handout_html(session.fight, title, name_of(session.rules, session.library.all(RULE_SETS)))

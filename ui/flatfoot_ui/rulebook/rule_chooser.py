@@ -1,6 +1,6 @@
 """Choosing the rules in plain words: the game, the house rules, and how fast armor wears."""
 
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from msgspec.structs import replace
 from PySide6.QtCore import QTimer
@@ -16,12 +16,10 @@ from flatfoot.rules.ruleset import RuleSet, Trigger
 from flatfoot_ui.rulebook.choice_cards import ChoiceCards
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.shell.tool_window import ToolWindow
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import column, frame, label, row, scrolling, tip
 from flatfoot_ui.widgets.buttons import Button, action_button
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 _GAMES = {
     "2014": "Fifth edition, as first published.",
@@ -129,7 +127,7 @@ class RuleChooser(QWidget):
 
 
 class ChooserWindow(ToolWindow):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: WindowContext) -> None:
         super().__init__(window, "choose-rules", 980, 440)
         self.setWindowTitle("Choose the rules – Flatfoot")
         self.chooser = RuleChooser(window.session)
@@ -140,6 +138,6 @@ class ChooserWindow(ToolWindow):
         self.setLayout(column(scrolling(page), frame("above", buttons), gap=0))
 
 
-def show_rule_chooser(window: "Window") -> None:
+def show_rule_chooser(window: WindowContext) -> None:
     shown = ChooserWindow(window)
     shown.bring_up(shown.chooser.games.cards[window.session.rules.game_key])

@@ -1,7 +1,6 @@
 """The rule editor. It holds a draft, which touches the fight only when the GM puts it to use."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QResizeEvent, QShortcut, QShowEvent
 
@@ -16,14 +15,12 @@ from flatfoot_ui.rulebook.worked_example import WorkedExample
 from flatfoot_ui.shell.file_dialogs import chooser
 from flatfoot_ui.shell.save_file import last_folder, save
 from flatfoot_ui.shell.tool_window import ToolWindow
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import column, field, frame, label, row, scrolling
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.controls import UndoPass
 from flatfoot_ui.widgets.drop_down import DropDown
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 _FILES = "Rule sets (*.toml);;All files (*)"
 _LONGEST_NAME = 60
@@ -32,7 +29,7 @@ _LONGEST_NAME = 60
 class RuleEditor(ToolWindow):
     lasting = True  # so that Esc loses no draft
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: WindowContext) -> None:
         super().__init__(window, "rules", 1230, 690)
         session = self.session
         self.rules = self._in_force = session.rules
@@ -192,7 +189,7 @@ def _is_preset(name: str) -> bool:
     )
 
 
-def show_rule_editor(window: "Window") -> None:
+def show_rule_editor(window: WindowContext) -> None:
     editor = window.tool_windows.get("rules")
     editor = editor if isinstance(editor, RuleEditor) else RuleEditor(window)
     editor.bring_up(editor.focusWidget() or editor.start)

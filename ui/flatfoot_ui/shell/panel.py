@@ -69,3 +69,6 @@ class Panel(QFrame):
             self.closed.emit()
         else:
             super().keyPressEvent(event)
+
+
+NARROW = 1150  # under this width the heading needs the room that key hints take

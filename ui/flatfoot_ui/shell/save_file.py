@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QIODevice, QSaveFile
 from PySide6.QtWidgets import QApplication
@@ -11,9 +10,7 @@ from PySide6.QtWidgets import QApplication
 from flatfoot.rules.refusal import Refusal
 from flatfoot.storage.paths import SUFFIX
 from flatfoot_ui.shell.file_dialogs import chooser
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
+from flatfoot_ui.shell.window_context import WindowContext
 
 Writers = Mapping[str, Callable[[], str | bytes]]  # by suffix, the usual one first
 FILTERS = {
@@ -26,7 +23,7 @@ _UNSAFE = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
 
 
 def save(
-    window: "Window", title: str, name: str, writers: Writers, tell: Callable[[str, bool], None] | None = None
+    window: WindowContext, title: str, name: str, writers: Writers, tell: Callable[[str, bool], None] | None = None
 ) -> None:
     """The file's suffix picks a writer, or else the chooser's filter does. `tell` takes the place of the toast."""
     usual, tell = next(iter(writers)), tell or window.session.told.emit
@@ -48,7 +45,7 @@ def save(
         tell(f"Wrote {path}.", False)
 
 
-def last_folder(window: "Window") -> Path:
+def last_folder(window: WindowContext) -> Path:
     return Path(str(window.settings.value("export/folder", Path.home())))
 
 

@@ -1,17 +1,13 @@
 """A window of its own, for jobs that need more room than a panel has."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import ErrorLabel
 from flatfoot_ui.widgets.window_placement import centered, on_screen
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 
 class ToolWindow(QFrame):
@@ -19,7 +15,7 @@ class ToolWindow(QFrame):
 
     lasting = False  # closing only hides it
 
-    def __init__(self, window: "Window", key: str, width: int, height: int) -> None:
+    def __init__(self, window: WindowContext, key: str, width: int, height: int) -> None:
         super().__init__(window, Qt.WindowType.Window)
         self.main, self.session, self._key = window, window.session, key
         self.error = ErrorLabel()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QListWidget,
@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
 )
 
 from flatfoot.rules.combatant import Combatant
-from flatfoot_ui.fight.pane.action_list import paint_entry
 from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import column, label, tip
@@ -108,3 +107,10 @@ def typed_choice(name: str, choices: Iterable[str], hint: str = "") -> DropDown:
     choice = DropDown(name, ["", *choices])
     choice.accept_typing(hint)
     return choice
+
+
+def paint_entry(painter: QPainter, box: QRect, name: str, detail: str, ink: str = "text") -> None:
+    """A name, and as much of its detail as fits."""
+    taken = painting.text(painter, box, name, ink, 13, 700) + theme.px(6)
+    if box.width() - taken > theme.px(24):
+        painting.text(painter, box.adjusted(taken, 1, 0, 0), detail, "dim", 12)

@@ -1,7 +1,5 @@
 """What clicks and typed text in the grid's cells come to."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QModelIndex, QObject, QPoint
 from PySide6.QtWidgets import QApplication, QLineEdit
 
@@ -12,15 +10,15 @@ from flatfoot.fight.roster.edit_combatants import EditCombatant
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot_ui.fight.grid.fight_grid import FightGrid
 from flatfoot_ui.fight.grid.grid_model import ARMOR, DEFENSE, FIGURE, FLAT, HP, INIT, NAME, STATUS, TOUCH
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
+from flatfoot_ui.fight.keypad import FloatingKeypad
+from flatfoot_ui.forms.combatant_panels import EditCombatantPanel
+from flatfoot_ui.shell.window_context import WindowContext
 
 _FIELDS = {NAME: "name", DEFENSE: "defense", TOUCH: "touch", FLAT: "flat"}
 
 
 class CellEditing(QObject):
-    def __init__(self, window: "Window", grid: FightGrid) -> None:
+    def __init__(self, window: WindowContext, grid: FightGrid) -> None:
         super().__init__(grid)
         self._window, self._grid, self._session = window, grid, window.session
         self._refused = False
@@ -31,7 +29,7 @@ class CellEditing(QObject):
         grid.doubleClicked.connect(self.open)
         grid.dropped.connect(self.move)
         grid.customContextMenuRequested.connect(self._menu)
-        self._combatant_menu = window.menus.menu("Combatant")
+        self._combatant_menu = window.menus.combatant_menu()
 
     def type_initiatives(self) -> None:
         """From the selected row, or else the first that has none."""
@@ -75,8 +73,6 @@ class CellEditing(QObject):
         if column == INIT and not face.initiative:
             self._grid.edit_cell(index.row(), INIT)
         elif lacks or (column == ARMOR and face.armor == "Armor?"):
-            from flatfoot_ui.forms.combatant_panels import EditCombatantPanel
-
             who = self._grid.rows.who(index.row())
             whole_number = column == DEFENSE and system_of(self._session.rules).printed
             self._window.show_panel(
@@ -84,7 +80,6 @@ class CellEditing(QObject):
             )
 
     def _offer_digits(self, editor: QLineEdit, column: int) -> None:
-        from flatfoot_ui.widgets.keypad import FloatingKeypad
 
         if column != NAME:
             grid = self._grid

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from flatfoot.bestiary import catalog
 from flatfoot.fight.effects.durations import duration_text
 from flatfoot.fight.facts.field_table import FIELDS
 from flatfoot.fight.secrecy import players_see
@@ -97,8 +98,6 @@ def meaning(effect: Effect, fight: Fight) -> str:
     if effect.condition and effect.label == "hidden":
         return f"Its next attack {'has advantage, and ' if game.advantage else ''}finds the target flat-footed."
     if effect.condition:
-        from flatfoot.bestiary import catalog
-
         text = catalog.condition_text(effect.label, game.source)
         return text if game.advantage else _without_advantage(text)
     advantages = {1: "advantage", -1: "disadvantage"}

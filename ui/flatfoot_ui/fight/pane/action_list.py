@@ -10,6 +10,7 @@ from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import tip
 from flatfoot_ui.widgets.model_index import ROOT, Index
+from flatfoot_ui.widgets.pick_list import paint_entry
 
 ROW, FEWEST = 32, 3
 _DISPLAY, _TIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value
@@ -76,13 +77,6 @@ class _ActionDelegate(QStyledItemDelegate):
         odds = painting.text(painter, inner, offer.odds, "text", 12, 600, painting.RIGHT)
         inner.setRight(inner.right() - (odds + px(6) if odds else 0))
         paint_entry(painter, inner, offer.name, offer.detail, "text" if offer.ready else "dim")
-
-
-def paint_entry(painter: QPainter, box: QRect, name: str, detail: str, ink: str = "text") -> None:
-    """A name, and as much of its detail as fits."""
-    taken = painting.text(painter, box, name, ink, 13, 700) + theme.px(6)
-    if box.width() - taken > theme.px(24):
-        painting.text(painter, box.adjusted(taken, 1, 0, 0), detail, "dim", 12)
 
 
 class ActionList(QListView):

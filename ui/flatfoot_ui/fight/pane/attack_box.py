@@ -5,7 +5,9 @@ from PySide6.QtCore import QModelIndex, QPoint, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
+from flatfoot.commands.preview import odds_text
 from flatfoot.fight.combat.attack_commands import MakeAttack, UseAction, actions_of, build_attack, multiattack_steps
+from flatfoot.fight.combat.spell_effects import effect_of
 from flatfoot.fight.command import Command, Together
 from flatfoot.fight.effects.limited_uses import is_ready, uses_left_text
 from flatfoot.fight.rolls import Line
@@ -81,7 +83,6 @@ class AttackBox(QFrame):
 
     def cast(self, by: int, spell: Action) -> None:
         """A spell with a ready-made effect gives it to the selected, among whom the caster may be."""
-        from flatfoot.fight.combat.spell_effects import effect_of
 
         cast = UseAction(by, spell, self._grid.selected())
         if effect := effect_of(by, spell, cast.targets, self._session.fight):
@@ -127,7 +128,6 @@ class AttackBox(QFrame):
         targets = self.targets(who.id)[:1] if who else ()
         if not (who and action and targets):
             return ""
-        from flatfoot.commands.preview import odds_text
 
         first, *later = (self.command(who.id, step, targets) for step in multiattack_steps(who, action) or [action])
         return odds_text(self._session.fight, [first, *map(_without_extras, later)])

@@ -1,7 +1,5 @@
 """The right-hand pane: a stat block, its actions, and the selected combatant."""
 
-from typing import TYPE_CHECKING
-
 from msgspec.structs import replace
 from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QResizeEvent
@@ -23,14 +21,13 @@ from flatfoot_ui.fight.grid import tooltips
 from flatfoot_ui.fight.grid.fight_grid import FightGrid
 from flatfoot_ui.fight.grid.row_view import is_caught
 from flatfoot_ui.fight.pane.attack_box import AttackBox
+from flatfoot_ui.shell.window_context import WindowContext
+from flatfoot_ui.statblock.spell_panel import SpellPanel
 from flatfoot_ui.statblock.stat_block_view import StatBlockView
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import LineLabel, column, frame, row
 from flatfoot_ui.widgets.buttons import Button, action_button
 from flatfoot_ui.widgets.paragraph import Paragraph
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 ELSE = 410  # the height that is not for the list of actions, with the head of a stat block
 
@@ -38,7 +35,7 @@ ELSE = 410  # the height that is not for the list of actions, with the head of a
 class SidePane(QFrame):
     attacking: AttackBox
 
-    def __init__(self, window: "Window", grid: FightGrid) -> None:
+    def __init__(self, window: WindowContext, grid: FightGrid) -> None:
         super().__init__()
         self._window, self._session, self._grid = window, window.session, grid
         actions = window.menus.actions
@@ -56,7 +53,7 @@ class SidePane(QFrame):
         self.block.spell.connect(self._show_spell)
         self.name, self.facts = LineLabel(15), Paragraph(lines=3)
         more = Button(icon="ellipsis", name="Everything else for the selected")
-        more.setMenu(window.menus.menu("Combatant"))
+        more.setMenu(window.menus.combatant_menu())
         buttons = row(
             *(action_button(actions[key], key.capitalize()) for key in ("damage", "heal", "condition")),
             more,
@@ -142,7 +139,6 @@ class SidePane(QFrame):
             self.attacking.use(self._read.id, action)
 
     def _show_spell(self, name: str) -> None:
-        from flatfoot_ui.statblock.spell_panel import SpellPanel
 
         if who := self._read:
             spell = next(action for action in who.creature.actions if (action.kind, action.name) == ("spell", name))

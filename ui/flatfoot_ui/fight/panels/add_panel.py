@@ -1,7 +1,5 @@
 """Adding to the fight: from the bestiary as you type, or by a name alone."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QSpinBox
@@ -16,20 +14,18 @@ from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot_ui.fight.panels.duration_fields import stepper
 from flatfoot_ui.forms.combatant_panels import NewCombatantPanel
 from flatfoot_ui.shell.panel import Panel
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.statblock.creature_list import CreatureList
 from flatfoot_ui.widgets.basics import field, label, row
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.flow_layout import FlowLayout
 from flatfoot_ui.widgets.search_field import SearchField
 
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
-
 
 class AddPanel(Panel):
     """Stays open after each, so that a whole encounter is added in one go."""
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: WindowContext) -> None:
         super().__init__(window.session, "Add to the fight")
         self._window, rules = window, window.session.rules
         self.search, self.found = SearchField("Creature or name", "3 goblins, or any name"), CreatureList()
@@ -116,6 +112,6 @@ class AddPanel(Panel):
         )
 
 
-def show_add(window: "Window") -> None:
+def show_add(window: WindowContext) -> None:
     window.show_view("Fight")
     window.show_panel(AddPanel(window))

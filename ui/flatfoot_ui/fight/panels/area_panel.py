@@ -1,7 +1,5 @@
 """One area effect on the selected: one roll of damage, and a save each."""
 
-from typing import TYPE_CHECKING
-
 from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox
 
@@ -19,6 +17,8 @@ from flatfoot.rules.creatures.action import Action, Save
 from flatfoot.rules.creatures.creature import BX_SAVES
 from flatfoot.rules.effect import conditions
 from flatfoot.rules.refusal import Refusal
+from flatfoot_ui.fight.fight_context import FightContext
+from flatfoot_ui.fight.keypad import offer_digits
 from flatfoot_ui.fight.pane.attack_box import save_text
 from flatfoot_ui.fight.pane.attack_options import AttackOptionChips
 from flatfoot_ui.fight.panels.duration_fields import DurationFields, SaveFields
@@ -27,18 +27,14 @@ from flatfoot_ui.fight.panels.selection_panel import SelectionPanel
 from flatfoot_ui.widgets.arranging import chain
 from flatfoot_ui.widgets.basics import column, field, holder, label, row, scrolling
 from flatfoot_ui.widgets.buttons import action_button
-from flatfoot_ui.widgets.keypad import offer_digits
 from flatfoot_ui.widgets.pick_list import CombatantChoice, PickList, captioned, typed_choice
 from flatfoot_ui.widgets.search_field import SearchField
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 SIDES = ("Party", "Enemies")
 
 
 class AreaPanel(SelectionPanel):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: FightContext) -> None:
         super().__init__(window, "Area effect")
         fight, game = window.fight.pane.fight(), self.session.rules.game
         self._offered: list[Action] = []
@@ -173,5 +169,5 @@ class AreaPanel(SelectionPanel):
         self._afflicts.setVisible(bool(self.failure.currentText().strip()))
 
 
-def show_area(window: "Window") -> None:
+def show_area(window: FightContext) -> None:
     window.show_panel(AreaPanel(window))

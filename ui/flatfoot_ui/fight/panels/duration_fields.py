@@ -11,11 +11,11 @@ from flatfoot.rules.creatures.action import Edge, Save
 from flatfoot.rules.creatures.creature import BX_SAVES
 from flatfoot.rules.editions import Edition
 from flatfoot.rules.refusal import Refusal
+from flatfoot_ui.fight.keypad import offer_digits
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import field, holder, row
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.drop_down import DropDown
-from flatfoot_ui.widgets.keypad import offer_digits
 from flatfoot_ui.widgets.pick_list import CombatantChoice
 
 WAYS = ("Until it is removed", "Rounds", "Minutes", "To the start of a turn", "To the end of a turn")

@@ -1,7 +1,5 @@
 """Conditions, effects and concentration for the selected."""
 
-from typing import TYPE_CHECKING
-
 from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
@@ -16,7 +14,9 @@ from flatfoot.library.shelves import EFFECTS
 from flatfoot.phrases import listed
 from flatfoot.rules.effect import EXHAUSTION, Effect, ReadyMade
 from flatfoot.rules.refusal import Refusal
+from flatfoot_ui.fight.fight_context import FightContext
 from flatfoot_ui.fight.grid.tooltips import meaning
+from flatfoot_ui.fight.keypad import offer_digits
 from flatfoot_ui.fight.panels.active_effects import ActiveEffects, VisibleToPlayersBox
 from flatfoot_ui.fight.panels.duration_fields import DurationFields, SaveFields
 from flatfoot_ui.fight.panels.selection_panel import SelectionPanel
@@ -25,12 +25,8 @@ from flatfoot_ui.widgets.arranging import chain
 from flatfoot_ui.widgets.basics import column, field, holder, label, row, scrolling, tip
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.drop_down import DropDown
-from flatfoot_ui.widgets.keypad import offer_digits
 from flatfoot_ui.widgets.pick_list import CombatantChoice, PickList, captioned
 from flatfoot_ui.widgets.search_field import SearchField
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 LONGEST_LABEL = 100
 TRAITS_HEIGHT = 158  # all three lines; in a short window they scroll
@@ -48,7 +44,7 @@ TRAITS = {
 
 
 class EffectsPanel(SelectionPanel):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: FightContext) -> None:
         super().__init__(window, "Effects")
         game = self.session.rules.game
         self._offered: list[ReadyMade] = []
@@ -219,5 +215,5 @@ class EffectsPanel(SelectionPanel):
         self.attempt(clear)
 
 
-def show_effects(window: "Window") -> None:
+def show_effects(window: FightContext) -> None:
     window.show_panel(EffectsPanel(window))

@@ -1,21 +1,17 @@
 """A multiattack, with a target for each attack."""
 
-from typing import TYPE_CHECKING
-
 from flatfoot.fight.combat.attack_commands import actions_of, multiattack_steps
 from flatfoot.fight.command import Command
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.refusal import Refusal
+from flatfoot_ui.fight.fight_context import FightContext
 from flatfoot_ui.fight.pane.attack_box import detail_of
 from flatfoot_ui.fight.panels.selection_panel import AttackPanel, foes_first
 from flatfoot_ui.widgets.arranging import chain
 from flatfoot_ui.widgets.basics import LineLabel, column, empty, label, scrolling
 from flatfoot_ui.widgets.drop_down import DropDown
 from flatfoot_ui.widgets.pick_list import CombatantChoice
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 
 def routines_of(who: Combatant) -> list[Action]:
@@ -27,7 +23,7 @@ def routines_of(who: Combatant) -> list[Action]:
 
 
 class MultiattackPanel(AttackPanel):
-    def __init__(self, window: "Window", by: Combatant) -> None:
+    def __init__(self, window: FightContext, by: Combatant) -> None:
         super().__init__(window, f"Multiattack by {by.name}")
         self._by, self._routines = by, routines_of(by)
         self._seen: list[int] = []
@@ -78,7 +74,7 @@ class MultiattackPanel(AttackPanel):
             chain(self.body)
 
 
-def show_multiattack(window: "Window") -> None:
+def show_multiattack(window: FightContext) -> None:
     """For whoever acts; under side initiative, for the first of the selected who does."""
     fight = window.fight.pane.fight()
     acting = [who for who in (*map(fight.combatants.get, window.selected()), fight.actor) if who and fight.acting(who)]

@@ -1,22 +1,19 @@
 """Giving back a use, a spell slot or a recharge."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication
 
 from flatfoot.fight.effects.limited_uses import Regain
 from flatfoot_ui.fight.grid.spent_uses import spent_of
 from flatfoot_ui.shell.panel import Panel
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.widgets.basics import LineLabel, column, empty, label, row, scrolling
 from flatfoot_ui.widgets.buttons import Button
 
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
-
 
 class RegainPanel(Panel):
-    def __init__(self, window: "Window", who: int) -> None:
+    def __init__(self, window: WindowContext, who: int) -> None:
         super().__init__(window.session, f"What {window.session.fight.combatants[who].name} has used")
         self._who, self._rows = who, column(gap=5)
         self._done = Button("Done", self.closed.emit, key="Esc")
@@ -49,5 +46,5 @@ class RegainPanel(Panel):
             self.setFocus()
 
 
-def show_regain(window: "Window") -> None:
+def show_regain(window: WindowContext) -> None:
     window.show_panel(RegainPanel(window, window.selected()[0]))

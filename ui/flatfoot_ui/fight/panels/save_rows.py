@@ -17,11 +17,11 @@ from flatfoot.rules.creatures.action import Save
 from flatfoot.rules.creatures.creature import BX_SAVES
 from flatfoot.rules.refusal import Refusal, quoted
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot_ui.fight.keypad import offer_digits
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import LineLabel, column, label, row, tip
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.drop_down import DropDown
-from flatfoot_ui.widgets.keypad import offer_digits
 from flatfoot_ui.widgets.pick_list import typed_choice
 
 SHARES: tuple[Literal["", "full", "half", "none"], ...] = ("", "full", "half", "none")

@@ -1,7 +1,5 @@
 """The panels that work on whoever is selected."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QLayout
@@ -10,20 +8,18 @@ from flatfoot.fight.command import Command
 from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.refusal import Refusal
+from flatfoot_ui.fight.fight_context import FightContext
 from flatfoot_ui.fight.pane.attack_options import AttackOptionChips
 from flatfoot_ui.shell.panel import Panel
 from flatfoot_ui.widgets.arranging import chain
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.flow_layout import FlowLayout
 
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
-
 
 class SelectionPanel(Panel):
     """Builds one command while the grid stays in use. Enter performs it, and Shift+Enter has the program roll."""
 
-    def __init__(self, window: "Window", title: str) -> None:
+    def __init__(self, window: FightContext, title: str) -> None:
         super().__init__(window.session, title)
         self._window = window
         self._going = False
@@ -83,7 +79,7 @@ class SelectionPanel(Panel):
 class AttackPanel(SelectionPanel):
     """For several attacks, which share their ticks."""
 
-    def __init__(self, window: "Window", title: str) -> None:
+    def __init__(self, window: FightContext, title: str) -> None:
         super().__init__(window, title)
         self.option_chips = AttackOptionChips()
 

@@ -1,7 +1,5 @@
 """What a fight came to, and its log as a file."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
@@ -11,15 +9,13 @@ from flatfoot.exchange.log_export import log_as_markdown
 from flatfoot.fight.state import Fight
 from flatfoot.phrases import counted
 from flatfoot.storage.campaign import Update
-from flatfoot_ui.actions.party_actions import wants_hit_die
+from flatfoot_ui.fight.fight_context import FightContext
+from flatfoot_ui.fight.hit_dice import wants_hit_die
 from flatfoot_ui.shell.panel import Panel
 from flatfoot_ui.shell.save_file import save
 from flatfoot_ui.widgets.basics import LineLabel, column, frame, label, row, scrolling, tip
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.flow_layout import FlowLayout
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 COLUMNS = {
     "dealt": "Damage dealt",
@@ -31,7 +27,7 @@ COLUMNS = {
 
 
 class SummaryPanel(Panel):
-    def __init__(self, window: "Window", summary: FightSummary) -> None:
+    def __init__(self, window: FightContext, summary: FightSummary) -> None:
         super().__init__(window.session, "The fight is over")
         each = "" if summary.each is None or not summary.xp else f"{summary.each:,} each"
         cards = row()
@@ -42,7 +38,7 @@ class SummaryPanel(Panel):
         self.undo = Button("Undo", self.session.undo, icon="undo-2", name=f"Undo {ENDED}")
         done = Button("Done", self.closed.emit, look="primary", key="Enter")
         rests = [Button("Short rest", lambda: self.attempt(Rest(False)))] * (self.session.rules.game.has_short_rests)
-        self.hit_dice = Button("Spend hit dice…", lambda: _spend_hit_dice(window), icon="heart-pulse")
+        self.hit_dice = Button("Spend hit dice…", window.offer_hit_dice, icon="heart-pulse")
         self.hit_dice.hide()
         self.body.addLayout(cards)
         self.body.addWidget(scrolling(column(_table(summary), None, margins=(0, 8, 4, 0))), 1)
@@ -67,14 +63,6 @@ class SummaryPanel(Panel):
         self.undo.setToolTip(tip(f"Undo {last}"))
 
 
-def _spend_hit_dice(window: "Window") -> None:
-    from flatfoot_ui.party.party_view import PartyView
-
-    view = window.show_view("Party")
-    assert isinstance(view, PartyView)
-    view.offer_hit_dice()
-
-
 def _table(summary: FightSummary) -> QGridLayout:
     grid = QGridLayout()
     grid.setSpacing(9)
@@ -92,9 +80,9 @@ def _table(summary: FightSummary) -> QGridLayout:
     return grid
 
 
-def show_summary(window: "Window", fought: Fight) -> None:
+def show_summary(window: FightContext, fought: Fight) -> None:
     window.show_panel(SummaryPanel(window, summary_of(fought)))
 
 
-def export_log(window: "Window") -> None:
+def export_log(window: FightContext) -> None:
     save(window, "Export the log", "Fight log", {".md": lambda: log_as_markdown(window.session.campaign)})

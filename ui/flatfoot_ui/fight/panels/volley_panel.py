@@ -1,7 +1,6 @@
 """Many attackers against one target, with the table's dice typed as lists."""
 
 import re
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QLineEdit, QSpinBox
@@ -15,20 +14,18 @@ from flatfoot.rules.armor.defenses import defenses
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.dice import MAX_NUMBER
 from flatfoot.rules.refusal import Refusal
+from flatfoot_ui.fight.fight_context import FightContext
+from flatfoot_ui.fight.keypad import offer_digits
 from flatfoot_ui.fight.pane.attack_box import detail_of
 from flatfoot_ui.fight.panels.duration_fields import stepper
 from flatfoot_ui.fight.panels.selection_panel import AttackPanel, foes_first
 from flatfoot_ui.widgets.basics import LineLabel, column, field, holder, label, row, scrolling
 from flatfoot_ui.widgets.drop_down import DropDown
-from flatfoot_ui.widgets.keypad import offer_digits
 from flatfoot_ui.widgets.pick_list import CombatantChoice, captioned
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 
 class VolleyPanel(AttackPanel):
-    def __init__(self, window: "Window", attackers: list[Combatant], target: Combatant | None) -> None:
+    def __init__(self, window: FightContext, attackers: list[Combatant], target: Combatant | None) -> None:
         super().__init__(window, "Volley")
         lead, rules = attackers[0], self.session.rules
         self._attackers, self._attacks, self._seen = attackers, lead.creature.attacks, window.selected()
@@ -137,7 +134,7 @@ def _numbers(edit: QLineEdit, what: str) -> tuple[int, ...]:
     return tuple(whole(what, word, 0, MAX_NUMBER) for word in re.findall(r"[^,\s]+", edit.text()))
 
 
-def show_volley(window: "Window") -> None:
+def show_volley(window: FightContext) -> None:
     fight = window.session.fight
     attackers, target = volley_of([fight.combatants[who] for who in window.selected()], fight)
     if attackers:

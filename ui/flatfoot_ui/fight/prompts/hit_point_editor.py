@@ -23,13 +23,13 @@ from flatfoot.fight.state import Fight
 from flatfoot.rules.refusal import Refusal
 from flatfoot_ui.fight.grid.fight_grid import FightGrid
 from flatfoot_ui.fight.grid.grid_model import HP
+from flatfoot_ui.fight.keypad import Keypad
 from flatfoot_ui.fight.pane.attack_options import AttackOptionChips
 from flatfoot_ui.fight.prompts.damage_kind_chips import DamageKindChips
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import column, field, row
 from flatfoot_ui.widgets.buttons import Button
-from flatfoot_ui.widgets.keypad import Keypad
 from flatfoot_ui.widgets.paragraph import Paragraph
 
 MOST_LINES = 6

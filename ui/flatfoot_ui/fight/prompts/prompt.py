@@ -9,6 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QWidget
 
 from flatfoot.fight.rolls import FAIL, PASS, Roll
+from flatfoot_ui.fight.keypad import Keypad
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import column, holder, row
 from flatfoot_ui.widgets.buttons import Button
@@ -47,7 +48,6 @@ class Prompt(QFrame):
 
     @cached_property
     def keypad(self) -> QWidget:
-        from flatfoot_ui.widgets.keypad import Keypad
 
         keypad = Keypad(self.field)
         self.body.insertWidget(1, keypad)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QResizeEvent
@@ -18,6 +17,7 @@ from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.prep.bestiary.creature_buttons import CreatureButtons
 from flatfoot_ui.prep.bestiary.filter_chips import COLUMN_ORDERS, FilterChips
 from flatfoot_ui.prep.open_encounter import OpenEncounter
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.statblock.creature_list import CreatureList
 from flatfoot_ui.statblock.spell_panel import SpellPanel
 from flatfoot_ui.statblock.stat_block_view import StatBlockView
@@ -28,16 +28,13 @@ from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.controls import ClickSelects, UndoPass
 from flatfoot_ui.widgets.search_field import SearchField
 
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
-
 _PAUSE = 70  # ms after a keystroke before the stat block is laid out, so that the results never wait for it
 _LIST_SHARE, _LEAST_ROWS = 0.25, 3
 _MARGIN = 13
 
 
 class BestiaryColumn(QFrame):
-    def __init__(self, window: "Window", open_encounter: OpenEncounter) -> None:
+    def __init__(self, window: WindowContext, open_encounter: OpenEncounter) -> None:
         super().__init__()
         self._window, self._session, self._open_encounter = window, window.session, open_encounter
         self._own: Mapping[str, CatalogEntry] | None = None

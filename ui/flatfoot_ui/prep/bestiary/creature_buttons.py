@@ -1,7 +1,6 @@
 """The buttons under the bestiary's stat block: add the creature, edit it, export it, delete it."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -9,19 +8,17 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from flatfoot.fight.command import StoreRecords
 from flatfoot.library.shelves import CREATURES
 from flatfoot.rules.creatures.creature import Creature
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.widgets.arranging import breadth, shorten
 from flatfoot_ui.widgets.basics import row
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.controls import Offer, offering
 
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
-
 _GAP = 5
 
 
 class CreatureButtons(QWidget):
-    def __init__(self, window: "Window", picked: Callable[[], Creature | None]) -> None:
+    def __init__(self, window: WindowContext, picked: Callable[[], Creature | None]) -> None:
         super().__init__()
         self._window, self._session, self._picked, self._adding = window, window.session, picked, "Add"
         self.add, self._edit = Button("", key="Enter"), Button("Edit", self.edit)

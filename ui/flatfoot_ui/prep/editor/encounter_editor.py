@@ -1,7 +1,5 @@
 """Prep's third column: the open encounter's creatures, party and notes."""
 
-from typing import TYPE_CHECKING
-
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
@@ -14,14 +12,12 @@ from flatfoot_ui.prep.editor.member_row import MemberRow
 from flatfoot_ui.prep.editor.squad_group import UNNAMED_WAVE, SquadGroup
 from flatfoot_ui.prep.editor.squad_row import SquadRow
 from flatfoot_ui.prep.open_encounter import OpenEncounter
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.widgets.arranging import fit
 from flatfoot_ui.widgets.basics import column, frame, label, row, scrolling, tip
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.empty_state import EmptyState
 from flatfoot_ui.widgets.flow_layout import FlowLayout
-
-if TYPE_CHECKING:
-    from flatfoot_ui.app.main_window import Window
 
 
 class EncounterEditor(QFrame):
@@ -29,7 +25,7 @@ class EncounterEditor(QFrame):
     adding = Signal()  # a wave waits for its creatures
     new_wanted = Signal()
 
-    def __init__(self, window: "Window", open_encounter: OpenEncounter) -> None:
+    def __init__(self, window: WindowContext, open_encounter: OpenEncounter) -> None:
         super().__init__()
         self._open_encounter, self._welcome, self._added = open_encounter, self._greeting(), ""
         self.setProperty("role", "base")

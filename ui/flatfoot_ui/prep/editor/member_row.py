@@ -9,9 +9,10 @@ from flatfoot.fight.roster.edit_combatants import SetAway
 from flatfoot.library.encounter import Encounter
 from flatfoot.rules.armor.wear import after_steps, next_step_text, wear_of
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.hit_points import hp, max_hp, max_hp_breakdown
+from flatfoot.rules.hit_points import hp
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.prep.open_encounter import OpenEncounter
+from flatfoot_ui.statblock.hit_point_text import max_hp_text
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.arranging import Ruled
 from flatfoot_ui.widgets.basics import SPANS, LineLabel, label, row, tip
@@ -36,7 +37,7 @@ class MemberRow(Ruled):
 
     def show_member(self, who: Combatant, encounter: Encounter) -> None:
         self._who, rules, here = who, self._open_encounter.session.rules, who.away != "absent"
-        creature, caught, most = who.creature, who.name in encounter.surprised, most_text(who, rules)
+        creature, caught, most = who.creature, who.name in encounter.surprised, max_hp_text(who, rules)
         self.present.setChecked(here)
         self.present.setAccessibleName(f"{who.name} is present")
         trade = f"{(creature.class_name or 'level').capitalize()} {creature.level}" if creature.level else ""
@@ -85,12 +86,6 @@ class MemberRow(Ruled):
         self._open_encounter.edit(
             f"surprise of {name}", lambda one: replace(one, surprised=(*sorted({*one.surprised} ^ {name}),))
         )
-
-
-def most_text(who: Combatant, rules: RuleSet) -> str:
-    """Its maximum hit points, marked if they are an estimate."""
-    parts = max_hp_breakdown(who, rules)
-    return "" if parts is None else f"{max_hp(who, rules)}{'?' * bool(parts.lacks)}"
 
 
 def wear_text(who: Combatant, rules: RuleSet) -> str:
