@@ -6,9 +6,8 @@ usage: first_paint.py [CAMPAIGN]
 import gc
 import sys
 
-if sys.argv[1:]:  # Qt is loaded as the program loads it
-    gc.disable()
-    import flatfoot_ui  # noqa: F401
+if sys.argv[1:]:
+    gc.disable()  # as the program does before it loads Qt
 
 from PySide6.QtWidgets import QApplication
 

@@ -48,7 +48,6 @@ def freeze() -> None:
         f"--additional-hooks-dir={HERE / 'bundle_hooks'}",
         *(f"--collect-submodules={package}" for package in ("flatfoot", "flatfoot_ui", "flatfoot_data")),
         *(f"--collect-data={package}" for package in ("flatfoot_data", "lucide")),
-        "--hidden-import=lucide",
         "--copy-metadata=flatfoot",
         *(f"--exclude-module={module}" for module in UNUSED),
     ]

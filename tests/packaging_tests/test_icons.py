@@ -17,7 +17,7 @@ def strongest(picture):
     return max(pixels, key=QColor.alpha)
 
 
-@pytest.mark.parametrize("name", ["flag", "skull", "undo-2", "swords", "shield", "alert-triangle"])
+@pytest.mark.parametrize("name", ["flag", "skull", "undo-2", "swords", "shield", "triangle-alert"])
 def test_an_icon_is_drawn_in_its_color_on_nothing(name):
     picture = pixmap(name, RED, 24, 1.0)
     assert strongest(picture) == QColor(RED)

@@ -1,9 +1,10 @@
-"""PySide builds every widget class once C++ hands Python a widget of its own, which would slow each launch."""
+"""The first paint has the program's font, and does not wait for the heavy libraries."""
 
 import subprocess
 import sys
 
 LAUNCH = """
+import sys
 from PySide6 import QtWidgets
 from PySide6.QtCore import QSettings
 from flatfoot.storage.paths import home
@@ -14,11 +15,11 @@ app = QtWidgets.QApplication([])
 window = first_window(None, QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat))
 window.session.perform(Sample())
 app.processEvents()
-print("QWizard" in vars(QtWidgets))
+print([name for name in ("numpy", "flatfoot.bestiary.readers") if name in sys.modules])
 print(window.fight.bar.entry.font().families()[0], window.fight.pane.block.font().pixelSize())
 """
 
 
-def test_a_fight_is_painted_in_its_font_and_without_the_widget_classes_that_it_does_not_use():
+def test_a_fight_is_painted_in_its_font_and_without_numpy_or_the_readers():
     launched = subprocess.run([sys.executable, "-c", LAUNCH], capture_output=True, text=True, check=True)
-    assert launched.stdout.splitlines() == ["False", "Inter 14"]
+    assert launched.stdout.splitlines() == ["[]", "Inter 14"]

@@ -23,12 +23,6 @@ from flatfoot_ui.actions.action_spec import (
     in_fight,
     started,
 )
-from flatfoot_ui.fight.panels.add_panel import AddPanel
-from flatfoot_ui.fight.panels.area_panel import show_area
-from flatfoot_ui.fight.panels.multiattack_panel import show_multiattack
-from flatfoot_ui.fight.panels.regain_panel import show_regain
-from flatfoot_ui.fight.panels.summary_panel import export_log
-from flatfoot_ui.fight.panels.volley_panel import show_volley
 
 Fits = Callable[[Combatant], object]
 Make = Callable[[tuple[int, ...]], Command]
@@ -100,6 +94,8 @@ def _conceal(window: ActionContext) -> None:
 
 def _summon(window: ActionContext) -> None:
 
+    from flatfoot_ui.fight.panels.add_panel import AddPanel
+
     window.show_view("Fight")
     panel = AddPanel(window)
     panel.ally.setChecked(True)
@@ -107,18 +103,48 @@ def _summon(window: ActionContext) -> None:
     window.show_panel(panel)
 
 
+def _show_area(window: ActionContext) -> None:
+    from flatfoot_ui.fight.panels.area_panel import show_area
+
+    show_area(window)
+
+
+def _show_multiattack(window: ActionContext) -> None:
+    from flatfoot_ui.fight.panels.multiattack_panel import show_multiattack
+
+    show_multiattack(window)
+
+
+def _show_volley(window: ActionContext) -> None:
+    from flatfoot_ui.fight.panels.volley_panel import show_volley
+
+    show_volley(window)
+
+
+def _export_log(window: ActionContext) -> None:
+    from flatfoot_ui.fight.panels.summary_panel import export_log
+
+    export_log(window)
+
+
+def _show_regain(window: ActionContext) -> None:
+    from flatfoot_ui.fight.panels.regain_panel import show_regain
+
+    show_regain(window)
+
+
 ACTIONS = (
     ActionSpec(
         "area",
         "Fight",
         "Area effect or saving throw…",
-        show_area,
+        _show_area,
         ("S",),
         fighting,
         apart=True,
     ),
-    ActionSpec("routine", "Fight", "Multiattack…", show_multiattack, ("R",), fighting),
-    ActionSpec("volley", "Fight", "Volley…", show_volley, ("L",), fighting),
+    ActionSpec("routine", "Fight", "Multiattack…", _show_multiattack, ("R",), fighting),
+    ActionSpec("volley", "Fight", "Volley…", _show_volley, ("L",), fighting),
     ActionSpec("delay", "Delay or ready", "Delay", lambda w: w.session.perform(Delay()), ("Z",), started, _own_turns),
     ActionSpec("step-in", "Delay or ready", "Step in after a delay", _step_in, ("Shift+Z",), started, _own_turns),
     ActionSpec(
@@ -131,11 +157,11 @@ ACTIONS = (
         lambda w: w.session.rules.game.has_readied_actions,
     ),
     ActionSpec("summon", "Fight", "Summon an ally…", _summon),
-    ActionSpec("export-log", "Fight", "Export the log…", export_log),
-    ActionSpec("area-selected", "Combatant", "Saving throw…", show_area, (), in_fight),
-    ActionSpec("volley-selected", "Combatant", "Volley…", show_volley, (), in_fight),
+    ActionSpec("export-log", "Fight", "Export the log…", _export_log),
+    ActionSpec("area-selected", "Combatant", "Saving throw…", _show_area, (), in_fight),
+    ActionSpec("volley-selected", "Combatant", "Volley…", _show_volley, (), in_fight),
     ActionSpec("conceal", "Combatant", "Conceal or reveal", _conceal, ("P",), has_selection),
-    ActionSpec("regain", "Recover", "Regain a use or slot…", show_regain, (), has_selection),
+    ActionSpec("regain", "Recover", "Regain a use or slot…", _show_regain, (), has_selection),
     _for(
         "morale",
         "Leaving and sides",

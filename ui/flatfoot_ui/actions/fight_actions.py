@@ -14,11 +14,7 @@ from flatfoot.fight.turns.next_turn import GiveTurn, NextTurn, StartFight
 from flatfoot.fight.turns.previous_turn import PreviousTurn
 from flatfoot_ui.actions import row_actions
 from flatfoot_ui.actions.action_spec import ActionContext, ActionSpec, Run, has_selection, in_fight, started
-from flatfoot_ui.fight.panels.add_panel import show_add
-from flatfoot_ui.fight.panels.effects_panel import show_effects
 from flatfoot_ui.fight.shortcut_bar import amend
-from flatfoot_ui.forms.combatant_panels import EditCombatantPanel, NewCombatantPanel
-from flatfoot_ui.party.armor_panel import show_armor
 
 
 def doing(command: Command) -> Run:
@@ -99,10 +95,14 @@ def _amount(key: str, text: str, first: str, *keys: str) -> ActionSpec:
 
 def _new_character(window: ActionContext) -> None:
 
+    from flatfoot_ui.forms.combatant_panels import NewCombatantPanel
+
     window.show_panel(NewCombatantPanel(window.session))
 
 
 def _edit(window: ActionContext) -> None:
+
+    from flatfoot_ui.forms.combatant_panels import EditCombatantPanel
 
     window.show_panel(EditCombatantPanel(window.session, window.selected()[0]))
 
@@ -112,6 +112,24 @@ def _chart(window: ActionContext) -> None:
         window.fight.show_chart(attack)
     else:
         window.session.told.emit("Pick a target for someone who has an attack.", True)
+
+
+def _show_add(window: ActionContext) -> None:
+    from flatfoot_ui.fight.panels.add_panel import show_add
+
+    show_add(window)
+
+
+def _show_effects(window: ActionContext) -> None:
+    from flatfoot_ui.fight.panels.effects_panel import show_effects
+
+    show_effects(window)
+
+
+def _show_armor(window: ActionContext) -> None:
+    from flatfoot_ui.party.armor_panel import show_armor
+
+    show_armor(window)
 
 
 ACTIONS = (
@@ -124,7 +142,7 @@ ACTIONS = (
         ("Shift+Space",),
         lambda w: w.session.fight.turn_history,
     ),
-    ActionSpec("add", "Fight", "Add monsters…", show_add, ("A", "Insert"), apart=True),
+    ActionSpec("add", "Fight", "Add monsters…", _show_add, ("A", "Insert"), apart=True),
     ActionSpec("character", "Fight", "New character…", _new_character, ("N",)),
     ActionSpec(
         "wave",
@@ -185,11 +203,11 @@ ACTIONS = (
         "condition",
         "Combatant",
         "Condition or effect…",
-        show_effects,
+        _show_effects,
         ("C",),
         has_selection,
     ),
-    ActionSpec("armor", "Combatant", "Armor and wear…", show_armor, ("W",), has_selection),
+    ActionSpec("armor", "Combatant", "Armor and wear…", _show_armor, ("W",), has_selection),
     ActionSpec("edit", "Combatant", "Edit its facts…", _edit, ("E",), has_selection),
     ActionSpec("surprise", "Combatant", "Surprised", lambda w: _surprise(w, w.selected()), ("U",), has_selection),
     ActionSpec("take-turn", "Combatant", "Make it its turn", _take_turn, ("T",), lambda w: in_fight(w) and started(w)),

@@ -1,7 +1,6 @@
 """The actions of the Rules menu that open a window or write a file."""
 
 from flatfoot_ui.actions.action_spec import ActionContext, ActionSpec
-from flatfoot_ui.rulebook.rule_chooser import show_rule_chooser
 
 
 def _show_rule_editor(window: ActionContext) -> None:
@@ -16,8 +15,14 @@ def _save_handout(window: ActionContext) -> None:
     save_handout(window)
 
 
+def _show_rule_chooser(window: ActionContext) -> None:
+    from flatfoot_ui.rulebook.rule_chooser import show_rule_chooser
+
+    show_rule_chooser(window)
+
+
 ACTIONS: tuple[ActionSpec, ...] = (
-    ActionSpec("choose-rules", "Rules", "Choose the rules…", show_rule_chooser),
+    ActionSpec("choose-rules", "Rules", "Choose the rules…", _show_rule_chooser),
     ActionSpec("rules", "Rules", "Edit the rules…", _show_rule_editor, ("Ctrl+R",)),
     ActionSpec("handout", "Rules", "Handout for the players…", _save_handout),
 )

@@ -25,7 +25,8 @@ from flatfoot_ui.shell.qt_session import QtSession
 
 
 def launch(path: Path | None) -> int:
-    app = QApplication([*sys.argv[:1], "-style", "Fusion"])  # setStyle would make PySide load every widget class
+    app = QApplication(sys.argv[:1])
+    app.setStyle("Fusion")
     app.setApplicationName("Flatfoot")
     app.setDesktopFileName("flatfoot")
     window = first_window(path, QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat))

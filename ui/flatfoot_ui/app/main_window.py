@@ -12,7 +12,6 @@ from flatfoot_ui.actions.menus import Menus
 from flatfoot_ui.app.toast import Toast
 from flatfoot_ui.app.top_bar import TopBar
 from flatfoot_ui.fight.fight_view import FightView
-from flatfoot_ui.party.party_view import PartyView
 from flatfoot_ui.shell.panel import Panel, View
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.shell.window_context import AT_REST
@@ -107,6 +106,8 @@ class Window(ActionContext):
         self.bar.menu_button.showMenu()
 
     def offer_hit_dice(self) -> None:
+        from flatfoot_ui.party.party_view import PartyView
+
         party = self.show_view("Party")
         assert isinstance(party, PartyView)
         party.offer_hit_dice()
@@ -162,6 +163,8 @@ class Window(ActionContext):
 
     def _build_view(self, name: str) -> View:
         """Build Prep or Party, when it is first shown."""
+        from flatfoot_ui.party.party_view import PartyView
+
         if name == "Party":
             return PartyView(self)
         from flatfoot_ui.prep.prep_view import PrepView

@@ -95,7 +95,7 @@ class EntriesEditor(QWidget):
         self._tools = [
             Button("", partial(self._move, -1), icon="arrow-up", name="Move the entry up"),
             Button("", partial(self._move, 1), icon="arrow-down", name="Move the entry down"),
-            Button("", self._remove, icon="trash-2", name="Remove the entry"),
+            Button("", self._remove, icon="trash", name="Remove the entry"),
         ]
         self.kind.setFixedWidth(max(theme.width(kind.title(), 14) for kind in KINDS) + theme.px(40))
         self.text.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)

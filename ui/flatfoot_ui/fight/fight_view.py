@@ -18,7 +18,6 @@ from flatfoot_ui.fight.grid.cell_editing import CellEditing
 from flatfoot_ui.fight.grid.fight_grid import FightGrid
 from flatfoot_ui.fight.log_view import LogView
 from flatfoot_ui.fight.pane.side_pane import SidePane
-from flatfoot_ui.fight.panels.summary_panel import show_summary
 from flatfoot_ui.fight.prompts.hit_point_editor import HitPointEditor
 from flatfoot_ui.fight.prompts.question_prompt import QuestionPrompt
 from flatfoot_ui.fight.prompts.roll_prompt import RollPrompt
@@ -171,6 +170,8 @@ class FightView(View):
 
     def _sum_up(self, update: Update) -> None:
         if update.title == ENDED and update.lines:
+            from flatfoot_ui.fight.panels.summary_panel import show_summary
+
             show_summary(self._window, self.grid.rows.fight)
 
     def _follow(self) -> None:

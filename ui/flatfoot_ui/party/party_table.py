@@ -35,7 +35,6 @@ class PartyCells(CellDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         column, box, who = index.column(), option.rect, self._model.who(index.row())
         absent, selected = who.away == "absent", QStyle.StateFlag.State_Selected in option.state
-        self.selected_rows = {index.row()} if selected else set()
         if column not in OWN:
             super().paint(painter, option, index)
         else:

@@ -31,7 +31,7 @@ class _ParkedCard(QFrame):
         self.setProperty("role", "card")
         self._title, self._progress = LineLabel(14), LineLabel(11)
         self._resume = Button("Resume", lambda: resume(window, self._key), look="quiet", icon="play")
-        self._discard = Button("", self._drop, look="quiet", icon="trash-2", name="Discard this parked fight")
+        self._discard = Button("", self._drop, look="quiet", icon="trash", name="Discard this parked fight")
         words = column(self._title, self._progress, gap=0, margins=(7, 0, 4, 0))
         self.setLayout(column(words, row(self._resume, None, self._discard, gap=0), gap=2, margins=(2, 6, 2, 3)))
 

@@ -66,7 +66,7 @@ class StatBlockView(QTextBrowser):
             self._again()
 
     def _is_narrow(self) -> bool:
-        return self.maximumViewportSize().width() < _six_scores(theme.px(13))  # viewport() loads every widget class
+        return self.maximumViewportSize().width() < _six_scores(theme.px(13))
 
     def _again(self) -> None:
         self._narrow = self._is_narrow()

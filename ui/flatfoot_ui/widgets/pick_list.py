@@ -33,7 +33,7 @@ class _PickDelegate(QStyledItemDelegate):
         return QSize(0, theme.px(ROW))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        if index.row() == self._view.currentRow():  # not read from the option: loading QStyle costs 10 ms
+        if index.row() == self._view.currentRow():
             painting.block(painter, option.rect, "selected", 6, "blue")
         box = option.rect.adjusted(theme.px(8), 0, -theme.px(6), 0)
         paint_entry(painter, box, index.data(), index.data(_DETAIL))

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QAbstractItemModel, QPoint, QRect, Qt
 from PySide6.QtGui import QPainter, QPolygon
-from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from flatfoot_ui.fight.grid.chip_layout import chip_places
 from flatfoot_ui.fight.grid.grid_model import ARMOR, DEFENSE, FIGURE, HP, INIT, NAME, STATUS, FightModel
@@ -22,13 +22,12 @@ class CellDelegate(QStyledItemDelegate):
     def __init__(self, model: FightModel) -> None:
         super().__init__()
         self._model = model
-        self.selected_rows: set[int] = set()  # not read from the option: loading QStyle costs 10 ms at launch
         self.cursor = -1  # the row that Ctrl and the arrows have reached
         self.attacker: int | None = None  # of a side that acts as one
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row, column, box = index.row(), index.column(), option.rect
-        face, selected = self._model.face(row), row in self.selected_rows
+        face, selected = self._model.face(row), QStyle.StateFlag.State_Selected in option.state
         if face.down and not face.gone and not (face.acting and column <= NAME):
             painter.fillRect(box, theme.color("red_ground"))
         elif face.acting or selected:

@@ -11,7 +11,6 @@ from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot_ui.fight.grid.fight_grid import FightGrid
 from flatfoot_ui.fight.grid.grid_model import ARMOR, DEFENSE, FIGURE, FLAT, HP, INIT, NAME, STATUS, TOUCH
 from flatfoot_ui.fight.keypad import FloatingKeypad
-from flatfoot_ui.forms.combatant_panels import EditCombatantPanel
 from flatfoot_ui.shell.window_context import WindowContext
 
 _FIELDS = {NAME: "name", DEFENSE: "defense", TOUCH: "touch", FLAT: "flat"}
@@ -66,6 +65,8 @@ class CellEditing(QObject):
 
     def _click(self, index: QModelIndex) -> None:
         """An empty initiative opens at one click, and an estimate asks for the fact that it lacks."""
+        from flatfoot_ui.forms.combatant_panels import EditCombatantPanel
+
         face, column = self._grid.rows.face(index.row()), index.column()
         if QApplication.keyboardModifiers() or face.gone:
             return

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QPersistentModelIndex, QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QFrame, QHeaderView, QLineEdit, QWidget
 
 from flatfoot.fight.state import Fight
@@ -34,9 +34,6 @@ class FightGrid(RowSelection):
         self._boxed = False  # the last press was on a row's box
         self._press: QPoint | None = None
         self._drop: tuple[int, bool] | None = None
-        # Ours, because handing Qt's own to Python makes PySide load every widget class: 15 ms at launch.
-        self.setViewport(QWidget(autoFillBackground=True))
-        self.viewport().setBackgroundRole(QPalette.ColorRole.Base)
         self.setModel(self.rows)
         self.setHorizontalHeader(self._header)
         self._header.setStretchLastSection(False)

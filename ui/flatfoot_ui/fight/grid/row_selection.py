@@ -81,7 +81,6 @@ class RowSelection(QTableView):
         selection = self.selectionModel().selection()
         spans = map(selection.at, range(selection.count()))
         numbers = [n for span in spans for n in range(span.top(), span.bottom() + 1)]
-        self._cells.selected_rows = set(numbers)
         chosen = [rows[n] for n in numbers]
         now = dict.fromkeys(who.id for members in chosen for who in [c for c in members if c.standing] or members)
         self._picked = tuple(dict.fromkeys([*(who for who in self._picked if who in now), *now]))
