@@ -21,7 +21,7 @@ PROGRAM = """
 import os, sys
 sys.addaudithook(lambda event, _: event.startswith("socket.") and os._exit(99))
 from PySide6.QtCore import QTimer
-from flatfoot_ui import launch
+from flatfoot_ui.app import launch
 settle = launch._settle
 def settle_and_fail(window):
     settle(window)

@@ -12,15 +12,15 @@ import sys, queue
 import PySide6.QtCore
 from flatfoot.storage.campaign import Campaign
 from flatfoot.session.run_request import run_line
-from flatfoot.forecast.jobs import Play
-from flatfoot.forecast.worker import Worker
+from flatfoot.forecast.worker.worker_jobs import ForecastJob
+from flatfoot.forecast.worker.worker_manager import Worker
 
 campaign, replies = Campaign(None), queue.SimpleQueue()
 run_line(campaign, "new Fighter pc class=fighter level=3")
 run_line(campaign, "add 3 goblins")
 worker = Worker(replies.put)
 assert worker.process is None
-worker.ask(Play(campaign.fight, fights=10_000_000))
+worker.ask(ForecastJob(campaign.fight, fights=10_000_000))
 print(replies.get().kind, worker.process.pid, "numpy" in sys.modules, flush=True)
 sys.stdin.read()
 """
