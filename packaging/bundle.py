@@ -18,6 +18,7 @@ BUILD = HERE.parent / "build" / "bundle"
 DIST = HERE.parent / "dist"
 SYSTEM = platform.system()
 NAME = "flatfoot" if SYSTEM == "Linux" else "Flatfoot"
+FONTS = ("fontpkg_inter", "fontpkg_literata")
 # Other libraries import these if they can, so PyInstaller would take them along. Flatfoot opens no connection.
 UNUSED = ("PySide6.QtNetwork", "ssl", "_ssl", "readline", "tkinter", "setuptools", "pytest", "hypothesis", "mypy")
 
@@ -47,7 +48,7 @@ def freeze() -> None:
         *(f"--distpath={DIST}", f"--workpath={BUILD}", f"--specpath={BUILD}"),
         f"--additional-hooks-dir={HERE / 'bundle_hooks'}",
         *(f"--collect-submodules={package}" for package in ("flatfoot", "flatfoot_ui", "flatfoot_data")),
-        *(f"--collect-data={package}" for package in ("flatfoot_data", "lucide")),
+        *(f"--collect-data={package}" for package in ("flatfoot_data", "lucide", *FONTS)),
         "--copy-metadata=flatfoot",
         *(f"--exclude-module={module}" for module in UNUSED),
     ]

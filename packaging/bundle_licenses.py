@@ -17,6 +17,9 @@ holds. The sources of the bestiary are credited in the program's About box.
 Qt, PySide6 and Shiboken are used unmodified under the GNU LGPL 3.0 (LGPL-3.0.txt, which adds to GPL-3.0.txt). They are
 separate shared libraries, which you may replace. Their source code is at https://download.qt.io/official_releases/.
 
+The fonts Inter and Literata are used unmodified under the SIL Open Font License 1.1, in fontpkg-inter/ and
+fontpkg-literata/.
+
 """
 
 

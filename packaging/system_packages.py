@@ -66,8 +66,6 @@ TESTS = (
     Need("xauth", "xauth", "xorg-xauth", "/usr/bin/xauth"),
     Need("xdotool", "xdotool", "xdotool", "xdotool"),
     Need("DejaVuSans.ttf", "fonts-dejavu-core", "ttf-dejavu", "font(dejavusans)"),
-    # The tests of layout and the manual's pictures are measured in the window's own font.
-    Need("Inter*.?t[fc]", "fonts-inter", "inter-font", "font(inter)"),
 )
 BUNDLE = (Need("objdump", "binutils", "binutils", "binutils"),)
 INSTALLERS = {

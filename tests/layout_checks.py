@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from flatfoot_ui.theme import current as themes
+from flatfoot_ui.theme import fonts
 from flatfoot_ui.theme.current import theme
 
 CONTROLS = QAbstractButton | QLabel | QLineEdit | QComboBox | QAbstractSpinBox
@@ -28,13 +28,13 @@ WHOLES = QComboBox | QAbstractSpinBox | QLineEdit  # Qt lays out their parts
 def font(family):
     """Stands in for the window's font, and puts the zoom back afterwards."""
 
-    def use(families):
-        themes.SANS = families
-        for kept in (themes._font, themes._metrics, themes._width):
+    def use(name):
+        fonts.INTERFACE_FAMILY = name
+        for kept in (fonts.font, fonts.metrics, fonts.text_width):
             kept.cache_clear()
 
-    usual = themes.SANS
-    use((family,))
+    usual = fonts.INTERFACE_FAMILY
+    use(family)
     try:
         yield
     finally:

@@ -72,9 +72,11 @@ def luminance(code):
 
 @pytest.mark.parametrize("colors", [DARK, LIGHT], ids=["dark", "light"])
 def test_text_has_a_contrast_of_at_least_four_and_a_half(colors):
-    grounds = ("window", "base", "field", "raised", "acting", "selected", "red_ground", "magic_ground")
-    pairs = [(ink, ground) for ink in ("text", "dim", "accent", "red", "blue", "orange") for ground in grounds]
-    for ink, ground in [*pairs, ("on_gold", "gold"), ("flag", "flag_ground"), ("purple", "magic_ground")]:
+    grounds = ("panel", "page", "field", "raised", "turn_ground", "selected", "danger_ground", "effect_ground")
+    inks = ("text", "dim", "turn", "heading", "character", "flat_footed", "effect", "warning", "danger")
+    pairs = [(ink, ground) for ink in inks for ground in grounds]
+    pairs += [("on_gold", "gold"), ("on_enemy", "enemy"), ("flat_footed", "flat_footed_ground")]
+    for ink, ground in [*pairs, ("heading", "heading_ground"), ("healthy", "page"), ("healthy", "panel")]:
         dark, light = sorted(luminance(getattr(colors, name)) + 0.05 for name in (ink, ground))
         assert light / dark >= 4.5, f"{ink} on {ground}"
 

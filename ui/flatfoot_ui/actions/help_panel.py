@@ -24,8 +24,8 @@ CREDITS = (
     "Tactical AC comes from the “Combat Rules” page of a 5e campaign's house rules, which credits its crit formula to "
     "Chris Perkins. Scaling DR is “Armor and Damage Redux (5e Variant Rule)” on D&D Wiki. Evasion & Armor is "
     "Brendan's blog post of that name, and its comments.",
-    "Flatfoot is under the MIT licence. It uses Qt through PySide6, under the LGPL 3.0, and Lucide's icons, under "
-    "the ISC licence.",
+    "Flatfoot is under the MIT licence. It uses Qt through PySide6, under the LGPL 3.0; Lucide's icons, under "
+    "the ISC licence; and the fonts Inter and Literata, under the SIL Open Font License 1.1.",
 )
 
 
@@ -76,7 +76,7 @@ def _native(key: str) -> str:
 
 
 def _heading(title: str) -> str:
-    return f'<p style="color: {theme.colors.accent}; font-weight: 700; margin-bottom: 2px;">{escape(title)}</p>'
+    return f'<p style="color: {theme.colors.heading}; font-weight: 700; margin-bottom: 2px;">{escape(title)}</p>'
 
 
 def _keys(keys: list[tuple[str, str]]) -> str:

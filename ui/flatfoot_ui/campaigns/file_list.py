@@ -53,7 +53,7 @@ class _Cards(QStyledItemDelegate):
         box = option.rect.adjusted(0, 1, 0, -1)
         if option.state & QStyle.StateFlag.State_Selected:
             painting.block(
-                painter, box, "selected", 6, "blue" if option.state & QStyle.StateFlag.State_HasFocus else ""
+                painter, box, "selected", 6, "character" if option.state & QStyle.StateFlag.State_HasFocus else ""
             )
         line = QRect(box.left() + theme.px(10), box.top() + theme.px(5), box.width() - theme.px(20), theme.px(20))
         painting.text(painter, line, index.data(), "text", 14, 600)

@@ -48,5 +48,5 @@ class TroubleBanner(QFrame):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), theme.color("red_ground"))
-            painter.fillRect(0, self.height() - 1, self.width(), 1, theme.color("red"))
+            painter.fillRect(self.rect(), theme.color("danger_ground"))
+            painter.fillRect(0, self.height() - 1, self.width(), 1, theme.color("danger"))

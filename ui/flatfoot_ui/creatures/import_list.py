@@ -12,11 +12,11 @@ _Role, _Flag = Qt.ItemDataRole, Qt.ItemFlag
 _DISPLAY, _TICK, _INK = _Role.DisplayRole, _Role.CheckStateRole, _Role.ForegroundRole
 # The words and color for each status, with and without a tick.
 _STATUSES = {
-    ("new", True): ("New", "green"),
+    ("new", True): ("New", "healthy"),
     ("new", False): ("New: left out", "dim"),
     ("same", False): ("Already here", "dim"),
-    ("differs", False): ("Differs: tick to overwrite", "orange"),
-    ("differs", True): ("Differs: will overwrite", "orange"),
+    ("differs", False): ("Differs: tick to overwrite", "warning"),
+    ("differs", True): ("Differs: will overwrite", "warning"),
 }
 
 
@@ -78,10 +78,10 @@ class ImportListModel(QAbstractTableModel):
             item = self._tickable(index)
             return item and (Qt.CheckState.Checked if self.taken(item) else Qt.CheckState.Unchecked)
         if isinstance(found, Failure):
-            cells = [(found.name, "red"), ("", "dim"), ("Could not be read", "red"), (found.cause, "dim")]
+            cells = [(found.name, "danger"), ("", "dim"), ("Could not be read", "danger"), (found.cause, "dim")]
         else:
             status, unread = _STATUSES[found.status, self.taken(found)], str(len(found.unread) or "")
-            cells = [(found.name, "text"), (found.kind.capitalize(), "dim"), status, (unread, "orange")]
+            cells = [(found.name, "text"), (found.kind.capitalize(), "dim"), status, (unread, "warning")]
         return cells[column][0] if role == _DISPLAY else theme.color(cells[column][1])
 
     def setData(self, index: Index, value: object, role: int = _TICK) -> bool:

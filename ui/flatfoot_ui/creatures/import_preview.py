@@ -32,11 +32,11 @@ class ImportPreview(QFrame):
         record = found.record if isinstance(found, Item) else None
         who = Combatant(0, record) if isinstance(record, Creature) else record
         if isinstance(found, Failure):
-            title, color, lines = f"{found.name} could not be read", "red", [found.cause]
+            title, color, lines = f"{found.name} could not be read", "danger", [found.cause]
         elif isinstance(record, Encounter):
-            title, color, lines = record.name, "accent", _members(record)
+            title, color, lines = record.name, "heading", _members(record)
         elif found:
-            title, color, lines = "Not understood, and kept as text", "orange", list(found.unread)
+            title, color, lines = "Not understood, and kept as text", "warning", list(found.unread)
         else:
             title, color, lines = "Preview", "dim", ["Each creature's stat block shows here, under the table's rules."]
         body = "".join(f'<p style="margin: 4px 0 0 0; white-space: pre-wrap">{escape(line)}</p>' for line in lines)

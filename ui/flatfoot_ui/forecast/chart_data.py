@@ -16,9 +16,11 @@ def short(found: Forecast, share: float) -> str:
 def headline(found: Forecast) -> list[ChartFigure]:
     dies = "dies mid-fight" if found.leaves_dying else "someone dies"
     return [
-        ChartFigure(short(found, found.win), "party wins", "red" if found.win < 0.5 else "text"),
-        ChartFigure(short(found, found.any_down), "someone drops", "orange" if found.any_down >= _WORRYING else "text"),
-        ChartFigure(short(found, found.any_death), dies, "red" if found.any_death >= _WORRYING else "text"),
+        ChartFigure(short(found, found.win), "party wins", "danger" if found.win < 0.5 else "text"),
+        ChartFigure(
+            short(found, found.any_down), "someone drops", "warning" if found.any_down >= _WORRYING else "text"
+        ),
+        ChartFigure(short(found, found.any_death), dies, "danger" if found.any_death >= _WORRYING else "text"),
     ]
 
 
@@ -76,7 +78,7 @@ def compared(names: Sequence[str], results: Sequence[Forecast | str], in_force: 
             _death(found, found.any_death, found.any_doom),
             f"rounds {found.rounds_text.replace('about ', '~')}",
         )
-        rows.append(ChartRow(name, found.win, short(found, found.win), cells, "green", name == in_force))
+        rows.append(ChartRow(name, found.win, short(found, found.win), cells, "healthy", name == in_force))
     return rows
 
 

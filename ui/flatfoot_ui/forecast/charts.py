@@ -28,7 +28,7 @@ class ChartBar(NamedTuple):
     label: str
     shares: tuple[float, ...]  # with two, the first is what the second is compared against
     said: str
-    color: str = "blue"
+    color: str = "character"
 
     def __str__(self) -> str:
         return self.said
@@ -39,7 +39,7 @@ class ChartRow(NamedTuple):
     share: float | None
     text: str
     cells: tuple[str, ...]
-    color: str = "orange"
+    color: str = "warning"
     strong: bool = False
 
     def __str__(self) -> str:
@@ -158,7 +158,7 @@ class RowChart(Chart[ChartRow]):
         whole = sum(edge - gap <= self.width() for edge in edges[1:])  # the tooltip has the columns that do not fit
         with QPainter(self) as painter:
             for n, row in enumerate(rows):
-                top, ink = n * self.height() // len(rows), "accent" if row.strong else "text"
+                top, ink = n * self.height() // len(rows), "heading" if row.strong else "text"
                 painting.text(painter, QRect(0, top, name + 1, line), row.name, ink, 13, 700 if row.strong else 400)
                 painting.text(painter, QRect(0, top, self.width(), line), row.text, "text", 13, 600, RIGHT)
                 if row.share is not None:

@@ -22,7 +22,7 @@ def damage_bars(odds: Sequence[Odds], drops_at: int | None = None) -> list[Chart
             str(span[0]),
             shares,
             f"Loses {span_text(span)}: {' → '.join(f'{share:.1%}' for share in shares)}",
-            "orange" if drops_at is not None and span[0] >= drops_at else "blue",
+            "warning" if drops_at is not None and span[0] >= drops_at else "character",
         )
         for span, shares in binned([found.spread for found in odds], 1, 40 // len(odds))
     ]
@@ -62,7 +62,7 @@ class DamageChartPanel(Panel):
                 ChartFigure(percent(odds.hit), "hits"),
                 ChartFigure(percent(odds.crit), "crits"),
                 ChartFigure(f"{odds.mean:.1f}", "on average"),
-                ChartFigure("?" if left is None and target.up else percent(odds.drop), "drops it", "orange"),
+                ChartFigure("?" if left is None and target.up else percent(odds.drop), "drops it", "warning"),
             ]
         )
         self.bars.show_items(damage_bars(answer, left))

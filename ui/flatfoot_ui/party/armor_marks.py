@@ -27,11 +27,19 @@ class MarkBox(Button):
         return QSize(theme.px(32), theme.px(32))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        edge = "blue" if self.hasFocus() else "text" if self.underMouse() else "orange" if self.isChecked() else "dim"
+        edge = (
+            "character"
+            if self.hasFocus()
+            else "text"
+            if self.underMouse()
+            else "warning"
+            if self.isChecked()
+            else "dim"
+        )
         with QPainter(self) as painter:
-            painting.block(painter, self.rect(), "orange" if self.isChecked() else "field", 6, edge)
+            painting.block(painter, self.rect(), "warning" if self.isChecked() else "field", 6, edge)
             if self.isChecked():
-                painting.glyph(painter, theme.px(7), self.height() // 2, "x", "base", 18)
+                painting.glyph(painter, theme.px(7), self.height() // 2, "x", "page", 18)
 
 
 class ArmorMarks(QWidget):

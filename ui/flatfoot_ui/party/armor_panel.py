@@ -160,6 +160,6 @@ def _ladder(who: Combatant, wear: Wear, rules: RuleSet) -> str:
         )
         look = f"color: {colors.text if steps == wear.steps + 1 else colors.dim}"
         if steps == wear.steps:
-            look = f"color: {colors.flag}; background-color: {colors.flag_ground}; font-weight: 700"
+            look = f"color: {colors.heading}; background-color: {colors.heading_ground}; font-weight: 700"
         rows.append("<tr>" + "".join(f'<td style="{look}">{escape(text)}</td>' for text in cells) + "</tr>")
     return f'<table width="100%" cellspacing="0" cellpadding="{theme.px(3)}">{"".join(rows)}</table>'

@@ -39,16 +39,16 @@ class PartyCells(CellDelegate):
             super().paint(painter, option, index)
         else:
             if selected or who.state in ("dying", "stable"):
-                painter.fillRect(box, theme.color("selected" if selected else "red_ground"))
+                painter.fillRect(box, theme.color("selected" if selected else "danger_ground"))
             for y in (box.bottom(), box.top())[: 1 + selected]:
-                painter.fillRect(box.x(), y, box.width(), 1, theme.color("blue" if selected else "line"))
+                painter.fillRect(box.x(), y, box.width(), 1, theme.color("character" if selected else "line"))
             if column == HERE:
                 _tick(painter, box, not absent)
             elif who.state != "dead":
-                ink = "orange" if column == REPAIR else "text"
+                ink = "warning" if column == REPAIR else "text"
                 painting.text(painter, box, index.data(), ink, 14, 400, painting.CENTER)
         if absent and not selected and column != HERE:
-            veil = theme.color("base").toRgb()
+            veil = theme.color("page").toRgb()
             veil.setAlpha(110)
             painter.fillRect(box.adjusted(0, 0, 0, -1), veil)
 

@@ -13,7 +13,7 @@ from flatfoot_ui.theme.current import theme
 ONE_COLUMN = 15  # rows
 FEWEST = 6  # with fewer, rows grow no taller
 _TONES = {"flag": "flag", "condition": "plain", "effect": "magic", "dying": "danger"}
-_WORDS = {"Unhurt": "green", "Hurt": "yellow", "Bloodied": "orange"}
+_WORDS = {"Unhurt": "healthy", "Hurt": "yellow", "Bloodied": "warning"}
 
 
 class PlayerBoard(QWidget):
@@ -54,7 +54,7 @@ class PlayerBoard(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), theme.color("base"))
+            painter.fillRect(self.rect(), theme.color("page"))
             if self.view.wear:
                 self._banner(painter)
             else:
@@ -70,7 +70,7 @@ class PlayerBoard(QWidget):
         head = self.height() // 8
         box = QRect(self._pad, head // 12, self.width() - 2 * self._pad, head - head // 6)
         broken = any(news.broken for news in self.view.wear)
-        painting.block(painter, box, "red" if broken else "orange", head / 10 / theme.zoom)
+        painting.block(painter, box, "danger" if broken else "warning", head / 10 / theme.zoom)
         lines = in_two_lines([news.text for news in self.view.wear])
         height = box.height() // len(lines)
         size = height * (0.62 if len(lines) == 1 else 0.72)
@@ -81,7 +81,7 @@ class PlayerBoard(QWidget):
                 painter,
                 QRect(box.x(), box.y() + n * height, box.width(), height),
                 line,
-                "base",
+                "page",
                 size,
                 700,
                 painting.CENTER,
@@ -97,7 +97,7 @@ class PlayerBoard(QWidget):
         right = box.adjusted(box.width() * 3 // 5, 0, 0, 0)
         box.setRight(box.right() - _text(painter, right, coming, "dim", size * 0.66, 600, painting.RIGHT) - round(size))
         long = theme.width(view.acting, _size(size), 700) / max(box.width(), 1)
-        _text(painter, box, view.acting, "accent", size if long <= 1 else size * max(0.95 / long, 0.5), 700)
+        _text(painter, box, view.acting, "turn", size if long <= 1 else size * max(0.95 / long, 0.5), 700)
 
 
 def _size(pixels: float) -> int:
@@ -120,16 +120,16 @@ def _row(painter: QPainter, box: QRect, row: PlayerRow) -> None:
 
     tags = row.tags
     if row.just_worn:
-        painting.block(painter, box, "red_ground", radius, "red")  # orange would pass for the acting row's gold
+        painting.block(painter, box, "danger_ground", radius, "danger")  # orange would pass for the acting row's gold
         tags = (Tag("Armor broken" if row.just_worn == "broken" else "Armor damaged", "dying"), *tags)
     elif row.acting:
-        painting.block(painter, box, "acting", radius, "gold")
+        painting.block(painter, box, "turn_ground", radius, "gold")
     elif not row.gone:
-        painting.block(painter, box, "window", radius)
+        painting.block(painter, box, "panel", radius)
     marker = "▶" if row.acting else "▷" if row.next else ""
-    _text(painter, part(0.004, 0.036), marker, "accent", size * 0.7, 700, painting.CENTER)
+    _text(painter, part(0.004, 0.036), marker, "turn", size * 0.7, 700, painting.CENTER)
     number = "" if row.initiative is None else str(row.initiative)
-    _text(painter, part(0.03, 0.078), number, "accent" if row.acting else "dim", size * 0.85, 700, painting.RIGHT)
+    _text(painter, part(0.03, 0.078), number, "turn" if row.acting else "dim", size * 0.85, 700, painting.RIGHT)
     stripe = part(0.088, 0.093).adjusted(0, box.height() // 5, 0, -box.height() // 5)
     painting.block(painter, stripe, "edge" if row.gone else SIDE_COLORS[row.side], 1)
     name = part(0.105, 0.39)
@@ -147,7 +147,7 @@ def _row(painter: QPainter, box: QRect, row: PlayerRow) -> None:
         bar = QRect(health.x(), round(box.center().y() + size * 0.5), health.width() - gap, max(3, gap // 2))
         painting.bar(painter, bar, row.share, painting.health_color(row.share))
         health.translate(0, -round(size * 0.22))
-    color = "dim" if row.gone else "text" if row.share is not None else _WORDS.get(row.health, "red")
+    color = "dim" if row.gone else "text" if row.share is not None else _WORDS.get(row.health, "danger")
     _text(painter, health, row.gone or row.health, color, size * (0.8 if len(row.health) < 11 else 0.64), 600)
     _tags(painter, part(0.555, 0.993), tags, size * 0.68)
 
@@ -158,11 +158,11 @@ def _armor(painter: QPainter, box: QRect, row: PlayerRow, size: float) -> None:
     step = side + max(2, side // 3)
     if x + row.limit * step > box.right():
         if row.limit:
-            _text(painter, box.adjusted(x - box.x(), 0, 0, 0), f"{row.marks}/{row.limit}", "orange", size, 600)
+            _text(painter, box.adjusted(x - box.x(), 0, 0, 0), f"{row.marks}/{row.limit}", "warning", size, 600)
         return
     for n in range(row.limit):
         pip = QRect(x + n * step, box.center().y() - side // 2 + 1, side, side)
-        fill, edge = ("orange", "") if n < row.marks else ("", "dim")
+        fill, edge = ("warning", "") if n < row.marks else ("", "dim")
         painting.block(painter, pip, fill, 2, edge)
 
 

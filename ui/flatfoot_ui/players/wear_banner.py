@@ -60,13 +60,13 @@ class WearBanner(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         broken = any(step.broken for step in self.recent.lost)
         with QPainter(self) as painter:
-            painting.block(painter, self.rect(), "red" if broken else "orange", 8)
-            left = theme.px(20) + painting.glyph(painter, theme.px(12), self.height() // 2, "shield-alert", "base", 22)
+            painting.block(painter, self.rect(), "danger" if broken else "warning", 8)
+            left = theme.px(20) + painting.glyph(painter, theme.px(12), self.height() // 2, "shield-alert", "page", 22)
             width, height = self.width() - left - theme.px(8), (self.height() - 4) // max(len(self.lines), 1)
             for n, line in enumerate(self.lines):
                 large = len(self.lines) == 1 and theme.width(line, 18, 700) <= width
                 painting.text(
-                    painter, QRect(left, 2 + n * height, width, height), line, "base", 18 if large else 13, 700
+                    painter, QRect(left, 2 + n * height, width, height), line, "page", 18 if large else 13, 700
                 )
 
     def _follow(self) -> None:

@@ -9,8 +9,8 @@ from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import LineLabel, column, label, tip
 
-_BUDGET_COLORS = ("green", "orange", "red")
-_COLORS = {"2014": ("edge", "green", "yellow", "orange", "red"), "2024": _BUDGET_COLORS, "bx": _BUDGET_COLORS}
+_BUDGET_COLORS = ("healthy", "warning", "danger")
+_COLORS = {"2014": ("edge", "healthy", "yellow", "warning", "danger"), "2024": _BUDGET_COLORS, "bx": _BUDGET_COLORS}
 _SOURCES = {
     "2014": "2014's XP thresholds for each character present, against each wave's XP times a multiplier for numbers.",
     "2024": "SRD 5.2's XP budget for each character present, against the enemies of every wave.",

@@ -97,7 +97,7 @@ class _EncounterDelegate(QStyledItemDelegate):
             bool(key) and key == self._view.open_encounter.key,
             option.state & QStyle.StateFlag.State_HasFocus,
         )
-        painting.block(painter, box.adjusted(0, 1, 0, -1), "raised" * opened, 6, "blue" if focused else "")
+        painting.block(painter, box.adjusted(0, 1, 0, -1), "raised" * opened, 6, "character" if focused else "")
         if not key:
             arrow = "chevron-down" if self._model.is_open(row) else "chevron-right"
             painting.glyph(painter, box.x() + px(4), box.center().y() + 1, arrow, "dim", 14)

@@ -45,13 +45,13 @@ class ChoiceCard(QAbstractButton):
             super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        fill, edge = "window", "dim" if self.underMouse() else "line"
+        fill, edge = "panel", "dim" if self.underMouse() else "line"
         if self.isChecked():
-            fill, edge = "acting", "gold"
+            fill, edge = "selected", "character"
         with QPainter(self) as painter:
-            painting.block(painter, self.rect(), fill, 8, "blue" if self.hasFocus() else edge)
+            painting.block(painter, self.rect(), fill, 8, "character" if self.hasFocus() else edge)
             if self.hasFocus():
-                painting.block(painter, self.rect().adjusted(1, 1, -1, -1), fill, 7, "blue")
+                painting.block(painter, self.rect().adjusted(1, 1, -1, -1), fill, 7, "character")
             if self.isChecked():
                 painting.glyph(painter, self.width() - theme.px(24), theme.px(17), "check", "text", 15)
 

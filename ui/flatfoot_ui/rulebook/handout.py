@@ -23,7 +23,7 @@ _MOST_ATTACKS = 4
 _NUMBER_SHARE = 8  # percent of the width
 _STYLE = f"""
 .title {{ font-size: 24px; font-weight: 700; margin: 0; }}
-.part {{ font-size: 11px; font-weight: 700; color: {LIGHT.accent}; margin-top: 14px; margin-bottom: 3px; }}
+.part {{ font-size: 11px; font-weight: 700; color: {LIGHT.heading}; margin-top: 14px; margin-bottom: 3px; }}
 .dim {{ color: {LIGHT.dim}; font-size: 11px; }}
 table {{ border-collapse: collapse; }}
 th {{ white-space: nowrap; vertical-align: bottom; }}

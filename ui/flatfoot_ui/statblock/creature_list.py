@@ -65,9 +65,9 @@ class _CreatureDelegate(QStyledItemDelegate):
         if column in _FIGURES:
             painting.text(painter, box.adjusted(0, 0, -gap, 0), words, "text", 13, align=painting.RIGHT)
         elif column:
-            painting.text(painter, box.adjusted(gap, 0, 0, 0), words, "dim" if entry.source else "accent", 13)
+            painting.text(painter, box.adjusted(gap, 0, 0, 0), words, "dim" if entry.source else "heading", 13)
         else:
-            ink = "blue" if current and self._view.hasFocus() else "text"
+            ink = "character" if current and self._view.hasFocus() else "text"
             painting.text(painter, box.adjusted(gap, 0, 0, 0), words, ink, 14, 600 if current else 400)
 
 

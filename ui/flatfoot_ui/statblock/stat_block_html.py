@@ -18,7 +18,7 @@ from flatfoot.rules.editions import flip_ac
 from flatfoot.rules.hit_points import max_hp, max_hp_breakdown
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.theme.colors import Colors
-from flatfoot_ui.theme.current import SERIF
+from flatfoot_ui.theme.fonts import BOOK_FAMILY
 
 _DICE = re.compile(r"\b\d{0,3}d\d{1,3}\b(?: ?[+−–-] ?\d{1,4}\b(?!d))?|(?<![\w+])[+−-]\d{1,2}\b(?= to hit|,|$)")
 _CONVERTED = ("Armor Class", "Hit Points", describe.SCORES)
@@ -55,9 +55,9 @@ def style_of(colors: Colors, zoom: float) -> str:
         return f"font-size: {round(size * zoom)}px;"
 
     return (
-        f"<style>p {{ margin: 0 0 3px 0; }} a {{ color: {colors.accent}; text-decoration: none; }}"
-        f" body {{ color: {colors.text}; font-family: {', '.join(map(repr, SERIF))}; {sized(13)} }}"
-        f" .dim {{ color: {colors.dim}; }} .name {{ color: {colors.accent}; {sized(21)} font-weight: 700; }}"
+        f"<style>p {{ margin: 0 0 3px 0; }} a {{ color: {colors.heading}; text-decoration: none; }}"
+        f" body {{ color: {colors.text}; font-family: {BOOK_FAMILY}; {sized(13)} }}"
+        f" .dim {{ color: {colors.dim}; }} .name {{ color: {colors.heading}; {sized(21)} font-weight: 700; }}"
         f" .small {{ color: {colors.dim}; {sized(11)} font-weight: 700; font-family: Inter, sans-serif; }}"
         "</style>"
     )

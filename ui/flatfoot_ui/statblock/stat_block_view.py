@@ -13,7 +13,8 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.dice import parse_dice
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.statblock.stat_block_html import stat_block_html
-from flatfoot_ui.theme.current import SERIF, theme
+from flatfoot_ui.theme.current import theme
+from flatfoot_ui.theme.fonts import BOOK_FAMILY
 
 KEPT = 24
 
@@ -101,6 +102,6 @@ class StatBlockView(QTextBrowser):
 @cache
 def _six_scores(pixels: int) -> int:
     """The width at which they stand in one line, clearly further apart than a score is from its modifier."""
-    font = QFont(list(SERIF))
+    font = QFont([BOOK_FAMILY])
     font.setPixelSize(pixels)
     return 6 * (QFontMetrics(font).horizontalAdvance("18 +4") + pixels)

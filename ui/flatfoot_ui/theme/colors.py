@@ -1,81 +1,111 @@
-"""The light and dark colors. Each color for text has a contrast of at least 4.5 on the grounds it is used on."""
+"""The light and dark palettes. Each color has one meaning, and text has a contrast of at least 4.5 on its grounds."""
 
 from msgspec import Struct
 
 
 class Colors(Struct, frozen=True):
-    window: str  # bars and panes
-    base: str  # lists and the grid
+    """A color named `x_ground` is the fill behind text in the color `x`."""
+
+    page: str  # the grid, the log, and whatever is being edited
+    panel: str  # bars and panes
     field: str
-    raised: str  # buttons and chips
-    line: str
-    edge: str  # outlines of controls
+    raised: str  # buttons, and whatever is under the pointer
+    line: str  # rules and quiet outlines
+    edge: str  # outlines of fields
     text: str
     dim: str
-    accent: str  # for text
-    gold: str  # for fills
+    turn: str  # whose turn it is
+    turn_ground: str
+    gold: str  # the fill of the button that moves the game on, and the acting row's marker
     on_gold: str
-    acting: str
-    selected: str
-    blue: str
+    heading: str  # headings, and what is left to the GM
+    heading_ground: str
+    character: str  # characters, the selection and the keyboard's focus
+    selected: str  # the ground of `character`
+    enemy: str  # the fill of an enemy's token
+    on_enemy: str
+    flat_footed: str
+    flat_footed_ground: str
+    effect: str  # conditions, spells and the prompt
+    effect_ground: str
+    healthy: str
+    warning: str
+    danger: str
+    danger_ground: str
+    # The colors with which a GM marks a combatant. They mean nothing else.
     red: str
-    green: str
     orange: str
     yellow: str
+    green: str
+    blue: str
     purple: str
-    flag_ground: str
-    flag: str
-    magic_ground: str
-    red_ground: str
 
 
 DARK = Colors(
-    window="#1d2026",
-    base="#16181d",
-    field="#10131a",
-    raised="#282c35",
-    line="#2c313a",
-    edge="#454c59",
-    text="#e9e7e2",
-    dim="#9fa6b2",
-    accent="#f3bf63",
-    gold="#f0b752",
-    on_gold="#1d1708",
-    acting="#2f2a19",
-    selected="#1b2738",
-    blue="#6cb0f8",
-    red="#f58a80",
-    green="#5fc08a",
+    page="#171412",
+    panel="#201b18",
+    field="#171412",
+    raised="#2e2823",
+    line="#3f372f",
+    edge="#7a6f61",
+    text="#f0e8da",
+    dim="#b0a493",
+    turn="#ecb85a",
+    turn_ground="#3d2f15",
+    gold="#ecb85a",
+    on_gold="#1f1705",
+    heading="#e8927c",
+    heading_ground="#3a2620",
+    character="#8db8ec",
+    selected="#1b2636",
+    enemy="#722a22",
+    on_enemy="#f8e3da",
+    flat_footed="#7cc7bd",
+    flat_footed_ground="#1b3431",
+    effect="#cfbcf5",
+    effect_ground="#2f2740",
+    healthy="#80b17d",
+    warning="#e5a062",
+    danger="#f28b7d",
+    danger_ground="#44211c",
+    red="#f0736a",
     orange="#f2a04a",
     yellow="#e5d25c",
-    purple="#cdbcff",
-    flag_ground="#4a3212",
-    flag="#ffc777",
-    magic_ground="#332a52",
-    red_ground="#47201e",
+    green="#5fc08a",
+    blue="#6cb0f8",
+    purple="#b79cf5",
 )
 LIGHT = Colors(
-    window="#f4f3ef",
-    base="#ffffff",
-    field="#ffffff",
-    raised="#e8e6df",
-    line="#dcd9d0",
-    edge="#b2aea2",
-    text="#1d2026",
-    dim="#555b67",
-    accent="#825300",
-    gold="#f0b752",
-    on_gold="#1d1708",
-    acting="#fdf2d3",
-    selected="#e6f0fc",
-    blue="#175db0",
-    red="#ad231b",
-    green="#1b7041",
-    orange="#9c4c00",
-    yellow="#756400",
-    purple="#4a2fa0",
-    flag_ground="#fde0b0",
-    flag="#6b4000",
-    magic_ground="#e9e2fb",
-    red_ground="#fbdedb",
+    page="#faf5ea",
+    panel="#f2e9d6",
+    field="#fdfaf3",
+    raised="#e7dcc4",
+    line="#d2c4a7",
+    edge="#8f8168",
+    text="#2a2119",
+    dim="#655846",
+    turn="#7a4f00",
+    turn_ground="#f8dfa2",
+    gold="#eab24d",
+    on_gold="#1f1705",
+    heading="#922f1d",
+    heading_ground="#f3dccb",
+    character="#22548f",
+    selected="#e1e9f2",
+    enemy="#8a2f22",
+    on_enemy="#fdf3ea",
+    flat_footed="#11605a",
+    flat_footed_ground="#d5e9e1",
+    effect="#553a92",
+    effect_ground="#e9e1f2",
+    healthy="#3a7040",
+    warning="#8f4700",
+    danger="#a3261a",
+    danger_ground="#f7dcd2",
+    red="#c22d22",
+    orange="#c96a10",
+    yellow="#9a8400",
+    green="#1b7d47",
+    blue="#1f68c0",
+    purple="#6a45c2",
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from functools import cache
 from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -10,22 +10,22 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 from shiboken6 import isValid
 
+from flatfoot_ui.theme import fonts
 from flatfoot_ui.theme.colors import DARK, LIGHT, Colors
+from flatfoot_ui.theme.fonts import Typeface
 from flatfoot_ui.theme.style_sheet import style_sheet
 
 MODES = ("system", "light", "dark")
-SANS = ("Inter",)  # or else the system's own
-SERIF = ("Charter", "Georgia", "Noto Serif", "DejaVu Serif")
 LEAST_ZOOM, MOST_ZOOM = 0.8, 2.0
 _ROLES = {
-    "window": ("Window",),
-    "base": ("Base", "AlternateBase"),
+    "panel": ("Window",),
+    "page": ("Base", "AlternateBase"),
     "raised": ("Button", "ToolTipBase", "Light", "Midlight"),
     "edge": ("Mid", "Dark", "Shadow"),
     "text": ("WindowText", "Text", "ButtonText", "ToolTipText", "BrightText"),
     "dim": ("PlaceholderText",),
-    "accent": ("Link", "LinkVisited"),
-    "blue": ("Highlight", "Accent"),
+    "heading": ("Link", "LinkVisited"),
+    "character": ("Highlight", "Accent"),
     "field": ("HighlightedText",),
 }
 
@@ -76,43 +76,35 @@ class Theme(QObject):
         return round(size * self.zoom)
 
     def color(self, name: str) -> QColor:
+        """Return the color of this meaning, which is a field of `Colors`."""
         return _color(getattr(self.colors, name))
 
-    def font(self, size: int, weight: int = 400, *, italic: bool = False, struck: bool = False) -> QFont:
-        return _font(self.px(size), weight, italic, struck)
+    def font(
+        self,
+        size: int,
+        weight: int = 400,
+        typeface: Typeface = "interface",
+        *,
+        italic: bool = False,
+        struck: bool = False,
+    ) -> QFont:
+        """Return a shared font whose size, in pixels, follows the zoom. Copy it before changing it."""
+        return fonts.font(self.px(size), weight, typeface, italic, struck)
 
-    def metrics(self, size: int, weight: int = 400) -> QFontMetrics:
-        return _metrics(self.px(size), weight)
+    def metrics(
+        self, size: int, weight: int = 400, typeface: Typeface = "interface", *, italic: bool = False
+    ) -> QFontMetrics:
+        return fonts.metrics(self.px(size), weight, typeface, italic)
 
-    def width(self, words: str, size: int, weight: int = 400) -> int:
-        return _width(words, self.px(size), weight)
-
-
-@lru_cache(maxsize=4096)
-def _width(words: str, pixels: int, weight: int) -> int:
-    """Measuring text costs as much as drawing it, and the same words are drawn again and again."""
-    return _metrics(pixels, weight).horizontalAdvance(words)
+    def width(
+        self, words: str, size: int, weight: int = 400, typeface: Typeface = "interface", *, italic: bool = False
+    ) -> int:
+        return fonts.text_width(words, self.px(size), weight, typeface, italic)
 
 
 @cache
 def _color(code: str) -> QColor:
     return QColor(code)
-
-
-@cache
-def _font(pixels: int, weight: int, italic: bool, struck: bool) -> QFont:
-    font = QFont()
-    font.setFamilies([*SANS, *font.families()])
-    font.setPixelSize(pixels)
-    font.setWeight(QFont.Weight(weight))
-    font.setItalic(italic)
-    font.setStrikeOut(struck)
-    return font
-
-
-@cache
-def _metrics(pixels: int, weight: int) -> QFontMetrics:
-    return QFontMetrics(_font(pixels, weight, False, False))
 
 
 def _palette(colors: Colors) -> QPalette:

@@ -4,6 +4,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter
 
 from flatfoot_ui.theme.current import theme
+from flatfoot_ui.theme.fonts import Typeface
 from flatfoot_ui.theme.icons import pixmap
 
 # Qt's enums are slow to look up, and these are used for every cell.
@@ -17,9 +18,9 @@ _ELIDE = Qt.TextElideMode.ElideRight
 # A chip's ground and ink.
 TONES = {
     "plain": ("raised", "dim"),
-    "flag": ("flag_ground", "flag"),
-    "magic": ("magic_ground", "purple"),
-    "danger": ("red_ground", "red"),
+    "flag": ("flat_footed_ground", "flat_footed"),
+    "magic": ("effect_ground", "effect"),
+    "danger": ("danger_ground", "danger"),
 }
 
 
@@ -31,17 +32,20 @@ def text(
     size: int,
     weight: int = 400,
     align: int = LEFT,
-    **style: bool,
+    *,
+    typeface: Typeface = "interface",
+    italic: bool = False,
+    struck: bool = False,
 ) -> int:
     """Draws one line, cut short with an ellipsis if it must be. Returns its width."""
-    width = theme.width(words, size, weight)
+    width = theme.width(words, size, weight, typeface, italic=italic)
     if width > box.width():
-        metrics = theme.metrics(size, weight)
+        metrics = theme.metrics(size, weight, typeface, italic=italic)
         head, _, last = words.rpartition(" ")
         tail = f" {last}" if head and last.isdigit() and weight >= 600 else ""  # it tells Goblin 12 from Goblin 11
         room = box.width() - metrics.horizontalAdvance(tail)
         words, width = metrics.elidedText(words.removesuffix(tail), _ELIDE, room) + tail, box.width()
-    painter.setFont(theme.font(size, weight, **style))
+    painter.setFont(theme.font(size, weight, typeface, italic=italic, struck=struck))
     painter.setPen(theme.color(color))
     painter.drawText(box, align, words)
     return width
@@ -72,7 +76,7 @@ def bar(painter: QPainter, box: QRect, share: float, color: str) -> None:
 
 
 def health_color(share: float) -> str:
-    return "green" if share > 0.5 else "orange" if share > 0.25 else "red"
+    return "healthy" if share > 0.5 else "warning" if share > 0.25 else "danger"
 
 
 def chip_width(words: str, icon: str = "") -> int:
@@ -92,5 +96,5 @@ def pips(painter: QPainter, x: int, y: int, filled: int, count: int, size: int =
     side = theme.px(size)
     for n in range(count):
         box = QRect(x + n * (side + theme.px(3)), y, side, side)
-        fill, edge = ("orange", "") if n < filled else ("", "dim")
+        fill, edge = ("text", "") if n < filled else ("", "dim")
         block(painter, box, fill, 2, edge)

@@ -9,34 +9,34 @@ from flatfoot_data import FOLDER
 from flatfoot_ui.theme.colors import Colors
 
 _SHEET = """
-QFrame[role="bar"] { background: @window; border-bottom: 1px solid @line; }
-QFrame[role="pane"] { background: @window; }
-QFrame[role="side"] { background: @window; border-left: 1px solid @line; }
-QFrame[role="base"] { background: @base; }
-QFrame[role="above"] { background: @window; border-top: 1px solid @line; }
+QFrame[role="bar"] { background: @panel; border-bottom: 1px solid @line; }
+QFrame[role="pane"] { background: @panel; }
+QFrame[role="side"] { background: @panel; border-left: 1px solid @line; }
+QFrame[role="base"] { background: @page; }
+QFrame[role="above"] { background: @panel; border-top: 1px solid @line; }
 QFrame[role="card"] { background: @raised; border-radius: 8px; }
-QFrame[role="popup"] { background: @window; border: 1px solid @blue; border-radius: 8px; }
-QFrame[role="question"] { background: @magic_ground; border-radius: 8px; }
-QFrame[role="ask"] { background: @acting; border: 1px solid @gold; border-radius: 8px; }
+QFrame[role="popup"] { background: @panel; border: 1px solid @character; border-radius: 8px; }
+QFrame[role="question"] { background: @effect_ground; border-radius: 8px; }
+QFrame[role="ask"] { background: @turn_ground; border: 1px solid @gold; border-radius: 8px; }
 QLabel { background: transparent; }
 QLabel[role="caption"] { color: @dim; font-size: 11px; font-weight: 700; }
 QLabel[role="title"] { font-size: 18px; font-weight: 700; }
 QLabel[role="heading"] { font-size: 15px; font-weight: 700; }
 QLabel[role="dim"] { color: @dim; font-size: 13px; }
-QLabel[role="error"] { color: @red; font-size: 13px; }
+QLabel[role="error"] { color: @danger; font-size: 13px; }
 QLabel[role="toast"] { background: @raised; border: 1px solid @edge; border-radius: 8px; padding: 8px 14px; }
-QLabel[role="alarm"] { background: @red_ground; border: 1px solid @red; border-radius: 8px; padding: 8px 14px; }
+QLabel[role="alarm"] { background: @danger_ground; border: 1px solid @danger; border-radius: 8px; padding: 8px 14px; }
 QLineEdit, QAbstractSpinBox, QComboBox, QPlainTextEdit {
     background: @field; border: 1px solid @edge; border-radius: 6px; padding: 4px 6px;
-    selection-background-color: @blue; selection-color: @field; placeholder-text-color: @dim; color: @text;
+    selection-background-color: @character; selection-color: @field; placeholder-text-color: @dim; color: @text;
 }
 QLineEdit[role="large"] { padding: 6px 10px; font-size: 15px; }
-QLineEdit:focus, QAbstractSpinBox:focus, QComboBox:focus, QPlainTextEdit:focus { border-color: @blue; }
+QLineEdit:focus, QAbstractSpinBox:focus, QComboBox:focus, QPlainTextEdit:focus { border-color: @character; }
 QAbstractSpinBox::up-button, QAbstractSpinBox::down-button { width: 0; border: none; }
 QComboBox::drop-down { border: none; width: 20px; }
-QComboBox QAbstractItemView { background: @window; border: 1px solid @edge; }
+QComboBox QAbstractItemView { background: @panel; border: 1px solid @edge; }
 QPlainTextEdit[role="bare"], QTextBrowser, QScrollArea {
-    background: @window; border: none; padding: 0; border-radius: 0; placeholder-text-color: @dim;
+    background: @panel; border: none; padding: 0; border-radius: 0; placeholder-text-color: @dim;
 }
 QAbstractItemView {
     background: transparent; border: none; outline: none;
@@ -57,9 +57,9 @@ QMenu::indicator { margin-left: 6px; }
 QCheckBox::indicator:checked, QAbstractItemView::indicator:checked, QMenu::indicator:checked {
     background: @gold; border-color: @gold; image: url("@tick");
 }
-QCheckBox::indicator:focus { border-color: @blue; }
-QCheckBox:focus { color: @blue; }
-QMenu { background: @window; border: 1px solid @edge; padding: 5px; }
+QCheckBox::indicator:focus { border-color: @character; }
+QCheckBox:focus { color: @character; }
+QMenu { background: @panel; border: 1px solid @edge; padding: 5px; }
 QMenu::item { padding: 4px 26px 4px 10px; border-radius: 5px; }
 QMenu::item:selected { background: @raised; color: @text; }
 QMenu::separator { height: 1px; background: @line; margin: 4px 6px; }
@@ -73,7 +73,7 @@ QScrollBar::handle:disabled { background: transparent; }
 QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 QProgressBar { background: @raised; border: none; border-radius: 3px; max-height: 6px; }
-QProgressBar::chunk { background: @blue; border-radius: 3px; }
+QProgressBar::chunk { background: @character; border-radius: 3px; }
 QSplitter::handle { background: @line; }
 """
 

@@ -32,9 +32,9 @@ SPANS = {
     "strong": ("text", 700, False),
     "em": ("text", 400, True),
     "dim strong": ("dim", 700, False),
-    "accent": ("accent", 700, False),
-    "danger": ("red", 700, False),
-    "error": ("red", 400, False),
+    "accent": ("turn", 700, False),
+    "danger": ("danger", 700, False),
+    "error": ("danger", 400, False),
 }
 
 

@@ -81,7 +81,7 @@ class Button(QPushButton):
             if not self.isEnabled():
                 painter.setOpacity(0.45)
             painting.block(
-                painter, self.rect(), fill, 12 if self.look == "chip" else 6, "blue" if self.hasFocus() else edge
+                painter, self.rect(), fill, 12 if self.look == "chip" else 6, "character" if self.hasFocus() else edge
             )
             icon, words, key, arrow = widths = self._widths()
             gap, height = theme.px(6), self.height()
@@ -120,7 +120,7 @@ class Button(QPushButton):
             lit = hovered or self.isChecked()
             return "raised" if lit else "", "", "text" if lit or self.look == "quiet" else "dim"
         if self.isChecked():
-            return "flag_ground", "gold", "flag"
+            return "selected", "character", "text"
         if hovered:
             return "raised", "dim", "text"
         return "raised", "edge" if self.look == "plain" else "", "text"

@@ -34,7 +34,7 @@ class _PickDelegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         if index.row() == self._view.currentRow():
-            painting.block(painter, option.rect, "selected", 6, "blue")
+            painting.block(painter, option.rect, "selected", 6, "character")
         box = option.rect.adjusted(theme.px(8), 0, -theme.px(6), 0)
         paint_entry(painter, box, index.data(), index.data(_DETAIL))
 

@@ -29,13 +29,13 @@ class CellDelegate(QStyledItemDelegate):
         row, column, box = index.row(), index.column(), option.rect
         face, selected = self._model.face(row), QStyle.StateFlag.State_Selected in option.state
         if face.down and not face.gone and not (face.acting and column <= NAME):
-            painter.fillRect(box, theme.color("red_ground"))
+            painter.fillRect(box, theme.color("danger_ground"))
         elif face.acting or selected:
-            painter.fillRect(box, theme.color("acting" if face.acting else "selected"))
+            painter.fillRect(box, theme.color("turn_ground" if face.acting else "selected"))
         x, y, width, height = box.x(), box.y(), box.width(), box.height()
-        painter.fillRect(x, y + height - 1, width, 1, theme.color("blue" if selected else "line"))
+        painter.fillRect(x, y + height - 1, width, 1, theme.color("character" if selected else "line"))
         if selected:
-            painter.fillRect(x, y, width, 1, theme.color("blue"))
+            painter.fillRect(x, y, width, 1, theme.color("character"))
         if row == self.cursor:
             for edge in (y, y + height - 2):
                 painter.fillRect(x, edge, width, 2, theme.color("text"))
@@ -86,7 +86,7 @@ def _box(painter: QPainter, cell: QRect, selected: bool) -> None:
     """A click on it adds the row to the selection, or takes it out."""
     side = theme.px(14)
     box = QRect(cell.x() + theme.px(9), cell.center().y() - side // 2 + 1, side, side)
-    painting.block(painter, box, "blue" if selected else "", 3, "" if selected else "edge")
+    painting.block(painter, box, "character" if selected else "", 3, "" if selected else "edge")
     if selected:
         painting.glyph(painter, box.x() + theme.px(1), box.center().y() + 1, "check", "field", 12)
 
@@ -98,12 +98,12 @@ def _initiative(painter: QPainter, box: QRect, face: RowView, pointed: bool) -> 
     if pointed:
         painter.setRenderHint(painting.SMOOTH)
         painter.setPen(painting.NO_PEN)
-        painter.setBrush(theme.color("accent"))
+        painter.setBrush(theme.color("turn"))
         corners = [QPoint(left, middle - px(6)), QPoint(left, middle + px(6)), QPoint(left + px(9), middle)]
         painter.drawPolygon(QPolygon(corners))
     inner = box.adjusted(px(GUTTER - 4), 0, -px(6), 0)
     if face.initiative:
-        text(painter, inner, face.initiative, "accent" if face.acting else "dim", 13 if face.gone else 17, 700, RIGHT)
+        text(painter, inner, face.initiative, "turn" if face.acting else "dim", 13 if face.gone else 17, 700, RIGHT)
     else:
         painting.block(painter, QRect(box.right() - px(35), middle - px(11), px(30), px(22)), "", 5, "edge")
 
@@ -146,13 +146,13 @@ def _health(painter: QPainter, box: QRect, face: RowView, roomy: bool) -> None:
         text(painter, inner, face.of, "dim", 13)
         return
     line = inner.adjusted(0, px(3 if roomy else 0), px(8), -px(17 if roomy else 6))
-    parts = [(face.hp, "red" if face.down else "text", 700), (face.of, "dim", 400), (face.temp, "blue", 600)]
+    parts = [(face.hp, "danger" if face.down else "text", 700), (face.of, "dim", 400), (face.temp, "character", 600)]
     size = 16 if roomy else 14
     while size > 10 and sum(theme.width(words, size, weight) for words, _, weight in parts) + px(5) > line.width():
         size -= 1
     for words, color, weight in parts:
         if words:
-            line.setLeft(line.left() + (px(5) if color == "blue" else 0))
+            line.setLeft(line.left() + (px(5) if color == "character" else 0))
             line.setLeft(line.left() + text(painter, line, words, color, size, weight))
     track = QRect(inner.x(), box.bottom() - px(12 if roomy else 5), inner.width(), px(5 if roomy else 3))
     painting.bar(painter, track, face.share, painting.health_color(face.share))
@@ -167,8 +167,8 @@ def _number(painter: QPainter, box: QRect, face: RowView, n: int) -> None:
         width = max(theme.px(34), theme.width(words, 16, 700) + theme.px(10))
         height = min(theme.px(27), box.height() - 4)
         pill = QRect(box.center().x() - width // 2 + 1, box.center().y() - height // 2, width, height)
-        painting.block(painter, pill, "flag_ground" if n else "raised", 7)
-        text(painter, box, words, "flag" if n else "text", 16, 700, CENTER)
+        painting.block(painter, pill, "flat_footed_ground" if n else "raised", 7)
+        text(painter, box, words, "flat_footed" if n else "text", 16, 700, CENTER)
     else:
         figure = n == FIGURE - DEFENSE
         text(painter, box, words, "text" if figure else "dim", 14, 600 if figure else 400, CENTER)
@@ -185,7 +185,7 @@ def _armor(painter: QPainter, box: QRect, face: RowView, roomy: bool) -> None:
     star, pip, size = "*" if face.limit_overridden else "", 9 if roomy else 7, 12 if roomy else 11
     if face.broken:
         fitting = (words for words in ("× BROKEN", "BROKEN") if theme.width(words, 11, 700) <= under.width())
-        text(painter, under, next(fitting, "×"), "red", 11, 700)
+        text(painter, under, next(fitting, "×"), "danger", 11, 700)
     elif face.limit <= min(MOST_PIPS, (under.width() + px(3)) // (px(pip) + px(3))):
         painting.pips(painter, under.x(), under.y() + px(3), face.marks, face.limit, pip)
         if star:
@@ -193,7 +193,7 @@ def _armor(painter: QPainter, box: QRect, face: RowView, roomy: bool) -> None:
     else:
         count = f"{face.marks}/{face.limit}{star}"
         words = f"{count} marks" if theme.width(f"{count} marks", size, 600) <= under.width() else count
-        text(painter, under, words, "orange" if face.marks else "dim", size, 600)
+        text(painter, under, words, "warning" if face.marks else "dim", size, 600)
 
 
 def _armor_name(painter: QPainter, line: QRect, face: RowView) -> None:
@@ -202,6 +202,6 @@ def _armor_name(painter: QPainter, line: QRect, face: RowView) -> None:
     shield = (", shield" if face.armor else "Shield") if face.shield else ""
     named = line.adjusted(0, 0, -theme.width(worn, 13, 700), 0)
     taken = text(painter, named, face.armor, ink, 13) if named.width() > theme.px(24) else 0
-    for words, color, weight in ((worn, "orange", 700), (shield, ink, 400)):
+    for words, color, weight in ((worn, "warning", 700), (shield, ink, 400)):
         if words and line.width() - taken >= min(theme.width(words, 13, weight), theme.px(40)):
             taken += text(painter, line.adjusted(taken, 0, 0, 0), words, color, 13, weight)

@@ -69,7 +69,7 @@ class GridHeader(QHeaderView):
         return QSize(0, theme.px(28))
 
     def paintSection(self, painter: QPainter, rect: QRect, column: int) -> None:
-        painter.fillRect(rect, theme.color("window"))
+        painter.fillRect(rect, theme.color("page"))
         painter.fillRect(rect.x(), rect.bottom(), rect.width(), 1, theme.color("line"))
         align = painting.RIGHT if column == INIT else painting.LEFT if column in _INDENTS else painting.CENTER
         box = rect.adjusted(theme.px(_INDENTS.get(column, 0)), 0, -theme.px(8) if column == INIT else 0, 0)

@@ -16,7 +16,7 @@ from flatfoot.rules.hit_points import hp, max_hp_breakdown
 from flatfoot_ui.fight.grid.spent_uses import spent_of
 
 Members = tuple[Combatant, ...]  # one combatant, or a folded group
-SIDE_COLORS = {"character": "blue", "ally": "green", "enemy": "red"}
+SIDE_COLORS = {"character": "character", "ally": "healthy", "enemy": "danger"}
 
 
 class StatusChip(Struct, frozen=True):

@@ -66,7 +66,7 @@ class _ActionDelegate(QStyledItemDelegate):
         hovered = view.underMouse() and option.rect.contains(view.viewport().mapFromGlobal(QCursor.pos()))
         fill, edge = ("raised", "") if offer.ready else ("", "line")
         if view.hasFocus() and view.currentIndex() == index:
-            edge = "blue"
+            edge = "character"
         elif hovered:
             edge = "dim"
         box = option.rect.adjusted(0, 0, 0, -px(4))
