@@ -1,6 +1,11 @@
+import os
+from pathlib import Path
+
 import pytest
 
 from playing import Table
+
+os.environ["FONTCONFIG_FILE"] = str(Path(__file__).with_name("fonts.conf"))
 
 
 @pytest.fixture(autouse=True)

@@ -34,7 +34,7 @@ def test_the_first_page_by_mouse(gm):
     assert gm.fight.rules == RuleSet(game_key="2024", wear_trigger="struck")
     gm.click("Evasion & Armor")
     assert shown(page.paces) == {"full": False, "hit": True}
-    gm.click("B/X", "Slowly, as in the source")
+    gm.click("B/X", "Slow, as in the source")
     assert gm.fight.rules == presets()["bx"].rules
     gm.click("None")
     assert (gm.fight.rules, shown(page.paces)) == (presets()["bx-plain"].rules, {})

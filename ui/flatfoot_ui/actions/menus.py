@@ -103,7 +103,7 @@ class Menus:
             groups["Saved"] = [(name, rules, "") for name, rules in saved.items()]
         for heading, rule_sets in groups.items():
             caption = QWidgetAction(menu)
-            caption.setDefaultWidget(holder(row(label(heading, "dim"), margins=(8, 4, 8, 2))))
+            caption.setDefaultWidget(holder(row(label(heading, "column"), margins=(8, 4, 8, 2))))
             caption.setEnabled(False)
             menu.addAction(caption)
             for title, rules, sentence in rule_sets:

@@ -19,7 +19,7 @@ class RoundHeading(QWidget):
         self._session = session
         self._turn: tuple[int, int | None] | None = None
         self._since = 0.0
-        self.round, self.turn = label("", "title"), LineLabel(14)
+        self.round, self.turn = label("", "title"), LineLabel(16, "book")
         self.setLayout(row(self.round, self.turn, gap=12))
         self._clock = QTimer(self, interval=1000)
         self._clock.timeout.connect(self.follow)
@@ -35,7 +35,7 @@ class RoundHeading(QWidget):
             else:
                 self._clock.stop()
         self.round.setText(f"Round {fight.round}" if fight.round else "Setting up")
-        tie = (("accent", "Tied: both sides act at once"), ("", " · ")) if fight.tied else ()
+        tie = (("strong", "Tied: both sides act at once"), ("", " · ")) if fight.tied else ()
         if not fight.actor:
             missing = not fight.round and any(
                 who.initiative is None and not who.away for who in fight.combatants.values()
@@ -43,22 +43,22 @@ class RoundHeading(QWidget):
             hint = "Type the initiatives; Start rolls the rest"
             if initiative_of(fight.rules).by_side:
                 hint = "Each side rolls its initiative when you start"
-            self.turn.show_line(tie[:1] or (("", hint if missing else fight.title),))
+            self.turn.show_line(tie[:1] or (("dim em", hint if missing else fight.title),))
             return
         minutes, seconds = divmod(round(monotonic() - self._since), 60)
         if initiative_of(fight.rules).by_side:
             whose = f"{SIDES[fight.actor.friendly]} act"
-            after = " · a click or T picks the attacker"
+            after = " · click who attacks, or press T"
         else:
             whose = f"{fight.actor.name}'s turn"
             following = up_next(fight)
             after = f" · {following.name} is next" if following else ""
-        news = (("accent", "No enemy is left"), ("", " · ")) if is_won(fight) else tie
-        self.turn.show_line((*news, ("plain", whose), ("", f" · {minutes}:{seconds:02}{after}")))
+        news = (("strong", "No enemy is left"), ("", " · ")) if is_won(fight) else tie
+        self.turn.show_line((*news, ("accent", whose), ("dim em", f"{after} · {minutes}:{seconds:02}")))
 
 
 def is_won(fight: Fight) -> bool:
-    """There were enemies, none of them stands, and no wave is to come."""
+    """Return whether there were enemies, none of them stands, and no wave is to come."""
     everyone = fight.combatants.values()
     if fight.waves or any(who.standing and not who.friendly for who in everyone):
         return False

@@ -49,9 +49,9 @@ class ChoiceCard(QAbstractButton):
         if self.isChecked():
             fill, edge = "selected", "character"
         with QPainter(self) as painter:
-            painting.block(painter, self.rect(), fill, 8, "character" if self.hasFocus() else edge)
+            painting.block(painter, self.rect(), fill, 5, "character" if self.hasFocus() else edge)
             if self.hasFocus():
-                painting.block(painter, self.rect().adjusted(1, 1, -1, -1), fill, 7, "character")
+                painting.block(painter, self.rect().adjusted(1, 1, -1, -1), fill, 4, "character")
             if self.isChecked():
                 painting.glyph(painter, self.width() - theme.px(24), theme.px(17), "check", "text", 15)
 

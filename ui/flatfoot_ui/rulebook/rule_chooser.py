@@ -33,12 +33,12 @@ _HOUSE_RULES = {
     "evasion": ("Evasion & Armor", "Armor soaks a die of damage instead of raising AC."),
 }
 _PACES = {
-    "full": ("Slowly, as in the source", "Only a blow for full damage marks it."),
+    "full": ("Slow, as in the source", "Only a hit for full damage marks it."),
     "hit": ("Fast", "Every weapon hit marks it."),
     "struck": ("Fastest", "Even a miss that strikes it marks it."),
 }
 _AFTER_FIRST_PAINT = 120  # ms; the odds read the bestiary, which a launch must not wait for
-_CAPTION_WIDTH = 102
+_CAPTION_WIDTH = 74
 
 
 class RuleChooser(QWidget):
@@ -52,7 +52,7 @@ class RuleChooser(QWidget):
         self.paces = ChoiceCards({key: title for key, (title, _) in _PACES.items()})
         self._no_wear = label("Armor does not wear under these rules.", "dim", wrap=True)
         self._custom = label("", "dim", wrap=True)
-        self._captions = [label(text, "heading", wrap=True) for text in ("Game", "House rules", "Armor wears")]
+        self._captions = [label(text, "side heading", wrap=True) for text in ("Game", "House rules", "Armor wear")]
         answers = column(self.games), column(self.houses, self._custom), column(self.paces, self._no_wear)
         lines = [row(caption, answer) for caption, answer in zip(self._captions, answers, strict=True)]
         self.setLayout(column(*lines, gap=10))

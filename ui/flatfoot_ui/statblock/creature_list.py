@@ -14,9 +14,9 @@ from flatfoot_ui.widgets.basics import tip
 from flatfoot_ui.widgets.column_list import ColumnList
 from flatfoot_ui.widgets.model_index import ROOT, Index
 
-HEADINGS = ("NAME", "CR", "AC", "HP", "SOURCE")
+HEADINGS = ("Name", "CR", "AC", "HP", "Source")
 SOURCE_NAMES = {"": "Yours", "srd51": "SRD 5.1", "srd52": "SRD 5.2", "bfrpg": "BFRPG"}
-_WIDTHS = (0, 52, 32, 36, 66)
+_WIDTHS = (0, 52, 36, 38, 68)
 _FIGURES = (1, 2, 3)  # the columns that are aligned at the right
 _DISPLAY, _TIP, _ALIGN = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.TextAlignmentRole
 

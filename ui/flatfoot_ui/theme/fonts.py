@@ -32,6 +32,8 @@ def font(pixels: int, weight: int, typeface: Typeface, italic: bool = False, str
     made.setWeight(QFont.Weight(weight))
     made.setItalic(italic)
     made.setStrikeOut(struck)
+    if typeface in ("book", "caps"):
+        made.setWordSpacing(pixels / 16)  # Literata's spaces all but close before a digit
     if typeface == "numerals":
         made.setFeature(QFont.Tag("tnum"), 1)
     elif typeface == "caps":

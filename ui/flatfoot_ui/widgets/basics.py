@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 from flatfoot.fight.rolls import Line
 from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
+from flatfoot_ui.theme.fonts import Typeface
 
 Item = QWidget | QLayout | None  # None stretches
 Margins = int | tuple[int, int, int, int]
@@ -35,14 +36,43 @@ SPANS = {
     "accent": ("turn", 700, False),
     "danger": ("danger", 700, False),
     "error": ("danger", 400, False),
+    "dim em": ("dim", 400, True),
+    "heading": ("heading", 700, False),
+}
+HEADING_FONTS: dict[str, tuple[int, int, Typeface]] = {
+    "title": (22, 600, "book"),  # of a page
+    "heading": (15, 600, "book"),  # the name of a card or a row
+    "caption": (15, 700, "caps"),  # of a section
+    "side heading": (15, 700, "caps"),  # of a section that stands beside it
+    "column": (13, 600, "caps"),  # of a table's column
 }
 
 
+class Heading(QLabel):
+    """A heading in the book's font, which follows the zoom. A section's heading has a rule after its text."""
+
+    def __init__(self, role: str) -> None:
+        super().__init__()
+        self.ruled, self._font = role == "caption", HEADING_FONTS[role]
+        theme.changed.connect(self._set_font)
+        self._set_font()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.ruled:
+            left = theme.width(self.text(), *self._font) + theme.px(10)
+            with QPainter(self) as painter:
+                painter.fillRect(left, self.height() // 2 + 1, max(0, self.width() - left), 1, theme.color("line"))
+
+    def _set_font(self) -> None:
+        self.setFont(theme.font(*self._font))
+
+
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    """Roles: caption, title, heading, dim, error."""
-    made = QLabel()
+    """Return a label of plain text. Its role is dim, error, note, or a key of HEADING_FONTS."""
+    made = Heading(role) if role in HEADING_FONTS else QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
-    made.setText(text.upper() if role == "caption" else text)
+    made.setText(text)
     made.setProperty("role", role)
     made.setWordWrap(wrap)
     return made
@@ -54,7 +84,7 @@ def tip(*paragraphs: str) -> str:
 
 
 def field(name: str, hint: str = "", role: str = "") -> QLineEdit:
-    """`name` is for screen readers."""
+    """Return a one-line text field. `name` is for screen readers."""
     made = QLineEdit()
     made.setAccessibleName(name)
     made.setPlaceholderText(hint)
@@ -63,7 +93,7 @@ def field(name: str, hint: str = "", role: str = "") -> QLineEdit:
 
 
 def frame(role: str, layout: QLayout | None = None) -> QFrame:
-    """Roles: bar, pane, side, base, above, card, popup, question, ask."""
+    """Return a frame in the look of its role: bar, pane, side, base, above, card, popup, question, ask."""
     made = QFrame()
     made.setProperty("role", role)
     if layout:
@@ -72,7 +102,7 @@ def frame(role: str, layout: QLayout | None = None) -> QFrame:
 
 
 def holder(layout: QLayout) -> QWidget:
-    """So that a layout can be hidden or placed as one widget."""
+    """Wrap a layout in a widget, so that it can be hidden or placed as one."""
     widget = QWidget()
     widget.setLayout(layout)
     return widget
@@ -124,10 +154,10 @@ class ErrorLabel(QLabel):
 class LineLabel(QWidget):
     """One styled line that is cut short instead of asking for room, so changing it moves nothing else."""
 
-    def __init__(self, size: int = 13) -> None:
+    def __init__(self, size: int = 13, typeface: Typeface = "interface") -> None:
         super().__init__()
         self.line: Line = ()
-        self._size = size
+        self._size, self._typeface = size, typeface
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         theme.changed.connect(self.updateGeometry)
 
@@ -142,7 +172,7 @@ class LineLabel(QWidget):
             self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(0, theme.metrics(self._size).height() + theme.px(2))
+        return QSize(0, theme.metrics(self._size, 400, self._typeface).height() + theme.px(2))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -152,7 +182,10 @@ class LineLabel(QWidget):
         for style, words in line:
             color, weight, italic = SPANS[style]
             if box.width() > theme.px(8):
-                box.setLeft(box.left() + painting.text(painter, box, words, color, self._size, weight, italic=italic))
+                width = painting.text(
+                    painter, box, words, color, self._size, weight, typeface=self._typeface, italic=italic
+                )
+                box.setLeft(box.left() + width)
 
 
 def _fill(layout: QBoxLayout, items: Iterable[Item], gap: int, margins: Margins) -> None:
@@ -164,9 +197,10 @@ def _fill(layout: QBoxLayout, items: Iterable[Item], gap: int, margins: Margins)
         elif isinstance(item, QLayout):
             layout.addLayout(item)
         else:
-            layout.addWidget(item, isinstance(item, LineLabel) and isinstance(layout, QHBoxLayout))
+            stretches = isinstance(item, LineLabel) or (isinstance(item, Heading) and item.ruled)
+            layout.addWidget(item, stretches and isinstance(layout, QHBoxLayout))
 
 
 def literal(text: str) -> str:
-    """For a menu or a check box, where an ampersand would mark a mnemonic."""
+    """Escape the ampersands that a menu or a check box would take for mnemonics."""
     return text.replace("&", "&&")

@@ -9,9 +9,21 @@ from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy
 
 from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
+from flatfoot_ui.theme.fonts import Typeface
 from flatfoot_ui.widgets.basics import tip
 
-Look = Literal["plain", "primary", "tab", "chip", "quiet"]
+# "plain" is outlined and "flat" is not; "chip" and "quiet" are their small forms. "primary" is filled with ink, for the
+# main action of a panel, and "gold" is the top bar's main button.
+Look = Literal["plain", "flat", "chip", "quiet", "primary", "gold", "tab"]
+_FONTS: dict[Look, tuple[int, int, Typeface]] = {
+    "plain": (13, 500, "interface"),
+    "flat": (13, 500, "interface"),
+    "chip": (12, 500, "interface"),
+    "quiet": (12, 500, "interface"),
+    "primary": (13, 600, "interface"),
+    "gold": (13, 600, "interface"),
+    "tab": (16, 600, "caps"),
+}
 
 
 class Button(QPushButton):
@@ -54,7 +66,7 @@ class Button(QPushButton):
 
     def setMenu(self, menu: QMenu) -> None:
         super().setMenu(menu)
-        menu.aboutToHide.connect(self._unlight)
+        menu.aboutToHide.connect(self._end_hover)
 
     def sizeHint(self) -> QSize:
         small = self.look in ("chip", "quiet")
@@ -62,9 +74,9 @@ class Button(QPushButton):
         width = (
             sum(widths)
             + theme.px(6) * (sum(map(bool, widths)) - 1)
-            + 2 * theme.px(9 if small or not self._words else 12)
+            + 2 * theme.px(8 if small or not self._words or self.look == "tab" else 11)
         )
-        return QSize(width, theme.px(24 if small else 30))
+        return QSize(width, theme.px(42 if self.look == "tab" else 24 if small else 28))
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
@@ -79,51 +91,56 @@ class Button(QPushButton):
         fill, edge, ink = self._colors()
         with QPainter(self) as painter:
             if not self.isEnabled():
-                painter.setOpacity(0.45)
-            painting.block(
-                painter, self.rect(), fill, 12 if self.look == "chip" else 6, "character" if self.hasFocus() else edge
-            )
+                painter.setOpacity(0.5)
+            painting.block(painter, self.rect(), fill, 4, "character" if self.hasFocus() else edge)
+            if self.look == "tab" and self.isChecked():
+                painter.fillRect(0, self.height() - theme.px(2), self.width(), theme.px(2), theme.color("heading"))
             icon, words, key, arrow = widths = self._widths()
             gap, height = theme.px(6), self.height()
             x = (self.width() - sum(widths) - gap * (sum(map(bool, widths)) - 1)) // 2
             if icon:
                 x += painting.glyph(painter, x, height // 2, self.glyph, ink, 15) + gap
             if words:
-                x += painting.text(painter, QRect(x, 0, words + 2, height), self._words, ink, *self._font()) + gap
+                size, weight, typeface = _FONTS[self.look]
+                box = QRect(x, 0, words + 2, height)
+                x += painting.text(painter, box, self._words, ink, size, weight, typeface=typeface) + gap
             if key:
-                hint = ink if self.look == "primary" else "dim"
-                x += painting.text(painter, QRect(x, 1, key + 2, height), self.key, hint, 11, 600) + gap
+                hint = ink if self.look in ("primary", "gold") and self.isEnabled() else "dim"
+                x += painting.text(painter, QRect(x, 1, key + 2, height), self.key, hint, 11) + gap
             if arrow:
                 painting.glyph(painter, x, height // 2 + 1, "chevron-down", ink, 12)
 
-    def _unlight(self) -> None:
+    def _end_hover(self) -> None:
         """An open menu takes the pointer, so Qt does not see it leave the button."""
         self.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, self.rect().contains(self.mapFromGlobal(QCursor.pos())))
         self.update()
 
-    def _font(self) -> tuple[int, int]:
-        return {"plain": (14, 400), "chip": (12, 600), "quiet": (13, 400)}.get(self.look, (14, 600))
-
     def _widths(self) -> tuple[int, int, int, int]:
         return (
             theme.px(15) if self.glyph else 0,
-            theme.width(self._words, *self._font()),
-            theme.width(self.key, 11, 600),
+            theme.width(self._words, *_FONTS[self.look]),
+            theme.width(self.key, 11),
             theme.px(12) if self.menu() and self._words else 0,
         )
 
     def _colors(self) -> tuple[str, str, str]:
+        """Return the names of its fill, its outline and its ink."""
         hovered = self.isEnabled() and (self.underMouse() or self.isDown())
-        if self.look == "primary":
+        if self.look in ("gold", "primary") and not self.isEnabled():
+            return "raised", "edge", "text"
+        if self.look == "gold":
             return "gold", "text" if hovered else "", "on_gold"
-        if self.look in ("tab", "quiet"):
-            lit = hovered or self.isChecked()
-            return "raised" if lit else "", "", "text" if lit or self.look == "quiet" else "dim"
+        if self.look == "primary":
+            return "dim" if hovered or self.hasFocus() else "text", "", "page"
+        if self.look == "tab":
+            return "", "", "text" if hovered or self.isChecked() else "dim"
+        if self.look in ("flat", "quiet"):
+            return "raised" if hovered or self.isChecked() else "", "", "text"
         if self.isChecked():
             return "selected", "character", "text"
         if hovered:
-            return "raised", "dim", "text"
-        return "raised", "edge" if self.look == "plain" else "", "text"
+            return "raised", "edge", "text"
+        return "raised" if self.look == "plain" else "", "line", "text"
 
 
 def action_button(action: QAction, text: str | None = None, *, look: Look = "plain", icon: str = "") -> Button:

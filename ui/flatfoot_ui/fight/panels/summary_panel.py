@@ -73,7 +73,7 @@ def _table(summary: FightSummary) -> QGridLayout:
         grid.addWidget(words, n, 0)
     keys = [k for k in COLUMNS if k in ("dealt", "taken") or any(getattr(tally, k) for _, tally in summary.tallies)]
     for at, key in enumerate(keys, 1):
-        cells = [label(key, "caption"), *(label(f"{getattr(tally, key):,}") for _, tally in summary.tallies)]
+        cells = [label(key, "column"), *(label(f"{getattr(tally, key):,}") for _, tally in summary.tallies)]
         for n, cell in enumerate(cells):
             cell.setToolTip(tip(COLUMNS[key]))
             grid.addWidget(cell, n, at, Qt.AlignmentFlag.AlignRight)
