@@ -78,7 +78,7 @@ def an_ambush(gm, hands):
     assert QTest.qWaitForWindowActive(gm.window)
     hands.next()
     assert gm.order[:6] == ["Bugbear", "Rogue", "Cult Fanatic", "Fighter", "Cleric", "Wizard"]
-    assert gm.cell("Cleric", STATUS) == "Flat-footed · surprised"
+    assert gm.cell("Cleric", STATUS) == "Flat-footed: surprised"
 
     gm.dice(3, 20, 5, 4)  # with advantage; the crit is 16 + 2d8 + 2
     hands.select("Wizard").use("Morningstar")
@@ -131,7 +131,7 @@ def a_dragon(gm, hands):
     assert gm.who("Rogue").lost == 22 // 7
     gm.dice(1)
     hands.next().select(DRAGON).area("hold monster", dc=17).roll("Use it")
-    assert gm.cell(DRAGON, STATUS) == "Legendary Resistance 2/3"
+    assert gm.cell(DRAGON, STATUS) == "Legendary Resistance: 2 of 3 left"
 
     gm.dice(20)
     hands.next().add(ogre=1)

@@ -69,6 +69,7 @@ class Driver(Table):
         shown = [button for button in self.window.findChildren(QAbstractButton) if button.isVisible()]
         found = [b for b in shown if b.text() == name] or [b for b in shown if b.accessibleName() == name]
         found = [b for b in found if self.window.panel and self.window.panel.isAncestorOf(b)] or found
+        found = [b for b in found if self.view.selection_line.isAncestorOf(b)] or found
         assert len(found) == 1, f"{len(found)} buttons are called {name!r} among {[b.text() for b in shown]}"
         return found[0]
 
@@ -80,6 +81,9 @@ class Driver(Table):
         return self
 
     def index(self, name, column=NAME):
+        """Unfolds the dead and the fled first, if the row is among them."""
+        if self.who(name) in self.grid.rows.fallen and not self.grid.rows.shows_fallen:
+            self.grid.show_fallen(True)
         return self.grid.rows.index(self.grid.rows.row_of(self.who(name).id), column)
 
     def pick(self, *names):

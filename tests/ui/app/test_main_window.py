@@ -48,7 +48,7 @@ def test_the_look_and_layout_are_remembered(open_window):
     gm.close()
     theme.apply("light", 1)
     gm = open_window()
-    assert (theme.colors, theme.zoom, gm.grid.rowHeight(0)) == (DARK, 1.2, 52)
+    assert (theme.colors, theme.zoom, gm.grid.rowHeight(0)) == (DARK, 1.2, 47)
 
 
 def test_no_key_means_two_things():

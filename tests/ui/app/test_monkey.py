@@ -141,12 +141,16 @@ def test_nothing_breaks_and_the_grid_always_equals_the_state(open_window, monkey
     for _ in range(STEPS):
         monkey.step()
         fight = gm.session.fight
+        folded = [] if model.shows_fallen else model.fallen
+        assert all(who.state == "dead" or who.away == "fled" for who in folded)
         assert [who for row in model.rows for who in row] == [
-            c for c in fight.combatants.values() if c.away != "absent"
+            c for c in fight.combatants.values() if c.away != "absent" and c not in folded
         ]
         for n, row in enumerate(model.rows):
             who = model.who(n)
             public = public_names(fight)[who.id]
             shown_as = "" if who.concealed or public == who.name else public
-            assert asdict(model.face(n)) == asdict(row_view_of(row, fight, shown_as=shown_as, touch=model.touch))
+            assert asdict(model.row_view(n)) == asdict(
+                row_view_of(row, fight, shown_as=shown_as, touch=model.touch, attacker=model.attacker)
+            )
     assert Table(path=gm.session.campaign.store.path).fight == gm.session.fight

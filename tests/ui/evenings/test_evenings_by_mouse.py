@@ -1,7 +1,6 @@
 """Whole evenings with a mouse. Only a name is ever typed."""
 
 import pytest
-from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from evening_scripts import EVENINGS, play
@@ -45,7 +44,7 @@ class Mouse:
         grid = self.gm.pick(first).grid
         for index in (self.gm.index(name, INIT) for name in others):
             grid.scrollTo(index)
-            QTest.mouseClick(grid.viewport(), LEFT, pos=QPoint(16, grid.visualRect(index).center().y()))
+            QTest.mouseClick(grid.viewport(), LEFT, pos=grid.token_rect(index.row()).center())
         return self
 
     attacker = select

@@ -26,8 +26,8 @@ def test_a_first_fight_a_restart_and_a_second_fight(open_window):
     gm.press("Esc", "I").type("21\n16\n12\n9\n")
     assert gm.order == ["Rogue", "Bugbear", "Fighter", "Goblin 1", "Goblin 2", "Goblin 3", "Cleric", "Wizard", "Ogre"]
     gm.press("Space")
-    assert gm.cell("Fighter", STATUS) == "Flat-footed · hasn't acted"
-    assert gm.cell("Wizard", STATUS) == "Flat-footed · surprised"
+    assert gm.cell("Fighter", STATUS) == "Flat-footed: hasn't acted"
+    assert gm.cell("Wizard", STATUS) == "Flat-footed: surprised"
 
     # Round 1. 14 would miss a goblin's AC of 15, but it is flat-footed.
     gm.pick("Goblin 1").type("14 9\n")

@@ -62,7 +62,7 @@ def test_row_click_and_bar_give_the_same_state(open_window, seed):
 
 def test_a_specters_typed_attack_meets_the_flat_footed_touch_ac_that_is_boxed(open_window):
     gm = open_window(SPECTER).pick("Ann")
-    assert gm.grid.rows.face(gm.index("Ann").row()).stressed == TOUCH - DEFENSE
+    assert gm.grid.rows.row_view(gm.index("Ann").row()).stressed == TOUCH - DEFENSE
     assert gm.cell("Ann", TOUCH) == "10"
     assert gm.view.pane.facts.text().startswith("Flat-footed touch 10")
     gm.type("12 10\n")

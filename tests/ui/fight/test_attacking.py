@@ -26,7 +26,7 @@ def test_a_monsters_attack_takes_two_steps(open_window):
 
 def test_a_called_hit_takes_three_steps_and_its_undo_one(open_window):
     gm = open_window(AMBUSH + "; rules evasion")
-    assert gm.grid.rows.face(gm.index("Ogre").row()).stressed == FLAT - DEFENSE
+    assert gm.grid.rows.row_view(gm.index("Ogre").row()).stressed == FLAT - DEFENSE
     gm.dice(4).pick("Ogre").type("9\n")  # hide soaks 1d6
     assert (gm.steps, gm["Ogre"]["hp"]) == (3, 59 - (9 - 4))
     gm.press("Ctrl+Z")

@@ -7,9 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from fight_tab_states import CROWD, states
-from flatfoot_ui.fight.grid.chip_layout import chip_places
+from flatfoot_ui.fight.grid.chip_layout import chip_width
 from flatfoot_ui.fight.grid.grid_model import STATUS
-from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
 from layout_checks import flaws, font
 from window_driver import Driver
@@ -30,13 +29,11 @@ def look(qtbot, tmp_path):
 def cut_statuses(gm):
     """The first rows' chips that are left out, or whose words do not fit them."""
     for row in range(min(len(gm.grid.rows.rows), 7)):
-        face, cell = gm.grid.rows.face(row), gm.grid.visualRect(gm.grid.rows.index(row, STATUS))
-        places = [] if face.gone else chip_places(face.chips, cell)
+        cell = gm.grid.visualRect(gm.grid.rows.index(row, STATUS))
+        places = gm.grid.chips.places(row)
         yield from (chip.text for chip, _ in places if chip.text.startswith("+"))
         yield from (chip.text for chip, box in places if not cell.contains(box))
-        yield from (
-            c.text for c, box in places if c.tone == "flag" and box.width() < painting.chip_width(c.text, c.icon)
-        )
+        yield from (c.text for c, box in places if c.tone == "flag" and box.width() < chip_width(c))
 
 
 @pytest.mark.parametrize(
@@ -63,7 +60,7 @@ def test_tab_goes_down_the_left_and_then_down_the_pane(open_window):
     gm = open_window("new Cleric pc hp=30; add ogre; init Ogre 9 Cleric 1; start; concentrate Cleric Bless")
     gm.pick("Cleric").type("9\n")
     view, met = gm.view, []
-    parts = (view.log, view.shortcuts, view.questions, view.bar, view.pane, gm.window.bar, gm.grid)
+    parts = (view.selection_line, view.log, view.shortcuts, view.questions, view.bar, view.pane, gm.window.bar, gm.grid)
     while not met or met[-1] is not gm.grid:
         stop = gm.press("Tab") and QApplication.focusWidget()
         met.append(next(part for part in parts if part is stop or part.isAncestorOf(stop)))

@@ -179,9 +179,9 @@ def test_a_used_reaction_and_legendary_resistance_show_in_the_row(open_window):
     gm.click("Acting")
     read_spell(gm, "Detect Magic")
     gm.click("Cast it")
-    assert gm.cell("Lich", STATUS).endswith("Legendary Resistance 2/3")
+    assert gm.cell("Lich", STATUS).endswith("Legendary Resistance: 2 of 3 left")
     assert "Level 1 slots 3/4" in gm.cell("Lich", STATUS, EXPLAINED)
-    assert "Reaction 0/1" in gm.cell("Gladiator", STATUS)
+    assert "Reaction: 0 of 1 left" in gm.cell("Gladiator", STATUS)
     gm.press("Space")
     assert "Reaction" not in gm.cell("Gladiator", STATUS)
 

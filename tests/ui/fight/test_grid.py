@@ -106,7 +106,7 @@ def test_tooltips_give_the_parts_and_keep_names_as_text(open_window):
 
 def test_a_hidden_attacker_moves_the_stress_to_flat(open_window):
     gm = open_window(DUEL + "; next; next; next")
-    stressed = lambda: gm.grid.rows.face(gm.index("Fighter").row()).stressed  # noqa: E731
+    stressed = lambda: gm.grid.rows.row_view(gm.index("Fighter").row()).stressed  # noqa: E731
     assert stressed() == 0
     gm.press("/").type("apply hidden g1\n")
     assert stressed() == FLAT - DEFENSE
@@ -139,14 +139,14 @@ def test_a_turn_is_given_back_without_the_damage(open_window):
     gm = open_window(DUEL)
     gm.press("Space").pick("Fighter").type("5\n").click("Back")
     assert (gm.turn, gm["Fighter"]["hp"]) == ("Goblin 1", 35)
-    assert gm.cell("Goblin 2", STATUS) == "Flat-footed · hasn't acted"
+    assert gm.cell("Goblin 2", STATUS) == "Flat-footed: hasn't acted"
 
 
 def test_a_group_folds_into_one_row(open_window):
     gm = open_window("rules initiative group; add 4 kobolds; new Fighter pc; init k1 12 Fighter 5; start; hp k4 0")
     assert (gm.grid.rows.rowCount(), gm.cell("k1", NAME), gm.cell("k1", HP)) == (2, "Kobold ×4", "3 of 4 up")
     gm.pick("k1").press("G")
-    assert gm.grid.rows.rowCount() == 5
+    assert (gm.grid.rows.rowCount(), gm.view.selection_line.fallen.words) == (4, "1 dead: Kobold 4")
 
 
 def test_dragging_a_row_reorders_it(open_window):
@@ -162,7 +162,7 @@ def test_dragging_a_row_reorders_it(open_window):
 
 def test_an_impostors_row_gives_the_number_that_the_players_will_call_out(open_window):
     gm = open_window("add 3 cultist; add doppelganger alias=Cultist; start")
-    assert gm.grid.rows.face(gm.index("Doppelganger").row()).detail.endswith("shown as Cultist 4")
+    assert gm.grid.rows.row_view(gm.index("Doppelganger").row()).detail.endswith("shown as Cultist 4")
     assert "as Cultist 4" in gm.cell("Doppelganger", NAME, Qt.ItemDataRole.ToolTipRole)
     gm.press("/").type("set Doppelganger alias=Mayor\n")
-    assert gm.grid.rows.face(gm.index("Doppelganger").row()).alias == "Mayor"
+    assert gm.grid.rows.row_view(gm.index("Doppelganger").row()).alias == "Mayor"

@@ -84,7 +84,7 @@ def test_the_pane_warns_of_a_target_left_over_from_the_last_turn(open_window):
     caption = gm.view.pane.attacking.caption
     assert gm.pick("Fighter") and caption.text() == "GOBLIN 1 AGAINST FIGHTER"
     assert gm.pick("g2") and caption.text().startswith("OWN SIDE")
-    assert gm.type("=0\n") and caption.text().startswith("DEAD")
+    assert gm.type("=0\n").pick("g2") and caption.text().startswith("DEAD")
 
 
 def test_the_whole_acting_side_comes_into_view(open_window):

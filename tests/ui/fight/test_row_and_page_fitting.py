@@ -6,10 +6,8 @@ import pytest
 from PySide6.QtCore import QSizeF
 from PySide6.QtTest import QTest
 
-from flatfoot_ui.fight.grid import cell_delegate
-from flatfoot_ui.fight.grid.grid_model import ARMOR
+from flatfoot_ui.fight.grid import cell_painting
 from flatfoot_ui.printing.pdf_pages import laid_out
-from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
 
 PAGE = QSizeF(700, 1000)
@@ -22,26 +20,26 @@ def fight_of(open_window, size, more=""):
     return gm
 
 
-@pytest.mark.parametrize("size", range(7, 13))
-def test_every_row_is_in_view_and_roomy_if_it_can_be(open_window, size):
+@pytest.mark.parametrize("size", [3, 9, 11, 13])
+def test_rows_shrink_before_they_scroll(open_window, size):
     grid = fight_of(open_window, size).grid
     assert grid.verticalScrollBar().maximum() == 0
-    assert grid.is_compact == (size * cell_delegate.ROOMY > grid.viewport().height())
+    assert grid.row_height == min(39, grid.viewport().height() // size) >= 24
 
 
-def test_rows_follow_the_window_but_not_the_strips(open_window):
+def test_rows_follow_the_window_but_not_the_prompts(open_window):
     gm = fight_of(open_window, 9, "concentrate Fighter Bless")
-    gm.view.log.setMinimumHeight(gm.view.log.height())  # so that a strip has to take its room from the grid
-    gm.window.resize(1362, 728 + 9 * cell_delegate.ROOMY - gm.grid.viewport().height())
+    gm.view.log.setMinimumHeight(gm.view.log.height())  # so that a prompt has to take its room from the grid
+    gm.window.resize(1362, 728 + 9 * 39 - gm.grid.viewport().height())
     QTest.qWait(1)
     seen = []
-    gm.grid.resized.connect(lambda: seen.append(gm.grid.is_compact))
-    gm.pick("Wolf 1").use("Attack").click("123").press("Esc").pick("Fighter").type("3\n")
-    gm.pick("Wolf 1").use("Attack").press("Esc", "Q", "Y")
-    assert set(seen) == {False}
+    gm.grid.resized.connect(lambda: seen.append(gm.grid.row_height))
+    gm.pick("Wolf 1").press("Ctrl+1", "Esc").pick("Fighter").type("3\n")
+    gm.pick("Wolf 1").press("Ctrl+1", "Esc", "Q", "Y")
+    assert set(seen) == {39}
     gm.window.resize(1362, gm.window.height() - 1)
     QTest.qWait(1)
-    assert gm.grid.is_compact
+    assert gm.grid.row_height == 38
 
 
 def test_switching_compact_rows_back_leaves_the_choice_to_the_grid(open_window):
@@ -52,14 +50,15 @@ def test_switching_compact_rows_back_leaves_the_choice_to_the_grid(open_window):
     assert gm.grid.compact is None
 
 
-def test_a_compact_row_has_its_alias_and_its_marks_under_the_armor(open_window, monkeypatch):
-    gm = fight_of(open_window, 13, "rules house; set Fighter alias=Stranger")
-    words, boxes = [], []
-    monkeypatch.setattr(cell_delegate, "text", lambda _, __, said, *___, **____: words.append(said) or 0)
-    monkeypatch.setattr(painting, "pips", lambda _, x, *__: boxes.append(x))
-    gm.grid.viewport().grab()
-    assert "as Stranger" in words
-    assert set(boxes) == {gm.grid.columnViewportPosition(ARMOR) + 10}
+def test_a_compact_row_has_its_alias_and_its_armors_marks(open_window, monkeypatch):
+    gm = fight_of(open_window, 14, "rules house; set Fighter alias=Stranger; wear Fighter 3")
+    words, squares = [], []
+    monkeypatch.setattr(cell_painting, "text", lambda _, __, said, *___, **____: words.append(said) or 0)
+    monkeypatch.setattr(cell_painting, "paint_wear", lambda _, x, y, *wear: squares.append(wear[:2]))
+    gm.pick("Fighter").grid.viewport().grab()
+    assert gm.grid.is_compact
+    assert {"as Stranger", "Plate"} <= set(words)
+    assert set(squares) == {(3, 8)}
 
 
 def test_scores_take_two_lines_where_one_would_crowd_them(open_window):
@@ -69,7 +68,7 @@ def test_scores_take_two_lines_where_one_would_crowd_them(open_window):
         return gm.view.pane.block.document().find("STR").currentTable().columns()
 
     assert across() == 6
-    theme.apply(theme.mode, 1.6)
+    theme.apply(theme.mode, 2)
     try:
         QTest.qWait(1)
         assert across() == 3

@@ -1,7 +1,6 @@
 """Picking several rows, and giving numbers, with only one of the mouse and the keyboard."""
 
 import pytest
-from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from flatfoot_ui.fight.grid.grid_model import DEFENSE, INIT
@@ -18,14 +17,14 @@ def selected(gm):
 
 
 def box(gm, name, click=QTest.mouseClick):
-    click(gm.grid.viewport(), LEFT, pos=QPoint(16, gm.grid.visualRect(gm.index(name)).center().y()))
+    click(gm.grid.viewport(), LEFT, pos=gm.grid.token_rect(gm.index(name).row()).center())
 
 
 def keypads(gm):
     return [pad for pad in gm.window.findChildren(FloatingKeypad) if pad.isVisible()]
 
 
-def test_a_rows_box_adds_it_and_takes_it_out(open_window):
+def test_a_rows_token_adds_it_and_takes_it_out(open_window):
     gm = open_window(MIXED)
     for name in ("g3", "Fighter", "g1", "Fighter"):
         box(gm, name)
@@ -34,7 +33,7 @@ def test_a_rows_box_adds_it_and_takes_it_out(open_window):
     assert [gm.who(name).lost for name in ("g1", "g2", "g3")] == [3, 0, 3]
 
 
-def test_the_box_opens_no_editor(open_window):
+def test_the_token_opens_no_editor(open_window):
     gm = open_window("new Fighter pc")
     box(gm, "Fighter")
     box(gm, "Fighter", QTest.mouseDClick)

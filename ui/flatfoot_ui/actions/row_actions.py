@@ -6,7 +6,7 @@ from flatfoot_ui.fight.grid.row_view import gone
 
 
 def _select_side(side: str, friendly: bool, key: str) -> ActionSpec:
-    """The dying too: an area does not spare them."""
+    """Return the action that selects a side, with its dying, whom an area does not spare."""
 
     def run(window: ActionContext) -> None:
         present = (who for who in window.session.fight.combatants.values() if not gone((who,)))
@@ -36,7 +36,7 @@ def _fold(window: ActionContext) -> None:
 
 
 def _compact(window: ActionContext) -> None:
-    """Switching back to what the room calls for leaves the choice to the grid again."""
+    """Switch compact rows. Switching back to what the room calls for leaves the choice to the grid again."""
     grid = window.fight.grid
     grid.compact = None if grid.is_compact != grid.is_crowded else not grid.is_compact
     grid.fit()
@@ -55,6 +55,15 @@ SELECTING = (
     _select_side("enemies", False, "Shift+E"),
     ActionSpec(
         "toggle", "", "Add or drop a target; Ctrl+Up and Ctrl+Down go to it", _toggle, (".", "Ctrl+Space"), fighting
+    ),
+    ActionSpec(
+        "fallen",
+        "View",
+        "Show the dead and the fled",
+        lambda w: w.fight.grid.show_fallen(not w.fight.grid.rows.shows_fallen),
+        ("Shift+G",),
+        enabled=lambda w: w.fight.grid.rows.fallen,
+        checked=lambda w: w.fight.grid.rows.shows_fallen,
     ),
 )
 ARRANGING = (

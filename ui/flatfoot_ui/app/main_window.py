@@ -175,7 +175,7 @@ class Window(ActionContext):
         """As it changes, since a program that is killed has no last word."""
         looks = {"theme": theme.mode, "zoom": str(theme.zoom), "geometry": self.saveGeometry()}
         for key, value in {**looks, **self.fight.arrangement()}.items():
-            if self.settings.value(key) != value and not (self.panel and key == "fight/across"):
+            if self.settings.value(key) != value and not (self.panel and key == "fight/pane-width"):
                 self.settings.setValue(key, value)
 
     def _follow(self) -> None:

@@ -1,8 +1,8 @@
-"""The Fight tab: the grid, the log with its questions, the command bar, and the pane."""
+"""The Fight tab: the notes, the grid, the log, the prompt and the command bar, with the pane at their right."""
 
 from functools import cached_property
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -16,6 +16,8 @@ from flatfoot_ui.fight.command_bar import CommandBar
 from flatfoot_ui.fight.fight_context import FightContext
 from flatfoot_ui.fight.grid.cell_editing import CellEditing
 from flatfoot_ui.fight.grid.fight_grid import FightGrid
+from flatfoot_ui.fight.grid.pinned_notes import PinnedNotes
+from flatfoot_ui.fight.grid.selection_line import SelectionLine
 from flatfoot_ui.fight.log_view import LogView
 from flatfoot_ui.fight.pane.side_pane import SidePane
 from flatfoot_ui.fight.prompts.hit_point_editor import HitPointEditor
@@ -28,7 +30,8 @@ from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import column, frame, holder
 from flatfoot_ui.widgets.buttons import action_button
 
-LOG_HEIGHT = 170
+LOG_HEIGHT = 216  # with what lies between the log and the command bar
+PANE_SHARE = 38  # percent of the width
 
 
 class FightView(View):
@@ -47,6 +50,7 @@ class FightView(View):
         self.grid, self.log, self.bar = FightGrid(session.fight), LogView(session), CommandBar(session)
         self.questions, self.shortcuts = QuestionPrompt(session), ShortcutBar(session, actions)
         self.editing, self.pane = CellEditing(window, self.grid), SidePane(window, self.grid)
+        self.notes, self.selection_line = PinnedNotes(), SelectionLine(self.grid, window.menus)
         self.welcome: QWidget | None = None
         self.heading, self.next = RoundHeading(session), action_button(actions["next"], look="primary")
         self.main = self.next
@@ -57,16 +61,21 @@ class FightView(View):
         self._lower = column(self.log, self.shortcuts, self.questions, gap=4, margins=(14, 4, 6, 6))
         lower = frame("above", self._lower)
         theme.style(lower)
-        self._down = _splitter(Qt.Orientation.Vertical, self.grid, lower)
+        self._upper = holder(column(self.notes, self.grid, self.selection_line, gap=0))
+        self._down = _splitter(Qt.Orientation.Vertical, self._upper, lower)
         left = column(self.bar, gap=0)
         left.insertWidget(0, self._down, 1)
         self._across = _splitter(Qt.Orientation.Horizontal, holder(left), self.pane)
         self.setLayout(column(self._across))
-        self._down.setSizes([480, LOG_HEIGHT])
-        self._across.setSizes([993, 372])
-        self._down.restoreState(window.remembered("fight/down"))
-        self._across.restoreState(window.remembered("fight/across"))
-        self._below = LOG_HEIGHT  # what lies under the grid while no strip is open
+        self._down.setSizes([470, LOG_HEIGHT])
+        self._across.setSizes([(100 - PANE_SHARE) * 100, PANE_SHARE * 100])
+        self._across.setStretchFactor(0, 0)  # so that both keep their shares of a wider window
+        self._down.restoreState(window.remembered("fight/log-height"))
+        self._across.restoreState(window.remembered("fight/pane-width"))
+        self._below = LOG_HEIGHT  # the height of what lies under the grid while no prompt is open
+        self._prompted = False  # a prompt is open, or has only just closed
+        self._settling = QTimer(self, singleShot=True, interval=50)
+        self._settling.timeout.connect(self._settle)
         self.grid.resized.connect(self._measure)
         self._down.splitterMoved.connect(lambda: self._measure(dragged=True))
         for splitter in (self._down, self._across):
@@ -92,19 +101,16 @@ class FightView(View):
 
     @cached_property
     def _usual_kinds(self) -> UsualKinds:
-
         return UsualKinds()
 
     @cached_property
     def amount(self) -> HitPointEditor:
-
         return HitPointEditor(
             self._session, self.grid, self, self.pane.fight, self.pane.attacking.option_chips, self._usual_kinds
         )
 
     @cached_property
     def asking(self) -> RollPrompt:
-
         strip = RollPrompt(self._session, self._usual_kinds)
         self._lower.addWidget(strip)
         return strip
@@ -139,23 +145,32 @@ class FightView(View):
         self._fit_tools()
 
     def _fit_tools(self) -> None:
-        """Whose turn it is needs the room more."""
+        """In a narrow window, shorten a button to leave room for whose turn it is."""
         narrow = self._window.width() < theme.px(NARROW)
         self._players.glyph = "monitor" if narrow else ""
         self._players.setText("" if narrow else "Player screen")
 
     def arrangement(self) -> dict[str, object]:
         return {
-            "fight/down": self._down.saveState(),
-            "fight/across": self._across.saveState(),
+            "fight/log-height": self._down.saveState(),
+            "fight/pane-width": self._across.saveState(),
             "fight/compact": {True: "on", False: "off", None: "auto"}[self.grid.compact],
         }
 
     def _measure(self, *, dragged: bool = False) -> None:
-        """A strip only borrows its room, or the rows would change their height with every roll."""
-        if dragged or not (self._session.waiting or self._session.fight.questions):
-            self._below = self._down.height() - self.grid.height()
-        self.grid.allow(max(self._down.height() - self._below, self.grid.height()))
+        """Tell the grid its room. A prompt only borrows room, or the rows would change their height with every roll."""
+        lower = self._down.height() - self._upper.height()
+        if self._session.waiting or self._session.fight.questions:
+            self._prompted = True
+        elif self._prompted:
+            self._settling.start()  # a prompt gives its room back over several passes of the layout
+        if dragged or lower < self._below or not self._prompted:
+            self._below = lower
+        self.grid.allow(self.grid.height() + lower - self._below)
+
+    def _settle(self) -> None:
+        self._prompted = False
+        self._measure()
 
     def _forecast(self, asked: AskForecast) -> None:
         from flatfoot_ui.forecast.forecast_panel import show_forecast
@@ -177,16 +192,18 @@ class FightView(View):
     def _follow(self) -> None:
         fight = self._session.fight
         self.grid.follow(fight)
+        self.selection_line.follow()
         self.pane.follow()
         sides = initiative_of(fight.rules).by_side
         self.next.setText(("Next side" if sides else "Next turn") if fight.round else "Start fight")
-        if not self.grid.rows.rows and not self.welcome:
+        empty = not self.grid.rows.rows and not self.grid.rows.fallen
+        if empty and not self.welcome:
             from flatfoot_ui.fight.welcome_page import WelcomePage
 
             self.welcome = WelcomePage(self._window, self.grid)
             self.grid.viewport().setLayout(column(self.welcome))
         if self.welcome:
-            self.welcome.setVisible(not self.grid.rows.rows)
+            self.welcome.setVisible(empty)
 
     def _follow_selection(self) -> None:
         if self.grid.rows.fight is self._session.fight:

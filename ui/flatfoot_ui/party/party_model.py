@@ -11,7 +11,7 @@ from flatfoot.rules.armor.wear import wear_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.fight.grid.grid_model import ARMOR, INIT, NAME, STATUS, FightModel
-from flatfoot_ui.fight.grid.row_view import Members, RowView
+from flatfoot_ui.fight.grid.row_view import Members, RowView, role_of
 from flatfoot_ui.widgets.basics import tip
 from flatfoot_ui.widgets.model_index import ROOT, Index
 
@@ -28,12 +28,20 @@ class PartyModel(FightModel):
         if self.rows:
             self.dataChanged.emit(self.index(0, 0), self.index(len(self.rows) - 1, REPAIR))
 
-    def face(self, row: int) -> RowView:
+    def row_view(self, row: int) -> RowView:
         """Someone who is away still shows their numbers."""
-        face = super().face(row)
-        away = face.gone not in ("", "Dead")
-        detail = " · ".join(filter(None, [face.detail, face.gone.lower() * away]))
-        return replace(face, acting=False, stressed=0, detail=detail, gone="" if away else face.gone)
+        view = super().row_view(row)
+        away = view.gone not in ("", "Dead")
+        detail = " · ".join(filter(None, [role_of(self.who(row)), view.detail, view.gone.lower() * away]))
+        return replace(
+            view,
+            acting=False,
+            has_acted=False,
+            turn_mark=None,
+            stressed=0,
+            detail=detail,
+            gone="" if away else view.gone,
+        )
 
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else REPAIR + 1

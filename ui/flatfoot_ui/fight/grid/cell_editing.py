@@ -27,11 +27,12 @@ class CellEditing(QObject):
         grid.clicked.connect(self._click)
         grid.doubleClicked.connect(self.open)
         grid.dropped.connect(self.move)
+        grid.chips.ended.connect(self._session.perform)
         grid.customContextMenuRequested.connect(self._menu)
         self._combatant_menu = window.menus.combatant_menu()
 
     def type_initiatives(self) -> None:
-        """From the selected row, or else the first that has none."""
+        """Start typing initiatives at the selected row, or else at the first that has none."""
         grid = self._grid
         chosen = grid.currentIndex().row() if grid.selected() else -1
         missing = self._missing()
@@ -64,16 +65,16 @@ class CellEditing(QObject):
         return [n for n, members in enumerate(self._grid.rows.rows) if members[0].initiative is None]
 
     def _click(self, index: QModelIndex) -> None:
-        """An empty initiative opens at one click, and an estimate asks for the fact that it lacks."""
-        from flatfoot_ui.forms.combatant_panels import EditCombatantPanel
-
-        face, column = self._grid.rows.face(index.row()), index.column()
-        if QApplication.keyboardModifiers() or face.gone:
+        """Open an empty initiative at one click, and for an estimate the form field that it lacks."""
+        view, column = self._grid.rows.row_view(index.row()), index.column()
+        if QApplication.keyboardModifiers() or view.gone:
             return
-        lacks = face.numbers[column - DEFENSE].lacks if DEFENSE <= column < DEFENSE + len(face.numbers) else ""
-        if column == INIT and not face.initiative:
+        lacks = view.numbers[column - DEFENSE].lacks if DEFENSE <= column < DEFENSE + len(view.numbers) else ""
+        if column == INIT and not view.initiative:
             self._grid.edit_cell(index.row(), INIT)
-        elif lacks or (column == ARMOR and face.armor == "Armor?"):
+        elif lacks or (column == ARMOR and view.armor == "Armor?"):
+            from flatfoot_ui.forms.combatant_panels import EditCombatantPanel
+
             who = self._grid.rows.who(index.row())
             whole_number = column == DEFENSE and system_of(self._session.rules).printed
             self._window.show_panel(
@@ -81,7 +82,6 @@ class CellEditing(QObject):
             )
 
     def _offer_digits(self, editor: QLineEdit, column: int) -> None:
-
         if column != NAME:
             grid = self._grid
             left = grid.columnViewportPosition(HP) if column == INIT else editor.geometry().right() + 4
@@ -108,7 +108,7 @@ class CellEditing(QObject):
         )
 
     def _go_on(self, row: int, column: int) -> None:
-        """After an initiative, on to the next combatant that has none. An empty one is passed over."""
+        """After an initiative, open that of the next combatant that has none. One left empty is passed over."""
         refused, self._refused = self._refused, False
         missing = self._missing()
         following = [n for n in missing if n > row] if row in missing else missing

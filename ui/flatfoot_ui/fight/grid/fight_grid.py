@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import QPersistentModelIndex, QPoint, Qt, QTimer, Signal
+from PySide6.QtCore import QPersistentModelIndex, QPoint, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QFrame, QHeaderView, QLineEdit, QWidget
 
 from flatfoot.fight.state import Fight
 from flatfoot.rules.initiative_kinds import initiative_of
-from flatfoot_ui.fight.grid.cell_delegate import COMPACT, GUTTER, ROOMY
+from flatfoot_ui.fight.grid.cell_delegate import CellDelegate
+from flatfoot_ui.fight.grid.cell_painting import SHORTEST, TALLEST, TWO_LINES, name_indent
+from flatfoot_ui.fight.grid.chip_ending import ChipEnding
 from flatfoot_ui.fight.grid.chip_layout import RowHeights
 from flatfoot_ui.fight.grid.grid_header import GridHeader
-from flatfoot_ui.fight.grid.grid_model import INIT, MANY, NAME, STATUS
+from flatfoot_ui.fight.grid.grid_model import COLUMNS, INIT, MANY, NAME, STATUS
+from flatfoot_ui.fight.grid.row_pixmaps import Columns, RowPixmaps
 from flatfoot_ui.fight.grid.row_selection import RowSelection
 from flatfoot_ui.fight.grid.row_view import gone
 from flatfoot_ui.theme.current import theme
@@ -24,14 +27,20 @@ class FightGrid(RowSelection):
     dropped = Signal(int, int, bool)  # a row, the row that it was dropped beside, and whether below it
     entered = Signal(int, int)  # Enter ended an edit of this row and column
     resized = Signal()
+    fallen_shown = Signal()  # the dead and the fled were given their rows, or folded away
 
     def __init__(self, fight: Fight) -> None:
         super().__init__(fight)
-        self.compact: bool | None = None  # None goes by whether roomy rows would all fit
+        self.compact: bool | None = None  # the GM's choice of the shortest or tallest rows; None fits them to the room
         self._room = 480
         self._header, self._fitted = GridHeader(self.rows), 0  # the width that the columns were fitted to
         self._heights, self._edited = RowHeights(), QPersistentModelIndex()
-        self._boxed = False  # the last press was on a row's box
+        self._cells, self._pixmaps = CellDelegate(self.rows), RowPixmaps()
+        self._columns: Columns = ()
+        self._shows_wear = self.rows.shows_wear
+        self._fell_selected: tuple[int, ...] = ()  # the selection before some of it fell, which an undo brings back
+        self.chips = ChipEnding(self, self.rows)
+        self._on_token = False  # the last press was on a row's token
         self._press: QPoint | None = None
         self._drop: tuple[int, bool] | None = None
         self.setModel(self.rows)
@@ -48,6 +57,7 @@ class FightGrid(RowSelection):
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(8)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -56,40 +66,56 @@ class FightGrid(RowSelection):
         self.fit()
 
     @property
+    def row_height(self) -> int:
+        """The height of a row whose status fits on its lines."""
+        return self.verticalHeader().defaultSectionSize()
+
+    @property
     def is_compact(self) -> bool:
-        return self.is_crowded if self.compact is None else self.compact
+        """Whether its cells have only one line."""
+        return self.row_height < theme.px(TWO_LINES)
 
     @property
     def is_crowded(self) -> bool:
-        """The dead count in full, or a death and its undo would move every row."""
-        return len(self.rows.rows) * theme.px(ROOMY) + self._header.sizeHint().height() > self._room
+        """Whether it would be compact if the GM had not chosen."""
+        return self._fitting_height() < theme.px(TWO_LINES)
 
     def allow(self, room: int) -> None:
-        """The height that it can count on."""
-        was_compact, self._room = self.is_compact, room
-        if was_compact != self.is_compact:
-            self.fit()
+        """Fit the rows to this height, which the grid can count on."""
+        if room != self._room:
+            self._room = room
+            self._fit_rows(())
 
     def follow(self, fight: Fight) -> None:
-        old, was_compact = self.rows.fight, self.is_compact
-        bottom = self.rowAt(self.viewport().height())
-        in_view = range(max(self.rowAt(0), 0), bottom + 1 if bottom >= 0 else len(self.rows.rows))
+        old, picked = self.rows.fight, self._picked
+        in_view = self._rows_in_view()
         shown = self.rows.rows[in_view.start : in_view.stop]  # a GM who has scrolled away from the actor stays there
+        self.chips.disarm()
         changed = self.rows.follow(fight, in_view)
         self._show_cursor(-1)
-        if changed is None or old.rules != fight.rules or was_compact != self.is_compact:
+        shows_wear, self._shows_wear = self._shows_wear, self.rows.shows_wear
+        if old.rules != fight.rules or shows_wear != self._shows_wear:
             self.fit()
         else:
-            self._fit_rows(changed)
+            self._fit_rows(range(len(self.rows.rows)) if changed is None else changed)
         if changed is None or initiative_of(fight.rules).groups_copies:
             self._note_selection()
-        if fight.turn != old.turn or (
-            changed is None and any(who.id == old.turn for members in shown for who in members)
-        ):
+        if changed is None:
+            self._reselect_risen(picked)
+        actor_was_in_view = changed is None and any(who.id == old.turn for members in shown for who in members)
+        if fight.turn != old.turn or actor_was_in_view:
             self.show_actor()
 
+    def show_fallen(self, shown: bool) -> None:
+        """Give the dead and the fled their rows, or fold them away."""
+        self.rows.shows_fallen = shown
+        self.follow(self.rows.fight)
+        if self.rows.shows_fallen:
+            self.scrollTo(self.rows.index(self.rows.row_of(self.rows.fallen[0].id), NAME))
+        self.fallen_shown.emit()
+
     def show_actor(self) -> None:
-        """With the rest of its side if that acts as one, and the row after, so that who is next is in view too."""
+        """Scroll to the actor, the rest of its side if that acts as one, and whoever is next."""
         fight, rows = self.rows.fight, self.rows.rows
         n = self.rows.row_of(fight.turn)
         if n >= 0 and self.state() != QAbstractItemView.State.EditingState:
@@ -100,13 +126,18 @@ class FightGrid(RowSelection):
             self.scrollTo(self.rows.index(n, NAME))
 
     def point_at(self, attacker: int | None) -> None:
-        """Of a side that acts as one, only this member has the arrow."""
-        if attacker != self._cells.attacker:
-            self._cells.attacker = attacker
-            self.viewport().update(0, 0, self.columnWidth(INIT), self.height())
+        """Mark the member who attacks for a side that acts as one."""
+        if attacker != self.rows.attacker:
+            self.rows.set_attacker(attacker)
+
+    def token_rect(self, row: int) -> QRect:
+        """Return the part of a row that is its checkbox."""
+        left = self.columnViewportPosition(NAME)
+        return QRect(
+            left, self.rowViewportPosition(row), name_indent(self.row_height) - theme.px(4), self.rowHeight(row)
+        )
 
     def fit(self) -> None:
-        self.verticalHeader().setDefaultSectionSize(theme.px(COMPACT if self.is_compact else ROOMY))
         self.verticalScrollBar().setSingleStep(theme.px(20))
         self._fit_columns()
         self.updateGeometries()
@@ -134,6 +165,7 @@ class FightGrid(RowSelection):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         typed, index = event.text(), self.currentIndex()
+        self.chips.disarm()
         if self.state() == QAbstractItemView.State.EditingState:
             return
         held = event.modifiers() & Qt.KeyboardModifier.ControlModifier
@@ -148,26 +180,33 @@ class FightGrid(RowSelection):
             super().keyPressEvent(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        """Qt would repaint every cell, though none looks different with the focus."""
+        """Do nothing. Qt would repaint every cell, though none looks different with the focus."""
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        """Likewise."""
+        self.chips.disarm()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at, left = event.position().toPoint(), event.button() == Qt.MouseButton.LeftButton
         row = self.rowAt(at.y())
         self._show_cursor(-1)
-        self._boxed = left and row >= 0 and at.x() < theme.px(GUTTER)
-        if self._boxed:
+        self._on_token = left and row >= 0 and self.token_rect(row).contains(at)
+        if left and not event.modifiers() and self.chips.press(at):
+            self._on_token = True  # so that the release is no click on the row
+            return
+        self.chips.disarm()
+        if self._on_token:
             self.toggle(row)
         else:
             super().mousePressEvent(event)
             self._press = at if left and row >= 0 and not event.modifiers() else None
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self._boxed:
+        at = event.position().toPoint()
+        if self.chips.is_armed_at(at):
+            return  # a double-click ends nothing
+        if self._on_token and self.token_rect(self.rowAt(at.y())).contains(at):
             self.mousePressEvent(event)
-        else:
+        elif not self._on_token:
             super().mouseDoubleClickEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -179,21 +218,38 @@ class FightGrid(RowSelection):
             self.viewport().update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        drop = self._drop
+        drop, pressed = self._drop, self._press
         self._drop = self._press = None
         if drop:
             self.viewport().update()
             self.dropped.emit(self.currentIndex().row(), *drop)
-        elif not self._boxed:
+        elif not self._on_token:
             super().mouseReleaseEvent(event)
+            if pressed is not None:
+                self.chips.arm(pressed)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if self._drop and self._drop[0] < len(self.rows.rows):
-            n, below = self._drop
-            y = self.rowViewportPosition(n) + (self.rowHeight(n) if below else 0)
-            with QPainter(self.viewport()) as painter:
-                painter.fillRect(0, y - 2, self.viewport().width(), 3, theme.color("gold"))
+        """Paint whole rows from their pixmaps, which is several times as quick as a delegate's call for each cell."""
+        rows, region, width = self.rows, event.region(), self.viewport().width()
+        ratio, in_view = self.devicePixelRatioF(), self._rows_in_view()
+        self._pixmaps.lay_out(self._columns, width, self.row_height, ratio, len(in_view))
+        bottom = self.rowViewportPosition(in_view.start) if in_view else 0
+        with QPainter(self.viewport()) as painter:
+            for n in in_view:
+                top, height = bottom, self.rowHeight(n)
+                bottom += height
+                if region.intersects(QRect(0, top, width, height)):
+                    pixmap = self._pixmaps.of(rows.rows[n][0].id, rows.row_view(n), n in self._selected_rows, height)
+                    painter.drawPixmap(0, top, pixmap)
+                    if n == self._cursor:
+                        painter.fillRect(0, top, width, 2, theme.color("text"))
+                        painter.fillRect(0, bottom - 2, width, 2, theme.color("text"))
+            painter.fillRect(0, bottom, width, self.viewport().height(), theme.color("page"))
+            self.chips.paint(painter)
+            if self._drop and self._drop[0] < len(rows.rows):
+                n, below = self._drop
+                y = self.rowViewportPosition(n) + (self.rowHeight(n) if below else 0)
+                painter.fillRect(0, y - 2, width, 3, theme.color("gold"))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -207,21 +263,57 @@ class FightGrid(RowSelection):
         if self._fitted != self.viewport().width():
             self._fit_columns()
 
+    def _rows_in_view(self) -> range:
+        bottom = self.rowAt(self.viewport().height())
+        return range(max(self.rowAt(0), 0), bottom + 1 if bottom >= 0 else len(self.rows.rows))
+
+    def _reselect_risen(self, picked_before: tuple[int, ...]) -> None:
+        """Select again those who fell while they were selected and are back, unless the GM has picked others since."""
+        fallen = {who.id for who in self.rows.fallen}
+        if fallen.intersection(picked_before).difference(self._picked):
+            self._fell_selected = picked_before
+        elif self._fell_selected and fallen.isdisjoint(self._fell_selected):
+            earlier, self._fell_selected = self._fell_selected, ()
+            if set(self._picked) < set(earlier):
+                self.select(*earlier)
+
     def _fit_columns(self) -> None:
         self._fitted = self.viewport().width()
         self._header.fit(self._fitted)
+        shown = (column for column in COLUMNS if not self.isColumnHidden(column))
+        self._columns = tuple((n, self._header.sectionPosition(n), self.columnWidth(n)) for n in shown)
         self._fit_rows(range(len(self.rows.rows)))
 
-    def _fit_rows(self, rows: Iterable[int]) -> None:
-        """A row grows to show its whole status."""
-        usual, few = self.verticalHeader().defaultSectionSize(), len(self.rows.rows) <= MANY
+    def _fitting_height(self) -> int:
+        """Return the tallest usual height at which all rows are in view, or else the shortest that there is."""
+        rows, room = self.rows.rows, self._room - self._header.sizeHint().height()
+        shortest = theme.px(SHORTEST)
+        height = min(theme.px(TALLEST), room // max(len(rows), 1))
+        if height <= shortest:
+            return shortest
+        needs = [self._needed_height(n) for n in range(len(rows))]
+        while height > shortest and sum(max(height, need) for need in needs) > room:
+            height -= 1
+        return height
+
+    def _needed_height(self, row: int) -> int:
+        """Return the height that a row's status needs. In a horde only effects count, which is quick to tell."""
+        members = self.rows.rows[row]
+        who = self.rows.who(row)
+        if (len(self.rows.rows) <= MANY or who.effects or who.concentration) and not gone(members):
+            return self._heights.of(who)
+        return 0
+
+    def _fit_rows(self, changed: Iterable[int]) -> None:
+        """Set the usual height, and let the changed rows grow to show their whole status."""
         self._heights.follow(self.rows.fight, self.columnWidth(STATUS))
-        for n in rows:
-            who, height = self.rows.who(n), usual
-            if gone(self.rows.rows[n]):
-                height = theme.px(COMPACT)
-            elif few or who.effects or who.concentration:  # in a horde, working out every status would show
-                needed = self._heights.of(who)
-                height = usual if needed <= usual else max(needed, theme.px(ROOMY))
+        usual = self._fitting_height() if self.compact is None else theme.px(SHORTEST if self.compact else TALLEST)
+        if usual != self.row_height:
+            self.verticalHeader().setDefaultSectionSize(usual)
+            changed = range(len(self.rows.rows))
+            self.updateGeometries()
+            self.viewport().update()
+        for n in changed:
+            height = max(usual, self._needed_height(n))
             if self.rowHeight(n) != height:
                 self.setRowHeight(n, height)

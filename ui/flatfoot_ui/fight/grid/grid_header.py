@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHeaderView
 
 from flatfoot.rules.armor.systems.registry import system_of
-from flatfoot_ui.fight.grid.cell_delegate import GUTTER
+from flatfoot_ui.fight.grid.cell_painting import INDENT
 from flatfoot_ui.fight.grid.grid_model import (
     ARMOR,
     COLUMNS,
@@ -22,21 +22,23 @@ from flatfoot_ui.fight.grid.grid_model import (
 from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
 
-_INDENTS = {NAME: 18, HP: 6, ARMOR: 10, STATUS: 8}
-# What a column must be able to show, and what it would like to: a text, its size and weight, and the room around it.
-_SAMPLES = {
-    INIT: ("00", "00", 17, 700, GUTTER + 24),
-    NAME: ("Kobold 12", "Adult Red Dragon 12", 15, 700, 22),
-    HP: ("000 / 000", "000 / 000 +0", 16, 500, 12),
-    DEFENSE: ("00?", "00 ?", 16, 700, 14),
-    TOUCH: ("00?", "00 ?", 16, 700, 14),
-    FLAT: ("00?", "00 ?", 16, 700, 14),
-    FIGURE: ("0d0+0", "0d0kh0+0", 14, 600, 6),
-    ARMOR: ("00/00  ", "Studded leather +1, shield", 13, 400, 14),
-    STATUS: ("Dying +0 −0  ", "Flat-footed · hasn't acted  Poisoned", 12, 600, 41),
+_LEFT_ALIGNED = (NAME, HP, ARMOR, STATUS)
+_TEXT_SIZE, _TEXT_WEIGHT = 13, 600
+# The least and the preferred width of each column. A heading can make one wider.
+_WIDTHS = {
+    INIT: (40, 42),
+    NAME: (124, 164),
+    HP: (84, 112),
+    DEFENSE: (42, 44),
+    TOUCH: (42, 48),
+    FLAT: (42, 46),
+    FIGURE: (48, 66),
+    ARMOR: (84, 132),
+    STATUS: (140, 262),
 }
-_SPARED = (TOUCH, ARMOR)  # in this order, so that the status stays in view; the pane has them too
-_SPARED_FOR_TOUCH = (FLAT, ARMOR)
+_MOST_SPARE = {NAME: 80, HP: 20, ARMOR: 40}  # what these take of a wide grid; the status has the rest
+_LEFT_OUT = (TOUCH, ARMOR)  # of a narrow grid, in this order, so that the status stays in view
+_LEFT_OUT_FOR_TOUCH = (FLAT, ARMOR)
 
 
 class GridHeader(QHeaderView):
@@ -48,17 +50,21 @@ class GridHeader(QHeaderView):
         self.setMinimumSectionSize(20)
 
     def fit(self, width: int) -> None:
-        """A rule that is off takes no room."""
-        rules = self._model.fight.rules
-        used = {TOUCH: rules.touch, FLAT: rules.flat_footed, FIGURE: bool(system_of(rules).figure_name)}
+        """Share out the width. A rule that is off has no column."""
+        model, rules = self._model, self._model.fight.rules
+        used = {TOUCH: rules.touch, FLAT: rules.flat_footed, ARMOR: model.shows_wear}
+        used[FIGURE] = bool(system_of(rules).figure_name)
         spans = {column: self._span(column) for column in COLUMNS if used.get(column, True)}
-        for column in _SPARED_FOR_TOUCH if self._model.touch else _SPARED:
+        for column in _LEFT_OUT_FOR_TOUCH if model.touch else _LEFT_OUT:
             if sum(least for least, _ in spans.values()) > width:
                 spans.pop(column, None)
         needed, wanted = map(sum, zip(*spans.values(), strict=True))
         share = min(max((width - needed) / (wanted - needed), 0), 1)
         widths = {column: least + int((most - least) * share) for column, (least, most) in spans.items()}
-        widths[NAME] += (width - wanted) * 2 // 5 if width > wanted else min(width - needed, 0) // 2
+        for column in widths.keys() & _MOST_SPARE.keys():
+            most_spare = theme.px(_MOST_SPARE[column])
+            widths[column] += min(max(width - wanted, 0) * _MOST_SPARE[column] // 250, most_spare)
+        widths[NAME] += min(width - needed, 0) // 2
         widths[STATUS] += width - sum(widths.values())
         for column in COLUMNS:
             self.setSectionHidden(column, column not in widths)
@@ -66,28 +72,31 @@ class GridHeader(QHeaderView):
                 self.resizeSection(column, widths[column])
 
     def sizeHint(self) -> QSize:
-        return QSize(0, theme.px(28))
+        return QSize(0, theme.px(27))
 
     def paintSection(self, painter: QPainter, rect: QRect, column: int) -> None:
         painter.fillRect(rect, theme.color("page"))
         painter.fillRect(rect.x(), rect.bottom(), rect.width(), 1, theme.color("line"))
-        align = painting.RIGHT if column == INIT else painting.LEFT if column in _INDENTS else painting.CENTER
-        box = rect.adjusted(theme.px(_INDENTS.get(column, 0)), 0, -theme.px(8) if column == INIT else 0, 0)
+        align, box = painting.CENTER, rect
+        if column in _LEFT_ALIGNED:
+            align, box = painting.LEFT, rect.adjusted(theme.px(INDENT), 0, 0, 0)
+        elif column == INIT:
+            align, box = painting.RIGHT, rect.adjusted(0, 0, -theme.px(4), 0)
         whole, brief = self._headings(column)
-        painting.text(
-            painter, box, whole if theme.width(whole, 11, 700) < box.width() else brief, "dim", 11, 700, align
-        )
+        heading = whole if _width(whole) <= box.width() else brief
+        painting.text(painter, box, heading, "dim", _TEXT_SIZE, _TEXT_WEIGHT, align, typeface="caps")
 
     def _headings(self, column: int) -> tuple[str, str]:
-        """In full, and for a narrow column."""
-        whole = self._model.heading(column).upper()
-        return whole, whole.split(" ")[0] if column == ARMOR else "HP" if column == HP else whole.split(" ")[-1]
+        """Return the heading in full, and for a narrow column."""
+        whole = self._model.heading(column)
+        return whole, "HP" if column == HP else whole.split(" ")[-1].capitalize() if " " in whole else whole
 
     def _span(self, column: int) -> tuple[int, int]:
-        *texts, size, weight, around = _SAMPLES[column]
-        indent = theme.px(_INDENTS.get(column, 0) + 8)
-        least, most = (
-            max(theme.width(text, size, weight) + theme.px(around), theme.width(heading, 11, 700) + indent)
-            for text, heading in zip(texts, reversed(self._headings(column)), strict=True)
-        )
-        return least, most
+        whole, brief = self._headings(column)
+        least, preferred = map(theme.px, _WIDTHS[column])
+        margin = theme.px(INDENT)
+        return max(least, _width(brief) + margin), max(preferred, _width(whole) + margin)
+
+
+def _width(heading: str) -> int:
+    return theme.width(heading, _TEXT_SIZE, _TEXT_WEIGHT, typeface="caps")

@@ -11,13 +11,13 @@ from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot_ui.fight.grid import tooltips
-from flatfoot_ui.fight.grid.row_view import Members, RowView, row_view_of, speaker
+from flatfoot_ui.fight.grid.row_view import Members, RowView, role_of, row_view_of, shown_member
 from flatfoot_ui.widgets.basics import tip
 from flatfoot_ui.widgets.model_index import ROOT, Index
 
 INIT, NAME, HP, DEFENSE, TOUCH, FLAT, FIGURE, ARMOR, STATUS = COLUMNS = range(9)
 MANY = 40  # changed rows from which one signal for all is quicker
-_ABOUT_INIT = "Double-click to type it. Drag the row to move it. The box adds the row to the selection."
+_ABOUT_INIT = "Double-click to type it. Drag the row to move it. A click on the token adds the row to the selection."
 _NAMING = attrgetter("name", "alias", "concealed", "away", "side")
 
 _Role = Qt.ItemDataRole
@@ -34,42 +34,57 @@ class FightModel(QAbstractTableModel):
         super().__init__()
         self.fight = fight
         self._flipped: set[str] = set()  # creatures whose copies are folded, or under group initiative unfolded
+        self.shows_fallen = False  # the dead and the fled have their rows
+        self.fallen: list[Combatant] = []  # the dead and the fled, whether or not they have
         self.rows: list[Members] = self._rows_of(fight)
-        self._faces: dict[int, RowView] = {}
+        self._views: dict[int, RowView] = {}
         self._shown_as = _shown_as(fight)
-        self.touch = False  # the attack in hand is a touch attack
+        self.touch = False  # the next attack is a touch attack
+        self.attacker: int | None = None  # of a side that acts as one
 
-    def face(self, row: int) -> RowView:
+    @property
+    def shows_wear(self) -> bool:
+        """Whether armor wears under these rules, or someone's is worn all the same."""
+        return self.fight.rules.wear or any(who.marks or who.steps for who in self.fight.combatants.values())
+
+    def row_view(self, row: int) -> RowView:
         members = self.rows[row]
-        if members[0].id not in self._faces:
-            shown_as = self._shown_as.get(speaker(members, self.fight).id, "")
-            self._faces[members[0].id] = row_view_of(members, self.fight, shown_as=shown_as, touch=self.touch)
-        return self._faces[members[0].id]
+        if members[0].id not in self._views:
+            shown_as = self._shown_as.get(shown_member(members, self.fight).id, "")
+            self._views[members[0].id] = row_view_of(
+                members, self.fight, shown_as=shown_as, touch=self.touch, attacker=self.attacker
+            )
+        return self._views[members[0].id]
 
     def who(self, row: int) -> Combatant:
-        return speaker(self.rows[row], self.fight)
+        return shown_member(self.rows[row], self.fight)
 
     def row_of(self, who: int | None) -> int:
         return next((n for n, members in enumerate(self.rows) for member in members if member.id == who), -1)
 
     def set_touch(self, touch: bool) -> None:
-        """Box the touch defenses, or the ordinary ones again."""
-        self.touch, self._faces = touch, {}
+        """Put the shield on the touch defenses, or on the ordinary ones again."""
+        self.touch, self._views = touch, {}
         if self.rows:
             self.dataChanged.emit(self.index(0, DEFENSE), self.index(len(self.rows) - 1, FLAT))
+
+    def set_attacker(self, attacker: int | None) -> None:
+        self.attacker, self._views = attacker, {}
+        if self.rows:
+            self.dataChanged.emit(self.index(0, 0), self.index(len(self.rows) - 1, STATUS))
 
     def flip_fold(self, names: set[str]) -> None:
         self._flipped ^= names
 
     def follow(self, fight: Fight, in_view: range) -> set[int] | None:
-        """Shows this fight. Returns the rows that changed, or None if rows came, went or moved.
+        """Show this fight. Return the rows that changed, or None if rows came, went or moved.
 
-        Only rows in view are derived again: the others' faces are dropped, and made when they are next painted.
+        Only rows in view are derived again: the others' views are dropped, and made when they are next painted.
         """
-        old, was, faces = self.fight, self.rows, self._faces
+        old, was, views = self.fight, self.rows, self._views
         rows = self._rows_of(fight)
         moved = self._rearrange(rows)
-        self.fight, self.rows, self._faces = fight, rows, {}
+        self.fight, self.rows, self._views = fight, rows, {}
         names = self._shown_as
         if _may_be_renamed(old, fight):
             self._shown_as = _shown_as(fight)
@@ -81,15 +96,16 @@ class FightModel(QAbstractTableModel):
         turned = {old.turn, fight.turn} if (old.turn, old.round) != (fight.turn, fight.round) else set()
         for n in () if moved else range(len(rows))[in_view.start : in_view.stop]:
             first = rows[n][0]
-            face = faces.get(first.id)
+            view = views.get(first.id)
             if n in changed or first.id in turned or (turned and first.effects):
-                if face == self.face(n):
+                if view == self.row_view(n):
                     changed.discard(n)
                 else:
                     changed.add(n)
-            elif face:
-                self._faces[first.id] = face
-        for top, bottom in [(min(changed), max(changed))] if len(changed) > MANY else [(n, n) for n in changed]:
+            elif view:
+                self._views[first.id] = view
+        spans = [(min(changed), max(changed))] if len(changed) > MANY else [(n, n) for n in changed]
+        for top, bottom in spans:
             self.dataChanged.emit(self.index(top, 0), self.index(bottom, STATUS))
         if old.rules != fight.rules:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, STATUS)
@@ -123,9 +139,9 @@ class FightModel(QAbstractTableModel):
         if role in (_TIP, _DESCRIBED):
             said = self._explained(self.who(row), column)
             return tip(*said) if role == _TIP else " ".join(filter(None, said))
-        text = _text(self.face(row), column)
+        text = _text(self.row_view(row), column)
         if role == _SPOKEN:
-            return f"{self.face(row).name}, {self.heading(column)}: {text}"
+            return f"{self.row_view(row).name}, {self.heading(column)}: {text}"
         return (self.who(row).name if column == NAME else text.strip("?–")) if role == _EDIT else text
 
     def setData(self, index: Index, value: object, role: int = _EDIT) -> bool:
@@ -141,9 +157,25 @@ class FightModel(QAbstractTableModel):
         if column in by_column:
             return by_column[column](who, self.fight)
         alias = f"Shown to the players as {self._shown_as[who.id]}" if who.id in self._shown_as else ""
-        return [who.name, alias, who.notes] if column == NAME else [_ABOUT_INIT]
+        return [who.name, role_of(who), alias, who.notes] if column == NAME else [_ABOUT_INIT]
 
     def _rows_of(self, fight: Fight) -> list[Members]:
+        """Return the rows to show, and note who has fallen."""
+        rows = self._grouped(fight)
+        fallen = [
+            row
+            for row in rows
+            if (row[0].away or row[0].state == "dead") and all(_has_fallen(who, fight) for who in row)
+        ]
+        self.fallen = [who for row in fallen for who in row]
+        if not fallen:
+            self.shows_fallen = False
+        if self.shows_fallen or not fallen:
+            return rows
+        folded = {row[0].id for row in fallen}
+        return [row for row in rows if row[0].id not in folded]
+
+    def _grouped(self, fight: Fight) -> list[Members]:
         present = [who for who in fight.combatants.values() if who.away != "absent"]
         grouped = initiative_of(fight.rules).groups_copies
         if not grouped and not self._flipped:
@@ -156,7 +188,7 @@ class FightModel(QAbstractTableModel):
         return [tuple(members) for _, members in groupby(present, fold)]
 
     def _rearrange(self, rows: list[Members]) -> bool:
-        """Removes, adds and moves rows, so that the selection and an open editor stay with their combatants."""
+        """Remove, add and move rows, so that the selection and an open editor stay with their combatants."""
         wanted = [members[0].id for members in rows]
         had = [members[0].id for members in self.rows]
         if wanted == had:
@@ -182,6 +214,11 @@ class FightModel(QAbstractTableModel):
         return True
 
 
+def _has_fallen(who: Combatant, fight: Fight) -> bool:
+    """Return whether a combatant is dead or has fled, and has no turn to finish."""
+    return (who.state == "dead" or who.away == "fled") and who.id != fight.turn and not fight.strikes_back(who)
+
+
 def _shown_as(fight: Fight) -> dict[int, str]:
     """Return the players' name for each shown combatant that they know by another name or number than the GM."""
     names = public_names(fight)
@@ -198,21 +235,21 @@ def _may_be_renamed(old: Fight, new: Fight) -> bool:
 
 
 def _setting(fight: Fight) -> tuple[object, ...]:
-    """What every row depends on."""
+    """Return what every row depends on."""
     actor = fight.actor
     side = actor.friendly if actor and initiative_of(fight.rules).by_side else None
-    ticking = fight.round if side is not None else min(fight.round, 2)
+    round_number = fight.round if side is not None else min(fight.round, 2)
     hidden = actor.id if actor and actor.effects and actor.has("hidden", fight.rules) else None
-    return fight.rules, ticking, side, hidden
+    return fight.rules, round_number, side, hidden
 
 
-def _text(face: RowView, column: int) -> str:
+def _text(view: RowView, column: int) -> str:
     if DEFENSE <= column <= FIGURE:
-        return face.numbers[column - DEFENSE].text if column - DEFENSE < len(face.numbers) else ""
+        return view.numbers[column - DEFENSE].text if column - DEFENSE < len(view.numbers) else ""
     if column == ARMOR:
-        marks = f"{face.marks} of {face.limit} marks" if face.limit else ""
-        pieces = [face.armor, face.worn, "broken" if face.broken else "", "shield" if face.shield else "", marks]
+        marks = f"{view.marks} of {view.limit} marks" if view.limit else ""
+        pieces = [view.armor, view.worn, "broken" if view.broken else "", "shield" if view.shield else "", marks]
         return ", ".join(filter(None, pieces))
     if column == STATUS:
-        return ", ".join(chip.text for chip in face.chips)
-    return (face.initiative, face.name, face.gone or f"{face.hp}{face.of} {face.temp}".strip())[column]
+        return ", ".join(chip.spoken for chip in view.chips)
+    return (view.initiative, view.name, view.gone or f"{view.hp}{view.of} {view.temp}".strip())[column]

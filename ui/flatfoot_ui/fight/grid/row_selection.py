@@ -5,7 +5,6 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QTableView
 
 from flatfoot.fight.state import Fight
-from flatfoot_ui.fight.grid.cell_delegate import CellDelegate
 from flatfoot_ui.fight.grid.grid_model import NAME, STATUS, FightModel
 
 _SELECT = QItemSelectionModel.SelectionFlag
@@ -18,11 +17,12 @@ class RowSelection(QTableView):
     def __init__(self, fight: Fight) -> None:
         super().__init__()
         self.rows = FightModel(fight)
-        self._cells = CellDelegate(self.rows)
         self._picked: tuple[int, ...] = ()
+        self._selected_rows: set[int] = set()
+        self._cursor = -1  # the row that Ctrl and the arrows have reached
 
     def selected(self) -> tuple[int, ...]:
-        """In the order in which they were picked. A folded row is all of its members who are left."""
+        """Return the selected ids, in the order of picking. A row of copies counts as those of them who stand."""
         return self._picked
 
     def select(self, *ids: int) -> None:
@@ -37,7 +37,7 @@ class RowSelection(QTableView):
         self._note_selection()
 
     def toggle(self, row: int) -> None:
-        """Adds the row to the selection, or takes it out."""
+        """Add the row to the selection, or take it out."""
         index = self.rows.index(row, NAME)
         self.selectionModel().setCurrentIndex(index, _SELECT.NoUpdate)
         self.selectionModel().select(index, _SELECT.Toggle | _SELECT.Rows)
@@ -48,8 +48,8 @@ class RowSelection(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         row, key, held = self.currentIndex().row(), event.key(), event.modifiers()
-        upright = key in (Qt.Key.Key_Up, Qt.Key.Key_Down) and self.rows.rows
-        walking = upright and held & Qt.KeyboardModifier.ControlModifier
+        vertical = key in (Qt.Key.Key_Up, Qt.Key.Key_Down) and self.rows.rows
+        passing_by = vertical and held & Qt.KeyboardModifier.ControlModifier
         if key == Qt.Key.Key_Escape:
             event.ignore()  # an open panel has the first claim
         elif key in (Qt.Key.Key_Home, Qt.Key.Key_End) and self.rows.rows:
@@ -60,20 +60,20 @@ class RowSelection(QTableView):
             else:
                 self.select(self.rows.who(end).id)
             self.scrollTo(self.rows.index(end, NAME))
-        elif upright and not walking and not self._picked:
+        elif vertical and not passing_by and not self._picked:
             self.select(self.rows.who(max(row, 0)).id)
         else:
             super().keyPressEvent(event)
         if key != Qt.Key.Key_Control:
-            self._show_cursor(self.currentIndex().row() if walking else -1)
+            self._show_cursor(self.currentIndex().row() if passing_by else -1)
 
     def keyboardSearch(self, search: str) -> None:
-        """Letters are shortcuts here."""
+        """Do nothing, because letters are shortcuts here."""
 
     def _show_cursor(self, row: int) -> None:
-        """It shows only while it moves apart from the selection."""
-        if row != self._cells.cursor:
-            self._cells.cursor = row
+        """Outline the row that the keyboard has moved to without selecting it. -1 is none."""
+        if row != self._cursor:
+            self._cursor = row
             self.viewport().update()
 
     def _note_selection(self) -> None:
@@ -81,6 +81,7 @@ class RowSelection(QTableView):
         selection = self.selectionModel().selection()
         spans = map(selection.at, range(selection.count()))
         numbers = [n for span in spans for n in range(span.top(), span.bottom() + 1)]
+        self._selected_rows = set(numbers)
         chosen = [rows[n] for n in numbers]
         now = dict.fromkeys(who.id for members in chosen for who in [c for c in members if c.standing] or members)
         self._picked = tuple(dict.fromkeys([*(who for who in self._picked if who in now), *now]))

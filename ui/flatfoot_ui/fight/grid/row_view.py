@@ -3,7 +3,6 @@
 from msgspec import Struct
 
 from flatfoot.bestiary.describe import rating_text
-from flatfoot.fight.effects.durations import rounds_left
 from flatfoot.fight.state import Fight
 from flatfoot.rules.armor.defenses import defense_text, defenses
 from flatfoot.rules.armor.systems.registry import system_of
@@ -11,19 +10,12 @@ from flatfoot.rules.armor.wear import after_steps, wear_of
 from flatfoot.rules.armor.worn_armor import missing_fact
 from flatfoot.rules.combat.attack_roll import is_flat_footed_against
 from flatfoot.rules.combatant import Combatant, flat_footed
-from flatfoot.rules.effect import Effect
 from flatfoot.rules.hit_points import hp, max_hp_breakdown
-from flatfoot_ui.fight.grid.spent_uses import spent_of
+from flatfoot.views.tokens import Token, token_of
+from flatfoot_ui.fight.grid.status_chips import StatusChip, chips_of
 
 Members = tuple[Combatant, ...]  # one combatant, or a folded group
 SIDE_COLORS = {"character": "character", "ally": "healthy", "enemy": "danger"}
-
-
-class StatusChip(Struct, frozen=True):
-    text: str
-    tone: str = "plain"
-    icon: str = ""
-    short: str = ""  # for when the row is crowded
 
 
 class CellNumber(Struct, frozen=True):
@@ -34,23 +26,25 @@ class CellNumber(Struct, frozen=True):
 
 class RowView(Struct, frozen=True):
     name: str
-    detail: str
+    detail: str  # a second line: what the players see instead, or which of a group acts
     alias: str  # what the players see instead
-    side: str
-    tag: str
+    token: Token
+    tag: str  # the color that the GM gave it
     acting: bool
+    has_acted: bool  # in this round, under side initiative
+    turn_mark: StatusChip | None
     gone: str  # dead, fled…
     concealed: bool
     initiative: str
     hp: str
-    of: str
+    of: str  # what follows the hit points: the maximum, or a group's size
     temp: str
-    share: float | None
+    share: float | None  # of its hit points that are left
     down: bool
     numbers: tuple[CellNumber, ...]  # defense, touch, flat, and the system's figure
-    stressed: int
+    stressed: int  # which of them the actor would roll against
     armor: str
-    worn: str
+    worn: str  # the armor's state, once it has lost a step
     shield: bool
     marks: int
     limit: int  # 0 hides the marks
@@ -60,16 +54,17 @@ class RowView(Struct, frozen=True):
 
 
 def gone(members: Members) -> str:
-    """Why the row is out of the fight, if it is."""
+    """Return why the row is out of the fight, or "" if it is not."""
     if any(who.state != "dead" and not who.away for who in members):
         return ""
-    return (
-        "Dead" if members[0].state == "dead" else {"out": "Sitting out"}.get(members[0].away, members[0].away.title())
-    )
+    first = members[0]
+    if first.state == "dead":
+        return "Dead"
+    return "Sitting out" if first.away == "out" else first.away.title()
 
 
-def speaker(members: Members, fight: Fight) -> Combatant:
-    """The member of a group that its row shows."""
+def shown_member(members: Members, fight: Fight) -> Combatant:
+    """Return the member of a group whose numbers its row shows: the one who acts, or else one who stands."""
     return members[0] if len(members) == 1 else min(members, key=lambda c: (c.id != fight.turn, not c.standing))
 
 
@@ -80,9 +75,15 @@ def is_caught(who: Combatant, fight: Fight) -> bool:
     return bool(flat_footed(who, fight.rules, fight.round))
 
 
-def row_view_of(members: Members, fight: Fight, *, shown_as: str = "", touch: bool = False) -> RowView:
-    """`shown_as` is the players' name for it, if it differs. `touch` says that the attack in hand is a touch attack."""
-    who, rules, system = speaker(members, fight), fight.rules, system_of(fight.rules)
+def row_view_of(
+    members: Members, fight: Fight, *, shown_as: str = "", touch: bool = False, attacker: int | None = None
+) -> RowView:
+    """Derive a row.
+
+    `shown_as` is the players' name for it, if that differs. `touch` says that the next attack is a touch attack.
+    `attacker` is the member who attacks for a side that acts as one.
+    """
+    who, rules, system = shown_member(members, fight), fight.rules, system_of(fight.rules)
     numbers, wear, figure = defenses(who, rules), wear_of(who, rules), system.figure(who, rules)
     caught = is_caught(who, fight)
     shown = (numbers.normal, numbers.against(touch=True, caught=touch and caught), numbers.flat)
@@ -95,11 +96,13 @@ def row_view_of(members: Members, fight: Fight, *, shown_as: str = "", touch: bo
     grouped = len(members) > 1
     return RowView(
         name=f"{who.creature.name} ×{len(members)}" if grouped else who.name,
-        detail=f"{who.name} acts" if grouped and who.id == fight.turn else _detail(who, shown_as),
+        detail=f"{who.name} acts" if grouped and who.id == fight.turn else _secrecy(who, shown_as),
         alias=shown_as,
-        side=SIDE_COLORS[who.acting_side],
+        token=token_of(who),
         tag=who.color,
         acting=any(map(fight.acting, members)),
+        has_acted=False,
+        turn_mark=_turn_mark(who, fight, who.id if any(c.id == attacker for c in members) else attacker),
         gone=gone(members),
         concealed=who.concealed,
         initiative="" if who.initiative is None else str(who.initiative),
@@ -121,52 +124,11 @@ def row_view_of(members: Members, fight: Fight, *, shown_as: str = "", touch: bo
     )
 
 
-def chips_of(who: Combatant, fight: Fight) -> tuple[StatusChip, ...]:
-    chips, why = [], flat_footed(who, fight.rules, fight.round)
-    if who.state == "dying":
-        brief = f"Dying +{who.successes} −{who.failures}"
-        chips.append(
-            StatusChip(f"Dying · {who.successes} saved, {who.failures} failed", "danger", "heart-crack", brief)
-        )
-    elif who.state == "stable":
-        chips.append(StatusChip("Stable", "danger", "heart-pulse"))
-    if who.turned:
-        chips.append(StatusChip("With the enemies", "danger", short="Turned"))
-    if why and who.up:
-        chips.append(StatusChip(f"Flat-footed · {why}", "flag", "flag", why.capitalize()))
-    if who.creature.overrides.flat_footed is False and fight.rules.flat_footed:
-        chips.append(StatusChip("Not flat-footed*"))
-    if who.surprised and why != "surprised":
-        chips.append(StatusChip("Surprised", "flag"))
-    if who.delaying:
-        chips.append(StatusChip("Delaying", icon="hourglass"))
-    badges = [
-        StatusChip(text, short=" ".join(text.split()[:2])) for text in system_of(fight.rules).badges(who, fight.rules)
-    ]
-    struck = who.pending or who.exposed_by
-    if struck:  # what this turn's blows have left must not be crowded out
-        chips += badges
-    chips += {effect.label: _effect_chip(effect, fight) for effect in who.effects}.values()
-    if who.concentration:
-        chips.append(StatusChip(who.concentration, "magic", "circle-dot"))
-    if not struck:
-        chips += badges
-    if who.spent and who.up:  # the list of actions counts the other kinds
-        used = spent_of(who).items()
-        chips += [_spent_chip(name, left) for name, (left, action) in used if action.kind in ("trait", "reaction")]
-    return tuple(chips)
-
-
-def _spent_chip(name: str, left: str) -> StatusChip:
-    return StatusChip(f"{name} {left}", short=f"{name.rpartition(' ')[2]} {left}")
-
-
-def _effect_chip(effect: Effect, fight: Fight) -> StatusChip:
-    left = rounds_left(effect, fight)
-    title, tone = effect.title, "plain" if effect.condition else "magic"
-    if left is None:
-        return StatusChip(f"{title} · save" if effect.save else title, tone, short=title)
-    return StatusChip(f"{title} · {left} rd" if left else f"{title} · ends", tone, short=f"{title} · {left}")
+def _turn_mark(who: Combatant, fight: Fight, attacker: int | None) -> StatusChip | None:
+    """Return the words for where a combatant stands in the round, if there are any."""
+    if fight.acting(who) and attacker in (None, who.id):
+        return StatusChip("Acting", "turn", "play")
+    return None
 
 
 def _health(members: Members, fight: Fight) -> tuple[str, str, float | None]:
@@ -181,14 +143,21 @@ def _health(members: Members, fight: Fight) -> tuple[str, str, float | None]:
     return str(left), f" / {total}{'?' if most.lacks else ''}{'*' if most.overridden else ''}", left / total
 
 
-def _detail(who: Combatant, shown_as: str) -> str:
-    creature = who.creature
+def _secrecy(who: Combatant, shown_as: str) -> str:
     if who.concealed:
-        return "not shown to players"
-    trade = (creature.class_name or "").capitalize()
+        return "concealed"
+    return f"shown as {shown_as}" if shown_as else ""
+
+
+def role_of(who: Combatant) -> str:
+    """Return a few words on what a combatant is, such as "Retainer · Fighter 2" or "CR 5"."""
+    creature = who.creature
+    strength = (creature.class_name or "").capitalize()
     if creature.level:
-        trade = f"{trade or 'Level'} {creature.level}"
-    rating = "" if creature.hd is None else f"HD {rating_text(creature.hd)}"
-    rating = rating if creature.cr is None else f"CR {rating_text(creature.cr)}"
-    role = "Retainer" if who.retainer else "Ally" if who.side == "ally" else ""
-    return " · ".join(filter(None, [role, trade or rating, shown_as and f"shown as {shown_as}"])) or who.side.title()
+        strength = f"{strength or 'Level'} {creature.level}"
+    if not strength and creature.cr is not None:
+        strength = f"CR {rating_text(creature.cr)}"
+    if not strength and creature.hd is not None:
+        strength = f"HD {rating_text(creature.hd)}"
+    side = "Retainer" if who.retainer else "Ally" if who.side == "ally" else ""
+    return " · ".join(filter(None, [side, strength])) or who.side.title()

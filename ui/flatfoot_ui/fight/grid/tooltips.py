@@ -59,22 +59,28 @@ def health(who: Combatant, fight: Fight) -> list[str]:
 
 def armor(who: Combatant, fight: Fight) -> list[str]:
     wear = wear_of(who, fight.rules)
-    marks = f"{wear.marks} of {wear.limit} marks, {wear.steps} of {wear.most} steps." if wear.most else ""
+    marks = f"{wear.marks} of {wear.limit} marks. It has lost {wear.steps} of {wear.most} steps." if wear.most else ""
     if wear.most and who.creature.overrides.limit is not None:
-        marks += " The marks to a step are set by the GM."
+        marks += " The number of marks is set by the GM."
     return [next_step_text(wear, fight.rules), marks]
 
 
 def status(who: Combatant, fight: Fight) -> list[str]:
     why = flat_footed(who, fight.rules, fight.round)
     said = [f"Flat-footed: {_REASONS.get(why, f'it is {why}')}."] if why else []
+    if who.state == "dying":
+        said.append(f"Dying. Death saves: {who.successes} saved, {who.failures} failed.")
     if who.creature.overrides.flat_footed is False and fight.rules.flat_footed:
-        said.append("Not flat-footed: the GM says so. Its form puts that back.")
+        said.append("Not flat-footed: the GM says so. Edit it to change that.")
     for effect in who.effects:
-        facts = ", ".join(filter(None, [effect.title, duration_text(effect, fight), secrecy_note(effect, who, fight)]))
-        said.append(f"{facts}. {meaning(effect, fight)}".strip())
+        summary = ", ".join(
+            filter(None, [effect.title, duration_text(effect, fight), secrecy_note(effect, who, fight)])
+        )
+        said.append(f"{summary}. {meaning(effect, fight)}".strip())
     if who.concentration:
         said.append(f"Concentrating on {who.concentration}.")
+    if who.effects or who.concentration:
+        said.append("To end one, click its chip, and then End.")
     if spent := spent_of(who):
         said.append(f"Left: {', '.join(f'{name} {left}' for name, (left, _) in spent.items())}.")
     badges = system_of(fight.rules).badges(who, fight.rules)
@@ -93,7 +99,7 @@ def secrecy_note(effect: Effect, bearer: Combatant, fight: Fight) -> str:
 
 
 def meaning(effect: Effect, fight: Fight) -> str:
-    """A condition's text in the SRD, or what an effect adds."""
+    """Return a condition's text in the SRD, or what an effect adds."""
     game = fight.rules.game
     if effect.condition and effect.label == "hidden":
         return f"Its next attack {'has advantage, and ' if game.advantage else ''}finds the target flat-footed."
@@ -127,5 +133,5 @@ def meaning(effect: Effect, fight: Fight) -> str:
 
 
 def _without_advantage(text: str) -> str:
-    """The lines of a 5e condition that hold in a game without it."""
+    """Return the lines of a 5e condition that hold in a game with no advantage."""
     return "\n".join(line for line in text.split("\n") if "advantage" not in line.lower())

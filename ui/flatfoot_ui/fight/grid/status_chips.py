@@ -1,0 +1,90 @@
+"""The chips in a row's status: dying, flat-footed, conditions, concentration and spent uses."""
+
+from msgspec import Struct
+
+from flatfoot.fight.effects.durations import rounds_left
+from flatfoot.fight.state import Fight
+from flatfoot.phrases import counted
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.combatant import Combatant, flat_footed
+from flatfoot.rules.effect import Effect
+from flatfoot_ui.fight.grid.spent_uses import spent_uses
+
+
+class StatusChip(Struct, frozen=True):
+    text: str
+    tone: str = "plain"
+    icon: str = ""
+    short: str = ""  # the text for a crowded row
+    clears: str = ""  # the label that `ClearEffect` takes to end it, if a click can
+    uses: tuple[int, int] = (0, 0)  # how many are left, and of how many, drawn as circles
+
+    @property
+    def spoken(self) -> str:
+        """The text, with the circles in words."""
+        left, most = self.uses
+        return f"{self.text}: {left} of {most} left" if most else self.text
+
+
+MOST_CIRCLES = 6
+
+
+def chips_of(who: Combatant, fight: Fight) -> tuple[StatusChip, ...]:
+    """Return a combatant's chips, the most urgent first."""
+    badges = system_of(fight.rules).badges(who, fight.rules)
+    armor_chips = [StatusChip(text, short=" ".join(text.split()[:2])) for text in badges]
+    effect_chips = list({effect.label: _effect_chip(effect, fight) for effect in who.effects}.values())
+    if spell := who.concentration:
+        effect_chips.append(StatusChip(f"Concentrating on {spell}", "magic", "focus", spell, "concentration"))
+    just_hit = who.pending or who.exposed_by  # what this turn's hits have left must not be crowded out
+    middle = armor_chips + effect_chips if just_hit else effect_chips + armor_chips
+    return (*_state_chips(who, fight), *middle, *_use_chips(who))
+
+
+def _state_chips(who: Combatant, fight: Fight) -> list[StatusChip]:
+    chips, reason = [], flat_footed(who, fight.rules, fight.round)
+    if who.state == "dying":
+        saves = f"{who.successes} saved, {who.failures} failed"
+        chips.append(StatusChip(f"Dying: {saves}", "dying", "heart-crack", saves))
+    elif who.state == "stable":
+        chips.append(StatusChip("Stable", "dying", "heart-pulse"))
+    if who.turned:
+        chips.append(StatusChip("Fights for the enemies", "danger", short="Changed sides"))
+    flagged = reason if who.up else ""
+    if flagged:
+        clears = "surprised" if reason == "surprised" else ""
+        chips.append(StatusChip(f"Flat-footed: {reason}", "flag", "flag", reason[0].upper() + reason[1:], clears))
+    if who.creature.overrides.flat_footed is False and fight.rules.flat_footed:
+        chips.append(StatusChip("Not flat-footed*"))
+    if who.surprised and flagged != "surprised":
+        chips.append(StatusChip("Surprised", "magic", clears="surprised"))
+    if who.delaying:
+        chips.append(StatusChip("Delaying", icon="hourglass"))
+    return chips
+
+
+def _effect_chip(effect: Effect, fight: Fight) -> StatusChip:
+    title, left = effect.title, rounds_left(effect, fight)
+    if left is None:
+        text, short = f"{title} · save ends" if effect.save else title, title
+    elif left:
+        text, short = f"{title} · {counted(left, 'round')}", f"{title} · {left}"
+    else:
+        text, short = f"{title} · ending", f"{title} · 0"
+    return StatusChip(text, "magic", short=short, clears=effect.label)
+
+
+def _use_chips(who: Combatant) -> list[StatusChip]:
+    """Return chips for the traits and reactions that have been used. The stat block counts the other uses."""
+    if not (who.spent and who.up):
+        return []
+    chips = []
+    for name, spent in spent_uses(who).items():
+        if spent.action.kind not in ("trait", "reaction"):
+            continue
+        last_word = name.rpartition(" ")[2]
+        if spent.action.recharge or spent.most > MOST_CIRCLES:
+            chips.append(StatusChip(f"{name} {spent.text}", short=f"{last_word} {spent.text}"))
+        else:
+            chips.append(StatusChip(name, short=last_word, uses=(spent.left, spent.most)))
+    return chips
