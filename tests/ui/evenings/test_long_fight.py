@@ -168,7 +168,7 @@ def round_four(gm):
     menu(gm, "Fight", "Summon an ally…", button="Menu (F10)")
     gm.type("wolf\n").press("Escape")
     assert gm.who("Wolf").side == "ally"
-    gm.pick("Wolf").press("Ctrl+D").pick("Wolf 1").press("F2").type("Packleader\n").press("E").click("More facts")
+    gm.pick("Wolf").press("Ctrl+D").pick("Wolf 1").press("F2").type("Packleader\n").press("E").click("More details")
     gm.window.panel.form.inputs["notes"].setFocus()
     gm.type("Guards the Cleric").press("Escape")
     assert (gm.who("Packleader").side, gm.who("Packleader").notes) == ("ally", "Guards the Cleric")

@@ -35,7 +35,7 @@ def test_a_half_typed_fact_outlasts_a_wound(open_window):
 
 
 def test_an_open_form_follows_the_rules(open_window):
-    gm = open_window(KNIGHT).pick("Knight").press("E").click("More facts")
+    gm = open_window(KNIGHT).pick("Knight").press("E").click("More details")
     run(gm, "rules evasion")
     gm.window.panel.form.go_to("soak")
     gm.type("1d10\t")
@@ -56,7 +56,7 @@ def test_a_new_character_outlasts_a_change_of_rules(gm):
 
 
 def test_the_bx_form_speaks_bx(open_window):
-    gm = open_window("rules bx; new Cleric pc").pick("Cleric").press("E").click("More facts")
+    gm = open_window("rules bx; new Cleric pc").pick("Cleric").press("E").click("More details")
     form = gm.window.panel.form
     assert "perception" not in form.inputs
     assert form.go_to("thac0").accessibleName() == "THAC0"

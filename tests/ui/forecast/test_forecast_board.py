@@ -40,10 +40,10 @@ def test_the_panel_gives_the_figures_of_the_command(open_window):
     gm = open_window(SKIRMISH)
     board = settled(gm, gm.press("/").type("forecast 3000 targets=weakest area=7\n").window.panel.board)
     assert board.found == forecast(gm.fight, Assumptions("weakest", 7), 3000, gm.campaign.dice.seed)
-    assert board.chips.area.text() == "Areas catch 7"
+    assert board.chips.area.text() == "An area catches 7"
     assert f"party wins: {board.found.chance_text(board.found.win)}" in board.headline.accessibleDescription()
     assert sum(bar.shares[0] for bar in board.rounds.items) == pytest.approx(1)
-    assert "Left out for Goblin" in board.notes.text()
+    assert "Left out for Goblin" in board.left_out.text()
     assert board.grab()
     assert gm.press("Esc").window.panel is None
 
@@ -54,7 +54,7 @@ def test_it_follows_the_fight_and_rests_the_party_when_told(open_window):
     whole = board.found
     run(gm, "hp Fighter 3")
     assert settled(gm, board).found.win < whole.win
-    pick(board.chips.rested, "Rested")
+    pick(board.chips.rested, "The party is rested")
     assert settled(gm, board).found == whole
     assert gm["Fighter"]["hp"] == 3
 
@@ -62,7 +62,7 @@ def test_it_follows_the_fight_and_rests_the_party_when_told(open_window):
 def test_surprise_favors_the_other_side(open_window):
     gm, wins = open_window(SKIRMISH), []
     board = opened(gm)
-    for choice in ("Party surprised", "Nobody surprised", "Enemies surprised"):
+    for choice in ("The party is surprised", "Nobody is surprised", "The enemies are surprised"):
         pick(board.chips.surprised, choice)
         wins.append(settled(gm, board).found.win)
     assert wins[0] < wins[1] < wins[2]

@@ -84,3 +84,14 @@ def test_one_refused_edit_takes_no_other_with_it(open_window):
     creature = gm.who("Wizard").creature
     assert (creature.level, [attack.name for attack in creature.attacks]) == (5, ["Dagger"])
     assert "Big stick" in gm.told[-1]
+
+
+@pytest.mark.parametrize(("rules", "shown"), [("house", True), ("5e-2014", False), ("bx-plain", False)])
+def test_the_fields_of_house_rules_are_shown_only_under_them(open_window, rules, shown):
+    form = open_window(f"rules {rules}; new Ann pc").pick("Ann").press("E").click("More details").window.panel.form
+    assert {key in form.inputs for key in ("dodge", "deflection", "dr", "limit", "touch", "flat")} == {shown}
+
+
+def test_a_value_that_still_counts_is_shown_though_its_rule_is_off(open_window):
+    gm = open_window("rules 5e-2014; new Ann pc dr=3").pick("Ann").press("E").click("More details")
+    assert gm.window.panel.form.inputs["dr"].text() == "3"

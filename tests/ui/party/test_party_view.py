@@ -1,5 +1,6 @@
 import pytest
 
+from flatfoot.fight.combat.armor_wear import MarkArmor
 from flatfoot.rules.rule_options import presets
 from flatfoot_ui.fight.grid.grid_model import ARMOR, DEFENSE, FIGURE, HP, NAME
 from flatfoot_ui.party.party_model import HERE, HIT_DICE, PERCEPTION, REPAIR
@@ -123,3 +124,11 @@ def test_a_character_who_sides_with_the_enemies_stays_in_the_party(open_party):
     assert shown(gm, NAME) == ["Fighter", "Cleric"]
     gm.press("Ctrl+E")
     assert (gm.fight.round, gm.who("Fighter").friendly, gm.who("Fighter").character) == (0, True, True)
+
+
+def test_plain_rules_offer_no_repair_until_armor_is_worn(open_window):
+    gm = open_window("rules 5e-2014; new Ann pc armor=plate").press("F7")
+    offers = (gm.window.view.chosen.buttons["repair"], gm.window.menus.actions["repair"])
+    assert not any(offer.isVisible() for offer in offers)
+    gm.session.perform(MarkArmor(gm.who("Ann").id, 1))
+    assert all(offer.isVisible() for offer in offers)

@@ -262,3 +262,11 @@ def test_a_typed_count_is_rated_after_a_pause_and_can_be_typed_on(prep):
     gm.type("goblin\n").press("Ctrl+G")
     for digit, count in (("2", 2), ("5", 25)):
         gm.type(digit).qtbot.waitUntil(lambda count=count: squads(view) == [[("Goblin", count)]])
+
+
+def test_an_encounter_of_copies_offers_one_initiative_roll(open_window):
+    gm = open_window().press("F6").type("ogre\n")
+    assert not gm.window.view.editor.one_roll.isVisible()
+    gm.type("10 kobolds\n").click("One initiative for copies", "Run this fight").dice(3, 17).click("Start fight")
+    kobolds = [who.initiative for who in gm.fight.combatants.values() if who.creature.name == "Kobold"]
+    assert kobolds == [17 + 2] * 10

@@ -41,8 +41,8 @@ def test_the_act_writes_the_file_or_says_why_not(gm, monkeypatch, tmp_path):
 
 def test_the_summary_names_only_rules_in_play():
     house, plain = (dict(rules_in_force(presets()[key].rules)) for key in ("house", "5e-2024"))
-    assert "Marks to a step: light 4, medium 6, heavy 8, thick 12" in house
+    assert "Marks per step: light 4, medium 6, heavy 8, thick 12" in house
     assert "A step costs 1 AC" in house["Armor wear"]
-    assert "What marks armor: Full-damage blows" in house
+    assert "What marks armor: Full-damage hits" in house
     assert "12+2d6+3" in house["Critical hits: Maximum + roll"]
     assert [title.partition(":")[0] for title in plain] == ["Game", "Armor system", "Critical hits", "Initiative"]

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
@@ -155,3 +156,21 @@ def test_rules_that_were_given_a_new_name_are_saved_as_they_are_used(gm):
     assert (gm.window.bar.rules.text(), dict(gm.session.library.all(RULE_SETS))) == ("Ours", {"Ours": gm.fight.rules})
     gm.session.undo()
     assert (gm.fight.rules.wear, dict(gm.session.library.all(RULE_SETS))) == (True, {})
+
+
+@pytest.mark.parametrize("width", [800, 1230])
+@pytest.mark.parametrize(
+    ("key", "press"), [("size", "Space"), ("crit", "Down"), ("initiative", "Down"), ("wear-trigger", "Down")]
+)
+def test_a_change_moves_no_row(gm, width, key, press):
+    def places():
+        QTest.qWait(20)
+        shown = {key: control for key, control in gm.editor.switches.controls.items() if control.isVisible()}
+        return {key: control.mapTo(gm.editor, QPoint()) for key, control in shown.items()}
+
+    gm.editor.resize(width, 690)
+    at(gm, key)
+    before = places()
+    gm.press(press)
+    assert gm.editor.rules != RuleSet()
+    assert places() == before

@@ -7,7 +7,7 @@ from flatfoot_ui.actions.action_spec import INNER, ActionSpec
 from flatfoot_ui.party.recovery import LETTERS
 
 TYPED = [
-    ("7", "A hit by the acting combatant, which armor and resistances then meet"),
+    ("7", "A hit by the acting combatant, before armor and resistances"),
     ("19 11", "A called total, checked against the right defense, and its damage"),
     ("2d6+3", "Dice work wherever a number does"),
     ("7,9", "Two hits"),
@@ -20,7 +20,10 @@ TYPED = [
 
 
 def key_groups(actions: Sequence[ActionSpec], spelled: Callable[[str], str] = str) -> dict[str, list[tuple[str, str]]]:
-    groups = {"Typed on selected rows": TYPED, "Attacking": [(spelled("Ctrl+1") + " to 9", "The actor's actions")]}
+    groups = {
+        "Typed on selected rows": TYPED,
+        "Attacking": [(spelled("Ctrl+1") + " to 9", "The acting combatant's actions")],
+    }
     outer: dict[str, str] = {inner: menu for menu, held in INNER.items() for inner in held}
     for act in (act for act in actions if act.keys and not act.id.startswith("action-")):
         groups.setdefault(outer.get(act.menu, act.menu) or "Attacking", []).append(

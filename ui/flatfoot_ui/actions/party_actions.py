@@ -4,7 +4,7 @@ from flatfoot.encounters.rests import Rest, SpendHitDie
 from flatfoot.fight.combat.armor_wear import Repair
 from flatfoot_ui.actions.action_spec import ActionContext, ActionSpec, has_selection
 from flatfoot_ui.actions.fight_actions import doing, to_selected
-from flatfoot_ui.party.recovery import has_short_rests, to_repair
+from flatfoot_ui.party.recovery import has_short_rests, shows_wear, to_repair
 
 
 def _anyone(window: ActionContext) -> bool:
@@ -24,6 +24,12 @@ ACTIONS = (
         has_short_rests,
     ),
     ActionSpec(
-        "repair", "Recover", "Repair its armor", lambda w: w.session.perform(Repair(tuple(to_repair(w)))), (), to_repair
+        "repair",
+        "Recover",
+        "Repair its armor",
+        lambda w: w.session.perform(Repair(tuple(to_repair(w)))),
+        (),
+        to_repair,
+        shows_wear,
     ),
 )

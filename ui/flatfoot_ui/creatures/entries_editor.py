@@ -23,7 +23,7 @@ from flatfoot_ui.widgets.flow_layout import FlowLayout
 
 KINDS: tuple[Kind, ...] = ("trait", "action", "bonus", "reaction", "legendary", "lair")
 _HINT = "As the book has it: “Melee Weapon Attack: +4 to hit. Hit: 5 (1d6 + 2) slashing damage.” Or just “+4, 1d6+2”."
-_NUMBERS = {"bonus": "To hit", "dc": "DC", "uses": "A day"}
+_NUMBERS = {"bonus": "To hit", "dc": "DC", "uses": "Per day"}
 
 
 class EntriesEditor(QWidget):
@@ -36,7 +36,7 @@ class EntriesEditor(QWidget):
         self._rules, self._creature, self._at = rules, Creature(""), -1
         self._opened = Passage("", "")
         self.rows = QStandardItemModel(0, 3, self)
-        self.rows.setHorizontalHeaderLabels(["ENTRY", "KIND", "UNDERSTOOD"])
+        self.rows.setHorizontalHeaderLabels(["Entry", "Kind", "Played as"])
         self.list = ColumnList("Entries", self.rows, (172, 96, 0), spare=(1,))
         self.name, self.kind = (
             field("Entry's name", "such as Fire Breath (Recharge 5–6)"),
@@ -132,7 +132,7 @@ class EntriesEditor(QWidget):
         self._explain(entry)
 
     def _explain(self, entry: Action | None) -> None:
-        words = entry and f"Understood: {edit_entries.entry_summary(entry)}"
+        words = entry and f"Played as: {edit_entries.entry_summary(entry)}"
         self.reading.setText(words or "Add an action or a trait, and type or paste its text.")
 
     def _typing(self) -> None:

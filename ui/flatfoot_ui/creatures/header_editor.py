@@ -33,6 +33,7 @@ class ProseField(QPlainTextEdit):
     def __init__(self, name: str, hint: str) -> None:
         super().__init__(placeholderText=hint, tabChangesFocus=True)
         self.setAccessibleName(name)
+        self.setProperty("role", "book")
 
     def show_text(self, text: str) -> None:
         if text != self.toPlainText():
@@ -63,7 +64,7 @@ class HeaderEditor(QWidget):
         self.another.editingFinished.connect(self.edited)
         self.lore.textChanged.connect(self.typed)
         self.lore.left.connect(self.edited)
-        captions = label("Printed lines", "caption"), label("Lore", "caption")
+        captions = label("Stat block lines", "caption"), label("Lore", "caption")
         self.setLayout(column(captions[0], self._form, self.another, captions[1], self.lore, gap=6))
 
     def show_creature(self, creature: Creature) -> None:

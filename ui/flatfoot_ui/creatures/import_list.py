@@ -7,7 +7,7 @@ from flatfoot.exchange.import_result import Failure
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.model_index import ROOT, Index
 
-HEADINGS = ("NAME", "KIND", "IN THIS CAMPAIGN", "UNREAD")
+HEADINGS = ("Name", "Kind", "In this campaign", "Not read")
 _Role, _Flag = Qt.ItemDataRole, Qt.ItemFlag
 _DISPLAY, _TICK, _INK = _Role.DisplayRole, _Role.CheckStateRole, _Role.ForegroundRole
 # The words and color for each status, with and without a tick.

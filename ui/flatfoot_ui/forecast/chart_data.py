@@ -14,22 +14,28 @@ def short(found: Forecast, share: float) -> str:
 
 
 def headline(found: Forecast) -> list[ChartFigure]:
-    dies = "dies mid-fight" if found.leaves_dying else "someone dies"
+    """Return the three main figures. Those whom a defeat leaves dying count with the dead."""
+    worst, meaning = found.any_death, "someone dies"
+    if found.leaves_dying:
+        worst, meaning = found.any_doom, "dead or left dying"
     return [
-        ChartFigure(short(found, found.win), "party wins", "danger" if found.win < 0.5 else "text"),
+        ChartFigure(short(found, found.win), "the party wins", "danger" if found.win < 0.5 else "text"),
         ChartFigure(
             short(found, found.any_down), "someone drops", "warning" if found.any_down >= _WORRYING else "text"
         ),
-        ChartFigure(short(found, found.any_death), dies, "danger" if found.any_death >= _WORRYING else "text"),
+        ChartFigure(short(found, worst), meaning, "danger" if worst >= _WORRYING else "text"),
     ]
 
 
 def doom(found: Forecast) -> str:
-    return f"Someone is dead, or left dying by a defeat: {found.chance_text(found.any_doom)}." * found.leaves_dying
+    """Return the sentence that gives the deaths alone, where the headline also counts those left dying."""
+    if not found.leaves_dying:
+        return ""
+    return f"Someone dies before the fight is over: {found.chance_text(found.any_death)}."
 
 
 def limits(found: Forecast) -> str:
-    """What changes the meaning of the figures too much to wait for the notes."""
+    """Return the caveats that change the figures' meaning too much to wait for the notes."""
     rough = [f"Rough, with {counted(len(found.guesses), 'character')} guessed below."] * found.rough
     waves = [f"Without {listed(list(found.uncalled))}: a wave counts only if it has a round."] * bool(found.uncalled)
     return " ".join(rough + waves)
@@ -74,20 +80,20 @@ def compared(names: Sequence[str], results: Sequence[Forecast | str], in_force: 
             rows.append(ChartRow(name, None, "", (found,), strong=name == in_force))
             continue
         cells = (
-            f"drop {short(found, found.any_down)}",
+            f"someone drops {short(found, found.any_down)}",
             _death(found, found.any_death, found.any_doom),
-            f"rounds {found.rounds_text.replace('about ', '~')}",
+            f"{found.rounds_text.replace('about ', '~')} rounds",
         )
         rows.append(ChartRow(name, found.win, short(found, found.win), cells, "healthy", name == in_force))
     return rows
 
 
 def _death(found: Forecast, dead: float, doomed: float) -> str:
-    return f"dead/dying {short(found, doomed)}" if found.leaves_dying else f"death {short(found, dead)}"
+    return f"dead or dying {short(found, doomed)}" if found.leaves_dying else f"dies {short(found, dead)}"
 
 
-def notes(found: Forecast) -> str:
-    """What was assumed and left out. The guesses have cards of their own."""
+def notes(found: Forecast) -> tuple[str, str]:
+    """Return what was assumed, and what was left out. The guesses have cards of their own."""
     caveats = found.caveats()[len(found.guesses) :]
     assumed, left_out = caveats[: len(found.assumed)], caveats[len(found.assumed) :]
-    return "\n".join([" ".join(assumed), *left_out])
+    return " ".join(assumed), "\n".join(left_out)

@@ -39,7 +39,7 @@ class ChartRow(NamedTuple):
     share: float | None
     text: str
     cells: tuple[str, ...]
-    color: str = "warning"
+    color: str = "heading"
     strong: bool = False
 
     def __str__(self) -> str:
@@ -86,16 +86,17 @@ class FigureChart(Chart[ChartFigure]):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             for item, (size, number, meaning) in zip(self.items, self.places(), strict=True):
-                painting.text(painter, number, item.text, item.color, size, 700)
-                painting.text(painter, meaning, item.meaning, "dim", 11)
+                painting.text(painter, number, item.text, item.color, size, 600, typeface="book")
+                painting.text(painter, meaning, item.meaning, "dim", 12)
 
     def places(self) -> list[tuple[int, QRect, QRect]]:
         """Each figure's size, its box and its meaning's."""
-        items, small, high = self.items, theme.metrics(11).horizontalAdvance, theme.px(33)
+        items, small, high = self.items, theme.metrics(12).horizontalAdvance, theme.px(33)
         for size in (27, 23, 19, 16):
-            large = theme.metrics(size, 700).horizontalAdvance
+            large = theme.metrics(size, 600, "book").horizontalAdvance
             widths = [max(large(item.text), small(item.meaning)) + 1 for item in items]
             if (gap := (self.width() - sum(widths)) // max(1, len(widths) - 1)) >= theme.px(16):
+                gap = min(gap, theme.px(56))
                 lefts = accumulate((width + gap for width in widths), initial=0)
                 boxes = zip(lefts, widths, strict=False)
                 top = max(0, high - theme.metrics(size).height())
@@ -162,7 +163,7 @@ class RowChart(Chart[ChartRow]):
                 painting.text(painter, QRect(0, top, name + 1, line), row.name, ink, 13, 700 if row.strong else 400)
                 painting.text(painter, QRect(0, top, self.width(), line), row.text, "text", 13, 600, RIGHT)
                 if row.share is not None:
-                    box = QRect(name + gap, top + theme.px(7), self.width() - name - figure - 2 * gap, theme.px(5))
+                    box = QRect(name + gap, top + theme.px(7), self.width() - name - figure - 2 * gap, theme.px(6))
                     painting.bar(painter, box, row.share * (row.share >= 0.005), row.color)
                 for cell, x in zip(row.cells[: max(1, whole)], edges, strict=False):
                     painting.text(painter, QRect(x, top + line, self.width() - x, theme.px(14)), cell, "dim", 11)

@@ -62,7 +62,7 @@ class DamageChartPanel(Panel):
                 ChartFigure(percent(odds.hit), "hits"),
                 ChartFigure(percent(odds.crit), "crits"),
                 ChartFigure(f"{odds.mean:.1f}", "on average"),
-                ChartFigure("?" if left is None and target.up else percent(odds.drop), "drops it", "warning"),
+                ChartFigure("?" if left is None and target.up else percent(odds.drop), "it drops to 0", "warning"),
             ]
         )
         self.bars.show_items(damage_bars(answer, left))

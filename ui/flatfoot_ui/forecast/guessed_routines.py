@@ -32,7 +32,7 @@ class GuessedRoutines(QWidget):
         old = self.findChildren(Button)
         empty(self._cards)
         head = row()
-        head.addWidget(label("Keep or edit these guesses for percentages.", "dim", wrap=True), 1)
+        head.addWidget(label("These attacks are guesses. Keep or edit them for exact chances.", "dim", wrap=True), 1)
         if len(guesses) > 1:
             head.addWidget(Button("Keep all", partial(self._keep, *guesses)))
         self._cards.addLayout(head)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QLineEdit, QSizePolicy, QWidget
 
 from flatfoot.exchange.editing.attack_lines import complete_attack_line, refusal_with_advice
 from flatfoot.fight.facts import parse_values
@@ -18,6 +18,7 @@ from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.forms.attack_completion import AttackCompletion
 from flatfoot_ui.forms.form_inputs import FormDraft, Input, show_text, text_of
 from flatfoot_ui.forms.form_plan import (
+    ABOUT,
     ABOUT_LISTS,
     BASICS,
     LISTS,
@@ -27,9 +28,10 @@ from flatfoot_ui.forms.form_plan import (
     caption,
     choices,
     hint,
+    is_idle,
     next_hint,
 )
-from flatfoot_ui.widgets.basics import column, field, label, tip
+from flatfoot_ui.widgets.basics import column, field, label, row, tip
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.drop_down import DropDown
 
@@ -50,10 +52,10 @@ class CombatantForm(QWidget):
         hired = {"retainer": 2} if first is BASICS else {}
         basics = self._grid(first | hired | dict.fromkeys(ABILITIES, 1))
         self._basics = list(self.inputs.values())
-        self._more, self._toggle = QWidget(), Button("More facts", self.unfold, look="quiet", icon="chevron-down")
+        self._more, self._toggle = QWidget(), Button("More details", self.unfold, look="quiet", icon="chevron-down")
         self._more.hide()
-        attacks = () if "attack" in without else (label("Attacks", "caption"), self._rows["attack"])
-        extras = (label("Extra damage to tick", "caption"), self._rows["extra"])
+        attacks = () if "attack" in without else (_section("Attacks"), self._rows["attack"])
+        extras = (_section("Optional extra damage"), self._rows["extra"])
         self.setLayout(column(basics, *attacks, *extras, self._toggle, self._more, None, gap=6))
         self.show_facts(who)
 
@@ -63,8 +65,7 @@ class CombatantForm(QWidget):
         layout = column(gap=6)
         for title, spans in MORE.items():
             if (grid := self._grid(spans)).count():
-                layout.addSpacing(6)
-                layout.addWidget(label(title, "caption"))
+                layout.addLayout(_section(title))
                 layout.addLayout(grid)
         self._more.setLayout(layout)
         self._more.show()
@@ -93,7 +94,7 @@ class CombatantForm(QWidget):
         self._chain()
 
     def follow(self, who: Combatant) -> None:
-        """What is half typed stays, unless a fact has changed."""
+        """Show the combatant again if it has changed, and otherwise leave what is half typed."""
         if who.creature != self._who.creature or any(self._read(who, key) != self._shown[key] for key in self.inputs):
             self.show_facts(who)
 
@@ -117,7 +118,7 @@ class CombatantForm(QWidget):
         return refusal and refusal_with_advice(refusal, attacks, self._who.creature, self.rules)
 
     def facts(self) -> Facts:
-        """What differs from the combatant that is shown."""
+        """Return the fields whose text differs from the combatant that is shown."""
         changed = self._changed().items()
         facts = [(key, text or ("off" if FIELDS[key].kind == "switch" else "auto")) for key, text in changed]
         for key, known in self._listed().items():
@@ -145,7 +146,7 @@ class CombatantForm(QWidget):
         return {key: known for key, known in listed.items() if key not in self._without}
 
     def _grow(self, key: str) -> None:
-        """There is always an empty line for one more."""
+        """Keep an empty line at the end of the list."""
         edits = self.lists[key]
         if all(edit.text() for edit in edits if not edit.isHidden()):
             (next((edit for edit in edits if edit.isHidden()), None) or self._add_line(key)).show()
@@ -185,10 +186,13 @@ class CombatantForm(QWidget):
         for key, span in spans.items():
             if key in self.inputs or key in self._without or not applies(key, self.rules):
                 continue
+            if is_idle(key, self.rules) and self._read(self._who, key) in ("", "0"):
+                continue
             if at + span > 6 or key == ABILITIES[0]:
                 line, at = line + 1, 0
             name = caption(key, self.rules)
             widget = self.inputs[key] = self._input(key, name)
+            widget.setToolTip(tip(ABOUT.get(key, "")))
             widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             cell = column(widget) if isinstance(widget, QCheckBox) else column(label(name, "dim"), widget, gap=2)
             grid.addLayout(cell, line, at, 1, span)
@@ -221,3 +225,7 @@ class CombatantForm(QWidget):
     def _note_edit(self) -> None:
         if self.facts():
             self.edited.emit()
+
+
+def _section(title: str) -> QLayout:
+    return row(label(title, "caption"), margins=(0, 6, 0, 0))

@@ -1,4 +1,4 @@
-"""Which facts the form asks for under which rules, where, and in what words."""
+"""Which fields the form has under which rules, where, and in what words."""
 
 from flatfoot.fight.facts.field_table import FIELDS
 from flatfoot.fight.facts.parse_values import FORMS
@@ -11,8 +11,8 @@ from flatfoot.rules.ruleset import RuleSet
 BASICS = {"name": 4, "side": 2, "hp": 2, "ac": 2, "level": 2, "class": 3, "armor": 3, "shield": 2}
 MORE = {
     "Defense": {
-        **dict.fromkeys(("size", "natural", "shield-bonus", "dodge", "deflection", "dr", "evasion", "coverage"), 2),
-        **dict.fromkeys(("combat-bonus", "points", "extra-hp"), 2),
+        **dict.fromkeys(("size", "natural", "shield-bonus", "dodge", "deflection", "dr", "evasion", "coverage"), 3),
+        **dict.fromkeys(("combat-bonus", "points", "extra-hp"), 3),
         "saves": 6,
         "resist": 6,
         "immune": 3,
@@ -21,17 +21,15 @@ MORE = {
         **dict.fromkeys(("adamantine", "evades", "paired"), 3),
     },
     "Other": {
-        **dict.fromkeys(("attacks", "proficiency", "initiative", "perception", "cr", "hd", "xp", "morale"), 2),
-        "thac0": 2,
-        "legendary": 2,
-        "at-zero": 2,
+        **dict.fromkeys(("attacks", "proficiency", "initiative", "perception", "cr", "hd", "xp", "morale"), 3),
+        "thac0": 3,
+        "legendary": 3,
+        "at-zero": 3,
         "lair": 3,
         "retainer": 3,
     },
     "At the table": {"alias": 4, "color": 2, "concealed": 6, "notes": 6},
-    "Overrides: empty follows the rules": dict.fromkeys(
-        ("defense", "touch", "flat", "soak", "armor-value", "limit", "max", "flat-footed"), 2
-    ),
+    "Overrides": dict.fromkeys(("defense", "touch", "flat", "soak", "armor-value", "limit", "max", "flat-footed"), 3),
 }
 AT_TABLE = ("side", "alias", "color", "concealed", "notes", "retainer", "at-zero")  # of a combatant, not its creature
 _ONLY = {
@@ -39,14 +37,23 @@ _ONLY = {
     "5e": ("proficiency", "cr", "legendary", "lair", "evades", "at-zero", "initiative", "perception"),
 }
 _LABELS = {
-    "perception": "Perception",
-    "legendary": "Legendary",
-    "max": "Maximum",
-    "at-zero": "At 0",
+    "max": "Hit points",
+    "dr": "Damage reduction",
+    "dodge": "Dodge bonus",
+    "deflection": "Deflection bonus",
+    "shield-bonus": "Magic shield bonus",
+    "adamantine": "Adamantine armor",
+    "touch": "Touch AC",
+    "flat": "Flat-footed AC",
+    "flat-footed": "Is flat-footed",
+    "limit": "Marks per step of wear",
+    "lair": "Has lair actions",
+    "alias": "Name that the players see",
+    "color": "Color tag",
     "evades": "Evasion trait",
 }
 USUAL = {"side": "enemy", "size": "medium"}  # choices that cannot be left empty
-_HINTS = {"saves": "dex+5, con+3", "resist": "fire, physical/magic", "dr": "10/magic", "armor": "not known"}
+_HINTS = {"saves": "dex+5, con+3", "resist": "fire, cold (or: all but psychic)", "dr": "10/magic", "armor": "not known"}
 _BX_HINTS = {
     "attack": "Sword +1 1d8+1, or just mace",
     "extra": "Backstab 1d6",
@@ -61,8 +68,24 @@ ABOUT_LISTS = {
         f"{', '.join(FORMS)}. An SRD attack spell gets its own as you type, and you can erase them.",
         "A spell with a save needs no line: in the fight, S casts it.",
     ),
-    "extra": ("A name and dice, offered as a tick above the attacks. End it with crit if only a crit deals it.",),
+    "extra": ("A name and dice, to switch on for an attack. End it with crit if only a critical hit deals it.",),
 }
+ABOUT = {
+    "resist": "Damage types, with commas. “physical” is the three weapon types; “/magic” after a type lets magic past.",
+    "dr": "It comes off each hit's physical damage. “10/magic” lets magic weapons past.",
+    "dodge": "A bonus to AC that is lost while flat-footed.",
+    "deflection": "A bonus to AC that also holds against touch attacks.",
+    "at-zero": "“saves” makes death saves, and “stable” falls unconscious. Empty follows the rules for its side.",
+    "evades": "It takes no damage on a successful Dexterity save, and half on a failed one.",
+    "limit": "How many marks its armor takes before it wears down a step.",
+}
+
+
+def is_idle(key: str, rules: RuleSet) -> bool:
+    """Return whether the field belongs to a house rule that is off. The form then shows it only if it has a value."""
+    splits_ac = rules.touch or rules.flat_footed or bool(system_of(rules).figure_name)
+    used = {"dodge": splits_ac, "deflection": splits_ac, "dr": splits_ac, "limit": rules.wear}
+    return not (used | {"adamantine": rules.crit != "none"}).get(key, True)
 
 
 def applies(key: str, rules: RuleSet) -> bool:
@@ -75,16 +98,20 @@ def applies(key: str, rules: RuleSet) -> bool:
 
 
 def caption(key: str, rules: RuleSet) -> str:
-    return system_of(rules).defense_name if key == "defense" else _LABELS.get(key, FIELDS[key].label)
+    defense = system_of(rules).defense_name
+    return defense if key == "defense" else _LABELS.get(key, FIELDS[key].label).replace(" AC", f" {defense}")
 
 
 def hint(key: str, rules: RuleSet) -> str:
+    if key in MORE["Overrides"]:
+        return "by the rules"
     return (_HINTS | LISTS | (_BX_HINTS if rules.game.has_thac0 else {})).get(key, "")
 
 
 def next_hint(key: str, rules: RuleSet) -> str:
-    """For the lines after the first, which has shown the usual kind."""
-    return "Fire bolt +7 2d10 fire ranged spell" if key == "attack" and rules.game.has_spell_list else hint(key, rules)
+    """Return the example for a list's later lines, since the first has shown the usual kind."""
+    later = {"attack": "Fire bolt +7 2d10 fire ranged spell", "extra": "Hex 1d6 necrotic"}
+    return later[key] if rules.game.has_spell_list else hint(key, rules)
 
 
 def choices(key: str, rules: RuleSet) -> list[str]:

@@ -27,17 +27,11 @@ class MarkBox(Button):
         return QSize(theme.px(32), theme.px(32))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        edge = (
-            "character"
-            if self.hasFocus()
-            else "text"
-            if self.underMouse()
-            else "warning"
-            if self.isChecked()
-            else "dim"
-        )
+        edge = "text" if self.underMouse() or self.isChecked() else "dim"
+        if self.hasFocus():
+            edge = "character"
         with QPainter(self) as painter:
-            painting.block(painter, self.rect(), "warning" if self.isChecked() else "field", 6, edge)
+            painting.block(painter, self.rect(), "text" if self.isChecked() else "field", 4, edge)
             if self.isChecked():
                 painting.glyph(painter, theme.px(7), self.height() // 2, "x", "page", 18)
 

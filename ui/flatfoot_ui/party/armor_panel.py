@@ -22,6 +22,7 @@ from flatfoot_ui.party.armor_marks import ArmorMarks
 from flatfoot_ui.shell.panel import Panel
 from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.theme.current import theme
+from flatfoot_ui.theme.fonts import BOOK_FAMILY
 from flatfoot_ui.widgets.basics import column, field, frame, label, row, scrolling, tip
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.flow_layout import FlowLayout
@@ -30,14 +31,14 @@ MOST_STEPS_SHOWN = 10
 
 
 class ArmorPanel(Panel):
-    """It follows the selection, and stays with the last one while nobody is selected."""
+    """The armor of the selected combatant. While nobody is selected, it stays with the last one."""
 
     def __init__(self, window: WindowContext) -> None:
         super().__init__(window.session, "Armor")
         self._window, self._who = window, window.selected()[0]
         self.armor, self.outlook, self.count = label("", "title", wrap=True), label(wrap=True), label("", "caption")
         self.marks, self.steps = ArmorMarks(), QLabel(textFormat=Qt.TextFormat.RichText)
-        self.note, self.limit = label("", "dim", wrap=True), field("Marks to a step")
+        self.note, self.limit = label("", "dim", wrap=True), field("Marks per step")
         self.pace = label("", "dim", wrap=True)
         self.add = Button("Add a mark", lambda: self._mark(1), key="+")
         self.remove = Button("Remove one", lambda: self._mark(-1), key="−")
@@ -60,7 +61,7 @@ class ArmorPanel(Panel):
 
     def _lay_out(self) -> None:
         self.limit.setFixedWidth(theme.px(60))
-        limit = row(label("Marks to a step"), self.limit)
+        limit = row(label("Marks per step"), self.limit)
         limit.addWidget(label("Empty follows the rules", "dim", wrap=True), 1)
         marking = (self.count, self.marks, FlowLayout(self.add, self.remove))
         self._wearing = frame("pane", column(*marking, FlowLayout(self.drop, self.repair), self.steps, limit, gap=10))
@@ -72,7 +73,7 @@ class ArmorPanel(Panel):
         )
 
     def _do(self, make: Callable[[int], Command]) -> None:
-        """Qt would hand the focus on from a button that this disables."""
+        """Run the command, and keep the focus in the panel if that disables the button that had it."""
         focus = self.focusWidget()
         self.attempt(make(self._who))
         if focus and not (focus.isEnabled() and focus.isVisible()):
@@ -111,10 +112,11 @@ class ArmorPanel(Panel):
             self.pace.setToolTip(tip(pace_assumptions(fight, rules)))
         self.note.setText(_note(wear, rules))
         self.note.setVisible(bool(self.note.text()))
-        self._wearing.setVisible(bool(wear.most))
-        self.count.setText(f"{wear.marks} OF {wear.limit} MARKS" if wear.left else "NO MARKS LEFT TO TAKE")
+        self._wearing.setVisible(bool(wear.most) and (rules.wear or worn))
+        self.outlook.setVisible(rules.wear or worn or not wear.armor.name)
+        self.count.setText(f"{wear.marks} of {wear.limit} marks" if wear.left else "No marks left to take")
         self.marks.show_wear(wear)
-        self.steps.setText(_ladder(who, wear, rules))
+        self.steps.setText(_steps_table(who, wear, rules))
         for button, enabled in (
             (self.add, wear.left),
             (self.drop, wear.left),
@@ -137,17 +139,17 @@ def _note(wear: Wear, rules: RuleSet) -> str:
     if not wear.most:
         return ""
     if not rules.wear:
-        return "Wear is off in these rules, so only you add marks."
+        return "Armor does not wear under these rules."
     return "A long rest mends natural armor." * wear.armor.natural
 
 
-def _ladder(who: Combatant, wear: Wear, rules: RuleSet) -> str:
-    """Its numbers at each step of wear, under the system in force."""
+def _steps_table(who: Combatant, wear: Wear, rules: RuleSet) -> str:
+    """Return an HTML table of its numbers at each step of wear, under the system in force."""
     system, colors = system_of(rules), theme.colors
-    headings = ["Step", "", system.defense_name, "Flat" * rules.flat_footed, system.figure_name]
+    headings = ["Wear", "", system.defense_name, "Flat-footed" if rules.flat_footed else "", system.figure_name]
     first = max(0, min(wear.steps - 1, wear.most - MOST_STEPS_SHOWN))
-    small = f"color: {colors.dim}; font-size: {theme.px(11)}px; font-weight: 700"
-    rows = ["<tr>" + "".join(f'<td style="{small}">{escape(text.upper())}</td>' for text in headings) + "</tr>"]
+    small = f"color: {colors.dim}; font-family: {BOOK_FAMILY}; font-size: {theme.px(13)}px; font-variant: small-caps"
+    rows = ["<tr>" + "".join(f'<td style="{small}">{escape(text)}</td>' for text in headings) + "</tr>"]
     for steps in range(first, min(wear.most, first + MOST_STEPS_SHOWN) + 1):
         then = replace(who, steps=steps)
         numbers, figure = defenses(then, rules), system.figure(then, rules)

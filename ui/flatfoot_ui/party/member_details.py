@@ -6,7 +6,7 @@ from flatfoot.fight.combat.armor_wear import gold
 from flatfoot.rules.armor.wear import next_step_text, wear_of
 from flatfoot_ui.fight.grid import tooltips
 from flatfoot_ui.fight.prompts.roll_prompt import RollPrompt
-from flatfoot_ui.party.recovery import has_short_rests, to_repair
+from flatfoot_ui.party.recovery import has_short_rests, shows_wear, to_repair
 from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.widgets.basics import LineLabel, column
 from flatfoot_ui.widgets.buttons import action_button
@@ -28,7 +28,7 @@ class MemberDetails(QFrame):
         super().__init__()
         self._window = window
         self.setProperty("role", "above")
-        self.name, self.sums, self.wear, self.news = LineLabel(16), LineLabel(), LineLabel(), LineLabel()
+        self.name, self.sums, self.wear, self.news = LineLabel(19, "book"), LineLabel(), LineLabel(), LineLabel()
         self.buttons = {key: action_button(window.menus.actions[key], text) for key, text in _BUTTONS.items()}
         self.asking = RollPrompt(window.session)
         buttons = FlowLayout(*self.buttons.values(), gap=6)
@@ -39,9 +39,11 @@ class MemberDetails(QFrame):
         picked = [fight.combatants[who] for who in self._window.selected()]
         price = sum(to_repair(self._window).values())
         self.buttons["repair"].setText(f"Repair for {gold(price)}" if price else "Repair")
+        for key in ("armor", "repair"):
+            self.buttons[key].setVisible(shows_wear(self._window))
         self.buttons["hit-die"].setVisible(has_short_rests(self._window))
         self.name.show_line(
-            (("strong", ", ".join(who.name for who in picked)),) if picked else (("", "Select someone"),)
+            (("heading", ", ".join(who.name for who in picked)),) if picked else (("", "Select someone"),)
         )
         if len(picked) != 1:
             self.sums.show_line(())
@@ -50,4 +52,5 @@ class MemberDetails(QFrame):
         who = picked[0]
         said = [*tooltips.defense(who, fight, touch=False, caught=False)[:1], *tooltips.figure(who, fight)[:1]]
         self.sums.show_line((("plain", " · ".join(filter(None, said))),))
-        self.wear.show_line((("", next_step_text(wear_of(who, fight.rules), fight.rules) * fight.rules.wear),))
+        outlook = next_step_text(wear_of(who, fight.rules), fight.rules) if fight.rules.wear else ""
+        self.wear.show_line((("", outlook),))

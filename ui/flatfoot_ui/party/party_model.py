@@ -79,13 +79,13 @@ def _cell(who: Combatant, column: int, rules: RuleSet) -> tuple[str, str]:
     if column == PERCEPTION:
         number = passive_perception(creature, rules)
         if creature.perception is not None:
-            return str(number), "Passive Perception, as it was given."
+            return str(number), "Passive Perception, as it was entered."
         if number is None:
-            return "–", "Nobody has given its passive Perception. Double-click to give it."
-        return f"{number}?", "An estimate: 10 + Wisdom. Double-click to give its passive Perception."
+            return "–", "Passive Perception is not known. Double-click to enter it."
+        return f"{number}?", "An estimate: 10 + Wisdom. Double-click to enter the passive Perception."
     if column == HIT_DICE:
         if not who.hit_dice:
-            return "–", "Nobody has given its level. Double-click to give it."
+            return "–", "The level is not known. Double-click to enter it."
         sides, left = rules.game.resting_die(creature), max(hit_dice_left(who), 0)
         text = f"{left} / {who.hit_dice}" + f" · d{sides}" * bool(sides)
         return text, f"{left} of {who.hit_dice} hit dice are left."

@@ -126,6 +126,6 @@ class PartyTable(QTableView):
 def _tick(painter: QPainter, cell: QRect, on: bool) -> None:
     box = QRect(0, 0, theme.px(18), theme.px(18))
     box.moveCenter(cell.center())
-    painting.block(painter, box, "gold" if on else "field", 4, "" if on else "dim")
+    painting.block(painter, box, "character" if on else "field", 3, "" if on else "dim")
     if on:
-        painting.glyph(painter, box.x() + theme.px(2), box.center().y() + 1, "check", "on_gold", 14)
+        painting.glyph(painter, box.x() + theme.px(2), box.center().y() + 1, "check", "page", 14)

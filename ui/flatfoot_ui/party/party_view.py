@@ -18,7 +18,7 @@ from flatfoot_ui.shell.panel import View
 from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.arranging import shorten
-from flatfoot_ui.widgets.basics import LineLabel, column, frame, row
+from flatfoot_ui.widgets.basics import LineLabel, column, frame, holder, label, row
 from flatfoot_ui.widgets.buttons import Button, action_button
 from flatfoot_ui.widgets.empty_state import EmptyState
 
@@ -32,8 +32,13 @@ class PartyView(View):
     def __init__(self, window: WindowContext) -> None:
         super().__init__()
         self._window, self._session, actions = window, window.session, window.menus.actions
-        self.table, self.chosen, self.count = PartyTable(window.session.fight), MemberDetails(window), LineLabel(14)
-        self.heading, self.main = self.count, action_button(actions["character"], "New character", look="primary")
+        self.table, self.chosen, self.count = (
+            PartyTable(window.session.fight),
+            MemberDetails(window),
+            LineLabel(16, "book"),
+        )
+        self.heading = holder(row(label("The party", "title"), self.count, gap=12))
+        self.main = action_button(actions["character"], "New character", look="primary")
         self.short_rest = action_button(actions["short-rest"], icon="coffee")
         long_rest = action_button(actions["long-rest"], icon="moon")
         buttons = self.chosen.buttons | {"short-rest": self.short_rest, "long-rest": long_rest}
@@ -134,8 +139,7 @@ class PartyView(View):
         if party and not table.picked_rows():
             table.selectRow(max(table.currentIndex().row(), 0))
         here = sum(who.away != "absent" for who in party)
-        words = f"  {here} of {len(party)} here tonight" * bool(party)
-        self.count.show_line((("strong", "The party"), ("", words)))
+        self.count.show_line((("dim em", f"{here} of {len(party)} here tonight" if party else ""),))
         self._follow_selection()
 
     def _follow_selection(self) -> None:

@@ -11,8 +11,14 @@ def has_short_rests(window: WindowContext) -> bool:
     return window.session.rules.game.has_short_rests
 
 
+def shows_wear(window: WindowContext) -> bool:
+    """Return whether armor wears under these rules, or someone's is worn all the same."""
+    fight = window.session.fight
+    return fight.rules.wear or any(who.marks or who.steps for who in fight.combatants.values())
+
+
 def to_repair(window: WindowContext) -> dict[int, float]:
-    """The selected whose armor is worn, with its price. The dead are left out, as their rows show neither."""
+    """Return the repair price of each selected combatant whose armor is worn. The dead are left out."""
     fight = window.session.fight
     picked = (fight.combatants[who] for who in window.selected())
     wears = {who.id: wear_of(who, fight.rules) for who in picked if who.state != "dead"}

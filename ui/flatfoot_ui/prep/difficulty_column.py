@@ -14,7 +14,7 @@ from flatfoot_ui.prep.open_encounter import OpenEncounter
 from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.widgets.basics import column
 
-_AMBUSH = "It rolls no ambush: “Party surprised” below shows its worst."
+_AMBUSH = "The ambush is not rolled. Assume that the party is surprised to see its worst."
 
 
 class DifficultyColumn(QFrame):
@@ -22,10 +22,10 @@ class DifficultyColumn(QFrame):
         super().__init__()
         self._open_encounter = open_encounter
         self._rated: object = None
-        self.setProperty("role", "side")
+        self.setProperty("role", "pane")
         self.gauge = DifficultyGauge()
-        self.board = ForecastBoard(window, above=self.gauge)
-        self.setLayout(column(self.board, margins=(14, 12, 6, 10)))
+        self.board = ForecastBoard(window, below=self.gauge)
+        self.setLayout(column(self.board, margins=(18, 10, 8, 10)))
         open_encounter.changed.connect(self._follow)
 
     def _follow(self) -> None:
@@ -36,4 +36,4 @@ class DifficultyColumn(QFrame):
             self.gauge.show_difficulty(difficulty(shown, fight))
             with suppress(Refusal):  # running it says why it cannot be set up
                 staged = rehearsal(shown, fight) if any(shown.groups) else None
-            self.board.show_fight(staged, _AMBUSH * shown.ambush)
+            self.board.show_fight(staged, _AMBUSH if shown.ambush else "")

@@ -11,6 +11,7 @@ from flatfoot_ui.widgets.basics import LineLabel, column, label, tip
 
 _BUDGET_COLORS = ("healthy", "warning", "danger")
 _COLORS = {"2014": ("edge", "healthy", "yellow", "warning", "danger"), "2024": _BUDGET_COLORS, "bx": _BUDGET_COLORS}
+_CAPTIONS = {"2014": "By the 2014 book", "2024": "By the 2024 book", "bx": "By hit dice"}
 _SOURCES = {
     "2014": "2014's XP thresholds for each character present, against each wave's XP times a multiplier for numbers.",
     "2024": "SRD 5.2's XP budget for each character present, against the enemies of every wave.",
@@ -46,7 +47,7 @@ class _Scale(QWidget):
         with QPainter(self) as painter:
             for n, color in enumerate(colors):
                 left = round(n * width)
-                painting.block(painter, QRect(left, px(11), round(width) - 2, px(10)), color, 3)
+                painting.block(painter, QRect(left, px(12), round(width) - 2, px(7)), color, 2)
                 room = QRect(left + round(width / 2) - px(40), px(23), px(80), px(16))
                 painting.text(painter, room, rated.bands[n], "dim", 11, align=painting.CENTER)
             x = min(max(round(width * _position(rated)), px(5)), self.width() - px(6))
@@ -58,13 +59,12 @@ class _Scale(QWidget):
 class DifficultyGauge(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.line, self._scale, self.remarks = LineLabel(15), _Scale(), label("", "dim", wrap=True)
+        self.line, self._scale, self.remarks = LineLabel(16, "book"), _Scale(), label("", "dim", wrap=True)
         self.remarks.setMinimumWidth(1)
         self.second_line = LineLabel(13)  # takes the figures when they do not fit beside the band
+        self._caption = label("By the book", "caption")
         lines = column(self.line, self.second_line, gap=0)
-        self.setLayout(
-            column(label("By the book", "caption"), lines, self._scale, self.remarks, gap=5, margins=(0, 0, 0, 8))
-        )
+        self.setLayout(column(self._caption, lines, self._scale, self.remarks, gap=5, margins=(0, 4, 0, 4)))
         theme.changed.connect(self._fit)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -72,6 +72,7 @@ class DifficultyGauge(QWidget):
 
     def show_difficulty(self, rated: Difficulty) -> None:
         self._scale.rated = rated
+        self._caption.setText(_CAPTIONS[rated.method])
         self._fit()
         self._scale.setAccessibleName(rated.limits_text)
         self._scale.setToolTip(tip(_SOURCES[rated.method], f"For this party: {rated.limits_text}."))
@@ -83,8 +84,9 @@ class DifficultyGauge(QWidget):
 
     def _fit(self) -> None:
         band, figures = self._scale.rated.band.capitalize(), self._scale.rated.text
-        wide = theme.width(band, 15, 700) + theme.metrics(15).horizontalAdvance(f" · {figures}")
+        wide = theme.width(band, 16, 700, "book") + theme.width(f" · {figures}", 16, 400, "book")
         apart = bool(band) and wide + theme.px(4) > self.width()
-        self.line.show_line((("strong", band), ("", (" · " * bool(band) + figures) * (not apart))))
+        beside = "" if apart else f" · {figures}" if band else figures
+        self.line.show_line((("heading", band), ("", beside)))
         self.second_line.show_line((("", figures),))
         self.second_line.setVisible(apart)

@@ -97,21 +97,25 @@ class _EncounterDelegate(QStyledItemDelegate):
             bool(key) and key == self._view.open_encounter.key,
             option.state & QStyle.StateFlag.State_HasFocus,
         )
-        painting.block(painter, box.adjusted(0, 1, 0, -1), "raised" * opened, 6, "character" if focused else "")
+        painting.block(
+            painter, box.adjusted(0, 1, 0, -1), "raised" if opened else "", 4, "character" if focused else ""
+        )
+        if opened:
+            painter.fillRect(box.x(), box.y() + px(3), px(2), box.height() - px(6), theme.color("heading"))
         if not key:
             arrow = "chevron-down" if self._model.is_open(row) else "chevron-right"
             painting.glyph(painter, box.x() + px(4), box.center().y() + 1, arrow, "dim", 14)
-            painting.text(painter, box.adjusted(px(22), 0, -px(4), 0), name, "dim", 14)
+            painting.text(painter, box.adjusted(px(22), 0, -px(4), 0), name, "dim", 13)
             return
         line = QRect(box.x() + px(9), box.y() + px(5), box.width() - px(_PADDING), px(20))
         for words in self._lines(row):
-            painting.text(painter, line, words, "text", 14, 600 if opened else 400)
+            painting.text(painter, line, words, "text", 14, 600, typeface="book")
             line.translate(0, px(_LINE))
         painting.text(painter, line, self._model.summary(row), "dim", 11)
 
     def _lines(self, row: int) -> list[str]:
         """Room is left for a scroll bar, so that one coming or going changes no row's height."""
-        return wrapped(self._model.name(row), self._view.width() - theme.px(_PADDING + 10), 14, 600)
+        return wrapped(self._model.name(row), self._view.width() - theme.px(_PADDING + 10), 14, 600, "book")
 
 
 class EncounterList(QListView):

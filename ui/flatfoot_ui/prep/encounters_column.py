@@ -29,7 +29,7 @@ class _ParkedCard(QFrame):
         super().__init__()
         self._session, self._key = window.session, ""
         self.setProperty("role", "card")
-        self._title, self._progress = LineLabel(14), LineLabel(11)
+        self._title, self._progress = LineLabel(14, "book"), LineLabel(11)
         self._resume = Button("Resume", lambda: resume(window, self._key), look="quiet", icon="play")
         self._discard = Button("", self._drop, look="quiet", icon="trash", name="Discard this parked fight")
         words = column(self._title, self._progress, gap=0, margins=(7, 0, 4, 0))
@@ -65,7 +65,7 @@ class EncountersColumn(QFrame):
         self._stack = column(gap=6)
         self._parked = scrolling(column(self._stack, None, gap=0))
         new = Button("New encounter", self.new_wanted.emit, look="quiet", icon="plus")
-        head = row(label("Encounters", "caption"), None, self.options)
+        head = row(label("Encounters", "caption"), self.options, gap=2)
         layout = column(head, self.search, new, self._nothing, gap=6, margins=(12, 8, 8, 10))
         layout.addWidget(self.list, 1)
         layout.addWidget(self._caption)
@@ -107,7 +107,8 @@ class EncountersColumn(QFrame):
             keys = [key for key, one in open_encounter.in_order() if one.folder == current[0]]
             yield "Export the folder…", partial(self._export, keys)
         elif encounter := open_encounter.encounter:
-            yield from [("Rename", self._rename)] * bool(current)
+            if current:
+                yield "Rename", self._rename
             yield "Duplicate", open_encounter.duplicate
             yield "Move to a folder…", self.folder_wanted.emit
             yield "Export…", partial(self._export, [open_encounter.key])

@@ -25,11 +25,11 @@ from flatfoot_ui.shell.save_file import save
 from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.arranging import chain
-from flatfoot_ui.widgets.basics import frame, row, tip
+from flatfoot_ui.widgets.basics import column, frame, row, tip
 from flatfoot_ui.widgets.buttons import Button
 
-_SHARES = (196, 388, 456, 326)  # of the width, for each column
-_NARROW_SHARES = (380, 380, 470, 330)
+_SHARES = (176, 346, 424, 420)  # of the width, for each column
+_NARROW_SHARES = (370, 370, 440, 370)
 _FOUR_COLUMNS = 1200  # with less, the encounters and the bestiary take turns in the first
 _OPEN = "prep/encounter"
 
@@ -66,7 +66,7 @@ class PrepView(View):
         for part in (self.shelf, self.bestiary, self.editor, self.verdict):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self._columns.addWidget(part)
-        self.setLayout(self._columns)
+        self.setLayout(column(frame("divided", self._columns)))
         self._arrange()
         theme.style(self)
         self.shelf.new_wanted.connect(self.new)
@@ -149,8 +149,8 @@ class PrepView(View):
         for n, share in enumerate(_NARROW_SHARES if narrow else _SHARES):
             self._columns.setStretch(n, share)
         for button, words, icon in ((self._import, "Import or paste…", "import"), (self._print, "Print", "printer")):
-            button.glyph = icon * narrow
-            button.setText(words * (not narrow))
+            button.glyph = icon
+            button.setText("" if narrow else words)
 
     def _browse(self) -> None:
         self._arrange()
@@ -176,7 +176,7 @@ class PrepView(View):
             self.open_encounter.follow()
 
     def _tell_roll(self, update: Update) -> None:
-        """Prep has no log to show what a stat block's dice came to."""
+        """Show what a stat block's dice came to as a toast, since Prep has no log."""
         if self.isVisible() and update.lines and not update.kinds:
             self._session.told.emit(plain(update.lines[-1]), False)
 
@@ -186,7 +186,7 @@ class PrepView(View):
             self._window.settings.setValue(_OPEN, self.open_encounter.key)
         for button in (self._run, self._print):
             button.setEnabled(encounter is not None and any(encounter.groups))
-        self._run.setToolTip(tip("Ctrl+Enter", "The fight in progress is parked first." * parks))
+        self._run.setToolTip(tip("Ctrl+Enter", "The fight in progress is parked first." if parks else ""))
         if self.open_encounter.stocked and self._rows_made != (made := self.editor.rows_made + len(self.shelf.cards)):
             self._rows_made = made
             # The stat block comes last, because Tab stops at each of its links.

@@ -21,14 +21,20 @@ from flatfoot_ui.statblock.hit_point_text import max_hp_text
 from flatfoot_ui.statblock.stat_block_html import stat_block_html, style_of
 from flatfoot_ui.theme.colors import LIGHT
 
-_GRID = 'width="100%" border="1" cellspacing="0" cellpadding="4" style="border-collapse: collapse; border-color: gray;"'
+_STYLE = f"""
+.roster {{ border-collapse: collapse; margin-top: 6px; }}
+.cell {{ border: 1px solid {LIGHT.line}; padding: 3px 5px; vertical-align: middle; }}
+.group {{ color: {LIGHT.heading}; font-size: 14px; font-weight: 600; font-variant: small-caps; padding: 7px 0 1px 0; }}
+"""
 _SCALE = 0.85
 _WIDTH = 700  # about 96 pixels an inch, so that the stat block's sizes mean what they do on a screen
 _LINK = re.compile(r"</?a\b[^>]*>")
 
 
 def sheet_pdf(encounter: Encounter, fight: Fight) -> bytes:
-    return pdf(sheet_html(encounter, fight), encounter.name, (_WIDTH,), cards=stat_blocks(encounter, fight.rules))
+    return pdf(
+        sheet_html(encounter, fight), encounter.name, (_WIDTH,), _STYLE, cards=stat_blocks(encounter, fight.rules)
+    )
 
 
 def stat_blocks(encounter: Encounter, rules: RuleSet) -> list[str]:
@@ -48,28 +54,29 @@ def sheet_html(encounter: Encounter, fight: Fight) -> str:
         groups.append((f"{wave.label}, {when}", [*range(first, staged.next_id)]))
     summary = " · ".join(filter(None, [encounter.folder, rated.band.capitalize(), rated.text]))
     return (
-        f'{style_of(LIGHT, _SCALE)}<body><p class="name">{escape(encounter.name)}</p>'
+        f'{style_of(LIGHT, _SCALE)}<body><p class="title">{escape(encounter.name)}</p>'
         f'<p class="dim">{escape(summary)}</p>'
-        f'<p style="white-space: pre-wrap; margin-bottom: 8px;">{escape(encounter.notes)}</p>'
+        f'<p style="white-space: pre-wrap; font-style: italic; margin-bottom: 8px;">{escape(encounter.notes)}</p>'
         f"{_roster(groups, staged)}</body>"
     )
 
 
 def _roster(groups: list[tuple[str, list[int]]], fight: Fight) -> str:
     rules = fight.rules
-    worn = any(wear_of(who, rules).most for who in fight.combatants.values())
+    worn = any(wear_of(who, rules).most and (rules.wear or who.marks or who.steps) for who in fight.combatants.values())
     names = [system_of(rules).defense_name, *["Touch"] * rules.touch, *["Flat"] * rules.flat_footed]
     names += filter(None, [system_of(rules).figure_name])
-    widths = {"Init": 6, "Name": 21, " / ".join(names): 18, "HP": 9, "Hit points left": 21 if worn else 46}
-    widths |= {"Wear": 25} if worn else {}
-    heads = "".join(f'<td width="{width}%" class="small">{name}</td>' for name, width in widths.items())
+    widths = {"Init": 6, "Name": 21, " / ".join(names): 18, "Hit points": 11, "Hit points left": 19 if worn else 44}
+    widths |= {"Armor wear": 25} if worn else {}
+    heads = "".join(f'<td width="{width}%" class="column">{name}</td>' for name, width in widths.items())
     rows = [f"<thead><tr>{heads}</tr></thead>"]
     for title, ids in (group for group in groups if group[1]):
-        rows.append(f'<tr><td colspan="{len(widths)}" bgcolor="#eeeeee"><b>{escape(title)}</b></td></tr>')
+        rows.append(f'<tr><td colspan="{len(widths)}" class="group">{escape(title)}</td></tr>')
         for who in (fight.combatants[n] for n in ids):
             cells = ("", _name(who), _defenses(who, rules), _health(who, rules), "", _boxes(who, rules))
-            rows.append(f"<tr>{''.join(f'<td>{cell}</td>' for cell in cells[: len(widths)])}</tr>")
-    return f"<table {_GRID}>{''.join(rows)}</table>"
+            line = "".join(f'<td class="cell">{cell}</td>' for cell in cells[: len(widths)])
+            rows.append(f"<tr>{line}</tr>")
+    return f'<table class="roster" width="100%">{"".join(rows)}</table>'
 
 
 def _name(who: Combatant) -> str:

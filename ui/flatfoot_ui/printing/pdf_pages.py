@@ -14,11 +14,22 @@ from PySide6.QtGui import (
     QPainter,
     QPalette,
     QPdfWriter,
+    QTextCharFormat,
+    QTextCursor,
     QTextDocument,
 )
 
+from flatfoot_ui.theme.colors import LIGHT
 from flatfoot_ui.theme.current import theme
+from flatfoot_ui.theme.fonts import BOOK_FAMILY
 
+_STYLE = f"""
+.title, .part, .column, .book {{ font-family: {BOOK_FAMILY}; }}
+.title, .part {{ color: {LIGHT.heading}; font-weight: 600; font-variant: small-caps; }}
+.title {{ font-size: 26px; margin: 0; }}
+.part {{ font-size: 16px; margin-top: 14px; margin-bottom: 3px; }}
+.column {{ color: {LIGHT.dim}; font-size: 11px; font-weight: 600; font-variant: small-caps; }}
+"""
 GAP = 14  # between cards
 SCALES = (1, 0.9, 0.8)  # for a card that is as wide as the page; smaller print could not be read at a table
 
@@ -38,7 +49,7 @@ class PagePiece(Struct, frozen=True):
 
 
 def pdf(html: str, title: str, widths: Sequence[int], style: str = "", cards: Sequence[str] = ()) -> bytes:
-    """It is laid out at each of the widths in pixels, until it fits one page, and then scaled to the paper."""
+    """Return the PDF. The HTML is laid out at each of the widths in turn, until it fits one page."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -69,7 +80,7 @@ def pdf(html: str, title: str, widths: Sequence[int], style: str = "", cards: Se
 
 
 def laid_out(html: str, sizes: Sequence[QSizeF], style: str, cards: Sequence[str]) -> tuple[QSizeF, list[PagePiece]]:
-    """The cards follow in two columns, each whole. One that is too long for a column takes the width of a page."""
+    """Lay out the HTML, and then each card whole in two columns. A card too long for a column takes a page's width."""
     document = _document(html, style)
     for size in sizes:
         document.setPageSize(size)
@@ -94,9 +105,26 @@ def _document(html: str, style: str) -> QTextDocument:
     font.setPixelSize(12)
     document.setDefaultFont(font)
     document.setUseDesignMetrics(True)
-    document.setDefaultStyleSheet(style)
+    document.setDefaultStyleSheet(_STYLE + style)
     document.setHtml(html)
+    _avoid_bold(document)
     return document
+
+
+def _avoid_bold(document: QTextDocument) -> None:
+    """Make bold text semibold. Qt's PDF writer thickens a variable font's bold a second time, which blots it."""
+    semibold, cursor = QTextCharFormat(), QTextCursor(document)
+    semibold.setFontWeight(QFont.Weight.DemiBold)
+    cursor.beginEditBlock()
+    block = document.begin()
+    while block.isValid():
+        for run in block.textFormats():
+            if run.format.fontWeight() >= QFont.Weight.Bold:
+                cursor.setPosition(block.position() + run.start)
+                cursor.setPosition(block.position() + run.start + run.length, QTextCursor.MoveMode.KeepAnchor)
+                cursor.mergeCharFormat(semibold)
+        block = block.next()
+    cursor.endEditBlock()
 
 
 def _paged(document: QTextDocument, first: int) -> list[PagePiece]:
@@ -107,7 +135,7 @@ def _paged(document: QTextDocument, first: int) -> list[PagePiece]:
 
 
 def _placed(card: PagePiece, lefts: Sequence[float], pieces: Sequence[PagePiece], height: float) -> PagePiece:
-    """At the first place that has room, which may be a gap that a longer card left on an earlier page."""
+    """Return the card at the first place with room, which may be a gap on an earlier page."""
     part, pages = card.box, max(piece.page for piece in pieces) + 1
     for page in range(pages):
         taken = [piece.box for piece in pieces if piece.page == page]

@@ -17,18 +17,17 @@ from flatfoot_ui.rulebook.rule_sentences import rules_in_force
 from flatfoot_ui.shell.save_file import save
 from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.theme.colors import LIGHT
+from flatfoot_ui.theme.fonts import BOOK_FAMILY
 
 _WIDTHS = (720, 770, 830, 900, 1000, 1100)  # laid out wider and shrunk more, until it fits the page
 _MOST_ATTACKS = 4
 _NUMBER_SHARE = 8  # percent of the width
 _STYLE = f"""
-.title {{ font-size: 24px; font-weight: 700; margin: 0; }}
-.part {{ font-size: 11px; font-weight: 700; color: {LIGHT.heading}; margin-top: 14px; margin-bottom: 3px; }}
 .dim {{ color: {LIGHT.dim}; font-size: 11px; }}
 table {{ border-collapse: collapse; }}
 th {{ white-space: nowrap; vertical-align: bottom; }}
-th {{ color: {LIGHT.dim}; font-size: 9px; padding: 3px; border-bottom: 1px solid {LIGHT.text}; }}
-.rule {{ padding: 4px 14px 4px 0; }}
+th {{ padding: 3px; border-bottom: 1px solid {LIGHT.text}; }}
+.rule {{ font-family: {BOOK_FAMILY}; padding: 4px 14px 4px 0; }}
 .cell, .number {{ padding: 5px 3px; vertical-align: middle; border-bottom: 1px solid {LIGHT.edge}; }}
 .number {{ font-size: 14px; font-weight: 700; white-space: nowrap; }}
 """
@@ -42,7 +41,7 @@ def handout_html(fight: Fight, title: str, rules_name: str) -> str:
         if who.character and not who.concealed
     ]
     head = f'<p class="title">{escape(title)}</p><span class="dim">{escape(rules_name)}</span>'
-    return f'{head}<p class="part">HOW WE PLAY</p>{_rules(fight.rules)}{_party(party, fight.rules) if party else ""}'
+    return f'{head}<p class="part">How we play</p>{_rules(fight.rules)}{_party(party, fight.rules) if party else ""}'
 
 
 def handout_pdf(html: str, title: str) -> bytes:
@@ -69,9 +68,12 @@ def _rules(rules: RuleSet) -> str:
 
 def _party(party: list[Combatant], rules: RuleSet) -> str:
     figures = [numbers(who, rules).values() for who in party]
-    headings = "".join(f'<th width="{_NUMBER_SHARE}%">{_stacked(number.heading)}</th>' for number in figures[0])
+    headings = "".join(
+        f'<th class="column" width="{_NUMBER_SHARE}%">{_stacked(number.heading)}</th>' for number in figures[0]
+    )
     rows = "".join(
-        f'<tr><td class="cell"><b>{escape(who.name)}</b><br><span class="dim">{escape(_kit(who, rules))}</span></td>'
+        f'<tr><td class="cell"><b class="book">{escape(who.name)}</b><br>'
+        + f'<span class="dim">{escape(_kit(who, rules))}</span></td>'
         + "".join(f'<td class="number" align="center">{escape(number.text)}</td>' for number in own)
         + f'<td class="cell">{"<br>".join(_attacks(who, rules))}</td></tr>'
         for who, own in zip(party, figures, strict=True)
@@ -79,18 +81,19 @@ def _party(party: list[Combatant], rules: RuleSet) -> str:
     unsure = any("?" in number.text for own in figures for number in own)
     note = "A ? marks an estimate: give the GM the rest of your sheet." * unsure
     half = (100 - _NUMBER_SHARE * len(figures[0])) // 2
-    headings = (
-        f'<th align="left" width="{half - 5}%">NAME</th>{headings}<th align="left" width="{half + 5}%">ATTACKS</th>'
-    )
+    first = f'<th class="column" align="left" width="{half - 5}%">Name</th>'
+    last = f'<th class="column" align="left" width="{half + 5}%">Attacks</th>'
     return (
-        '<p class="part">THE CHARACTERS</p><table width="100%">'
-        f"<thead><tr>{headings}</tr></thead>"
+        '<p class="part">The characters</p><table width="100%">'
+        f"<thead><tr>{first}{headings}{last}</tr></thead>"
         f'{rows}</table><p class="dim">{note}</p>'
     )
 
 
 def _stacked(heading: str) -> str:
-    return escape(heading.upper()).replace(" ", "<br>").replace("-", "-<br>")
+    """Return a heading with a word to a line. Qt garbles small capitals that start a line in lower case."""
+    words = heading.replace("-", "- ").split()
+    return "<br>".join(escape(word[0].upper() + word[1:]) for word in words)
 
 
 def _kit(who: Combatant, rules: RuleSet) -> str:

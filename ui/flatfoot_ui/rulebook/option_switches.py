@@ -100,7 +100,9 @@ class OptionSwitches(QWidget):
             name, said = TABLES[table] if table else (options()[key].title, sentence(key, rules))
             changed = any(value_text(rules, each) != value_text(in_force, each) for each in keys)
             sources = "; ".join(dict.fromkeys(options()[each].source for each in keys))
-            title.show_line((("strong", name), ("accent", "  changed" * changed), ("", f"  ·  {sources}")))
+            title.show_line(
+                (("strong", name), ("heading", "  changed" if changed else ""), ("dim em", f"  ·  {sources}"))
+            )
             meaning.setText(said)
             line.setVisible(applies(key, rules))
             for each in keys:
@@ -119,7 +121,10 @@ class OptionSwitches(QWidget):
         self._fit()
 
     def _row(self, key: str) -> QWidget:
-        title, meaning = LineLabel(13), OptionMeaning([TABLES[table_of(key)][1]] if table_of(key) else sentences(key))
+        title, meaning = (
+            LineLabel(14, "book"),
+            OptionMeaning([TABLES[table_of(key)][1]] if table_of(key) else sentences(key)),
+        )
         control = self._table(table_of(key)) if table_of(key) else self._control(key)
         layout = row(margins=(0, 7, 0, 8))
         self._sized.append((control, layout))

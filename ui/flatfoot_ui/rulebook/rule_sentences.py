@@ -7,7 +7,7 @@ from flatfoot.rules.ruleset import RuleSet
 
 # Keys that share a prefix are one table: its title and its sentence.
 TABLES = {
-    "limit": ("Marks to a step", "Armor drops a step at this many marks; thick is natural armor of +8 or more."),
+    "limit": ("Marks per step", "Armor drops a step at this many marks; thick is natural armor of +8 or more."),
     "save": ("Damage saves", "Armor stops all physical damage on a d20 of at least this."),
     "dr": ("Flat DR", "Armor takes this much off physical damage."),
     "factor": ("Armor factors", "The damage dice must show more than this to penetrate."),
@@ -68,10 +68,10 @@ _CHOICES = {
         "2024": ("2024 budget", "Prep rates an encounter Low, Moderate or High, by its plain XP."),
     },
     "wear-trigger": {
-        "full": ("Full-damage blows", "A hit marks armor when its physical dice reach their normal maximum."),
+        "full": ("Full-damage hits", "A hit marks armor when its physical dice reach their normal maximum."),
         "hit": ("Every hit", "Every hit with physical damage marks armor, unless it passes the armor by."),
         "struck": (
-            "Hits and turned blows",
+            "Hits and near misses",
             "Every physical hit marks armor, and so does a miss that reaches touch AC, unless it is a natural 1.",
         ),
     },

@@ -33,10 +33,10 @@ _ROWS = {
     "touch": "Touch",
     "flat": "Flat-footed",
     "figure": "Armor",
-    "wear": "Marks",
+    "wear": "Armor marks",
     "hit": "Chance to hit",
-    "mean": "Mean damage",
-    "share": "Of its hit points",
+    "mean": "Average damage",
+    "share": "Share of hit points",
 }
 _USUAL = ("Ogre", "Knight")
 
@@ -65,7 +65,7 @@ class WorkedExample(QWidget):
         super().__init__()
         self._session, self._rules, self.asker = session, session.rules, WorkerClient(self)
         self._names: list[str] = []
-        self._swings: list[Attack] = []
+        self._attacks: list[Attack] = []
         self._fights: list[Fight] = []
         self.attacker, self.attack, self.defender = (
             ExampleCombatant("Attacker"),
@@ -73,7 +73,7 @@ class WorkedExample(QWidget):
             ExampleCombatant("Defender"),
         )
         chips = {"adv": "Advantage", "touch": "Touch", "crit": "Crit", "caught": "Caught flat-footed"}
-        self.flags = {flag: Button(text, self._weigh, look="chip", checkable=True) for flag, text in chips.items()}
+        self.flags = {flag: Button(text, self._work_out, look="chip", checkable=True) for flag, text in chips.items()}
         self.error, self.bars = ErrorLabel(), BarChart("Hit points lost", 100)
         self.error.setMinimumWidth(1)
         self.cells: dict[str, tuple[QLabel, LineLabel, LineLabel]] = {}
@@ -81,16 +81,16 @@ class WorkedExample(QWidget):
         for n, choice in enumerate((self.attacker, self.attack, self.defender)):
             picks.addWidget(label(choice.accessibleName(), "dim"), n, 0)
             picks.addWidget(choice, n, 1)
-            choice.activated.connect(self._weigh)
+            choice.activated.connect(self._work_out)
         picks.setColumnStretch(1, 1)
         for who in (self.attacker, self.defender):
             if typed := who.lineEdit():
-                typed.editingFinished.connect(self._weigh)
+                typed.editingFinished.connect(self._work_out)
         table.setContentsMargins(0, 4, 0, 4)
         table.setVerticalSpacing(4)
         table.setHorizontalSpacing(14)
         for n, heading in enumerate(("In force", "These rules"), 1):
-            table.addWidget(label(heading, "caption"), 0, n)
+            table.addWidget(label(heading, "column"), 0, n)
             table.setColumnStretch(n, 1)
         for line, (key, title) in enumerate(_ROWS.items(), 1):
             self.cells[key] = label(title, "dim"), LineLabel(14), LineLabel(14)
@@ -109,8 +109,8 @@ class WorkedExample(QWidget):
         names = list(dict.fromkeys([*(who.name for who in everyone), *known]))
         if names != self._names:
             self._names = names
-            attack_damage = (who.name for who in everyone if not who.friendly and who.creature.attacks)
-            self.attacker.offer(names, next(attack_damage, _USUAL[0]))
+            enemies = (who.name for who in everyone if not who.friendly and who.creature.attacks)
+            self.attacker.offer(names, next(enemies, _USUAL[0]))
             self.defender.offer(names, next((who.name for who in everyone if who.character), _USUAL[1]))
         pair = rules, self._session.rules
         used = {
@@ -121,9 +121,9 @@ class WorkedExample(QWidget):
         for flag, shown in used.items():
             self.flags[flag].setVisible(shown)
             self.flags[flag].setChecked(shown and self.flags[flag].isChecked())
-        self._weigh()
+        self._work_out()
 
-    def _weigh(self) -> None:
+    def _work_out(self) -> None:
         try:
             by, target = self._picked(self.attacker, _BY), self._picked(self.defender, _TARGET)
         except Refusal as refusal:
@@ -135,15 +135,15 @@ class WorkedExample(QWidget):
         self._fights = [fight, with_rules(fight, self._rules)]
         self._show_numbers()
         self._offer_attacks(by)
-        if not self._swings:
+        if not self._attacks:
             self._refuse(f"{by.name} has no attack that deals damage. Choose another attacker.")
             return
-        swing = self._swings[self.attack.currentIndex()]
-        attack = MakeAttack(_BY, _TARGET, replace(swing, flags=swing.flags | flags - {"caught"}))
+        chosen = self._attacks[self.attack.currentIndex()]
+        attack = MakeAttack(_BY, _TARGET, replace(chosen, flags=chosen.flags | flags - {"caught"}))
         self.asker.ask(OddsJob(tuple((each, attack) for each in self._fights)))
 
     def _picked(self, choice: ExampleCombatant, number: int) -> Combatant:
-        """Unhurt and with no effects, so that only the rules make the difference. It keeps its armor's wear."""
+        """Return the chosen combatant unhurt and with no effects, but with its armor's wear."""
         session, name = self._session, choice.currentText().strip()
         for who in session.fight.combatants.values():
             if who.name.casefold() == name.casefold():
@@ -155,11 +155,11 @@ class WorkedExample(QWidget):
         return Combatant(number, creature, "character" if creature.character else "enemy")
 
     def _offer_attacks(self, by: Combatant) -> None:
-        swings = [attack_of(action) for action in by.creature.attacks if action.attack and action.attack.damage]
-        chosen = self.attack.currentIndex() if swings == self._swings else 0
-        self._swings = swings
+        attacks = [attack_of(action) for action in by.creature.attacks if action.attack and action.attack.damage]
+        chosen = self.attack.currentIndex() if attacks == self._attacks else 0
+        self._attacks = attacks
         self.attack.clear()
-        self.attack.addItems([f"{s.name}  {bonus_text(s.bonus or 0, self._rules)} · {s.known}" for s in swings])
+        self.attack.addItems([f"{s.name}  {bonus_text(s.bonus or 0, self._rules)} · {s.known}" for s in attacks])
         self.attack.setCurrentIndex(chosen)
 
     def _show_numbers(self) -> None:
@@ -188,7 +188,7 @@ class WorkedExample(QWidget):
         title, *cells = self.cells[key]
         texts = [number.text if number else "–" for number in pair]
         for cell, number, text in zip(cells, pair, texts, strict=True):
-            cell.show_line((("accent" if text != texts[0] else "plain", text),))
+            cell.show_line((("heading" if text != texts[0] else "plain", text),))
             cell.setToolTip(tip(text, number.detail if number else ""))
         for widget in (title, *cells):
             widget.setVisible(any(pair))

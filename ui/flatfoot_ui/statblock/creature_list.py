@@ -16,7 +16,7 @@ from flatfoot_ui.widgets.model_index import ROOT, Index
 
 HEADINGS = ("Name", "CR", "AC", "HP", "Source")
 SOURCE_NAMES = {"": "Yours", "srd51": "SRD 5.1", "srd52": "SRD 5.2", "bfrpg": "BFRPG"}
-_WIDTHS = (0, 52, 36, 38, 68)
+_WIDTHS = (0, 48, 34, 38, 60)
 _FIGURES = (1, 2, 3)  # the columns that are aligned at the right
 _DISPLAY, _TIP, _ALIGN = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.TextAlignmentRole
 
@@ -65,10 +65,10 @@ class _CreatureDelegate(QStyledItemDelegate):
         if column in _FIGURES:
             painting.text(painter, box.adjusted(0, 0, -gap, 0), words, "text", 13, align=painting.RIGHT)
         elif column:
-            painting.text(painter, box.adjusted(gap, 0, 0, 0), words, "dim" if entry.source else "heading", 13)
+            painting.text(painter, box.adjusted(gap, 0, 0, 0), words, "dim" if entry.source else "heading", 11)
         else:
             ink = "character" if current and self._view.hasFocus() else "text"
-            painting.text(painter, box.adjusted(gap, 0, 0, 0), words, ink, 14, 600 if current else 400)
+            painting.text(painter, box.adjusted(gap, 0, 0, 0), words, ink, 13, 600 if current else 400)
 
 
 class CreatureList(ColumnList):

@@ -13,6 +13,7 @@ QFrame[role="bar"] { background: @panel; border-bottom: 1px solid @line; }
 QFrame[role="top"] { background: @panel; border-bottom: 3px double @line; }
 QFrame[role="pane"] { background: @panel; }
 QFrame[role="side"] { background: @panel; border-left: 1px solid @line; }
+QFrame[role="divided"] { background: @line; }
 QFrame[role="base"] { background: @page; }
 QFrame[role="above"] { background: @panel; border-top: 1px solid @line; }
 QFrame[role="card"] { background: @raised; border-radius: 5px; }

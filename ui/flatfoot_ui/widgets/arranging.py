@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QLayout, QScrollArea, QSizePolicy, QWidget
 
 from flatfoot_ui.theme.current import theme
+from flatfoot_ui.theme.fonts import Typeface
 from flatfoot_ui.widgets.buttons import Button
 
 Shown = TypeVar("Shown", bound=QWidget)
@@ -27,7 +28,7 @@ class Ruled(QWidget):
 
 
 def breadth(widgets: Iterable[QWidget], gap: int) -> int:
-    """What those that are not hidden need, side by side."""
+    """Return the width that the widgets that are not hidden need, side by side."""
     return sum(widget.sizeHint().width() + gap for widget in widgets if not widget.isHidden()) - gap
 
 
@@ -40,16 +41,16 @@ def shorten(line: Sequence[QWidget], gap: int, room: int, wordings: dict[Button,
             button.setText(short)
 
 
-def wrapped(text: str, room: int, size: int, weight: int = 400) -> list[str]:
-    """One line, or two of which the first fits."""
+def wrapped(text: str, room: int, size: int, weight: int = 400, typeface: Typeface = "interface") -> list[str]:
+    """Return the text as one line, or as two of which the first fits."""
     first = text
-    while " " in first and theme.width(first, size, weight) > room:
+    while " " in first and theme.width(first, size, weight, typeface) > room:
         first = first.rpartition(" ")[0]
     return [text] if first == text else [first, text[len(first) + 1 :]]
 
 
 def fit(layout: QBoxLayout, rows: list[Shown], count: int, make: Callable[[int], Shown]) -> list[Shown]:
-    """The first `count` rows, shown. The rest are kept hidden, so an edit never deletes the control that made it."""
+    """Show and return the first `count` rows. The rest are only hidden, so no edit deletes the control that made it."""
     while len(rows) < count:
         rows.append(make(len(rows)))
         layout.addWidget(rows[-1])

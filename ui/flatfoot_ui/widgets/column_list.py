@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from flatfoot_ui.theme.current import theme
 
-_LEAST = 160  # for the column that stretches
+_LEAST = 116  # for the column that stretches
 
 
 class ColumnList(QTableView):
@@ -61,7 +61,7 @@ class ColumnList(QTableView):
         self._fit()
 
     def _fit(self) -> None:
-        self.verticalHeader().setDefaultSectionSize(theme.px(28))
+        self.verticalHeader().setDefaultSectionSize(theme.px(26))
         lacking = theme.px(sum(self._widths) + _LEAST) - self.width()
         for n in self._spare:
             self.setColumnHidden(n, lacking > 0)

@@ -1,8 +1,11 @@
 """Fields that leave undo to the campaign, and one whose arrow keys move through the results of a search."""
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit
+
+from flatfoot_ui.theme import painting
+from flatfoot_ui.theme.current import theme
 
 _STEPS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1, Qt.Key.Key_PageUp: -8, Qt.Key.Key_PageDown: 8}
 _OVERRIDE = QEvent.Type.ShortcutOverride
@@ -10,7 +13,7 @@ _HISTORY = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
 def claims_undo(event: QEvent) -> bool:
-    """Qt asks a field whether it would keep the keys of undo or redo for itself."""
+    """Return whether this is Qt asking a field if it would keep the keys of undo or redo for itself."""
     return event.type() == _OVERRIDE and isinstance(event, QKeyEvent) and any(map(event.matches, _HISTORY))
 
 
@@ -34,6 +37,13 @@ class SearchField(BriefField):
 
     def __init__(self, name: str, hint: str) -> None:
         super().__init__(name, hint, "large")
+        self.setTextMargins(theme.px(20), 0, 0, 0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            side = self.textMargins().left() * 3 // 4
+            painting.glyph(painter, side * 2 // 3, self.height() // 2, "search", "dim", round(side / theme.zoom))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _STEPS:

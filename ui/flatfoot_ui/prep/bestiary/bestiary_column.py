@@ -29,7 +29,7 @@ from flatfoot_ui.widgets.controls import ClickSelects, UndoPass
 from flatfoot_ui.widgets.search_field import SearchField
 
 _PAUSE = 70  # ms after a keystroke before the stat block is laid out, so that the results never wait for it
-_LIST_SHARE, _LEAST_ROWS = 0.25, 3
+_LIST_SHARE, _LEAST_ROWS = 0.22, 3
 _MARGIN = 13
 
 
@@ -40,7 +40,7 @@ class BestiaryColumn(QFrame):
         self._own: Mapping[str, CatalogEntry] | None = None
         self._rules: RuleSet | None = None
         self.creature: Creature | None = None  # whose stat block is shown
-        self.setProperty("role", "base")
+        self.setProperty("role", "pane")
         self.search = SearchField("Search the bestiary", "Search, such as “3 goblins”")
         UndoPass(self.search)
         ClickSelects(self.search)
@@ -56,7 +56,7 @@ class BestiaryColumn(QFrame):
         self._head = [label("Bestiary", "caption"), self.filters.sort, self._new]
         page = Ruled()
         page.setLayout(column(self.block, margins=(0, 8, 0, 0)))
-        layout = column(row(self._head[0], None, *self._head[1:], gap=0), gap=6, margins=(_MARGIN, 8, _MARGIN, 10))
+        layout = column(row(*self._head, gap=2), gap=6, margins=(_MARGIN, 8, _MARGIN, 10))
         for part in (self.search, self.filters, self._nothing, self.found, page, self.tools):
             layout.addWidget(part, part is page)
         self.setLayout(layout)
@@ -128,7 +128,7 @@ class BestiaryColumn(QFrame):
 
     def _look(self) -> None:
         entries = search_creatures(count_and_name(self.search.text())[1], self._session.rules, self._session.library)
-        sifted = self.filters.sieve.sift(entries)
+        sifted = self.filters.filter.sift(entries)
         self.found.show_entries(sifted)
         self.found.setVisible(bool(sifted))
         self._nothing.setVisible(not sifted)

@@ -47,7 +47,7 @@ class FilterChips(QWidget):
 
     def __init__(self, session: QtSession) -> None:
         super().__init__()
-        self._session, self.sieve = session, CreatureFilter()
+        self._session, self.filter = session, CreatureFilter()
         self.chips = {
             key: offering(Button(name, look="chip", name=f"Filter by {name.lower()}"), partial(self._offers, key))
             for key, name in _NAMES.items()
@@ -56,16 +56,17 @@ class FilterChips(QWidget):
         self.setLayout(FlowLayout(*self.chips.values(), gap=4))
 
     def order_by(self, order: str) -> None:
-        """Choosing the same again turns it round."""
-        again = bool(order) and order == self.sieve.order and not self.sieve.descending
-        self.sieve = replace(self.sieve, order=order, descending=again)
-        self.sort.setText(_ORDERS[order] + (" ↓" if again else " ↑") * bool(order))
+        """Sort by this column. Choosing the same one again reverses the order."""
+        again = bool(order) and order == self.filter.order and not self.filter.descending
+        self.filter = replace(self.filter, order=order, descending=again)
+        arrow = " ↓" if again else " ↑" if order else ""
+        self.sort.setText(_ORDERS[order] + arrow)
         self.changed.emit()
 
     def follow_rules(self) -> None:
         measure = self._session.rules.game.strength
-        if measure != self.sieve.measure:
-            self.sieve = replace(self.sieve, measure=measure)
+        if measure != self.filter.measure:
+            self.filter = replace(self.filter, measure=measure)
             self._choose("strength", "", None)
 
     def clear(self) -> None:
@@ -73,15 +74,15 @@ class FilterChips(QWidget):
             self._choose(key, "", None)
 
     def _orders(self) -> Iterator[Offer]:
-        return ((text, partial(self.order_by, key), key == self.sieve.order) for key, text in _ORDERS.items())
+        return ((text, partial(self.order_by, key), key == self.filter.order) for key, text in _ORDERS.items())
 
     def _offers(self, key: str) -> Iterator[Offer]:
         for text, value in {f"Any {_NAMES[key].lower()}": None, **self._choices(key)}.items():
-            yield text, partial(self._choose, key, text, value), getattr(self.sieve, key) == value
+            yield text, partial(self._choose, key, text, value), getattr(self.filter, key) == value
 
     def _choices(self, key: str) -> dict[str, Any]:
         if key == "strength":
-            return {f"{self.sieve.measure.upper()} {text}": span for text, span in _STRENGTHS.items()}
+            return {f"{self.filter.measure.upper()} {text}": span for text, span in _STRENGTHS.items()}
         if key == "kind":
             kinds = Counter(entry.kind for entry in all_entries(self._session.library) if entry.kind)
             return {kind.capitalize()[:30]: kind for kind in sorted(dict(kinds.most_common(_MOST_KINDS)))}
@@ -90,7 +91,7 @@ class FilterChips(QWidget):
         return {name: source for source, name in SOURCE_NAMES.items()}
 
     def _choose(self, key: str, text: str, value: Any) -> None:
-        self.sieve = replace(self.sieve, **{key: value})
+        self.filter = replace(self.filter, **{key: value})
         chip = self.chips[key]
         chip.setText(_NAMES[key] if value is None else text)
         chip.setCheckable(value is not None)

@@ -5,8 +5,12 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from flatfoot.encounters.run_encounter import party_of
+from flatfoot.fight.change_rules import SetRules
 from flatfoot.fight.state import Wave
 from flatfoot.library.encounter import unused
+from flatfoot.library.shelves import RULE_SETS
+from flatfoot.rules.initiative_kinds import initiative_of
+from flatfoot.rules.rule_options import name_of, with_option
 from flatfoot_ui.prep.editor.encounter_fields import FolderField, NotesField
 from flatfoot_ui.prep.editor.member_row import MemberRow
 from flatfoot_ui.prep.editor.squad_group import UNNAMED_WAVE, SquadGroup
@@ -36,6 +40,11 @@ class EncounterEditor(QFrame):
         self.ambush = Button("Ambush", lambda: self.switch("ambush"), look="chip", checkable=True)
         self.ambush.setToolTip(tip("Running it rolls to see who of the party is surprised.", "Ctrl+Shift+A"))
         self.unaware = Button("Enemies surprised", lambda: self.switch("unaware"), look="chip", checkable=True)
+        self.unaware.setToolTip(tip("The party catches the enemies by surprise."))
+        self.one_roll = Button("One initiative for copies", self._share_initiative, look="chip", checkable=True)
+        self.one_roll.setToolTip(
+            tip("Copies of a creature act on one roll.", "This is the Initiative rule, so it holds for every fight.")
+        )
         advice = label("Enter the characters once, and each encounter is measured against them.", "dim", wrap=True)
         self._nobody = frame("", column(advice, Button("Go to the party", lambda: window.show_view("Party"))))
         self.top = column()  # for the name, when the top bar has no room
@@ -46,10 +55,10 @@ class EncounterEditor(QFrame):
             row(label("Party", "caption"), margins=(0, 10, 0, 0)),
             self._members,
             self._nobody,
-            FlowLayout(self.ambush, self.unaware),
+            FlowLayout(self.ambush, self.unaware, self.one_roll),
             row(label("Notes", "caption"), margins=(0, 12, 0, 0)),
             gap=6,
-            margins=(14, 12, 14, 10),
+            margins=(14, 10, 14, 10),
         )
         self._form.addWidget(self.notes, 1)
         self._form.addLayout(row(label("Folder", "dim"), self.folder))
@@ -69,16 +78,18 @@ class EncounterEditor(QFrame):
         self._go_to(self.folder)
 
     def go_to_squad(self) -> None:
-        if squad := self._in_hand():
+        if squad := self._current_squad():
             self._go_to(squad.count.number)
 
     def conceal(self) -> None:
-        if squad := self._in_hand():
+        if squad := self._current_squad():
             squad.conceal()
 
-    def switch(self, fact: str) -> None:
+    def switch(self, option: str) -> None:
         self._open_encounter.settling.emit()
-        self._open_encounter.edit("how the encounter opens", lambda one: replace(one, **{fact: not getattr(one, fact)}))
+        self._open_encounter.edit(
+            "how the encounter opens", lambda one: replace(one, **{option: not getattr(one, option)})
+        )
 
     def add_wave(self) -> None:
         if encounter := self._open_encounter.settled():
@@ -88,12 +99,20 @@ class EncounterEditor(QFrame):
             self._open_encounter.edit("adding a wave", lambda one: one.with_wave(group, wave))
             self.adding.emit()
 
+    def _share_initiative(self) -> None:
+        session = self._open_encounter.session
+        self._open_encounter.settling.emit()
+        kind = "individual" if initiative_of(session.rules).groups_copies else "group"
+        rules = with_option(session.rules, "initiative", kind)
+        if not session.perform(SetRules(rules, name_of(rules, session.library.all(RULE_SETS)))):
+            self._follow()
+
     def _greeting(self) -> EmptyState:
         start = Button("Start an encounter", self.new_wanted.emit, icon="plus")
         return EmptyState("No encounters yet", "Pick a creature in the bestiary and press Enter.", start)
 
-    def _in_hand(self) -> SquadRow | None:
-        """The row that has the focus, or else the one that the bestiary last added to."""
+    def _current_squad(self) -> SquadRow | None:
+        """Return the row that has the focus, or else the one that the bestiary last added to."""
         rows = [squad for group in self.groups for squad in group.rows if squad.isVisible()]
         focus = QApplication.focusWidget() or self
 
@@ -112,7 +131,7 @@ class EncounterEditor(QFrame):
         QTimer.singleShot(0, self, self._scroll_to_squad)  # once the row has its place
 
     def _scroll_to_squad(self) -> None:
-        if squad := self._in_hand():
+        if squad := self._current_squad():
             self._area.ensureWidgetVisible(squad)
 
     def _follow(self) -> None:
@@ -130,6 +149,10 @@ class EncounterEditor(QFrame):
         self._nobody.setVisible(not party)
         self.ambush.setChecked(encounter.ambush)
         self.unaware.setChecked(encounter.unaware)
+        initiative = initiative_of(self._open_encounter.session.rules)
+        has_copies = any(squad.count > 1 for squads in encounter.groups for squad in squads)
+        self.one_roll.setVisible(has_copies and not initiative.by_side)
+        self.one_roll.setChecked(initiative.groups_copies)
         self.notes.show_notes(encounter.notes)
         self.folder.show_folder(encounter.folder)
 

@@ -22,8 +22,9 @@ class NotesField(QPlainTextEdit):
         self._open_encounter, self._key = open_encounter, ""
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
         self.setAccessibleName("Notes")
-        self.setPlaceholderText("Tactics, terrain, treasure. They go into your log when the fight is run.")
+        self.setPlaceholderText("Tactics, terrain, treasure. They stay in view during the fight.")
         self.setTabChangesFocus(True)
+        self.setProperty("role", "notes")
         UndoPass(self)
         self.textChanged.connect(self._pause.start)
         self._pause.timeout.connect(self._store)
@@ -79,7 +80,7 @@ class FolderField(DropDown):
             self._file()
 
 
-_SIZES = (18, 16, 14)
+_SIZES = (21, 18, 15)
 _INSET, _PENCIL = 9, 14
 
 
@@ -106,8 +107,12 @@ class TitleField(QLineEdit):
             box = self.rect().adjusted(theme.px(_INSET), 0, 0, 0)
             with QPainter(self) as painter:
                 if self.underMouse():
-                    painting.block(painter, self.rect(), "field", 6, "edge")
-                x = box.x() + painting.text(painter, box, self.text(), "text", self._size, 700) + theme.px(_INSET)
+                    painting.block(painter, self.rect(), "field", 4, "edge")
+                x = (
+                    box.x()
+                    + painting.text(painter, box, self.text(), "text", self._size, 600, typeface="book")
+                    + theme.px(_INSET)
+                )
                 if x + theme.px(_PENCIL + 2) <= self.width():
                     painting.glyph(painter, x, self.height() // 2, "pencil", "dim", _PENCIL)
 
@@ -120,9 +125,9 @@ class TitleField(QLineEdit):
 
     def _fit(self) -> None:
         room = self.width() - 2 * theme.px(_INSET)
-        self._size = next((size for size in _SIZES if theme.width(self.text(), size, 700) <= room), _SIZES[-1])
-        self.setFont(theme.font(self._size, 700))
-        self.setFixedHeight(theme.px(30))
+        self._size = next((size for size in _SIZES if theme.width(self.text(), size, 600, "book") <= room), _SIZES[-1])
+        self.setFont(theme.font(self._size, 600, "book"))
+        self.setFixedHeight(theme.px(36))
 
     def _store(self) -> None:
         if self.isModified():

@@ -47,7 +47,7 @@ class MemberRow(Ruled):
         short = f"armor {worn}" * bool(worn)
         wordings = ((role, named), (role, short), ("", named), ("", short), ("", worn))
         self._notes = [
-            tuple((style, f"   {text}") for style, text in zip(("", "accent"), pair, strict=True) if text)
+            tuple((style, f"   {text}") for style, text in zip(("", "error"), pair, strict=True) if text)
             for pair in wordings
         ]
         self._tip = tip(who.name, trade, next_step_text(wear_of(who, rules), rules))

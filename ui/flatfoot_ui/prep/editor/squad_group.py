@@ -46,7 +46,7 @@ class SquadGroup(QWidget):
                 row(self.label, remove, gap=2), row(self.round, None, self.target), gap=4, margins=(0, 8, 0, 0)
             )
         else:
-            head = column(row(label("Creatures", "caption"), None, self.target))
+            head = column(row(label("Creatures", "caption"), self.target))
         self.setLayout(column(head, self._stack, self._hint, gap=6))
         self.round.chosen.connect(self._time)
         self.label.editingFinished.connect(self._name)

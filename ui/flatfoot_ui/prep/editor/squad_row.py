@@ -19,7 +19,7 @@ from flatfoot_ui.widgets.basics import LineLabel, column, field, frame, label, r
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.controls import Offer, Stepper, UndoPass, offering
 
-_LEAST_NAME = "Adult Red Dragon"  # the cost gives way to a name of this length
+_LEAST_NAME = "Giant Spider"  # the cost gives way to a name of this length
 _INDENT, _GAP = 6, 4
 
 
@@ -30,7 +30,7 @@ class SquadRow(Ruled):
         super().__init__()
         self._open_encounter, self._group, self._at, self._squad = open_encounter, group, at, Squad(Creature(""))
         self._shown: object = None
-        self.name, self.count, self._cost = LineLabel(15), Stepper(1, MAX_COMBATANTS, "000"), label("", "dim")
+        self.name, self.count, self._cost = LineLabel(15, "book"), Stepper(1, MAX_COMBATANTS, "000"), label("", "dim")
         self._cost.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.options = offering(Button(look="quiet", icon="ellipsis"), self._offers)
         self._remove = Button("", self._drop, look="quiet", icon="x")
@@ -63,9 +63,7 @@ class SquadRow(Ruled):
         self._shown, spent = shown, cost(squad, rules)
         self.name.show_line((("strong", name),))
         self._cost.setText("–" if spent is None or marks[0] else f"{figure(spent)} {unit_of(rules)}")
-        self._cost.setMinimumWidth(
-            theme.width("00,000 XP", 13) if unit_of(rules) == "XP" else theme.width("000 HD", 13)
-        )
+        self._cost.setMinimumWidth(theme.width("0,000 XP", 13) if unit_of(rules) == "XP" else theme.width("000 HD", 13))
         for button, words in ((self.options, f"Options of {name}"), (self._remove, f"Remove {name}")):
             button.setAccessibleName(words)
             button.setToolTip(tip(words))
@@ -91,10 +89,10 @@ class SquadRow(Ruled):
         """The marks stand beside the name if both are whole there, and else under it."""
         wordings = {self._chips[3]: ("update", ""), self._chips[2]: ("rolled HP", "rolled")}
         shorten(self._chips, _GAP, self.width() - _INDENT, wordings)
-        name, marks = theme.width(self.name.text(), 15, 700) + theme.px(4), breadth(self._chips, _GAP)
+        name, marks = theme.width(self.name.text(), 15, 700, "book") + theme.px(4), breadth(self._chips, _GAP)
         room = self.width() - _INDENT - breadth((self.count, self.options, self._remove), _GAP // 2) - _GAP
         spare = room - max(self._cost.minimumWidth(), self._cost.sizeHint().width())
-        self._cost.setVisible(costed := spare >= theme.width(_LEAST_NAME, 15, 700))
+        self._cost.setVisible(costed := spare >= theme.width(_LEAST_NAME, 15, 700, "book"))
         inline = 0 < marks <= (spare if costed else room) - name
         if inline != self._inline:
             self._inline = inline
@@ -110,7 +108,8 @@ class SquadRow(Ruled):
         yield None
         places = ["the start", *(wave.label[:40] for wave in encounter.waves)] if encounter else []
         yield from ((f"Move to {p}", partial(self._move, n)) for n, p in enumerate(places) if n != self._group)
-        yield from [("Split one off", self._split)] * (squad.count > 1)
+        if squad.count > 1:
+            yield "Split one off", self._split
         yield "Show its stat block", lambda: self.picked.emit(squad.creature)
 
     def _newer(self) -> Creature | None:
