@@ -48,7 +48,7 @@ def freeze() -> None:
         *(f"--distpath={DIST}", f"--workpath={BUILD}", f"--specpath={BUILD}"),
         f"--additional-hooks-dir={HERE / 'bundle_hooks'}",
         *(f"--collect-submodules={package}" for package in ("flatfoot", "flatfoot_ui", "flatfoot_data")),
-        *(f"--collect-data={package}" for package in ("flatfoot_data", "lucide", *FONTS)),
+        *(f"--collect-data={package}" for package in ("flatfoot_data", *FONTS)),
         "--copy-metadata=flatfoot",
         *(f"--exclude-module={module}" for module in UNUSED),
     ]

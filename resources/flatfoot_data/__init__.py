@@ -3,3 +3,4 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
+LUCIDE_ICONS = FOLDER / "compiled" / "lucide" / "icons.json"  # each icon's SVG by its name
