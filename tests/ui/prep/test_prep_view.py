@@ -270,3 +270,4 @@ def test_an_encounter_of_copies_offers_one_initiative_roll(open_window):
     gm.type("10 kobolds\n").click("One initiative for copies", "Run this fight").dice(3, 17).click("Start fight")
     kobolds = [who.initiative for who in gm.fight.combatants.values() if who.creature.name == "Kobold"]
     assert kobolds == [17 + 2] * 10
+    assert gm.window.bar.rules.text() == "House rules, group initiative"

@@ -28,6 +28,8 @@ HOUSE_RULES = {
 }
 _PACE_NAMES = {"hit": "fast wear", "struck": "fastest wear"}
 
+CUSTOM = "Custom rules"
+
 
 class Option(Record, frozen=True):
     title: str
@@ -65,8 +67,11 @@ def name_of(rules: RuleSet, saved: Mapping[str, RuleSet]) -> str:
     if name := next((name for name, other in [*saved.items(), *named.items()] if other == rules), ""):
         return name
     house = house_rules_of(rules)
+    if not house and rules.initiative == "group":
+        name = name_of(replace(rules, initiative="individual"), saved)
+        return name if name == CUSTOM else f"{name}, group initiative"
     if not house or house == "none":
-        return "Custom rules"
+        return CUSTOM
     preset = presets()[HOUSE_RULES[house][rules.game.family]]
     game = rules.game.title if rules.game_key != preset.rules.game_key else ""
     return ", ".join(filter(None, (preset.title, game, _PACE_NAMES.get(trigger_in_force(rules)))))

@@ -17,6 +17,7 @@ from flatfoot_ui.shell.panel import Panel
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.theme.current import theme
+from flatfoot_ui.theme.fonts import BOOK_FAMILY
 from flatfoot_ui.widgets.basics import row
 from flatfoot_ui.widgets.buttons import Button
 
@@ -76,7 +77,8 @@ def _native(key: str) -> str:
 
 
 def _heading(title: str) -> str:
-    return f'<p style="color: {theme.colors.heading}; font-weight: 700; margin-bottom: 2px;">{escape(title)}</p>'
+    font = f"font-family: {BOOK_FAMILY}; font-size: {theme.px(16)}px; font-weight: 700"
+    return f'<p style="color: {theme.colors.heading}; {font}; margin-bottom: 2px;">{escape(title)}</p>'
 
 
 def _keys(keys: list[tuple[str, str]]) -> str:

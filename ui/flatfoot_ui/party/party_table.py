@@ -7,11 +7,13 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QStyle, QS
 from flatfoot.fight.state import Fight
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot_ui.fight.grid.cell_delegate import ROOMY, CellDelegate
+from flatfoot_ui.fight.grid.cell_painting import paint_ground
 from flatfoot_ui.fight.grid.grid_header import GridHeader
 from flatfoot_ui.fight.grid.grid_model import ARMOR, DEFENSE, FIGURE, FLAT, HP, NAME, STATUS, TOUCH
 from flatfoot_ui.party.party_model import HERE, HIT_DICE, OWN, PERCEPTION, REPAIR, PartyModel
 from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
+from flatfoot_ui.widgets.basics import HEADING_FONTS
 from flatfoot_ui.widgets.model_index import Index
 
 # In the order in which they are shown.
@@ -38,15 +40,11 @@ class PartyCells(CellDelegate):
         if column not in OWN:
             super().paint(painter, option, index)
         else:
-            if selected or who.state in ("dying", "stable"):
-                painter.fillRect(box, theme.color("selected" if selected else "danger_ground"))
-            for y in (box.bottom(), box.top())[: 1 + selected]:
-                painter.fillRect(box.x(), y, box.width(), 1, theme.color("character" if selected else "line"))
+            paint_ground(painter, box, self._model.row_view(index.row()), selected)
             if column == HERE:
                 _tick(painter, box, not absent)
             elif who.state != "dead":
-                ink = "warning" if column == REPAIR else "text"
-                painting.text(painter, box, index.data(), ink, 14, 400, painting.CENTER)
+                painting.text(painter, box, index.data(), "text", 13, 400, painting.CENTER)
         if absent and not selected and column != HERE:
             veil = theme.color("page").toRgb()
             veil.setAlpha(110)
@@ -81,13 +79,15 @@ class PartyTable(QTableView):
         return [index.row() for index in self.selectionModel().selectedRows()]
 
     def fit(self) -> None:
-        """A rule that is off takes no room, and beside a panel the least wanted columns give way."""
-        rules, metrics = self.rows.fight.rules, theme.metrics(11, 700)
+        """Size the columns. Those of rules that are off are hidden, and the least wanted give way to a panel."""
+        rules = self.rows.fight.rules
         used = {TOUCH: rules.touch, FLAT: rules.flat_footed, FIGURE: bool(system_of(rules).figure_name)}
         used |= {PERCEPTION: rules.game.has_perception, HIT_DICE: rules.game.has_short_rests}
         used[REPAIR] = rules.wear or any(who.marks or who.steps for (who,) in self.rows.rows)
         widths = {
-            column: max(theme.px(width), metrics.horizontalAdvance(self.rows.heading(column).upper()) + 12)
+            column: max(
+                theme.px(width), theme.width(self.rows.heading(column), *HEADING_FONTS["column"]) + theme.px(16)
+            )
             for column, width in _WIDTHS.items()
             if used.get(column, True)
         }
@@ -99,8 +99,8 @@ class PartyTable(QTableView):
             if sum(widths.values()) > room:
                 widths.pop(column, None)
         spare = room - sum(widths.values())
-        longest = max((theme.width(who.name, 15, 700) for (who,) in self.rows.rows), default=0)
-        wanted = max(round(spare * 0.4), longest + theme.px(28) - widths[NAME]) if STATUS in widths else spare
+        longest = max((theme.width(who.name, 15, 700, "book") for (who,) in self.rows.rows), default=0)
+        wanted = max(round(spare * 0.4), longest + theme.px(56) - widths[NAME]) if STATUS in widths else spare
         widths[NAME] += max(min(wanted, spare, theme.px(200)), -theme.px(40))
         for column in _WIDTHS:
             self._header.setSectionHidden(column, column not in widths)

@@ -53,7 +53,7 @@ QAbstractItemView::item { padding: 4px 6px; border: none; }
 QAbstractItemView::item:selected { background: @selected; color: @text; }
 QHeaderView { background: transparent; }
 QHeaderView::section {
-    background: transparent; color: @dim; font-family: Literata; font-size: 13px; font-weight: 600;
+    background: transparent; color: @dim; font-family: Literata; font-size: 14px; font-weight: 600;
     font-variant: small-caps;    border: none; border-bottom: 1px solid @line; padding: 5px 6px;
 }
 QCheckBox { spacing: 6px; }

@@ -11,6 +11,7 @@ from flatfoot.rules.armor.wear import after_steps, next_step_text, wear_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.hit_points import hp
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot_ui.prep.editor.token_view import TokenView
 from flatfoot_ui.prep.open_encounter import OpenEncounter
 from flatfoot_ui.statblock.hit_point_text import max_hp_text
 from flatfoot_ui.theme.current import theme
@@ -26,31 +27,34 @@ class MemberRow(Ruled):
         super().__init__()
         self._open_encounter, self._who, self._tip = open_encounter, Combatant(0), ""
         self._notes: list[Line] = [(), ()]  # each shorter than the one before
-        self.present, self.line, self.health = QCheckBox(), LineLabel(14), label("", "dim")
+        self.present, self.line, self.health = QCheckBox(), LineLabel(14, "book"), label("", "dim")
         self.present.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.present.setToolTip(tip("At the table tonight"))
         self.health.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.surprised = Button("", self._surprise, look="chip", checkable=True)
-        self.setLayout(row(self.present, self.line, self.surprised, self.health, gap=4, margins=(6, 5, 6, 4)))
+        self.token = TokenView(22)
+        parts = (self.present, self.token, self.line, self.surprised, self.health)
+        self.setLayout(row(*parts, gap=3, margins=(2, 5, 4, 4)))
         self.line.installEventFilter(self)
         self.present.clicked.connect(self._attend)
 
     def show_member(self, who: Combatant, encounter: Encounter) -> None:
         self._who, rules, here = who, self._open_encounter.session.rules, who.away != "absent"
         creature, caught, most = who.creature, who.name in encounter.surprised, max_hp_text(who, rules)
+        self.token.show_combatant(who)
         self.present.setChecked(here)
         self.present.setAccessibleName(f"{who.name} is present")
-        trade = f"{(creature.class_name or 'level').capitalize()} {creature.level}" if creature.level else ""
-        role = trade if who.character else "retainer" if who.retainer else "ally"
+        class_level = f"{(creature.class_name or 'level').capitalize()} {creature.level}" if creature.level else ""
+        role = class_level if who.character else "retainer" if who.retainer else "ally"
         worn = wear_text(who, rules)
-        named = f"{wear_of(who, rules).armor.name} {worn}" * bool(worn)
-        short = f"armor {worn}" * bool(worn)
+        named = f"{wear_of(who, rules).armor.name} {worn}" if worn else ""
+        short = f"armor {worn}" if worn else ""
         wordings = ((role, named), (role, short), ("", named), ("", short), ("", worn))
         self._notes = [
-            tuple((style, f"   {text}") for style, text in zip(("", "error"), pair, strict=True) if text)
+            tuple((style, f"   {text}") for style, text in zip(("dim em", "error"), pair, strict=True) if text)
             for pair in wordings
         ]
-        self._tip = tip(who.name, trade, next_step_text(wear_of(who, rules), rules))
+        self._tip = tip(who.name, class_level, next_step_text(wear_of(who, rules), rules))
         self._fit()
         self.surprised.setText("surprised" if caught else "aware")
         self.surprised.setAccessibleName(f"{who.name} is surprised")
@@ -65,12 +69,14 @@ class MemberRow(Ruled):
         return False
 
     def _fit(self) -> None:
-        who, metrics = self._who, theme.metrics(14, 700)
+        who, metrics = self._who, theme.metrics(14, 700, "book")
         rooms = [
-            self.line.width() - 2 - sum(theme.width(text, 14, SPANS[style][1]) for style, text in notes)
+            self.line.width()
+            - 2
+            - sum(theme.width(text, 14, SPANS[style][1], "book", italic=SPANS[style][2]) for style, text in notes)
             for notes in self._notes
         ]
-        whole, least = (theme.width(name, 14, 700) for name in (who.name, _LEAST_NAME))
+        whole, least = (theme.width(name, 14, 700, "book") for name in (who.name, _LEAST_NAME))
         at = next((n for n, room in enumerate(rooms) if room >= whole), -2 if rooms[-2] >= least else -1)
         name = metrics.elidedText(who.name, Qt.TextElideMode.ElideRight, max(rooms[at], least) + 1)
         self.line.show_line((("" if who.away == "absent" else "strong", name), *self._notes[at]))

@@ -11,7 +11,9 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent
 from flatfoot.encounters.difficulty import cost, figure, unit_of
 from flatfoot.fight.state import MAX_COMBATANTS, Squad
 from flatfoot.library.shelves import CREATURES
+from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import MAX_NAME, Creature
+from flatfoot_ui.prep.editor.token_view import TokenView
 from flatfoot_ui.prep.open_encounter import OpenEncounter
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.arranging import Ruled, breadth, shorten
@@ -19,8 +21,8 @@ from flatfoot_ui.widgets.basics import LineLabel, column, field, frame, label, r
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.controls import Offer, Stepper, UndoPass, offering
 
-_LEAST_NAME = "Giant Spider"  # the cost gives way to a name of this length
-_INDENT, _GAP = 6, 4
+_LEAST_NAME = "Dire Wolf 10"  # the cost gives way to a name of this length
+_INDENT, _GAP = 0, 4
 
 
 class SquadRow(Ruled):
@@ -45,7 +47,8 @@ class SquadRow(Ruled):
         UndoPass(self.alias)
         self._marks = frame("", row(*self._chips, None, gap=_GAP))
         self._aliased = frame("", row(label("Seen as", "dim"), self.alias))
-        self._line = row(self.name, self.count, self._cost, self.options, self._remove, gap=_GAP // 2)
+        self.token = TokenView(26)
+        self._line = row(self.token, self.name, self.count, self._cost, self.options, self._remove, gap=_GAP // 2)
         self._lines = column(self._line, self._marks, self._aliased, gap=_GAP, margins=(_INDENT, 6, 0, 6))
         self._inline = False
         self.setLayout(self._lines)
@@ -61,6 +64,7 @@ class SquadRow(Ruled):
         if self._shown == (shown := (self._open_encounter.key, squad, marks, rules, theme.zoom)):
             return
         self._shown, spent = shown, cost(squad, rules)
+        self.token.show_combatant(Combatant(0, squad.creature, squad.side))
         self.name.show_line((("strong", name),))
         self._cost.setText("–" if spent is None or marks[0] else f"{figure(spent)} {unit_of(rules)}")
         self._cost.setMinimumWidth(theme.width("0,000 XP", 13) if unit_of(rules) == "XP" else theme.width("000 HD", 13))
@@ -90,13 +94,14 @@ class SquadRow(Ruled):
         wordings = {self._chips[3]: ("update", ""), self._chips[2]: ("rolled HP", "rolled")}
         shorten(self._chips, _GAP, self.width() - _INDENT, wordings)
         name, marks = theme.width(self.name.text(), 15, 700, "book") + theme.px(4), breadth(self._chips, _GAP)
-        room = self.width() - _INDENT - breadth((self.count, self.options, self._remove), _GAP // 2) - _GAP
+        room = self.width() - _INDENT - breadth((self.token, self.count, self.options, self._remove), _GAP // 2) - _GAP
         spare = room - max(self._cost.minimumWidth(), self._cost.sizeHint().width())
         self._cost.setVisible(costed := spare >= theme.width(_LEAST_NAME, 15, 700, "book"))
         inline = 0 < marks <= (spare if costed else room) - name
         if inline != self._inline:
             self._inline = inline
-            (self._line if inline else self._lines).insertWidget(1, self._marks)
+            layout, place = (self._line, 2) if inline else (self._lines, 1)
+            layout.insertWidget(place, self._marks)
 
     def _offers(self) -> Iterator[Offer]:
         squad, encounter = self._squad, self._open_encounter.encounter
