@@ -58,10 +58,10 @@ def started(window: ActionContext) -> bool:
 
 
 def in_fight(window: ActionContext) -> bool:
-    """The grid is in view, with a selection."""
+    """Return whether the grid is in view, with a selection."""
     return window.view is window.fight and has_selection(window)
 
 
 def fighting(window: ActionContext) -> bool:
-    """The grid is in view, and not empty."""
+    """Return whether the grid is in view, and not empty."""
     return window.view is window.fight and bool(window.fight.grid.rows.rows)

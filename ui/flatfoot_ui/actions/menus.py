@@ -37,7 +37,7 @@ class Menus:
             action.setEnabled(shown and (not act.enabled or bool(act.enabled(window))))
 
     def menu(self, name: MenuName | InnerMenu | None = None) -> QMenu:
-        """One menu, or the one that holds them all. It is filled each time that it opens."""
+        """Return one menu, or the one that holds them all. It is filled each time that it opens."""
         menu = QMenu(name or "", self.window)
         menu.setToolTipsVisible(True)
         menu.aboutToShow.connect(partial(self._fill, menu, name))

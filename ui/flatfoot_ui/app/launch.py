@@ -80,7 +80,7 @@ def _window(campaign: Campaign, settings: QSettings) -> Window:
 
 
 def _settle(window: Window) -> None:
-    """What can wait until the fight is on the screen."""
+    """Do the part of the launch that can wait until the fight is on the screen."""
     warm_up(window.session)
     QApplication.setWindowIcon(app_icon())
     watcher_of(window)  # its timer also wakes Python, which otherwise would not see a signal until the next key
@@ -92,7 +92,7 @@ def _settle(window: Window) -> None:
 
 
 def _leave(window: Window) -> None:
-    """By way of the event loop, so that a step under way is finished first."""
+    """Quit by way of the event loop, so that a step under way is finished first."""
     QTimer.singleShot(0, window.close)
     QTimer.singleShot(0, QApplication.exit)
 

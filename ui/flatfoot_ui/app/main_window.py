@@ -113,7 +113,7 @@ class Window(ActionContext):
         party.offer_hit_dice()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        """Qt stops at a view or panel as at its focus proxy, and so never reaches the controls that come before it."""
+        """Move the focus, skipping focus proxies, at which Qt would miss the controls that come before them."""
         start = at = self.focusWidget() or self
         while (at := (at.nextInFocusChain() if forward else at.previousInFocusChain()) or start) is not start:
             stops = at.focusPolicy() & Qt.FocusPolicy.TabFocus and not at.focusProxy()
@@ -124,7 +124,7 @@ class Window(ActionContext):
         return False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """For an Esc that nothing nearer to the focus had a use for."""
+        """Handle an Esc that nothing nearer to the focus had a use for."""
         if event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
         elif self.panel:
@@ -172,7 +172,7 @@ class Window(ActionContext):
         return PrepView(self)
 
     def _remember(self) -> None:
-        """As it changes, since a program that is killed has no last word."""
+        """Store the window's look and layout now, since a program that is killed cannot do so at exit."""
         looks = {"theme": theme.mode, "zoom": str(theme.zoom), "geometry": self.saveGeometry()}
         for key, value in {**looks, **self.fight.arrangement()}.items():
             if self.settings.value(key) != value and not (self.panel and key == "fight/pane-width"):
@@ -197,7 +197,7 @@ class Window(ActionContext):
 
 
 def _only_the_fight_shows(before: Fight, after: Fight) -> bool:
-    """Prep and Party both show the characters and the rules."""
+    """Return whether the change can be seen only in the Fight tab. Prep and Party show the characters and rules."""
 
     def battle(fight: Fight) -> object:
         enemies = {who.id: who for who in fight.combatants.values() if not who.friendly}

@@ -24,7 +24,7 @@ from flatfoot_ui.widgets.flow_layout import FlowLayout
 
 
 class OpenErrorDialog(QDialog):
-    """When accepted, `path` is the campaign to try next, and `news` is for the GM once that is open."""
+    """Says why a campaign did not open. Once accepted, `path` is the one to try next and `news` is for the GM."""
 
     def __init__(self, path: Path, error: StorageError, settings: QSettings) -> None:
         theme.apply(str(settings.value("theme", "system")), float(str(settings.value("zoom", 1.0, float))))
@@ -57,7 +57,7 @@ class OpenErrorDialog(QDialog):
         self.resize(theme.px(660), layout.totalHeightForWidth(theme.px(660)))
 
     def _restore(self, backup: Backup) -> None:
-        """A missing folder is not made again: it may be on a drive that is only unplugged."""
+        """Restore the backup. A missing folder is not made again, since its drive may only be unplugged."""
         target = self.path if self.path.parent.is_dir() else unused(home(), self.path.stem)
         try:
             self.news = restored(backup, restore_backup.restore(target, backup))

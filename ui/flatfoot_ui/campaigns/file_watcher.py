@@ -129,7 +129,7 @@ class CampaignWatcher(QObject):
         return {"Open what was last played": partial(self._open_path, conflict.ours), "Go on here": self._calm}
 
     def _note(self, error: StorageError) -> None:
-        """It is shown from the event loop, because a failure can come in the middle of building a view."""
+        """Report a failure from the event loop, because it can come in the middle of building a view."""
         self._untold = error
         QTimer.singleShot(0, self, self._tell_untold)
 

@@ -58,7 +58,7 @@ def choose_and_open(window: WindowContext) -> None:
 
 
 def reopen(window: WindowContext) -> None:
-    """What the window holds is put in a copy first, since the other file may lack some of it."""
+    """Open the file again, after putting what the window holds in a copy, since the file may lack some of it."""
     path = path_of(window)
     kept = unused(file_dialogs.writable(path.parent, home()), f"{path.stem} ({KEPT_AS})")
     if _copy(window, kept) is not None:
@@ -104,7 +104,7 @@ def _choose(window: WindowContext, title: str) -> Path | None:
 
 
 def _copy(window: WindowContext, target: Path) -> str | None:
-    """A remark for the GM, or None if there is no copy."""
+    """Copy the campaign. Return a remark for the GM, or None if there is no copy."""
     try:
         return "" if rescue.save_copy(window.session.campaign, target) else _PIECED
     except Refusal as refusal:

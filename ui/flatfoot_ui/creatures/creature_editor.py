@@ -28,7 +28,7 @@ _MONSTER = {"name": 4, "size": 2, "hp": 2, "ac": 2, "cr": 2, "hd": 2, "armor": 4
 
 
 class CreatureEditor(ToolWindow):
-    """What is typed shows in the preview at once, and is stored when its field is left."""
+    """The window for a stat block. What is typed shows in the preview at once, and is stored as its field is left."""
 
     def __init__(self, window: WindowContext, kept: SaveTarget, creature: Creature) -> None:
         super().__init__(window, "editor", 1320, 700)
@@ -87,7 +87,7 @@ class CreatureEditor(ToolWindow):
         return Combatant(0, creature, self._kept.side(creature, self.session.fight))
 
     def _draft(self) -> tuple[Creature, list[str]]:
-        """One value that is refused does not hold the others back."""
+        """Apply what is typed to a copy of the creature. One value that is refused does not hold the others back."""
         remarks: list[str] = []
         facts = self.form.facts()
         if (name := dict(facts).get("name")) and (taken := self._kept.objection(name, self.session.library)):
@@ -147,7 +147,7 @@ class CreatureEditor(ToolWindow):
             QTimer.singleShot(0, self, self._reopen)  # once this step has been shown, as typing may make another
 
     def _reopen(self) -> None:
-        """The fields and printed lines depend on the rules."""
+        """Open the editor again if the rules have changed, since they decide its fields and lines."""
         if self._live and self.session.rules != self._rules:
             self.store()
             active, place = self.isActiveWindow(), self.geometry()

@@ -61,7 +61,7 @@ class EntriesEditor(QWidget):
             edit.returnPressed.connect(self._add_spell)
 
     def show_creature(self, creature: Creature) -> None:
-        """The entry that is open stays so, wherever it has moved to."""
+        """List the creature's entries, and keep the open one open wherever it has moved to."""
         was = self._passage() if self._at >= 0 else None
         self._creature, listed = creature, edit_entries.in_order(creature)
         at, self._at = self._at, -1

@@ -49,7 +49,7 @@ class ImportListModel(QAbstractTableModel):
         return item.status != "same" and self._choices.get((item.key, item.status), item.status == "new")
 
     def choice(self) -> tuple[Plan, list[str]]:
-        """The plan without what is left out, and the keys to overwrite."""
+        """Return the plan without what is left out, and the keys to overwrite."""
         items = [item for item in self.plan.items if item.status != "new" or self.taken(item)]
         return Plan(items, self.plan.failures), [item.key for item in items if self.taken(item)]
 

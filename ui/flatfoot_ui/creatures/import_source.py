@@ -42,7 +42,7 @@ class PasteBox(QPlainTextEdit):
 
 
 class ImportSource(QWidget):
-    """Its `reader` gives what was read."""
+    """Where text is pasted and files are chosen. Its `reader` gives what was read."""
 
     outdated = Signal()  # what was read before no longer holds
     emptied = Signal()
@@ -132,5 +132,5 @@ def shortened(text: str, most: int) -> str:
 
 
 def _paths(dropped: QMimeData) -> list[Path]:
-    """Only files on this computer: a link is never fetched."""
+    """Return only the files on this computer: a link is never fetched."""
     return [Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile()]

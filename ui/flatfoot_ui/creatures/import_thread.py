@@ -75,7 +75,7 @@ class ImportReader(QObject):
 
 
 def named_files(text: str) -> list[Path]:
-    """The files, if the text is nothing but their whole paths, one a line. One on another computer is only text."""
+    """Return the files, if the text is only their whole paths, one a line. A path on another computer is text."""
     lines = [] if len(text) > _LONGEST_PATHS else [line.strip(" \t\"'") for line in text.splitlines() if line.strip()]
     paths = [Path(QUrl(line).toLocalFile() if line.startswith("file:") else line) for line in lines]
     paths = [Path.home().joinpath(*path.parts[1:]) if path.parts[:1] == ("~",) else path for path in paths]

@@ -90,7 +90,7 @@ class FigureChart(Chart[ChartFigure]):
                 painting.text(painter, meaning, item.meaning, "dim", 12)
 
     def places(self) -> list[tuple[int, QRect, QRect]]:
-        """Each figure's size, its box and its meaning's."""
+        """Return each figure's font size, its box and its meaning's box."""
         items, small, high = self.items, theme.metrics(12).horizontalAdvance, theme.px(33)
         for size in (27, 23, 19, 16):
             large = theme.metrics(size, 600, "book").horizontalAdvance
@@ -170,7 +170,7 @@ class RowChart(Chart[ChartRow]):
 
 
 def binned(spreads: Sequence[Mapping[int, float]], first: int, most: int) -> list[tuple[range, tuple[float, ...]]]:
-    """At most so many bins of one width, from `first` up. The last takes the long thin tail too."""
+    """Return at most `most` bins of one width, from `first` up. The last takes the long thin tail too."""
     last = first
     for spread in spreads:
         tail = accumulate(spread[n] for n in sorted(spread, reverse=True))

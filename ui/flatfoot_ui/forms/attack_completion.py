@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 
 
 class AttackCompletion(QObject):
-    """They appear selected behind what is typed, so typing goes on over them, and Backspace takes them away."""
+    """Adds the implied words, selected, behind what is typed. Typing goes over them, and Backspace removes them."""
 
     def __init__(self, edit: QLineEdit, completed: Callable[[str], str]) -> None:
         super().__init__(edit)

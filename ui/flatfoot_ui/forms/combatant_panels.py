@@ -18,7 +18,7 @@ from flatfoot_ui.widgets.flow_layout import FlowLayout
 
 
 class FormPanel(Panel):
-    """Its form is made again when the rules change, since they decide which facts it asks for."""
+    """A panel with a combatant's form. The form is made again when the rules change, as they decide its fields."""
 
     def __init__(self, session: QtSession, title: str, who: Combatant) -> None:
         super().__init__(session, title)
@@ -40,7 +40,7 @@ class FormPanel(Panel):
         raise NotImplementedError
 
     def _leave(self) -> None:
-        """Saves what is still in the form."""
+        """Store what is still in the form. One value that is refused does not hold the others back."""
         raise NotImplementedError
 
     def _follow_rules(self) -> None:
@@ -142,7 +142,7 @@ class NewCombatantPanel(FormPanel):
 
 
 class EditCombatantPanel(FormPanel):
-    """Each fact is stored as its field is left."""
+    """The form of someone in the fight. Each value is stored as its field is left."""
 
     def __init__(self, session: QtSession, who: int, key: str = "name") -> None:
         super().__init__(session, session.fight.combatants[who].name, session.fight.combatants[who])
@@ -166,7 +166,7 @@ class EditCombatantPanel(FormPanel):
         return stored
 
     def _leave(self) -> None:
-        """One fact that is refused does not take the others with it."""
+        """Store what is still in the form. One value that is refused does not hold the others back."""
         if not self._store():
             refusal, good = self.error.text(), valid_facts(self.session.fight, self._who.id, self.form.facts())
             kept = bool(good) and self.attempt(EditCombatant(self._who.id, good))

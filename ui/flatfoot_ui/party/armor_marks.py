@@ -21,7 +21,7 @@ class MarkBox(Button):
         super().__init__("", clicked, name=f"Mark {number}", checkable=True)
 
     def nextCheckState(self) -> None:
-        """Only the campaign fills a box."""
+        """Leave the box as it is on a click: it is filled once the campaign has the mark."""
 
     def sizeHint(self) -> QSize:
         return QSize(theme.px(32), theme.px(32))

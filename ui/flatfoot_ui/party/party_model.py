@@ -29,7 +29,7 @@ class PartyModel(FightModel):
             self.dataChanged.emit(self.index(0, 0), self.index(len(self.rows) - 1, REPAIR))
 
     def row_view(self, row: int) -> RowView:
-        """Someone who is away still shows their numbers."""
+        """Return the row's view, in which someone who is away still shows their numbers."""
         view = super().row_view(row)
         away = view.gone not in ("", "Dead")
         detail = " · ".join(filter(None, [role_of(self.who(row)), view.detail, view.gone.lower() * away]))
@@ -72,7 +72,7 @@ class PartyModel(FightModel):
 
 
 def _cell(who: Combatant, column: int, rules: RuleSet) -> tuple[str, str]:
-    """Its text, and the sentence behind it."""
+    """Return a cell's text and its tooltip."""
     creature = who.creature
     if column == HERE:
         return "absent" if who.away == "absent" else "here", "Someone absent is left out of fights. Space switches it."

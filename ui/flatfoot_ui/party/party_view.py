@@ -107,7 +107,7 @@ class PartyView(View):
             self._catch_up()
 
     def _ask(self) -> None:
-        """A hit die's roll is typed without leaving the tab."""
+        """Show the prompt for a hit die's roll in this tab."""
         if not self.isVisible():
             self.chosen.asking.hide()
             return

@@ -31,7 +31,7 @@ _RULES = {
 
 
 class _Tick(QCheckBox):
-    """Its name is cut short to the room that there is."""
+    """A character's check box, whose name is cut short to the room that there is."""
 
     def __init__(self, name: str) -> None:
         super().__init__(literal(name))

@@ -114,12 +114,12 @@ class _EncounterDelegate(QStyledItemDelegate):
         painting.text(painter, line, self._model.summary(row), "dim", 11)
 
     def _lines(self, row: int) -> list[str]:
-        """Room is left for a scroll bar, so that one coming or going changes no row's height."""
+        """Return the name's lines. Room is left for a scroll bar, so that its coming changes no row's height."""
         return wrapped(self._model.name(row), self._view.width() - theme.px(_PADDING + 10), 14, 600, "book")
 
 
 class EncounterList(QListView):
-    """Enter or a click folds a folder. F2 or a double click renames."""
+    """The list of encounters. Enter or a click folds a folder, and F2 or a double click renames."""
 
     folded = Signal()
 
@@ -142,7 +142,7 @@ class EncounterList(QListView):
         return self.encounters.rows[self.currentIndex().row()] if self.currentIndex().isValid() else None
 
     def show_matches(self, words: str) -> None:
-        """An encounter that has just been opened or moved is brought into view."""
+        """List the encounters that mention the words, and scroll to one that was just opened or moved."""
         one, stay, scrolled = (
             self.open_encounter.outlines.get(self.open_encounter.key),
             self.current,
@@ -165,7 +165,7 @@ class EncounterList(QListView):
             self.scheduleDelayedItemsLayout()
 
     def step(self, rows: int) -> None:
-        """For the arrow keys of a search field. It passes over folders."""
+        """Move by this many encounters, passing over folders. The search field's arrow keys call it."""
         places = [n for n, (_, key) in enumerate(self.encounters.rows) if key]
         now = self.currentIndex().row()
         ahead = [n for n in places if n > now] if rows > 0 else [n for n in reversed(places) if n < now]

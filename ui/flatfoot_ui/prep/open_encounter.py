@@ -54,7 +54,7 @@ class OpenEncounter(QObject):
         self.changed.emit()
 
     def stock(self) -> None:
-        """Thousands of creatures take longer to read than all the rest of Prep, so its first frame goes without."""
+        """Allow the GM's creatures to be read. Thousands are slow to read, so Prep's first frame goes without."""
         if not self.stocked:
             self.stocked = True
             self.changed.emit()
@@ -83,7 +83,7 @@ class OpenEncounter(QObject):
             self._told(store)
 
     def add(self, squad: Squad) -> None:
-        """With no encounter open, it starts one."""
+        """Add a squad to the open encounter, or to a new one if none is open."""
         title = f"adding {squad.creature.name} to the encounter"
         if self.settled():
             self.edit(title, lambda encounter: encounter.adding(self.group, squad))
@@ -110,7 +110,7 @@ class OpenEncounter(QObject):
         self.edit("moving the encounter", lambda encounter: replace(encounter, folder=self._folder(folder)))
 
     def rename_folder(self, old: str, typed: str) -> None:
-        """An empty name takes its encounters out of any folder."""
+        """Rename a folder. An empty name takes its encounters out of any folder."""
         stored, keys = (
             self.session.library.all(ENCOUNTERS),
             [k for k, one in self.outlines.items() if one.folder == old],

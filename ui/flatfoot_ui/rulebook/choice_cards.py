@@ -32,11 +32,11 @@ class ChoiceCard(QAbstractButton):
         self.setAccessibleDescription(meaning)
 
     def sizeHint(self) -> QSize:
-        """Its texts wrap, so it asks only for the width of its longest word."""
+        """Ask only for the width of the longest word, since the texts wrap."""
         return self._layout.minimumSize()
 
     def nextCheckState(self) -> None:
-        """A click only asks for the choice; the row shows what came of it."""
+        """Leave the card as it is on a click: the row checks it once the choice is in force."""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

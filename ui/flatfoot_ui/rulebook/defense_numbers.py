@@ -18,7 +18,7 @@ class DefenseNumber(NamedTuple):
 
 
 def numbers(who: Combatant, rules: RuleSet) -> dict[str, DefenseNumber]:
-    """The keys depend only on the rules, and a rule that is off has none."""
+    """Return the combatant's numbers. The keys depend only on the rules, and a rule that is off has none."""
     system, guards, most = system_of(rules), defenses(who, rules), max_hp_breakdown(who, rules)
 
     def defense(heading: str, sums: Breakdown) -> DefenseNumber:

@@ -34,7 +34,7 @@ th {{ padding: 3px; border-bottom: 1px solid {LIGHT.text}; }}
 
 
 def handout_html(fight: Fight, title: str, rules_name: str) -> str:
-    """It says nothing of enemies, effects, notes or anyone concealed."""
+    """Return the handout as HTML. It says nothing of enemies, effects, notes or anyone concealed."""
     party = [
         Combatant(who.id, who.creature, who.side, nickname=who.name, marks=who.marks, steps=who.steps)
         for _, who in sorted(fight.combatants.items())
@@ -45,7 +45,7 @@ def handout_html(fight: Fight, title: str, rules_name: str) -> str:
 
 
 def handout_pdf(html: str, title: str) -> bytes:
-    """One page. Only a party too large to stay legible runs on to more."""
+    """Return the handout as a PDF of one page. Only a party too large to stay legible runs on to more."""
     return pdf(html, title, _WIDTHS, _STYLE)
 
 

@@ -42,7 +42,7 @@ _CAPTION_WIDTH = 74
 
 
 class RuleChooser(QWidget):
-    """Each click puts its rules in force at once, as one step."""
+    """The cards for the game, the house rules and the pace of wear. Each click is in force at once, as one step."""
 
     def __init__(self, session: QtSession) -> None:
         super().__init__()
@@ -74,7 +74,7 @@ class RuleChooser(QWidget):
         self._follow()
 
     def _choose_game(self, game: str) -> None:
-        """Custom rules keep their other settings."""
+        """Switch to this game. Custom rules keep their other settings."""
         rules = self._session.rules
         house = house_rules_of(rules)
         self._use(combined(game, house, rules.wear_trigger) if house else with_option(rules, "game", game))

@@ -79,7 +79,7 @@ class RuleEditor(ToolWindow):
         return named if self.session.rules in named.values() else {"The rules in force": self.session.rules} | named
 
     def _follow(self) -> None:
-        """A draft with no changes of its own follows the rules in force."""
+        """Show the draft again. One with no changes of its own follows the rules in force."""
         if self.isVisible():
             untouched, self._in_force = self.rules == self._in_force, self.session.rules
             if untouched:

@@ -100,7 +100,7 @@ def choice_name(key: str, value: str) -> str:
 
 
 def sentence(key: str, rules: RuleSet) -> str:
-    """What the option means as it is set."""
+    """Return what the option means as it is set."""
     return _CHOICES.get(key, {}).get(value_in_force(rules, key), ("", options()[key].sentence))[1]
 
 
@@ -120,7 +120,7 @@ def table_keys(table: str) -> list[str]:
 
 
 def rules_in_force(rules: RuleSet) -> list[tuple[str, str]]:
-    """A title and a sentence for each rule that is in play. One that is off, or means nothing here, is left out."""
+    """Return a title and a sentence for each rule in play, leaving out those that are off or mean nothing here."""
     said = {}
     for key, option in options().items():
         value = value_in_force(rules, key)

@@ -16,7 +16,7 @@ _ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParent
 
 
 def chooser() -> type[QFileDialog]:
-    """For opening one at once. Where the system has no chooser, Qt's own has black arrows in any theme."""
+    """Return the file chooser, to be opened at once. Qt's own has black arrows, which this colors for the theme."""
     QTimer.singleShot(0, _color_arrows)
     return QFileDialog
 
@@ -47,7 +47,7 @@ def folder(parent: QWidget, start: Path) -> Path | None:
 
 
 def writable(*folders: Path) -> Path:
-    """The first of these that takes new files, or else the user's own."""
+    """Return the first of these folders that takes new files, or else the user's own."""
     return next((path for path in folders if os.access(path, os.W_OK)), Path.home())
 
 

@@ -25,7 +25,7 @@ _UNSAFE = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
 def save(
     window: WindowContext, title: str, name: str, writers: Writers, tell: Callable[[str, bool], None] | None = None
 ) -> None:
-    """The file's suffix picks a writer, or else the chooser's filter does. `tell` takes the place of the toast."""
+    """Ask for a file and write it. Its suffix, or else the filter, picks a writer. `tell` replaces the toast."""
     usual, tell = next(iter(writers)), tell or window.session.told.emit
     offered = last_folder(window) / f"{_UNSAFE.sub('-', name)[:80]}{usual}"
     filters = ";;".join(FILTERS[suffix] for suffix in writers)

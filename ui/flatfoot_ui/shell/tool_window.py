@@ -11,7 +11,7 @@ from flatfoot_ui.widgets.window_placement import centered, on_screen
 
 
 class ToolWindow(QFrame):
-    """It blocks nothing, and takes the place of the one before it under `key`. Esc closes it."""
+    """A second window that blocks nothing, and replaces the one before it under `key`. Esc closes it."""
 
     lasting = False  # closing only hides it
 

@@ -63,7 +63,7 @@ class Theme(QObject):
 
     @contextmanager
     def styling_last(self) -> Iterator[None]:
-        """For building a large part: a styled widget is styled again whenever it, or what holds it, gets a parent."""
+        """Put off styling until a large part is built, since Qt restyles a widget each time that it gets a parent."""
         self._waiting = waiting = list[QWidget]()
         try:
             yield

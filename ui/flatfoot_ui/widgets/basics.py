@@ -79,7 +79,7 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 
 
 def tip(*paragraphs: str) -> str:
-    """A tooltip that wraps, and shows these as plain text."""
+    """Return a tooltip that wraps, and shows the paragraphs as plain text."""
     return "".join(f'<p style="white-space: pre-wrap; margin: 2px">{escape(text)}</p>' for text in paragraphs if text)
 
 

@@ -27,7 +27,7 @@ _FONTS: dict[Look, tuple[int, int, Typeface]] = {
 
 
 class Button(QPushButton):
-    """Its text is drawn as it is: an ampersand is no mnemonic. A click leaves the focus where it was."""
+    """A painted button with its key. An ampersand is no mnemonic, and a click leaves the focus where it was."""
 
     def __init__(
         self,
@@ -111,7 +111,7 @@ class Button(QPushButton):
                 painting.glyph(painter, x, height // 2 + 1, "chevron-down", ink, 12)
 
     def _end_hover(self) -> None:
-        """An open menu takes the pointer, so Qt does not see it leave the button."""
+        """Update the hover state when the menu closes, since Qt does not see the pointer leave while it is open."""
         self.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, self.rect().contains(self.mapFromGlobal(QCursor.pos())))
         self.update()
 

@@ -12,7 +12,7 @@ _LEAST = 116  # for the column that stretches
 
 
 class ColumnList(QTableView):
-    """`widths` has 0 for the column that stretches. The `spare` columns give way to it, the first one first."""
+    """A list with columns. `widths` has 0 for the one that stretches, and the `spare` ones give way to it in turn."""
 
     spaced = Signal(int)  # Space was pressed on this row
     entered = Signal()

@@ -59,7 +59,7 @@ class Dial(QSpinBox):
 
 
 class Stepper(QWidget):
-    """Its buttons are for the mouse; the arrow keys do the same."""
+    """A number between a minus and a plus button. The arrow keys do what the buttons do."""
 
     chosen = Signal(int)
 
@@ -90,7 +90,7 @@ class Stepper(QWidget):
             self.number.lineEdit().deselect()
 
     def settle(self) -> None:
-        """A click on a button leaves the focus here, so Qt would not take in a number that was typed."""
+        """Take in a number that was typed. Qt would not, since a click on a button leaves the focus here."""
         if self.number.hasFocus() and self.number.hasAcceptableInput():
             self.number.interpretText()
 

@@ -30,7 +30,7 @@ class EmptyState(QFrame):
         self._fit()
 
     def _fit(self) -> None:
-        """The buttons stand in one line, or else in two."""
+        """Put the buttons in one line, or else in two."""
         wanted = sum(button.sizeHint().width() + _GAP for button in self._buttons) + 2 * _MARGIN
         across = len(self._buttons) if wanted <= self.width() else (len(self._buttons) + 1) // 2
         if across != self._across:

@@ -11,14 +11,14 @@ from flatfoot_ui.widgets.basics import SPANS, LineLabel
 
 
 class Paragraph(LineLabel):
-    """It is `lines` tall, and only the last of them is cut short."""
+    """A styled text that wraps over `lines` lines, of which only the last is cut short."""
 
     def __init__(self, size: int = 13, lines: int = 1) -> None:
         super().__init__(size)
         self._lines = lines
 
     def wanted(self) -> int:
-        """The width of its text on one line."""
+        """Return the width of the text on one line."""
         return sum(map(self._width, self.line))
 
     def grow_for(self, width: int, most: int) -> None:

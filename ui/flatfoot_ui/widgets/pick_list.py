@@ -55,7 +55,7 @@ class PickList(QListWidget):
         return QSize(0, theme.px(5 * ROW))
 
     def show_picks(self, picks: Iterable[tuple[str, str, str]], current: int) -> None:
-        """Each is a name, a detail and the text for its tooltip. It signals no change of row."""
+        """Show entries of a name, a detail and a tooltip, without signalling a change of row."""
         self.blockSignals(True)
         self.clear()
         for name, detail, text in picks:
@@ -85,7 +85,7 @@ class CombatantChoice(DropDown):
         return self._listed[self.currentIndex()][1] if self._listed else None
 
     def offer(self, combatants: Iterable[Combatant]) -> None:
-        """The choice stays if it is still among them."""
+        """Replace the choices, and keep the current one if it is still among them."""
         listed: list[tuple[str, int | None]] = [(self._nobody, None)] if self._nobody else []
         listed += [(who.name, who.id) for who in combatants]
         if listed != self._listed:
@@ -110,7 +110,7 @@ def typed_choice(name: str, choices: Iterable[str], hint: str = "") -> DropDown:
 
 
 def paint_entry(painter: QPainter, box: QRect, name: str, detail: str, ink: str = "text") -> None:
-    """A name, and as much of its detail as fits."""
+    """Paint a name, and as much of its detail as fits."""
     taken = painting.text(painter, box, name, ink, 13, 700) + theme.px(6)
     if box.width() - taken > theme.px(24):
         painting.text(painter, box.adjusted(taken, 1, 0, 0), detail, "dim", 12)

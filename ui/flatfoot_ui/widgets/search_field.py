@@ -18,7 +18,7 @@ def claims_undo(event: QEvent) -> bool:
 
 
 class BriefField(QLineEdit):
-    """For text that is used up once it is entered. While it is empty, undo and redo go to the campaign."""
+    """A field for text that is used up once entered. While it is empty, undo and redo go to the campaign."""
 
     def __init__(self, name: str, hint: str = "", role: str = "") -> None:
         super().__init__()

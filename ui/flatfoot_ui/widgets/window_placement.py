@@ -7,12 +7,12 @@ _TITLE_BAR = QSize(4, 40)  # and the frame; Qt knows their size only once a wind
 
 
 def on_screen(widget: QWidget, width: int, height: int) -> QSize:
-    """That size for a window, or as much of it as fits the screen that `widget` is on."""
+    """Return that size for a window, or as much of it as fits the screen that `widget` is on."""
     return QSize(width, height).boundedTo(widget.screen().availableSize() - _TITLE_BAR)
 
 
 def centered(widget: QWidget, over: QWidget) -> QPoint:
-    """Where a window lies in the middle of another, and on that one's screen."""
+    """Return the position that centers a window on another, and keeps it on that one's screen."""
     box, screen = QRect(QPoint(), widget.size() + _TITLE_BAR), over.screen().availableGeometry()
     box.moveCenter(over.frameGeometry().center())
     box.moveRight(min(box.right(), screen.right()))

@@ -77,7 +77,7 @@ class BestiaryColumn(QFrame):
         self.show_creature(None)
 
     def start_search(self) -> None:
-        """The next key replaces the last search."""
+        """Focus the search and select its text, so that the next key replaces it."""
         self.search.setFocus()
         self.search.selectAll()
 
@@ -97,7 +97,7 @@ class BestiaryColumn(QFrame):
         self._fit()
 
     def _fit(self) -> None:
-        """The list holds whole rows."""
+        """Size the list to hold whole rows."""
         line = self.found.verticalHeader().defaultSectionSize()
         rows = max(_LEAST_ROWS, round(self.height() * _LIST_SHARE / line))
         self.found.setFixedHeight(self.found.horizontalHeader().sizeHint().height() + rows * line)
@@ -108,7 +108,7 @@ class BestiaryColumn(QFrame):
         self.tools.offer(self.creature, to_wave=bool(self._open_encounter.group))
 
     def _follow(self) -> None:
-        """A creature that alone is new or changed is the one that the GM has just made, so it is picked."""
+        """Search again when the creatures or rules change. If just one creature is new or changed, select it."""
         self._word()
         if not self._open_encounter.stocked:
             return

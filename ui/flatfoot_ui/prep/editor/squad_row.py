@@ -90,7 +90,7 @@ class SquadRow(Ruled):
             menu.popup(event.globalPosition().toPoint())
 
     def _fit(self) -> None:
-        """The marks stand beside the name if both are whole there, and else under it."""
+        """Put the chips beside the name if both are whole there, and else under it."""
         wordings = {self._chips[3]: ("update", ""), self._chips[2]: ("rolled HP", "rolled")}
         shorten(self._chips, _GAP, self.width() - _INDENT, wordings)
         name, marks = theme.width(self.name.text(), 15, 700, "book") + theme.px(4), breadth(self._chips, _GAP)
