@@ -16,7 +16,7 @@ from flatfoot_ui.widgets.model_index import ROOT, Index
 
 HEADINGS = ("Name", "CR", "AC", "HP", "Source")
 SOURCE_NAMES = {"": "Yours", "srd51": "SRD 5.1", "srd52": "SRD 5.2", "bfrpg": "BFRPG"}
-_WIDTHS = (0, 48, 36, 38, 64)
+_WIDTHS = (0, 48, 34, 38, 62)
 _FIGURES = (1, 2, 3)  # the columns that are aligned at the right
 _DISPLAY, _TIP, _ALIGN = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.TextAlignmentRole
 
