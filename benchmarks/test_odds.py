@@ -11,7 +11,7 @@ from flatfoot.rules.attack import Attack
 from playing import Table
 
 pytestmark = pytest.mark.benchmark(group="odds", timer=time.process_time)
-ORDINARY = MakeAttack(1, 2, Attack(bonus=5, given="2d6+3 slashing"))
+ORDINARY = Attack(bonus=5, given="2d6+3 slashing")
 
 
 def by_icepool():
@@ -22,7 +22,7 @@ def by_icepool():
 
 def test_an_ordinary_attack(benchmark):
     fight = Table("new Hero pc hp=9; new Ogre hp=20 ac=15").fight
-    found = benchmark(odds, fight, ORDINARY)
+    found = benchmark(odds, fight, MakeAttack(*sorted(fight.combatants), ORDINARY))
     assert (found.mean, found.drop) == pytest.approx(by_icepool())
 
 
@@ -32,5 +32,5 @@ def test_the_same_by_icepool(benchmark):
 
 def test_a_crit_of_three_types_against_a_soak_die(benchmark):
     fight = Table("rules evasion; rules crit double-dice; new Hero pc hp=9; new Knight hp=90 armor=plate").fight
-    swing = Attack(bonus=9, given="2d6+5 slashing + 4d8 radiant + 2d6 fire", flags=frozenset(["crit"]))
-    benchmark(odds, fight, MakeAttack(1, 2, swing))
+    attack = Attack(bonus=9, given="2d6+5 slashing + 4d8 radiant + 2d6 fire", flags=frozenset(["crit"]))
+    benchmark(odds, fight, MakeAttack(*sorted(fight.combatants), attack))

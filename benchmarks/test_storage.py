@@ -24,7 +24,9 @@ def time_commands(benchmark, table):
 def test_a_bare_commit(benchmark, tmp_path):
     with closing(Campaign(tmp_path / "Bare.flatfoot")) as campaign:
         bodies = cycle((b"1", b"2"))
-        benchmark.pedantic(lambda: campaign.store.commit("turn", [("fight", "round", next(bodies))], []), rounds=TIMED)
+        benchmark.pedantic(
+            lambda: campaign.store.commit("turn", [("fight", "round", next(bodies))], b"[]", b"{}"), rounds=TIMED
+        )
 
 
 @pytest.mark.parametrize("played", [0, 5000])

@@ -3,8 +3,10 @@
 from random import Random
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from flatfoot.fight.combat.attack_commands import build_attack
+from flatfoot.fight.events import AttackHit
 from flatfoot.fight.rolls import ProgramDice, Roll
 from flatfoot.fight.run_command import run_command
 from flatfoot.rules.attack import AttackOptions, default_attack
@@ -52,14 +54,14 @@ class AttackScene(Struct):
     def rolls(self, table):
         """An attack total and a damage total that the attacker's dice can give."""
         fight, attack = table.fight, self.attack(table)
-        shot = attack_roll_for(attack.swing, table.who("Foe"), table.who("Mark"), fight.rules, fight.round)
-        total = self.random.randint(2, 19) + shot.bonus.modifier
-        dice = shot.hit.parts[0].dice
-        return total, self.random.randint(dice.lowest, dice.highest) - shot.hit.completes
+        roll = attack_roll_for(attack.attack, table.who("Foe"), table.who("Mark"), fight.rules, fight.round)
+        total = self.random.randint(2, 19) + roll.bonus.modifier
+        dice = roll.hit.parts[0].dice
+        return total, self.random.randint(dice.lowest, dice.highest) - roll.hit.completes
 
     def crits(self, table, total):
         step = run_command(table.fight, self.attack(table, called=Roll(total=total)), ProgramDice(0))
-        return step.fight.last_hit.crit
+        return any(isinstance(event, AttackHit) and event.critical for event in step.events)
 
 
 def attack_scene(seed):
@@ -81,4 +83,4 @@ def attack_scene(seed):
 
 
 def outcome(fight):
-    return fight.combatants, fight.questions
+    return fight.combatants, [replace(question, attack=0) for question in fight.questions]

@@ -3,8 +3,9 @@
 import weakref
 
 from flatfoot.commands.combatant_names import one
-from flatfoot.commands.parser import is_blank
+from flatfoot.commands.parser import is_blank, parse
 from flatfoot.session.run_request import run_line
+from flatfoot.session.session import Session
 from flatfoot.storage.campaign import Campaign
 from flatfoot.views.fight_report import state_of
 
@@ -23,6 +24,15 @@ class Table:
             if not is_blank(line):
                 self.reply = run_line(self.campaign, line)
                 self.said += self.reply.said
+        return self
+
+    def play_with_real_dice(self, line, *rolls):
+        """Play one line, with the table giving these rolls as they are asked for."""
+        session = Session(self.campaign)
+        session.submit(parse(line, self.fight, self.campaign.library), "table")
+        for roll in rolls:
+            session.answer(session.waiting[0], roll)
+        assert not session.waiting
         return self
 
     @property

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import inspect
 
 from flatfoot.fight.command import StoreRecords
+from flatfoot.fight.events import Event
 from flatfoot.fight.state import Fight, Squad, Wave
 from flatfoot.library.encounter import Encounter
 from flatfoot.library.shelves import CREATURES, EFFECTS, ENCOUNTERS, RULE_SETS, SETTINGS, SHELVES, Settings
@@ -49,7 +50,8 @@ def stored_fields():
         inner += [*getattr(kind, "types", ()), *getattr(kind, "item_types", ())]
         return [word for one in inner for word in visit(one)]
 
-    for root in inspect.multi_type_info([Fight, *(shelf.decoder.type for shelf in SHELVES.values())]):
+    roots = [Fight, *(shelf.decoder.type for shelf in SHELVES.values()), *Event.__subclasses__()]
+    for root in inspect.multi_type_info(roots):
         visit(root)
     return found
 

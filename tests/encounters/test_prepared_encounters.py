@@ -125,7 +125,7 @@ def test_parking_and_resuming_at_once_changes_nothing():
     table.play("park")
     assert (table.fight.round, table.order) == (0, ["Rogue", "Fighter", "Wizard"])
     assert not any(who.effects for who in table.fight.combatants.values())
-    assert table.play("resume").fight == replace(before, last_hit=None)
+    assert table.play("resume").fight == before
     assert not table.campaign.library.all(PARKED)
 
 

@@ -1,9 +1,9 @@
-from flatfoot.exchange.log_export import last_fight, markdown
+from flatfoot.exchange.log_export import log_as_markdown, markdown
 from playing import Table
 
 
 def text_of(table):
-    return markdown("Log", last_fight(table.campaign))
+    return log_as_markdown(table.campaign)
 
 
 def test_only_the_last_fight_is_written():

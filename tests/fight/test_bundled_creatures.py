@@ -17,6 +17,7 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.editions import EDITIONS
 from flatfoot.rules.rule_options import presets
 from flatfoot.views.fight_report import state_of
+from flatfoot.views.log_wording import lines_of
 from playing import Table
 
 
@@ -32,10 +33,10 @@ def test_every_creature_can_be_added_and_use_each_of_its_actions(preset):
         fight = run_command(start, AddCreatures(Squad(creature)), dice).fight
         for action in creature.actions:
             step = run_command(fight, UseAction(start.next_id, action, (start.turn,)), dice)
-            assert step.lines, (creature.name, action.name)
+            assert lines_of(step.events, step.logged_names), (creature.name, action.name)
             for question in step.fight.questions:
                 assert question_text(question, step.fight).text
-                assert run_command(step.fight, Answer(question), dice).lines, (creature.name, action.name)
+                assert run_command(step.fight, Answer(question), dice).events, (creature.name, action.name)
         assert state_of(run_command(fight, Together((NextTurn(), NextTurn())), dice).fight)["round"] == 2
 
 

@@ -45,9 +45,8 @@ def test_a_hit_moved_to_another_target_must_reach_its_defense():
     assert Table(DUEL + "attack Bo by Orc 12 for 8; amend halve; amend target Ann")["Ann"]["hp"] == 30
 
 
-def test_a_hit_cannot_be_amended_once_its_target_has_changed():
-    with pytest.raises(Refusal, match="no attack to amend"):
-        Table(DUEL + "attack Ann by Orc 20 for 8; heal Ann 1; amend miss")
+def test_healing_that_came_after_an_amended_hit_stays():
+    assert Table(DUEL + "attack Ann by Orc 20 for 8; heal Ann 1; amend halve")["Ann"]["hp"] == 30 - 4 + 1
 
 
 def test_a_multiattack_holds_back_what_a_fallen_target_no_longer_needs():

@@ -49,7 +49,7 @@ def test_four_times_the_combatants_is_about_four_times_the_work(line):
 def test_a_thousand_dice_fall_on_a_thousand_combatants():
     table = Table("add 1000 rats; damage rats 1000d1000")
     assert not any(who.up for who in table.fight.combatants.values())
-    with pytest.raises(Refusal, match="at most 2,000 blows"):
+    with pytest.raises(Refusal, match="at most 2,000 hits"):
         Table("add 1000 rats; damage rats 1,1,1")
 
 

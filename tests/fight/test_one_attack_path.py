@@ -10,6 +10,7 @@ from attack_scenes import attack_scene, outcome
 from flatfoot.commands.hit_point_shorthand import kinds_that_matter, parse_shorthand
 from flatfoot.commands.parser import parse
 from flatfoot.fight.combat.attack_commands import UseAction, Volley
+from flatfoot.fight.events import AttackHit
 from flatfoot.fight.rolls import FAIL, PASS, ProgramDice, Roll, RollNeeded, TableDice
 from flatfoot.fight.run_command import run_command
 from flatfoot.forecast.odds.damage_odds import odds, save_odds
@@ -29,13 +30,12 @@ def at_the_table(table, command, *answers):
     """Returns the fight afterwards, or the first question that is left unanswered."""
     dice, answers = TableDice(ProgramDice(1), lambda _: True), list(answers)
     while True:
-        dice.rewind()
         try:
             return run_command(table.fight, command, dice).fight
         except RollNeeded as stop:
             if not answers:
-                return stop.ask
-            dice.answer(stop.ask, answers.pop(0))
+                return stop.request
+            dice.answer(stop.request, stop.roll_id, answers.pop(0))
 
 
 def lost(table, fight, name="Ann"):
@@ -70,9 +70,9 @@ def test_the_odds_match_many_rolls_with_the_same_options(seed):
     scene = attack_scene(seed)
     table = Table(scene.script.replace("attrition combined", "attrition off"))
     attack, dice, tries = scene.attack(table), ProgramDice(seed), 400
-    fights = [run_command(table.fight, attack, dice).fight for _ in range(tries)]
-    shown, losses = odds(table.fight, attack), [lost(table, fight, "Mark") for fight in fights]
-    hits = fmean(not fight.last_hit.missed for fight in fights)
+    steps = [run_command(table.fight, attack, dice) for _ in range(tries)]
+    shown, losses = odds(table.fight, attack), [lost(table, step.fight, "Mark") for step in steps]
+    hits = fmean(any(isinstance(event, AttackHit) for event in step.events) for step in steps)
     assert hits == pytest.approx(shown.hit, abs=4 * sqrt(shown.hit * (1 - shown.hit) / tries) + 0.005)
     assert fmean(losses) == pytest.approx(shown.mean, abs=4 * pstdev(losses) / sqrt(tries) + 0.02)
 
@@ -104,9 +104,8 @@ def test_an_ordinary_total_gains_the_crit_formula_on_the_paralyzed_and_by_amendm
 
 def test_totals_typed_part_by_part_gain_the_formula_by_amendment():
     table = Table('new Pal pc attack="Sword +5 1d8+3 slashing" extra="Smite 2d8 radiant"; new Ann hp=100 ac=10')
-    command = line(table, "attack Ann by Pal plus smite")
-    fight = at_the_table(table, command, Roll(total=15), Roll(total=7), Roll(total=9))
-    assert lost(table, run_command(fight, line(table, "amend crit"), ProgramDice(1)).fight) == 7 + 8 + 9 + 16
+    table.play_with_real_dice("attack Ann by Pal plus smite", Roll(total=15), Roll(total=7), Roll(total=9))
+    assert table.play("amend crit").who("Ann").lost == 7 + 8 + 9 + 16
 
 
 @pytest.mark.parametrize(
@@ -124,9 +123,8 @@ def test_a_total_below_the_least_possible_is_asked_about(text, before):
 
 def test_a_total_that_was_read_as_dice_stays_so_through_amendments():
     table = Table(OGRE)
-    fight = at_the_table(table, line(table, "attack Ann 19 for 5"), FAIL)
-    assert lost(table, fight) == 9
-    assert lost(table, run_command(fight, line(table, "amend crit"), ProgramDice(1)).fight) == 25
+    assert table.play_with_real_dice("attack Ann 19 for 5", FAIL).who("Ann").lost == 9
+    assert table.play("amend crit").who("Ann").lost == 25
 
 
 @pytest.mark.parametrize("text", ["attack Ann 19 rolled 18", "volley Ogre at Ann hits 1 rolled 18"])
@@ -152,7 +150,7 @@ def test_an_estimate_is_asked_about_only_if_the_total_leaves_it_open(roll, asked
     """Flat-footed, AC 16 of unknown make is 10 to 16."""
     table = Table("new Foe hp=9; new Ann pc hp=30 ac=16; init Foe 20 Ann 10; start")
     result = at_the_table(table, line(table, f"attack Ann {roll} for 5"))
-    assert (getattr(result, "purpose", "") == "verdict") == asked
+    assert getattr(result, "purpose", "").startswith("verdict") == asked
 
 
 def test_damage_typed_on_the_actor_is_not_its_own_attack():

@@ -5,12 +5,13 @@ import pytest
 from flatfoot.commands.hit_point_shorthand import parse_shorthand, without_kinds
 from flatfoot.commands.parser import parse
 from flatfoot.commands.preview import preview
-from flatfoot.fight.events import plain
 from flatfoot.fight.rolls import ProgramDice
 from flatfoot.fight.roster.add_combatants import CallWave
 from flatfoot.fight.run_command import run_command
 from flatfoot.fight.state import Fight, Wave
 from flatfoot.rules.refusal import Refusal
+from flatfoot.views.log_wording import lines_of
+from flatfoot.views.styled_text import plain
 from playing import Table
 
 SIDES = "new Cleric pc hp=30; new Rogue pc hp=30; new Brute hp=60 resist=fire; init Brute 20 Cleric 10 Rogue 5; start; "
@@ -72,7 +73,9 @@ def typed(table, text, *names):
     step = run_command(
         table.fight, parse_shorthand(text, table.fight, tuple(table.who(name).id for name in names)), ProgramDice(1)
     )
-    return step.fight.combatants[table.who(names[0]).id].lost, [plain(line) for line in step.lines]
+    return step.fight.combatants[table.who(names[0]).id].lost, [
+        plain(line) for line in lines_of(step.events, step.logged_names)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -105,7 +108,7 @@ def test_an_edit_reads_as_words(fact, said):
 def test_a_wave_is_announced_whatever_its_name():
     wave = Wave("Reinforcements")
     step = run_command(Fight(waves=(wave,)), CallWave(wave), ProgramDice(1))
-    assert plain(step.lines[0]) == "A wave arrives: Reinforcements"
+    assert plain(lines_of(step.events, step.logged_names)[0]) == "A wave arrives: Reinforcements"
 
 
 def test_the_prompt_for_damage_names_its_type_first():

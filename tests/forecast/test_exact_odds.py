@@ -24,6 +24,7 @@ from flatfoot.rules.refusal import Refusal
 from playing import Table
 
 DUEL = "new Hero pc hp=9; new Ogre hp=20 ac=15"
+HERO, OGRE = Table(DUEL).fight.combatants  # the ids of the first two who are typed in
 OPTIONS = {
     "ac": ["light-cap 2", "size off"],
     "scaling": ["damage-advantage on", "attrition extra-die", "attrition combined", "add-proficiency on"],
@@ -39,7 +40,7 @@ CRITS = ("max+roll", "double-dice", "double-total", "max", "none")
 
 
 def attack(damage="2d6+3", bonus=5, flags=(), **more):
-    return MakeAttack(1, 2, Attack(bonus=bonus, given=damage, flags=frozenset(flags)), **more)
+    return MakeAttack(HERO, OGRE, Attack(bonus=bonus, given=damage, flags=frozenset(flags)), **more)
 
 
 def by_icepool(group):
@@ -94,7 +95,9 @@ def test_each_system_agrees_with_icepool(bonus, advantage, crit, system):
         return (through.get(system, blade) + fire) // (13 if system == "scaling" else 1)
 
     d20 = {"": icepool.d20, "adv": icepool.d20.highest(2), "dis": icepool.d20.lowest(2)}[advantage]
-    found = odds(Table(script).fight, attack("2d6+3 slashing + 1d4 fire", bonus, [advantage]))
+    table = Table(script)
+    by, target = sorted(table.fight.combatants)
+    found = odds(table.fight, replace(attack("2d6+3 slashing + 1d4 fire", bonus, [advantage]), by=by, target=target))
     assert found.spread == pytest.approx(chances(d20.map(lost)))
 
 
@@ -113,13 +116,13 @@ def test_agrees_with_many_seeded_attacks(system, data):
         f"damage Knight {one(0, 7)} piercing; {one('', 'apply paralyzed Knight', 'apply poisoned Hero')}"
     ).fight
     damage = one("1d8+3 piercing", "2d6-1d4 piercing + 1d6 fire", "2d8kh1+9 slashing")
-    swing = Attack("War pick", one(2, 14), damage, flags=frozenset(one((), ["adv"], ["touch"], ["firearm", "ranged"])))
-    command, dice, tries = MakeAttack(1, 2, swing), ProgramDice(1), 200
+    pick = Attack("War pick", one(2, 14), damage, flags=frozenset(one((), ["adv"], ["touch"], ["firearm", "ranged"])))
+    command, dice, tries = MakeAttack(*fight.combatants, pick), ProgramDice(1), 200
 
     def settled(fight):
-        scene = FightDraft(fight, dice)
-        settle_pending_damage(scene)
-        return scene[2].tally.taken
+        draft = FightDraft(fight, dice)
+        settle_pending_damage(draft)
+        return draft[command.target].tally.taken
 
     found, before = odds(fight, command), settled(fight)
     losses = Counter(settled(run_command(fight, command, dice).fight) - before for _ in range(tries))
@@ -165,12 +168,14 @@ def test_rolled_damage_dice_are_honored():
 def test_a_save_halves_and_direct_damage_always_lands():
     fight = Table(DUEL).fight
     blast = Action("Blast", save=Save("dex", 16, "1d2+19 fire", half=True))
-    found = save_odds(fight, 1, blast, 2)
+    found = save_odds(fight, HERO, blast, OGRE)
     assert (found.hit, found.drop) == pytest.approx((0.75, 0.75))
     assert found.spread == pytest.approx({10: 0.25, 20: 0.375, 21: 0.375})
     darts = Action("Darts", "spell", damage="3d4+3 force")
-    assert save_odds(fight, 1, darts, 2).mean == pytest.approx(10.5)
-    assert run_command(fight, UseAction(1, darts, (2,)), ProgramDice(1)).fight.combatants[2].lost in range(6, 16)
+    assert save_odds(fight, HERO, darts, OGRE).mean == pytest.approx(10.5)
+    assert run_command(fight, UseAction(HERO, darts, (OGRE,)), ProgramDice(1)).fight.combatants[OGRE].lost in range(
+        6, 16
+    )
 
 
 def test_many_dice_of_one_type_are_exact():

@@ -41,7 +41,7 @@ FIGHTS = {
 def compare(script, fights):
     """For each figure: the forecast's, the handlers', and the standard error of the handlers'."""
     fight, dice = Table(script).fight, ProgramDice(1)
-    found, ann = forecast(fight, Assumptions(), 10_000 + 10 * fights, 1), fight.combatants[1]
+    found, ann = forecast(fight, Assumptions(), 10_000 + 10 * fights, 1), fight.combatants[min(fight.combatants)]
     risk = found.risks[0]
     ours = (
         found.win,

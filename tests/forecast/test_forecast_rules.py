@@ -172,8 +172,8 @@ def test_a_guess_gives_a_band_until_its_facts_are_accepted(rules):
     fight = Table(f"rules {rules}; new Ann pc class=fighter level=5; add goblin").fight
     rough = forecast(fight, Assumptions(), 500, 1)
     assert "%" not in " ".join(rough.sentences())
-    accepted = with_facts(fight.combatants[1], rough.guesses[0].facts, fight.rules)
-    exact = forecast(replace(fight, combatants=fight.combatants | {1: accepted}), Assumptions(), 500, 1)
+    accepted = with_facts(fight.combatants[min(fight.combatants)], rough.guesses[0].facts, fight.rules)
+    exact = forecast(replace(fight, combatants=fight.combatants | {accepted.id: accepted}), Assumptions(), 500, 1)
     assert (exact.rough, exact.win) == (False, rough.win)
 
 

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from flatfoot.fight.combat.armor_wear import gold
+from flatfoot import phrases
 from flatfoot.forecast.odds.mark_chance import steps_per_attack
 from flatfoot.forecast.wear_pace import Pace, pace_assumptions, pace_sentence, party_paces
 from flatfoot.rules.armor.systems.registry import SYSTEMS
@@ -123,4 +123,4 @@ def test_the_first_pages_choices_make_distinct_rules_that_are_recognized_again()
     [(2.8125, "2 gp 8 sp"), (0.625, "6 sp 2 cp"), (0.999, "1 gp"), (1500, "1,500 gp"), (0.001, "1 cp")],
 )
 def test_prices_are_in_coins(price, coins):
-    assert gold(price) == coins
+    assert phrases.coins(price) == coins

@@ -2,7 +2,7 @@
 
 import pytest
 
-from flatfoot.fight.amend import why_not
+from flatfoot.rules.refusal import Refusal
 from playing import Table
 
 WIGHT = 'new Wizard pc hp=30; new Rogue pc hp=30; add wight; attack Wizard by Wight with "life drain" hit for 6; '
@@ -56,23 +56,21 @@ def test_a_concentration_check_is_held_against_the_new_dc(answer, held, dc):
     assert (wizard["concentrating"], wizard["concentration_dc"]) == (held, dc)
 
 
-def test_one_who_was_passed_over_as_dead_goes_next():
+def test_one_who_was_passed_over_as_dead_gets_the_turn():
     table = Table(f"{CAST}init Orc 20 Cleric 15 Rogue 10; {KILL}amend miss")
-    assert (table.turn, "gets its turn after this one" in table.said[-1]) == ("Rogue", True)
-    assert (table.play("next").turn, table.fight.round, table.questions) == ("Cleric", 1, [("death", "Cleric")])
-    assert (table.play("next").turn, table.fight.round) == ("Orc", 2)
+    assert (table.turn, table.questions) == ("Cleric", [("death", "Cleric")])
+    assert "Cleric" in table.said[0]
+    assert [table.play("next").turn for _ in range(2)] == ["Rogue", "Orc"]
 
 
 def test_one_whose_place_has_not_come_gets_no_second_turn():
     table = Table(f"{CAST}init Orc 20 Rogue 15 Cleric 10; {KILL}amend miss")
-    assert "passed over" not in table.said[-1]
     assert [table.play("next").turn for _ in range(2)] == ["Cleric", "Orc"]
 
 
-def test_a_turn_of_the_last_round_is_reached_by_going_back():
+def test_a_round_that_ended_for_want_of_the_dead_goes_on():
     table = Table(f"new Cleric pc hp=9; new Orc hp=9; init Orc 20 Cleric 15; {KILL}amend miss")
-    assert "its turn in round 1 was passed over" in table.said[-1]
-    assert (table.play("back; next").turn, table.fight.round) == ("Cleric", 1)
+    assert (table.turn, table.fight.round) == ("Cleric", 1)
 
 
 def test_one_whose_side_is_acting_acts_with_it():
@@ -83,7 +81,6 @@ def test_one_whose_side_is_acting_acts_with_it():
 @pytest.mark.parametrize(
     ("script", "how", "why"),
     [
-        ("damage Orc 5; heal Orc 1", "miss", "Orc has changed since"),
         ("damage Orc 5 direct", "crit", "no attack roll"),
         ("damage Orc 5 crit", "crit", "one already"),
         ("damage Orc 5 touch", "full", "touch attack"),
@@ -91,4 +88,6 @@ def test_one_whose_side_is_acting_acts_with_it():
     ],
 )
 def test_an_amendment_that_is_not_on_offer_has_a_reason(script, how, why):
-    assert why in why_not(Table(CAST + script).fight, how)
+    table = Table(CAST + script)
+    with pytest.raises(Refusal, match=why):
+        table.play(f"amend {how}")

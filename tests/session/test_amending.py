@@ -2,8 +2,8 @@
 
 import pytest
 
-from flatfoot.fight.amend import caption, offered
 from flatfoot.rules.refusal import Refusal
+from flatfoot.session import amend_attack
 from playing import Table
 
 CAST = (
@@ -13,16 +13,25 @@ CAST = (
 LATER = CAST + "next; next; next; "
 
 
+def offered(table):
+    attacks = amend_attack.last_attacks(table.campaign)
+    return amend_attack.offered(attacks[-1], table.fight) if attacks else []
+
+
+def caption(table):
+    return amend_attack.last_attacks(table.campaign)[-1].caption
+
+
 def test_flat_footedness_is_that_of_the_attack():
     table = Table(CAST + "attack Rogue 13 for 10; next; amend halve")
-    assert "13 against flat-footed AC 12" in table.said[-1]
+    assert "13 against flat-footed AC 12" in " ".join(table.said)
     assert (table["Rogue"]["hp"], table.turn) == (35, "Rogue")
-    assert "flat-footed AC 12" in table.play("amend crit").said[-1]
+    assert "flat-footed AC 12" in " ".join(table.play("amend crit").said)
 
 
 def test_a_condition_gained_since_makes_no_crit():
     table = Table(LATER + "attack Rogue 17 for 10; apply paralyzed Rogue; amend halve")
-    assert "17 against AC 16 · hit" in table.said[-1]
+    assert "17 against AC 16 · hit" in " ".join(table.said)
 
 
 def test_a_resistance_gained_since_does_not_count():
@@ -33,13 +42,13 @@ def test_a_resistance_gained_since_does_not_count():
 def test_hiding_is_that_of_the_attack(before, since, defense):
     hide = "apply hidden Orc; "
     table = Table(f"{LATER}{hide * before}attack Rogue 17 for 10; {hide * since}amend halve")
-    assert f"AC {defense} " in table.said[-1]
+    assert f"AC {defense} " in " ".join(table.said)
     assert table["Orc"]["conditions"] == ["hidden"] * since
 
 
 def test_defense_points_are_not_spent_from_the_next_turns_pool():
     table = Table("rules system penetration; " + LATER + "attack Rogue 12 for 10 spend=3; next; amend hit")
-    assert "against defense 13" in table.said[-1]
+    assert "against defense 13" in " ".join(table.said)
     assert (table["Rogue"]["hp"], table["Rogue"]["defense"]) == (30, 10 + 4 + 2)
 
 
@@ -64,7 +73,7 @@ def test_a_miss_made_a_hit_after_its_turn_is_divided_at_once():
 @pytest.mark.parametrize("miss", ["dice 2 4; attack Rogue", "attack Rogue 7 for 7", "attack Rogue 7 rolled 4"])
 def test_a_miss_is_made_a_hit(miss):
     table = Table(LATER + miss)
-    assert (offered(table.fight), caption(table.fight)) == (["hit", "target"], "Orc → Rogue")
+    assert (offered(table), caption(table)) == (["hit", "target"], "Orc → Rogue")
     assert table.play("amend hit")["Rogue"]["hp"] == 33
     assert table.play("amend miss")["Rogue"]["hp"] == 40
     assert table.play("dice 12; amend hit")["Rogue"]["hp"] == 33
@@ -72,7 +81,7 @@ def test_a_miss_is_made_a_hit(miss):
 
 def test_a_miss_may_hit_another_target():
     table = Table(LATER + "attack Rogue 12 for 7; amend target Wizard")
-    assert (table["Rogue"]["hp"], table["Wizard"]["hp"], caption(table.fight)) == (40, 33, "Orc → Wizard")
+    assert (table["Rogue"]["hp"], table["Wizard"]["hp"], caption(table)) == (40, 33, "Orc → Wizard")
 
 
 def test_a_miss_puts_an_older_hit_out_of_reach():
@@ -83,7 +92,7 @@ def test_a_miss_puts_an_older_hit_out_of_reach():
 
 @pytest.mark.parametrize("later", ["save dex 10 Wizard:fail for 5 fire", 'effect "on fire" Wizard; next; next'])
 def test_other_damage_ends_the_offer(later):
-    assert offered(Table(f"{CAST}attack Orc by Rogue hit for 5; {later}").fight) == []
+    assert offered(Table(f"{CAST}attack Orc by Rogue hit for 5; {later}")) == []
 
 
 def test_a_riders_damage_is_part_of_its_hit():

@@ -157,7 +157,7 @@ def test_a_damaged_step_is_not_half_undone(evening, path, second):
 
 
 def test_a_damaged_line_of_the_log_is_passed_over(evening, path):
-    sql(path, "UPDATE log SET lines = 'x' WHERE n = 2")
+    sql(path, "UPDATE log SET entry = 'x' WHERE n = 2")
     lines = ["".join(text for _, text in line) for line in evening.campaign.recent(9)]
     assert (len(lines), lines[1]) == (3, "This part of the log could not be read.")
 
@@ -205,7 +205,7 @@ def test_a_backup_that_begins_during_a_write_leaves_its_lock_in_place(evening, p
         yield from ()
 
     backup = Thread(target=lambda: connect(path).close())
-    evening.campaign.store.commit("a slow step", rows(), [])
+    evening.campaign.store.commit("a slow step", rows(), b"[]", b"{}")
     backup.join()
 
 

@@ -8,6 +8,7 @@ import pytest
 from file_damage import sql
 from flatfoot.fight.state import Fight
 from flatfoot.library.shelves import CREATURES, EFFECTS, ENCOUNTERS, PARKED, RULE_SETS, SHELVES
+from flatfoot.rules.refusal import Refusal
 from flatfoot.storage.backups import backup_files
 from flatfoot.storage.schema import FORMAT
 from playing import Table
@@ -41,7 +42,9 @@ def test_the_fight_of_format_1(first):
     assert (first.who("Fighter").temp, bool(first.who("Rogue").away)) == (5, True)
     assert ("concentration", "Wizard") in first.questions
     assert [(wave.label, wave.round) for wave in fight.waves] == [("More mud", 5)]
-    assert first.play("amend halve")["Wizard"]["hp"] == 27 - 3
+    for change in ("amend halve", "retract -1"):
+        with pytest.raises(Refusal, match="earlier version of Flatfoot"):
+            first.play(change)
     assert first.play("back").fight.round == 1
 
 

@@ -17,3 +17,10 @@ def listed(names: list[str], conjunction: str = "and") -> str:
 def signed(number: int) -> str:
     """Return " + 3" or " − 3" to follow another term, or "" for 0."""
     return f" {'−' if number < 0 else '+'} {abs(number)}" if number else ""
+
+
+def coins(price: float) -> str:
+    """Return a price in coins: to the nearest silver piece from 1 gp up, and below that to the nearest copper."""
+    copper = round(price * 10) * 10 if price >= 1 else max(round(price * 100), price > 0)
+    coins = {"gp": copper // 100, "sp": copper // 10 % 10, "cp": copper % 10}
+    return " ".join(f"{count:,} {coin}" for coin, count in coins.items() if count) or "0 gp"

@@ -53,13 +53,17 @@ def test_digits_are_damage_again_once_the_roll_is_in(breathing):
         lambda gm: gm.pick("Rogue").type("-3\n"),
         lambda gm: gm.pick("Rogue").press("C").type("prone\n"),
         lambda gm: gm.pick("Rogue").use("Bite"),
-        lambda gm: gm.pick("Rogue").use("Other attack"),
-        lambda gm: gm.press("Ctrl+Z"),
-        lambda gm: gm.press("Esc"),
     ],
 )
-def test_another_step_says_what_was_given_up(breathing, step):
+def test_another_step_leaves_the_saves_waiting(breathing, step):
     step(gm := breathing)
+    assert gm.view.asking.prompt.text().startswith("Cleric: Dexterity save")
+    assert gm.type("1\n1\n").who("Fighter").lost > 0
+
+
+@pytest.mark.parametrize("key", ["Ctrl+Z", "Esc"])
+def test_giving_up_a_roll_says_what_had_been_answered(breathing, key):
+    gm = breathing.press(key)
     assert all(words in gm.told[-1] for words in ("Fire Breath", "Cleric: Dexterity save", "18 for Fighter"))
     assert gm.window.toast.isVisible()
     assert gm.told[-1] in gm.log

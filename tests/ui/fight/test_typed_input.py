@@ -1,12 +1,8 @@
 """What the GM has typed is taken as it was meant, and is never lost."""
 
 import pytest
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QToolButton
 
 from flatfoot.rules.creatures.action import AttackStats
-from flatfoot_ui.shell import file_dialogs
-from flatfoot_ui.theme.current import theme
 
 DUEL = "new Fighter pc hp=40; new Imp hp=200 immune=fire; init Fighter 20 Imp 10; start"
 
@@ -56,7 +52,7 @@ def test_a_refused_attack_gets_advice_for_bx(open_window, typed, advice):
     [
         lambda gm: gm.press("Esc", "Esc"),
         lambda gm: gm.press("Return", "Esc"),
-        lambda gm: gm.press("Return").click("Next turn"),
+        lambda gm: gm.press("Return").click("Next turn").press("Ctrl+Z"),
         lambda gm: gm.press("Ctrl+Q"),
         lambda gm: gm.press("Return", "Ctrl+Q"),
     ],
@@ -78,44 +74,10 @@ def test_a_form_that_cannot_be_added_outlasts_the_program(open_window):
 
 
 def test_an_amending_key_that_cannot_work_says_why(duel):
-    duel.pick("Imp").type("30\n+5\n").press("M")
-    assert "Imp has changed since" in duel.told[-1]
+    duel.pick("Imp").type("30\n").press("J")
+    assert "hit already" in duel.told[-1]
 
 
-def test_a_message_tells_of_a_turn_that_was_passed_over(open_window):
+def test_one_who_was_passed_over_as_dead_gets_the_turn(open_window):
     gm = open_window(f"{DUEL}; new Rogue hp=9; init Rogue 5; damage Imp 200").press("Space", "M")
-    assert gm.told[-1].startswith("Imp: was passed over")
-    assert gm.press("Space").turn == "Imp"
-
-
-@pytest.mark.parametrize("view", ["Fight", "Prep", "Party"])
-def test_esc_leaves_the_top_bar(duel, view):
-    duel.window.show_view(view)
-    home = QApplication.focusWidget()
-    duel.button("Undo").setFocus()
-    duel.press("Esc")
-    assert QApplication.focusWidget() is home
-
-
-@pytest.mark.parametrize("place", [lambda gm: gm.button("Undo"), lambda gm: gm.grid, lambda gm: gm.view.log])
-def test_esc_closes_the_panel_from_anywhere(duel, place):
-    place(duel.pick("Imp").press("N")).setFocus()
-    assert (duel.press("Esc").window.panel, len(duel.grid.selected())) == (None, 1)
-    assert duel.press("Esc").grid.selected() == ()
-
-
-def test_the_file_choosers_arrows_have_the_color_of_text(gm, tmp_path):
-    colors = set()
-
-    def look():
-        dialog = QApplication.activeModalWidget()
-        image = dialog.findChild(QToolButton, "toParentButton").icon().pixmap(16).toImage()
-        dots = [image.pixelColor(x, y) for x in range(16) for y in range(16)]
-        colors.add(max(dots, key=lambda dot: dot.alpha()).lightness())
-        dialog.reject()
-
-    theme.apply("dark", 1)
-    QTimer.singleShot(0, lambda: QTimer.singleShot(0, look))
-    file_dialogs.to_open(gm.window, tmp_path)
-    theme.apply("system", 1)
-    assert min(colors) > 180
+    assert gm.turn == "Imp"

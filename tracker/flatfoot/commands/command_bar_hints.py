@@ -6,10 +6,10 @@ from flatfoot.commands.preview import preview
 from flatfoot.commands.requests import AskOdds
 from flatfoot.commands.words import Incomplete
 from flatfoot.fight.command import Command
-from flatfoot.fight.rolls import Line
 from flatfoot.fight.state import Fight
 from flatfoot.library.shelves import Library
 from flatfoot.rules.refusal import Refusal
+from flatfoot.views.styled_text import Line
 
 
 def hints_for(text: str, fight: Fight, library: Library) -> tuple[list[str], Line]:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from flatfoot.commands.requests import AskForecast, Help, QueueDice, Request, Show, Undo, Verb
+from flatfoot.commands.requests import AskForecast, Help, QueueDice, Request, Revise, Show, Undo, Verb
 from flatfoot.commands.verbs import attack_verbs, encounter_verbs, health_verbs, setup_verbs
 from flatfoot.commands.words import Words
 from flatfoot.fight.facts.parse_values import one_of, whole
@@ -12,6 +12,8 @@ from flatfoot.forecast.result import MAX_FIGHTS
 from flatfoot.library.shelves import Library
 from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.refusal import unknown
+
+MAX_STEP = 1_000_000_000
 
 
 def parse(line: str, fight: Fight, library: Library) -> Request:
@@ -52,6 +54,18 @@ def _forecast(words: Words) -> AskForecast:
     return asked
 
 
+def _step(words: Words) -> int:
+    return words.number("the step", -MAX_STEP, MAX_STEP)
+
+
+def _revise(words: Words) -> Revise:
+    step = _step(words)
+    if not words:
+        raise words.missing("the command that takes its place")
+    line, words.left = " ".join(words.left), []
+    return Revise(step, line)
+
+
 def _help(words: Words) -> Help:
     if not words:
         return Help((f"Commands: {', '.join(sorted(VERBS))}.", "“help attack” explains one."))
@@ -70,6 +84,15 @@ _OTHERS = (
         "forecast [FIGHTS] [targets=random | targets=weakest] [area=N] [heal] [morale]",
         "Plays the fight out many times from its present state.",
         _forecast,
+    ),
+    Verb(
+        "revise STEP COMMAND…",
+        "Puts another command in an earlier step's place, and plays the later steps again with their dice. "
+        "STEP is -1 for the last step, -2 for the one before, or the `step` that `play --json` gave.",
+        _revise,
+    ),
+    Verb(
+        "retract STEP", "Drops an earlier step, and plays the later ones again.", lambda w: Revise(_step(w), drop=True)
     ),
     Verb("undo", "Takes the last step back.", lambda _: Undo()),
     Verb("redo", "Does it again, with the same dice.", lambda _: Undo(redo=True)),

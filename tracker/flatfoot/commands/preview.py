@@ -2,7 +2,7 @@
 
 from flatfoot.fight.combat.attack_commands import MakeAttack, UseAction
 from flatfoot.fight.command import Command, Together
-from flatfoot.fight.rolls import Line, NoDice, RollNeeded
+from flatfoot.fight.rolls import NoDice, RollNeeded
 from flatfoot.fight.run_command import run_command
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.odds.hit_chance import aimed, chance
@@ -10,22 +10,23 @@ from flatfoot.rules.armor.defenses import bonus_text, defense_text
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.refusal import Refusal
+from flatfoot.views.log_wording import lines_of
+from flatfoot.views.styled_text import Line, joined
 
 SHOWN_LINES = 6
 MOST_FACES = 300  # the total of all dice's faces up to which the mean is quick enough to show as one types
-DOT = ("", " · ")
 
 
 def preview(fight: Fight, command: Command) -> Line:
     """Raises the refusal that the command would meet before its first roll."""
-    if isinstance(command, MakeAttack) and command.called is None and command.swing.bonus is not None:
+    if isinstance(command, MakeAttack) and command.called is None and command.attack.bonus is not None:
         return _attack(fight, command)
     try:
         step = run_command(fight, command, NoDice())
     except RollNeeded as stop:
-        lines = [*stop.lines[-SHOWN_LINES:], (("em", stop.ask.prompt),)]
+        lines = [*lines_of(stop.events, stop.names)[-SHOWN_LINES:], (("em", stop.request.prompt),)]
     else:
-        lines = step.lines[:SHOWN_LINES] or [(("", step.title),)]
+        lines = lines_of(step.events, step.logged_names)[:SHOWN_LINES] or [(("", step.title),)]
     if _has_weapon_total(command) and (note := system_of(fight.rules).total_note(fight.rules)):
         lines.append((("", note),))
     return joined(lines)
@@ -34,13 +35,9 @@ def preview(fight: Fight, command: Command) -> Line:
 def _has_weapon_total(command: Command) -> bool:
     if isinstance(command, Together):
         return any(map(_has_weapon_total, command.commands))
-    if not isinstance(command, MakeAttack) or not command.swing.with_weapon:
+    if not isinstance(command, MakeAttack) or not command.attack.with_weapon:
         return False
-    return any(not part.dice.groups for part in parse_damage(command.swing.given)[:1])
-
-
-def joined(lines: list[Line]) -> Line:
-    return tuple(span for line in lines for span in (DOT, *line))[1:]
+    return any(not part.dice.groups for part in parse_damage(command.attack.given)[:1])
 
 
 def percent(share: float) -> str:
@@ -85,7 +82,7 @@ def _is_light(damage: str) -> bool:
 
 def _mean_damage(fight: Fight, attack: MakeAttack) -> float | None:
     """None where it is not known, or would take long enough to delay a key."""
-    if not _is_light(attack.swing.given or attack.swing.known):
+    if not _is_light(attack.attack.given or attack.attack.known):
         return None
     from flatfoot.forecast.odds.damage_odds import odds
 
@@ -96,7 +93,7 @@ def _mean_damage(fight: Fight, attack: MakeAttack) -> float | None:
 
 
 def _attack(fight: Fight, attack: MakeAttack) -> Line:
-    rules, swing = fight.rules, attack.swing
+    rules, swing = fight.rules, attack.attack
     shot = aimed(fight, attack)[0]
     mean = _mean_damage(fight, attack)
     average = "" if mean is None else f" · {mean:.1f} damage on average"

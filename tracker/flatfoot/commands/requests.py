@@ -1,12 +1,14 @@
-"""What a line can ask for besides a command. None of these is an undo step."""
+"""What a line can ask for besides a command."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, get_args
 
 from msgspec import Struct
 
 from flatfoot.fight.combat.attack_commands import MakeAttack
 from flatfoot.fight.command import Command
+from flatfoot.fight.draft import Amendment
+from flatfoot.fight.step_dice import RecordedRoll
 
 if TYPE_CHECKING:
     from flatfoot.commands.words import Words
@@ -14,6 +16,30 @@ if TYPE_CHECKING:
 
 class Undo(Struct, frozen=True):
     redo: bool = False
+
+
+AmendmentKind = Literal["hit", "halve", "miss", "crit", "full", "target"]
+AMENDMENTS: tuple[AmendmentKind, ...] = get_args(AmendmentKind)
+
+
+class Revise(Struct, frozen=True):
+    """Changes or drops an earlier step of the open fight. The later steps are played again."""
+
+    step: int  # its number, or -1 for the last
+    line: str = ""  # a command to take its place, which is read as things stood then
+    command: Command | None = None
+    drop: bool = False
+    amendments: tuple[Amendment, ...] = ()
+    corrections: tuple[RecordedRoll, ...] = ()
+    amendment_words: str = ""  # what the log calls it, if it stands for an `Amend`
+
+
+class Amend(Struct, frozen=True):
+    """Revises one of the last attacks, with the same dice."""
+
+    how: AmendmentKind
+    target: int | None = None
+    nth: int = 0  # which attack of a multiattack or a volley; 0 is the last
 
 
 class Show(Struct, frozen=True):
@@ -40,7 +66,7 @@ class AskForecast(Struct, frozen=True):
     morale: bool = False
 
 
-Request = Command | Undo | Show | Help | QueueDice | AskOdds | AskForecast
+Request = Command | Revise | Amend | Undo | Show | Help | QueueDice | AskOdds | AskForecast
 
 
 class Verb(Struct, frozen=True):

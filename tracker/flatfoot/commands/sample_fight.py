@@ -1,5 +1,6 @@
 """The fight that the first launch offers."""
 
+from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.library.shelves import Library
@@ -35,6 +36,5 @@ class Sample(Command, frozen=True):
             assert isinstance(command, Command)
             command.apply(draft)
         del draft.events[:]
-        draft.say("note", text="A sample fight. Click a target, then an action at the right. Space passes the turn.")
-        draft.say("note", text="Or select a row and type the damage. Undo takes the whole sample away.")
+        draft.log(events.SampleOpened())
         return "the sample fight"

@@ -3,17 +3,16 @@
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import expire_effects
 from flatfoot.fight.effects.limited_uses import LEGENDARY, OWED, REACTION, key_of, recharging, regain
 from flatfoot.fight.effects.revealing import decide_old_effects, labels_in_use
-from flatfoot.fight.initiative.change_sides import SIDING
 from flatfoot.fight.remove_combatants import remove, xp_for
 from flatfoot.fight.rolls import NoDice
 from flatfoot.fight.state import Fight
-from flatfoot.phrases import counted
 from flatfoot.rules.combatant import Combatant, Tally
 
 ENDED = "end of the fight"  # the title of that step
@@ -41,6 +40,7 @@ class EndFight(Command, frozen=True):
 
 def clear_field(draft: FightDraft) -> None:
     """Back to round 0 with no enemies. The rest keep their wounds and wear."""
+    draft.closes_fight = True
     decide_old_effects(draft)
     expire_effects(draft, lambda _: True)
     remove(draft, tuple(who.id for who in draft.combatants.values() if not who.in_party))
@@ -48,7 +48,7 @@ def clear_field(draft: FightDraft) -> None:
     numbers: dict[str, int] = {}
     for who in draft.order():
         if who.turned and who.state != "dead":
-            draft.say("about", who=who.name, what=f"{SIDING[True]} again")
+            draft.log(events.ChangedSides(who.id, friendly=True, again=True))
         away = who.away if who.away == "absent" else ""
         draft.change(who.id, away=away, **{name: getattr(fresh, name) for name in FIGHT_ONLY_FIELDS})
         regain(draft, who.id, {LEGENDARY, OWED, REACTION, *map(key_of, recharging(who))})
@@ -85,10 +85,10 @@ def summary_of(fight: Fight) -> FightSummary:
 
 def _summarize(draft: FightDraft) -> None:
     summary = summary_of(draft.fight)
-    draft.say("ended", rounds=f" after {counted(draft.round, 'round')}" if draft.round else "")
+    draft.log(events.FightEnded(draft.round))
+    ids = {who.name: who.id for who in draft.combatants.values() if who.in_party}
     for name, tally in summary.tallies:
-        rest = {"crit": tally.crits, "armor mark": tally.marks, "armor step": tally.steps}
-        more = "".join(f", {counted(count, noun)}" for noun, count in rest.items() if count)
-        draft.say("tally", who=name, dealt=tally.dealt, taken=tally.taken, more=more)
+        who = ids.get(name)
+        draft.log(events.Tallied(who, *astuple(tally)))
     if summary.xp:
-        draft.say("xp", xp=f"{summary.xp:,}", each="" if summary.each is None else f", {summary.each:,} each")
+        draft.log(events.XpEarned(summary.xp, summary.each))

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from flatfoot.encounters.end_fight import FIGHT_ONLY_FIELDS, clear_field
+from flatfoot.fight import events
 from flatfoot.fight.change_rules import under_new_rules
 from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.command import Command
@@ -28,7 +29,7 @@ class Park(Command, frozen=True):
             raise Refusal("There is no fight to park.")
         settle_pending_damage(draft)
         decide_old_effects(draft)
-        stood = replace(draft.fight, combatants={who.id: who for who in draft.order()}, last_hit=None)
+        stood = replace(draft.fight, combatants={who.id: who for who in draft.order()})
         said = len(draft.events)
         clear_field(draft)
         draft.set(questions=())
@@ -38,7 +39,7 @@ class Park(Command, frozen=True):
         lapsed = tuple(now.id for then, now in party if then.concentration and not now.concentration)
         parked = Parked(stood, {who: effects for who, effects in taken.items() if effects}, lapsed)
         draft.stored[PARKED.kind, self.slot] = parked
-        draft.say("about", who=parked.title, what="parked, to be resumed from the Fight menu or Prep")
+        draft.log(events.FightParked(parked.title))
         return f"parking {parked.title}"
 
 
@@ -55,7 +56,8 @@ class Resume(Command, frozen=True):
         stood, now, here = self.parked.fight, draft.fight, set(draft.combatants)
         check_room(len(here | stood.combatants.keys()))
         draft.stored[PARKED.kind, self.key] = None
-        draft.say("about", who=self.parked.title, what=f"resumed in round {stood.round}" if stood.round else "resumed")
+        draft.closes_fight = True
+        draft.log(events.FightResumed(self.parked.title, stood.round))
         draft.fight = replace(
             stood,
             combatants=draft.combatants,

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.combat.healing import heal
 from flatfoot.fight.command import Command
@@ -23,7 +24,7 @@ class Rest(Command, frozen=True):
 
     def apply(self, draft: FightDraft) -> str:
         settle_pending_damage(draft)
-        draft.say("rest", kind="Long" if self.long else "Short")
+        draft.log(events.Rested(self.long))
         expire_effects(draft, lambda _: True)
         for who in [who for who in draft.combatants.values() if who.state != "dead"]:
             if self.long:
@@ -50,11 +51,7 @@ class SpendHitDie(Command, frozen=True):
             raise Refusal(f"{who.name}'s hit die is not known. Give the class first.")
         heal(draft, (who.id,), dice, exact=True, roller=who.id)
         spend(draft, who.id, HIT_DICE, 1)
-        left = hit_dice_left(draft[who.id])
-        if left < 0:
-            draft.add("note", text="no hit dice were left")
-        else:
-            draft.add("note", text="1 hit die left" if left == 1 else f"{left} hit dice left")
+        draft.log(events.HitDiceLeft(hit_dice_left(draft[who.id])))
         return f"{who.name}'s hit die"
 
 

@@ -6,14 +6,16 @@ from msgspec.structs import replace
 
 from flatfoot.encounters.end_fight import clear_field
 from flatfoot.encounters.parking import Park, can_park
+from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.events import dice_sum
+from flatfoot.fight.events import DiceSum
 from flatfoot.fight.initiative.rolling import Surprise
-from flatfoot.fight.rolls import DiceSource, ProgramDice, RollRequest
+from flatfoot.fight.rolls import ProgramDice, RollRequest
 from flatfoot.fight.roster.add_combatants import add_squad
 from flatfoot.fight.run_command import run_command
 from flatfoot.fight.state import Fight, Squad
+from flatfoot.fight.step_dice import StepDice
 from flatfoot.library.encounter import Encounter
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature
@@ -40,7 +42,7 @@ class RunEncounter(Command, frozen=True):
             Park(self.slot).apply(draft)
         waves = tuple(wave for wave in encounter.waves if wave.squads)
         draft.set(title=encounter.name, waves=(*draft.fight.waves, *waves))
-        draft.say("about", who=encounter.name, what=encounter.notes.strip() or "a prepared fight")
+        draft.log(events.EncounterBegan(encounter.name, encounter.notes.strip()))
         caught = self._caught(draft)
         added = [who for squad in encounter.squads for who in add_squad(draft, squad)]
         caught += tuple(who for who in added if encounter.unaware and not draft[who].friendly)
@@ -49,11 +51,11 @@ class RunEncounter(Command, frozen=True):
         return f"running {encounter.name}"
 
     def _caught(self, draft: FightDraft) -> tuple[int, ...]:
-        total, arithmetic = self.stealth, ""
+        total, roll = self.stealth, None
         if total is None and self.encounter.ambush and self.surprised is None:
-            total, arithmetic = roll_ambush(self.encounter, draft.rules, draft.dice)
+            total, roll = roll_ambush(self.encounter, draft.rules, draft.dice)
         if total is not None:
-            draft.say("dice", label=f"{ambush_roll(self.encounter, draft.rules)[0]}: ", sum=arithmetic, total=total)
+            draft.log(events.FreeRollMade(total, roll, ambush_roll(self.encounter, draft.rules)[0]))
         return proposed(self.encounter, draft.fight, total) if self.surprised is None else self.surprised
 
 
@@ -105,11 +107,11 @@ def ambush_roll(encounter: Encounter, rules: RuleSet) -> tuple[str, Dice]:
     return "Stealth", replace(die(20), modifier=min(bonuses, default=0))
 
 
-def roll_ambush(encounter: Encounter, rules: RuleSet, source: DiceSource) -> tuple[int, str]:
-    """The total, and the arithmetic that leads to it."""
+def roll_ambush(encounter: Encounter, rules: RuleSet, source: StepDice | ProgramDice) -> tuple[int, DiceSum | None]:
+    """Return the total, and the dice that led to it."""
     name, dice = ambush_roll(encounter, rules)
     roll = source.roll(RollRequest("ambush", None, name, dice))
-    return roll.value(dice), dice_sum(dice, roll)
+    return roll.value(dice), roll.for_log(dice)
 
 
 def rehearsal(encounter: Encounter, fight: Fight) -> Fight:
@@ -122,4 +124,4 @@ def rehearsal(encounter: Encounter, fight: Fight) -> Fight:
     plain = replace(encounter, squads=average(encounter.squads), waves=waves, ambush=False)
     draft = FightDraft(fight, ProgramDice(0))
     clear_field(draft)
-    return run_command(replace(draft.fight, questions=()), RunEncounter(plain, ""), draft.dice).fight
+    return run_command(replace(draft.fight, questions=()), RunEncounter(plain, ""), ProgramDice(0)).fight

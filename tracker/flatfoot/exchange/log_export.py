@@ -2,9 +2,10 @@
 
 import re
 
-from flatfoot.encounters.end_fight import ENDED
-from flatfoot.fight.rolls import Line
+from flatfoot.fight.events import FightEnded, Format1Line
 from flatfoot.storage.campaign import Campaign
+from flatfoot.storage.journal import LogEntry
+from flatfoot.views.styled_text import Line
 
 _MARKS = {"strong": "**", "accent": "**", "danger": "**", "em": "*"}
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&$@]|(?<=\w):(?=//)|(?<=www)\.")
@@ -12,15 +13,19 @@ _LIST = re.compile(r"^(\d*)([-+=.)])")
 _HEADING = re.compile(r"Round \d+|The fight is over")
 
 
-def last_fight(campaign: Campaign) -> list[Line]:
-    """Since the fight before it ended. Between fights, that is the one which was just fought."""
+def last_fight(campaign: Campaign) -> list[LogEntry]:
+    """Return the steps since the fight before it ended. Between fights, those of the one that was just fought."""
     ends, steps = 0 if campaign.fight.round else 1, []
-    for title, lines in campaign.store.log():
-        ends -= title == ENDED
+    for _, entry in campaign.log():
+        ends -= _ends_fight(entry)
         if ends < 0:
             break
-        steps.append(lines)
-    return [line for lines in reversed(steps) for line in lines]
+        steps.append(entry)
+    return steps[::-1]
+
+
+def _ends_fight(entry: LogEntry) -> bool:
+    return entry.closes_fight and any(isinstance(event, FightEnded | Format1Line) for event in entry.events)
 
 
 def markdown(title: str, lines: list[Line]) -> str:
@@ -28,7 +33,9 @@ def markdown(title: str, lines: list[Line]) -> str:
     for line in filter(None, lines):
         style, first = line[0]
         if style == "accent" and _HEADING.fullmatch(first):
-            written += [""] * bool(written[-1]) + [f"## {_escaped(''.join(text for _, text in line))}", ""]
+            if written[-1]:
+                written.append("")
+            written += [f"## {_escaped(''.join(text for _, text in line))}", ""]
         else:
             written.append("- " + _LIST.sub(r"\1\\\2", "".join(_span(*span) for span in line).strip()))
     return "\n".join(written).rstrip() + "\n"
@@ -36,7 +43,10 @@ def markdown(title: str, lines: list[Line]) -> str:
 
 def log_as_markdown(campaign: Campaign) -> str:
     own = campaign.store.path
-    return markdown(campaign.fight.title or (own.stem if own else "Fight"), last_fight(campaign))
+    return markdown(
+        campaign.fight.title or (own.stem if own else "Fight"),
+        [line for entry in last_fight(campaign) for line in entry.lines],
+    )
 
 
 def _escaped(text: str) -> str:

@@ -2,18 +2,18 @@
 
 from msgspec.structs import replace
 
+from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.events import MOST_NAMED
 from flatfoot.fight.initiative.rolling import say_if_tied
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant, EarlierHealth
 from flatfoot.rules.hit_points import hp, max_hp
 from flatfoot.rules.initiative_kinds import initiative_of
-from flatfoot.rules.rule_options import ATTRIBUTES, applies, value_text
+from flatfoot.rules.rule_options import ATTRIBUTES, applies, value_text, with_option
 from flatfoot.rules.ruleset import RuleSet
-
-MOST_NAMED = 8  # of those whose hit points a change of rules has moved
 
 
 class SetRules(Command, frozen=True):
@@ -23,15 +23,15 @@ class SetRules(Command, frozen=True):
     def apply(self, draft: FightDraft) -> str:
         settle_pending_damage(draft)
         old, new = draft.rules, self.rules
-        draft.set(rules=new, last_hit=None)
+        draft.set(rules=new)
         everyone = draft.order()
         for who in everyone:
             if (moved := under_new_rules(who, old, new)) != who:
                 draft.put(moved)
         if self.name:
-            draft.say("rules", name=self.name)
+            draft.log(events.RulesChosen(self.name))
         elif new == old:
-            draft.say("note", text="The rules are as they were")
+            draft.log(events.RulesUnchanged())
         else:
             _say_changes(draft, old, new)
         say_hit_points(draft, everyone, old)
@@ -39,6 +39,16 @@ class SetRules(Command, frozen=True):
             _join_sides(draft)
             say_if_tied(draft)
         return "change of rules"
+
+
+class ChangeRule(Command, frozen=True):
+    """Changes one rule, and leaves the others as they are."""
+
+    key: str
+    value: str
+
+    def apply(self, draft: FightDraft) -> str:
+        return SetRules(with_option(draft.rules, self.key, self.value)).apply(draft)
 
 
 def under_new_rules(who: Combatant, old: RuleSet, new: RuleSet) -> Combatant:
@@ -76,9 +86,7 @@ def _rescaled(who: Combatant, old: RuleSet, new: RuleSet) -> Combatant:
 def _say_changes(draft: FightDraft, old: RuleSet, new: RuleSet) -> None:
     for key in ATTRIBUTES:
         if value_text(old, key) != value_text(new, key):
-            draft.say("rule", key=key, value=value_text(new, key))
-            if not applies(key, new):
-                draft.add("idle rule")
+            draft.log(events.RuleChanged(key, value_text(new, key), idle=not applies(key, new)))
 
 
 def say_hit_points(draft: FightDraft, everyone: list[Combatant], old: RuleSet) -> None:
@@ -87,11 +95,11 @@ def say_hit_points(draft: FightDraft, everyone: list[Combatant], old: RuleSet) -
     for was in sorted(everyone, key=lambda who: (not who.character, not who.friendly)):
         before, after = _health(was, old), _health(draft[was.id], draft.rules)
         if before != after and was.state != "dead":
-            changes.append(f"{was.name} {before} → {after}")
-    if len(changes) > MOST_NAMED + 1:
-        changes[MOST_NAMED:] = [f"and {len(changes) - MOST_NAMED:,} more"]
+            changes.append((was.id, before, after))
+    named = changes if len(changes) <= MOST_NAMED else changes[: MOST_NAMED - 1]
     if changes:
-        draft.say("rescaled", changes=", ".join(changes))
+        ids, befores, afters = zip(*named, strict=True)
+        draft.log(events.HitPointsRescaled(ids, befores, afters, len(changes) - len(named)))
 
 
 def _health(who: Combatant, rules: RuleSet) -> str:

@@ -2,11 +2,13 @@
 
 from msgspec import Struct
 
+from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.rolls import DiceSource, Roll, RollRequest, confirmed
-from flatfoot.phrases import signed
+from flatfoot.fight.events import D20Roll
+from flatfoot.fight.rolls import Roll, RollRequest
+from flatfoot.fight.step_dice import StepDice
 from flatfoot.rules.combat.attack_roll import d20
-from flatfoot.rules.combat.save_modifiers import D20Check
+from flatfoot.rules.combat.save_modifiers import SAVE_NAMES, D20Check
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.dice import Dice
 
@@ -15,28 +17,34 @@ SAVED = ("Saved", "Failed")
 
 
 class D20Result(Struct, frozen=True):
-    face: int | None
-    total: int | None
-    passed: bool | None
-    text: str  # its arithmetic
+    roll: D20Roll | None  # None if the table only said how it went
+    passed: bool | None = None  # if the table said so
+
+    @property
+    def face(self) -> int | None:
+        return self.roll.face if self.roll else None
+
+    @property
+    def total(self) -> int | None:
+        return self.roll.total if self.roll else None
 
 
-def roll_d20(dice: DiceSource, ask: RollRequest, bonus: Dice, called: Roll | None) -> D20Result:
-    roll = confirmed(dice, ask, called) if called else dice.roll(ask)
-    if roll.shown is None:
-        return D20Result(None, roll.total, roll.passed, "" if roll.total is None else str(roll.total))
+def roll_d20(dice: StepDice, request: RollRequest, bonus: Dice, called: Roll | None) -> D20Result:
+    roll = dice.roll(request, called)
     if roll.total is not None:
-        return D20Result(roll.shown, roll.total, roll.passed, str(roll.total))
-    total = roll.shown + bonus.modifier
-    text = f"d20 ({', '.join(map(str, roll.faces or (roll.shown,)))})"
-    if len(roll.faces) > 1:
-        text += f" keeps {roll.shown}"
-    if bonus.groups:
-        extra = Dice(bonus.groups)
-        more = dice.roll(RollRequest("bonus", ask.roller, f"Roll {extra} from effects", extra, ("total",))).value(extra)
-        total += more
-        text += f"{signed(more)} ({extra})"
-    return D20Result(roll.shown, total, roll.passed, f"{text}{signed(bonus.modifier)} = {total}")
+        return D20Result(D20Roll(roll.total, roll.shown), roll.passed)
+    if roll.shown is None:
+        return D20Result(None, roll.passed)
+    used, extra, more = dice.used[-1], Dice(bonus.groups), 0
+    if extra.groups:
+        more_dice = RollRequest("bonus", request.roller, f"Roll {extra} from effects", extra, ("total",))
+        more = dice.roll(more_dice).value(extra)
+        dice.used.pop()  # it is corrected as a part of the total
+    used.value = total = roll.shown + bonus.modifier + more
+    faces = roll.faces or (roll.shown,)
+    return D20Result(
+        D20Roll(total, roll.shown, faces, bonus.modifier, str(extra) if extra.groups else "", more), roll.passed
+    )
 
 
 def check_request(
@@ -46,16 +54,19 @@ def check_request(
     return RollRequest(purpose, who, prompt, d20(check.advantage), verdicts=verdicts)
 
 
-def make_save(draft: FightDraft, who: Combatant, what: str, check: D20Check, called: Roll | None) -> bool:
-    """Makes a saving throw, and starts a line of the log with it."""
-    draft.say("about", who=who.name, what=what)
+def make_save(draft: FightDraft, save: events.SaveBegan, check: D20Check, called: Roll | None) -> bool:
+    """Make a saving throw, start a line of the log with it, and return whether it passes."""
+    draft.log(save)
     if check.fails and (called is None or called.passed is None):
-        draft.add("note", text="no roll is allowed")
+        draft.log(events.SaveNotAllowed())
         return False
-    ask = check_request(who, "save", f"{what} against {check.target}", check, SAVED)
-    rolled = roll_d20(draft.dice, ask, check.bonus, called)
-    if rolled.text:
-        draft.add("check", roll=rolled.text, target=check.target)
-    if rolled.passed is not None:
-        return rolled.passed
-    return (rolled.total or 0) >= check.target
+    what = f"{SAVE_NAMES[save.ability]} save"
+    if save.holds or save.ends:
+        what += f" to hold {save.holds}" if save.holds else f" to end {save.ends}"
+    request = check_request(draft[save.who], "save", f"{what} against {check.target}", check, SAVED)
+    result = roll_d20(draft.dice, request, check.bonus, called)
+    if result.roll:
+        draft.log(events.SaveRolled(result.roll, check.target))
+    passed = (result.total or 0) >= check.target if result.passed is None else result.passed
+    draft.dice.used[-1].passed = passed
+    return passed

@@ -1,6 +1,6 @@
-"""A command, and the draft of the next state that it writes on."""
+"""The draft of the next state of the fight, which a command writes on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
@@ -9,25 +9,56 @@ from msgspec.structs import replace
 from flatfoot.fight.events import Event
 from flatfoot.fight.rolls import DiceSource
 from flatfoot.fight.secrecy import Secrets
-from flatfoot.fight.state import Fight, Question, in_order
+from flatfoot.fight.state import MAX_COMBATANTS, Fight, Question, in_order
+from flatfoot.fight.step_dice import RecordedRoll, StepDice
 from flatfoot.phrases import listed
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.record import Record
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 
 
-class FightDraft:
-    """Thrown away on a refusal, so the fight that it was made from never changes."""
+class Amendment(Record, frozen=True):
+    """The GM's later word on one attack of a step."""
 
-    def __init__(self, fight: Fight, dice: DiceSource) -> None:
+    attack: int  # its number in the step
+    first_target: int  # whom the command named
+    target: int | None = None
+    hits: bool | None = None
+    flags: frozenset[str] = frozenset()
+
+    @property
+    def place(self) -> tuple[int, int]:
+        """What tells the attack from the step's others."""
+        return self.attack, self.first_target
+
+
+class FightDraft:
+    """The fight as a command changes it. A refusal throws it away, and the fight that it began as is unchanged."""
+
+    def __init__(self, fight: Fight, dice: DiceSource, step: int = 0) -> None:
+        self.before = fight
         self.combatants = dict(fight.combatants)
         self.fight = replace(fight, combatants=self.combatants)
-        self.dice = dice
+        self.step, self.title = step, ""
+        self.dice = StepDice(dice)
+        self.amendments: tuple[Amendment, ...] = ()
         self.events: list[Event] = []
+        self.logged_names: dict[int, str] = {}  # of those whom the events name, who may leave later
         self.stored: dict[tuple[str, str], object | None] = {}  # records beside the fight; None deletes
-        self.replaced: list[Combatant] = []  # each combatant as it was before each change, oldest first
         self.source: int | None = None  # whose action or rider is being played, if that is known
+        self.closes_fight = False  # the step ends, parks or resumes a fight, so no revision reaches past it
+        self._attacks = 0
         self._sorted = True
+
+    @classmethod
+    def for_replay(
+        cls, fight: Fight, dice: DiceSource, step: int, rolls: Iterable[RecordedRoll], amendments: Iterable[Amendment]
+    ) -> "FightDraft":
+        """Return a draft on which a stored step is played again."""
+        draft = cls(fight, dice, step)
+        draft.dice, draft.amendments = StepDice(dice, rolls, step), tuple(amendments)
+        return draft
 
     @cached_property
     def secrets(self) -> Secrets:
@@ -44,18 +75,27 @@ class FightDraft:
 
     def __getitem__(self, who: int) -> Combatant:
         if who not in self.combatants:
-            raise Refusal("That combatant has left the fight.")
+            raise Refusal("That combatant is not in the fight.")
         return self.combatants[who]
 
     def names(self, ids: tuple[int, ...]) -> str:
         return listed([self[who].name for who in ids])
 
+    def new_ids(self, count: int) -> tuple[int, ...]:
+        """Return ids for newcomers. Each step has a range of its own, so changing one step shifts no other's ids."""
+        first = max(self.fight.next_id, self.step * MAX_COMBATANTS + 1)
+        self.set(next_id=first + count)
+        return tuple(range(first, first + count))
+
+    def next_attack(self) -> int:
+        """Return the number of the step's next attack."""
+        self._attacks += 1
+        return self._attacks
+
     def put(self, who: Combatant) -> Combatant:
         old = self.combatants.get(who.id)
         if not old or old.creature is not who.creature or _place(old) != _place(who):
             self._sorted = False
-        if old:
-            self.replaced.append(old)
         self.combatants[who.id] = who
         return who
 
@@ -63,7 +103,7 @@ class FightDraft:
         return self.put(replace(self[who], **fields))
 
     def count(self, who: int | None, **more: int) -> None:
-        """Adds to the figures of the fight's summary."""
+        """Add to a combatant's figures for the fight's summary."""
         if who in self.combatants and any(more.values()):
             tally = self[who].tally
             self.change(who, tally=replace(tally, **{key: getattr(tally, key) + n for key, n in more.items()}))
@@ -72,25 +112,33 @@ class FightDraft:
         self.fight = replace(self.fight, **fields)
         self._sorted = self._sorted and "rules" not in fields
 
-    def order(self) -> list[Combatant]:
+    def sort(self) -> None:
+        """Put the combatants in turn order."""
         if not self._sorted:
             ordered = in_order(self.combatants.values(), self.rules)
             self.combatants.clear()
             self.combatants.update(ordered)
             self._sorted = True
+
+    def order(self) -> list[Combatant]:
+        self.sort()
         return list(self.combatants.values())
 
-    def say(self, kind: str, /, **values: object) -> None:
-        """Starts a line of the log."""
-        self.events.append(Event(kind, values))
+    def log(self, event: Event) -> None:
+        self.events.append(event)
+        for who in event.combatants():
+            if who in self.combatants:
+                self.logged_names[who] = self.combatants[who].name
 
-    def add(self, kind: str, /, **values: object) -> None:
-        """Goes on with the last line."""
-        self.events.append(Event(kind, values, joins=True))
-
-    def ask(self, question: Question, *, again: bool = False) -> None:
-        if again or question not in self.fight.questions:
+    def ask(self, question: Question) -> None:
+        """Queue a question, unless the same one is waiting."""
+        if question not in self.fight.questions:
             self.set(questions=(*self.fight.questions, question))
+
+    def ask_about_this_hit(self, question: Question) -> None:
+        """Queue a question that belongs to the damage being dealt, however many like it are waiting."""
+        question = replace(question, step=self.step, attack=self.dice.attack)
+        self.set(questions=(*self.fight.questions, question))
 
     def withdraw(self, question: Question) -> None:
         questions = list(self.fight.questions)
@@ -105,4 +153,5 @@ class FightDraft:
 
 
 def _place(who: Combatant) -> tuple[object, ...]:
+    """Return what a combatant's place in the order depends on, besides its stat block."""
     return who.initiative, who.rank, who.side, who.turned, who.alias, who.nickname, who.concealed, who.number

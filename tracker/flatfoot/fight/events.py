@@ -1,169 +1,603 @@
-"""The one place where events become lines of the log. Only the templates are parsed, never what fills them."""
+"""What can happen in a step, as data. `views/log_wording.py` turns these into the lines of the log.
 
-import re
-from collections.abc import Iterable, Mapping
+The fields `who`, `by` and `other` hold a combatant's id, and `whom` holds several. An event that names nobody goes on
+with the one before. Events are stored by class name and position, so a stored class only gains fields at its end.
+"""
+
 from functools import cache
+from typing import Literal
 
 from msgspec import Struct
 
-from flatfoot.fight.rolls import Line, Roll
-from flatfoot.phrases import signed
-from flatfoot.rules.damage_roll import DamageRoll
-from flatfoot.rules.dice import Dice
 
-STYLES = {"*": "strong", "^": "accent", "~": "danger", "|": "plain", "`": "em"}
-SHOWN_FACES = 24
+class DiceSum(Struct, frozen=True, array_like=True, omit_defaults=True, tag=True, tag_field="event"):
+    """Dice such as "2d8+2" and what they showed. With no faces they were not rolled."""
 
-TEMPLATES = {
-    # Openings and asides
-    "name": "*{who}*",
-    "about": "*{who}*: {what}",
-    "note": "{text}",
-    "check": "{roll} against {target}",
-    "verdict": "|{verdict}|",
-    "dice": "{label}{sum}*{total}*",
-    "dismissed": "*{who}*: {what} dismissed",
-    # Rules
-    "rules": "Rules: *{name}*",
-    "rule": "Rule *{key}* is now *{value}*",
-    "rescaled": "Hit points: {changes}",
-    "idle rule": "it has no effect under the other rules in force",
-    # Who is in the fight
-    "joins": "*{who}* {joins} the {what}",
-    "leaves": "*{who}* {leaves} the fight",
-    "away": "*{who}* {goes}",
-    "becomes": "*{old}* is now *{who}*",
-    "wave": "A wave arrives: ^{label}^",
-    "wave waits": "A wave waits, because the fight is full: *{label}*",
-    # Turns
-    "initiative": "*{who}*: initiative {sum}*{total}*",
-    "moves": "*{who}* goes {where} {other}",
-    "surprised": "*{who}*: ^surprised^",
-    "round": "^Round {round}^",
-    "turn": "*{who}*'s turn",
-    "side": "*{side}* act",
-    "loses turn": "*{who}* is surprised and loses the turn",
-    "delays": "*{who}* delays",
-    "back": "Back to *{who}*'s turn, round {round}",
-    # Actions
-    "uses": "*{who}* uses `{action}`",
-    "overdraws": "*{who}* has no {action} left, and uses it anyway",
-    "holds back": "*{who}* still has {action} to use",
-    "regains": "*{who}* regains {action}",
-    "recharge": "*{who}*: `{action}` · d6 ({face})",
-    "area": "*{action}*",
-    "volley": "*{who}* faced a volley of {count}: {hits}{spare}",
-    "attack": "*{by}* → *{who}*",
-    "against": "{roll} against {name} {defense}",
-    "hit": "|hit|",
-    "miss": "|miss|",
-    "crit": "^critical^",
-    "amended": "^Amended:^ {how}",
-    # Damage
-    "rolled": "{sum}*{amount}*{type}",
-    "changed": "{why}: *{amount}*",
-    "guard": "{label} {sum}stops {stopped}",
-    "dr": "DR stops {reduced}",
-    "response": "{said} {type}: {amount}",
-    "divided": "{damage} ÷ {divisor} = *{lost}*",
-    "pending": "{amount} waits for the end of the turn",
-    "settles": "*{who}* takes the turn's hits together",
-    # Hit points
-    "temp absorbs": "temporary {before} → {after}",
-    "hp": "hp {before} → *{after}*",
-    "maximum": "maximum {before} → *{after}*",
-    "took": "has taken *{lost}*",
-    "state": "~{state}~",
-    "up": "|back up|",
-    "death saves": "{successes} saved, {failures} failed",
-    "healed": "*{who}* heals {sum}*{amount}*",
-    "past healing": "*{who}* is dead, and regains nothing",
-    "scorched": "*{who}* does not regenerate this turn",
-    "temp": "*{who}* gains {sum}*{temp}* temporary hit {points}",
-    "past temp": "*{who}* is dead, and gains nothing",
-    # Wear
-    "full blow": "^full blow^ on the {armor}: {marks} of {limit}",
-    "mark": "^marks^ the {armor}: {marks} of {limit}",
-    "turned": "^turned^ by the {armor}: {marks} of {limit}",
-    "marks": "{armor}: {marks} of {limit} marks",
-    "step": "~Armor worn down:~ *{who}*'s {armor} drops a step, and is now ~{state}~",
-    "step back": "{armor} now ^{state}^",
-    "repaired": "*{who}*'s {armor} is whole again{price}",
-    "undamaged": "*{who}* has nothing to repair",
-    # Effects
-    "gains": "*{who}*: `{label}`{duration}",
-    "immune": "*{who}* is immune to `{label}`",
-    "loses": "`{label}` ends on *{who}*",
-    "stays prone": "*{who}* is unconscious, and stays prone",
-    "concentrates": "*{who}* concentrates on `{label}`",
-    "distracted": "*{who}* no longer concentrates on `{label}`",
-    # After the fight
-    "ended": "^The fight is over^{rounds}",
-    "tally": "*{who}* dealt {dealt}, took {taken}{more}",
-    "xp": "*{xp} XP*{each}",
-    "rest": "^{kind} rest^",
-}
-_ASIDES = {"step"}  # each has a line to itself, under the line that it interrupts
+    dice: str
+    faces: tuple[int, ...] = ()  # or their sum alone
+    scale: int = 1  # what their average was divided by
 
 
-class Event(Struct, frozen=True):
-    kind: str
-    values: Mapping[str, object]
-    joins: bool = False  # it goes on the line before
+class D20Roll(Struct, frozen=True, array_like=True, omit_defaults=True, tag=True, tag_field="event"):
+    """A d20 and what was added to it. With no faces, the table called the total."""
+
+    total: int
+    face: int | None = None  # the one that counts
+    faces: tuple[int, ...] = ()
+    modifier: int = 0
+    bonus_dice: str = ""
+    bonus: int = 0  # what those showed
 
 
-def lines_of(events: Iterable[Event]) -> list[Line]:
-    lines: list[Line] = []
-    unfinished = None
-    for event in events:
-        spans = tuple((style, text.format_map(event.values)) for style, text in _spans(event.kind))
-        if event.joins and unfinished is not None:
-            lines[unfinished] += (("", " · "), *spans)
-        else:
-            if event.kind not in _ASIDES:
-                unfinished = len(lines)
-            lines.append(spans)
-    return lines
+class Event(Struct, frozen=True, array_like=True, omit_defaults=True, tag=True, tag_field="event"):
+    """One thing that happened."""
+
+    def combatants(self) -> list[int]:
+        """Return the ids that it names."""
+        ids: list[int] = []
+        for name in _id_fields(type(self)):
+            value = getattr(self, name)
+            if isinstance(value, tuple):
+                ids += value[:MOST_NAMED]
+            elif value is not None:
+                ids.append(value)
+        return ids
 
 
-def plain(line: Line) -> str:
-    return re.sub(" {2,}", " ", "".join(text for _, text in line)).strip()
-
-
-def dice_sum(dice: Dice, roll: Roll) -> str:
-    """The arithmetic that leads to a total, such as "2d8 (3, 4) + 2 = "."""
-    return "" if roll.shown is None or not dice.groups else f"{_shown(dice, roll)}{signed(dice.modifier)} = "
-
-
-def throw_sum(damage_roll: DamageRoll, roll: Roll) -> str:
-    pieces = []
-    if damage_roll.maximized:
-        pieces.append(f"{damage_roll.maximized} max")
-    if damage_roll.dice.groups:
-        pieces.append(_shown(damage_roll.dice, roll))
-    if not pieces:
-        return ""
-    text = " + ".join(pieces) + signed(damage_roll.dice.modifier)
-    return f"({text}) × {damage_roll.factor} = " if damage_roll.factor > 1 else f"{text} = "
-
-
-def throw_prompt(damage_roll: DamageRoll) -> str:
-    """What to do with real dice, such as "roll 2d6, add 15"."""
-    fixed = damage_roll.maximized + damage_roll.dice.modifier
-    steps = [f"roll {Dice(damage_roll.dice.groups)}"]
-    if fixed:
-        steps.append(f"add {fixed}" if fixed > 0 else f"take off {-fixed}")
-    if damage_roll.factor > 1:
-        steps.append("then double it")
-    return ", ".join(steps)
-
-
-def _shown(dice: Dice, roll: Roll) -> str:
-    faces = roll.faces if 0 < len(roll.faces) <= SHOWN_FACES else ((roll.shown or 0) - roll.less,)
-    return f"{Dice(dice.groups)} ({', '.join(map(str, faces))})"
+MOST_NAMED = 9  # of one event's `whom`; the rest are only counted
 
 
 @cache
-def _spans(kind: str) -> Line:
-    pieces = re.finditer(r"([*^~|`])(.+?)\1|[^*^~|`]+", TEMPLATES[kind])
-    return tuple((STYLES[piece[1]], piece[2]) if piece[1] else ("", piece[0]) for piece in pieces)
+def _id_fields(kind: type[Event]) -> tuple[str, ...]:
+    return tuple(name for name in kind.__struct_fields__ if name in ("who", "by", "other", "whom"))
+
+
+# Rules
+
+
+class RulesChosen(Event, frozen=True):
+    name: str
+
+
+class RulesUnchanged(Event, frozen=True):
+    pass
+
+
+class RuleChanged(Event, frozen=True):
+    key: str
+    value: str
+    idle: bool = False  # it has no effect under the other rules
+
+
+class HitPointsRescaled(Event, frozen=True):
+    whom: tuple[int, ...]
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+    more: int = 0  # those who are not named
+
+
+# Who is in the fight
+
+
+class Mentioned(Event, frozen=True):
+    """Opens a line about this combatant, for the events that follow."""
+
+    who: int
+
+
+class Joined(Event, frozen=True):
+    whom: tuple[int, ...]
+    party: bool = False
+
+
+class Left(Event, frozen=True):
+    whom: tuple[int, ...]
+
+
+class WentAway(Event, frozen=True):
+    who: int
+    away: str  # empty when it comes back
+
+
+class Renamed(Event, frozen=True):
+    who: int
+    old: str
+
+
+class FactsChanged(Event, frozen=True):
+    facts: tuple[tuple[str, str], ...]  # empty for a whole new stat block
+
+
+class ConcealmentChanged(Event, frozen=True):
+    whom: tuple[int, ...]
+    concealed: bool
+    old_names: str = ""
+
+
+class ChangedSides(Event, frozen=True):
+    who: int
+    friendly: bool
+    again: bool = False
+
+
+class WaveArrived(Event, frozen=True):
+    label: str
+
+
+class WaveDelayed(Event, frozen=True):
+    label: str
+
+
+# Initiative and turns
+
+
+class InitiativeSet(Event, frozen=True):
+    whom: tuple[int, ...]
+    total: int | None
+    roll: D20Roll | DiceSum | None = None
+    side: bool | None = None  # under side initiative, whether it is the party's
+
+
+class SidesTied(Event, frozen=True):
+    pass
+
+
+class MovedInOrder(Event, frozen=True):
+    who: int
+    other: int
+    after: bool
+
+
+class Surprised(Event, frozen=True):
+    whom: tuple[int, ...]
+
+
+class RoundBegan(Event, frozen=True):
+    round: int
+
+
+class TurnBegan(Event, frozen=True):
+    who: int
+
+
+class SideBegan(Event, frozen=True):
+    friendly: bool
+
+
+class FallenStillStrike(Event, frozen=True):
+    whom: tuple[int, ...]
+
+
+class TurnLost(Event, frozen=True):
+    who: int
+
+
+class TurnDelayed(Event, frozen=True):
+    who: int
+
+
+class TurnGivenBack(Event, frozen=True):
+    who: int
+    round: int
+
+
+# Actions
+
+
+class ActionUsed(Event, frozen=True):
+    who: int
+    action: str
+
+
+class UsedWithNoneLeft(Event, frozen=True):
+    who: int
+    action: str
+
+
+class AttackHeldBack(Event, frozen=True):
+    who: int
+    action: str
+
+
+class UseRegained(Event, frozen=True):
+    who: int
+    action: str
+
+
+class RechargeRolled(Event, frozen=True):
+    who: int
+    action: str
+    face: int
+    recharged: bool
+
+
+class AreaEffectBegan(Event, frozen=True):
+    name: str
+
+
+class VolleyEnded(Event, frozen=True):
+    who: int
+    attackers: int
+    hits: int
+    not_needed: int = 0
+
+
+class FreeRollMade(Event, frozen=True):
+    total: int
+    roll: DiceSum | None
+    label: str = ""
+
+
+# Attacks and saves
+
+
+class Attacked(Event, frozen=True):
+    who: int
+    by: int | None
+    number: int  # which of its step's attacks
+    action: str = ""
+    flags: tuple[str, ...] = ()
+    names_attacker: bool = True
+    first_target: int | None = None  # whom the command named, if an amendment chose another
+
+
+class AttackRolled(Event, frozen=True):
+    roll: D20Roll
+    defense_name: str
+    defense: str
+
+
+class AttackHit(Event, frozen=True):
+    critical: bool = False
+
+
+class AttackMissed(Event, frozen=True):
+    pass
+
+
+class SaveBegan(Event, frozen=True):
+    who: int
+    ability: str
+    holds: str = ""  # the spell that it concentrates on
+    ends: str = ""  # the effect that it would end
+
+
+class SaveNotAllowed(Event, frozen=True):
+    pass
+
+
+class SaveRolled(Event, frozen=True):
+    roll: D20Roll
+    target: int
+
+
+class SaveSettled(Event, frozen=True):
+    passed: bool
+
+
+class ResistedByLegend(Event, frozen=True):
+    pass
+
+
+class DeathSaveMade(Event, frozen=True):
+    who: int
+    roll: D20Roll | None = None
+
+
+class MoraleChecked(Event, frozen=True):
+    whom: tuple[int, ...]
+
+
+class MoraleRolled(Event, frozen=True):
+    total: int
+    roll: DiceSum | None
+    scores: str
+
+
+class MoraleHeld(Event, frozen=True):
+    pass
+
+
+class MoraleBroke(Event, frozen=True):
+    whom: tuple[int, ...]
+    away: str
+
+
+class RiderAnswered(Event, frozen=True):
+    """What follows is a part of an earlier hit. It has no words of its own."""
+
+
+class QuestionDismissed(Event, frozen=True):
+    who: int
+    kind: str
+
+
+# Damage
+
+
+class DamageRolled(Event, frozen=True):
+    amount: int
+    type: str
+    roll: DiceSum | None = None
+    maximized: int = 0
+    factor: int = 1
+
+
+class AboveMaximum(Event, frozen=True):
+    most: int
+
+
+class NoDamageListed(Event, frozen=True):
+    pass
+
+
+class NoDamageTaken(Event, frozen=True):
+    pass
+
+
+class DamageAdjusted(Event, frozen=True):
+    amount: int
+    by_armor: str = ""
+    halved: bool = False
+
+
+class ArmorStopped(Event, frozen=True):
+    label: str
+    stopped: int
+    roll: DiceSum | None = None
+
+
+class DamageReduced(Event, frozen=True):
+    amount: int
+
+
+class DamageResisted(Event, frozen=True):
+    type: str
+    responses: tuple[str, ...]
+    amount: int
+
+
+class DamageDivided(Event, frozen=True):
+    damage: int
+    divisor: int
+    lost: int
+    type: str = ""
+
+
+class DamageDeferred(Event, frozen=True):
+    amount: int
+
+
+class DeferredDamageTaken(Event, frozen=True):
+    who: int
+
+
+class EffectActed(Event, frozen=True):
+    """An effect or a rider deals its damage."""
+
+    who: int
+    label: str
+
+
+# Hit points
+
+
+class NothingLost(Event, frozen=True):
+    already_dead: bool = False
+
+
+class TempAbsorbed(Event, frozen=True):
+    before: int
+    after: int
+
+
+class HitPointsChanged(Event, frozen=True):
+    before: int | None
+    after: int
+
+
+class DamageCounted(Event, frozen=True):
+    """The damage so far of a combatant whose hit points nobody gave."""
+
+    lost: int
+
+
+class MaximumDrained(Event, frozen=True):
+    amount: int
+    before: int | None = None
+    after: int | None = None
+
+
+class LifeStateChanged(Event, frozen=True):
+    state: str
+
+
+class AlreadyDown(Event, frozen=True):
+    state: str
+
+
+class BackUp(Event, frozen=True):
+    pass
+
+
+class DeathSavesCounted(Event, frozen=True):
+    successes: int
+    failures: int
+
+
+class Healed(Event, frozen=True):
+    who: int
+    amount: int
+    roll: DiceSum | None = None
+
+
+class HealedBy(Event, frozen=True):
+    label: str
+
+
+class TooLateToHeal(Event, frozen=True):
+    who: int
+    temporary: bool = False
+
+
+class TempGained(Event, frozen=True):
+    who: int
+    amount: int
+    roll: DiceSum | None = None
+
+
+class TempDidNotStack(Event, frozen=True):
+    has: int
+
+
+class RegenerationBlocked(Event, frozen=True):
+    who: int
+
+
+class HitDiceLeft(Event, frozen=True):
+    count: int  # below 0 if there was none to spend
+
+
+# Armor wear
+
+
+class ArmorMarked(Event, frozen=True):
+    armor: str
+    marks: int
+    limit: int
+    cause: Literal["full", "hit", "turned", "hand"]
+
+
+class ArmorStepLost(Event, frozen=True):
+    who: int
+    armor: str
+    state: str
+
+
+class ArmorStepRegained(Event, frozen=True):
+    armor: str
+    state: str
+
+
+class ArmorRepaired(Event, frozen=True):
+    who: int
+    armor: str
+    price: float = 0
+
+
+class NothingToRepair(Event, frozen=True):
+    who: int
+
+
+class AlreadyArmored(Event, frozen=True):
+    who: int
+    armor: str
+
+
+# Effects
+
+
+class EffectGained(Event, frozen=True):
+    who: int
+    label: str
+    duration: str = ""
+
+
+class ImmuneToEffect(Event, frozen=True):
+    who: int
+    label: str
+
+
+class EffectEnded(Event, frozen=True):
+    who: int
+    label: str
+
+
+class StaysProne(Event, frozen=True):
+    who: int
+
+
+class RiderQuoted(Event, frozen=True):
+    text: str
+
+
+class ConcentrationBegan(Event, frozen=True):
+    who: int
+    label: str
+
+
+class ConcentrationEnded(Event, frozen=True):
+    who: int
+    label: str
+
+
+# Between fights
+
+
+class EncounterBegan(Event, frozen=True):
+    name: str
+    notes: str = ""
+
+
+class FightParked(Event, frozen=True):
+    title: str
+
+
+class FightResumed(Event, frozen=True):
+    title: str
+    round: int
+
+
+class FightEnded(Event, frozen=True):
+    rounds: int
+
+
+class Tallied(Event, frozen=True):
+    who: int | None  # None for the enemies together
+    dealt: int
+    taken: int
+    crits: int
+    marks: int
+    steps: int
+
+
+class XpEarned(Event, frozen=True):
+    xp: int
+    each: int | None = None
+
+
+class Rested(Event, frozen=True):
+    long: bool
+
+
+class SampleOpened(Event, frozen=True):
+    pass
+
+
+# The journal
+
+
+class StepRevised(Event, frozen=True):
+    title: str
+    how: Literal["changed", "dropped", "amended"]
+    detail: str = ""
+    differences: tuple[str, ...] = ()
+
+
+class StepLeftOut(Event, frozen=True):
+    title: str
+    reason: str = ""  # empty if the GM dropped it
+
+
+class CampaignRescued(Event, frozen=True):
+    pass
+
+
+class EntryUnreadable(Event, frozen=True):
+    pass
+
+
+class Format1Line(Event, frozen=True):
+    """A line of the log as format 1 stored it, already worded."""
+
+    spans: tuple[tuple[str, str], ...]

@@ -1,8 +1,8 @@
 """A roll of dice that is for no combatant."""
 
+from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.events import dice_sum
 from flatfoot.fight.rolls import RollRequest
 from flatfoot.rules.dice import Dice
 
@@ -13,6 +13,5 @@ class RollDice(Command, frozen=True):
 
     def apply(self, draft: FightDraft) -> str:
         roll = draft.dice.roll(RollRequest("roll", None, f"Roll {self.dice}", self.dice))
-        label = f"{self.label}: " if self.label else ""
-        draft.say("dice", label=label, sum=dice_sum(self.dice, roll), total=roll.value(self.dice))
+        draft.log(events.FreeRollMade(roll.value(self.dice), roll.for_log(self.dice), self.label))
         return f"roll of {self.dice}"

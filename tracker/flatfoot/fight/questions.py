@@ -1,9 +1,9 @@
 """The questions under the log: how each reads, what answers it, and when it is withdrawn."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from flatfoot.fight.aftermath import follow, keep_answer
-from flatfoot.fight.answered import Answered
+from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import roll_and_apply_damage
 from flatfoot.fight.combat.dying import DeathSave
 from flatfoot.fight.combat.morale import CheckMorale, morale_checkers, scores_text
@@ -17,7 +17,7 @@ from flatfoot.fight.effects.concentration import end_concentration
 from flatfoot.fight.effects.durations import Duration
 from flatfoot.fight.effects.limited_uses import LEGENDARY
 from flatfoot.fight.effects.remove_effects import lose_effects
-from flatfoot.fight.rolls import Kept, KeptDice, Roll
+from flatfoot.fight.rolls import Roll
 from flatfoot.fight.state import ONE_TURN_QUESTIONS, Fight, Question
 from flatfoot.phrases import counted, listed
 from flatfoot.rules.combat.save_modifiers import SAVE_NAMES, save_bonus_text, saving_throw
@@ -26,17 +26,6 @@ from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.effect import inflicted
 from flatfoot.rules.refusal import Refusal
-
-_TOPICS = {
-    "concentration": "concentration check",
-    "death": "death save",
-    "save": "saving throw",
-    "rider": "effect of a hit",
-    "morale": "morale check",
-    "legendary": "legendary action",
-    "lair": "lair action",
-    "reminder": "reminder",
-}
 
 
 class QuestionText(Struct, frozen=True):
@@ -53,15 +42,13 @@ class Answer(Command, frozen=True):
     question: Question
     called: Roll | None = None
     surrender: bool = False  # for morale: instead of fleeing
-    kept: tuple[Kept, ...] = ()  # its dice from before the hit was amended
 
     def apply(self, draft: FightDraft) -> str:
         question = self.question
-        before = draft.fight
         if question not in draft.fight.questions:
             raise Refusal("That question has been settled.")
         who = draft[question.who]
-        since = len(draft.replaced)
+        draft.source = question.by
         if question.kind == "morale":
             return CheckMorale(morale_checkers(draft.fight, question), self.called, self.surrender, question).apply(
                 draft
@@ -71,36 +58,43 @@ class Answer(Command, frozen=True):
         draft.withdraw(question)
         if question.kind == "death":
             return DeathSave(who.id, self.called).apply(draft)
-        source = draft.dice
-        draft.dice = dice = KeptDice(source, self.kept)
         if question.kind == "rider":
-            self._ride(draft)
+            self._apply_rider(draft)
         elif save := _save(question, draft.fight):
             self._make_save(draft, save)
-        draft.dice = source
-        if before.last_hit and question in before.last_hit.questions:
-            follow(draft, before, since)
-            keep_answer(draft, question, Answered(who.id, question.rider, question.dc, self.called, tuple(dice.made)))
         return f"the answer for {who.name}"
 
+    def for_replay(self, fight: Fight) -> Command:
+        question = _asked_again(self.question, fight)
+        old_dc, verdict = self.question.dc, self.called.passed if self.called else None
+        if (
+            verdict is not None
+            and old_dc
+            and question.dc
+            and (question.dc > old_dc if verdict else question.dc < old_dc)
+        ):
+            raise Refusal(f"The DC is now {question.dc}, so it is asked again.")
+        return replace(self, question=question)
+
     def _make_save(self, draft: FightDraft, save: Save) -> None:
-        """To hold its concentration, or to end an effect."""
+        """Make the save that holds its concentration, or ends an effect."""
         who, label = draft[self.question.who], self.question.label
         holding = self.question.kind == "concentration"
-        what = f"{SAVE_NAMES[save.ability]} save to {'hold' if holding else 'end'} {label}"
-        passed = make_save(draft, who, what, saving_throw(who, save.ability, save.dc, draft.rules), self.called)
-        draft.add("verdict", verdict="saves" if passed else "fails")
+        began = events.SaveBegan(who.id, save.ability, label if holding else "", "" if holding else label)
+        passed = make_save(draft, began, saving_throw(who, save.ability, save.dc, draft.rules), self.called)
+        draft.log(events.SaveSettled(passed))
         if holding and not passed:
             end_concentration(draft, who.id)
         elif passed and not holding:
             lose_effects(draft, who.id, lambda effect: effect.label == label and bool(effect.save))
 
-    def _ride(self, draft: FightDraft) -> None:
+    def _apply_rider(self, draft: FightDraft) -> None:
         question, rider = self.question, self.question.rider
         assert rider
+        draft.log(events.RiderAnswered())
         by = question.by if question.by in draft.combatants else None
         if rider.damage and not rider.crit_only:
-            draft.say("about", who=draft[question.who].name, what=rider.label)
+            draft.log(events.EffectActed(question.who, rider.label))
             roll_and_apply_damage(draft, Damage(parse_damage(rider.damage), frozenset(["direct"])), question.who, by)
         if draft[question.who].state != "dead":
             for name in rider.conditions:
@@ -116,14 +110,24 @@ class Dismiss(Command, frozen=True):
     def apply(self, draft: FightDraft) -> str:
         question = self.question
         if question in draft.fight.questions:
-            draft.say("dismissed", who=draft[question.who].name, what=_TOPICS[question.kind])
-            keep_answer(draft, question, Answered(question.who, question.rider, question.dc, dismissed=True))
+            draft.log(events.QuestionDismissed(question.who, question.kind))
         draft.withdraw(question)
         return "dismissing a question"
 
+    def for_replay(self, fight: Fight) -> Command:
+        return Dismiss(_asked_again(self.question, fight))
+
+
+def _asked_again(question: Question, fight: Fight) -> Question:
+    """Return the question as it now stands, after an earlier step has changed."""
+    for waiting in fight.questions:
+        if waiting.id == question.id:
+            return waiting
+    raise Refusal("The question no longer comes up.")
+
 
 def still_applies(question: Question, fight: Fight) -> bool:
-    """It still makes sense."""
+    """Return whether the question can still be answered."""
     who = fight.combatants.get(question.who)
     if who is None:
         return False

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
@@ -18,7 +19,7 @@ class Remove(Command, frozen=True):
 
     def apply(self, draft: FightDraft) -> str:
         names = draft.names(self.who)
-        draft.say("leaves", who=names, leaves="leaves" if len(self.who) == 1 else "leave")
+        draft.log(events.Left(self.who))
         turn = draft.fight.turn
         if turn in self.who:
             settle_pending_damage(draft)

@@ -1,20 +1,21 @@
-"""Where a handler's rolls come from: the program, the table, or an earlier roll that is kept."""
+"""A roll, the request for one, and where rolls come from: the program or the table."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from random import Random
 from typing import Literal, Protocol
 
 from msgspec import Struct
 
+from flatfoot.fight.events import DiceSum, Event
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.damage import UNTYPED
 from flatfoot.rules.damage_roll import DamageRoll
-from flatfoot.rules.dice import Dice, parse_dice
+from flatfoot.rules.dice import Dice
 from flatfoot.rules.record import Record
 from flatfoot.rules.refusal import Refusal
 
-Line = tuple[tuple[str, str], ...]  # a line of the log, as (style, text)
+LOGGED_FACES = 24  # of more dice than this, the log has only the sum
 
 
 class Roll(Record, frozen=True):
@@ -31,12 +32,27 @@ class Roll(Record, frozen=True):
     def value(self, dice: Dice) -> int:
         return self.total if self.total is not None else (self.shown or 0) - self.less + dice.modifier
 
+    def for_log(self, dice: Dice) -> DiceSum | None:
+        """Return the dice and what they showed, or None if only a total is known."""
+        if self.shown is None or not dice.groups:
+            return None
+        return DiceSum(str(dice), self.faces if 0 < len(self.faces) <= LOGGED_FACES else (self.shown - self.less,))
+
 
 PASS, FAIL = Roll(passed=True), Roll(passed=False)
 
 
+class RollKey(Struct, frozen=True, array_like=True, omit_defaults=True):
+    """Which of a step's rolls this is. The key stays the same when the step is played again."""
+
+    purpose: str
+    who: int = 0  # who rolls it, or whom it is for; 0 for an attack's own rolls, which follow it to another target
+    attack: int = 0  # the number of the attack that it belongs to
+    nth: int = 0  # among the rolls that have all of the above in common
+
+
 class RollRequest(Struct, frozen=True):
-    """A roll that a handler needs. With no dice, only the table can answer."""
+    """A roll that a command needs. With no dice, only the table can answer."""
 
     purpose: str
     roller: Combatant | None  # None is always the program
@@ -46,15 +62,25 @@ class RollRequest(Struct, frozen=True):
     verdicts: tuple[str, ...] = ()  # the words for passing and failing, if that is answer enough
     refusal: str = ""  # what the program says when it has no dice for it
     keys: str = "YN"  # of the verdicts
-    damage_roll: DamageRoll | None = (
-        None  # how the dice become a total, if a typed number is to be checked against that
-    )
+    damage_roll: DamageRoll | None = None  # how the dice become a total, if a typed number is to be checked
     completes: int = 0  # added to a total that the table calls
     note: str = ""  # what a typed total is taken to include
+    about: int = 0  # whom it is for, when that is not its roller
+    critical: bool = False  # it is the damage of a critical hit
+
+    @property
+    def dice_text(self) -> str:
+        """Its dice without their modifier, or nothing."""
+        return str(Dice(self.dice.groups)) if self.dice and self.dice.groups else ""
 
     def doubt(self, roll: Roll) -> "RollRequest | None":
         """Return the question to put to the table if this roll's dice are impossible or its total is too low."""
-        if not self.damage_roll or roll.passed is not None or (roll.shown is None) == (roll.total is None):
+        if (
+            not self.damage_roll
+            or roll.faces
+            or roll.passed is not None
+            or (roll.shown is None) == (roll.total is None)
+        ):
             return None
         number = roll.total if roll.total is not None else roll.shown or 0
         dice, least = Dice(self.damage_roll.dice.groups), self.damage_roll.without(self.completes).least
@@ -72,6 +98,7 @@ class RollRequest(Struct, frozen=True):
         return RollRequest(f"{self.purpose} reading", None, prompt, None, (meant,), tuple(readings), keys="TD")
 
     def checked(self, roll: Roll) -> Roll:
+        """Return the roll, or refuse it if its dice cannot show that."""
         if roll.shown is not None and self.dice:
             dice = Dice(self.dice.groups)
             if not dice.lowest <= roll.shown - roll.less <= dice.highest:
@@ -79,51 +106,41 @@ class RollRequest(Struct, frozen=True):
         return roll
 
 
+RollId = tuple[int, RollKey]  # the number of the step that is being played again, or 0 for a new one, and the key
+
+
 class DiceSource(Protocol):
-    def roll(self, ask: RollRequest) -> Roll: ...
-
-
-def confirmed(source: DiceSource, ask: RollRequest, roll: Roll) -> Roll:
-    """Return a typed roll as the table means it: as a total, as dice, or corrected to another number.
-
-    With no table to ask, a total is final and impossible dice are refused.
-    """
-    while doubt := ask.doubt(roll):
-        answer = source.roll(doubt)
-        number = roll.shown if roll.total is None else roll.total
-        if answer.passed is not None:
-            return Roll(total=number) if answer.passed else ask.checked(Roll(number))
-        if answer == Roll():
-            break
-        roll = answer
-    return ask.checked(roll)
+    def roll(self, request: RollRequest, roll_id: RollId) -> Roll: ...
 
 
 class RollNeeded(Exception):
-    """The handler stopped at a roll that the table has yet to give. `lines` is what it had to say until then."""
+    """A command stopped at a roll that the table has yet to give. `events` and `names` are its log until then."""
 
-    def __init__(self, ask: RollRequest) -> None:
-        super().__init__(ask.prompt)
-        self.ask = ask
-        self.lines: list[Line] = []
+    def __init__(self, request: RollRequest, roll_id: RollId) -> None:
+        super().__init__(request.prompt)
+        self.request, self.roll_id = request, roll_id
+        self.events: list[Event] = []
+        self.names: dict[int, str] = {}
 
 
 class ImpossibleFace(Refusal):
-    pass
+    """A queued face is not on the die that was to show it."""
 
 
 class ProgramDice:
+    """Rolls everything. `queue` holds faces that the next dice are to show."""
+
     def __init__(self, seed: int | None = None) -> None:
         self.seed, self.random = seed, Random(seed)
         self.queue: deque[int] = deque()
 
-    def roll(self, ask: RollRequest) -> Roll:
-        if ask.dice is None:
-            if ask.refusal:
-                raise Refusal(ask.refusal)
+    def roll(self, request: RollRequest, roll_id: RollId | None = None) -> Roll:
+        if request.dice is None:
+            if request.refusal:
+                raise Refusal(request.refusal)
             return Roll()
-        faces = tuple(self._face(group.sides) for group in ask.dice.groups for _ in range(group.count))
-        shown, less = ask.dice.sums(faces)
+        faces = tuple(self._face(group.sides) for group in request.dice.groups for _ in range(group.count))
+        shown, less = request.dice.sums(faces)
         return Roll(shown, less=less, faces=faces)
 
     def _face(self, sides: int) -> int:
@@ -137,82 +154,36 @@ class ProgramDice:
 
 
 class TableDice:
-    """Holds one command's rolls so far, so that the command can run again once the table has given the next."""
+    """Stops a command at each roll that the table makes, and keeps its rolls so far for when it is run again."""
 
     def __init__(self, program: ProgramDice, by_table: Callable[[Combatant], bool]) -> None:
         self._program, self._by_table = program, by_table
-        self._rolls: list[Roll] = []
-        self._next = 0
+        self._rolls: dict[RollId, tuple[str, Roll]] = {}  # each with the dice that it was made with
 
-    def rewind(self) -> None:
-        self._next = 0
+    def answer(self, request: RollRequest, roll_id: RollId, roll: Roll | None) -> None:
+        """Keep the table's answer. None has the program roll it."""
+        if roll and not request.doubt(roll):
+            request.checked(roll)
+        self._rolls[roll_id] = request.dice_text, roll or self._program.roll(request)
 
-    def answer(self, ask: RollRequest, roll: Roll | None) -> None:
-        """None has the program roll it."""
-        if roll and not ask.doubt(roll):
-            ask.checked(roll)
-        self._rolls.append(roll or self._program.roll(ask))
+    def has(self, request: RollRequest, roll_id: RollId) -> bool:
+        """Return whether this roll has been made. If its dice have changed since, only a total still counts."""
+        dice, roll = self._rolls.get(roll_id, ("", None))
+        return roll is not None and (roll.shown is None or dice == request.dice_text)
 
-    def roll(self, ask: RollRequest) -> Roll:
-        if self._next == len(self._rolls):
-            if ask.dice is None or (ask.roller and self._by_table(ask.roller)):
-                raise RollNeeded(ask)
-            self._rolls.append(self._program.roll(ask))
-        self._next += 1
-        return confirmed(self, ask, self._rolls[self._next - 1])
+    def is_the_tables(self, request: RollRequest) -> bool:
+        return request.dice is None or (request.roller is not None and self._by_table(request.roller))
+
+    def roll(self, request: RollRequest, roll_id: RollId) -> Roll:
+        if not self.has(request, roll_id):
+            if self.is_the_tables(request):
+                raise RollNeeded(request, roll_id)
+            self.answer(request, roll_id, None)
+        return self._rolls[roll_id][1]
 
 
 class NoDice:
     """For previews: stops at the first roll, so nothing is revealed."""
 
-    def roll(self, ask: RollRequest) -> Roll:
-        raise RollNeeded(ask)
-
-
-class Kept(Record, frozen=True):
-    purpose: str
-    roll: Roll
-    dice: str = ""  # what was rolled; empty fits any dice
-
-
-class KeptDice:
-    """Gives earlier or called rolls, in order for each purpose, before it turns to the other source."""
-
-    def __init__(self, source: DiceSource, kept: Iterable[Kept] = ()) -> None:
-        self._source, self._kept = source, list(kept)
-        self.made: list[Kept] = []
-
-    def roll(self, ask: RollRequest) -> Roll:
-        kept = next((kept for kept in self._kept if kept.purpose == ask.purpose), None)
-        if kept:
-            self._kept.remove(kept)
-        roll = self._fitted(kept, ask) if kept else self._source.roll(ask)
-        self.made.append(Kept(ask.purpose, roll, str(Dice(ask.dice.groups)) if ask.dice else ""))
-        return roll
-
-    def keep(self, kept: Kept) -> None:
-        """Add a called roll, unless an earlier one is kept for its purpose."""
-        if all(earlier.purpose != kept.purpose for earlier in self._kept):
-            self._kept.append(kept)
-
-    @property
-    def unused(self) -> list[Kept]:
-        return self._kept
-
-    def _fitted(self, kept: Kept, ask: RollRequest) -> Roll:
-        """When more dice are wanted than were rolled, as for a crit, only the new ones are rolled."""
-        if not kept.dice and kept.roll.shown is not None:
-            return confirmed(self._source, ask, kept.roll)
-        if kept.roll.shown is None or ask.dice is None:
-            return ask.checked(kept.roll)
-        more = list(ask.dice.groups)
-        for group in parse_dice(kept.dice).groups:
-            if group not in more:
-                return self._source.roll(ask)
-            more.remove(group)
-        if not more:
-            return kept.roll
-        extra = Dice(tuple(more))
-        rest = self._source.roll(RollRequest(ask.purpose, ask.roller, f"Roll {extra} more", extra, ("shown",)))
-        faces = kept.roll.faces + rest.faces if kept.roll.faces and rest.faces else ()
-        return Roll(kept.roll.shown + (rest.shown or 0), less=kept.roll.less + rest.less, faces=faces)
+    def roll(self, request: RollRequest, roll_id: RollId) -> Roll:
+        raise RollNeeded(request, roll_id)

@@ -3,9 +3,6 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from flatfoot.fight.answered import Answered
-from flatfoot.fight.rolls import Kept, Roll
-from flatfoot.rules.attack import Attack
 from flatfoot.rules.combatant import Combatant, Side, unnumbered
 from flatfoot.rules.creatures.action import Rider
 from flatfoot.rules.creatures.creature import Creature
@@ -30,6 +27,13 @@ class Question(Record, frozen=True):
     rider: Rider | None = None
     text: str = ""  # what the attacker's entry says of the rider
     drain: int | None = None  # the hit points that the rider takes off the maximum
+    step: int = 0  # that dealt the damage which it is about, if it is about any
+    attack: int = 0  # the number of that attack in its step
+
+    @property
+    def id(self) -> tuple[object, ...]:
+        """What stays the same about it when an earlier step changes, though its DC may not."""
+        return self.kind, self.who, self.label, self.step, self.attack, self.rider and self.rider.label
 
 
 class TurnMarkers(Record, frozen=True):
@@ -53,38 +57,6 @@ class PastTurn(Record, frozen=True, rename={"markers": "clocks"}):
     round: int
     turn: int | None
     markers: tuple[TurnMarkers, ...] = ()
-
-
-class Change(Record, frozen=True):
-    before: Combatant
-    after: Combatant
-
-
-class Moment(Record, frozen=True):
-    """How things stood as an attack was made. The two are without their stat blocks."""
-
-    round: int
-    turn: int | None
-    attacker: Combatant
-    target: Combatant
-
-
-class LastHit(Record, frozen=True, rename={"morale_causes": "shaken"}):
-    """What is needed to take the last attack back, hit or miss, and land it differently with the same dice."""
-
-    by: int | None
-    target: int
-    swing: Attack
-    roll: Roll
-    crit: bool
-    dice: tuple[Kept, ...]
-    changes: tuple[Change, ...]
-    questions: tuple[Question, ...] = ()
-    morale_causes: tuple[str, ...] = ()
-    withdrawn: tuple[Question, ...] = ()  # checks that it made moot, by ending their concentration
-    missed: bool = False
-    moment: Moment | None = None
-    answers: tuple[Answered, ...] = ()
 
 
 class Squad(Record, frozen=True):
@@ -118,7 +90,6 @@ class Fight(Record, frozen=True, rename={"turn_history": "trail", "morale_causes
     public_numbers: dict[str, dict[int, int]] = {}  # by kind and id; see public_names.py
     questions: tuple[Question, ...] = ()
     turn_history: tuple[PastTurn, ...] = ()
-    last_hit: LastHit | None = None
     waves: tuple[Wave, ...] = ()
     morale_causes: tuple[str, ...] = ()  # the causes for a morale check that have come up
     lair: int = 0  # the last round in which lair actions were offered

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import msgspec
 
-from flatfoot.commands.parser import is_blank
+from flatfoot.commands.parser import is_blank, parse
 from flatfoot.rules.refusal import Refusal
-from flatfoot.session.run_request import Reply, run_line
+from flatfoot.session.run_request import Reply
+from flatfoot.session.session import Session
 from flatfoot.storage import sync_conflicts
 from flatfoot.storage.backups import backup_files
 from flatfoot.storage.campaign import Campaign
@@ -50,13 +51,6 @@ def opened(path: Path | None, seed: int | None = None) -> Iterator[Campaign]:
             _report_conflict(campaign)
 
 
-def _catch_up(campaign: Campaign) -> None:
-    """Take in what was written elsewhere. A file that cannot be read is reported by the next command that needs it."""
-    with suppress(StorageError):
-        if campaign.store.path and campaign.store.is_stale():
-            campaign.reload()
-
-
 def _report_conflict(campaign: Campaign) -> None:
     if conflict := campaign.store.conflict:
         campaign.store.conflict = None
@@ -70,14 +64,15 @@ def _warn(message: str) -> None:
 
 def play(campaign: Campaign, lines: Iterable[str], *, as_json: bool) -> bool:
     """Answers each line once it is stored. A refused line changes nothing, and the run goes on."""
-    clean = True
+    clean, session = True, Session(campaign, asks_table=False)
     for number, line in enumerate(lines, 1):
         if is_blank(line):
             continue
         error = None
         try:
-            _catch_up(campaign)
-            reply = run_line(campaign, line.rstrip("\r\n"))
+            with suppress(StorageError):  # the next command that needs the file reports it
+                session.refresh()
+            reply = session.submit(parse(line.rstrip("\r\n"), session.fight, session.library)) or Reply([])
         except Refusal as refusal:
             reply = Reply([])
             error = str(refusal)
@@ -91,6 +86,7 @@ def play(campaign: Campaign, lines: Iterable[str], *, as_json: bool) -> bool:
                 "ok": error is None,
                 "error": error,
                 "log": reply.said,
+                "step": reply.update and reply.update.step,
                 **state_of(campaign.fight),
                 **reply.figures,
             }

@@ -2,13 +2,13 @@
 
 from msgspec import Struct
 
-from flatfoot.commands.requests import AskForecast, AskOdds, Help, QueueDice, Request, Show, Undo
+from flatfoot.commands.requests import Amend, AskForecast, AskOdds, Help, QueueDice, Request, Revise, Show, Undo
 from flatfoot.fight.command import Command
-from flatfoot.fight.events import plain
 from flatfoot.fight.rolls import DiceSource
 from flatfoot.phrases import counted
 from flatfoot.storage.campaign import Campaign, Update
 from flatfoot.views.fight_report import order_of
+from flatfoot.views.styled_text import plain
 
 
 class Reply(Struct, frozen=True):
@@ -23,11 +23,16 @@ def run_line(campaign: Campaign, line: str) -> Reply:
     return carry_out(campaign, parse(line, campaign.fight, campaign.library))
 
 
-def carry_out(campaign: Campaign, request: Request, dice: DiceSource | None = None) -> Reply:
+def carry_out(campaign: Campaign, request: Request, dice: DiceSource | None = None, author: str = "") -> Reply:
     match request:
         case Command():
-            update = campaign.perform(request, dice)
+            update = campaign.perform(request, dice, author)
             return Reply([plain(line) for line in update.lines], update)
+        case Revise() | Amend():
+            from flatfoot.session.revise_step import revise  # with every command and the importer behind it
+
+            update, lines = revise(campaign, request, dice or campaign.dice, author)
+            return Reply([plain(line) for line in lines], update)
         case Undo(redo):
             update = campaign.undo(redo=redo)
             return Reply([f"{'Redid' if redo else 'Undid'} {update.title}."], update)

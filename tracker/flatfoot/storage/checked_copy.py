@@ -11,7 +11,7 @@ from flatfoot.fight.state import Fight
 from flatfoot.rules.refusal import quoted
 from flatfoot.storage import fight_records
 from flatfoot.storage.errors import Fault, StorageError, decoding, explained
-from flatfoot.storage.migration import migrated_record
+from flatfoot.storage.migration import is_gone, migrated_record
 from flatfoot.storage.paths import home, unused
 from flatfoot.storage.schema import FORMAT, format_of, rollback_journal
 
@@ -105,6 +105,8 @@ def check(db: sqlite3.Connection, pause: Pause | None = None) -> None:
         raise Fault("damaged")
     fight, outdated = [], format_of(db) < FORMAT
     for n, (kind, key, stored) in enumerate(db.execute("SELECT kind, id, CAST(body AS BLOB) FROM records")):
+        if outdated and is_gone(kind, key):
+            continue
         body = migrated_record(kind, key, stored) if outdated else stored
         with _checking(f"the {kind} {quoted(str(key))}"):
             fight_records.decoded(kind, key, body)

@@ -1,6 +1,6 @@
 """The fight as stored records, and back. A record is a kind, an id and JSON."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import msgspec
@@ -40,6 +40,10 @@ def changed(old: Fight, new: Fight) -> Iterator[Row]:
     for gone in before.keys() - new.combatants.keys():
         yield COMBATANT, str(gone), None
         yield BLOCK, str(gone), None
+
+
+def rows_of(records: Mapping[tuple[str, str], object | None]) -> list[Row]:
+    return [row(kind, key, value) for (kind, key), value in records.items()]
 
 
 def row(kind: str, key: str, value: object | None) -> Row:

@@ -7,13 +7,13 @@ from typing import Any, cast
 
 from msgspec import Struct
 
-from flatfoot.fight.events import plain
 from flatfoot.fight.state import Fight
 from flatfoot.phrases import counted
 from flatfoot.storage.backups.backup import date_and_time
 from flatfoot.storage.campaign import Campaign
 from flatfoot.storage.errors import StorageError
 from flatfoot.views.fight_report import state_of
+from flatfoot.views.styled_text import plain
 
 STEPS_SHOWN = 8
 
@@ -32,7 +32,7 @@ def preview(path: Path) -> Preview:
     try:
         with closing(Campaign(path, create=False, read_only=True)) as campaign:
             fight, store = campaign.fight, campaign.store
-            steps = [". ".join(map(plain, lines)) or title for title, lines in islice(store.log(), STEPS_SHOWN)]
+            steps = [". ".join(map(plain, e.lines)) or e.title for _, e in islice(campaign.log(), STEPS_SHOWN)]
     except StorageError as error:
         return Preview("Damaged" if error.cause in ("damaged", "unknown") else "Cannot be read", error=str(error))
     stage = f"Round {fight.round}" if fight.round else "Between fights"

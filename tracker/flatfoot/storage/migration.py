@@ -8,9 +8,11 @@ from typing import Any
 import msgspec
 
 from flatfoot.bestiary.upgrading import upgraded_json, upgraded_within
+from flatfoot.fight.events import Event, Format1Line
 from flatfoot.storage.errors import UNDECODABLE
+from flatfoot.storage.journal import LogEntry
 from flatfoot.storage.revision_chain import read_head
-from flatfoot.storage.schema import FORMAT, HEAD_TABLES, format_of
+from flatfoot.storage.schema import FORMAT, HEAD_TABLES, LOG_TABLE, format_of
 
 # By kind of record: a function from its id and its format 1 JSON value to the format 2 value.
 # It is applied to `records`, and to the before and after of each change in `steps`. Other kinds stay as they are.
@@ -19,6 +21,9 @@ REWRITES: dict[str, Callable[[str, Any], Any]] = {
     **dict.fromkeys(("fight", "encounter", "parked fight"), lambda _, value: upgraded_within(value)),
 }
 
+_GONE = ("fight", "last_hit")  # the record of the last attack, whose job the journal does
+_ENDED = "end of the fight"  # the title of that step
+_LINES = msgspec.json.Decoder(list[tuple[tuple[str, str], ...]])
 _CHANGES = msgspec.json.Decoder(list[tuple[str, str, msgspec.Raw, msgspec.Raw]])
 
 
@@ -30,10 +35,16 @@ def migrate(db: sqlite3.Connection) -> None:
             _add_revision_chain(db)  # first, since the identity comes from the log as format 1 wrote it
             _rewrite_records(db)
             _rewrite_steps(db)
+            _rewrite_log(db)
             db.execute(f"PRAGMA user_version = {FORMAT}")
         db.execute("COMMIT")
     finally:
         db.rollback()
+
+
+def is_gone(kind: str, key: str) -> bool:
+    """Return whether format 2 has no use for this record of format 1."""
+    return (kind, key) == _GONE
 
 
 def migrated_record(kind: str, key: str, body: bytes) -> bytes:
@@ -53,6 +64,7 @@ def _add_revision_chain(db: sqlite3.Connection) -> None:
 
 
 def _rewrite_records(db: sqlite3.Connection) -> None:
+    db.execute("DELETE FROM records WHERE kind = ? AND id = ?", _GONE)
     for kind in REWRITES:
         for key, body in db.execute("SELECT id, CAST(body AS BLOB) FROM records WHERE kind = ?", (kind,)).fetchall():
             body = migrated_record(kind, key, body)
@@ -60,10 +72,25 @@ def _rewrite_records(db: sqlite3.Connection) -> None:
 
 
 def _rewrite_steps(db: sqlite3.Connection) -> None:
+    db.execute("ALTER TABLE steps ADD COLUMN replay BLOB")
     for n, stored in db.execute("SELECT n, CAST(changes AS BLOB) FROM steps").fetchall():
         with suppress(*UNDECODABLE):  # a damaged step is reported when it is undone
             changes = [
                 (kind, key, *(msgspec.Raw(migrated_record(kind, key, bytes(body))) for body in bodies))
                 for kind, key, *bodies in _CHANGES.decode(stored)
+                if not is_gone(kind, key)
             ]
             db.execute("UPDATE steps SET changes = ? WHERE n = ?", (msgspec.json.encode(changes), n))
+
+
+def _rewrite_log(db: sqlite3.Connection) -> None:
+    """Format 1 stored the log's lines already worded, so each becomes one event."""
+    old = db.execute("SELECT n, title, CAST(lines AS BLOB) FROM log").fetchall()
+    db.execute("DROP TABLE log")
+    db.execute(LOG_TABLE)
+    for n, title, lines in old:
+        entry = lines  # a damaged one is reported when it is read
+        with suppress(*UNDECODABLE):
+            spans: list[Event] = [Format1Line(line) for line in _LINES.decode(lines)]
+            entry = LogEntry(title, spans, closes_fight=title == _ENDED).encoded()
+        db.execute("INSERT INTO log VALUES (?, ?)", (n, entry))

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from flatfoot.fight.command import StoreRecords
-from flatfoot.fight.state import Fight
+from flatfoot.fight.events import CampaignRescued
 from flatfoot.library.shelves import CREATURES, SHELVES
 from flatfoot.rules.refusal import Refusal, quoted
 from flatfoot.storage import fight_records
@@ -15,14 +15,14 @@ from flatfoot.storage.campaign import Campaign
 from flatfoot.storage.checked_copy import check, copy, writing
 from flatfoot.storage.errors import UNDECODABLE, Fault, StorageError, explained
 from flatfoot.storage.fight_records import Row
+from flatfoot.storage.journal import LogEntry, StoredStep
 from flatfoot.storage.revision_chain import descends_from, read_head
 from flatfoot.storage.schema import connect
 from flatfoot.storage.store import Store
 
 LONGEST_NAME = 60
 _FORBIDDEN = '<>:"/\\|?*'
-_RESCUED = (("plain", "Put together from what could be read and the last backup. Undo starts here."),)
-_Entry = tuple[str, bytes]  # of the log
+_Entry = tuple[int, bytes]  # of the log
 
 
 def save_copy(campaign: Campaign, target: Path) -> bool:
@@ -94,17 +94,17 @@ def _rebuild(campaign: Campaign, path: Path) -> None:
     rows: list[Row] = [(kind, key, body) for kind, shelf in shelves.items() for key, body in shelf.items()]
     with closing(Campaign()) as fresh:
         db = fresh.store.db
-        db.executemany("INSERT INTO log (title, lines) VALUES (?, ?)", log)
-        db.execute("UPDATE head SET step = ?, identity = ?", (len(log), store.head.identity))
+        db.executemany("INSERT INTO log VALUES (?, ?)", log)
+        db.execute("UPDATE head SET step = ?, identity = ?", (store.step, store.head.identity))
         db.executemany("INSERT OR REPLACE INTO runs VALUES (?, ?)", [(head.run, head.revision) for head in ancestors])
         fresh.reload()
-        fresh.store.commit("rescue", [*fight_records.changed(Fight(), campaign.fight), *rows], [_RESCUED])
+        fresh.commit(campaign.fight, LogEntry("rescue", [CampaignRescued()]), StoredStep(closes_fight=True), rows)
         db.executescript("DELETE FROM steps; VACUUM")
         copy(db, path)
 
 
 def _log(db: sqlite3.Connection, step: int) -> list[_Entry]:
-    return db.execute("SELECT title, lines FROM log WHERE n <= ? ORDER BY n", (step,)).fetchall()
+    return db.execute("SELECT n, entry FROM log WHERE n <= ? ORDER BY n", (step,)).fetchall()
 
 
 def _legible(kind: str, key: str, body: bytes | None) -> bool:

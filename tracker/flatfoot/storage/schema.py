@@ -18,10 +18,11 @@ HEAD_TABLES = (
     "CREATE TABLE head (revision INTEGER NOT NULL, step INTEGER NOT NULL, identity TEXT, run INTEGER)",
     "CREATE TABLE runs (id INTEGER PRIMARY KEY, last INTEGER NOT NULL)",
 )
+LOG_TABLE = "CREATE TABLE log (n INTEGER PRIMARY KEY, entry BLOB NOT NULL)"
 _SCHEMA = (
     "CREATE TABLE records (kind TEXT, id TEXT, body BLOB NOT NULL, PRIMARY KEY (kind, id)) WITHOUT ROWID",
-    "CREATE TABLE steps (n INTEGER PRIMARY KEY, title TEXT NOT NULL, changes BLOB NOT NULL)",
-    "CREATE TABLE log (n INTEGER PRIMARY KEY, title TEXT NOT NULL, lines BLOB NOT NULL)",
+    "CREATE TABLE steps (n INTEGER PRIMARY KEY, title TEXT NOT NULL, changes BLOB NOT NULL, replay BLOB)",
+    LOG_TABLE,
     *HEAD_TABLES,
     "INSERT INTO head VALUES (strftime('%s', 'now') * 1000000000, 0, lower(hex(randomblob(8))), random())",
     f"PRAGMA application_id = {APPLICATION_ID}",

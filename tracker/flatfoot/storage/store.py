@@ -2,14 +2,13 @@
 
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from flatfoot.fight.rolls import Line
 from flatfoot.rules.refusal import Refusal
 from flatfoot.storage.backups import backup_files
 from flatfoot.storage.checked_copy import copy_beside, in_memory
@@ -25,8 +24,15 @@ KEPT_AS = "before it was replaced"  # in the name of the file that keeps our sid
 
 _NULL = b"null"
 _CHANGES = msgspec.json.Decoder(list[tuple[str, str, msgspec.Raw, msgspec.Raw]])
-_LINES = msgspec.json.Decoder(list[Line])
-_UNREAD: Line = (("error", "This part of the log could not be read."),)
+
+# The kinds of row by which a step changes an earlier one, whose number is the row's id.
+LOG_ENTRY, STORED_STEP = JOURNAL_KINDS = "log entry", "stored step"
+_JOURNAL_COLUMNS = {LOG_ENTRY: ("log", "entry"), STORED_STEP: ("steps", "replay")}
+
+
+class JournalRow(NamedTuple):
+    entry: bytes
+    step: bytes | None  # None for a step of format 1
 
 
 class Conflict(msgspec.Struct, frozen=True):
@@ -113,22 +119,40 @@ class Store:
         with self._transaction("read"):
             return self._overtaken()
 
-    def commit(self, title: str, rows: Iterable[Row], lines: list[Line]) -> None:
-        """One new step, which ends redo."""
+    def commit(self, title: str, rows: Iterable[Row], entry: bytes, stored_step: bytes) -> None:
+        """Store one new step, which ends redo."""
         step = self.step + 1
         with self._writing(step):
             changes = []
             for kind, key, after in rows:
-                query = "SELECT CAST(body AS BLOB) FROM records WHERE kind = ? AND id = ?"
-                found = self.db.execute(query, (kind, key)).fetchone()
-                before = found[0] if found else None
+                before = self._stored(kind, key)
                 if before != after:
                     self._write(kind, key, after)
                     changes.append((kind, key, msgspec.Raw(before or _NULL), msgspec.Raw(after or _NULL)))
             self._change("DELETE FROM steps WHERE n >= ? OR n <= ?", (step, step - STEPS_KEPT))
             self._change("DELETE FROM log WHERE n >= ?", (step,))
-            self._change("INSERT INTO steps VALUES (?, ?, ?)", (step, title, msgspec.json.encode(changes)))
-            self._change("INSERT INTO log VALUES (?, ?, ?)", (step, title, msgspec.json.encode(lines)))
+            self._change(
+                "INSERT INTO steps VALUES (?, ?, ?, ?)", (step, title, msgspec.json.encode(changes), stored_step)
+            )
+            self._change("INSERT INTO log VALUES (?, ?)", (step, entry))
+
+    def journal(self, first: int, last: int) -> dict[int, JournalRow]:
+        """Return the steps from one number to another, as far as they can still be undone."""
+        query = (
+            "SELECT n, CAST(entry AS BLOB), CAST(replay AS BLOB) FROM steps JOIN log USING (n) "
+            "WHERE n BETWEEN ? AND ? ORDER BY n DESC"
+        )
+        with explained("read", self.path):
+            return {n: JournalRow(entry, step) for n, entry, step in self.db.execute(query, (first, last))}
+
+    def records_before(self, step: int, kinds: Collection[str]) -> list[Row]:
+        """Return the records of these kinds that undoing back to just before this step would write."""
+        query = "SELECT CAST(changes AS BLOB) FROM steps WHERE n BETWEEN ? AND ? ORDER BY n DESC"
+        oldest = {}
+        with explained("read", self.path):
+            for (changes,) in self.db.execute(query, (step, self.step)):
+                oldest.update({(kind, key): old for kind, key, old, _ in _CHANGES.decode(changes) if kind in kinds})
+        return [(kind, key, None if bytes(body) == _NULL else bytes(body)) for (kind, key), body in oldest.items()]
 
     def title(self, *, redo: bool) -> str | None:
         """The name of the step that would be undone, or redone."""
@@ -154,21 +178,15 @@ class Store:
                 self._write(*row)
         return title, rows, made
 
-    def log(self) -> Iterator[tuple[str, list[Line]]]:
-        """Each step's title and lines, newest first, read a page at a time. Undone steps are left out."""
-        query = "SELECT n, title, CAST(lines AS BLOB) FROM log WHERE n < ? ORDER BY n DESC LIMIT 100"
+    def log(self) -> Iterator[tuple[int, bytes | None]]:
+        """Yield each step's number and entry, newest first, a page at a time. None stands for an unreadable page."""
+        query = "SELECT n, CAST(entry AS BLOB) FROM log WHERE n < ? ORDER BY n DESC LIMIT 50"
         below = self.step + 1
         while below > 1:
             page = None
             with self.passing_over():
                 page = self.db.execute(query, (below,)).fetchall()
-            if page is None:
-                yield "", [_UNREAD]
-            for _, title, body in page or ():
-                lines = [_UNREAD]
-                with self.passing_over(), decoding("part of its log"):
-                    lines = _LINES.decode(body)
-                yield title, lines
+            yield from [(below - 1, None)] if page is None else page
             below = page[-1][0] if page else 0
 
     @contextmanager
@@ -281,8 +299,20 @@ class Store:
             self.mirror.close()
         self.mirror = None
 
+    def _stored(self, kind: str, key: str) -> bytes | None:
+        if kind in _JOURNAL_COLUMNS:
+            table, column = _JOURNAL_COLUMNS[kind]
+            cursor = self.db.execute(f"SELECT CAST({column} AS BLOB) FROM {table} WHERE n = ?", (int(key),))
+        else:
+            cursor = self.db.execute("SELECT CAST(body AS BLOB) FROM records WHERE kind = ? AND id = ?", (kind, key))
+        body: bytes | None = (cursor.fetchone() or (None,))[0]
+        return body
+
     def _write(self, kind: str, key: str, body: bytes | None) -> None:
-        if body is None:
+        if kind in _JOURNAL_COLUMNS:
+            table, column = _JOURNAL_COLUMNS[kind]
+            self._change(f"UPDATE {table} SET {column} = ? WHERE n = ?", (body, int(key)))
+        elif body is None:
             self._change("DELETE FROM records WHERE kind = ? AND id = ?", (kind, key))
         else:
             self._change("INSERT OR REPLACE INTO records VALUES (?, ?, ?)", (kind, key, body))

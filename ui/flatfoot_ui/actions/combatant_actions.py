@@ -80,7 +80,7 @@ def _step_in(window: ActionContext) -> None:
 
 
 def _ready(window: ActionContext) -> None:
-    fight = window.fight.pane.fight()
+    fight = window.session.core.acting_fight
     if fight.turn is not None:
         window.session.perform(
             ready_apply(ready_made()["readied"], _those(window, fight.acting) or (fight.turn,), fight)

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from flatfoot.commands.requests import Amend, AmendmentKind
 from flatfoot.commands.sample_fight import Sample
 from flatfoot.encounters.end_fight import EndFight
-from flatfoot.fight.amend import Amend, How
 from flatfoot.fight.command import Command
 from flatfoot.fight.effects.apply_effects import ClearEffect
 from flatfoot.fight.initiative.rolling import RollInitiative, Surprise
@@ -14,7 +14,6 @@ from flatfoot.fight.turns.next_turn import GiveTurn, NextTurn, StartFight
 from flatfoot.fight.turns.previous_turn import PreviousTurn
 from flatfoot_ui.actions import row_actions
 from flatfoot_ui.actions.action_spec import ActionContext, ActionSpec, Run, has_selection, in_fight, started
-from flatfoot_ui.fight.shortcut_bar import amend
 
 
 def doing(command: Command) -> Run:
@@ -57,13 +56,13 @@ def _roll_initiatives(window: ActionContext) -> None:
     window.session.perform(RollInitiative(tuple(missing)), "program")
 
 
-def _amend(how: How, text: str, key: str) -> ActionSpec:
+def _amend(how: AmendmentKind, text: str, key: str) -> ActionSpec:
     def run(window: ActionContext) -> None:
         if how == "target":
             window.show_view("Fight")
             window.fight.shortcuts.retarget.ask(window.fight.grid)
         else:
-            amend(window.session, Amend(how))
+            window.session.perform(Amend(how))
 
     return ActionSpec(
         f"amend-{how}", "Last attack", text, run, (key,), lambda w: f"amend-{how}" in w.fight.shortcuts.amends

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QFrame
 from flatfoot.commands.command_bar_hints import hints_for
 from flatfoot.commands.parser import is_blank, parse
 from flatfoot.commands.requests import AskForecast
-from flatfoot.fight.rolls import Line
 from flatfoot.rules.refusal import Refusal
+from flatfoot.views.styled_text import Line
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme

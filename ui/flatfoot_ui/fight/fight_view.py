@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from flatfoot.commands.hit_point_shorthand import UsualKinds
 from flatfoot.commands.requests import AskForecast
-from flatfoot.encounters.end_fight import ENDED
 from flatfoot.fight.combat.attack_commands import MakeAttack
+from flatfoot.fight.events import FightEnded
 from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot.storage.campaign import Update
 from flatfoot_ui.fight.command_bar import CommandBar
@@ -106,7 +106,12 @@ class FightView(View):
     @cached_property
     def amount(self) -> HitPointEditor:
         return HitPointEditor(
-            self._session, self.grid, self, self.pane.fight, self.pane.attacking.option_chips, self._usual_kinds
+            self._session,
+            self.grid,
+            self,
+            lambda: self._session.core.acting_fight,
+            self.pane.attacking.option_chips,
+            self._usual_kinds,
         )
 
     @cached_property
@@ -184,7 +189,7 @@ class FightView(View):
         self.setFocusProxy(self.asking if self._session.waiting else self.grid)
 
     def _sum_up(self, update: Update) -> None:
-        if update.title == ENDED and update.lines:
+        if update.has(FightEnded):
             from flatfoot_ui.fight.panels.summary_panel import show_summary
 
             show_summary(self._window, self.grid.rows.fight)

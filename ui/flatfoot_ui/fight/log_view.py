@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
-from flatfoot.fight.rolls import Line
 from flatfoot.storage.campaign import Update
+from flatfoot.views.styled_text import Line
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import SPANS
@@ -31,7 +31,6 @@ class LogView(QPlainTextEdit):
         self.document().setDocumentMargin(2)
         self.verticalScrollBar().actionTriggered.connect(self._read_more)
         session.changed.connect(self._follow)
-        session.rewound.connect(self._read)
         session.noted.connect(self._append)
         theme.changed.connect(self._restyle)
         self._restyle()
@@ -60,7 +59,10 @@ class LogView(QPlainTextEdit):
             self._append(self._session.campaign.recent(KEPT))
 
     def _follow(self, update: Update) -> None:
-        self._append(update.lines[-KEPT:])
+        if update.rewrites_log:
+            self._read()
+        else:
+            self._append(update.lines[-KEPT:])
 
     def _append(self, lines: list[Line]) -> None:
         if not lines:

@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from flatfoot.fight.amend import HOWS, Amend, caption, offered, why_not
-from flatfoot.fight.passed_over import turn_news
-from flatfoot.fight.rolls import Line
+from flatfoot.commands.requests import AMENDMENTS, Amend
+from flatfoot.session.amend_attack import LoggedAttack, last_attacks, offered, why_not
+from flatfoot.views.styled_text import Line
 from flatfoot_ui.fight.grid.fight_grid import FightGrid
 from flatfoot_ui.fight.round_heading import is_won
 from flatfoot_ui.shell.qt_session import QtSession
@@ -29,10 +29,9 @@ _LEAST_CAPTION = 90  # any narrower, it would name nobody
 _PICK = "Click the right target, or select it and press Enter. Esc gives up."
 
 
-def amend(session: QtSession, command: Amend) -> None:
-    before = session.fight
-    if session.perform(command) and (news := turn_news(before, session.fight)):
-        session.told.emit(f"{news[0].name}: {news[1]}.", False)
+def _last_attack(session: QtSession) -> LoggedAttack | None:
+    attacks = last_attacks(session.campaign)
+    return attacks[-1] if attacks else None
 
 
 class RetargetMenu(QObject):
@@ -48,8 +47,8 @@ class RetargetMenu(QObject):
 
     def ask(self, grid: FightGrid) -> None:
         """Asked again with no row picked, it gives up."""
-        hit, picked = self._session.fight.last_hit, grid.selected()
-        if hit and picked and picked[0] not in (hit.target, hit.by):
+        hit, picked = _last_attack(self._session), grid.selected()
+        if hit and picked and picked[0] not in (hit.opening.who, hit.opening.by):
             self._give(picked[0])
         elif self.grid:
             self._stop()
@@ -80,10 +79,10 @@ class RetargetMenu(QObject):
         return False
 
     def _give(self, who: int) -> None:
-        hit = self._session.fight.last_hit
+        hit = _last_attack(self._session)
         self._stop()
-        if hit and who != hit.target:
-            amend(self._session, Amend("target", who))
+        if hit and who != hit.opening.who:
+            self._session.perform(Amend("target", who))
 
     def _stop(self) -> None:
         grid, self.grid = self.grid, None
@@ -100,8 +99,8 @@ class ShortcutBar(QWidget):
         super().__init__()
         self._session, self.caption, self.retarget = session, Paragraph(), RetargetMenu(session, self)
         self._fitted: tuple[object, ...] = ()
-        self._amends = {f"amend-{how}": actions[f"amend-{how}"].iconText() for how in HOWS}
-        self._keys = {actions[f"amend-{how}"].shortcut().toString(): how for how in HOWS}
+        self._amends = {f"amend-{how}": actions[f"amend-{how}"].iconText() for how in AMENDMENTS}
+        self._keys = {actions[f"amend-{how}"].shortcut().toString(): how for how in AMENDMENTS}
         named = {**_SETTING_UP, **self._amends, **_FIGHTING}
         self.buttons: dict[str, Button] = {
             key: action_button(actions[key], text, look="quiet") for key, text in named.items()
@@ -116,21 +115,21 @@ class ShortcutBar(QWidget):
 
     def explain(self, key: str) -> None:
         """Says why an amending key does nothing."""
-        if key in self._keys and (why := why_not(self._session.fight, self._keys[key])):
+        if key in self._keys and (why := why_not(_last_attack(self._session), self._keys[key], self._session.fight)):
             self._session.told.emit(why, True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._follow()
 
     def _follow(self) -> None:
-        fight = self._session.fight
-        self.amends = amends = [f"amend-{how}" for how in offered(fight)]
+        fight, attack = self._session.fight, _last_attack(self._session)
+        self.amends = amends = [f"amend-{how}" for how in offered(attack, fight)] if attack else []
         shown = set(amends)
         if fight.round:
             shown |= {key for key in _FIGHTING if key != "wave" or fight.waves}
         elif fight.combatants and not amends:
             shown = set(_SETTING_UP)
-        line: Line = (("", caption(fight)),) if amends else ()
+        line: Line = (("", attack.caption),) if attack and amends else ()
         if self.retarget.grid:
             shown, line = {"amend-target"}, (("accent", _PICK),)
         self.caption.show_line(line)

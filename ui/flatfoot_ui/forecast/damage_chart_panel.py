@@ -50,7 +50,7 @@ class DamageChartPanel(Panel):
             self._refuse("That combatant has left the fight.")
             return
         by, target = combatant(fight, attack.by).name, fight.combatants[attack.target].name
-        self.retitle(f"Odds: {attack.swing.name or 'attack'}")
+        self.retitle(f"Odds: {attack.attack.name or 'attack'}")
         self.subject.setText(f"{by} against {target}" if by else f"Against {target}")
         self.asker.ask(OddsJob(((fight, attack),)))
 

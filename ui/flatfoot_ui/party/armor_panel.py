@@ -8,10 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLabel
 
-from flatfoot.fight.combat.armor_wear import Degrade, MarkArmor, Repair, gold
+from flatfoot.fight.combat.armor_wear import Degrade, MarkArmor, Repair
 from flatfoot.fight.command import Command
 from flatfoot.fight.roster.edit_combatants import EditCombatant
 from flatfoot.forecast.wear_pace import pace_assumptions, pace_of, pace_sentence, party_level
+from flatfoot.phrases import coins
 from flatfoot.rules.armor.defenses import defense_text, defenses
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.armor.wear import Wear, after_steps, next_step_text, wear_of
@@ -124,7 +125,7 @@ class ArmorPanel(Panel):
             (self.repair, worn),
         ):
             button.setEnabled(enabled)
-        self.repair.setText(f"Repair for {gold(wear.repair_price)}" if wear.repair_price else "Repair")
+        self.repair.setText(f"Repair for {coins(wear.repair_price)}" if wear.repair_price else "Repair")
         self.limit.setText(str(who.creature.overrides.limit or ""))
         usual = replace(who.creature, overrides=replace(who.creature.overrides, limit=None))
         self.limit.setPlaceholderText(str(wear_of(replace(who, creature=usual), rules).limit))

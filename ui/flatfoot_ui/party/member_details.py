@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QFrame
 
-from flatfoot.fight.combat.armor_wear import gold
+from flatfoot.phrases import coins
 from flatfoot.rules.armor.wear import next_step_text, wear_of
 from flatfoot_ui.fight.grid import tooltips
 from flatfoot_ui.fight.prompts.roll_prompt import RollPrompt
@@ -38,7 +38,7 @@ class MemberDetails(QFrame):
         fight = self._window.session.fight
         picked = [fight.combatants[who] for who in self._window.selected()]
         price = sum(to_repair(self._window).values())
-        self.buttons["repair"].setText(f"Repair for {gold(price)}" if price else "Repair")
+        self.buttons["repair"].setText(f"Repair for {coins(price)}" if price else "Repair")
         for key in ("armor", "repair"):
             self.buttons[key].setVisible(shows_wear(self._window))
         self.buttons["hit-die"].setVisible(has_short_rests(self._window))

@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt
 
 from flatfoot.encounters.rests import hit_dice_left
 from flatfoot.encounters.run_encounter import passive_perception
-from flatfoot.fight.combat.armor_wear import gold
 from flatfoot.fight.state import Fight
+from flatfoot.phrases import coins
 from flatfoot.rules.armor.wear import wear_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.ruleset import RuleSet
@@ -90,4 +90,4 @@ def _cell(who: Combatant, column: int, rules: RuleSet) -> tuple[str, str]:
         text = f"{left} / {who.hit_dice}" + f" · d{sides}" * bool(sides)
         return text, f"{left} of {who.hit_dice} hit dice are left."
     price = 0 if who.state == "dead" else wear_of(who, rules).repair_price
-    return gold(price) if price else "", "Half the armor's price when broken, and in proportion before that."
+    return coins(price) if price else "", "Half the armor's price when broken, and in proportion before that."

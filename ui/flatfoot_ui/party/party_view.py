@@ -4,9 +4,9 @@ from PySide6.QtCore import QModelIndex, QPoint
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from flatfoot.commands.preview import joined
 from flatfoot.fight.roster.edit_combatants import SetAway
 from flatfoot.storage.campaign import Update
+from flatfoot.views.styled_text import joined
 from flatfoot_ui.fight.grid.grid_model import ARMOR, DEFENSE, FIGURE, HP
 from flatfoot_ui.fight.hit_dice import wants_hit_die
 from flatfoot_ui.forms.combatant_panels import EditCombatantPanel

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QSizePolicy
 
 from flatfoot.encounters.parking import free_slot
 from flatfoot.encounters.run_encounter import RunEncounter, in_progress, present
-from flatfoot.fight.events import plain
 from flatfoot.library.encounter import Encounter
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.storage.campaign import Update
+from flatfoot.views.styled_text import plain
 from flatfoot_ui.prep.ambush_panel import AmbushPanel
 from flatfoot_ui.prep.bestiary.bestiary_column import BestiaryColumn
 from flatfoot_ui.prep.difficulty_column import DifficultyColumn

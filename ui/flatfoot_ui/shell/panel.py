@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from flatfoot.commands.requests import Request
+from flatfoot.session.session import Roller
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.widgets.basics import ErrorLabel, LineLabel, column, row
 from flatfoot_ui.widgets.buttons import Button
@@ -54,13 +55,13 @@ class Panel(QFrame):
     def complain(self, refusal: str) -> None:
         self.error.say(refusal)
 
-    def attempt(self, request: Request, rolls: str = "") -> bool:
+    def attempt(self, request: Request, rolls: Roller = "") -> bool:
         """Shows a refusal in the panel."""
         refusal = self.session.attempt(request, rolls)
         self.complain(refusal)
         return not refusal
 
-    def finish(self, request: Request, rolls: str = "") -> None:
+    def finish(self, request: Request, rolls: Roller = "") -> None:
         if self.attempt(request, rolls):
             self.closed.emit()
 

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from flatfoot.fight.rolls import Line
+from flatfoot.views.styled_text import Line
 from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.theme.fonts import Typeface

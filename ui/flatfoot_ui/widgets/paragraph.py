@@ -5,7 +5,7 @@ import re
 from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 
-from flatfoot.fight.rolls import Line
+from flatfoot.views.styled_text import Line
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import SPANS, LineLabel
 

@@ -4,13 +4,18 @@ from msgspec.structs import replace
 
 from flatfoot.commands import combatant_names
 from flatfoot.commands.damage_syntax import Flags, action_named, ends_damage, hits, one_hit
-from flatfoot.commands.requests import AskOdds, Verb
+from flatfoot.commands.requests import AMENDMENTS, Amend, AskOdds, Verb
 from flatfoot.commands.verbs.save_verb import parse_save
 from flatfoot.commands.words import Words, parses
-from flatfoot.fight.amend import HOWS, Amend
-from flatfoot.fight.combat.attack_commands import DealDamage, MakeAttack, UseAction, Volley, build_attack
-from flatfoot.fight.combat.spell_effects import effect_of
-from flatfoot.fight.command import Command, Together
+from flatfoot.fight.combat.attack_commands import (
+    MAX_HITS_IN_A_STEP,
+    DealDamage,
+    MakeAttack,
+    UseAction,
+    Volley,
+    build_attack,
+)
+from flatfoot.fight.command import Command
 from flatfoot.fight.effects.limited_uses import Regain
 from flatfoot.fight.facts.parse_values import is_whole, one_of
 from flatfoot.fight.rolls import Roll
@@ -108,9 +113,7 @@ def _use(words: Words) -> Command:
             targets += [target.id for target in combatant_names.several(words.take("on whom"), words.fight)]
     each = targets if action.routine or action.attack or action.darts else dict.fromkeys(targets)
     flags = Flags().rest(words)
-    use = UseAction(who.id, action, tuple(each), flags.words, cover=flags.cover, spend=flags.spend)
-    effect = effect_of(who.id, action, use.targets, words.fight)
-    return Together((use, effect)) if effect else use
+    return UseAction(who.id, action, tuple(each), flags.words, cover=flags.cover, spend=flags.spend)
 
 
 def _regain(words: Words) -> Regain:
@@ -143,8 +146,9 @@ def _volley(words: Words) -> Volley:
 
 
 def _amend(words: Words) -> Amend:
-    how = one_of("amendment", words.take("how"), HOWS)
-    return Amend(how, words.who().id if how == "target" else None)
+    how = one_of("amendment", words.take("how"), AMENDMENTS)
+    target = words.who().id if how == "target" else None
+    return Amend(how, target, words.number("which attack", 1, MAX_HITS_IN_A_STEP) if words else 0)
 
 
 VERBS = (
@@ -176,8 +180,9 @@ VERBS = (
         _volley,
     ),
     Verb(
-        "amend hit | halve | miss | crit | full | target WHO",
-        "Lands the last attack differently, with the same dice. A miss takes only `hit` and `target`.",
+        "amend hit | halve | miss | crit | full | target WHO [N]",
+        "Lands the last attack differently, with the same dice. A miss takes only `hit` and `target`. "
+        "N picks the first, second… attack of a multiattack or a volley.",
         _amend,
     ),
 )

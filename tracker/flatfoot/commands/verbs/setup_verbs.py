@@ -6,7 +6,7 @@ from flatfoot.commands.combatant_names import squeezed
 from flatfoot.commands.requests import Verb
 from flatfoot.commands.words import Words
 from flatfoot.encounters.end_fight import EndFight
-from flatfoot.fight.change_rules import SetRules
+from flatfoot.fight.change_rules import ChangeRule, SetRules
 from flatfoot.fight.command import Command
 from flatfoot.fight.facts.field_table import FIELDS, field_named
 from flatfoot.fight.facts.parse_values import is_whole
@@ -21,10 +21,10 @@ from flatfoot.fight.turns.previous_turn import PreviousTurn
 from flatfoot.library.creature_search import find_creature
 from flatfoot.library.shelves import RULE_SETS
 from flatfoot.rules.refusal import Refusal, unknown
-from flatfoot.rules.rule_options import ATTRIBUTES, choices, presets, with_option
+from flatfoot.rules.rule_options import ATTRIBUTES, choices, presets
 
 
-def _rules(words: Words) -> SetRules:
+def _rules(words: Words) -> Command:
     saved = {name.casefold(): SetRules(rules, name) for name, rules in words.library.all(RULE_SETS).items()}
     named = saved | {key: SetRules(preset.rules, preset.title) for key, preset in presets().items()}
     whole = " ".join(words.left).replace('"', "").casefold()
@@ -33,7 +33,7 @@ def _rules(words: Words) -> SetRules:
         return named[whole]
     key = words.take("a preset, or a rule and its value").lower()
     if words:
-        return SetRules(with_option(words.fight.rules, key, words.rest("the value")))
+        return ChangeRule(key, words.rest("the value"))
     if key in ATTRIBUTES:
         raise words.missing(f"the value ({', '.join(choices(key)) or 'a number'})")
     raise unknown("preset", key, named)

@@ -1,7 +1,10 @@
 """Marks, steps and repairs, by a blow or by the GM's hand."""
 
+from typing import Literal
+
 from msgspec.structs import replace
 
+from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.rules.armor.wear import Wear, after_steps, marked, wear_of
@@ -27,15 +30,15 @@ class MarkArmor(Command, frozen=True):
                 new = _unmarked(new, wear)
             elif new is old:
                 raise Refusal(f"{old.name}'s armor has no marks.")
-        draft.say("name", who=old.name)
+        draft.log(events.Mentioned(old.id))
         wear = wear_of(draft.put(new), draft.rules)
         if new.steps > old.steps:
             _say_step(draft, new)
         elif new.steps < old.steps:
             state = after_steps(wear, wear.steps, draft.rules) if wear.steps else "whole"
-            draft.add("step back", armor=wear.armor.name, state=state)
+            draft.log(events.ArmorStepRegained(wear.armor.name, state))
         if wear.left or new.steps > old.steps:
-            draft.add("marks", armor=wear.armor.name, marks=wear.marks if wear.left else wear.limit, limit=wear.limit)
+            draft.log(events.ArmorMarked(wear.armor.name, wear.marks if wear.left else wear.limit, wear.limit, "hand"))
         return f"wear on {old.name}"
 
 
@@ -55,20 +58,12 @@ class Repair(Command, frozen=True):
     def apply(self, draft: FightDraft) -> str:
         for who in self.who:
             wear = wear_of(draft[who], draft.rules)
-            price = f", for {gold(wear.repair_price)}" if wear.repair_price else ""
-            name = draft.change(who, marks=0, steps=0).name
+            draft.change(who, marks=0, steps=0)
             if wear.marks or wear.steps:
-                draft.say("repaired", who=name, armor=wear.armor.name, price=price)
+                draft.log(events.ArmorRepaired(who, wear.armor.name, wear.repair_price))
             else:
-                draft.say("undamaged", who=name)
+                draft.log(events.NothingToRepair(who))
         return f"repair for {draft.names(self.who)}"
-
-
-def gold(price: float) -> str:
-    """Return a price in coins: to the nearest silver piece from 1 gp up, and below that to the nearest copper."""
-    copper = round(price * 10) * 10 if price >= 1 else max(round(price * 100), price > 0)
-    coins = {"gp": copper // 100, "sp": copper // 10 % 10, "cp": copper % 10}
-    return " ".join(f"{count:,} {coin}" for coin, count in coins.items() if count) or "0 gp"
 
 
 def mark_armor(draft: FightDraft, who: int, *, crit: bool, missed: bool = False) -> None:
@@ -79,9 +74,9 @@ def mark_armor(draft: FightDraft, who: int, *, crit: bool, missed: bool = False)
     wear = wear_of(new, draft.rules)
     stepped, costs_step = new.steps != old.steps, crit and draft.rules.wear_crit
     if (wear.left or stepped) and not costs_step:
-        cause = "full blow" if draft.rules.wear_trigger == "full" else "mark"
+        cause: Literal["full", "hit"] = "full" if draft.rules.wear_trigger == "full" else "hit"
         marks = wear.limit if stepped else wear.marks
-        draft.add("turned" if missed else cause, armor=wear.armor.name, marks=marks, limit=wear.limit)
+        draft.log(events.ArmorMarked(wear.armor.name, marks, wear.limit, "turned" if missed else cause))
     if stepped:
         _say_step(draft, new)
 
@@ -95,7 +90,7 @@ def _unmarked(who: Combatant, wear: Wear) -> Combatant:
 
 def _say_step(draft: FightDraft, who: Combatant) -> None:
     wear = wear_of(who, draft.rules)
-    draft.say("step", who=who.name, armor=wear.armor.name, state=after_steps(wear, wear.steps, draft.rules))
+    draft.log(events.ArmorStepLost(who.id, wear.armor.name, after_steps(wear, wear.steps, draft.rules)))
 
 
 def _needs_armor(who: Combatant, wear: Wear) -> None:

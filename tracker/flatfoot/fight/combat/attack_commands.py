@@ -4,13 +4,15 @@ from collections import Counter
 
 from msgspec.structs import replace
 
+from flatfoot.fight import events
 from flatfoot.fight.combat.resolve_attack import resolve_attack
 from flatfoot.fight.combat.saving_throws import Saver, SavingThrow
-from flatfoot.fight.combat.spell_effects import usual_duration
+from flatfoot.fight.combat.spell_effects import give_spell_effect, spell_bearers, usual_duration
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import spend_action
-from flatfoot.fight.rolls import PASS, Kept, KeptDice, Roll
+from flatfoot.fight.rolls import PASS, Roll
+from flatfoot.fight.state import Fight
 from flatfoot.phrases import counted
 from flatfoot.rules.attack import (
     NO_OPTIONS,
@@ -36,9 +38,11 @@ _USUAL_FIRST = ("action", "bonus", "reaction", "legendary", "lair", "spell", "tr
 
 
 class MakeAttack(Command, frozen=True):
+    """One attack roll against one target. `build_attack` makes it."""
+
     by: int | None
     target: int
-    swing: Attack
+    attack: Attack
     called: Roll | None = None
     rolled: int | None = None  # what the damage dice show
     action: Action | None = None  # to be used up
@@ -46,12 +50,35 @@ class MakeAttack(Command, frozen=True):
     def apply(self, draft: FightDraft) -> str:
         if self.by is not None and self.action:
             spend_action(draft, self.by, self.action)
-        if self.rolled is None:
-            resolve_attack(draft, self.by, self.target, self.swing, self.called)
-        else:
-            kept = [Kept("damage", Roll(self.rolled))]
-            resolve_attack(draft, self.by, self.target, in_one_part(self.swing), self.called, kept)
+        attack = self.attack if self.rolled is None else in_one_part(self.attack)
+        resolve_attack(draft, self.by, self.target, attack, self.called, rolled=self.rolled)
         return f"attack on {draft[self.target].name}"
+
+    def for_replay(self, fight: Fight) -> Command:
+        """Build it again, since an earlier step may have changed the attacker's stat block."""
+        if not {self.target, self.by or self.target} <= fight.combatants.keys():
+            raise Refusal("The attacker or the target is not in the fight.")
+        attacker, old = fight.combatants.get(self.by or 0), self.action
+        if not (attacker and old and old.attack):
+            return self
+        action = _present_action(attacker, old, fight.rules)
+        extras = _present_extras(attacker, self.attack.extras)
+        if (action, extras) == (old, self.attack.extras):
+            return self
+        attack = self.attack
+        options = AttackOptions(attack.flags - old.forms - {ORDINARY}, extras, attack.cover, attack.spend)
+        bonus = None if attack.bonus == old.attack.bonus else attack.bonus
+        return build_attack(
+            attacker,
+            self.target,
+            action,
+            fight.rules,
+            options,
+            called=self.called,
+            given=attack.given,
+            rolled=self.rolled,
+            bonus=bonus,
+        )
 
 
 def build_attack(
@@ -70,19 +97,19 @@ def build_attack(
 
     `called` is what the table said of the d20, `given` the damage that it typed, and `rolled` what the dice show.
     """
-    swing = attack_of(action) if action else Attack()
+    attack = attack_of(action) if action else Attack()
     if bonus is None:
-        bonus = swing.bonus
+        bonus = attack.bonus
     if bonus is None and attacker and rules.game.has_thac0:
         bonus = attacker.creature.proficiency  # its THAC0, if that was given
-    flags = swing.flags | options.flags
+    flags = attack.flags | options.flags
     table_knows_of_crit = "crit" in flags or (called is not None and called.shown == 20)
     if given and not table_knows_of_crit:
         flags |= {ORDINARY}
-    swing = replace(
-        swing, bonus=bonus, given=given, flags=flags, extras=options.extras, cover=options.cover, spend=options.spend
+    attack = replace(
+        attack, bonus=bonus, given=given, flags=flags, extras=options.extras, cover=options.cover, spend=options.spend
     )
-    return MakeAttack(attacker.id if attacker else None, target, swing, called, rolled, action)
+    return MakeAttack(attacker.id if attacker else None, target, attack, called, rolled, action)
 
 
 class DealDamage(Command, frozen=True):
@@ -98,9 +125,9 @@ class DealDamage(Command, frozen=True):
         check_hit_count(len(self.targets) * len(self.hits))
         by = (self.by or draft.fight.turn) if self.from_actor else None
         known = first_attack_of(draft[by]).known if by else ""
-        swing = Attack(known=known, flags=self.flags, bare=True, signed=self.by is not None)
+        attack = Attack(known=known, flags=self.flags, bare=True, signed=self.by is not None)
         for hit in self.hits:
-            _hit_all(draft, by, self.targets, replace(swing, given=hit))
+            _hit_all(draft, by, self.targets, replace(attack, given=hit))
         return f"damage to {draft.names(self.targets)}"
 
 
@@ -135,30 +162,40 @@ class UseAction(Command, frozen=True):
         if self.targets and action.attack and not action.rays:
             for target in self.targets:
                 resolve_attack(
-                    draft, self.by, target, build_attack(actor, target, action, draft.rules, self.options).swing
+                    draft, self.by, target, build_attack(actor, target, action, draft.rules, self.options).attack
                 )
         elif self.targets and routine:
-            self._routine(draft, routine)
+            self._multiattack(draft, routine)
         else:
-            draft.say("uses", who=actor.name, action=action.name)
+            draft.log(events.ActionUsed(actor.id, action.name))
             if self.targets and action.darts:
                 self._darts(draft, flags)
             elif action.damage:
                 _hit_all(draft, self.by, self.targets, direct_damage_of(action, flags))
+        if bearers := spell_bearers(self.by, action, self.targets, draft.fight):
+            give_spell_effect(draft, self.by, action, bearers)
         return f"{actor.name}'s {action.name}"
 
-    def _routine(self, draft: FightDraft, steps: list[Action]) -> None:
+    def for_replay(self, fight: Fight) -> Command:
+        if self.by not in fight.combatants:
+            raise Refusal("Whoever used it is not in the fight.")
+        actor = fight.combatants[self.by]
+        action, extras = _present_action(actor, self.action, fight.rules), _present_extras(actor, self.extras)
+        return Command.for_replay(replace(self, action=action, extras=extras), fight)
+
+    def _multiattack(self, draft: FightDraft, steps: list[Action]) -> None:
         """An attack whose target has dropped meanwhile is held back, not spent on the fallen."""
         states = {who: draft[who].state for who in self.targets}
         for n, step in enumerate(steps):
             target = self._target(n)
             if draft[target].state != states[target]:
-                draft.say("holds back", who=draft[self.by].name, action=step.name)
+                draft.log(events.AttackHeldBack(self.by, step.name))
+                draft.next_attack()  # so that the later attacks keep their numbers
             else:
                 replace(self, action=step, targets=(target,), extras=self.extras if n == 0 else ()).apply(draft)
 
     def _darts(self, draft: FightDraft, flags: frozenset[str]) -> None:
-        """They strike at once, so those for one target are one blow."""
+        """They strike at once, so those for one target are one hit."""
         (whole,) = parse_damage(self.action.damage)
         for target, count in Counter(map(self._target, range(self.action.darts))).items():
             share = replace(whole, dice=Dice((replace(whole.dice.groups[0], count=count),), count))
@@ -189,21 +226,18 @@ class Volley(Command, frozen=True):
         if (self.faces and len(self.faces) != count) or (self.hits or 0) > count:
             given = counted(len(self.faces), "face") if self.faces else counted(self.hits or 0, "hit")
             raise Refusal(f"The volley has {counted(count, 'attacker')}, but {given}.")
-        given_dice = [Kept("damage", Roll(n)) for n in self.damage] + [Kept("armor", Roll(n)) for n in self.soak]
-        draft.dice = KeptDice(draft.dice, given_dice)
         was_up = draft[self.target].up
         hits = made = 0
-        for n, by in enumerate(self.attackers[: self.hits]):
-            if was_up and not draft[self.target].up:
-                break
-            made += 1
-            attack = self._attack(n, draft[by], draft.rules)
-            if attack.action:
-                spend_action(draft, by, attack.action)
-            if resolve_attack(draft, by, self.target, attack.swing, attack.called):
-                hits += 1
-        spare = f", {count - made} not needed" if self.hits is None and made < count else ""
-        draft.say("volley", who=draft[self.target].name, count=count, hits=counted(hits, "hit"), spare=spare)
+        with draft.dice.calling(damage=map(Roll, self.damage), armor=map(Roll, self.soak)):
+            for n, by in enumerate(self.attackers[: self.hits]):
+                if was_up and not draft[self.target].up:
+                    break
+                made += 1
+                one = self._attack(n, draft[by], draft.rules)
+                if one.action:
+                    spend_action(draft, by, one.action)
+                hits += resolve_attack(draft, by, self.target, one.attack, one.called, number=by)
+        draft.log(events.VolleyEnded(self.target, count, hits, count - made if self.hits is None else 0))
         return f"volley on {draft[self.target].name}"
 
     def _attack(self, n: int, who: Combatant, rules: RuleSet) -> MakeAttack:
@@ -239,11 +273,28 @@ def actions_of(who: Combatant) -> list[Action]:
 
 def check_hit_count(count: int) -> None:
     if count > MAX_HITS_IN_A_STEP:
-        raise Refusal(f"One command can land at most {MAX_HITS_IN_A_STEP:,} blows, not {count:,}.")
+        raise Refusal(f"One command can land at most {MAX_HITS_IN_A_STEP:,} hits, not {count:,}.")
 
 
-def _hit_all(draft: FightDraft, by: int | None, targets: tuple[int, ...], swing: Attack) -> None:
-    kept: list[Kept] = []
+def _hit_all(draft: FightDraft, by: int | None, targets: tuple[int, ...], attack: Attack) -> None:
+    """Land one hit on each target. They share its number, and so one roll of its damage."""
+    number = draft.next_attack()
     for target in targets:
-        hit = resolve_attack(draft, by, target, swing, PASS, kept)
-        kept = [roll for roll in (hit.dice if hit else ()) if roll.purpose == "damage"]
+        resolve_attack(draft, by, target, attack, PASS, number=number)
+
+
+def _present_action(who: Combatant, old: Action, rules: RuleSet) -> Action:
+    """Return the action of that name as the combatant now has it, or as it was if it never came from a stat block."""
+    thrown = "ranged" in old.forms
+    own = (*who.creature.actions, *actions_of(who)) if old.routine else who.creature.actions
+    if old in own:
+        return old
+    found = next((action for action in own if (action.name, action.kind) == (old.name, old.kind)), None)
+    if not found and old.text and old.attack and old.kind != "spell":  # it is another creature now
+        found = default_attack(who)
+    return found or weapon_action(old.name, who.creature, rules, thrown=thrown) or old
+
+
+def _present_extras(who: Combatant, extras: tuple[Rider, ...]) -> tuple[Rider, ...]:
+    own = {rider.label: rider for rider in who.creature.extras}
+    return tuple(own.get(rider.label, rider) for rider in extras)

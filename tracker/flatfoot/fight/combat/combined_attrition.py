@@ -1,5 +1,6 @@
 """Hits that wait for the end of the attacker's turn, to be divided together."""
 
+from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.state import Fight
 from flatfoot.rules.armor.systems.registry import system_of
@@ -38,4 +39,4 @@ def defer_damage(draft: FightDraft, target: Combatant, by_type: dict[str, int], 
             pending[key] = pending.get(key, 0) + amount
     added = pending != target.pending
     draft.change(target.id, pending=pending, pending_crit=target.pending_crit or (blow.crit and added))
-    draft.add("pending", amount=sum(pending.values()))
+    draft.log(events.DamageDeferred(sum(pending.values())))

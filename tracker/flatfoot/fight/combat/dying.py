@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from flatfoot.fight import events
 from flatfoot.fight.combat.healing import restore_hit_points
 from flatfoot.fight.combat.morale import offer_morale_check
 from flatfoot.fight.command import Command
@@ -9,7 +10,7 @@ from flatfoot.fight.d20_rolls import SAVED, check_request, roll_d20
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import die, with_prone
 from flatfoot.fight.effects.concentration import end_concentration
-from flatfoot.fight.rolls import Roll
+from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.fight.state import Question
 from flatfoot.rules.combat.save_modifiers import saving_throw
 from flatfoot.rules.combatant import Combatant, State
@@ -25,18 +26,19 @@ class SetHp(Command, frozen=True):
     hp: int
 
     def apply(self, draft: FightDraft) -> str:
+        points = draft.dice.stated(RollRequest("hit points", None, "Hit points", None), self.hp)
         for who in self.who:
             target = draft[who]
             most = max_hp(target, draft.rules)
-            draft.say("name", who=target.name)
-            if self.hp:
+            draft.log(events.Mentioned(who))
+            if points:
                 if most is None and target.up:
-                    raise Refusal(f"{target.name} has no hit points yet. Give the maximum first, as hp={self.hp}.")
-                restore_hit_points(draft, target, target.lost if most is None else max(0, most - self.hp))
+                    raise Refusal(f"{target.name} has no hit points yet. Give the maximum first, as hp={points}.")
+                restore_hit_points(draft, target, target.lost if most is None else max(0, most - points))
             elif target.up:
                 drop_to_zero(draft, who)
             else:
-                draft.add("note", text=f"already {target.state}")
+                draft.log(events.AlreadyDown(target.state))
         return f"hit points of {draft.names(self.who)}"
 
 
@@ -48,7 +50,7 @@ class SetState(Command, frozen=True):
 
     def apply(self, draft: FightDraft) -> str:
         for who in self.who:
-            draft.say("name", who=draft[who].name)
+            draft.log(events.Mentioned(who))
             set_life_state(draft, who, self.state)
         return f"{draft.names(self.who)} {self.state}"
 
@@ -66,9 +68,7 @@ class DeathSave(Command, frozen=True):
         rolled = roll_d20(draft.dice, ask, check.bonus, self.called)
         face = rolled.total if rolled.face is None else rolled.face
         draft.withdraw(Question("death", who.id))
-        draft.say("about", who=who.name, what="death save")
-        if rolled.text:
-            draft.add("note", text=rolled.text)
+        draft.log(events.DeathSaveMade(who.id, rolled.roll))
         if face == 20:
             restore_hit_points(draft, who, (max_hp(who, draft.rules) or who.lost + 1) - 1)
         elif face != 1 and (rolled.passed or (rolled.total or 0) >= check.target):
@@ -90,7 +90,7 @@ def state_at_zero(who: Combatant, rules: RuleSet) -> State:
 
 def set_life_state(draft: FightDraft, who: int, state: State) -> None:
     target = draft[who]
-    draft.add("state", state=state)
+    draft.log(events.LifeStateChanged(state))
     if state == "dead":
         die(draft, who)
     elif state != target.state:
@@ -109,6 +109,6 @@ def fail_death_saves(draft: FightDraft, who: Combatant, failures: int) -> None:
 
 
 def _tally(draft: FightDraft, who: Combatant) -> None:
-    draft.add("death saves", successes=who.successes, failures=who.failures)
+    draft.log(events.DeathSavesCounted(who.successes, who.failures))
     if who.failures >= 3 or who.successes >= 3:
         set_life_state(draft, who.id, "dead" if who.failures >= 3 else "stable")

@@ -1,8 +1,11 @@
 """Healing and temporary hit points."""
 
+from msgspec.structs import replace
+
+from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.events import dice_sum
+from flatfoot.fight.events import DiceSum
 from flatfoot.fight.rolls import RollRequest
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
@@ -25,32 +28,38 @@ class GiveTempHp(Command, frozen=True):
     amount: Dice
 
     def apply(self, draft: FightDraft) -> str:
-        arithmetic, amount = roll_amount(draft, self.amount, None, "temporary hit points")
+        roll, amount = roll_amount(draft, self.amount, None, 0, "temporary hit points")
         for who in self.who:
             target = draft[who]
             if target.state == "dead":
-                draft.say("past temp", who=target.name)
+                draft.log(events.TooLateToHeal(who, temporary=True))
                 continue
-            draft.say("temp", who=target.name, sum=arithmetic, temp=amount, points="point" if amount == 1 else "points")
+            draft.log(events.TempGained(who, amount, roll))
             if target.temp:
-                draft.add("note", text=f"they do not stack, so it has {max(target.temp, amount)}")
+                draft.log(events.TempDidNotStack(max(target.temp, amount)))
             draft.change(who, temp=max(target.temp, amount))
         return f"temporary hit points for {draft.names(self.who)}"
 
 
 def heal(
-    draft: FightDraft, ids: tuple[int, ...], dice: Dice, *, exact: bool = False, roller: int | None = None
+    draft: FightDraft,
+    ids: tuple[int, ...],
+    dice: Dice,
+    *,
+    exact: bool = False,
+    roller: int | None = None,
+    about: int = 0,
 ) -> None:
     """Rolls once for all. Any healing gives the dying at least 1."""
-    arithmetic, amount = roll_amount(draft, dice, roller, "healing", exact=exact)
+    roll, amount = roll_amount(draft, dice, roller, about, "healing", exact=exact)
     divided = not exact and system_of(draft.rules).scale > 1
     any_healing = dice.highest > 0 if divided else amount > 0
     for who in ids:
         target = draft[who]
         if target.state == "dead":
-            draft.say("past healing", who=target.name)
+            draft.log(events.TooLateToHeal(who))
             continue
-        draft.say("healed", who=target.name, sum=arithmetic, amount=amount)
+        draft.log(events.Healed(who, amount, roll))
         gain = max(amount, 1) if any_healing and not target.up else amount
         if gain:
             most = max_hp(target, draft.rules)
@@ -59,25 +68,27 @@ def heal(
 
 
 def roll_amount(
-    draft: FightDraft, dice: Dice, roller: int | None, what: str, *, exact: bool = False
-) -> tuple[str, int]:
-    """The arithmetic and the amount, in the hit points of the rules in force."""
+    draft: FightDraft, dice: Dice, roller: int | None, about: int, what: str, *, exact: bool = False
+) -> tuple[DiceSum | None, int]:
+    """Return the dice for the log and the amount, in the hit points of the rules in force."""
     system = system_of(draft.rules)
-    if not exact and (scaled := system.healing(dice)) != dice:
-        average = f"{dice} (average {dice.average})" if dice.groups else dice
-        return f"{average} ÷ {system.scale} = ", max(0, scaled.modifier)
-    if not dice.groups:
-        return "", max(0, dice.modifier)
     who = None if roller is None else draft[roller]
-    roll = draft.dice.roll(RollRequest("healing", who, f"{who.name + ': ' if who else ''}{dice} {what}", dice))
-    return dice_sum(dice, roll), max(0, roll.value(dice))
+    request = RollRequest("healing", who, f"{who.name + ': ' if who else ''}{dice} {what}", dice, about=about)
+    if not dice.groups:
+        dice = Dice((), draft.dice.stated(replace(request, prompt=what.capitalize()), dice.modifier))
+    if not exact and (scaled := system.healing(dice)) != dice:
+        return DiceSum(str(dice), scale=system.scale), max(0, scaled.modifier)
+    if not dice.groups:
+        return None, max(0, dice.modifier)
+    roll = draft.dice.roll(request)
+    return roll.for_log(dice), max(0, roll.value(dice))
 
 
 def restore_hit_points(draft: FightDraft, target: Combatant, lost: int) -> None:
     healed = draft.change(target.id, lost=lost, state="up", successes=0, failures=0)
     if (left := hp(healed, draft.rules)) is None:
-        draft.add("took", lost=lost)
+        draft.log(events.DamageCounted(lost))
     else:
-        draft.add("hp", before=hp(target, draft.rules), after=left)
+        draft.log(events.HitPointsChanged(hp(target, draft.rules), left))
     if not target.up:
-        draft.add("up")
+        draft.log(events.BackUp())

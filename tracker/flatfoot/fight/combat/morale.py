@@ -2,15 +2,16 @@
 
 from collections.abc import Collection, Iterable
 
+from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.events import dice_sum
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.fight.state import Fight, Question
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.refusal import Refusal
 
+_THE_GROUP = -1  # the roll is for all who check, so it is kept if one of them is no longer among them
 USUAL_MORALE = 7  # for a creature whose score nobody stated
 
 
@@ -31,19 +32,21 @@ class CheckMorale(Command, frozen=True):
         )
         dice = parse_dice("2d6")
         names = draft.names(self.who)
-        ask = RollRequest("morale", draft[self.who[0]], f"{names}: morale", dice, ("shown",), ("Holds", "Breaks"))
-        roll = ask.checked(self.called) if self.called else draft.dice.roll(ask)
-        draft.say("about", who=names, what="morale")
+        ask = RollRequest(
+            "morale", draft[self.who[0]], f"{names}: morale", dice, ("shown",), ("Holds", "Breaks"), about=_THE_GROUP
+        )
+        roll = draft.dice.roll(ask, self.called)
+        draft.log(events.MoraleChecked(self.who))
         if roll.passed is None:
             scores = scores_text(draft[who] for who in self.who)
-            draft.add("check", roll=f"{dice_sum(dice, roll)}{roll.value(dice)}", target=scores)
+            draft.log(events.MoraleRolled(roll.value(dice), roll.for_log(dice), scores))
         broken = tuple(who for who in self.who if not _holds(draft[who], roll, roll.value(dice)))
         for who in broken:
             draft.change(who, away="surrendered" if self.surrender else "fled")
         if broken:
-            draft.add("state", state=f"{draft.names(broken)} {draft[broken[0]].away}")
+            draft.log(events.MoraleBroke(broken, draft[broken[0]].away))
         else:
-            draft.add("verdict", verdict="holds")
+            draft.log(events.MoraleHeld())
         if answered:
             draft.withdraw(answered)
         offer_morale_checks(draft, broken)

@@ -1,7 +1,9 @@
 """What a hit brings with it: the questions that it leaves, and what comes of them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
+from flatfoot.fight import events
+from flatfoot.fight.combat.apply_damage import Losses
 from flatfoot.fight.combat.dying import set_life_state
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import gain_effect
@@ -21,24 +23,26 @@ _UNSAVED_DRAIN = Rider(DRAINED)
 
 
 def ask_about_riders(
-    draft: FightDraft, by: int | None, who: int, name: str, riders: Iterable[Rider], losses: Mapping[str, int]
+    draft: FightDraft, by: int | None, who: int, name: str, riders: Iterable[Rider], losses: Losses
 ) -> None:
-    """`name` is the attacker's entry, and `losses` are as `land` gives them."""
+    """Queue a question for each rider of a hit. `name` is the attacker's entry."""
     creature = NOBODY if by is None else draft[by].creature
     questions = []
     for rider in riders:
         if rider.save or rider.conditions or (parse_damage(rider.damage) and not rider.crit_only):
             text = rider_text(creature, name, rider)
             drain = drain_in(text) if has_unread_outcome(rider) else None
-            drained = losses.get(drain.type, 0) if drain else None
+            drained = losses.of(drain.type) if drain else None
             questions.append(Question("rider", who, name, by=by, rider=rider, text=text, drain=drained))
     action = creature.action(name)
     drain = drain_in(action.text) if action else None
-    if drain and losses.get(drain.type) and all(question.drain is None for question in questions):
+    if drain and losses.of(drain.type) and all(question.drain is None for question in questions):
         text = rider_text(creature, name, _UNSAVED_DRAIN)
-        questions.append(Question("rider", who, name, by=by, rider=_UNSAVED_DRAIN, text=text, drain=losses[drain.type]))
+        questions.append(
+            Question("rider", who, name, by=by, rider=_UNSAVED_DRAIN, text=text, drain=losses.of(drain.type))
+        )
     for question in questions:
-        draft.ask(question, again=True)
+        draft.ask_about_this_hit(question)
 
 
 def apply_other_outcome(draft: FightDraft, question: Question) -> None:
@@ -50,22 +54,22 @@ def apply_other_outcome(draft: FightDraft, question: Question) -> None:
         reminder = Effect(reminder_name(question.label, rider), seen=False, note=question.text)
         gain_effect(draft, question.who, reminder, Duration())
         if question.text:
-            draft.add("note", text=question.text)
+            draft.log(events.RiderQuoted(question.text))
 
 
 def _drain(draft: FightDraft, question: Question, amount: int) -> None:
     who, rules = draft[question.who], draft.rules
     if not amount:
-        draft.add("note", text="nothing is drained")
+        draft.log(events.MaximumDrained(0))
         return
     earlier = sum(effect.max_hp for effect in who.effects if effect.label == DRAINED)
     change = max(earlier - amount * system_of(rules).scale, -MOST_DRAINED)
     gain_effect(draft, who.id, Effect(DRAINED, max_hp=change), Duration())
     most, drain = max_hp_breakdown(draft[who.id], rules), drain_in(question.text)
     if most is None:
-        draft.add("note", text=f"its maximum falls by {amount}")
+        draft.log(events.MaximumDrained(amount))
     elif most.total <= 0 and drain and drain.kills:
-        draft.add("maximum", before=max_hp(who, rules), after=0)
+        draft.log(events.MaximumDrained(amount, max_hp(who, rules), 0))
         set_life_state(draft, who.id, "dead")
     else:
-        draft.add("maximum", before=max_hp(who, rules), after=max_hp(draft[who.id], rules))
+        draft.log(events.MaximumDrained(amount, max_hp(who, rules), max_hp(draft[who.id], rules)))

@@ -1,14 +1,16 @@
 """A saving throw against one roll of damage, by any number of targets."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from flatfoot.fight.combat.apply_damage import apply_damage, roll_damage
+from flatfoot.fight import events
+from flatfoot.fight.combat.apply_damage import Losses, apply_damage
 from flatfoot.fight.combat.riders import ask_about_riders
-from flatfoot.fight.combat.spell_effects import GiveSpellEffect, holder_of
-from flatfoot.fight.command import Command
+from flatfoot.fight.combat.roll_damage import roll_damage, with_corrected_totals
+from flatfoot.fight.combat.spell_effects import give_spell_effect, holder_of
+from flatfoot.fight.command import Command, Swap, swapped
 from flatfoot.fight.d20_rolls import make_save
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import gain_effect
@@ -46,58 +48,67 @@ class SavingThrow(Command, frozen=True):
         self.make(draft)
         return self.name
 
+    def with_targets(self, swap: Swap) -> Self:
+        swapped(tuple(saver.who for saver in self.savers), swap)
+        return replace(self, savers=tuple(replace(s, who=who) for s in self.savers if (who := swap(s.who)) is not None))
+
     def make(self, draft: FightDraft) -> list[int]:
-        """Returns those who fail."""
+        """Roll the damage once and a save for each target. Return those who fail."""
         save, action, name, failed = self.save, self.action, self.name, []
+        dc = save.dc
+        if dc is not None:
+            dc = draft.dice.stated(RollRequest("DC", None, f"DC of {name}", None), dc)
         by = None if self.by is None else draft[self.by]
-        blow = Damage(parse_damage(save.damage), self.flags | {"direct"})
+        damage = Damage(parse_damage(with_corrected_totals(draft, save.damage)), self.flags | {"direct"})
         if by and action:
             spend_action(draft, by.id, action)
-            draft.say("uses", who=by.name, action=name)
-        elif blow.parts:
-            draft.say("area", action=name)
-        thrown = roll_damage(draft, draft.dice, blow, by if action else None)
+            draft.log(events.ActionUsed(by.id, name))
+        elif damage.parts:
+            draft.log(events.AreaEffectBegan(name))
+        rolled = roll_damage(draft, damage, by if action else None)
         for saver in self.savers:
-            passed = self._passes(draft, saver)
+            passed = self._passes(draft, saver, dc)
             share = saver.share or share_taken(
                 draft[saver.who], save.ability, draft.rules, half=save.half, passed=passed
             )
-            losses = {}
-            if blow.parts and share != "none":
-                halved = replace(blow, flags=blow.flags | {"halved"}) if share == "half" else blow
-                losses = apply_damage(draft, draft.dice, halved, thrown, saver.who, self.by)
-            elif blow.parts:
-                draft.add("note", text="no damage")
+            losses = Losses()
+            if damage.parts and share != "none":
+                halved = replace(damage, flags=damage.flags | {"halved"}) if share == "half" else damage
+                losses = apply_damage(draft, halved, rolled, saver.who, self.by)
+            elif damage.parts:
+                draft.log(events.NoDamageTaken())
             if not passed and draft[saver.who].state != "dead":
-                self._afflict(draft, saver.who)
+                self._afflict(draft, saver.who, dc)
             if action and draft[saver.who].state != "dead":
                 ask_about_riders(draft, self.by, saver.who, action.name, (), losses)
             if not passed:
                 failed.append(saver.who)
         return failed
 
-    def _passes(self, draft: FightDraft, saver: Saver) -> bool:
+    def _passes(self, draft: FightDraft, saver: Saver, dc: int | None) -> bool:
         who, ability = draft[saver.who], self.save.ability
-        check = saving_throw(who, ability, self.save.dc, draft.rules, self.cover, self.flags)
+        check = saving_throw(who, ability, dc, draft.rules, self.cover, self.flags)
         called = Roll(passed=False) if saver.legendary else saver.called
-        passed = make_save(draft, who, f"{SAVE_NAMES[ability]} save", check, called)
+        passed = make_save(draft, events.SaveBegan(who.id, ability), check, called)
         trait = None if passed else legendary_resistance(who)
         if trait and not called:
             prompt = f"{who.name} fails. Use Legendary Resistance ({uses_left_text(who, trait)} left)?"
-            passed = bool(draft.dice.roll(RollRequest("verdict", None, prompt, None, (), ("Use it", "Fail"))).passed)
+            passed = bool(
+                draft.dice.roll(RollRequest("verdict", None, prompt, None, (), ("Use it", "Fail"), about=who.id)).passed
+            )
         passed = passed or saver.legendary
         if trait and passed:
-            draft.add("verdict", verdict="Legendary Resistance")
+            draft.log(events.ResistedByLegend())
             spend_action(draft, who.id, trait)
         else:
-            draft.add("verdict", verdict="saves" if passed else "fails")
+            draft.log(events.SaveSettled(passed))
         return passed
 
-    def _afflict(self, draft: FightDraft, who: int) -> None:
+    def _afflict(self, draft: FightDraft, who: int, dc: int | None) -> None:
         holder = holder_of(self.action, self.by, draft.rules)
-        again = Save(self.save.ability, self.save.dc) if self.save.repeats else None
+        again = Save(self.save.ability, dc) if self.save.repeats else None
         if self.action and not self.save.conditions:
-            GiveSpellEffect(self.by, self.action, (who,), again).apply(draft)
+            give_spell_effect(draft, self.by, self.action, (who,), again)
         for name in self.save.conditions:
             effect = replace(inflicted(name, draft.rules.game), holder=holder, save=again)
             gain_effect(draft, who, effect, self.duration)

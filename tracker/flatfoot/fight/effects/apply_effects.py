@@ -6,6 +6,7 @@ from operator import eq
 
 from msgspec.structs import replace
 
+from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.concentration import concentrate, end_concentration, remember_secret_label
@@ -62,11 +63,11 @@ class ClearEffect(Command, frozen=True):
         label = self.label.casefold()
         if label == "surprised" and who.surprised:
             draft.change(who.id, surprised=0)
-            draft.say("loses", who=who.name, label="Surprise")
+            draft.log(events.EffectEnded(who.id, "Surprise"))
         elif label == "concentration" and who.concentration:
             end_concentration(draft, who.id)
         elif label == "prone" and _lies_prone(who.effects) and who.has("unconscious", draft.rules):
-            draft.say("stays prone", who=who.name)
+            draft.log(events.StaysProne(who.id))
         else:
             return lose_effects(draft, who.id, lambda effect: effect.label.casefold() == label)
         return True
@@ -76,7 +77,7 @@ def gain_effect(draft: FightDraft, who: int, effect: Effect, duration: Duration,
     bearer = draft[who]
     names = [effect.label] if effect.condition else list(effect.includes)
     if not overrule and any(name in bearer.creature.immune_conditions for name in names):
-        draft.say("immune", who=bearer.name, label=effect.title)
+        draft.log(events.ImmuneToEffect(who, effect.title))
         return False
     effect = as_given(replace(effect, ends=duration.ending(draft.fight, who)), draft.fight, draft.secrets, draft.source)
     if not effect.is_seen(on_character=bearer.character) and effect.label.casefold() not in ready_made():
@@ -92,9 +93,9 @@ def gain_effect(draft: FightDraft, who: int, effect: Effect, duration: Duration,
     effects = (*kept, effect)
     bearer = set_effects(draft, who, with_prone(bearer, effects) if "unconscious" in names else effects, gained=True)
     _keep_secret(draft, effect)
-    draft.say("gains", who=bearer.name, label=effect.title, duration=duration_text(effect, draft.fight, " "))
+    draft.log(events.EffectGained(who, effect.title, duration_text(effect, draft.fight)))
     if effect.level == LAST_EXHAUSTION:
-        draft.add("state", state="dead")
+        draft.log(events.LifeStateChanged("dead"))
         die(draft, who)
     elif bearer.concentration and bearer.has("incapacitated", draft.rules):
         end_concentration(draft, who)

@@ -1,5 +1,6 @@
 """Starting and ending concentration."""
 
+from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.remove_effects import lose_effects
@@ -29,8 +30,8 @@ def concentrate(draft: FightDraft, who: int, label: str) -> None:
     end_concentration(draft, who)
     secrecy = draft.secrets.named_in(label) | draft.secrets.remembered(label, draft.fight)
     remember_secret_label(draft, label, secrecy)
-    caster = draft.change(who, concentration=label, concentration_secrecy=secrecy)
-    draft.say("concentrates", who=caster.name, label=label)
+    draft.change(who, concentration=label, concentration_secrecy=secrecy)
+    draft.log(events.ConcentrationBegan(who, label))
 
 
 def end_concentration(draft: FightDraft, who: int) -> None:
@@ -40,6 +41,6 @@ def end_concentration(draft: FightDraft, who: int) -> None:
         return
     draft.change(who, concentration="", concentration_secrecy=None)
     draft.withdraw_all(lambda question: question.kind == "concentration" and question.who == who)
-    draft.say("distracted", who=caster.name, label=caster.concentration)
+    draft.log(events.ConcentrationEnded(who, caster.concentration))
     for bearer in [bearer for bearer in draft.combatants.values() if bearer.effects]:
         lose_effects(draft, bearer.id, lambda effect: effect.holder == who)

@@ -4,6 +4,7 @@
 
 from collections.abc import Collection
 
+from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.concentration import concentrate
@@ -27,7 +28,7 @@ class Regain(Command, frozen=True):
         for key, cost, _ in costs(who, self.action):
             unspent_slot = key.startswith("#slot") and key not in who.spent
             spend(draft, who.id, f"#slot {self.action.slot}" if unspent_slot else key, -cost)
-        draft.say("regains", who=who.name, action=self.action.name)
+        draft.log(events.UseRegained(who.id, self.action.name))
         return f"regaining {self.action.name}"
 
 
@@ -75,7 +76,7 @@ def spend_action(draft: FightDraft, by: int, action: Action) -> None:
     if action.kind != "trait":  # a trait, such as Legendary Resistance, answers someone else's action
         draft.source = by
     if not is_ready(who, action):
-        draft.say("overdraws", who=who.name, action=action.name)
+        draft.log(events.UsedWithNoneLeft(by, action.name))
     for key, cost, most in costs(who, action):
         spend(draft, by, key, min(cost, most - who.spent.get(key, 0)))
     if action.concentration and draft.rules.game.concentration:
@@ -114,8 +115,7 @@ def refresh(draft: FightDraft, who: Combatant) -> None:
     for action in [action for action in recharging(who) if key_of(action) in who.spent]:
         ask = RollRequest("recharge", who, f"{who.name}: d6 to recharge {key_of(action)}", die(6), ("shown",))
         face = draft.dice.roll(ask).value(die(6))
-        draft.say("recharge", who=who.name, action=key_of(action), face=face)
-        draft.add("verdict", verdict="recharged" if face >= action.recharge else "not yet")
+        draft.log(events.RechargeRolled(who.id, key_of(action), face, face >= action.recharge))
         if face >= action.recharge:
             regain(draft, who.id, {key_of(action)})
 

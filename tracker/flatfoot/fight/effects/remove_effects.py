@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.effect import Effect
@@ -18,7 +19,7 @@ def lose_effects(draft: FightDraft, who: int, ends: Callable[[Effect], bool], *,
     set_effects(draft, who, tuple(effect for effect in bearer.effects if effect not in ended))
     if not quietly:
         for title in dict.fromkeys(effect.title for effect in ended):
-            draft.say("loses", who=bearer.name, label=title)
+            draft.log(events.EffectEnded(who, title))
     return True
 
 

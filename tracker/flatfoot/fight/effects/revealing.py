@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.secrecy import Secrets, concentration_secrecy, secrecy_of
-from flatfoot.fight.state import Change, Fight, TurnMarkers
+from flatfoot.fight.state import Fight, TurnMarkers
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.effect import Effect, Secrecy
 
@@ -75,7 +75,7 @@ def _keep_old_concentration(draft: FightDraft, before: Fight) -> None:
 
 
 def _revise(draft: FightDraft, revision: Revision, then: Fight) -> None:
-    """Revise every stored secrecy, even for `back` and `amend`. `then` decides for format 1's effects."""
+    """Revise every stored secrecy, even for `back`. `then` decides for format 1's effects."""
 
     def effects(active_effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
         revised = ((effect, revision(effect, secrecy_of(effect, then))) for effect in active_effects)
@@ -95,10 +95,6 @@ def _revise(draft: FightDraft, revision: Revision, then: Fight) -> None:
         if (new := combatant(who)) != who:
             draft.put(new)
     fight = draft.fight
-    if hit := fight.last_hit:
-        changes = tuple(Change(combatant(change.before), combatant(change.after)) for change in hit.changes)
-        if changes != hit.changes:
-            draft.set(last_hit=replace(hit, changes=changes))
     turn_history = tuple(replace(past, markers=tuple(map(clock, past.markers))) for past in fight.turn_history)
     if turn_history != fight.turn_history:
         draft.set(turn_history=turn_history)

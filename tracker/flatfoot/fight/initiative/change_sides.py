@@ -2,13 +2,12 @@
 
 from msgspec.structs import replace
 
+from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.initiative.rolling import saying_ties
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.initiative_kinds import initiative_of
-
-SIDING = {True: "sides with the party", False: "sides with the enemies"}
 
 
 class TakeSide(Command, frozen=True):
@@ -18,7 +17,7 @@ class TakeSide(Command, frozen=True):
     def apply(self, draft: FightDraft) -> str:
         for who in self.who:
             put_on_its_side(draft, _siding(draft[who], friendly=self.friendly))
-            draft.say("about", who=draft[who].name, what=SIDING[self.friendly])
+            draft.log(events.ChangedSides(who, self.friendly))
         return f"{draft.names(self.who)} changing sides"
 
 

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Self
 
-from flatfoot.fight.command import Command
+from msgspec.structs import replace
+
+from flatfoot.fight import events
+from flatfoot.fight.command import Command, Swap, swapped
 from flatfoot.fight.d20_rolls import check_request, roll_d20
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.events import dice_sum
+from flatfoot.fight.events import D20Roll, DiceSum
 from flatfoot.fight.rolls import RollRequest
 from flatfoot.rules.combat.save_modifiers import initiative_roll
 from flatfoot.rules.combatant import Combatant
@@ -27,13 +31,21 @@ class SetInitiative(Command, frozen=True):
         moved = set()
         with saying_ties(draft):
             for who, number in self.numbers:
+                if number is not None:
+                    request = RollRequest("typed initiative", draft[who], f"{draft[who].name}: initiative", None)
+                    number = draft.dice.stated(request, number)
                 sharing = [c for c in _sharing(draft, draft[who]) if c.id == who or c.id not in named]
                 for other in sharing:
                     draft.change(other.id, initiative=number, rank=0)
                     moved.add(other.id)
-                draft.say("initiative", who=_title(draft, sharing), sum="", total="none" if number is None else number)
+                ids = tuple(other.id for other in sharing)
+                draft.log(events.InitiativeSet(ids, number, side=_side_of(draft, draft[who])))
         place_newcomers(draft, moved)
         return f"initiative of {draft.names(tuple(who for who, _ in self.numbers))}"
+
+    def with_targets(self, swap: Swap) -> Self:
+        swapped(tuple(who for who, _ in self.numbers), swap)
+        return replace(self, numbers=tuple((new, n) for who, n in self.numbers if (new := swap(who)) is not None))
 
 
 class RollInitiative(Command, frozen=True):
@@ -55,7 +67,7 @@ class Surprise(Command, frozen=True):
     def apply(self, draft: FightDraft) -> str:
         for who in self.who:
             draft.change(who, surprised=max(draft.round, 1))
-        draft.say("surprised", who=draft.names(self.who))
+        draft.log(events.Surprised(self.who))
         return f"surprise of {draft.names(self.who)}"
 
 
@@ -74,7 +86,7 @@ class MoveInOrder(Command, frozen=True):
             raise Refusal("Under side initiative a combatant stays with its side.")
         move(draft, who.id, other.id, after=self.after)
         place_newcomers(draft, (who.id,))
-        draft.say("moves", who=who.name, where="after" if self.after else "before", other=other.name)
+        draft.log(events.MovedInOrder(who.id, other.id, self.after))
         return f"moving {who.name}"
 
 
@@ -98,7 +110,7 @@ def saying_ties(draft: FightDraft) -> Iterator[None]:
 
 def say_if_tied(draft: FightDraft) -> None:
     if _tied(draft):
-        draft.say("note", text="The sides are tied: they act at the same time, and whoever falls still strikes")
+        draft.log(events.SidesTied())
 
 
 def _tied(draft: FightDraft) -> bool:
@@ -122,7 +134,7 @@ def _roll_each(draft: FightDraft, rollers: list[int]) -> None:
         sharing = _sharing(draft, roller)
         number = next((c.initiative for c in sharing if c.initiative is not None), None)
         if number is None:
-            number = _roll(draft, roller, _title(draft, sharing))
+            number = _roll(draft, roller, sharing)
         for other in sharing:
             if other.initiative is None:
                 draft.change(other.id, initiative=number)
@@ -155,20 +167,21 @@ def _sharing(draft: FightDraft, who: Combatant) -> list[Combatant]:
     return [other for other in present if initiative_of(rules).sharing_key(other) == key]
 
 
-def _title(draft: FightDraft, sharing: list[Combatant]) -> str:
-    return (
-        SIDES[sharing[0].friendly] if initiative_of(draft.rules).by_side else draft.names(tuple(c.id for c in sharing))
-    )
+def _side_of(draft: FightDraft, who: Combatant) -> bool | None:
+    return who.friendly if initiative_of(draft.rules).by_side else None
 
 
-def _roll(draft: FightDraft, who: Combatant, title: str) -> int:
-    if initiative_of(draft.rules).by_side:
-        roll = draft.dice.roll(RollRequest("initiative", who, f"{title}: d6 for initiative", die(6), ("shown",)))
-        arithmetic, total = dice_sum(die(6), roll), roll.value(die(6))
-    else:
+def _roll(draft: FightDraft, who: Combatant, sharing: list[Combatant]) -> int:
+    """Roll once for all who share the roll, and log it."""
+    side = _side_of(draft, who)
+    shown: D20Roll | DiceSum | None
+    if side is None:
         check = initiative_roll(who, draft.rules)
-        rolled = roll_d20(draft.dice, check_request(who, "initiative", "initiative", check), check.bonus, None)
-        total = rolled.total or 0
-        arithmetic = rolled.text.removesuffix(str(total))
-    draft.say("initiative", who=title, sum=arithmetic, total=total)
+        result = roll_d20(draft.dice, check_request(who, "initiative", "initiative", check), check.bonus, None)
+        total, shown = result.total or 0, result.roll
+    else:
+        request = RollRequest("initiative", who, f"{SIDES[side]}: d6 for initiative", die(6), ("shown",))
+        roll = draft.dice.roll(request)
+        total, shown = roll.value(die(6)), roll.for_log(die(6))
+    draft.log(events.InitiativeSet(tuple(other.id for other in sharing), total, shown, side))
     return total

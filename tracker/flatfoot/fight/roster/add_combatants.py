@@ -5,6 +5,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
+from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.facts.set_facts import Facts, checked_name, with_facts
@@ -72,7 +73,7 @@ def arrive(draft: FightDraft, wave: Wave) -> None:
         raise Refusal(f"The wave {quoted(wave.label)} has arrived already.")
     waves.remove(wave)
     draft.set(waves=tuple(waves))
-    draft.say("wave", label=wave.label)
+    draft.log(events.WaveArrived(wave.label))
     for squad in wave.squads:
         add_squad(draft, squad)
 
@@ -97,13 +98,11 @@ def add_combatants(draft: FightDraft, copies: Sequence[Combatant]) -> tuple[int,
         raise Refusal("A character exists only once.")
     if first.character:
         check_free(draft, first)
-    ids = tuple(range(draft.fight.next_id, draft.fight.next_id + len(copies)))
-    draft.set(next_id=ids[-1] + 1)
+    ids = draft.new_ids(len(copies))
     for who, copy in zip(ids, copies, strict=True):
         draft.put(replace(copy, id=who, joined=draft.round))
     name_copies(draft, ids)
-    what = "party" if first.character and not draft.round else "fight"
-    draft.say("joins", who=draft.names(ids), joins="joins" if len(ids) == 1 else "join", what=what)
+    draft.log(events.Joined(ids, party=first.character and not draft.round))
     if draft.round:
         roll_missing(draft, ids)
         place_newcomers(draft, ids)

@@ -1,21 +1,20 @@
 """Changing who is in the fight, and the facts about them."""
 
+from flatfoot.fight import events
 from flatfoot.fight.change_rules import say_hit_points
 from flatfoot.fight.combat.dying import drop_to_zero
 from flatfoot.fight.combat.morale import offer_morale_checks
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.facts.field_table import FIELDS, field_named
-from flatfoot.fight.facts.parse_values import switch
+from flatfoot.fight.facts.field_table import field_named
 from flatfoot.fight.facts.set_facts import Facts, with_creature, with_facts
-from flatfoot.fight.initiative.change_sides import SIDING, put_on_its_side
+from flatfoot.fight.initiative.change_sides import put_on_its_side
 from flatfoot.fight.initiative.rolling import place_newcomers, roll_missing
 from flatfoot.fight.roster.add_combatants import check_free, name_copies
 from flatfoot.rules.combatant import Away, Combatant
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.hit_points import max_hp
 
-_AWAY = {"": "is back", "out": "sits out", "absent": "is absent", "fled": "flees", "surrendered": "surrenders"}
 _GOING = {
     "": "coming back",
     "out": "sitting out",
@@ -23,7 +22,6 @@ _GOING = {
     "fled": "fleeing",
     "surrendered": "surrendering",
 }
-_SIDES = {"character": "now a character", "ally": "now an ally", "enemy": "now an enemy"}
 
 
 class EditCombatant(Command, frozen=True):
@@ -39,13 +37,13 @@ class EditCombatant(Command, frozen=True):
         put_on_its_side(draft, new)
         if new.concealed != old.concealed:
             name_copies(draft, [new.id])
-        said = ", ".join(_fact(key, text, new) for key, text in self.facts if key != "name")
+        said = tuple(_as_logged(key, text, new) for key, text in self.facts if key != "name")
         if draft[new.id].name != old.name:
-            draft.say("becomes", old=old.name, who=draft[new.id].name)
+            draft.log(events.Renamed(new.id, old.name))
         else:
-            draft.say("name", who=old.name)
+            draft.log(events.Mentioned(old.id))
         if said or self.creature:
-            draft.add("note", text=said or "a new stat block")
+            draft.log(events.FactsChanged(said))
         if new.character != old.character:
             say_hit_points(draft, [old], draft.rules)
         most = max_hp(new, draft.rules)
@@ -69,9 +67,7 @@ class Conceal(Command, frozen=True):
             draft.change(who, concealed=self.concealed)
         for copies in kinds.values():
             name_copies(draft, copies)
-        draft.say("about", who=names, what="concealed" if self.concealed else "revealed")
-        if (now := draft.names(self.who)) != names:
-            draft.add("note", text=f"now {now}")
+        draft.log(events.ConcealmentChanged(self.who, self.concealed, "" if draft.names(self.who) == names else names))
         return f"{'concealing' if self.concealed else 'revealing'} {names}"
 
 
@@ -84,7 +80,7 @@ class SetAway(Command, frozen=True):
     def apply(self, draft: FightDraft) -> str:
         for who in self.who:
             draft.change(who, away=self.away)
-            draft.say("away", who=draft[who].name, goes=_AWAY[self.away])
+            draft.log(events.WentAway(who, self.away))
         if self.away in ("fled", "surrendered"):
             offer_morale_checks(draft, self.who)
         if draft.round and not self.away:
@@ -96,17 +92,7 @@ class SetAway(Command, frozen=True):
         return f"{draft.names(self.who)} {_GOING[self.away]}"
 
 
-def _fact(key: str, text: str, who: Combatant) -> str:
-    phrases = {
-        "side": _SIDES[who.side],
-        "turned": SIDING[who.friendly],
-        "color": f"tagged {who.color}" if who.color else "no color tag",
-        "alias": f"shown as {who.alias}" if who.alias else "no alias",
-    }
-    if phrase := phrases.get(field_named(key)):
-        return phrase
-    if FIELDS[field_named(key)].kind != "switch":
-        return f"{key} {text or 'not stated'}"
-    if switch(key, text):
-        return key
-    return "revealed" if key == "concealed" else f"{key} off"
+def _as_logged(key: str, text: str, who: Combatant) -> tuple[str, str]:
+    """Return a fact as it was typed, or for some fields as it came out."""
+    results = {"side": who.side, "turned": "off" if who.friendly else "on", "color": who.color, "alias": who.alias}
+    return key, results.get(field_named(key), text)

@@ -1,10 +1,11 @@
 """Passing the turn. It belongs to a combatant, not to a row: the next goes to the highest who has not had one."""
 
+from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import expire_effects
-from flatfoot.fight.initiative.rolling import SIDES, move, reroll_sides, roll_missing
+from flatfoot.fight.initiative.rolling import move, reroll_sides, roll_missing
 from flatfoot.fight.roster.add_combatants import arrive
 from flatfoot.fight.state import MAX_COMBATANTS, ONE_TURN_QUESTIONS, Fight
 from flatfoot.fight.turns.previous_turn import recording_turn_history
@@ -68,7 +69,7 @@ class GiveTurn(Command, frozen=True):
                     surprised = 0 if acting and not _loses_turn(who, draft.fight) else who.surprised
                     draft.change(who.id, acted=acted, begun=who.begun or acting, surprised=surprised)
                 reached = reached or who.id == actor.id
-        draft.say("turn", who=actor.name)
+        draft.log(events.TurnBegan(actor.id))
         return f"turn to {actor.name}"
 
 
@@ -79,7 +80,7 @@ class Delay(Command, frozen=True):
         actor = draft.fight.actor
         if not actor or initiative_of(draft.rules).by_side:
             raise Refusal("Only the acting combatant can delay, and only when each has its own initiative.")
-        draft.say("delays", who=actor.name)
+        draft.log(events.TurnDelayed(actor.id))
         with recording_turn_history(draft):
             draft.change(actor.id, delaying=True)
             settle_pending_damage(draft)
@@ -165,11 +166,11 @@ def _begin(draft: FightDraft, actors: list[Combatant]) -> None:
     draft.set(turn=ids[0])
     draft.withdraw_all(lambda question: question.kind == "rider" and question.by in ids)
     if initiative_of(draft.rules).by_side:
-        draft.say("side", side=SIDES[actors[0].friendly])
+        draft.log(events.SideBegan(actors[0].friendly))
         if fallen := tuple(who.id for who in actors if who.state == "dead"):
-            draft.add("note", text=f"the sides are tied, so {draft.names(fallen)} can still strike")
+            draft.log(events.FallenStillStrike(fallen))
     else:
-        draft.say("turn", who=actors[0].name)
+        draft.log(events.TurnBegan(actors[0].id))
     for who in ids:
         draft.change(who, acted=draft.round, begun=True, surprised=0, delaying=False)
     reach_turn_edges(draft, ids, "start")
@@ -182,7 +183,7 @@ def _pass_over(draft: FightDraft, passed: list[Combatant]) -> None:
         draft.change(who.id, acted=draft.round)
     reach_turn_edges(draft, [who.id for who in passed], "start", "end")
     for who in filter(_present, passed):
-        draft.say("loses turn", who=who.name)
+        draft.log(events.TurnLost(who.id))
         start_of_turn(draft, who.id)
         end_of_turn(draft, draft[who.id])
 
@@ -191,7 +192,7 @@ def _new_round(draft: FightDraft) -> None:
     rules = draft.rules
     now = draft.round + 1
     draft.set(round=now)
-    draft.say("round", round=now)
+    draft.log(events.RoundBegan(now))
     if rules.surprise_ends_with_round:
         for who in [who for who in draft.combatants.values() if 0 < who.surprised < now]:
             draft.change(who.id, surprised=0)
@@ -202,4 +203,4 @@ def _new_round(draft: FightDraft) -> None:
         if len(draft.combatants) + sum(squad.count for squad in wave.squads) <= MAX_COMBATANTS:
             arrive(draft, wave)
         else:
-            draft.say("wave waits", label=wave.label)
+            draft.log(events.WaveDelayed(wave.label))

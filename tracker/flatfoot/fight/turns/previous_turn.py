@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
@@ -31,7 +32,7 @@ class PreviousTurn(Command, frozen=True):
                     draft.change(who.id, acted=past.round)
                 draft.set(round=past.round, turn=past.turn, turn_history=tuple(turn_history))
                 _withdraw_offers(draft)
-                draft.say("back", who=draft[past.turn].name, round=past.round)
+                draft.log(events.TurnGivenBack(past.turn, past.round))
                 return "giving the turn back"
         raise Refusal("There is no earlier turn to go back to.")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import roll_and_apply_damage
 from flatfoot.fight.combat.healing import heal
 from flatfoot.fight.draft import FightDraft
@@ -42,17 +43,17 @@ def start_of_turn(draft: FightDraft, who: int) -> None:
         refresh(draft, actor)
     for effect in actor.effects_in_force(draft.rules):
         if effect.harm and draft[who].state != "dead":
-            draft.say("about", who=actor.name, what=effect.title)
+            draft.log(events.EffectActed(who, effect.title))
             roll_and_apply_damage(draft, Damage(parse_damage(effect.harm), frozenset(["direct"])), who)
         if effect.healing and draft[who].state != "dead":
-            heal(draft, (who,), parse_dice(effect.healing))
-            draft.add("note", text=effect.title)
+            heal(draft, (who,), parse_dice(effect.healing), about=who)
+            draft.log(events.HealedBy(effect.title))
     for action in actor.creature.actions:
         if action.regenerates and was.regeneration_blocked:
-            draft.say("scorched", who=actor.name)
+            draft.log(events.RegenerationBlocked(who))
         elif action.regenerates and (draft[who].lost or not draft[who].up) and draft[who].state != "dead":
-            heal(draft, (who,), Dice((), action.regenerates))
-            draft.add("note", text=action.name)
+            heal(draft, (who,), Dice((), action.regenerates), about=who)
+            draft.log(events.HealedBy(action.name))
     if actor.state == "dying":
         draft.ask(Question("death", who))
 

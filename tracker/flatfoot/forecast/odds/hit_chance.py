@@ -41,7 +41,7 @@ def combatant(fight: Fight, who: int | None) -> Combatant:
 
 def aimed(fight: Fight, attack: MakeAttack) -> tuple[AttackRoll, Hits]:
     attacker, called = combatant(fight, attack.by), attack.called
-    swing = attack.swing if attack.rolled is None else in_one_part(attack.swing)
+    swing = attack.attack if attack.rolled is None else in_one_part(attack.attack)
     shot = attack_roll_for(swing, attacker, combatant(fight, attack.target), fight.rules, fight.round)
     settled = called and (called.shown in (None, 1, 20) or called.total is not None or called.passed is not None)
     if swing.bonus is None and not settled:

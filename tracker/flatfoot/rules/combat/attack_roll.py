@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from flatfoot.rules.armor.defenses import defense_name, defenses
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.armor.wear import wear_of
-from flatfoot.rules.attack import ORDINARY, Attack
+from flatfoot.rules.attack import NO_CRIT, ORDINARY, Attack
 from flatfoot.rules.breakdown import COVER, Breakdown, Term
 from flatfoot.rules.combatant import Combatant, flat_footed
 from flatfoot.rules.damage import UNTYPED, DamagePart, DamageParts, parse_damage, with_first_dice
@@ -91,7 +91,7 @@ def attack_roll_for(
         defense,
         defense_name(rules, touch=touch, caught=is_flat),
         defender,
-        can_crit=rules.crit != "none" and not target.creature.adamantine,
+        can_crit=rules.crit != "none" and not target.creature.adamantine and NO_CRIT not in flags,
         sure_crit="crit" in flags or auto_crit,
         hit=hit,
         crit=replace(hit, parts=_crit_damage(hit.parts, attack, attacker, target, attacker_effects, rules), crit=True),

@@ -7,10 +7,9 @@ from PySide6.QtWidgets import QFrame
 
 from flatfoot.commands.preview import odds_text
 from flatfoot.fight.combat.attack_commands import MakeAttack, UseAction, actions_of, build_attack, multiattack_steps
-from flatfoot.fight.combat.spell_effects import effect_of
-from flatfoot.fight.command import Command, Together
+from flatfoot.fight.combat.spell_effects import spell_bearers
+from flatfoot.fight.command import Command
 from flatfoot.fight.effects.limited_uses import is_ready, uses_left_text
-from flatfoot.fight.rolls import Line
 from flatfoot.phrases import listed
 from flatfoot.rules.armor.defenses import bonus_text
 from flatfoot.rules.combat.listed_damage import listed_damage
@@ -18,6 +17,7 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Save
 from flatfoot.rules.effect import ready_made
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.views.styled_text import Line
 from flatfoot_ui.fight.grid.fight_grid import FightGrid
 from flatfoot_ui.fight.pane.action_list import ActionList, Offer
 from flatfoot_ui.fight.pane.attack_options import AttackOptionChips
@@ -83,10 +83,8 @@ class AttackBox(QFrame):
 
     def cast(self, by: int, spell: Action) -> None:
         """A spell with a ready-made effect gives it to the selected, among whom the caster may be."""
-
-        cast = UseAction(by, spell, self._grid.selected())
-        if effect := effect_of(by, spell, cast.targets, self._session.fight):
-            self._perform(Together((replace(cast, targets=()), effect)))
+        if spell_bearers(by, spell, self._grid.selected(), self._session.fight):
+            self._perform(UseAction(by, spell, self._grid.selected()))
         else:
             self.use(by, spell)
 
@@ -135,7 +133,7 @@ class AttackBox(QFrame):
 
 def _without_extras(step: Command) -> Command:
     """The ticked extras go to the first attack of a multiattack only."""
-    return replace(step, swing=replace(step.swing, extras=())) if isinstance(step, MakeAttack) else step
+    return replace(step, attack=replace(step.attack, extras=())) if isinstance(step, MakeAttack) else step
 
 
 def _warning(who: Combatant, targets: list[Combatant]) -> Line:

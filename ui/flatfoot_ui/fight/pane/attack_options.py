@@ -11,6 +11,7 @@ from flatfoot.rules.attack import AttackOptions
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Rider
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.session.session import Roller
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.flow_layout import FlowLayout
@@ -65,7 +66,7 @@ class AttackOptionChips(QWidget):
         return tuple(rider for rider, chip in self._extras.items() if chip.isChecked())
 
     @property
-    def rolls(self) -> str:
+    def rolls(self) -> Roller:
         return "table" if self.chips["table"].isChecked() else ""
 
     @property

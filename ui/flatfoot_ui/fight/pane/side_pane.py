@@ -1,12 +1,10 @@
 """The right-hand pane: a stat block, its actions, and the selected combatant."""
 
-from msgspec.structs import replace
 from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
 from flatfoot.fight.effects.limited_uses import uses_left_text
-from flatfoot.fight.rolls import Line
 from flatfoot.fight.state import Fight
 from flatfoot.phrases import listed
 from flatfoot.rules.armor.defenses import defense_text, defenses
@@ -17,6 +15,7 @@ from flatfoot.rules.breakdown import COVER, Term
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.initiative_kinds import initiative_of
+from flatfoot.views.styled_text import Line
 from flatfoot_ui.fight.grid import tooltips
 from flatfoot_ui.fight.grid.fight_grid import FightGrid
 from flatfoot_ui.fight.grid.row_view import is_caught
@@ -41,7 +40,6 @@ class SidePane(QFrame):
         actions = window.menus.actions
         self._read: Combatant | None = None
         self._turn: int | None = None
-        self._clicked: int | None = None
         grid.clicked.connect(self._take_up)
         self.setProperty("role", "side")
         self.acting = Button("Acting", lambda: self.read_selected(False), look="tab", checkable=True)
@@ -82,21 +80,14 @@ class SidePane(QFrame):
 
     def forget_click(self) -> None:
         """The attacker is again whoever has the turn."""
-        self._clicked = None
+        self._session.core.pick_attacker(None)
         self.follow()
-
-    def fight(self) -> Fight:
-        """The fight, with the turn given to whoever of the acting side was last clicked."""
-        fight = self._session.fight
-        clicked = fight.combatants.get(self._clicked or 0) if fight.turn == self._turn else None
-        return replace(fight, turn=clicked.id) if clicked and fight.acting(clicked) else fight
 
     def follow(self) -> None:
         if self._session.fight.turn != self._turn:
             self._turn = self._session.fight.turn
             self._reading_selected = False
-            self._clicked = None
-        fight = self.fight()
+        fight = self._session.core.acting_fight
         picked = [fight.combatants[who] for who in self._grid.selected() if who in fight.combatants]
         selected = fight.actor is None or (self._reading_selected and bool(picked))
         self._read = (picked[0] if picked else None) if selected else fight.actor
@@ -112,7 +103,7 @@ class SidePane(QFrame):
 
     def _show_defense(self) -> None:
         """Show, here and in the grid, the defense that the actor's first attack meets with the ticked chips."""
-        fight, options = self.fight(), self.attacking.option_chips.options
+        fight, options = self._session.core.acting_fight, self.attacking.option_chips.options
         action = default_attack(fight.actor)
         touch = fight.rules.touch and "touch" in (options.flags | action.forms if action else options.flags)
         if touch != self._grid.rows.touch:
@@ -131,7 +122,7 @@ class SidePane(QFrame):
     def _take_up(self, index: QModelIndex) -> None:
         who = self._grid.rows.who(index.row())
         if self._session.fight.acting(who) and who.up and len(self._grid.selected()) == 1:
-            self._clicked = who.id
+            self._session.core.pick_attacker(who.id)
             self.follow()
 
     def _use(self, action: Action) -> None:

@@ -17,6 +17,7 @@ from flatfoot.rules.creatures.action import Action, Save
 from flatfoot.rules.creatures.creature import BX_SAVES
 from flatfoot.rules.effect import conditions
 from flatfoot.rules.refusal import Refusal
+from flatfoot.session.session import Roller
 from flatfoot_ui.fight.fight_context import FightContext
 from flatfoot_ui.fight.keypad import offer_digits
 from flatfoot_ui.fight.pane.attack_box import save_text
@@ -36,7 +37,7 @@ SIDES = ("Party", "Enemies")
 class AreaPanel(SelectionPanel):
     def __init__(self, window: FightContext) -> None:
         super().__init__(window, "Area effect")
-        fight, game = window.fight.pane.fight(), self.session.rules.game
+        fight, game = window.session.core.acting_fight, self.session.rules.game
         self._offered: list[Action] = []
         hint = "fireball, or dex 15 8d6 fire half" if game.has_spell_list else "breath 6d6 fire half"
         self.search, self.found = SearchField("Spell or action", hint), PickList("Spells and actions")
@@ -117,7 +118,7 @@ class AreaPanel(SelectionPanel):
         savers, cover = self.savers.savers(), self.option_chips.cover
         return SavingThrow(save, savers, flags, cover, self.by.who, action, self.lasting.duration)
 
-    def go(self, rolls: str = "") -> None:
+    def go(self, rolls: Roller = "") -> None:
         """The chips that it took over from the pane are used up with it."""
         super().go(rolls)
         if self.isHidden():

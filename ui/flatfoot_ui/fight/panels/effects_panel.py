@@ -152,7 +152,7 @@ class EffectsPanel(SelectionPanel):
 
     def _usual(self) -> ApplyEffect:
         ids = tuple(who.id for who in self.picked)
-        return ready_apply(self.made or ReadyMade(Effect("")), ids, self._window.fight.pane.fight())
+        return ready_apply(self.made or ReadyMade(Effect("")), ids, self.session.core.acting_fight)
 
     def _show_holder(self, usual: ApplyEffect) -> None:
         if "holder" not in self._chosen:

@@ -76,7 +76,7 @@ class MultiattackPanel(AttackPanel):
 
 def show_multiattack(window: FightContext) -> None:
     """For whoever acts; under side initiative, for the first of the selected who does."""
-    fight = window.fight.pane.fight()
+    fight = window.session.core.acting_fight
     acting = [who for who in (*map(fight.combatants.get, window.selected()), fight.actor) if who and fight.acting(who)]
     if by := next(filter(routines_of, acting), None):
         window.show_panel(MultiattackPanel(window, by))

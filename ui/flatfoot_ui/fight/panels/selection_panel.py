@@ -8,6 +8,7 @@ from flatfoot.fight.command import Command
 from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.refusal import Refusal
+from flatfoot.session.session import Roller
 from flatfoot_ui.fight.fight_context import FightContext
 from flatfoot_ui.fight.pane.attack_options import AttackOptionChips
 from flatfoot_ui.shell.panel import Panel
@@ -37,7 +38,7 @@ class SelectionPanel(Panel):
     def command(self) -> Command:
         raise NotImplementedError
 
-    def go(self, rolls: str = "") -> None:
+    def go(self, rolls: Roller = "") -> None:
         try:
             command = self.command()
         except Refusal as refusal:
@@ -83,7 +84,7 @@ class AttackPanel(SelectionPanel):
         super().__init__(window, title)
         self.option_chips = AttackOptionChips()
 
-    def go(self, rolls: str = "") -> None:
+    def go(self, rolls: Roller = "") -> None:
         super().go(rolls or self.option_chips.rolls)
 
 

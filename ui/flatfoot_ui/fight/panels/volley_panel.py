@@ -117,7 +117,7 @@ class VolleyPanel(AttackPanel):
         action = self._attacks[self.attack.currentIndex()] if self._attacks else None
         swing = build_attack(
             self._attackers[0], self.target.who or 0, action, fight.rules, self.option_chips.options
-        ).swing
+        ).attack
         if target:
             faces = {face_needed(swing, who, target, fight) for who in attackers}
             face = faces.pop() if len(faces) == 1 else None

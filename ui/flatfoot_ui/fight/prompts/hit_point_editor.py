@@ -18,9 +18,9 @@ from flatfoot.commands.hit_point_shorthand import (
 from flatfoot.commands.preview import preview
 from flatfoot.commands.words import Incomplete
 from flatfoot.fight.command import Command
-from flatfoot.fight.rolls import Line
 from flatfoot.fight.state import Fight
 from flatfoot.rules.refusal import Refusal
+from flatfoot.views.styled_text import Line
 from flatfoot_ui.fight.grid.fight_grid import FightGrid
 from flatfoot_ui.fight.grid.grid_model import HP
 from flatfoot_ui.fight.keypad import Keypad

@@ -11,6 +11,7 @@ from flatfoot.fight.questions import Answer, Dismiss, QuestionText, question_tex
 from flatfoot.fight.rolls import FAIL, Roll
 from flatfoot.fight.state import ONE_TURN_QUESTIONS, Question
 from flatfoot.rules.creatures.action import Action
+from flatfoot.session.session import Roller
 from flatfoot_ui.fight.prompts.prompt import Prompt
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.widgets.basics import tip
@@ -129,7 +130,7 @@ class QuestionPrompt(Prompt):
         self.done.emit()
         self.used.emit(who, action)
 
-    def _perform(self, command: Answer | Dismiss, rolls: str = "") -> None:
+    def _perform(self, command: Answer | Dismiss, rolls: Roller = "") -> None:
         self.field.clear()
         self.done.emit()
         self._session.perform(command, rolls)

@@ -8,7 +8,6 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from flatfoot.commands.hit_point_shorthand import DamageKind, UsualKinds, kind_in, split_kind, type_of
-from flatfoot.commands.preview import joined
 from flatfoot.fight.combat.attack_commands import MakeAttack
 from flatfoot.fight.facts.parse_values import whole
 from flatfoot.fight.rolls import Roll, RollRequest
@@ -16,10 +15,12 @@ from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.dice import MAX_NUMBER
 from flatfoot.rules.refusal import Refusal
+from flatfoot.session.waiting_rolls import Waiting
+from flatfoot.views.styled_text import joined
 from flatfoot_ui.fight.prompts.damage_kind_chips import DamageKindChips
 from flatfoot_ui.fight.prompts.digit_forwarder import DigitForwarder
 from flatfoot_ui.fight.prompts.prompt import Prompt
-from flatfoot_ui.shell.qt_session import QtSession, Waiting
+from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.paragraph import Paragraph
 
@@ -66,7 +67,7 @@ class RollPrompt(Prompt):
             self.field.setFocus()
 
     def _pose(self, waiting: Waiting) -> None:
-        ask, note = waiting.ask, waiting.ask.note
+        ask, note = waiting.asked, waiting.asked.note
         self.so_far.show_line(joined(waiting.lines[-1:]))
         self.so_far.setVisible(not ask.prompt.startswith(self.so_far.text()))
         if self._dice_decide(ask):
@@ -77,8 +78,8 @@ class RollPrompt(Prompt):
         self.field.setAccessibleDescription(ask.prompt)
         self._offer(ask)
         self.kinds.hide()
-        if ask.purpose == "damage" and ask.dice is None and isinstance(waiting.command, MakeAttack):
-            self.kinds.offer(self._session.fight, (waiting.command.target,), self._usual.of(ask.roller))
+        if ask.purpose == "damage" and ask.dice is None and isinstance(waiting.request, MakeAttack):
+            self.kinds.offer(self._session.fight, (waiting.request.target,), self._usual.of(ask.roller))
         self.show_keys(True)
 
     def _follow_focus(self, focused: QWidget) -> None:
@@ -138,7 +139,7 @@ class RollPrompt(Prompt):
                 self.kinds.mark(kind_in(text) or self._usual.of(self._roller()))
 
     def _roller(self) -> Combatant | None:
-        return self._posed.ask.roller if self._posed else None
+        return self._posed.asked.roller if self._posed else None
 
     def _choose(self, kind: DamageKind) -> None:
         self._usual.remember(self._roller(), kind)
@@ -148,14 +149,14 @@ class RollPrompt(Prompt):
         waiting, text = self._session.waiting, self.field.text().strip().lower()
         if not waiting:
             return
-        if not (waiting.ask.takes if text else waiting.ask.dice):
-            ways = ["the number that was rolled"] if waiting.ask.takes else []
-            verdicts = zip(waiting.ask.verdicts, waiting.ask.keys, strict=False)
+        if not (waiting.asked.takes if text else waiting.asked.dice):
+            ways = ["the number that was rolled"] if waiting.asked.takes else []
+            verdicts = zip(waiting.asked.verdicts, waiting.asked.keys, strict=False)
             ways += [f"{key} for {words.lower()}" for words, key in verdicts]
             self._complain(f"Type {' or '.join(ways)}.")
             return
         try:
-            self._give(self._read(text, waiting.ask) if text else None)
+            self._give(self._read(text, waiting.asked) if text else None)
         except Refusal as refusal:
             self._complain(str(refusal))
 

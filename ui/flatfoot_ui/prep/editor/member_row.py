@@ -4,13 +4,13 @@ from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QCheckBox, QSizePolicy
 
-from flatfoot.fight.rolls import Line
 from flatfoot.fight.roster.edit_combatants import SetAway
 from flatfoot.library.encounter import Encounter
 from flatfoot.rules.armor.wear import after_steps, next_step_text, wear_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.hit_points import hp
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.views.styled_text import Line
 from flatfoot_ui.prep.editor.token_view import TokenView
 from flatfoot_ui.prep.open_encounter import OpenEncounter
 from flatfoot_ui.statblock.hit_point_text import max_hp_text
