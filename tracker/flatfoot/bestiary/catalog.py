@@ -9,7 +9,7 @@ from flatfoot.bestiary import compiled_files
 from flatfoot.bestiary.catalog_entry import BASIC_FANTASY_AC, CatalogEntry, entry_of
 from flatfoot.bestiary.name_search import entry_named, search
 from flatfoot.bestiary.sources import SOURCES, Source
-from flatfoot.bestiary.spells import Spell, Spellbook, cast
+from flatfoot.bestiary.spells import Spell, Spellbook
 from flatfoot.bestiary.text.prose import folded
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
@@ -82,6 +82,8 @@ def spell_action(name: str, source: str, *, bonus: int | None, dc: int | None, l
 
     `level` is the caster's, which a cantrip grows with. `slot` casts the spell above its own level.
     """
+    from flatfoot.bestiary.spell_casting import cast  # a launch needs no parser
+
     if not (known := spell(name, source)):
         raise unknown("spell", name, spell_names(source))
     modifier = 0 if bonus is None else bonus - Creature(name, level=level).proficiency_bonus

@@ -6,7 +6,6 @@ import msgspec
 from msgspec.structs import replace
 
 from flatfoot.bestiary import compiled_files
-from flatfoot.bestiary.text.resistance_lines import read_resistances
 from flatfoot.rules.armor.printed_ac import book_ac, is_split, printed_game, split_ac
 from flatfoot.rules.creatures.creature import Creature, Resistance
 
@@ -68,5 +67,7 @@ def _with_bundled_evasion(creature: Creature) -> Creature:
 
 def _reread(listed: tuple[Resistance, ...], line: str) -> tuple[Resistance, ...]:
     """Mark the entries whose printed line does not limit them to attacks."""
+    from flatfoot.bestiary.text.resistance_lines import read_resistances  # a launch needs no parser
+
     wider = {replace(entry, any_source=False): entry for entry in read_resistances(line).damage}
     return tuple(wider.get(entry, entry) for entry in listed)

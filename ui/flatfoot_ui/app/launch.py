@@ -1,4 +1,7 @@
-"""Opens the window on a campaign, and runs the program until it is closed."""
+"""Opens the window on a campaign, and runs the program until it is closed.
+
+What the first frame does not need is imported after it, or when something goes wrong.
+"""
 
 import signal
 import sys
@@ -12,15 +15,8 @@ from flatfoot.storage.backups.backup_files import backups_of
 from flatfoot.storage.campaign import Campaign
 from flatfoot.storage.errors import StorageError
 from flatfoot.storage.paths import SUFFIX, backup_folder, first_campaign, home
-from flatfoot_ui.app.app_icon import app_icon
-from flatfoot_ui.app.crash_report import report_crash, write_crash_report
-from flatfoot_ui.app.gc_timer import start_gc_timer
 from flatfoot_ui.app.main_window import Window
-from flatfoot_ui.app.open_error_dialog import OpenErrorDialog
-from flatfoot_ui.app.warm_up import warm_up
 from flatfoot_ui.campaigns.recent_campaigns import recent
-from flatfoot_ui.campaigns.switch_campaign import watcher_of
-from flatfoot_ui.players.player_screen import bring_back
 from flatfoot_ui.shell.qt_session import QtSession
 
 
@@ -38,8 +34,7 @@ def launch(path: Path | None) -> int:
         return app.exec()
     finally:
         sys.excepthook = sys.__excepthook__
-        watcher_of(window).close()
-        window.session.campaign.close()
+        _close_campaign(window)
 
 
 def first_window(path: Path | None, settings: QSettings) -> Window | None:
@@ -52,6 +47,8 @@ def first_window(path: Path | None, settings: QSettings) -> Window | None:
         try:
             window = _window(Campaign(path, create=create), settings)
         except StorageError as error:
+            from flatfoot_ui.app.open_error_dialog import OpenErrorDialog
+
             dialog = OpenErrorDialog(path, error, settings)
             if not dialog.exec():
                 return None
@@ -66,6 +63,8 @@ def _window(campaign: Campaign, settings: QSettings) -> Window:
     try:
         window = Window(QtSession(campaign), settings)
     except Exception as error:
+        from flatfoot_ui.app.crash_report import write_crash_report
+
         campaign.close()
         if isinstance(error, StorageError):
             raise
@@ -81,6 +80,12 @@ def _window(campaign: Campaign, settings: QSettings) -> Window:
 
 def _settle(window: Window) -> None:
     """Do the part of the launch that can wait until the fight is on the screen."""
+    from flatfoot_ui.app.app_icon import app_icon
+    from flatfoot_ui.app.gc_timer import start_gc_timer
+    from flatfoot_ui.app.warm_up import warm_up
+    from flatfoot_ui.campaigns.switch_campaign import watcher_of
+    from flatfoot_ui.players.player_screen import bring_back
+
     warm_up(window.session)
     QApplication.setWindowIcon(app_icon())
     watcher_of(window)  # its timer also wakes Python, which otherwise would not see a signal until the next key
@@ -91,6 +96,13 @@ def _settle(window: Window) -> None:
     bring_back(window)
 
 
+def _close_campaign(window: Window) -> None:
+    from flatfoot_ui.campaigns.switch_campaign import watcher_of
+
+    watcher_of(window).close()
+    window.session.campaign.close()
+
+
 def _leave(window: Window) -> None:
     """Quit by way of the event loop, so that a step under way is finished first."""
     QTimer.singleShot(0, window.close)
@@ -98,6 +110,8 @@ def _leave(window: Window) -> None:
 
 
 def _unexpected(window: Window, error: BaseException) -> None:
+    from flatfoot_ui.app.crash_report import report_crash
+
     if isinstance(error, KeyboardInterrupt):
         _leave(window)
     else:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from flatfoot.bestiary.spells import Spell, Spellbook, cast
+from flatfoot.bestiary.spell_casting import cast
+from flatfoot.bestiary.spells import Spell, Spellbook
 from flatfoot.bestiary.text.prose import folded, signed
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature

@@ -4,7 +4,8 @@ import re
 from functools import cache
 
 from flatfoot.bestiary import catalog
-from flatfoot.bestiary.spells import Spell, cast
+from flatfoot.bestiary.spell_casting import cast
+from flatfoot.bestiary.spells import Spell
 from flatfoot.fight.facts import parse_values
 from flatfoot.fight.facts.set_facts import Facts
 from flatfoot.fight.rolls import ProgramDice
