@@ -1,6 +1,10 @@
 """The form for a combatant: spells among the attacks, and what becomes of a form that was refused."""
 
+from itertools import pairwise
+
 import pytest
+
+from flatfoot.rules.hit_points import hp
 
 
 def wizard(gm, attack):
@@ -95,3 +99,22 @@ def test_the_fields_of_house_rules_are_shown_only_under_them(open_window, rules,
 def test_a_value_that_still_counts_is_shown_though_its_rule_is_off(open_window):
     gm = open_window("rules 5e-2014; new Ann pc dr=3").pick("Ann").press("E").click("More details")
     assert gm.window.panel.form.inputs["dr"].text() == "3"
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown", "losses"),
+    [
+        ("All but psychic", "all but psychic", [5, 5, 10, 5]),
+        ("all damage except psychic and poison", "all but poison, psychic", [5, 5, 10, 10]),
+    ],
+)
+def test_a_resistance_to_all_but_some_types(open_window, typed, shown, losses):
+    gm = open_window("new Bear pc hp=100").pick("Bear").press("E")
+    resists = gm.window.panel.form.go_to("resist")
+    gm.type(f"{typed}\t")
+    assert resists.text() == shown
+    left = [100]
+    for kind in ("slashing", "fire", "psychic", "poison"):
+        gm.play(f"damage Bear 10 {kind}")
+        left.append(hp(gm.who("Bear"), gm.fight.rules))
+    assert [before - after for before, after in pairwise(left)] == losses

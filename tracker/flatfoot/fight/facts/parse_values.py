@@ -9,7 +9,7 @@ from flatfoot.rules.combat.save_modifiers import SAVE_NAMES
 from flatfoot.rules.combat.weapon_attack import weapon_action
 from flatfoot.rules.creatures.action import Action, AttackStats, Form, Rider
 from flatfoot.rules.creatures.creature import ABILITIES, BX_SAVES, Creature, Resistance
-from flatfoot.rules.damage import TYPES, WEAPON_TYPES, damage_text, parse_damage
+from flatfoot.rules.damage import PHYSICAL, TYPES, UNTYPED, WEAPON_TYPES, damage_text, parse_damage
 from flatfoot.rules.refusal import Refusal, quoted, unknown, within
 from flatfoot.rules.ruleset import RuleSet
 
@@ -74,7 +74,12 @@ def resistances(text: str) -> tuple[Resistance, ...]:
     """Types, each with what gets past it: "fire, slashing/magic". "physical" is the three weapon types.
 
     One that something gets past holds only against attacks, unless it has "/any".
+    "all but psychic, poison" is every type except those that follow.
     """
+    if excepted := re.fullmatch(r"all (?:damage )?(?:but|except) (.+?)(?: damage)?", " ".join(text.lower().split())):
+        names = items(re.sub(r" (?:and|or) ", ",", excepted[1]).replace("physical", ",".join(PHYSICAL)))
+        spared = {one_of("damage type", name, TYPES) for name in names}
+        return tuple(Resistance(kind) for kind in TYPES if kind not in spared)
     found = []
     for item in items(text):
         name, *qualifiers = item.split("/")
@@ -87,6 +92,9 @@ def resistances(text: str) -> tuple[Resistance, ...]:
 
 
 def resistances_text(listed: tuple[Resistance, ...]) -> str:
+    spared = [kind for kind in TYPES if Resistance(kind) not in listed]
+    if 0 < len(spared) < len(listed) == len(TYPES) - len(spared) and UNTYPED not in spared:
+        return f"all but {', '.join(spared)}"
     return ", ".join(map(_resistance_text, listed))
 
 
