@@ -37,7 +37,7 @@ class ArmorPanel(Panel):
     def __init__(self, window: WindowContext) -> None:
         super().__init__(window.session, "Armor")
         self._window, self._who = window, window.selected()[0]
-        self.armor, self.outlook, self.count = label("", "title", wrap=True), label(wrap=True), label("", "caption")
+        self.armor, self.outlook, self.count = label("", "heading", wrap=True), label(wrap=True), label("", "caption")
         self.marks, self.steps = ArmorMarks(), QLabel(textFormat=Qt.TextFormat.RichText)
         self.note, self.limit = label("", "dim", wrap=True), field("Marks per step")
         self.pace = label("", "dim", wrap=True)

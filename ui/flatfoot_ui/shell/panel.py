@@ -41,7 +41,7 @@ class Panel(QFrame):
         super().__init__()
         self.session = session
         self.setProperty("role", "side")
-        self.title, self.error, self.body = LineLabel(16), ErrorLabel(), column()
+        self.title, self.error, self.body = LineLabel(19, "book"), ErrorLabel(), column()
         self.retitle(title)
         head = row(self.title, Button("", self.closed.emit, look="quiet", icon="x", name="Close (Esc)"))
         layout = column(head, self.error, margins=(16, 10, 12, 12))
@@ -49,7 +49,7 @@ class Panel(QFrame):
         self.setLayout(layout)
 
     def retitle(self, title: str) -> None:
-        self.title.show_line((("strong", title),))
+        self.title.show_line((("heading", title),))
         self.setAccessibleName(title)
 
     def complain(self, refusal: str) -> None:
