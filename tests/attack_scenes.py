@@ -57,7 +57,7 @@ class AttackScene(Struct):
         roll = attack_roll_for(attack.attack, table.who("Foe"), table.who("Mark"), fight.rules, fight.round)
         total = self.random.randint(2, 19) + roll.bonus.modifier
         dice = roll.hit.parts[0].dice
-        return total, self.random.randint(dice.lowest, dice.highest) - roll.hit.completes
+        return total, self.random.randint(dice.lowest, dice.highest) - roll.hit.added_to_total
 
     def crits(self, table, total):
         step = run_command(table.fight, self.attack(table, called=Roll(total=total)), ProgramDice(0))

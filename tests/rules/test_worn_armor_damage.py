@@ -28,7 +28,7 @@ def losses(who, rules):
     faces = product(*(range(1, group.sides + 1) for group in dice.groups for _ in range(group.count)))
     guards = [dice.sums(roll)[0] + dice.modifier for roll in faces]
     return [
-        impact.resolve(impact.land([(face, 0)]), armor_reduction).lost
+        impact.resolve(impact.incoming([(face, 0)]), armor_reduction).lost
         for face in range(1, 13)
         for armor_reduction in guards
     ]

@@ -162,7 +162,7 @@ def _is_crit(hit: str) -> bool:
 
 
 def _hits(text: str, fight: Fight, targets: tuple[int, ...], usual: DamageKind, options: AttackOptions) -> Command:
-    """A letter belongs to its own number only. As in a multiattack, the ticked extras go to the first hit."""
+    """Parse several hits, each with its own letter. The ticked extras go to the first."""
     if "," not in text:
         return _hit(text, fight, targets, kind_in(text) or usual, options)
     if _TOTAL.match(text):

@@ -18,7 +18,7 @@ MOST_FACES = 300  # the total of all dice's faces up to which the mean is quick 
 
 
 def preview(fight: Fight, command: Command) -> Line:
-    """Raises the refusal that the command would meet before its first roll."""
+    """Say what a command would do, or raise the refusal that it would meet before its first roll."""
     if isinstance(command, MakeAttack) and command.called is None and command.attack.bonus is not None:
         return _attack(fight, command)
     try:
@@ -81,7 +81,7 @@ def _is_light(damage: str) -> bool:
 
 
 def _mean_damage(fight: Fight, attack: MakeAttack) -> float | None:
-    """None where it is not known, or would take long enough to delay a key."""
+    """Return an attack's mean damage, or None if it is not known or is slow to work out."""
     if not _is_light(attack.attack.given or attack.attack.known):
         return None
     from flatfoot.forecast.odds.damage_odds import odds
@@ -93,16 +93,16 @@ def _mean_damage(fight: Fight, attack: MakeAttack) -> float | None:
 
 
 def _attack(fight: Fight, attack: MakeAttack) -> Line:
-    rules, swing = fight.rules, attack.attack
-    shot = aimed(fight, attack)[0]
+    rules, made = fight.rules, attack.attack
+    roll = aimed(fight, attack)[0]
     mean = _mean_damage(fight, attack)
     average = "" if mean is None else f" · {mean:.1f} damage on average"
     owner = "" if attack.by is None else f"{fight.combatants[attack.by].name}'s "
     return (
         ("", owner),
-        ("strong", f"{swing.name or 'attack'} {bonus_text(swing.bonus or 0, rules)}"),
+        ("strong", f"{made.name or 'attack'} {bonus_text(made.bonus or 0, rules)}"),
         ("", f" against {fight.combatants[attack.target].name}'s "),
-        ("accent", f"{shot.defense_name} {defense_text(shot.defense, rules)}"),
+        ("accent", f"{roll.defense_name} {defense_text(roll.defense, rules)}"),
         ("", f" · hits {percent(chance(fight, attack).hit)}{average}"),
         ("", " · Enter rolls it, or add the total you rolled"),
     )

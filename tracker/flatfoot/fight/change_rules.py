@@ -90,7 +90,7 @@ def _say_changes(draft: FightDraft, old: RuleSet, new: RuleSet) -> None:
 
 
 def say_hit_points(draft: FightDraft, everyone: list[Combatant], old: RuleSet) -> None:
-    """One line, with the party first."""
+    """Log in one line how the new rules change everyone's hit points, the party first."""
     changes = []
     for was in sorted(everyone, key=lambda who: (not who.character, not who.friendly)):
         before, after = _health(was, old), _health(draft[was.id], draft.rules)
@@ -108,7 +108,7 @@ def _health(who: Combatant, rules: RuleSet) -> str:
 
 
 def _join_sides(draft: FightDraft) -> None:
-    """For the rest of the round each side goes at its best member's initiative, and the acting side acts as one."""
+    """Turn to side initiative in mid-round: each side goes at its best member's initiative."""
     best: dict[bool, int | None] = {}
     for who in draft.order():
         initiative = best.setdefault(who.friendly, who.initiative)

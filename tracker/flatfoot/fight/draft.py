@@ -29,7 +29,7 @@ class Amendment(Record, frozen=True):
 
     @property
     def place(self) -> tuple[int, int]:
-        """What tells the attack from the step's others."""
+        """The attack's number and first target, which tell it from the step's other attacks."""
         return self.attack, self.first_target
 
 

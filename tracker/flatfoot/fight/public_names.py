@@ -65,7 +65,7 @@ def _is_renamed(who: Combatant) -> bool:
 
 
 def _is_of(who: Combatant, kind: str) -> bool:
-    """A character is nobody's copy, and keeps its name beside an impostor that takes it too."""
+    """Return whether the players take a combatant for one of this kind. A character is nobody's copy."""
     return who.public_kind.casefold() == kind.casefold() and bool(who.alias or not who.character)
 
 

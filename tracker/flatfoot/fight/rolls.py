@@ -63,7 +63,7 @@ class RollRequest(Struct, frozen=True):
     refusal: str = ""  # what the program says when it has no dice for it
     keys: str = "YN"  # of the verdicts
     damage_roll: DamageRoll | None = None  # how the dice become a total, if a typed number is to be checked
-    completes: int = 0  # added to a total that the table calls
+    added_to_total: int = 0  # added to a total that the table calls
     note: str = ""  # what a typed total is taken to include
     about: int = 0  # whom it is for, when that is not its roller
     critical: bool = False  # it is the damage of a critical hit
@@ -83,9 +83,9 @@ class RollRequest(Struct, frozen=True):
         ):
             return None
         number = roll.total if roll.total is not None else roll.shown or 0
-        dice, least = Dice(self.damage_roll.dice.groups), self.damage_roll.without(self.completes).least
+        dice, least = Dice(self.damage_roll.dice.groups), self.damage_roll.without(self.added_to_total).least
         can_be_dice = dice.lowest <= number - roll.less <= dice.highest
-        readings = [f"As the total: {number + self.completes}"]
+        readings = [f"As the total: {number + self.added_to_total}"]
         if roll.total is None and not can_be_dice:
             prompt = f"{dice} shows {dice.lowest} to {dice.highest}, not {number}."
         elif roll.total is not None and max(number, 0) < least:

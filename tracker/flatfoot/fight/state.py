@@ -102,7 +102,7 @@ class Fight(Record, frozen=True, rename={"turn_history": "trail", "morale_causes
         return None if self.turn is None else self.combatants.get(self.turn)
 
     def acting(self, who: Combatant) -> bool:
-        """It is this combatant's turn, or under side initiative its side's."""
+        """Return whether it is this combatant's turn, or under side initiative its side's."""
         actor = self.actor
         if actor is None or not initiative_of(self.rules).by_side:
             return who.id == self.turn
@@ -130,7 +130,7 @@ def check_room(combatants: int) -> None:
 
 
 def in_order(combatants: Iterable[Combatant], rules: RuleSet) -> dict[int, Combatant]:
-    """By initiative, then the GM's own order, Dex, characters first, and order of adding."""
+    """Sort the combatants by initiative, then the GM's own order, Dex, characters first, and order of adding."""
     game = rules.game
     sides = initiative_of(rules).by_side
     combatants = list(combatants)

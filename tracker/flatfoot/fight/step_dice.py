@@ -172,5 +172,5 @@ def _value(request: RollRequest, roll: Roll) -> int | None:
     if roll.shown is None or not request.takes or request.takes[0] == "shown":
         return roll.total if roll.shown is None else roll.shown
     if request.damage_roll:
-        return int(request.damage_roll.amount(roll.shown, roll.less)) - request.completes
+        return int(request.damage_roll.amount(roll.shown, roll.less)) - request.added_to_total
     return roll.value(request.dice or Dice())

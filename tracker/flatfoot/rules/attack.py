@@ -31,7 +31,7 @@ NO_OPTIONS = AttackOptions()
 
 
 class Attack(Record, frozen=True):
-    """One attack as its attacker makes it. Damage is kept as text, because the last hit is stored."""
+    """One attack as its attacker makes it. Damage is kept as text, as the journal stores it."""
 
     name: str = ""
     bonus: int | None = None

@@ -24,8 +24,8 @@ class Damage(Struct, frozen=True):
     crit: bool = False
     over: int = 0  # how far the attack's total passed the defense
     weapon: str = ""  # a key of the weapon table
-    full_at: tuple[int, ...] = ()  # typed totals that equal the maximum of the attacker's known dice
-    completes: int = 0  # added to a total that the table calls
+    full_damage_totals: tuple[int, ...] = ()  # typed totals that equal the maximum of the attacker's known dice
+    added_to_total: int = 0  # added to a total that the table calls
 
     @property
     def attack(self) -> bool:
@@ -72,11 +72,13 @@ class ArmorReduction(Struct, frozen=True):
 
     label: str = ""
     dice: Dice = Dice()
-    changes: str = ""  # what the log says when `landed` changes the damage
+    changes: str = ""  # what the log says when `reaching_armor` changes the damage
     repels: str = ""  # what it says instead when no physical damage is left
     marks: bool = True  # a full-damage hit would leave a mark
 
-    def landed(self, damage_rolls: Sequence[DamageRoll], amounts: list[Amount], dice_total: Amount) -> list[Amount]:
+    def reaching_armor(
+        self, damage_rolls: Sequence[DamageRoll], amounts: list[Amount], dice_total: Amount
+    ) -> list[Amount]:
         """Return the damage of each part that reaches the armor."""
         return amounts
 

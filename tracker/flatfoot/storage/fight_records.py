@@ -25,7 +25,7 @@ _DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
 
 
 def changed(old: Fight, new: Fight) -> Iterator[Row]:
-    """The records that turn one fight into the other. Unchanged values are the same objects, so this is quick."""
+    """Return the records that turn one fight into the other. Unchanged values are found by identity."""
     for key, name in _ATTRIBUTES.items():
         value = getattr(new, name)
         if value is not getattr(old, name):
@@ -59,7 +59,7 @@ def row(kind: str, key: str, value: object | None) -> Row:
 
 
 def patched(fight: Fight, rows: Iterable[Row]) -> Fight:
-    """The fight with these records in place; other kinds are only checked. The untouched stay the same objects."""
+    """Return the fight with these records in place. Records of other kinds are only checked."""
     found: dict[str, dict[str, Any]] = {kind: {} for kind in FIGHT_KINDS}
     for kind, key, body in rows:
         value = None if body is None else decoded(kind, key, body)

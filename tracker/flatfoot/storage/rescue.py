@@ -26,7 +26,7 @@ _Entry = tuple[int, bytes]  # of the log
 
 
 def save_copy(campaign: Campaign, target: Path) -> bool:
-    """Returns whether the file or its mirror could be copied. If not, the copy is put together, and has no undo."""
+    """Save the campaign elsewhere. Return False if it had to be rebuilt from parts, and so has no undo."""
     store = campaign.store
     with suppress(OSError):
         if store.path and target.samefile(store.path):
@@ -59,7 +59,7 @@ def create(target: Path, creatures_of: Campaign | None = None) -> None:
 
 
 def file_name(name: str) -> str:
-    """A name that every system takes for a file."""
+    """Return a name that every system takes for a file."""
     name = " ".join(name.split())
     if not name.strip("."):
         raise Refusal("Give the campaign a name.")
@@ -71,7 +71,7 @@ def file_name(name: str) -> str:
 
 
 def _rebuild(campaign: Campaign, path: Path) -> None:
-    """The fight from memory. Each shelf from memory, or else the file, or else the newest backup; likewise the log."""
+    """Write the fight from memory, and each shelf and the log from memory, the file or the newest backup."""
     store = campaign.store
     shelves, log = dict[str, dict[str, bytes | None]](), list[_Entry]()
     ancestors = [store.head]

@@ -31,7 +31,10 @@ _SCHEMA = (
 
 
 def connect(path: Path | None, *, create: bool = False) -> sqlite3.Connection:
-    """The rollback journal stays: under WAL a copied file lacks recent steps, and a deleted one takes writes."""
+    """Open a campaign's file with a rollback journal.
+
+    Under WAL a copied file lacks recent steps, and a deleted one takes writes.
+    """
     if path and (path.exists() or not create):
         _recognize(path)
     db = sqlite3.connect(path or ":memory:", timeout=LOCK_WAIT, isolation_level=None)
@@ -61,7 +64,7 @@ def rollback_journal(path: Path) -> Path:
 
 
 def _recognize(path: Path) -> None:
-    """Reads the header itself: merely opening another program's database can make SQLite write to it."""
+    """Check the file's header without SQLite, which may write to another program's database on opening it."""
     with HANDLES, path.open("rb") as file:
         header = file.read(72)
     if header.startswith(_MAGIC) and len(header) == 72:

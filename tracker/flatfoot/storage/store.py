@@ -102,7 +102,7 @@ class Store:
             return self.db.execute("SELECT id, CAST(body AS BLOB) FROM records WHERE kind = ?", (kind,)).fetchall()
 
     def snapshot(self, kinds: Iterable[str], accept: Callable[[list[Row]], T]) -> T:
-        """What `accept` makes of these records as they are now. Later writes are checked against this moment."""
+        """Read these records and return what `accept` makes of them. Later writes are checked against this moment."""
         with self._transaction("read"):
             head = read_head(self.db)
             rows: list[Row] = [(kind, key, body) for kind in kinds for key, body in self.read(kind)]
@@ -160,7 +160,7 @@ class Store:
         return to_redo if redo else to_undo
 
     def undo_or_redo(self, accept: Callable[[list[Row]], T], *, redo: bool) -> tuple[str, list[Row], T]:
-        """Undoes or redoes one step, if `accept` can read its records. Returns its title, those, and what it made."""
+        """Undo or redo one step if `accept` can read its records. Return its title, them, and that result."""
         verb = "redo" if redo else "undo"
         with self._writing(self.step + (1 if redo else -1), f"{verb} in"):
             query = "SELECT title, CAST(changes AS BLOB) FROM steps WHERE n = ?"
@@ -191,7 +191,7 @@ class Store:
 
     @contextmanager
     def passing_over(self) -> Iterator[None]:
-        """For reads that the fight can go on without. What goes wrong is kept in `trouble`."""
+        """Guard a read that the fight can go on without: its error is kept in `trouble`, and not raised."""
         try:
             with explained("read", self.path):
                 yield

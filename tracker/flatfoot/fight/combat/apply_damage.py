@@ -37,7 +37,7 @@ def apply_damage(
     """
     target = draft[who]
     resolution = DamageResolution(damage, rolled.rolls, met or target, draft.rules)
-    incoming = resolution.land(rolled.sums)
+    incoming = resolution.incoming(rolled.sums)
     if sum(incoming.amounts) != rolled.total:
         armor = resolution.armor_reduction
         by_armor = armor.changes if incoming.physical else armor.repels

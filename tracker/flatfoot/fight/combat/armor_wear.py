@@ -82,7 +82,7 @@ def mark_armor(draft: FightDraft, who: int, *, crit: bool, missed: bool = False)
 
 
 def _unmarked(who: Combatant, wear: Wear) -> Combatant:
-    """With one mark less. With none to take off, the last step is taken back."""
+    """Return the combatant with one mark less. If there is none, its last step of wear is taken back."""
     if wear.marks and wear.left:
         return replace(who, steps=wear.steps, marks=min(wear.marks, wear.limit) - 1)
     return replace(who, steps=wear.steps - 1, marks=wear.limit - 1)

@@ -184,7 +184,7 @@ class UseAction(Command, frozen=True):
         return Command.for_replay(replace(self, action=action, extras=extras), fight)
 
     def _multiattack(self, draft: FightDraft, steps: list[Action]) -> None:
-        """An attack whose target has dropped meanwhile is held back, not spent on the fallen."""
+        """Make each attack in turn. One whose target has dropped meanwhile is held back."""
         states = {who: draft[who].state for who in self.targets}
         for n, step in enumerate(steps):
             target = self._target(n)
@@ -195,7 +195,7 @@ class UseAction(Command, frozen=True):
                 replace(self, action=step, targets=(target,), extras=self.extras if n == 0 else ()).apply(draft)
 
     def _darts(self, draft: FightDraft, flags: frozenset[str]) -> None:
-        """They strike at once, so those for one target are one hit."""
+        """Deal the darts of a spell. They strike at once, so those for one target are one hit."""
         (whole,) = parse_damage(self.action.damage)
         for target, count in Counter(map(self._target, range(self.action.darts))).items():
             share = replace(whole, dice=Dice((replace(whole.dice.groups[0], count=count),), count))
@@ -248,14 +248,14 @@ class Volley(Command, frozen=True):
         return build_attack(who, self.target, action, rules, options, called=self._called(n))
 
     def _called(self, n: int) -> Roll | None:
-        """What the table has said of the nth attack roll."""
+        """Return what the table has called for the nth attack roll."""
         if self.faces:
             return Roll(self.faces[n])
         return None if self.hits is None else PASS
 
 
 def multiattack_steps(who: Combatant, action: Action) -> list[Action]:
-    """The steps of a multiattack that need one target each. Rays are such steps, and cost nothing more."""
+    """Return the attacks of a multiattack, or the rays of a spell, each of which needs one target."""
     if action.rays:
         return [Action(action.name, text=action.text, attack=action.attack)] * action.rays
     steps = [who.creature.action(name) for name in action.routine]
@@ -263,7 +263,7 @@ def multiattack_steps(who: Combatant, action: Action) -> list[Action]:
 
 
 def actions_of(who: Combatant) -> list[Action]:
-    """What it can roll against a target, the usual first. Several attacks a turn count as a multiattack."""
+    """Return the actions that a combatant can use on a target, the usual first, with its multiattack."""
     creature = who.creature
     rolled = [a for a in creature.actions if a.attack or a.save or a.damage or multiattack_steps(who, a)]
     if creature.attacks_per_turn > 1 and creature.attacks and not any(a.routine for a in rolled):

@@ -50,7 +50,7 @@ def heal(
     roller: int | None = None,
     about: int = 0,
 ) -> None:
-    """Rolls once for all. Any healing gives the dying at least 1."""
+    """Heal these combatants, with one roll for all. Any healing gives the dying at least 1."""
     roll, amount = roll_amount(draft, dice, roller, about, "healing", exact=exact)
     divided = not exact and system_of(draft.rules).scale > 1
     any_healing = dice.highest > 0 if divided else amount > 0

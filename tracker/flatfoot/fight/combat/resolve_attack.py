@@ -125,7 +125,7 @@ def _hit(
 ) -> None:
     """Deal a hit's damage and queue its riders. `called` is what the table's damage dice showed."""
     who, by, rules, losses = target.id, attacker.id or None, draft.rules, Losses()
-    damage = roll.blow(result.face, result.total)
+    damage = roll.damage_for(result.face, result.total)
     if damage.crit or not attack.bare:
         draft.log(events.AttackHit(damage.crit))
     if damage.crit:
@@ -160,16 +160,16 @@ def _checked_total(
 
     If the number was what the dice showed, that roll is returned too.
     """
-    typed, own = damage.parts[0], by_dice.blow(result.face, result.total)
+    typed, own = damage.parts[0], by_dice.damage_for(result.face, result.total)
     called_as = by_dice.hit if typed.rolled_from else own
     rolls = damage_rolls_of(called_as, draft.rules)
     if typed.type != rolls[0].type or not rolls[0].dice.groups:
         return damage, None
     request = damage_request(called_as, 0, rolls[0], None, draft.rules)
-    meant = draft.dice.confirmed(request, Roll(total=typed.dice.modifier - request.completes))
+    meant = draft.dice.confirmed(request, Roll(total=typed.dice.modifier - request.added_to_total))
     if meant.total is None:
         return own, meant
-    total = meant.total + request.completes
+    total = meant.total + request.added_to_total
     if len(rolls) == 1:
         note_if_above_maximum(draft, total, rolls[0])
     return replace(damage, parts=with_first_dice(damage.parts, Dice((), total))), None
@@ -182,5 +182,5 @@ def _with_called_damage(draft: FightDraft, damage: Damage, attacker: Combatant) 
     roll = draft.dice.roll(RollRequest("damage", attacker, prompt, None, ("total",), refusal=refusal, note=note))
     total = max(0, roll.total or 0)
     if "spell" not in roll.flags:
-        total += damage.completes
+        total += damage.added_to_total
     return replace(damage, parts=(DamagePart(Dice((), total), roll.type),), flags=damage.flags | roll.flags)

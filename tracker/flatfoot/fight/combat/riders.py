@@ -46,7 +46,7 @@ def ask_about_riders(
 
 
 def apply_other_outcome(draft: FightDraft, question: Question) -> None:
-    """What is neither damage nor a condition: a lower maximum, or else a reminder for the GM."""
+    """Apply a rider that is neither damage nor a condition: lower the maximum, or remind the GM."""
     rider = question.rider
     if question.drain is not None:
         _drain(draft, question, question.drain)

@@ -53,12 +53,19 @@ def roll_damage(
 def damage_request(damage: Damage, n: int, roll: DamageRoll, roller: Combatant | None, rules: RuleSet) -> RollRequest:
     """Return the request for the nth part of the damage. Proficiency goes to the first part only."""
     part = damage.parts[n]
-    completes = damage.completes if n == 0 and not part.rolled_from else 0
+    added_to_total = damage.added_to_total if n == 0 and not part.rolled_from else 0
     note = system_of(rules).total_note(rules) if n == 0 and damage.attack and "spell" not in damage.flags else ""
-    prompt = f"{_name(roll.type)}: {_instructions(roll.without(completes))}"
+    prompt = f"{_name(roll.type)}: {_instructions(roll.without(added_to_total))}"
     critical = damage.crit and not part.once and rules.crit != "none"
     return RollRequest(
-        "damage", roller, prompt, roll.dice, damage_roll=roll, completes=completes, note=note, critical=critical
+        "damage",
+        roller,
+        prompt,
+        roll.dice,
+        damage_roll=roll,
+        added_to_total=added_to_total,
+        note=note,
+        critical=critical,
     )
 
 
@@ -80,7 +87,7 @@ def note_if_above_maximum(draft: FightDraft, total: int, roll: DamageRoll) -> No
 
 def _from_total(draft: FightDraft, called: Roll, request: RollRequest, part: DamagePart) -> tuple[DamageRoll, Roll]:
     """Return a called total as damage. One that was called before the hit became a crit gains the crit formula."""
-    total = Dice((), (called.total or 0) + request.completes)
+    total = Dice((), (called.total or 0) + request.added_to_total)
     if ORDINARY not in called.flags:
         return DamageRoll(total, part.type), Roll()
     made = apply_crit_formula(DamagePart(total, part.type, rolled_from=part.dice), draft.rules.crit)

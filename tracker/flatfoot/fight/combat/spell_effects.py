@@ -48,7 +48,7 @@ def spell_bearers(by: int, action: Action, targets: tuple[int, ...], fight: Figh
 
 
 def usual_duration(action: Action, game: Edition) -> Duration:
-    """Conditions that a later save ends last at most the minutes of their spell or entry."""
+    """Return the longest that a condition ended by a later save can last: the minutes in its text."""
     if not (action.save and action.save.repeats):
         return Duration()
 

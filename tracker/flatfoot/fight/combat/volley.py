@@ -43,18 +43,18 @@ def _band(side: list[Combatant], fight: Fight) -> list[Combatant]:
     return copies_of(side[0], fight) if len(side) == 1 else [who for who in side if can_attack(who, fight)]
 
 
-def face_needed(swing: Attack, by: Combatant, target: Combatant, fight: Fight) -> int | None:
+def face_needed(attack: Attack, by: Combatant, target: Combatant, fight: Fight) -> int | None:
     """The lowest face that hits. None if that takes more dice, or a fact that nobody gave."""
-    shot = attack_roll_for(swing, by, target, fight.rules, fight.round)
-    if swing.bonus is None or shot.bonus.groups or shot.defense.lacks:
+    roll = attack_roll_for(attack, by, target, fight.rules, fight.round)
+    if attack.bonus is None or roll.bonus.groups or roll.defense.lacks:
         return None
-    return next((face for face in range(1, 21) if shot.hits(face, face + shot.bonus.modifier)), None)
+    return next((face for face in range(1, 21) if roll.hits(face, face + roll.bonus.modifier)), None)
 
 
-def armor_roll(swing: Attack, target: Combatant, rules: RuleSet) -> str:
+def armor_roll(attack: Attack, target: Combatant, rules: RuleSet) -> str:
     """What the target rolls against each hit, such as "soak 1d6". Empty if it rolls nothing."""
-    blow = Damage(parse_damage(swing.known or "1d6"), swing.flags, weapon=swing.weapon)
-    armor_reduction = system_of(rules).armor_reduction(target, blow, rules)
+    damage = Damage(parse_damage(attack.known or "1d6"), attack.flags, weapon=attack.weapon)
+    armor_reduction = system_of(rules).armor_reduction(target, damage, rules)
     return f"{armor_reduction.label} {Dice(armor_reduction.dice.groups)}" if armor_reduction.dice.groups else ""
 
 

@@ -39,7 +39,7 @@ def spread_of(grid: DamageGrid, stops_regeneration: frozenset[str], flags: int, 
         (lost << FLAG_BITS) + (flags + MARKS * marks + BLOCKS_REGENERATION * blocks_regeneration), chances
     )
     if waits:
-        order, damage = per_cell(outcome.damage, chances).argsort(), grid.resolution.blow
+        order, damage = per_cell(outcome.damage, chances).argsort(), grid.resolution.damage
         pending = {
             pending_kind(kind, damage, grid.resolution.target): per_cell(part, chances)[order]
             for kind, part in outcome.by_type.items()

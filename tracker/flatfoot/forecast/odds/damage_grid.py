@@ -61,7 +61,7 @@ class DamageGrid:
             if shares is not None:
                 chances, axis = shares * chances if axis else shares, axis + 1
         shown.reverse()
-        landed = self.resolution.land(list(zip(shown[::2], shown[1::2], strict=False)))
+        landed = self.resolution.incoming(list(zip(shown[::2], shown[1::2], strict=False)))
         return chances, self.resolution.resolve(landed, shown[-1]), landed.marks
 
 

@@ -25,45 +25,51 @@ _NEVER = 1e-12  # less than this is rounding error
 
 
 def odds(fight: Fight, attack: MakeAttack) -> Odds:
-    shot, ways = aimed(fight, attack)
-    if not shot.hit.parts:
+    roll, ways = aimed(fight, attack)
+    if not roll.hit.parts:
         name = combatant(fight, attack.by).name or "The attacker"
         raise Refusal(f"{name}'s damage is not known. Add it, as in “for 1d8+3 slashing”.")
     target = fight.combatants[attack.target]
-    blows = attack_damages(shot, ways, target, fight.rules)
-    if attack.rolled is not None and blows:
+    damages = attack_damages(roll, ways, target, fight.rules)
+    if attack.rolled is not None and damages:
         dice = next(
-            (damage_roll.dice for damage_roll in damage_rolls_of(blows[0][1], fight.rules) if damage_roll.dice.groups),
+            (
+                damage_roll.dice
+                for damage_roll in damage_rolls_of(damages[0][1], fight.rules)
+                if damage_roll.dice.groups
+            ),
             None,
         )
         RollRequest("damage", None, "", dice).checked(Roll(attack.rolled))
-    return _odds(fight, attack.by, target, chance_of(ways), blows, attack.rolled)
+    return _odds(fight, attack.by, target, chance_of(ways), damages, attack.rolled)
 
 
 def save_odds(fight: Fight, by: int, action: Action, target: int, options: AttackOptions = NO_OPTIONS) -> Odds:
-    """For an action with a saving throw, or with damage and no roll. `hit` is the chance that the save fails."""
+    """Return the odds of an action with a save, or with no roll. `hit` is the chance that the save fails."""
     if not action.save and not action.damage:
         raise Refusal(f"{action.name} has no saving throw and no damage of its own.")
     saver = combatant(fight, target)
-    fails, landing = save_damages(action, combatant(fight, by), saver, fight.rules)
+    fails, by_verdict = save_damages(action, combatant(fight, by), saver, fight.rules)
     if save := action.save:
         fails = 1 - passing(saving_throw(saver, save.ability, save.dc, fight.rules, options.cover, options.flags))
-    outcomes = zip((fails, 1 - fails), landing, strict=True)
-    blows = [(share, replace(blow, flags=blow.flags | options.flags)) for share, blow in outcomes if share and blow]
-    return _odds(fight, by, saver, Chance(fails, 0.0), blows)
+    outcomes = zip((fails, 1 - fails), by_verdict, strict=True)
+    damages = [
+        (share, replace(damage, flags=damage.flags | options.flags)) for share, damage in outcomes if share and damage
+    ]
+    return _odds(fight, by, saver, Chance(fails, 0.0), damages)
 
 
 def _odds(
-    fight: Fight, by: int | None, target: Combatant, chance: Chance, blows: DamageChances, rolled: int | None = None
+    fight: Fight, by: int | None, target: Combatant, chance: Chance, damages: DamageChances, rolled: int | None = None
 ) -> Odds:
     rules = fight.rules
-    grids = [DamageGrid(blow, target, rules, rolled) for _, blow in blows]
-    missed = 1 - sum([share for share, _ in blows], 0.0)
+    grids = [DamageGrid(damage, target, rules, rolled) for _, damage in damages]
+    missed = 1 - sum([share for share, _ in damages], 0.0)
     losses, shares = [_NO_LOSS], [np.array([missed if missed > _NEVER else 0.0])]
-    for (share, blow), grid in zip(blows, grids, strict=True):
+    for (share, damage), grid in zip(damages, grids, strict=True):
         chances, outcome, _ = grid.outcomes()
         lost = per_cell(
-            _more_lost(target, blow, outcome, rules) if waits_for_end_of_turn(fight, blow, by) else outcome.lost,
+            _more_lost(target, damage, outcome, rules) if waits_for_end_of_turn(fight, damage, by) else outcome.lost,
             chances,
         )
         losses.append(lost)
@@ -78,8 +84,8 @@ def _odds(
     return Odds(chance.hit, chance.crit, sum([loss * share for loss, share in spread.items()], 0.0), drop, spread)
 
 
-def _more_lost(target: Combatant, blow: Damage, outcome: DamageTaken, rules: RuleSet) -> Amount:
-    """What this hit adds to the loss at the end of the turn."""
-    sums = ((pending_kind(kind, blow, target), amount) for kind, amount in outcome.by_type.items())
+def _more_lost(target: Combatant, damage: Damage, outcome: DamageTaken, rules: RuleSet) -> Amount:
+    """Return what this hit adds to the loss at the end of the turn."""
+    sums = ((pending_kind(kind, damage, target), amount) for kind, amount in outcome.by_type.items())
     parts = ((target.pending.get(kind, 0), amount, pending_divisor(target, kind, rules)) for kind, amount in sums)
     return sum((before + amount) // divisor - before // divisor for before, amount, divisor in parts)

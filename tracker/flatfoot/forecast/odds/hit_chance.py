@@ -41,25 +41,25 @@ def combatant(fight: Fight, who: int | None) -> Combatant:
 
 def aimed(fight: Fight, attack: MakeAttack) -> tuple[AttackRoll, Hits]:
     attacker, called = combatant(fight, attack.by), attack.called
-    swing = attack.attack if attack.rolled is None else in_one_part(attack.attack)
-    shot = attack_roll_for(swing, attacker, combatant(fight, attack.target), fight.rules, fight.round)
+    made = attack.attack if attack.rolled is None else in_one_part(attack.attack)
+    roll = attack_roll_for(made, attacker, combatant(fight, attack.target), fight.rules, fight.round)
     settled = called and (called.shown in (None, 1, 20) or called.total is not None or called.passed is not None)
-    if swing.bonus is None and not settled:
+    if made.bonus is None and not settled:
         raise Refusal(f"{attacker.name or 'The attacker'} has no attack. Give a weapon (with mace) or a bonus (+4).")
     if called:
-        RollRequest("attack", attacker, "", d20(shot.advantage)).checked(called)
-    if called and called.passed is None and called.shown is None and called.total is not None and "crit" in swing.flags:
+        RollRequest("attack", attacker, "", d20(roll.advantage)).checked(called)
+    if called and called.passed is None and called.shown is None and called.total is not None and "crit" in made.flags:
         called = Roll(total=called.total, passed=True)
-    return shot, hits(shot, called)
+    return roll, hits(roll, called)
 
 
-def hits(shot: AttackRoll, called: Roll | None = None) -> Hits:
+def hits(roll: AttackRoll, called: Roll | None = None) -> Hits:
     ways: Hits = {False: {}, True: {}}
-    passed, defense = called.passed if called else None, shot.defense.total
-    for face, total, share in _rolls(shot, called):
+    passed, defense = called.passed if called else None, roll.defense.total
+    for face, total, share in _rolls(roll, called):
         over = 0 if total is None else total - defense
         if passed or (passed is None and total is not None and attack_hits(face, over)):
-            by_margin = ways[shot.crits(face)]
+            by_margin = ways[roll.crits(face)]
             by_margin[over] = by_margin.get(over, 0.0) + share
     return ways
 
@@ -72,11 +72,11 @@ def passing(check: D20Check, faces: range = range(1, 21)) -> float:
     return min(1.0, sum(shown[face] * p for face in faces for more, p in bonus.items() if face + more >= check.target))
 
 
-def _rolls(shot: AttackRoll, called: Roll | None) -> Iterator[tuple[int | None, int | None, float]]:
+def _rolls(roll: AttackRoll, called: Roll | None) -> Iterator[tuple[int | None, int | None, float]]:
     if called and (called.shown is None or called.total is not None):
         yield called.shown, called.total, 1.0
         return
-    faces = totals(Dice((), called.shown or 0) if called else d20(shot.advantage))
-    for more, other in totals(shot.bonus).items():
+    faces = totals(Dice((), called.shown or 0) if called else d20(roll.advantage))
+    for more, other in totals(roll.bonus).items():
         for face, share in faces.items():
             yield face, face + more, share * other

@@ -40,7 +40,7 @@ class AttackRoll(Struct, frozen=True):
     def crits(self, face: int | None) -> bool:
         return self.can_crit and (self.sure_crit or face == 20)
 
-    def blow(self, face: int | None, total: int | None) -> Damage:
+    def damage_for(self, face: int | None, total: int | None) -> Damage:
         """Return the damage to roll for a hit with this d20 face and total."""
         damage = self.crit if self.crits(face) else self.hit
         return damage if total is None else replace(damage, over=total - self.defense.total)
@@ -79,8 +79,10 @@ def attack_roll_for(
         _hit_damage(attack, attacker, target, attacker_effects, rules),
         flags | {"advantage"} if advantage > 0 else flags,
         weapon="" if attack.bare else attack.weapon,
-        completes=_added_to_a_total(attack, attacker, target, rules),
-        full_at=_full_damage_totals(system_of(rules).own_damage(parse_damage(attack.known), attack, attacker, rules)),
+        added_to_total=_added_to_a_total(attack, attacker, target, rules),
+        full_damage_totals=_full_damage_totals(
+            system_of(rules).own_damage(parse_damage(attack.known), attack, attacker, rules)
+        ),
     )
     marks_from = None
     if not touch and _miss_can_mark(hit, attack, target, rules):

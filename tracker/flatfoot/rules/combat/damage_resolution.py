@@ -42,12 +42,12 @@ def damage_rolls_of(damage: Damage, rules: RuleSet) -> Sequence[DamageRoll]:
 
 
 class DamageResolution:
-    """Damage against one target. Roll `damage_rolls`, call `land`, roll the armor's dice, and call `resolve`."""
+    """Damage against one target. Roll `damage_rolls`, call `incoming`, roll the armor's dice, and call `resolve`."""
 
     def __init__(self, damage: Damage, damage_rolls: Sequence[DamageRoll], target: Combatant, rules: RuleSet) -> None:
         system = system_of(rules)
         exact = "exact" in damage.flags
-        self.blow = damage
+        self.damage = damage
         self.damage_rolls = damage_rolls
         self.target = target
         self.armor_reduction = ArmorReduction() if exact else system.armor_reduction(target, damage, rules)
@@ -63,7 +63,7 @@ class DamageResolution:
         self._every_hit_marks = rules.wear_trigger != "full"
         self.can_mark = rules.wear and reaches_armor and self.armor_reduction.marks and wear_of(target, rules).left
 
-    def land(self, sums: Sequence[tuple[Amount, Amount]]) -> IncomingDamage:
+    def incoming(self, sums: Sequence[tuple[Amount, Amount]]) -> IncomingDamage:
         """Return the damage that reaches the armor. `sums` has the added and subtracted dice of each damage roll."""
         damage_rolls = self.damage_rolls
         amounts = [roll.amount(*shown) for roll, shown in zip(damage_rolls, sums, strict=True)]
@@ -73,8 +73,8 @@ class DamageResolution:
             roll.maximized + shown[0] for roll, shown in zip(damage_rolls, sums, strict=True) if roll.physical
         )
         marks = self.marks(dice_total)
-        amounts = self.armor_reduction.landed(damage_rolls, amounts, dice_total)
-        if "halved" in self.blow.flags:
+        amounts = self.armor_reduction.reaching_armor(damage_rolls, amounts, dice_total)
+        if "halved" in self.damage.flags:
             amounts = [amount // 2 for amount in amounts]
         return IncomingDamage(
             amounts, sum(a for roll, a in zip(damage_rolls, amounts, strict=True) if roll.physical), marks
@@ -110,8 +110,8 @@ class DamageResolution:
         A typed total is judged by what is known of the attacker's dice.
         """
         physical = [part for part in self.damage_rolls if part.physical]
-        if "full" in self.blow.flags:
+        if "full" in self.damage.flags:
             return True
         if normal := sum(part.normal for part in physical):
             return dice_total >= normal
-        return self.blow.crit or sum(part.dice.modifier for part in physical) in self.blow.full_at
+        return self.damage.crit or sum(part.dice.modifier for part in physical) in self.damage.full_damage_totals

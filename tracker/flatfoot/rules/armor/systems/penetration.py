@@ -20,7 +20,9 @@ class ArmorFactor(ArmorReduction, frozen=True):
 
     factor: int = 0
 
-    def landed(self, damage_rolls: Sequence[DamageRoll], amounts: list[Amount], dice_total: Amount) -> list[Amount]:
+    def reaching_armor(
+        self, damage_rolls: Sequence[DamageRoll], amounts: list[Amount], dice_total: Amount
+    ) -> list[Amount]:
         if not any(damage_roll.normal for damage_roll in damage_rolls if damage_roll.physical):
             return amounts
         penetrates = dice_total > self.factor
