@@ -21,6 +21,7 @@ PARTY = "".join(
     for name in ("Fighter", "Cleric", "Paladin", "Ranger")
 )
 MONSTERS = ("ogre", "wolf", "ghoul", "young red dragon", "mage", "troll")
+BOSSES = ("vampire", "lich", "adult red dragon", "archmage", "kraken", "mummy lord")
 EFFECTS = "".join(f"effect {name} everyone for 100 rounds;" for name in ("aid", "rage", "blur", "marked", "hunted"))
 TIMES = 40
 
@@ -28,6 +29,10 @@ TIMES = 40
 def fight_of(size):
     counts = [len(range(n, size - 4, len(MONSTERS))) for n in range(len(MONSTERS))]
     return PARTY + "".join(f"add {count} {name};" for count, name in zip(counts, MONSTERS, strict=True))
+
+
+def fight_of_bosses():
+    return PARTY + "".join(f"add {name};" for name in BOSSES)
 
 
 def frame(key, modifiers=Qt.KeyboardModifier.NoModifier):
@@ -49,6 +54,13 @@ def turns_and_damage(gm):
     return {"next turn": median(turns), "damage": median(hits), "undo": median(undos)}
 
 
+def bosses_turns(gm):
+    """Only the turns that bring a boss's block into the pane, with a target selected."""
+    gm.pick("Fighter")
+    turns = [(frame(Qt.Key.Key_Space), gm.fight.actor.character) for _ in range(2 * TIMES)]
+    return {"next turn": median(ms for ms, character in turns if not character)}
+
+
 def fireballs(gm):
     times = []
     for _ in range(TIMES // 4):
@@ -62,6 +74,7 @@ def main(folder):
     app, found = QApplication([]), {}
     start_gc_timer(app)
     runs = [(f"{size} combatants", fight_of(size), turns_and_damage) for size in (10, 100, 500)]
+    runs.append(("a boss in the pane", fight_of_bosses(), bosses_turns))
     runs += [
         (f"{size} with five effects and the player screen", fight_of(size) + EFFECTS, turns_and_damage)
         for size in (10, 500)

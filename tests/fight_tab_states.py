@@ -34,7 +34,7 @@ def states(gm):
     yield "started"
     gm.press("D").type("29 14")
     yield "typing damage"
-    gm.press("Esc").click("Adv").press("Ctrl+2").click("123")
+    gm.press("Esc").click("Advantage").press("Ctrl+2").click("123")
     yield "an attack roll"
     gm.type("c")
     yield "a damage roll"

@@ -1,10 +1,11 @@
 """Drives the window as a GM would, with keys and clicks."""
 
-from PySide6.QtCore import QEvent, QSettings, Qt
+from PySide6.QtCore import QEvent, QPoint, QSettings, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QAbstractItemModelTester, QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
+from flatfoot.views.statblock.block_parts import Entry, plain_text
 from flatfoot_ui.app.main_window import Window
 from flatfoot_ui.fight.grid.grid_model import NAME
 from flatfoot_ui.shell.qt_session import QtSession
@@ -24,8 +25,8 @@ class Driver(Table):
         self.session.changed.connect(lambda: setattr(self, "campaign", self.session.campaign))
         self.window = Window(self.session, QSettings(str(path.with_name("window.ini")), QSettings.Format.IniFormat))
         self.view, self.grid = self.window.fight, self.window.fight.grid
-        for model in (self.grid.rows, self.view.pane.attacking.actions_list.offers) if tested else ():
-            self.watch(model)
+        if tested:
+            self.watch(self.grid.rows)
         self.window.show()
         self.window.activateWindow()
         assert QTest.qWaitForWindowActive(self.window)
@@ -92,9 +93,28 @@ class Driver(Table):
         return self
 
     def use(self, name):
-        """Clicks one of the acting combatant's actions."""
-        actions = self.view.pane.attacking.actions_list
-        return self.click_item(actions, actions.offers.index([o.name for o in actions.offers.offers].index(name)))
+        """Clicks a name or a link in the pane's stat block."""
+        block = self.view.pane.block
+        spots = [spot for spot in block.spots() if spot.label == name]
+        assert spots, f"The stat block has nothing called {name!r}"
+        spot = max(spots, key=lambda spot: isinstance(spot.target, Entry))
+        before = block.scroll_bar.value()
+        block.reveal(spot.box)
+        near_end = QPoint(spot.box.right() - 3, spot.box.top() + 8)  # where no link lies over a fold
+        QTest.mouseClick(block, LEFT, PLAIN, near_end - QPoint(0, block.scroll_bar.value() - before))
+        self._stepped()
+        return self
+
+    def entry_row(self, name):
+        """The first row of the pane's stat block that has this name."""
+        return next(row for _, _, row in self.view.pane.block.rows() if row.entry and row.entry.name == name)
+
+    def odds(self, name):
+        return plain_text(self.view.pane.block.odds_wording(self.entry_row(name)))
+
+    @property
+    def target_line(self):
+        return plain_text(self.view.pane.block.target_line.text)
 
     def cell(self, name, column, role=Qt.ItemDataRole.DisplayRole):
         return self.index(name, column).data(role)

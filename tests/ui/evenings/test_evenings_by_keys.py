@@ -57,8 +57,7 @@ class Keys:
         return self.press("U")
 
     def use(self, action):
-        offers = [offer.name for offer in self.gm.view.pane.attacking.actions_list.offers.offers]
-        return self.press(f"Ctrl+{offers.index(action) + 1}").settled()
+        return self.press(f"Ctrl+{self.gm.entry_row(action).entry.key}").settled()
 
     def roll(self, answer, strip=None):
         """A button's key is the one that it shows."""

@@ -87,7 +87,7 @@ class Mouse:
         return self.click(self.gm.window.panel.save.dc).digits(dc)
 
     def volley(self, hits):
-        return self.click("Volley").click(self.gm.window.panel.faces).digits(hits)
+        return self.click("Volley").click(self.gm.window.panel.d20s).digits(hits)
 
     def show_players(self):
         self.click("Player screen")

@@ -29,7 +29,7 @@ def within(gm, steps):
     assert gm.steps - before <= steps
 
 
-def menu(gm, *path, button="Everything else for the selected"):
+def menu(gm, *path, button="More for the selected"):
     """Clicks through a button's menu."""
     opened = gm.button(button).menu()
     opened.popup(gm.window.mapToGlobal(gm.window.rect().topLeft()))

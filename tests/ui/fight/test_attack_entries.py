@@ -13,10 +13,7 @@ add ogre; init Rogue 20 Ogre 15; start"""
 def tick(gm, scene):
     option_chips = gm.view.pane.attacking.option_chips
     for key in [*scene.flags, *([f"cover={scene.cover}"] if scene.cover else [])]:
-        if key in option_chips.chips:
-            gm.click(option_chips.chips[key])
-        else:
-            option_chips._flip(key)
+        option_chips.toggle(key)
     if scene.sneaks:
         gm.click("Sneak attack 3d6")
     gm.grid.setFocus()
@@ -32,7 +29,7 @@ def test_row_click_and_bar_give_the_same_state(open_window, seed):
     def settle():
         while gm.session.waiting:
             gm.type("\n")
-        assert outcome(gm.fight) != before or gm.fight.last_hit.missed
+        assert outcome(gm.fight) != before or "miss" in gm.log.splitlines()[-1]
         assert not attacking.option_chips.flags
         states.append(outcome(gm.fight))
         gm.session.undo()
@@ -53,7 +50,7 @@ def test_row_click_and_bar_give_the_same_state(open_window, seed):
     if not scene.crits(gm, total) and gm.fight.rules.system != "penetration":
         prepare()
         tick(gm, scene)
-        gm.click("Real dice").use(gm.who("Foe").creature.attacks[0].name).type(f"{total}\n")
+        gm.click("My dice").use(gm.who("Foe").creature.attacks[0].name).type(f"{total}\n")
         if gm.session.waiting:
             gm.type(f"{damage}\n")
         settle()
@@ -64,7 +61,7 @@ def test_a_specters_typed_attack_meets_the_flat_footed_touch_ac_that_is_boxed(op
     gm = open_window(SPECTER).pick("Ann")
     assert gm.grid.rows.row_view(gm.index("Ann").row()).stressed == TOUCH - DEFENSE
     assert gm.cell("Ann", TOUCH) == "10"
-    assert gm.view.pane.facts.text().startswith("Flat-footed touch 10")
+    assert gm.target_line == "Against Ann, flat-footed touch AC 10"
     gm.type("12 10\n")
     assert (gm["Ann"]["hp"], gm.questions) == (40, [("rider", "Ann")])
 
@@ -92,16 +89,16 @@ def test_a_typed_number_is_taken_by_ok_and_never_rolled_over(open_window):
 
 def test_the_button_the_stat_block_and_the_strip_agree_under_scaling(open_window):
     gm = open_window("rules scaling; add ogre; new Ann pc hp=50 armor=plate; init Ogre 20 Ann 10; start").pick("Ann")
-    assert "2d8+6" in gm.view.pane.attacking.actions_list.offers.offers[0].detail
+    assert "2d8+6" in gm.entry_row("Greatclub").words
     assert "15 (2d8+6)" in gm.view.pane.block.toPlainText()
-    gm.click("Real dice").use("Greatclub").type("20\n")
+    gm.click("My dice").use("Greatclub").type("20\n")
     assert "roll 2d8, add 6 (proficiency included)" in gm.view.asking.prompt.text()
 
 
 def test_the_area_panel_takes_cover(open_window):
     gm = open_window("new Foe; new Ann hp=50 dex=10; init Foe 20 Ann 1; start").pick("Ann")
     option_chips = gm.view.pane.attacking.option_chips
-    option_chips._flip("cover=5")
+    option_chips.toggle("cover=5")
     panel = gm.press("S").type("dex 15 10 fire half").window.panel
     assert panel.savers.rows[gm.who("Ann").id].name.text() == "Ann fails 45%"
     assert gm.dice(10).type("\n")["Ann"]["hp"] == 45

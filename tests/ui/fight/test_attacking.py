@@ -1,5 +1,4 @@
 import pytest
-from PySide6.QtCore import QUrl
 
 from flatfoot_ui.fight.grid.grid_model import DEFENSE, FLAT
 
@@ -54,7 +53,7 @@ def test_a_ticked_extra_joins_the_crit_and_lasts_one_attack(open_window):
 
 def test_enter_alone_has_the_program_roll_and_escape_stores_nothing(open_window):
     gm = open_window(AMBUSH)
-    gm.dice(2, 19, 4).pick("Ogre").click("Adv").use("Rapier").type("\n\n")
+    gm.dice(2, 19, 4).pick("Ogre").click("Advantage").use("Rapier").type("\n\n")
     assert gm["Ogre"]["hp"] == 52
     before = gm.fight
     gm.use("Rapier").type("25\n").press("Esc")
@@ -99,8 +98,8 @@ def test_a_called_total_gets_proficiency_when_the_players_leave_it_out(open_wind
 def test_each_action_shows_its_chance_and_mean(open_window, qtbot):
     gm = open_window("rules 5e-2014; add goblin; new Dummy hp=50 ac=15; init Goblin 9 Dummy 1; start")
     gm.pick("Dummy")
-    offers = gm.view.pane.attacking.actions_list.offers
-    qtbot.waitUntil(lambda: offers.offers[0].odds == f"50% · {0.45 * 5.5 + 0.05 * 9:.1f}")
+    mean_of_a_hit = (0.45 * 5.5 + 0.05 * 9) / 0.5
+    qtbot.waitUntil(lambda: gm.odds("Scimitar") == f"hits 50% for about {mean_of_a_hit:.0f}")
 
 
 def test_the_last_hit_is_amended_with_one_key(open_window):
@@ -122,8 +121,7 @@ def test_a_question_waits_while_the_fight_goes_on(open_window):
 
 def test_dice_in_the_stat_block_roll(open_window):
     gm = open_window(AMBUSH + "; next")
-    assert 'href="roll:2d8%20%2B%204"' in gm.view.pane.block.toHtml()
-    gm.dice(2, 5).view.pane.block.anchorClicked.emit(QUrl("roll:2d8%20%2B%204"))
+    gm.dice(2, 5).use("2d8 + 4")
     assert gm.log.endswith("2d8 (2, 5) + 4 = 11")
 
 

@@ -2,11 +2,12 @@
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from flatfoot.commands.parser import parse
 from flatfoot.fight.combat.dying import SetHp
 from flatfoot.fight.remove_combatants import Remove
+from flatfoot.views.statblock.block_parts import Link
 from flatfoot_ui.fight.grid.grid_model import ARMOR, DEFENSE, STATUS
 
 KNIGHT = "new Knight pc hp=40 str=16 dex=12 level=5 class=fighter armor=plate attack=longsword"
@@ -20,7 +21,7 @@ def run(gm, line):
 
 
 def read_spell(gm, name):
-    gm.view.pane.block.anchorClicked.emit(f"spell:{name}")
+    gm.view.pane.block.activate(Link("spell", name))
     QApplication.processEvents()
     return gm.window.panel
 
@@ -105,7 +106,7 @@ def test_shield_is_cast_on_the_caster_with_its_slot_in_one_step(open_window):
 def test_bless_goes_to_the_selected_and_is_held_by_its_caster(open_window):
     gm = open_window("add acolyte; add goblin; init Goblin 20 Acolyte 1; start").pick("Acolyte", "Goblin").press("B")
     read_spell(gm, "Bless")
-    gm.click("Cast it")
+    gm.click("Cast Bless")
     assert gm["Goblin"]["effects"] == gm["Acolyte"]["effects"] == ["Bless"]
     assert gm["Acolyte"]["concentrating"]
     assert not gm["Goblin"]["concentrating"]
@@ -135,16 +136,16 @@ def test_tab_passes_the_stat_block_and_the_arrows_walk_its_links(open_window):
     gm = open_window("add ogre; start")
     block = gm.view.pane.block
     block.setFocus()
-    gm.press("Right", "Return")
+    gm.press("Up", "Right", "Return")
     assert "7d10" in gm.log
     gm.press("Left", "Left", "Tab")
-    assert gm.view.pane.attacking.isAncestorOf(QApplication.focusWidget())
+    assert isinstance(QApplication.focusWidget(), QAbstractButton)
 
 
 def test_a_stat_block_has_no_empty_part_and_keeps_an_ac_that_varies(open_window):
     gm = open_window(f"{KNIGHT}; add werewolf").pick("Knight")
     block = gm.view.pane.block
-    assert block.toHtml().count("<hr") == 3  # between the name, the defenses, the scores and the actions
+    assert [section.title for section in block.shown.layout.block.sections if section.title] == ["Actions"]
     gm.pick("Werewolf")
     assert "12 (natural armor) in wolf or hybrid form" in block.toPlainText()
 
@@ -174,11 +175,8 @@ def test_overrides_of_the_wear_limit_and_of_flat_footed_show(open_window):
 def test_a_used_reaction_and_legendary_resistance_show_in_the_row(open_window):
     gm = open_window("add lich; add gladiator; init Lich 20 Gladiator 1; start")
     for name, entry in (("Lich", "Legendary Resistance"), ("Gladiator", "Parry")):
-        creature = gm.pick(name).click("Selected").who(name).creature
-        gm.view.pane.block.anchorClicked.emit(f"use:{creature.actions.index(creature.action(entry))}")
-    gm.click("Acting")
-    read_spell(gm, "Detect Magic")
-    gm.click("Cast it")
+        gm.pick(name).click("Show selected").use(entry).click("Show acting")
+    gm.use("Detect Magic")
     assert gm.cell("Lich", STATUS).endswith("Legendary Resistance: 2 of 3 left")
     assert "Level 1 slots 3/4" in gm.cell("Lich", STATUS, EXPLAINED)
     assert "Reaction: 0 of 1 left" in gm.cell("Gladiator", STATUS)

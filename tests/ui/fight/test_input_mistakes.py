@@ -81,10 +81,9 @@ def test_a_strip_says_what_it_takes_and_the_refusal_covers_nothing_of_it(open_wi
 
 def test_the_pane_warns_of_a_target_left_over_from_the_last_turn(open_window):
     gm = open_window(DUEL)
-    caption = gm.view.pane.attacking.caption
-    assert gm.pick("Fighter") and caption.text() == "GOBLIN 1 AGAINST FIGHTER"
-    assert gm.pick("g2") and caption.text().startswith("OWN SIDE")
-    assert gm.type("=0\n").pick("g2") and caption.text().startswith("DEAD")
+    assert gm.pick("Fighter") and gm.target_line.startswith("Against Fighter")
+    assert gm.pick("g2") and gm.target_line.startswith("Own side")
+    assert gm.type("=0\n").pick("g2") and gm.target_line.startswith("Dead target")
 
 
 def test_the_whole_acting_side_comes_into_view(open_window):
@@ -146,9 +145,8 @@ def test_starting_the_fight_keeps_whoever_is_still_in_the_form(open_window):
 
 def test_the_pane_warns_of_each_wrong_target_among_several(open_window):
     gm = open_window(f"{DUEL}; add 2 wolves; kill w1")
-    caption = gm.view.pane.attacking.caption
-    assert gm.pick("Fighter", "Wolf 1") and caption.text().startswith("1 DEAD · GOBLIN 1 AGAINST")
-    assert gm.pick("Fighter", "Wolf 1", "Wolf 2", "g2") and caption.text().startswith("1 DEAD · 2 ON OWN SIDE")
+    assert gm.pick("Fighter", "Wolf 1") and gm.target_line.startswith("1 dead · Against 2 targets")
+    assert gm.pick("Fighter", "Wolf 1", "Wolf 2", "g2") and gm.target_line.startswith("1 dead · 2 on its own side")
 
 
 def test_a_short_rest_leads_on_to_hit_dice(open_window):

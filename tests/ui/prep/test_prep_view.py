@@ -6,8 +6,9 @@ from flatfoot.fight.command import StoreRecords
 from flatfoot.library.shelves import CREATURES, ENCOUNTERS, PARKED
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.views.statblock.block_parts import Link
 from flatfoot_ui.printing.encounter_sheet import sheet_html, stat_blocks
-from flatfoot_ui.statblock.spell_panel import SpellPanel
+from flatfoot_ui.statblock.lookup_panel import LookupPanel
 
 PARTY = "rules house; new Rogue pc level=1 hp=9 perception=15; new Fighter pc level=1 hp=90 armor=plate wis=12"
 BRUTE = """Bog Brute
@@ -170,8 +171,8 @@ def test_the_bestiary_filters_sorts_and_opens_spells(prep):
         choose(view.bestiary.filters.chips[key], text)
     assert found(view) == ["Lich"]
     gm.qtbot.waitUntil(lambda: view.bestiary.creature.name == "Lich")
-    view.bestiary.block.spell.emit("Fireball")
-    assert isinstance(gm.window.panel, SpellPanel)
+    view.bestiary.block.activate(Link("spell", "Fireball"))
+    assert isinstance(gm.window.panel, LookupPanel)
     gm.press("Esc").type("tarrasq")
     gm.click("Clear the filters").press("Ctrl+B", "Delete")
     choose(view.bestiary.filters.chips["source"], "SRD 5.2")

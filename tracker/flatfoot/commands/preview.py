@@ -1,6 +1,6 @@
 """What Enter would do, in one line. No die is rolled for it, so it reveals nothing."""
 
-from flatfoot.fight.combat.attack_commands import MakeAttack, UseAction
+from flatfoot.fight.combat.attack_commands import MakeAttack
 from flatfoot.fight.command import Command, Together
 from flatfoot.fight.rolls import NoDice, RollNeeded
 from flatfoot.fight.run_command import run_command
@@ -18,7 +18,7 @@ MOST_FACES = 300  # the total of all dice's faces up to which the mean is quick 
 
 
 def preview(fight: Fight, command: Command) -> Line:
-    """Say what a command would do, or raise the refusal that it would meet before its first roll."""
+    """Return what the command would do, or raise the refusal that it would meet before its first roll."""
     if isinstance(command, MakeAttack) and command.called is None and command.attack.bonus is not None:
         return _attack(fight, command)
     try:
@@ -41,48 +41,21 @@ def _has_weapon_total(command: Command) -> bool:
 
 
 def percent(share: float) -> str:
-    """Never rounded to a certainty."""
+    """Return a share as a percentage that is never rounded to a certainty."""
     if 0.995 <= share < 1 - 1e-9:
         return ">99%"
     return "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
 
 
-def odds_text(fight: Fight, steps: list[Command]) -> str:
-    """ "45% · 4.1": the chance of one attack or of a failed save, and the mean damage of all the steps."""
-    try:
-        found = [_odds(fight, step) for step in steps]
-    except Refusal:
-        return ""  # it is refused again, with its reason, when it is used
-    figures = []
-    if len(found) == 1 and (hit := found[0][0]) is not None:
-        figures.append(percent(hit))
-    means = [mean for _, mean in found if mean is not None]
-    if len(means) == len(found):
-        figures.append(f"{sum(means):.1f}")
-    return " · ".join(figures)
-
-
-def _odds(fight: Fight, step: Command) -> tuple[float | None, float | None]:
-    if isinstance(step, MakeAttack):
-        return chance(fight, step).hit, _mean_damage(fight, step)
-    if not isinstance(step, UseAction) or not _is_light(
-        step.action.save.damage if step.action.save else step.action.damage
-    ):
-        return None, None
-    from flatfoot.forecast.odds.damage_odds import save_odds
-
-    found = save_odds(fight, step.by, step.action, step.targets[0], step.options)
-    return found.hit, found.mean
-
-
-def _is_light(damage: str) -> bool:
+def is_light(damage: str) -> bool:
+    """Return whether there is damage, and few enough dice to work out its mean between two keys."""
     parts = parse_damage(damage)
     return 0 < len(parts) <= 3 and sum(part.dice.highest - part.dice.lowest for part in parts) <= MOST_FACES
 
 
-def _mean_damage(fight: Fight, attack: MakeAttack) -> float | None:
-    """Return an attack's mean damage, or None if it is not known or is slow to work out."""
-    if not _is_light(attack.attack.given or attack.attack.known):
+def mean_damage(fight: Fight, attack: MakeAttack) -> float | None:
+    """Return an attack's mean damage, misses included. None if it is not known, or would delay a key."""
+    if not is_light(attack.attack.given or attack.attack.known):
         return None
     from flatfoot.forecast.odds.damage_odds import odds
 
@@ -93,14 +66,14 @@ def _mean_damage(fight: Fight, attack: MakeAttack) -> float | None:
 
 
 def _attack(fight: Fight, attack: MakeAttack) -> Line:
-    rules, made = fight.rules, attack.attack
+    rules, stats = fight.rules, attack.attack
     roll = aimed(fight, attack)[0]
-    mean = _mean_damage(fight, attack)
+    mean = mean_damage(fight, attack)
     average = "" if mean is None else f" · {mean:.1f} damage on average"
     owner = "" if attack.by is None else f"{fight.combatants[attack.by].name}'s "
     return (
         ("", owner),
-        ("strong", f"{made.name or 'attack'} {bonus_text(made.bonus or 0, rules)}"),
+        ("strong", f"{stats.name or 'attack'} {bonus_text(stats.bonus or 0, rules)}"),
         ("", f" against {fight.combatants[attack.target].name}'s "),
         ("accent", f"{roll.defense_name} {defense_text(roll.defense, rules)}"),
         ("", f" · hits {percent(chance(fight, attack).hit)}{average}"),

@@ -80,8 +80,8 @@ def _action(n: int) -> ActionSpec:
 
 def _tick(key: str, text: str, shortcut: str) -> ActionSpec:
     def run(window: ActionContext) -> None:
-        if (chip := window.fight.pane.attacking.option_chips.chips[key]).isVisible():
-            chip.click()
+        if window.fight.pane.attacking.option_chips.isVisible():
+            window.fight.pane.attacking.option_chips.toggle(key)
 
     return ActionSpec(f"tick-{key}", "", f"{text} for the next attack", run, (shortcut,))
 

@@ -1,7 +1,7 @@
 """The creature editor: facts and printed lines, entries, and the stat block as it will read."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QTextDocument
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QLineEdit
 
 from flatfoot.exchange.editing import edit_header, save_creature
@@ -21,7 +21,6 @@ from flatfoot_ui.widgets.basics import LineLabel, column, frame, row, scrolling
 from flatfoot_ui.widgets.buttons import Button
 
 PAUSE_MS = 60
-_EXACT = QTextDocument.FindFlag.FindCaseSensitively
 # These are typed as the book prints them, among the lines and the entries.
 _PRINTED = ("saves", "resist", "immune", "vulnerable", "immune-conditions", "attack", "evades", "lair")
 _MONSTER = {"name": 4, "size": 2, "hp": 2, "ac": 2, "cr": 2, "hd": 2, "armor": 4, "shield": 2}
@@ -38,8 +37,7 @@ class CreatureEditor(ToolWindow):
         first = BASICS if sitter.character or creature.class_name or creature.level else _MONSTER
         self.form = CombatantForm(sitter, self.session.rules, (*AT_TABLE, *_PRINTED), first)
         self.lines, self.entries = HeaderEditor(self.session.rules), EntriesEditor(self.session.rules)
-        self.block, self.heading = StatBlockView(self.session), LineLabel()
-        self.block.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)  # no Tab stop at each die
+        self.block, self.heading = StatBlockView(self.session, preview=True), LineLabel()
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._lay_out()
         self._pause.timeout.connect(self._preview)
@@ -121,16 +119,9 @@ class CreatureEditor(ToolWindow):
         self._pause.start()
 
     def _preview(self) -> None:
-        bar = self.block.verticalScrollBar()
-        at = bar.value()
         self.block.show_block(self._sitter(self._draft()[0]))
-        self.block.document().size()  # lays it out, so that the scroll bar has its range
-        bar.setValue(at)
         if self.entries.name.hasFocus() or self.entries.text.hasFocus():
-            found = self.block.document().find(f"{self.entries.name.text()}. ", 0, _EXACT)
-            top = self.block.cursorRect(found).top()
-            if not found.isNull() and not 0 <= top < self.block.height() * 0.7:
-                bar.setValue(bar.value() + top - self.block.height() // 3)
+            self.block.reveal_entry(self.entries.name.text())
 
     def _follow(self) -> None:
         if not self._live:

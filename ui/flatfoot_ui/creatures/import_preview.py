@@ -2,7 +2,6 @@
 
 from html import escape
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy, QTextBrowser
 
 from flatfoot.exchange.import_plan import Item
@@ -20,9 +19,8 @@ class ImportPreview(QFrame):
     def __init__(self, session: QtSession) -> None:
         super().__init__()
         self.setProperty("role", "side")
-        self.block, self.words = StatBlockView(session), QTextBrowser()
+        self.block, self.words = StatBlockView(session, preview=True), QTextBrowser()
         self.words.setAccessibleName("About this record")
-        self.block.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)  # a roll would be a step
         layout = column(self.words, margins=(16, 14, 6, 8))
         layout.addWidget(self.block, 3)
         self.setLayout(layout)

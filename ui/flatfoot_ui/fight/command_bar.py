@@ -1,28 +1,27 @@
-"""The command bar: it completes as you type, and says what Enter will do."""
+"""The command bar: it completes as you type, says what Enter will do, and looks up whatever is no command."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame
 
-from flatfoot.commands.command_bar_hints import hints_for
+from flatfoot.commands.command_bar_hints import hints_for, without_slash
+from flatfoot.commands.lookup import look_up
 from flatfoot.commands.parser import is_blank, parse
 from flatfoot.commands.requests import AskForecast
 from flatfoot.rules.refusal import Refusal
-from flatfoot.views.styled_text import Line
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
-from flatfoot_ui.widgets.basics import LineLabel, column
+from flatfoot_ui.widgets.basics import LineLabel, column, row
 from flatfoot_ui.widgets.search_field import SearchField
-
-HINT: Line = (("", "Select a row and type damage, or pick an action at the right. F1 lists the keys."),)
 
 
 class CommandField(SearchField):
     """Shows the rest of the best completion in grey. Tab takes it, and again the next one."""
 
     def __init__(self) -> None:
-        super().__init__("Command", "Press / to type a command, such as: add 3 goblins")
+        super().__init__("Command", "Type a command, or look up any spell or creature   /")
+        self.setProperty("role", "bare")
         self.offers: list[str] = []
 
     def focusNextPrevChild(self, forward: bool) -> bool:
@@ -40,11 +39,12 @@ class CommandField(SearchField):
         if ahead.lower().startswith(text.lower()) and self.hasFocus() and self.cursorPosition() == len(text):
             with QPainter(self) as painter:
                 box = self.rect().adjusted(self.cursorRect().center().x() + 1, 0, -8, 0)
-                painting.text(painter, box, ahead[len(text) :], "dim", 15)
+                painting.text(painter, box, ahead[len(text) :], "dim", 14)
 
 
 class CommandBar(QFrame):
     left = Signal()
+    looked_up = Signal(list)  # the matches of a line that is no command
     forecast = Signal(object)  # an AskForecast, which would hold the window up if it ran here
 
     def __init__(self, session: QtSession) -> None:
@@ -52,14 +52,15 @@ class CommandBar(QFrame):
         self._session = session
         self._history: list[str] = []
         self._back = 0  # how many lines back in it the entry is
-        self.setProperty("role", "above")
+        self.setProperty("role", "pane")
         self.entry, self.preview = CommandField(), LineLabel()
         self.entry.textChanged.connect(self._look_ahead)
         self.entry.returnPressed.connect(self._run)
         self.entry.stepped.connect(self._recall)
-        self.setLayout(column(self.entry, self.preview, gap=4, margins=(14, 8, 14, 5)))
+        self.line = row(self.entry)  # the tab adds its buttons at the end
+        self.setLayout(column(self.preview, self.line, gap=2, margins=(8, 2, 10, 3)))
         self.setFocusProxy(self.entry)
-        self.preview.show_line(HINT)
+        self.preview.hide()
         theme.style(self)
         session.changed.connect(self._look_again)
 
@@ -73,17 +74,19 @@ class CommandBar(QFrame):
             self._look_ahead()
 
     def _look_ahead(self) -> None:
-
-        self.entry.offers, line = hints_for(self.entry.text(), self._session.fight, self._session.library)
-        self.preview.show_line(line or HINT)
+        text = self.entry.text()
+        line = without_slash(text)
+        offers, hint = hints_for(line, self._session.fight, self._session.library)
+        self.entry.offers = [text.removesuffix(line) + offer for offer in offers]
+        self.preview.show_line(hint)
+        self.preview.setVisible(bool(text))
 
     def _recall(self, step: int) -> None:
         self._back = min(max(self._back - step, 0), len(self._history))
         self.entry.setText(self._history[-self._back] if self._back else "")
 
     def _run(self) -> None:
-
-        text, session = self.entry.text(), self._session
+        text, session = without_slash(self.entry.text()), self._session
         if is_blank(text):
             self.entry.clear()
             self.left.emit()
@@ -91,7 +94,11 @@ class CommandBar(QFrame):
         try:
             request = parse(text, session.fight, session.library)
         except Refusal as error:
-            self.preview.show_line((("error", str(error)),))
+            if matches := look_up(text, session.rules, session.library):
+                self.entry.clear()
+                self.looked_up.emit(matches)
+            else:
+                self.preview.show_line((("error", str(error)),))
             return
         self.entry.clear()
         if isinstance(request, AskForecast):

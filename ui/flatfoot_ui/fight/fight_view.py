@@ -92,6 +92,7 @@ class FightView(View):
         self.questions.used.connect(self.pane.attacking.use)
         self.pane.attacking.chart.connect(self.show_chart)
         self.bar.forecast.connect(self._forecast)
+        self.bar.looked_up.connect(self.pane.show_matches)
         session.changed.connect(self._sum_up)  # first, while the grid still has the fight that ended
         session.changed.connect(self._follow)
         self.questions.follow()

@@ -1,6 +1,5 @@
 """An encounter as a PDF sheet: a line for each combatant with boxes to write in, then the stat blocks."""
 
-import re
 from html import escape
 
 from flatfoot.encounters.difficulty import difficulty
@@ -28,7 +27,6 @@ _STYLE = f"""
 """
 _SCALE = 0.85
 _WIDTH = 700  # about 96 pixels an inch, so that the stat block's sizes mean what they do on a screen
-_LINK = re.compile(r"</?a\b[^>]*>")
 
 
 def sheet_pdf(encounter: Encounter, fight: Fight) -> bytes:
@@ -40,7 +38,7 @@ def sheet_pdf(encounter: Encounter, fight: Fight) -> bytes:
 def stat_blocks(encounter: Encounter, rules: RuleSet) -> list[str]:
     creatures = [squad.creature for squads in encounter.groups for squad in squads]
     distinct = [creature for n, creature in enumerate(creatures) if creature not in creatures[:n]]
-    return [_LINK.sub("", stat_block_html(Combatant(0, creature), rules, LIGHT, _SCALE)) for creature in distinct]
+    return [stat_block_html(Combatant(0, creature), rules, LIGHT, _SCALE) for creature in distinct]
 
 
 def sheet_html(encounter: Encounter, fight: Fight) -> str:

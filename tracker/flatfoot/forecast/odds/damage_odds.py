@@ -44,13 +44,20 @@ def odds(fight: Fight, attack: MakeAttack) -> Odds:
     return _odds(fight, attack.by, target, chance_of(ways), damages, attack.rolled)
 
 
-def save_odds(fight: Fight, by: int, action: Action, target: int, options: AttackOptions = NO_OPTIONS) -> Odds:
-    """Return the odds of an action with a save, or with no roll. `hit` is the chance that the save fails."""
+def save_odds(
+    fight: Fight, by: int, action: Action, target: int, options: AttackOptions = NO_OPTIONS, *, failed: bool = False
+) -> Odds:
+    """Return the odds of an action with a save, or with no roll. `hit` is the chance that the save fails.
+
+    With `failed`, these are the odds once the save has failed.
+    """
     if not action.save and not action.damage:
         raise Refusal(f"{action.name} has no saving throw and no damage of its own.")
     saver = combatant(fight, target)
     fails, by_verdict = save_damages(action, combatant(fight, by), saver, fight.rules)
-    if save := action.save:
+    if failed:
+        fails = 1.0
+    elif save := action.save:
         fails = 1 - passing(saving_throw(saver, save.ability, save.dc, fight.rules, options.cover, options.flags))
     outcomes = zip((fails, 1 - fails), by_verdict, strict=True)
     damages = [

@@ -1,4 +1,4 @@
-"""What the GM ticks for the next attack alone: advantage, touch, a crit, sneak attack, real dice."""
+"""The options for the next attack alone: advantage, touch, the GM's own dice, extra damage, and a menu of the rest."""
 
 from itertools import pairwise
 
@@ -16,14 +16,14 @@ from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.flow_layout import FlowLayout
 
-_CHIPS = {
-    "adv": ("Adv", "Advantage"),
-    "dis": ("Dis", "Disadvantage"),
-    "touch": ("Touch", "Against touch AC"),
-    "crit": ("Crit", "A hit is a crit"),
-    "table": ("Real dice", "Type this attack's rolls"),
+_CHIPS = {  # the label and the tooltip
+    "adv": ("Advantage", "Advantage on the next attack (Shift+A)"),
+    "dis": ("Disadvantage", "Disadvantage on the next attack (Shift+D)"),
+    "touch": ("Touch", "The next attack is against touch AC (Shift+T)"),
+    "table": ("My dice", "Roll the next attack yourself, and type the numbers (Shift+R)"),
 }
-_FORMS = {
+_FLAGS = {
+    "crit": "Critical if it hits",
     "ranged": "Ranged",
     "spell": "Spell",
     "magic": "Magic",
@@ -33,8 +33,10 @@ _FORMS = {
     "called": "Called shot",
     "full": "Full-damage blow",
 }
+_SAVE_FLAGS = ("spell", "magic", "silvered", "adamantine")
 _COVER = {"cover=2": "Half cover, +2", "cover=5": "Three-quarters cover, +5"}
 MOST_POINTS = 8
+GAP = 4
 
 
 class AttackOptionChips(QWidget):
@@ -47,19 +49,21 @@ class AttackOptionChips(QWidget):
             for key, (words, name) in _CHIPS.items()
         }
         self.more = Button(icon="ellipsis", look="chip", name="More about this attack", checkable=True)
-        self._more: set[str] = set()
-        self._forms = _FORMS
+        self.targets: list[Combatant] | None = None  # if they are known
+        self._from_menu: set[str] = set()
+        self._for_saves = False
         self._extras: dict[Rider, Button] = {}
-        self._for: tuple[int, RuleSet] | None = None
-        self._flow, self._menu = FlowLayout(*self.chips.values(), self.more, gap=4), QMenu(self)
+        self._attacker: int | None = None
+        self._rules = RuleSet()
+        self._flow, self._menu = FlowLayout(*self.chips.values(), self.more, gap=GAP), QMenu(self)
         self._menu.aboutToShow.connect(self._fill_menu)
         self.more.setMenu(self._menu)
         self.setLayout(self._flow)
 
     @property
     def flags(self) -> frozenset[str]:
-        ticked = {key for key, chip in self.chips.items() if chip.isChecked()}
-        return frozenset((ticked - {"table"}) | (self._more & _FORMS.keys()))
+        checked = {key for key, chip in self.chips.items() if chip.isChecked()}
+        return frozenset((checked - {"table"}) | (self._from_menu & _FLAGS.keys()))
 
     @property
     def extras(self) -> tuple[Rider, ...]:
@@ -81,21 +85,29 @@ class AttackOptionChips(QWidget):
     def options(self) -> AttackOptions:
         return AttackOptions(self.flags, self.extras, self.cover, self.spend)
 
+    @property
+    def menu_choices(self) -> list[str]:
+        """The words of what is on in the menu, where it cannot be seen."""
+        if not self._from_menu:
+            return []
+        offered = {key: words for group in self._menu_groups() for key, words in group.items()}
+        return [words for key, words in offered.items() if key in self._from_menu]
+
+    def one_line_width(self) -> int:
+        shown = [chip for chip in (*self.chips.values(), self.more, *self._extras.values()) if not chip.isHidden()]
+        return sum(chip.sizeHint().width() + GAP for chip in shown) - GAP
+
     def use(self, by: int, action: Action, targets: tuple[int, ...]) -> UseAction:
         return UseAction(by, action, targets, self.flags, self.extras, self.cover, self.spend)
 
     def offer(self, who: Combatant, rules: RuleSet) -> None:
-        if (who.id, rules) != self._for:
-            self._for = who.id, rules
+        """Show the options of this attacker under these rules. A change of either turns them all off."""
+        if rules != self._rules or self._attacker is None:
+            for key, chip in self.chips.items():
+                chip.setVisible(_applies(key, rules))
+        if (who.id, rules) != (self._attacker, self._rules):
+            self._attacker, self._rules = who.id, rules
             self.clear()
-            shown = {
-                "adv": rules.game.advantage,
-                "dis": rules.game.advantage,
-                "touch": rules.touch,
-                "crit": rules.crit != "none",
-            }
-            for key, wanted in shown.items():
-                self.chips[key].setVisible(wanted)
         if tuple(self._extras) != who.creature.extras:
             for chip in self._extras.values():
                 chip.hide()
@@ -104,51 +116,80 @@ class AttackOptionChips(QWidget):
             for first, second in pairwise([self.more, *self._extras.values()]):
                 QWidget.setTabOrder(first, second)
 
-    def offer_for_saves(self, ticked: "AttackOptionChips", rules: RuleSet) -> None:
-        """Show only the chips that bear on a saving throw, starting from what is ticked elsewhere."""
+    def offer_for_saves(self, others: "AttackOptionChips", rules: RuleSet) -> None:
+        """Show only the options that bear on a saving throw, starting from those that are on elsewhere."""
+        self._rules, self._for_saves = rules, True
         for key, chip in self.chips.items():
-            wanted = key in ("adv", "dis") and rules.game.advantage
+            wanted = key in ("adv", "dis") and _applies(key, rules)
             chip.setVisible(wanted)
-            chip.setChecked(wanted and ticked.chips[key].isChecked())
-        self._forms = {key: _FORMS[key] for key in ("spell", "magic", "silvered", "adamantine")}
-        self._more = ticked._more & {*self._forms, *_COVER}
-        self.more.setChecked(bool(self._more))
+            chip.setChecked(wanted and others.chips[key].isChecked())
+            chip.setToolTip("")
+            chip.setAccessibleName(chip.text())
+        self._from_menu = others._from_menu & {*_SAVE_FLAGS, *_COVER}
+        self.more.setChecked(bool(self._from_menu))
         self.more.setAccessibleName("Cover, and more about these saves")
 
+    def toggle(self, key: str) -> None:
+        """Turn an option on or off, unless its rule is off. Of the covers, or of the points spent, only one is on."""
+        if not _applies(key, self._rules):
+            return
+        if key in self.chips:
+            self.chips[key].click()
+            return
+        rivals = {other for other in self._from_menu if other.partition("=")[0] == key.partition("=")[0]}
+        self._from_menu = (self._from_menu - rivals) | ({key} - rivals)
+        self.more.setChecked(bool(self._from_menu))
+        self.changed.emit()
+
     def clear(self) -> None:
-        self._more.clear()
-        for chip in (*self.chips.values(), self.more, *self._extras.values()):
+        before = self.options
+        self._from_menu.clear()
+        for chip in (*self.chips.values(), self.more):
             chip.setChecked(False)
         for rider, chip in self._extras.items():
             chip.setChecked(rider.crit_only)
-        self.changed.emit()
+        if self.options != before:
+            self.changed.emit()
 
     def _extra(self, rider: Rider) -> Button:
         chip = Button(f"{rider.label[:24]} {rider.damage}", self.changed.emit, look="chip", checkable=True)
         chip.setChecked(rider.crit_only)
         self._flow.addWidget(chip)
+        chip.show()
         return chip
 
     def _number(self, lead: str) -> int | None:
-        return next((int(key.removeprefix(lead)) for key in self._more if key.startswith(lead)), None)
+        return next((int(key.removeprefix(lead)) for key in self._from_menu if key.startswith(lead)), None)
+
+    def _menu_groups(self) -> tuple[dict[str, str], ...]:
+        rules = self._rules
+        flags = {key: _FLAGS[key] for key in (_SAVE_FLAGS if self._for_saves else _FLAGS) if _applies(key, rules)}
+        nothing_to_bypass = self.targets is not None and not any(who.creature.dr for who in self.targets)
+        if nothing_to_bypass and "called" not in self._from_menu:
+            flags.pop("called", None)
+        spends = not self._for_saves and "points" in system_of(rules).fields
+        points = {f"spend={n}": f"The target spends {n} of its defense points" for n in range(MOST_POINTS) if spends}
+        return flags, _COVER, points
 
     def _fill_menu(self) -> None:
         self._menu.clear()
         theme.style(self._menu)
-        spends = self._for and "points" in system_of(self._for[1]).fields
-        points = {
-            f"spend={n}": f"The target spends {n} of its defense points" for n in range(MOST_POINTS if spends else 0)
-        }
-        for group in (self._forms, _COVER, points):
+        for group in self._menu_groups():
             self._menu.addSeparator()
             for key, words in group.items():
                 action = self._menu.addAction(words)
                 action.setCheckable(True)
-                action.setChecked(key in self._more)
-                action.triggered.connect(lambda _=False, key=key: self._flip(key))
+                action.setChecked(key in self._from_menu)
+                action.triggered.connect(lambda _=False, key=key: self.toggle(key))
 
-    def _flip(self, key: str) -> None:
-        rivals = {other for other in self._more if other.partition("=")[0] == key.partition("=")[0]}
-        self._more = (self._more - rivals) | ({key} - rivals)
-        self.more.setChecked(bool(self._more))
-        self.changed.emit()
+
+def _applies(key: str, rules: RuleSet) -> bool:
+    """Return whether an option's rule is on."""
+    return {
+        "adv": rules.game.advantage,
+        "dis": rules.game.advantage,
+        "touch": rules.touch,
+        "crit": rules.crit != "none",
+        "full": rules.wear and rules.wear_trigger == "full",
+        "firearm": rules.firearms != "normal",
+    }.get(key, True)

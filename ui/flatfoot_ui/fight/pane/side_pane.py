@@ -1,159 +1,130 @@
-"""The right-hand pane: a stat block, its actions, and the selected combatant."""
+"""The right-hand pane: the stat block of whoever acts, or of whoever is selected."""
+
+from itertools import chain, dropwhile
 
 from PySide6.QtCore import QModelIndex
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
+from flatfoot.commands.lookup import Match
 from flatfoot.fight.effects.limited_uses import uses_left_text
 from flatfoot.fight.state import Fight
-from flatfoot.phrases import listed
-from flatfoot.rules.armor.defenses import defense_text, defenses
-from flatfoot.rules.armor.systems.registry import system_of
-from flatfoot.rules.armor.wear import next_step_text, wear_of
-from flatfoot.rules.attack import Attack, AttackOptions, default_attack
-from flatfoot.rules.breakdown import COVER, Term
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.initiative_kinds import initiative_of
-from flatfoot.views.styled_text import Line
-from flatfoot_ui.fight.grid import tooltips
+from flatfoot.views.statblock.block_parts import Link
+from flatfoot.views.statblock.target_line import meets_touch
 from flatfoot_ui.fight.grid.fight_grid import FightGrid
-from flatfoot_ui.fight.grid.row_view import is_caught
-from flatfoot_ui.fight.pane.attack_box import AttackBox
+from flatfoot_ui.fight.pane.action_runner import ActionRunner
+from flatfoot_ui.fight.pane.live_stat_block import LiveStatBlock
 from flatfoot_ui.shell.window_context import WindowContext
-from flatfoot_ui.statblock.spell_panel import SpellPanel
-from flatfoot_ui.statblock.stat_block_view import StatBlockView
+from flatfoot_ui.statblock.lookup_panel import LookupPanel, match_of
 from flatfoot_ui.theme.current import theme
-from flatfoot_ui.widgets.basics import LineLabel, column, frame, row
-from flatfoot_ui.widgets.buttons import Button, action_button
-from flatfoot_ui.widgets.paragraph import Paragraph
-
-ELSE = 410  # the height that is not for the list of actions, with the head of a stat block
+from flatfoot_ui.widgets.basics import column
+from flatfoot_ui.widgets.buttons import Button
 
 
 class SidePane(QFrame):
-    attacking: AttackBox
+    attacking: ActionRunner
+    block: LiveStatBlock
 
     def __init__(self, window: WindowContext, grid: FightGrid) -> None:
         super().__init__()
         self._window, self._session, self._grid = window, window.session, grid
-        actions = window.menus.actions
-        self._read: Combatant | None = None
         self._turn: int | None = None
-        grid.clicked.connect(self._take_up)
-        self.setProperty("role", "side")
-        self.acting = Button("Acting", lambda: self.read_selected(False), look="tab", checkable=True)
-        self.picked = Button("Selected", lambda: self.read_selected(True), look="tab", key="B", checkable=True)
         self._reading_selected = False
-        self.block, self.attacking = StatBlockView(self._session, usable=True), AttackBox(self._session, grid)
-        self.block.setPlaceholderText("Select a row to read its stat block.")
-        self.block.used.connect(self._use)
-        self.block.spell.connect(self._show_spell)
-        self.name, self.facts = LineLabel(15), Paragraph(lines=3)
-        more = Button(icon="ellipsis", name="Everything else for the selected")
-        more.setMenu(window.menus.combatant_menu())
-        buttons = row(
-            *(action_button(actions[key], key.capitalize()) for key in ("damage", "heal", "condition")),
-            more,
-            None,
-            gap=5,
-        )
-        self._selected = frame(
-            "above",
-            column(self.name, self.facts, buttons, gap=1, margins=(16, 5, 8, 8)),
-        )
-        upper = column(row(self.acting, self.picked, None, gap=2), gap=5, margins=(16, 6, 4, 4))
-        upper.addWidget(self.block, 1)
-        layout = column(gap=0, margins=(1, 0, 0, 0))
-        layout.addLayout(upper, 1)
-        layout.addWidget(self.attacking)
-        layout.addWidget(self._selected)
-        self.setLayout(layout)
+        self.attacking = ActionRunner(self._session, grid)
+        self.switch = Button("Show selected", self.read_selected, look="quiet", key="B")
+        self.block = LiveStatBlock(self._session, self.attacking, self.switch)
+        self.block.placeholder = "Select a row to read its stat block."
+        self.setProperty("role", "side")
+        self.setMinimumWidth(240)
+        self.setLayout(column(self.block, margins=(1, 0, 0, 0)))
         theme.style(self)
-        theme.changed.connect(self._fit)
-        self.attacking.option_chips.changed.connect(self._show_defense)
+        self._fit_switch()
+        theme.changed.connect(self._fit_switch)
+        grid.clicked.connect(self._pick_attacker)
+        self.block.looked_up.connect(self._look_up)
+        self.attacking.option_chips.changed.connect(self._show)
 
-    def read_selected(self, wanted: bool | None = None) -> None:
-        """Shows the selected combatant's stat block until the turn passes, or the acting one's again."""
-        self._reading_selected = not self._reading_selected if wanted is None else wanted
+    def read_selected(self) -> None:
+        """Show the selected combatant's stat block until the turn passes, or the acting one's again."""
+        if not self._reading_selected and not self._grid.selected():
+            self._session.told.emit("Select a row first, to read its stat block.", True)
+            return
+        self._reading_selected = not self._reading_selected
         self.follow()
 
     def forget_click(self) -> None:
-        """The attacker is again whoever has the turn."""
+        """Make whoever has the turn the attacker again."""
         self._session.core.pick_attacker(None)
         self.follow()
 
     def follow(self) -> None:
+        """Bring the pane up to date with the fight and the selection."""
         if self._session.fight.turn != self._turn:
             self._turn = self._session.fight.turn
             self._reading_selected = False
         fight = self._session.core.acting_fight
-        picked = [fight.combatants[who] for who in self._grid.selected() if who in fight.combatants]
-        selected = fight.actor is None or (self._reading_selected and bool(picked))
-        self._read = (picked[0] if picked else None) if selected else fight.actor
-        self.acting.setChecked(not selected)
-        self.acting.setEnabled(fight.actor is not None)
-        self.picked.setChecked(selected)
-        self.block.show_block(self._read)
-        self.attacking.follow(fight.actor)
-        names = listed([who.name for who in picked])
-        self.name.show_line((("strong", names) if picked else ("", "Nobody is selected"),))
-        self._show_defense()
+        self.attacking.who = fight.actor
+        if attacker := fight.actor or next(iter(self._selected(fight)), None):
+            self.attacking.option_chips.offer(attacker, fight.rules)
+        self._show()
         self._grid.point_at(fight.turn if initiative_of(fight.rules).by_side else None)
 
-    def _show_defense(self) -> None:
-        """Show, here and in the grid, the defense that the actor's first attack meets with the ticked chips."""
-        fight, options = self._session.core.acting_fight, self.attacking.option_chips.options
-        action = default_attack(fight.actor)
-        touch = fight.rules.touch and "touch" in (options.flags | action.forms if action else options.flags)
+    def show_matches(self, matches: list[Match]) -> None:
+        """Show what the command bar has looked up."""
+        self._open(LookupPanel(self._session, matches))
+
+    def _selected(self, fight: Fight) -> list[Combatant]:
+        return [fight.combatants[who] for who in self._grid.selected() if who in fight.combatants]
+
+    def _show(self) -> None:
+        fight, chips = self._session.core.acting_fight, self.attacking.option_chips
+        selected = self._selected(fight)
+        shows_selected = bool(selected) and (self._reading_selected or not fight.actor)
+        who = selected[0] if shows_selected else fight.actor
+        chips.targets = [target for target in selected if target is not who]
+        self.switch.setText("Show acting" if shows_selected and fight.actor else "Show selected")
+        self.block.follow(fight, who, chips.targets, None if shows_selected else _up_next(fight))
+        self.switch.setVisible(bool(fight.actor))
+        touch = meets_touch(fight.actor, chips.flags, fight.rules)
         if touch != self._grid.rows.touch:
             self._grid.rows.set_touch(touch)
             self._grid.fit()
-        picked = [fight.combatants[who] for who in self._grid.selected() if who in fight.combatants]
-        alone = len(picked) == 1 and picked[0].state != "dead"
-        self.facts.show_line((*_defense(picked[0], fight, options, touch), *_wear(picked[0], fight)) if alone else ())
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
+    def _fit_switch(self) -> None:
+        """Give the switch the size of its longer label, so that the name beside it never moves."""
+        self.switch.setText("Show selected")
+        self.switch.resize(self.switch.sizeHint())
+        self._show()
 
-    def _fit(self) -> None:
-        self.attacking.actions_list.allow(self.height() - theme.px(ELSE))
-
-    def _take_up(self, index: QModelIndex) -> None:
+    def _pick_attacker(self, index: QModelIndex) -> None:
         who = self._grid.rows.who(index.row())
         if self._session.fight.acting(who) and who.up and len(self._grid.selected()) == 1:
             self._session.core.pick_attacker(who.id)
             self.follow()
 
-    def _use(self, action: Action) -> None:
-        if self._read:
-            self.attacking.use(self._read.id, action)
-
-    def _show_spell(self, name: str) -> None:
-
-        if who := self._read:
-            spell = next(action for action in who.creature.actions if (action.kind, action.name) == ("spell", name))
+    def _look_up(self, link: Link) -> None:
+        if not (who := self.block.who):
+            return
+        panel = LookupPanel(self._session, [match_of(link)], who.creature.source)
+        spells = (action for action in who.creature.actions if action.kind == link.kind)
+        if spell := next((spell for spell in spells if spell.name.casefold() == link.target.casefold()), None):
 
             def cast() -> None:
                 self._window.close_panel()
-                if who.id in self._session.fight.combatants:
-                    self.attacking.cast(who.id, spell)
+                self.attacking.use(who.id, spell)
 
-            left = uses_left_text(who, spell)
-            self._window.show_panel(SpellPanel(self._session, name, who.creature.source, cast, left))
+            panel.offer_casting(cast, uses_left_text(who, spell))
+        self._open(panel)
 
-
-def _wear(who: Combatant, fight: Fight) -> Line:
-    wear = wear_of(who, fight.rules)
-    return (("", f"\n{next_step_text(wear, fight.rules)}"),) if fight.rules.wear and wear.most else ()
+    def _open(self, panel: LookupPanel) -> None:
+        panel.searching.connect(self._window.menus.actions["command"].trigger)
+        self._window.show_panel(panel)
 
 
-def _defense(who: Combatant, fight: Fight, options: AttackOptions, touch: bool) -> Line:
-    rules, caught = fight.rules, is_caught(who, fight)
-    met = who if caught else system_of(rules).defended(who, Attack(spend=options.spend), rules)[0]
-    number = defenses(met, rules).against(touch=touch, caught=caught).plus(Term(COVER, "cover", options.cover))
-    name = "Flat" if caught else system_of(rules).defense_name
-    if touch:
-        name = "Flat-footed touch" if caught else "Touch"
-    style = "accent" if caught or touch else "strong"
-    return (style, f"{name} {defense_text(number, rules)}"), ("", tooltips.sum_of(number, fight))
+def _up_next(fight: Fight) -> Combatant | None:
+    """Return who most likely acts next. A wrong guess only costs time."""
+    everyone = fight.combatants.values()
+    later = dropwhile(lambda who: who.id != fight.turn, everyone)
+    waiting = (who for who in chain(later, everyone) if who.state != "dead" and not who.away and not fight.acting(who))
+    return next(waiting, None)

@@ -18,9 +18,9 @@ from flatfoot.rules.creatures.creature import BX_SAVES
 from flatfoot.rules.effect import conditions
 from flatfoot.rules.refusal import Refusal
 from flatfoot.session.session import Roller
+from flatfoot.views.statblock.action_numbers import save_text
 from flatfoot_ui.fight.fight_context import FightContext
 from flatfoot_ui.fight.keypad import offer_digits
-from flatfoot_ui.fight.pane.attack_box import save_text
 from flatfoot_ui.fight.pane.attack_options import AttackOptionChips
 from flatfoot_ui.fight.panels.duration_fields import DurationFields, SaveFields
 from flatfoot_ui.fight.panels.save_rows import SaveRows

@@ -5,8 +5,8 @@ from flatfoot.fight.command import Command
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.refusal import Refusal
+from flatfoot.views.statblock.action_numbers import numbers_text
 from flatfoot_ui.fight.fight_context import FightContext
-from flatfoot_ui.fight.pane.attack_box import detail_of
 from flatfoot_ui.fight.panels.selection_panel import AttackPanel, foes_first
 from flatfoot_ui.widgets.arranging import chain
 from flatfoot_ui.widgets.basics import LineLabel, column, empty, label, scrolling
@@ -65,7 +65,7 @@ class MultiattackPanel(AttackPanel):
         self.targets, self._seen = [], []
         for n, step in enumerate(multiattack_steps(self._by, action), 1):
             name = LineLabel(14)
-            name.show_line((("strong", step.name), ("", f" {detail_of(self._by, step, self.session.rules)}")))
+            name.show_line((("strong", step.name), ("", f" {numbers_text(self._by, step, self.session.rules)}")))
             self.targets.append(CombatantChoice(f"Target of attack {n}, {step.name}"))
             self._rows.addLayout(column(name, self.targets[-1], gap=2))
         self.setFocusProxy(self.targets[0])
@@ -75,7 +75,7 @@ class MultiattackPanel(AttackPanel):
 
 
 def show_multiattack(window: FightContext) -> None:
-    """For whoever acts; under side initiative, for the first of the selected who does."""
+    """Open the panel for whoever acts. Under side initiative, that is the first of the selected whose side acts."""
     fight = window.session.core.acting_fight
     acting = [who for who in (*map(fight.combatants.get, window.selected()), fight.actor) if who and fight.acting(who)]
     if by := next(filter(routines_of, acting), None):

@@ -14,9 +14,9 @@ from flatfoot.rules.armor.defenses import defenses
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.dice import MAX_NUMBER
 from flatfoot.rules.refusal import Refusal
+from flatfoot.views.statblock.action_numbers import numbers_text
 from flatfoot_ui.fight.fight_context import FightContext
 from flatfoot_ui.fight.keypad import offer_digits
-from flatfoot_ui.fight.pane.attack_box import detail_of
 from flatfoot_ui.fight.panels.duration_fields import stepper
 from flatfoot_ui.fight.panels.selection_panel import AttackPanel, foes_first
 from flatfoot_ui.widgets.basics import LineLabel, column, field, holder, label, row, scrolling
@@ -30,15 +30,15 @@ class VolleyPanel(AttackPanel):
         lead, rules = attackers[0], self.session.rules
         self._attackers, self._attacks, self._seen = attackers, lead.creature.attacks, window.selected()
         self.count, self.names = QSpinBox(minimum=1, maximum=len(attackers), value=len(attackers)), LineLabel()
-        attacks = [f"{action.name} {detail_of(lead, action, rules)}" for action in self._attacks]
+        attacks = [f"{action.name} {numbers_text(lead, action, rules)}" for action in self._attacks]
         self.attack, self.target = (
             DropDown("Attack", attacks or ["Whatever the table rolls"]),
             CombatantChoice("Target"),
         )
         self.need = label("", "heading", wrap=True)
-        self.faces = field("The d20s, or the number of hits", "4 17 12 9…, or 5 for five hits", "large")
+        self.d20s = field("The d20s, or the number of hits", "4 17 12 9…, or 5 for five hits", "large")
         self.damage, self.soak = field("Damage dice", "3 1 4…"), field("Armor dice", "2 6 1…")
-        for edit in (self.faces, self.damage, self.soak):
+        for edit in (self.d20s, self.damage, self.soak):
             offer_digits(edit, " ")
         self._armor = label("", "dim", wrap=True)
         self._soak = holder(column(self._armor, self.soak, gap=2))
@@ -48,7 +48,7 @@ class VolleyPanel(AttackPanel):
             captioned("Target: or click its row", self.target),
             self.option_chips,
             self.need,
-            captioned("The d20s, or the number of hits", self.faces),
+            captioned("The d20s, or the number of hits", self.d20s),
             captioned("What each hit's damage dice show", self.damage),
             self._soak,
             label("Leave out whatever you have not rolled. The volley stops when the target drops.", "dim", wrap=True),
@@ -59,7 +59,7 @@ class VolleyPanel(AttackPanel):
         self.body.addWidget(scrolling(form), 1)
         self.body.addLayout(self.go_buttons("Attack"))
         self.option_chips.offer(replace(lead, creature=replace(lead.creature, extras=())), rules)
-        self.setFocusProxy(self.faces)
+        self.setFocusProxy(self.d20s)
         self.follow()
         self.target.choose(target.id if target else None)
         for signal in (
@@ -90,7 +90,7 @@ class VolleyPanel(AttackPanel):
         if self.target.who is None:
             raise Refusal("There is nobody to attack.")
         attackers = tuple(who.id for who in self._attackers[: self.count.value()])
-        faces = _numbers(self.faces, "A face, or the number of hits,")
+        faces = _numbers(self.d20s, "A d20, or the number of hits,")
         hits = faces[0] if len(faces) == 1 and (len(attackers) > 1 or not faces[0]) else None
         name = self._attacks[self.attack.currentIndex()].name if self._attacks else ""
         dice = _numbers(self.damage, "Damage"), _numbers(self.soak, "An armor die")
@@ -115,17 +115,17 @@ class VolleyPanel(AttackPanel):
         self.retitle(f"Volley of {counted(len(attackers), 'attacker')}")
         self.names.show_line((("", listed([who.name for who in attackers])),))
         action = self._attacks[self.attack.currentIndex()] if self._attacks else None
-        swing = build_attack(
+        attack = build_attack(
             self._attackers[0], self.target.who or 0, action, fight.rules, self.option_chips.options
         ).attack
         if target:
-            faces = {face_needed(swing, who, target, fight) for who in attackers}
+            faces = {face_needed(attack, who, target, fight) for who in attackers}
             face = faces.pop() if len(faces) == 1 else None
         self.need.setText(f"Each hits on a {face}{'' if face == 20 else ' or more'}." if face else "")
         if target and defenses(target, fight.rules).normal.lacks:
             self.need.setText("Its defense is an estimate. Give the number of hits, or be asked about each.")
         self.need.setVisible(bool(self.need.text()))
-        armor = armor_roll(swing, target, fight.rules) if target else ""
+        armor = armor_roll(attack, target, fight.rules) if target else ""
         self._armor.setText(f"The target's {armor}, for each hit")
         self._soak.setVisible(bool(armor))
 

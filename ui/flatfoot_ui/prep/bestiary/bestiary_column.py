@@ -14,12 +14,13 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.views.statblock.block_parts import Link
 from flatfoot_ui.prep.bestiary.creature_buttons import CreatureButtons
 from flatfoot_ui.prep.bestiary.filter_chips import COLUMN_ORDERS, FilterChips
 from flatfoot_ui.prep.open_encounter import OpenEncounter
 from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.statblock.creature_list import CreatureList
-from flatfoot_ui.statblock.spell_panel import SpellPanel
+from flatfoot_ui.statblock.lookup_panel import LookupPanel, match_of
 from flatfoot_ui.statblock.stat_block_view import StatBlockView
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.arranging import Ruled, shorten
@@ -44,8 +45,8 @@ class BestiaryColumn(QFrame):
         self.search = SearchField("Search the bestiary", "Search, such as “3 goblins”")
         UndoPass(self.search)
         ClickSelects(self.search)
-        self.filters, self.found, self.block = FilterChips(self._session), CreatureList(), StatBlockView(self._session)
-        self.block.setStyleSheet("QTextBrowser { background: transparent; }")
+        self.filters, self.found = FilterChips(self._session), CreatureList()
+        self.block = StatBlockView(self._session)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
         self.tools = CreatureButtons(window, self._settled)
         self._new = Button("", self.tools.open_editor, look="quiet", icon="plus", name="New creature")
@@ -71,7 +72,7 @@ class BestiaryColumn(QFrame):
         self.found.selectionModel().currentChanged.connect(self._show_soon)
         self.found.horizontalHeader().sectionClicked.connect(self._sort)
         self._pause.timeout.connect(self._show_current)
-        self.block.spell.connect(self._show_spell)
+        self.block.looked_up.connect(self._look_up)
         open_encounter.changed.connect(self._follow)
         theme.changed.connect(self._fit)
         self.show_creature(None)
@@ -164,5 +165,7 @@ class BestiaryColumn(QFrame):
             self.search.selectAll()
             self.search.setModified(False)  # so that undo takes the creature back, not the typing
 
-    def _show_spell(self, name: str) -> None:
-        self._window.show_panel(SpellPanel(self._session, name, self.creature.source if self.creature else ""))
+    def _look_up(self, link: Link) -> None:
+        self._window.show_panel(
+            LookupPanel(self._session, [match_of(link)], self.creature.source if self.creature else "")
+        )

@@ -1,0 +1,27 @@
+"""Which of the selected combatants an action goes to. The selection outlasts a turn, so it may be the last attack's."""
+
+from collections.abc import Sequence
+
+from flatfoot.bestiary import catalog
+from flatfoot.fight.state import Fight
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.effect import ready_made
+
+
+def selected_targets(by: Combatant, action: Action | None, selected: Sequence[int], fight: Fight) -> tuple[int, ...]:
+    """Return the selected other than the user. A helpful spell goes to those on its caster's side, the caster too."""
+    present = [fight.combatants[who] for who in selected if who in fight.combatants]
+    if action and is_helpful_spell(action, by.creature.source or fight.rules.game.source):
+        return tuple(who.id for who in present if who.friendly == by.friendly)
+    return tuple(who.id for who in present if who.id != by.id)
+
+
+def is_helpful_spell(action: Action, source: str) -> bool:
+    """Return whether it rolls nothing, and has a helpful effect, a willing target or a range of Self."""
+    if action.kind != "spell" or action.rolls:
+        return False
+    if made := ready_made().get(action.name.casefold()):
+        return not made.harmful
+    spell = catalog.spell(action.name, source)
+    return spell is not None and (spell.lines.get("Range", "").startswith("Self") or " willing " in spell.text)

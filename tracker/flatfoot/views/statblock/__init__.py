@@ -1,0 +1,1 @@
+"""What a stat block says, for the window and the printer to lay out."""

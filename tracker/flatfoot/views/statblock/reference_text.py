@@ -1,0 +1,50 @@
+"""The text of a spell or a condition, in the shape of a stat block."""
+
+from functools import lru_cache
+
+from flatfoot.bestiary import catalog
+from flatfoot.bestiary.spells import Spell
+from flatfoot.rules.editions import Edition
+from flatfoot.views.statblock.block_header import GAP
+from flatfoot.views.statblock.block_parts import Entry, Heading, Passage, Section, Span, StatBlock, Text, joined_text
+from flatfoot.views.statblock.text_links import passages_of
+
+Page = tuple[Heading, StatBlock]
+
+
+def spell_page(name: str, source: str, game: Edition) -> Page:
+    spell = catalog.spell(name, source or game.source)
+    if not spell:
+        return _page(Heading(name, "Spell"), passages_of("The SRD does not have this spell.", game, "dim"))
+    kind = f"{ordinal(spell.level)}-level {spell.school}" if spell.level else f"{spell.school.capitalize()} cantrip"
+    return _page(Heading(spell.name, kind, _spell_lines(spell)), passages_of(spell.text, game))
+
+
+def condition_page(name: str, game: Edition) -> Page:
+    return _page(Heading(name.capitalize(), "Condition"), passages_of(condition_rules(name, game), game))
+
+
+def condition_rules(name: str, game: Edition) -> str:
+    """Return a condition's text. A game without advantage gets only the lines that hold there."""
+    text = catalog.condition_text(name, game.source)
+    if game.advantage:
+        return text
+    return "\n".join(line for line in text.split("\n") if "advantage" not in line.lower())
+
+
+@lru_cache(maxsize=128)
+def spell_passages(spell: Spell, game: Edition) -> tuple[Passage, ...]:
+    """Return a spell's text, and then its casting time, range, components and duration."""
+    return (*passages_of(spell.text, game), Passage(_spell_lines(spell)))
+
+
+def ordinal(level: int) -> str:
+    return {1: "1st", 2: "2nd", 3: "3rd"}.get(level, f"{level}th")
+
+
+def _spell_lines(spell: Spell) -> Text:
+    return joined_text([(Span(f"{label} ", "label"), Span(text)) for label, text in spell.lines.items()], GAP)
+
+
+def _page(heading: Heading, passages: tuple[Passage, ...]) -> Page:
+    return heading, StatBlock((), (Section("", tuple(Entry(passages=(passage,)) for passage in passages)),))
