@@ -7,6 +7,7 @@ from flatfoot.fight.public_names import numbers_seen
 from flatfoot.fight.questions import still_applies
 from flatfoot.fight.rolls import DiceSource, RollNeeded
 from flatfoot.fight.state import Fight
+from flatfoot.fight.turns.acted import note_actions_used
 from flatfoot.fight.turns.start_and_end_of_turn import close_offers
 
 
@@ -22,6 +23,7 @@ def finish(draft: FightDraft, command: Command) -> FightDraft:
     except RollNeeded as stop:
         stop.events, stop.names = draft.events, draft.logged_names
         raise
+    note_actions_used(draft)
     follow_disguises(draft, draft.before)
     draft.sort()
     draft.withdraw_all(lambda question: not still_applies(question, draft.fight))

@@ -64,6 +64,8 @@ class Combatant(Record, frozen=True, rename={"regeneration_blocked": "scorched"}
     joined: int = 0  # the round in which it came
     begun: bool = False  # its first turn has begun
     acted: int = 0  # the last round in which its place in the order came up
+    used_action: int = 0  # the last round in which it attacked or used an action on its side's turn
+    volleyed: int = 0  # the last round in which it spent its turn on a volley, before that turn came
     ticked: int = 0  # the last round in which its start-of-turn effects ran
     surprised: int = 0  # the round in which it is surprised
     delaying: bool = False
