@@ -92,7 +92,7 @@ def test_no_secret_is_ever_in_the_view(lines, leaving, seed, health):
         assert not [word for word in ("curse", "brand", "betray") if word in text]
         assert not [tag for row in view.rows for tag in row.tags if tag.text in SECRET_EFFECTS]
         seen = [c for c in table.fight.combatants.values() if not c.concealed and (c.friendly or view.round)]
-        assert len({row.name for row in view.rows}) == len(seen)
+        assert len({*(row.name for row in view.rows), *view.fallen, *view.fled}) == len(seen)
 
 
 @pytest.mark.parametrize("initiative", [30, 12, 1])

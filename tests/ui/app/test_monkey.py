@@ -151,6 +151,8 @@ def test_nothing_breaks_and_the_grid_always_equals_the_state(open_window, monkey
             public = public_names(fight)[who.id]
             shown_as = "" if who.concealed or public == who.name else public
             assert asdict(model.row_view(n)) == asdict(
-                row_view_of(row, fight, shown_as=shown_as, touch=model.touch, attacker=model.attacker)
+                row_view_of(
+                    row, fight, gm.session.library, shown_as=shown_as, touch=model.touch, attacker=model.attacker
+                )
             )
     assert Table(path=gm.session.campaign.store.path).fight == gm.session.fight

@@ -4,6 +4,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from flatfoot_ui.players.board_text import Words
+
 FIGHT = (
     "rules house; new Fighter pc hp=40 armor=plate; add ogre; add mage concealed; init Fighter 20 Mage 15 Ogre 9; start"
 )
@@ -79,3 +81,28 @@ def test_unplugging_neither_covers_the_gm_nor_loses_anything(open_window):
     assert screen.board.view.acting == "Ogre"
     QTest.keyClick(screen, Qt.Key.Key_Escape)
     assert screen.tools.isVisible()
+
+
+def test_the_dead_and_the_fled_are_only_named(open_window):
+    gm = open_window(FIGHT + "; add 2 wolves; kill Mage; kill w1; hp Fighter 0")
+    gm.pick("w2").window.menus.actions["flee"].trigger()
+    view = opened(gm).board.view
+    assert ([row.name for row in view.rows], view.fallen, view.fled) == (["Fighter", "Ogre"], ("Wolf 1",), ("Wolf 2",))
+
+
+@pytest.mark.parametrize("count", [2, 13, 28])
+@pytest.mark.parametrize("size", [(1920, 1080), (1366, 768), (960, 600), (600, 900)])
+def test_no_word_is_cut_off(open_window, monkeypatch, count, size):
+    more = "add adult red dragon; hp Ogre 5; hp Fighter 0; kill k1; effect bless k2 for 9 rounds; apply prone k2"
+    screen = opened(open_window(f"{FIGHT}; add {count} kobolds; {more}"))
+    screen.resize(*size)
+    drawn, draw = {}, Words.draw
+
+    def note(words, painter, box, *align):
+        drawn[words.text] = drawn.get(words.text, True) and words.width <= box.width()
+        return draw(words, painter, box, *align)
+
+    monkeypatch.setattr(Words, "draw", note)
+    screen.grab()
+    assert {"Near death", "Adult Red Dragon", "Kobold 1"} <= drawn.keys()
+    assert [text for text, whole in drawn.items() if text and not whole] == []

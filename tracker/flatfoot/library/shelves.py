@@ -42,6 +42,8 @@ PARKED = Shelf("parked fight", Parked)  # by a number, the latest highest
 RULE_SETS = Shelf("rule set", RuleSet)  # by name
 EFFECTS = Shelf("effect", Effect)  # by case-folded label
 SETTINGS = Shelf("settings", Settings)  # one, under ""
+PICTURES = Shelf("picture", bytes)  # a JPEG or PNG file, by its SHA-256
+PICTURE_OWNERS = Shelf("picture owner", str)  # a picture's hash, by the creature or combatant whose it is
 
 
 class Records(Mapping[str, T]):

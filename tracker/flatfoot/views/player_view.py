@@ -14,12 +14,14 @@ from flatfoot.fight.secrecy import players_see, players_see_spell
 from flatfoot.fight.state import Fight
 from flatfoot.fight.turns.next_turn import up_next
 from flatfoot.fight.turns.previous_turn import PreviousTurn
+from flatfoot.library.shelves import Library
 from flatfoot.rules.armor.wear import after_steps, wear_of
-from flatfoot.rules.combatant import Color, Combatant, Side, flat_footed
+from flatfoot.rules.combatant import Color, Combatant, flat_footed
 from flatfoot.rules.hit_points import hp, max_hp, max_hp_breakdown
 from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot.rules.refusal import Refusal
 from flatfoot.views.armor_steps_lost import StepLost
+from flatfoot.views.tokens import Token, public_tokens
 
 Health = Literal["words", "numbers", "none"]  # how monsters' health shows
 MOST_ROWS = 30
@@ -31,19 +33,21 @@ class Tag(Struct, frozen=True):
     text: str
     kind: Literal["flag", "condition", "effect", "dying"]
     rounds: int | None = None
+    reason: str = ""  # for being flat-footed, if it is plain to see
 
 
 class PlayerRow(Struct, frozen=True):
     name: str
-    side: Side
+    token: Token
     color: Color
     initiative: int | None
     acting: bool
     next: bool
-    gone: str  # dead, fled…
+    gone: str  # why it is out of the fight
     health: str = ""
     share: float | None = None  # of its hit points, only where the numbers show
     armor: str = ""
+    worn: str = ""  # the state of the armor, once it has lost a step
     marks: int = 0
     limit: int = 0
     tags: tuple[Tag, ...] = ()
@@ -55,6 +59,11 @@ class WearNews(Struct, frozen=True):
     broken: bool
 
 
+class CriticalNews(Struct, frozen=True):
+    text: str
+    damage: int
+
+
 class PlayerView(Struct, frozen=True):
     round: int = 0
     acting: str = ""
@@ -62,10 +71,17 @@ class PlayerView(Struct, frozen=True):
     rows: tuple[PlayerRow, ...] = ()
     more: int = 0  # rows that do not fit
     wear: tuple[WearNews, ...] = ()
+    critical: CriticalNews | None = None
+    fallen: tuple[str, ...] = ()  # the dead, who have no rows
+    fled: tuple[str, ...] = ()
+    acting_token: Token | None = None
+    next_token: Token | None = None
 
 
-def player_view(fight: Fight, health: Health = "words", lost: Sequence[StepLost] = ()) -> PlayerView:
-    """Return all that the players may see. `lost` holds the steps of armor to announce."""
+def player_view(
+    fight: Fight, health: Health = "words", lost: Sequence[StepLost] = (), library: Library | None = None
+) -> PlayerView:
+    """Return all that the players may see. `lost` holds the steps of armor to announce, and `library` the pictures."""
     worn = {step.who: step for step in lost if step.witnessed and step.who in fight.combatants}
     worn = {who: step for who, step in worn.items() if is_on_screen(fight.combatants[who], fight)}
     names = public_names(fight)
@@ -75,17 +91,45 @@ def player_view(fight: Fight, health: Health = "words", lost: Sequence[StepLost]
     actor = next((who for who in shown if fight.acting(who)), None)
     coming = up_next(replace(fight, combatants={who.id: who for who in shown})) if actor and not sides else None
     coming = None if coming is actor else coming
-    page = shown
-    if len(shown) > MOST_ROWS:
-        start = next((n for n, who in enumerate(shown) if who is actor), 0) // PAGE * PAGE
-        page = (shown[start:] + shown[:start])[:MOST_ROWS]
-    rows = tuple(_row(who, names[who.id], who is coming, fight, health) for who in page)
-    rows = tuple(_marked(row, worn.get(who.id)) for row, who in zip(rows, page, strict=True))
-    news = tuple(_wear_news(step, fight.combatants[who], names[who]) for who, step in worn.items())
-    acting = names[actor.id] if actor else ""
+    folded = {who.id: who for who in shown if _is_folded(who, fight) and who is not coming}
+    listed = [who for who in shown if who.id not in folded]
+    page = _page(listed, actor, coming)
+    tokens = public_tokens(shown, page, library or Library())
+    rows = [_row(who, names[who.id], tokens[who.id], who is coming, fight, health) for who in page]
+    view = PlayerView(
+        round=fight.round,
+        rows=tuple(_marked(row, worn.get(who.id)) for row, who in zip(rows, page, strict=True)),
+        more=len(listed) - len(page),
+        wear=tuple(_wear_news(step, fight.combatants[who], names[who]) for who, step in worn.items()),
+        fallen=tuple(names[who.id] for who in folded.values() if who.state == "dead"),
+        fled=tuple(names[who.id] for who in folded.values() if who.state != "dead"),
+    )
     if actor and sides:
-        acting = "The party" if actor.friendly else "The enemies"
-    return PlayerView(fight.round, acting, names[coming.id] if coming else "", rows, len(shown) - len(page), news)
+        token = Token("character", "", "users") if actor.friendly else Token("enemy", "", "swords")
+        return replace(view, acting="The party" if actor.friendly else "The enemies", acting_token=token)
+    if actor:
+        view = replace(view, acting=names[actor.id], acting_token=tokens[actor.id])
+    if coming:
+        view = replace(view, next=names[coming.id], next_token=tokens[coming.id])
+    return view
+
+
+def _is_folded(who: Combatant, fight: Fight) -> bool:
+    """Return whether a combatant is only named at the foot of the screen."""
+    if who.state != "dead" and who.away != "fled":
+        return False
+    return not fight.acting(who) and not fight.strikes_back(who)
+
+
+def _page(listed: list[Combatant], actor: Combatant | None, coming: Combatant | None) -> list[Combatant]:
+    """Return those whose rows fit, with the actor and whoever is next among them."""
+    if len(listed) <= MOST_ROWS:
+        return listed
+    start = next((n for n, who in enumerate(listed) if who is actor), 0) // PAGE * PAGE
+    page = (listed[start:] + listed[:start])[:MOST_ROWS]
+    if coming and not any(who is coming for who in page):
+        page[-1] = coming
+    return page
 
 
 def health_word(who: Combatant, fight: Fight) -> str:
@@ -98,7 +142,7 @@ def health_word(who: Combatant, fight: Fight) -> str:
 
 
 def _wear_news(step: StepLost, who: Combatant, name: str) -> WearNews:
-    """No monster's armor is named, or an impostor would stand out as the one whose armor is not."""
+    """Word a step of wear. No monster's armor is named, or an impostor would be the one whose armor is not."""
     if who.character and not who.alias:
         return WearNews(step.sentence(name), step.broken)
     return WearNews(f"{name}'s armor {'breaks' if step.broken else 'drops a step'}", step.broken)
@@ -118,14 +162,14 @@ def _secret_turn(fight: Fight) -> bool:
 
 
 def _as_seen(fight: Fight) -> Fight:
-    """While someone concealed acts, the players' clock stands at the last turn that they saw. Wounds still show."""
+    """Return the fight at the last turn that the players saw, if someone concealed acts. Wounds still show."""
     if not _secret_turn(fight):
         return fight
     draft = FightDraft(fight, NoDice())
     try:
         while _secret_turn(draft.fight):
             PreviousTurn().apply(draft)
-    except Refusal:  # the trail does not reach that far
+    except Refusal:  # the turn history does not reach that far
         begun = [who for who in draft.order() if _seen(who) and who.begun]
         last = max(reversed(begun), key=lambda who: who.acted, default=None)
         draft.set(round=last.acted if last else 0, turn=last and last.id)
@@ -133,10 +177,10 @@ def _as_seen(fight: Fight) -> Fight:
     return draft.fight
 
 
-def _row(who: Combatant, name: str, coming: bool, fight: Fight, health: Health) -> PlayerRow:
+def _row(who: Combatant, name: str, token: Token, coming: bool, fight: Fight, health: Health) -> PlayerRow:
     rules = fight.rules
     gone = "Dead" if who.state == "dead" else _GONE.get(who.away, "")
-    row = PlayerRow(name, who.side, who.color, who.initiative, fight.acting(who), coming, gone)
+    row = PlayerRow(name, token, who.color, who.initiative, fight.acting(who), coming, gone)
     if gone:
         return row
     left, most = hp(who, rules), max_hp(who, rules)
@@ -149,10 +193,10 @@ def _row(who: Combatant, name: str, coming: bool, fight: Fight, health: Health) 
         row = replace(row, health=health_word(who, fight))
     if who.character:
         wear = wear_of(who, rules)
-        worn = f" {after_steps(wear, wear.steps, rules)}" if wear.steps else ""
+        worn = after_steps(wear, wear.steps, rules) if wear.steps else ""
         limit = wear.limit if wear.left and rules.wear else 0
-        armor = "" if who.creature.unnamed and not (worn or limit) else wear.armor.name.capitalize() + worn
-        row = replace(row, armor=armor, marks=min(wear.marks, limit), limit=limit)
+        armor = "" if who.creature.unnamed and not (worn or limit) else wear.armor.name.capitalize()
+        row = replace(row, armor=armor, worn=worn, marks=min(wear.marks, limit), limit=limit)
     return replace(row, tags=_tags(who, fight))
 
 
@@ -163,9 +207,11 @@ def _tags(who: Combatant, fight: Fight) -> tuple[Tag, ...]:
     elif not who.up:
         tags.append(Tag("Stable" if who.character else "Unconscious", "dying"))
     elif flat_footed(who, fight.rules, fight.round):
-        tags.append(Tag("Flat-footed", "flag"))
-    if who.surprised:
-        tags.append(Tag("Surprised", "flag"))
+        # An effect may be a secret, so it is never the reason given.
+        reason = "surprised" if who.surprised else "hasn't acted" if fight.round == 1 and not who.begun else ""
+        tags.append(Tag("Flat-footed", "flag", reason=reason))
+    if who.surprised and not any(tag.reason for tag in tags):
+        tags.append(Tag("Surprised", "condition"))
     if who.delaying:
         tags.append(Tag("Delaying", "condition"))
     for effect in who.effects:

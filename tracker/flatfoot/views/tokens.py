@@ -1,10 +1,14 @@
 """The round token that stands for a combatant, on the GM's screen and on the players'."""
 
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from flatfoot.library.pictures import combatant_owner, creature_owner, picture_of, shown_owner
+from flatfoot.library.shelves import Library
 from flatfoot.rules.combatant import Combatant, Side, unnumbered
 from flatfoot.rules.record import Record, table
 
@@ -28,10 +32,32 @@ def token_icons() -> TokenIcons:
     return table("tokens", TokenIcons)
 
 
-def token_of(who: Combatant) -> Token:
+def token_of(who: Combatant, library: Library) -> Token:
     """Return the token that the GM sees."""
-    creature = who.creature
-    return Token(who.acting_side, initials_of(who.nickname or creature.name), _icon(creature.class_name, creature.kind))
+    picture = picture_of(shown_owner(who, library), library)
+    return Token(who.acting_side, initials_of(who.nickname or who.creature.name), _icon_of(who), picture)
+
+
+def public_tokens(on_screen: list[Combatant], wanted: Iterable[Combatant], library: Library) -> dict[int, Token]:
+    """Return, by id, the tokens that the players see for some of those who are on their screen.
+
+    An alias hides the picture and the icon. An impostor takes the token of the real copies that it stands among, or it
+    would be the one that is different. A renamed monster shows only a picture that is its own.
+    """
+    reals = {who.creature.name.casefold(): who for who in on_screen if not (who.alias or who.nickname or who.character)}
+    tokens = {}
+    for who in wanted:
+        token = Token(who.side, initials_of(who.public_kind))
+        if who.alias:
+            if real := reals.get(unnumbered(who.alias).casefold()):
+                picture = picture_of(creature_owner(real.creature), library)
+                token = Token(who.side, initials_of(real.public_kind), _icon_of(real), picture)
+        elif who.nickname and not who.character:
+            token = replace(token, picture=picture_of(combatant_owner(who), library))
+        else:
+            token = replace(token_of(who, library), side=who.side)
+        tokens[who.id] = token
+    return tokens
 
 
 @lru_cache(maxsize=256)
@@ -41,6 +67,10 @@ def initials_of(name: str) -> str:
     if len(words) > 1:
         return (words[0][0] + words[-1][0]).upper()
     return words[0][:2].capitalize() if words else name[:1]
+
+
+def _icon_of(who: Combatant) -> str:
+    return _icon(who.creature.class_name, who.creature.kind)
 
 
 @lru_cache(maxsize=256)

@@ -27,7 +27,9 @@ Run = Callable[[ActionContext], object]
 Test = Callable[[ActionContext], object]
 MenuName = Literal["Campaign", "Edit", "Fight", "Last attack", "Combatant", "Encounter", "Rules", "View", "Help"]
 _InFight = Literal["Initiative and surprise", "Delay or ready", "Rest"]
-_InCombatant = Literal["Life and death", "Leaving and sides", "Recover", "Stat block", "Its row", "Color tag"]
+_InCombatant = Literal[
+    "Life and death", "Leaving and sides", "Recover", "Stat block", "Its row", "Color tag", "Picture"
+]
 InnerMenu = _InFight | _InCombatant
 INNER: dict[str, tuple[InnerMenu, ...]] = {"Fight": get_args(_InFight), "Combatant": get_args(_InCombatant)}
 _ANYWHERE = re.compile(r"Ctrl|F\d")

@@ -23,6 +23,7 @@ from flatfoot_ui.actions.action_spec import (
     in_fight,
     started,
 )
+from flatfoot_ui.tokens.give_picture import choose_picture, paste_picture, pictured, remove_picture
 
 Fits = Callable[[Combatant], object]
 Make = Callable[[tuple[int, ...]], Command]
@@ -36,7 +37,7 @@ def _those(window: ActionContext, fits: Fits) -> tuple[int, ...]:
 def _for(
     key: str, menu: MenuName | InnerMenu, text: str, fits: Fits, make: Make, *keys: str, shown: Test | None = None
 ) -> ActionSpec:
-    """For those of the selected whom it fits."""
+    """Return an action that applies to those of the selected whom it fits."""
     return ActionSpec(
         key, menu, text, lambda w: w.session.perform(make(_those(w, fits))), keys, lambda w: _those(w, fits), shown
     )
@@ -70,7 +71,7 @@ def _own_turns(window: ActionContext) -> bool:
 
 
 def _step_in(window: ActionContext) -> None:
-    """The selected one, or the only one who waits."""
+    """End the delay of the selected combatant, or of the only one who is delaying."""
     everyone = window.session.fight.combatants.values()
     waiting = _those(window, lambda who: who.delaying) or tuple(who.id for who in everyone if who.delaying)
     if len(waiting) == 1:
@@ -93,7 +94,6 @@ def _conceal(window: ActionContext) -> None:
 
 
 def _summon(window: ActionContext) -> None:
-
     from flatfoot_ui.fight.panels.add_panel import AddPanel
 
     window.show_view("Fight")
@@ -214,4 +214,14 @@ ACTIONS = (
         lambda ids: _edits(ids, "side", "character"),
     ),
     *map(_color, (*COLORS, "")),
+    ActionSpec("picture", "Picture", "Choose a file…", choose_picture, enabled=has_selection),
+    ActionSpec(
+        "picture-own",
+        "Picture",
+        "Choose a file for this copy only…",
+        lambda w: choose_picture(w, own=True),
+        shown=lambda w: _those(w, lambda who: who.suffix),
+    ),
+    ActionSpec("picture-paste", "Picture", "Paste a picture", paste_picture, ("Ctrl+V",)),
+    ActionSpec("picture-remove", "Picture", "Remove the picture", remove_picture, enabled=pictured),
 )

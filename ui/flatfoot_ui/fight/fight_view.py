@@ -27,6 +27,7 @@ from flatfoot_ui.fight.round_heading import RoundHeading
 from flatfoot_ui.fight.shortcut_bar import ShortcutBar
 from flatfoot_ui.shell.panel import NARROW, View
 from flatfoot_ui.theme.current import theme
+from flatfoot_ui.tokens.give_picture import PictureDrops
 from flatfoot_ui.widgets.basics import column, frame, holder
 from flatfoot_ui.widgets.buttons import action_button
 
@@ -82,6 +83,7 @@ class FightView(View):
             splitter.splitterMoved.connect(window.remember_soon)
         self.grid.compact = {"on": True, "off": False}.get(str(window.settings.value("fight/compact")))
 
+        PictureDrops(session, self.grid, self.grid.rows.who)
         self.setFocusProxy(self.grid)
         self.grid.addActions(window.menus.on_grid)
         self.grid.amount.connect(self.edit_amount)
@@ -197,6 +199,7 @@ class FightView(View):
 
     def _follow(self) -> None:
         fight = self._session.fight
+        self.grid.rows.library = self._session.library
         self.grid.follow(fight)
         self.selection_line.follow()
         self.pane.follow()

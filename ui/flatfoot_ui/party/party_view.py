@@ -17,6 +17,7 @@ from flatfoot_ui.party.recovery import LETTERS, has_short_rests
 from flatfoot_ui.shell.panel import View
 from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.theme.current import theme
+from flatfoot_ui.tokens.give_picture import PictureDrops
 from flatfoot_ui.widgets.arranging import shorten
 from flatfoot_ui.widgets.basics import LineLabel, column, frame, holder, label, row
 from flatfoot_ui.widgets.buttons import Button, action_button
@@ -56,6 +57,7 @@ class PartyView(View):
         theme.style(self)
         self.table.addActions([actions[key] for key in _KEYED])
         self._empty.addAction(actions["character"])
+        PictureDrops(self._session, self.table, self.table.rows.who)
         self.table.switched.connect(self._switch)
         self.table.lettered.connect(self._press)
         self.chosen.buttons["repair"].clicked.connect(self._refocus)  # it disables itself
@@ -125,6 +127,7 @@ class PartyView(View):
 
     def _catch_up(self) -> None:
         table, had_focus = self.table, self.table.hasFocus() or self._empty.hasFocus()
+        table.rows.library = self._session.library
         table.rows.show_fight(self._session.fight)
         party = [who for (who,) in table.rows.rows]
         self._empty.setHidden(bool(party))

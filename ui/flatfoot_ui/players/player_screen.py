@@ -84,10 +84,10 @@ class PlayerScreen(QWidget):
 
     def catch_up(self) -> None:
         health = list(HEALTH)[self.health.currentIndex()]
-        self.board.show_view(player_view(self._session.fight, health, self.wear.lost))
+        self.board.show_view(player_view(self._session.fight, health, self.wear.lost, self._session.library))
 
     def flip(self) -> None:
-        """To full screen on the chosen display, or back to a window."""
+        """Go to full screen on the chosen display, or back to a window."""
         self._unplugged = ""
         if self.isFullScreen():
             self._filling = None
@@ -99,7 +99,7 @@ class PlayerScreen(QWidget):
             self.hand_back()
 
     def come_back(self) -> None:
-        """As it was when the program died. A display that is not there is waited for."""
+        """Reopen as it was when the program died. A display that is not there is waited for."""
         full = self._settings.value(WAS_OPEN) == "full"
         self.restoreGeometry(self._window.remembered("players/geometry"))
         if not full:
@@ -184,7 +184,7 @@ class PlayerScreen(QWidget):
         self.catch_up()
 
     def _list_displays(self) -> None:
-        """The one that was last used is chosen, or else one that is not the main one."""
+        """List the displays, and choose the one that was last used, or else one that is not the main one."""
         self._displays, main = QGuiApplication.screens(), QGuiApplication.primaryScreen()
         self.display.clear()
         for n, display in enumerate(self._displays, 1):

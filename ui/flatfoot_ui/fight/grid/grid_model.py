@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 
 from flatfoot.fight.public_names import public_names
 from flatfoot.fight.state import Fight
+from flatfoot.library.shelves import PICTURE_OWNERS, Library
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.initiative_kinds import initiative_of
@@ -33,6 +34,8 @@ class FightModel(QAbstractTableModel):
     def __init__(self, fight: Fight) -> None:
         super().__init__()
         self.fight = fight
+        self.library = Library()  # for the pictures; whoever shows the model sets it before `follow`
+        self._picture_owners: object = None
         self._flipped: set[str] = set()  # creatures whose copies are folded, or under group initiative unfolded
         self.shows_fallen = False  # the dead and the fled have their rows
         self.fallen: list[Combatant] = []  # the dead and the fled, whether or not they have
@@ -52,7 +55,7 @@ class FightModel(QAbstractTableModel):
         if members[0].id not in self._views:
             shown_as = self._shown_as.get(shown_member(members, self.fight).id, "")
             self._views[members[0].id] = row_view_of(
-                members, self.fight, shown_as=shown_as, touch=self.touch, attacker=self.attacker
+                members, self.fight, self.library, shown_as=shown_as, touch=self.touch, attacker=self.attacker
             )
         return self._views[members[0].id]
 
@@ -88,7 +91,10 @@ class FightModel(QAbstractTableModel):
         names = self._shown_as
         if _may_be_renamed(old, fight):
             self._shown_as = _shown_as(fight)
-        everything = moved or names != self._shown_as or _setting(old) != _setting(fight)
+        owners, self._picture_owners = self._picture_owners, self.library.all(PICTURE_OWNERS)
+        everything = (
+            owners is not self._picture_owners or moved or names != self._shown_as or _setting(old) != _setting(fight)
+        )
         if everything:
             changed = set(range(len(rows)))
         else:

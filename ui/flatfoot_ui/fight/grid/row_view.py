@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from flatfoot.bestiary.describe import rating_text
 from flatfoot.fight.state import Fight
+from flatfoot.library.shelves import Library
 from flatfoot.rules.armor.defenses import defense_text, defenses
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.armor.wear import after_steps, wear_of
@@ -15,7 +16,6 @@ from flatfoot.views.tokens import Token, token_of
 from flatfoot_ui.fight.grid.status_chips import StatusChip, chips_of
 
 Members = tuple[Combatant, ...]  # one combatant, or a folded group
-SIDE_COLORS = {"character": "character", "ally": "healthy", "enemy": "danger"}
 
 
 class CellNumber(Struct, frozen=True):
@@ -76,7 +76,13 @@ def is_caught(who: Combatant, fight: Fight) -> bool:
 
 
 def row_view_of(
-    members: Members, fight: Fight, *, shown_as: str = "", touch: bool = False, attacker: int | None = None
+    members: Members,
+    fight: Fight,
+    library: Library,
+    *,
+    shown_as: str = "",
+    touch: bool = False,
+    attacker: int | None = None,
 ) -> RowView:
     """Derive a row.
 
@@ -98,7 +104,7 @@ def row_view_of(
         name=f"{who.creature.name} ×{len(members)}" if grouped else who.name,
         detail=f"{who.name} acts" if grouped and who.id == fight.turn else _secrecy(who, shown_as),
         alias=shown_as,
-        token=token_of(who),
+        token=token_of(who, library),
         tag=who.color,
         acting=any(map(fight.acting, members)),
         has_acted=False,
