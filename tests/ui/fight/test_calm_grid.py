@@ -4,6 +4,9 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
+from flatfoot.encounters.run_encounter import RunEncounter
+from flatfoot.fight.state import Squad
+from flatfoot.library.encounter import Encounter
 from flatfoot.rules.creatures.character_classes import classes
 from flatfoot.views.tokens import token_icons
 from flatfoot_ui.fight.grid import row_pixmaps
@@ -154,3 +157,19 @@ def test_a_step_paints_only_the_rows_that_it_changes(open_window, monkeypatch):
     monkeypatch.setattr(row_pixmaps, "paint_ground", lambda _, __, row, ___: painted.append(row.name))
     gm.press("Space").grid.viewport().grab()
     assert sorted(painted) == ["Fighter", "Wolf 1"]
+
+
+def test_an_encounters_notes_stay_pinned_until_its_fight_ends(open_window):
+    gm = open_window("new Fighter pc hp=40; add ogre")
+    text = "He <b>bargains</b> first.\nBelow 20 hit points he runs."
+    gm.session.perform(RunEncounter(Encounter("Bridge", squads=(Squad(gm.who("Ogre").creature),), notes=text), "1"))
+    gm.press("/").type("init Fighter 9\n").type("start\n").type("next\n").type("park\n")
+    assert not gm.view.notes.isVisible()
+    gm.type("resume\n").close()
+    gm = open_window()
+    notes = gm.view.notes
+    assert (notes.isVisible(), notes.line.words) == (True, text.replace("\n", " "))
+    assert notes.geometry().bottom() < gm.grid.geometry().top()
+    gm.click(notes.line)
+    assert (notes.whole.toPlainText(), notes.whole.verticalScrollBar().maximum()) == (text, 0)
+    assert not gm.press("Ctrl+E").view.notes.isVisible()

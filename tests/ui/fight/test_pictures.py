@@ -9,8 +9,9 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QGuiApplication, QImage
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from flatfoot.library.shelves import PICTURES
-from flatfoot.storage.rescue import _rebuild, save_copy
+from flatfoot.fight.command import StoreRecords
+from flatfoot.library.shelves import CREATURES, PICTURES
+from flatfoot.storage.rescue import _rebuild, create, save_copy
 from flatfoot.views.player_view import player_view
 from flatfoot_ui.fight.grid.grid_model import NAME
 from flatfoot_ui.tokens.picture_file import picture_from_file
@@ -205,6 +206,7 @@ def test_a_cut_out_keeps_its_clear_ground(qapp, tmp_path):
 def test_a_copy_and_a_rescue_keep_the_pictures(open_window, file_of, tmp_path, copy):
     gm = open_window(FIGHT)
     drop_on(gm, "Vampire", file_of("red"))
+    (tmp_path / "Copy.flatfoot").touch()
     copy(gm.campaign, tmp_path / "Copy.flatfoot")
     assert shown(open_window(path=tmp_path / "Copy.flatfoot"), "Vampire") == ["red"]
 
@@ -229,6 +231,14 @@ def test_the_players_get_neither_the_picture_nor_the_icon_of_the_disguised(open_
     assert b"skull" not in sent
     assert not any(row.token.picture for row in screen.board.view.rows)
     assert b'"Va"' not in sent
+
+
+def test_a_new_campaign_takes_the_pictures_of_the_creatures_that_it_takes(open_window, file_of, tmp_path):
+    gm = open_window(FIGHT)
+    gm.session.perform(StoreRecords("saving", {(CREATURES.kind, "vampire"): gm.who("Vampire").creature}))
+    drop_on(gm, "Vampire", file_of("red"))
+    create(tmp_path / "New.flatfoot", gm.campaign)
+    assert shown(open_window("add vampire", tmp_path / "New.flatfoot"), "Vampire") == ["red"]
 
 
 def test_an_impostor_looks_like_the_copies_that_it_stands_among(open_window, file_of):

@@ -106,3 +106,36 @@ def test_no_word_is_cut_off(open_window, monkeypatch, count, size):
     screen.grab()
     assert {"Near death", "Adult Red Dragon", "Kobold 1"} <= drawn.keys()
     assert [text for text, whole in drawn.items() if text and not whole] == []
+
+
+@pytest.mark.parametrize(("hiding", "said"), [("", "Ogre hits Fighter"), ("alias=Boulder", "Boulder hits Fighter")])
+def test_a_critical_hit_is_announced_until_it_is_undone(open_window, hiding, said):
+    gm = open_window(f"{FIGHT}; rules 5e-2014; set Ogre notes=x {hiding}")
+    screen = opened(gm)
+    gm.dice(20, 1, 2, 3, 4).press("/").type("attack Fighter by Ogre\n")
+    screen.catch_up()
+    assert (screen.board.view.critical.text, screen.board.view.critical.damage) == (said, 1 + 2 + 3 + 4 + 4)
+    for size in ((1366, 768), (500, 900)):
+        screen.resize(*size)
+        assert not screen.grab().isNull()
+    gm.session.undo()
+    screen.catch_up()
+    assert screen.board.view.critical is None
+
+
+def test_the_critical_hit_of_someone_concealed_is_not_announced_even_once_it_is_revealed(open_window):
+    gm = open_window(FIGHT)
+    screen = opened(gm)
+    gm.dice(20).press("/").type("attack Fighter by Mage\n").type("reveal Mage\n")
+    screen.catch_up()
+    assert gm.who("Fighter").lost
+    assert (len(screen.board.view.rows), screen.board.view.critical) == (3, None)
+
+
+def test_a_secret_effect_is_never_the_reason_for_being_flat_footed(open_window):
+    gm = open_window(FIGHT + "; apply stunned Fighter secret")
+    rows = opened(gm).board.view.rows
+    assert [[(tag.text, tag.detail) for tag in row.tags] for row in rows] == [
+        [("Flat-footed", "")],
+        [("Flat-footed", "hasn't acted")],
+    ]

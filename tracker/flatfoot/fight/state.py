@@ -82,6 +82,7 @@ class Fight(Record, frozen=True, rename={"turn_history": "trail", "morale_causes
     combatants: dict[int, Combatant] = {}  # by id, in turn order
     rules: RuleSet = RuleSet()
     title: str = ""
+    notes: str = ""  # of the prepared encounter
     round: int = 0
     turn: int | None = None
     next_id: int = 1

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from flatfoot.fight.command import StoreRecords
 from flatfoot.fight.events import CampaignRescued
+from flatfoot.library.pictures import records_of_pictures
 from flatfoot.library.shelves import CREATURES, SHELVES
 from flatfoot.rules.refusal import Refusal, quoted
 from flatfoot.storage import fight_records
@@ -50,8 +51,10 @@ def create(target: Path, creatures_of: Campaign | None = None) -> None:
         raise Refusal(f"There is already a campaign called {quoted(target.stem)} there. Choose another name.")
     own = creatures_of.library.all(CREATURES) if creatures_of else {}
     with closing(Campaign()) as fresh, writing(target) as path:
-        if own:
-            fresh.perform(StoreRecords("copy of your creatures", {(CREATURES.kind, key): c for key, c in own.items()}))
+        if own and creatures_of:
+            records = records_of_pictures(own.values(), creatures_of.library)
+            records |= {(CREATURES.kind, key): creature for key, creature in own.items()}
+            fresh.perform(StoreRecords("copy of your creatures", records))
         copy(fresh.store.db, path)
     if backups_of(target):  # of an earlier campaign at this path, which this one replaces on purpose
         with suppress(StorageError):

@@ -21,6 +21,7 @@ from flatfoot.rules.hit_points import hp, max_hp, max_hp_breakdown
 from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot.rules.refusal import Refusal
 from flatfoot.views.armor_steps_lost import StepLost
+from flatfoot.views.critical_hit import CriticalHit, is_witnessed
 from flatfoot.views.tokens import Token, public_tokens
 
 Health = Literal["words", "numbers", "none"]  # how monsters' health shows
@@ -33,7 +34,7 @@ class Tag(Struct, frozen=True):
     text: str
     kind: Literal["flag", "condition", "effect", "dying"]
     rounds: int | None = None
-    reason: str = ""  # for being flat-footed, if it is plain to see
+    detail: str = ""  # the death saves so far, or why it is flat-footed if that is plain to see
 
 
 class PlayerRow(Struct, frozen=True):
@@ -79,12 +80,17 @@ class PlayerView(Struct, frozen=True):
 
 
 def player_view(
-    fight: Fight, health: Health = "words", lost: Sequence[StepLost] = (), library: Library | None = None
+    fight: Fight,
+    health: Health = "words",
+    lost: Sequence[StepLost] = (),
+    library: Library | None = None,
+    critical: CriticalHit | None = None,
 ) -> PlayerView:
-    """Return all that the players may see. `lost` holds the steps of armor to announce, and `library` the pictures."""
+    """Return all that the players may see. `lost` and `critical` are to be announced. `library` has the pictures."""
     worn = {step.who: step for step in lost if step.witnessed and step.who in fight.combatants}
     worn = {who: step for who, step in worn.items() if is_on_screen(fight.combatants[who], fight)}
     names = public_names(fight)
+    critical_news = _critical_news(critical, names) if critical and is_witnessed(critical, fight) else None
     fight = _as_seen(fight)
     shown = [who for who in fight.combatants.values() if is_on_screen(who, fight)]
     sides = initiative_of(fight.rules).by_side
@@ -101,6 +107,7 @@ def player_view(
         rows=tuple(_marked(row, worn.get(who.id)) for row, who in zip(rows, page, strict=True)),
         more=len(listed) - len(page),
         wear=tuple(_wear_news(step, fight.combatants[who], names[who]) for who, step in worn.items()),
+        critical=critical_news,
         fallen=tuple(names[who.id] for who in folded.values() if who.state == "dead"),
         fled=tuple(names[who.id] for who in folded.values() if who.state != "dead"),
     )
@@ -139,6 +146,12 @@ def health_word(who: Combatant, fight: Fight) -> str:
     if left is None or most is None or left * 2 > most:
         return "Hurt" if who.lost else "Unhurt"
     return "Bloodied" if left * 4 > most else "Near death"
+
+
+def _critical_news(hit: CriticalHit, names: dict[int, str]) -> CriticalNews:
+    """Word a critical hit. The attack is not named, because its name could give an impostor away."""
+    target = names[hit.target]
+    return CriticalNews(f"{target} is hit" if hit.by is None else f"{names[hit.by]} hits {target}", hit.damage)
 
 
 def _wear_news(step: StepLost, who: Combatant, name: str) -> WearNews:
@@ -203,14 +216,14 @@ def _row(who: Combatant, name: str, token: Token, coming: bool, fight: Fight, he
 def _tags(who: Combatant, fight: Fight) -> tuple[Tag, ...]:
     tags = []
     if who.character and who.state == "dying":
-        tags.append(Tag(f"Dying: {who.successes} saved, {who.failures} failed", "dying"))
+        tags.append(Tag("Dying", "dying", detail=f"{who.successes} saved, {who.failures} failed"))
     elif not who.up:
         tags.append(Tag("Stable" if who.character else "Unconscious", "dying"))
     elif flat_footed(who, fight.rules, fight.round):
         # An effect may be a secret, so it is never the reason given.
         reason = "surprised" if who.surprised else "hasn't acted" if fight.round == 1 and not who.begun else ""
-        tags.append(Tag("Flat-footed", "flag", reason=reason))
-    if who.surprised and not any(tag.reason for tag in tags):
+        tags.append(Tag("Flat-footed", "flag", detail=reason))
+    if who.surprised and not any(tag.kind == "flag" for tag in tags):
         tags.append(Tag("Surprised", "condition"))
     if who.delaying:
         tags.append(Tag("Delaying", "condition"))

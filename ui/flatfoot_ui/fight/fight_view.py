@@ -202,6 +202,7 @@ class FightView(View):
         self.grid.rows.library = self._session.library
         self.grid.follow(fight)
         self.selection_line.follow()
+        self.notes.show_notes(fight.notes)
         self.pane.follow()
         sides = initiative_of(fight.rules).by_side
         self.next.setText(("Next side" if sides else "Next turn") if fight.round else "Start fight")

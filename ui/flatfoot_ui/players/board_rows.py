@@ -133,7 +133,7 @@ def _statuses(row: PlayerRow) -> list[Status]:
 
 
 def _status_of(tag: Tag) -> Status:
-    detail = counted(tag.rounds, "round") if tag.rounds else tag.reason
+    detail = counted(tag.rounds, "round") if tag.rounds else tag.detail
     return Status(tag.text, _TAG_COLORS[tag.kind], "flag" if tag.kind == "flag" else "", detail)
 
 
@@ -150,7 +150,7 @@ def _paint_statuses(painter: QPainter, boxes: list[QRect], statuses: list[Status
             if icon:
                 painting.glyph(painter, place.x(), place.center().y(), icon, words.color, unzoomed(size))
                 place.setLeft(place.left() + round(size * 1.25))
-            place.setLeft(place.left() + words.draw(painter, place) + round(size * 0.45))
+            place.setLeft(place.left() + words.shrunk_to(place.width(), 0.7).draw(painter, place) + round(size * 0.45))
 
 
 _Line = list[tuple[str, Words]]  # each piece with its icon

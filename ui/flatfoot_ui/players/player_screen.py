@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QWidget
 
 from flatfoot.views.player_view import Health, player_view
 from flatfoot_ui.players.player_board import PlayerBoard
+from flatfoot_ui.players.recent_critical import RecentCritical
 from flatfoot_ui.players.wear_banner import RecentWear
 from flatfoot_ui.shell.window_context import AT_REST, WindowContext
 from flatfoot_ui.theme.current import theme
@@ -74,8 +75,9 @@ class PlayerScreen(QWidget):
         self.health.activated.connect(self._choose_health)
         self.display.activated.connect(self._move_over)
         session.changed.connect(self._follow)
-        self.wear = RecentWear(session, self)
+        self.wear, self.critical = RecentWear(session, self), RecentCritical(session, self)
         self.wear.changed.connect(self._follow)
+        self.critical.changed.connect(self._follow)
         app = QGuiApplication.instance()
         assert isinstance(app, QGuiApplication)
         app.screenAdded.connect(self.plugged)
@@ -84,7 +86,8 @@ class PlayerScreen(QWidget):
 
     def catch_up(self) -> None:
         health = list(HEALTH)[self.health.currentIndex()]
-        self.board.show_view(player_view(self._session.fight, health, self.wear.lost, self._session.library))
+        session = self._session
+        self.board.show_view(player_view(session.fight, health, self.wear.lost, session.library, self.critical.hit))
 
     def flip(self) -> None:
         """Go to full screen on the chosen display, or back to a window."""
@@ -112,7 +115,7 @@ class PlayerScreen(QWidget):
             self._session.told.emit(_GONE, False)
 
     def hand_back(self) -> None:
-        """The keys go to the GM's window, unless this one covers it and Esc has to lead out."""
+        """Give the keys to the GM's window, unless this one covers it and Esc has to lead out."""
         covers = self.isFullScreen() and self.screen() is self._window.screen()
         (self if covers else self._window).activateWindow()
 
@@ -123,7 +126,7 @@ class PlayerScreen(QWidget):
             self.flip()
 
     def unplugged(self, display: QScreen) -> None:
-        """The system would move a full screen onto the GM's display, and cover the fight."""
+        """Hide if this is the display that it fills. The system would move it onto the GM's, and cover the fight."""
         if display is self._filling:
             self._filling, self._unplugged = None, display.name()
             self.hide()

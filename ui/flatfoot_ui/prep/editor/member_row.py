@@ -41,7 +41,7 @@ class MemberRow(Ruled):
     def show_member(self, who: Combatant, encounter: Encounter) -> None:
         self._who, rules, here = who, self._open_encounter.session.rules, who.away != "absent"
         creature, caught, most = who.creature, who.name in encounter.surprised, max_hp_text(who, rules)
-        self.token.show_combatant(who)
+        self.token.show_combatant(who, self._open_encounter.session.library)
         self.present.setChecked(here)
         self.present.setAccessibleName(f"{who.name} is present")
         class_level = f"{(creature.class_name or 'level').capitalize()} {creature.level}" if creature.level else ""

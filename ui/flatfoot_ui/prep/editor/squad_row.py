@@ -60,11 +60,11 @@ class SquadRow(Ruled):
     def show_squad(self, squad: Squad) -> None:
         self._squad, name, rules = squad, squad.creature.name, self._open_encounter.session.rules
         self.count.show_number(f"Count of {name}", squad.count)
+        self.token.show_combatant(Combatant(0, squad.creature, squad.side), self._open_encounter.session.library)
         marks = (squad.side != "enemy", squad.concealed, squad.rolled, self._newer() is not None)
         if self._shown == (shown := (self._open_encounter.key, squad, marks, rules, theme.zoom)):
             return
         self._shown, spent = shown, cost(squad, rules)
-        self.token.show_combatant(Combatant(0, squad.creature, squad.side))
         self.name.show_line((("strong", name),))
         self._cost.setText("–" if spent is None or marks[0] else f"{figure(spent)} {unit_of(rules)}")
         self._cost.setMinimumWidth(theme.width("0,000 XP", 13) if unit_of(rules) == "XP" else theme.width("000 HD", 13))

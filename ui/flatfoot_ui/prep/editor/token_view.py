@@ -4,6 +4,7 @@ from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from flatfoot.library.shelves import Library
 from flatfoot.rules.combatant import Combatant
 from flatfoot.views.tokens import Token, token_of
 from flatfoot_ui.theme.current import theme
@@ -19,8 +20,8 @@ class TokenView(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         theme.changed.connect(self.updateGeometry)
 
-    def show_combatant(self, who: Combatant) -> None:
-        self.token = token_of(who)
+    def show_combatant(self, who: Combatant, library: Library) -> None:
+        self.token = token_of(who, library)
         self.update()
 
     def sizeHint(self) -> QSize:
