@@ -4,7 +4,10 @@ from threading import Thread, current_thread
 import pytest
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor, QKeySequence
+from PySide6.QtWidgets import QApplication
 
+from flatfoot.fight.command import StoreRecords
+from flatfoot.library.shelves import RULE_SETS
 from flatfoot_ui.actions.all_actions import ACTIONS
 from flatfoot_ui.app.gc_timer import start_gc_timer
 from flatfoot_ui.fight.grid.grid_model import HP
@@ -99,3 +102,14 @@ def test_cycles_are_collected_on_the_windows_thread_whichever_made_them(qtbot, m
     thread.join()
     qtbot.waitUntil(lambda: bool(died_on))
     assert died_on == {current_thread()}
+
+
+@pytest.mark.parametrize(
+    "name", ["Scaling DR, 5e (2024), fastest wear", "The rules of the Sunday evening table at Ann's"]
+)
+def test_the_top_bar_shows_the_rule_sets_whole_name(open_window, name):
+    gm = open_window("add ogre; start; rules size off")
+    gm.session.perform(StoreRecords("saving", {(RULE_SETS.kind, name): gm.fight.rules}))
+    QApplication.processEvents()
+    assert gm.window.bar.rules.text() == name
+    assert gm.window.bar.rules.width() == gm.window.bar.rules.sizeHint().width()

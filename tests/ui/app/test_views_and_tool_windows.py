@@ -61,7 +61,7 @@ def test_zoomed_in_prep_has_three_columns_and_whole_names(gm):
     theme.apply(theme.mode, 1.4)
     gm.qtbot.wait(20)
     name = view.editor.groups[0].rows[0].name
-    assert name.width() >= theme.metrics(15, 700).horizontalAdvance("Adult Red Dragon")
+    assert name.width() >= theme.width("Adult Red Dragon", 15, 700, "book")
     assert view.bestiary.found.columnWidth(0) >= theme.metrics(14, 600).horizontalAdvance("Adult Red Dragon")
     assert not view.shelf.isVisible()
     assert gm.click("Encounters").window.view.shelf.list.hasFocus()
@@ -128,7 +128,7 @@ def test_an_open_creature_editor_follows_the_rules_and_keeps_the_typing(gm):
 
 def test_the_forecast_says_that_it_rolls_no_ambush(gm):
     board = gm.click("Ambush").window.view.verdict.board
-    gm.qtbot.waitUntil(lambda: "rolls no ambush" in board.limits.text(), timeout=60_000)
+    gm.qtbot.waitUntil(lambda: "ambush is not rolled" in board.limits.text(), timeout=60_000)
 
 
 def test_one_enter_adds_a_character_whose_armor_was_completed(gm):

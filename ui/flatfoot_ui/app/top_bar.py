@@ -112,7 +112,7 @@ class TopBar(QFrame):
         name = name_of(self._session.rules, self._session.library.all(RULE_SETS))
         if name != self._rules_name:
             self._rules_name = name
-            self.rules.setToolTip(tip(f"The rules in force: {name}", f"The game: {self._session.rules.game.title}"))
+            self.rules.setToolTip(tip(f"The rules in force, for {self._session.rules.game.title}"))
             self._fit()
         for button, verb in ((self.undo, "Undo"), (self.redo, "Redo")):
             title = self._session.campaign.store.title(redo=button is self.redo)

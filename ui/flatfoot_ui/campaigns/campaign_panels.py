@@ -38,7 +38,7 @@ class NewCampaignPanel(Panel):
         self.creatures.setChecked(bool(own))
         self._where.show_line((("", str(self._folder)),))
         self.body.addWidget(self.name)
-        self.body.addWidget(self.creatures)
+        self.body.addLayout(row(self.creatures, None))
         self.creatures.setVisible(bool(own))
         self.body.addSpacing(6)
         self.body.addWidget(label("Kept in", "caption"))

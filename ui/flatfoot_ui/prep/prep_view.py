@@ -29,7 +29,7 @@ from flatfoot_ui.widgets.basics import column, frame, row, tip
 from flatfoot_ui.widgets.buttons import Button
 
 _SHARES = (174, 360, 418, 414)  # of the width, for each column
-_NARROW_SHARES = (370, 370, 440, 370)
+_NARROW_SHARES = (355, 355, 455, 370)
 _FOUR_COLUMNS = 1200  # with less, the encounters and the bestiary take turns in the first
 _OPEN = "prep/encounter"
 

@@ -16,13 +16,14 @@ _ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParent
 
 
 def chooser() -> type[QFileDialog]:
-    """Return the file chooser, to be opened at once. Qt's own has black arrows, which this colors for the theme."""
-    QTimer.singleShot(0, _color_arrows)
+    """Return the file chooser, to be opened at once. Where the system has none, Qt's own gets the theme's look."""
+    QTimer.singleShot(0, _style_dialog)
     return QFileDialog
 
 
-def _color_arrows() -> None:
+def _style_dialog() -> None:
     if dialog := QApplication.activeModalWidget():
+        theme.style(dialog)
         for name, icon in _ARROWS.items():
             if button := dialog.findChild(QToolButton, name):
                 button.setIcon(QIcon(pixmap(icon, theme.colors.text, 16, dialog.devicePixelRatio())))

@@ -18,6 +18,8 @@ Typeface = Literal["interface", "numerals", "book", "caps"]
 @cache
 def load_fonts() -> None:
     """Give the shipped fonts to Qt. After this, style sheets and HTML can name their families too."""
+    # Have Qt list the system's fonts first: of two with one name it keeps the later, which must be the shipped one.
+    QFontDatabase.hasFamily(INTERFACE_FAMILY)
     for package in (fontpkg_inter, fontpkg_literata):
         for file in sorted((package.ROOT / "files").glob("*.ttf")):
             # Given a path, Qt on Linux finds only the regular weight of a variable font.

@@ -21,7 +21,7 @@ from flatfoot_ui.widgets.basics import LineLabel, column, field, frame, label, r
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.controls import Offer, Stepper, UndoPass, offering
 
-_LEAST_NAME = "Dire Wolf 10"  # the cost gives way to a name of this length
+_LONG_NAME = "Adult Red Dragon"  # the cost gives way to a name up to this length
 _INDENT, _GAP = 0, 4
 
 
@@ -67,7 +67,9 @@ class SquadRow(Ruled):
         self._shown, spent = shown, cost(squad, rules)
         self.name.show_line((("strong", name),))
         self._cost.setText("–" if spent is None or marks[0] else f"{figure(spent)} {unit_of(rules)}")
-        self._cost.setMinimumWidth(theme.width("0,000 XP", 13) if unit_of(rules) == "XP" else theme.width("000 HD", 13))
+        self._cost.setMinimumWidth(
+            theme.width("00,000 XP", 13) if unit_of(rules) == "XP" else theme.width("000 HD", 13)
+        )
         for button, words in ((self.options, f"Options of {name}"), (self._remove, f"Remove {name}")):
             button.setAccessibleName(words)
             button.setToolTip(tip(words))
@@ -96,7 +98,7 @@ class SquadRow(Ruled):
         name, marks = theme.width(self.name.text(), 15, 700, "book") + theme.px(4), breadth(self._chips, _GAP)
         room = self.width() - _INDENT - breadth((self.token, self.count, self.options, self._remove), _GAP // 2) - _GAP
         spare = room - max(self._cost.minimumWidth(), self._cost.sizeHint().width())
-        self._cost.setVisible(costed := spare >= theme.width(_LEAST_NAME, 15, 700, "book"))
+        self._cost.setVisible(costed := spare >= min(name, theme.width(_LONG_NAME, 15, 700, "book")))
         inline = 0 < marks <= (spare if costed else room) - name
         if inline != self._inline:
             self._inline = inline
