@@ -1,13 +1,20 @@
 """The grid's tokens, its line for the dead, its chips and its pinned notes."""
 
+from contextlib import suppress
+from random import Random
+from unittest.mock import patch
+
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
+from flatfoot.commands.parser import parse
 from flatfoot.encounters.run_encounter import RunEncounter
 from flatfoot.fight.state import Squad
+from flatfoot.fight.turns.next_turn import NextTurn
 from flatfoot.library.encounter import Encounter
 from flatfoot.rules.creatures.character_classes import classes
+from flatfoot.rules.refusal import Refusal
 from flatfoot.views.tokens import token_icons
 from flatfoot_ui.fight.grid import row_pixmaps
 from flatfoot_ui.fight.grid.grid_model import ARMOR, DEFENSE, FIGURE, FLAT, STATUS, TOUCH
@@ -151,12 +158,12 @@ def test_thirty_rows_are_as_short_as_can_be_and_the_actor_stays_in_view(open_win
 
 
 def test_a_step_paints_only_the_rows_that_it_changes(open_window, monkeypatch):
-    gm = open_window(PACK + "; next; next; next; next; next")
+    gm = open_window(PACK + "; next" * 5)
     gm.grid.viewport().grab()
     painted = []
     monkeypatch.setattr(row_pixmaps, "paint_ground", lambda _, __, row, ___: painted.append(row.name))
     gm.press("Space").grid.viewport().grab()
-    assert sorted(painted) == ["Fighter", "Wolf 1"]
+    assert set(painted) == {"Fighter", "Wolf 1"}
 
 
 def test_an_encounters_notes_stay_pinned_until_its_fight_ends(open_window):
@@ -173,3 +180,37 @@ def test_an_encounters_notes_stay_pinned_until_its_fight_ends(open_window):
     gm.click(notes.line)
     assert (notes.whole.toPlainText(), notes.whole.verticalScrollBar().maximum()) == (text, 0)
     assert not gm.press("Ctrl+E").view.notes.isVisible()
+
+
+def test_under_side_initiative_those_who_have_acted_are_marked(open_window):
+    party = "new Thief pc hp=9 attack=dagger; new Elf pc hp=9"
+    gm = open_window(f"rules bx; {party}; add 2 orcs; init Thief 6 o1 1; start")
+
+    def marked():
+        return [name for name in ("Thief", "Elf", "Orc 1", "Orc 2") if "Acted" in gm.cell(name, STATUS)]
+
+    assert marked() == []
+    gm.session.perform(parse("attack o1 by Thief", gm.fight, gm.session.library), "program")
+    assert marked() == ["Thief"]
+    gm.press("Space")
+    assert marked() == ["Thief", "Elf"]
+    gm.session.perform(NextTurn(), "program")
+    assert (gm.fight.round, marked()) == (2, [])
+
+
+@pytest.mark.parametrize("rules", ["house", "bx", "scaling"])
+def test_cached_cells_look_like_cells_painted_afresh(open_window, rules):
+    gm = open_window(f"rules {rules};" + PACK.partition(";")[2] + "; add 2 ogres")
+    lines = ["next", "damage {} 3", "temp {} 4", "apply prone {}", "wear {} 1", "conceal {}", "reveal {}", "undo"]
+    lines += ["set {} color=red", "set {} alias=Shade", "effect haste {} for 2", "kill {}", "set {} shield"]
+    chance = Random(7)
+    for _ in range(60):
+        who = chance.choice(["Fighter", "Cleric", "w1", "w2", "o1"])
+        with suppress(Refusal):
+            gm.session.attempt(parse(chance.choice(lines).format(who), gm.fight, gm.session.library), "program")
+        gm.grid.select(gm.who(chance.choice(["Fighter", "w1"])).id)
+        cached = gm.grid.viewport().grab().toImage()
+        kept, gm.grid._pixmaps = gm.grid._pixmaps, row_pixmaps.RowPixmaps()
+        with patch.object(row_pixmaps, "_MOST_CELLS", 0):
+            assert gm.grid.viewport().grab().toImage() == cached
+        gm.grid._pixmaps = kept

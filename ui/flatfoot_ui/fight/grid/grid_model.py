@@ -3,6 +3,7 @@
 from itertools import groupby
 from operator import attrgetter
 
+from msgspec.structs import replace
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 
 from flatfoot.fight.public_names import public_names
@@ -13,6 +14,7 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot_ui.fight.grid import tooltips
 from flatfoot_ui.fight.grid.row_view import Members, RowView, role_of, row_view_of, shown_member
+from flatfoot_ui.fight.grid.status_chips import chips_of
 from flatfoot_ui.widgets.basics import tip
 from flatfoot_ui.widgets.model_index import ROOT, Index
 
@@ -103,7 +105,11 @@ class FightModel(QAbstractTableModel):
         for n in () if moved else range(len(rows))[in_view.start : in_view.stop]:
             first = rows[n][0]
             view = views.get(first.id)
-            if n in changed or first.id in turned or (turned and first.effects):
+            if view and turned and first.effects and n not in changed and first.id not in turned:
+                self._views[first.id] = replace(view, chips=chips_of(first, fight))  # only a countdown can differ
+                if self._views[first.id] != view:
+                    changed.add(n)
+            elif n in changed or first.id in turned or (turned and first.effects):
                 if view == self.row_view(n):
                     changed.discard(n)
                 else:
@@ -257,5 +263,6 @@ def _text(view: RowView, column: int) -> str:
         pieces = [view.armor, view.worn, "broken" if view.broken else "", "shield" if view.shield else "", marks]
         return ", ".join(filter(None, pieces))
     if column == STATUS:
-        return ", ".join(chip.spoken for chip in view.chips)
+        acted = ["Acted"] if view.has_acted else []
+        return ", ".join([*acted, *(chip.spoken for chip in view.chips)])
     return (view.initiative, view.name, view.gone or f"{view.hp}{view.of} {view.temp}".strip())[column]

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from flatfoot.bestiary.describe import rating_text
 from flatfoot.fight.state import Fight
+from flatfoot.fight.turns.acted import has_acted_this_round
 from flatfoot.library.shelves import Library
 from flatfoot.rules.armor.defenses import defense_text, defenses
 from flatfoot.rules.armor.systems.registry import system_of
@@ -12,6 +13,7 @@ from flatfoot.rules.armor.worn_armor import missing_fact
 from flatfoot.rules.combat.attack_roll import is_flat_footed_against
 from flatfoot.rules.combatant import Combatant, flat_footed
 from flatfoot.rules.hit_points import hp, max_hp_breakdown
+from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot.views.tokens import Token, token_of
 from flatfoot_ui.fight.grid.status_chips import StatusChip, chips_of
 
@@ -100,15 +102,19 @@ def row_view_of(
     magic = f" +{who.creature.armor_magic}" if who.creature.armor_magic > 0 else ""
     left, of, share = _health(members, fight)
     grouped = len(members) > 1
+    acting = any(map(fight.acting, members))
+    attacks = acting and (attacker is None or any(member.id == attacker for member in members))
+    able = [member for member in members if member.standing] if initiative_of(rules).by_side else []
+    has_acted = bool(able) and all(has_acted_this_round(fight, member) for member in able)
     return RowView(
         name=f"{who.creature.name} ×{len(members)}" if grouped else who.name,
         detail=f"{who.name} acts" if grouped and who.id == fight.turn else _secrecy(who, shown_as),
         alias=shown_as,
         token=token_of(who, library),
         tag=who.color,
-        acting=any(map(fight.acting, members)),
-        has_acted=False,
-        turn_mark=_turn_mark(who, fight, who.id if any(c.id == attacker for c in members) else attacker),
+        acting=acting,
+        has_acted=has_acted,
+        turn_mark=_turn_mark(attacks=attacks, has_acted=has_acted),
         gone=gone(members),
         concealed=who.concealed,
         initiative="" if who.initiative is None else str(who.initiative),
@@ -130,11 +136,11 @@ def row_view_of(
     )
 
 
-def _turn_mark(who: Combatant, fight: Fight, attacker: int | None) -> StatusChip | None:
-    """Return the words for where a combatant stands in the round, if there are any."""
-    if fight.acting(who) and attacker in (None, who.id):
-        return StatusChip("Acting", "turn", "play")
-    return None
+def _turn_mark(*, attacks: bool, has_acted: bool) -> StatusChip | None:
+    """Return the words for where a row stands in the round, if there are any."""
+    if has_acted:
+        return StatusChip("Acted", "turn" if attacks else "quiet", "check")
+    return StatusChip("Acting", "turn", "play") if attacks else None
 
 
 def _health(members: Members, fight: Fight) -> tuple[str, str, float | None]:
