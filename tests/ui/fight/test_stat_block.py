@@ -12,6 +12,7 @@ from flatfoot.views.statblock.block_parts import Entry, Passage, Span, SpellGrou
 from flatfoot.views.statblock.creature_block import creature_block
 from flatfoot_ui.statblock.block_row import Fold
 from flatfoot_ui.statblock.make_rows import entry_row, spell_buttons_row
+from window_driver import CTRL
 
 KNIGHT = "new Knight pc hp=90 dex=10 con=10 wis=10 armor=plate"
 
@@ -206,3 +207,16 @@ def test_a_condition_in_a_stat_block_is_a_link(open_window):
 def test_one_lookup_follows_another(gm):
     gm.press("/").type("prone\n/haste\n")
     assert gm.window.panel.match.name == "Haste"
+
+
+def test_someone_else_acts_from_its_own_block(open_window):
+    gm = open_window(f"rules 5e-2014; add ogre; {KNIGHT}; add wolf; init Ogre 20 Knight 10 Wolf 5; start")
+    gm.dice(19, 1, 1).pick("Wolf").press("B").click_item(gm.grid, gm.index("Knight"), CTRL).use("Bite")
+    assert gm["Knight"]["hp"] == 90 - 4
+
+
+def test_odds_follow_what_was_selected_while_a_panel_hid_the_pane(open_window, qtbot):
+    gm = facing(open_window, "ogre").press("A").pick("Knight")
+    QTest.qWait(60)
+    gm.window.close_panel()
+    qtbot.waitUntil(lambda: gm.odds("Greatclub").startswith("hits 45%"))

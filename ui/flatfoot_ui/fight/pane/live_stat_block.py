@@ -4,7 +4,7 @@ from functools import lru_cache
 from time import perf_counter
 
 from PySide6.QtCore import QPoint, QRect, Qt, QTimer
-from PySide6.QtGui import QContextMenuEvent, QPainter, QPixmap
+from PySide6.QtGui import QContextMenuEvent, QPainter, QPixmap, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from flatfoot.commands.action_odds import ActionOdds, action_odds, distinct_targets
@@ -44,6 +44,7 @@ class LiveStatBlock(StatBlockView):
         self._next: Combatant | None = None
         self.target_line = TargetLine()
         self.odds: dict[int, ActionOdds | None] = {}  # by the id() of an entry
+        self._odds_layout: BlockLayout | None = None  # whose entries those are
         self._stale: set[int] = set()  # odds that stay in view until they are worked out again
         self._chips_key: tuple[object, ...] = ()
         self._chips_size = 0, 0
@@ -64,9 +65,8 @@ class LiveStatBlock(StatBlockView):
         if line != self.target_line or (who and who.spent != spent_before) or (self.odds and not same_pair):
             self.update()
         self.target_line = line
-        layout_before = self.shown and self.shown.layout
         self.show_block(who)
-        if not same_pair or not self.shown or self.shown.layout is not layout_before:
+        if not same_pair:
             self.odds = {}
         self._stale = set(self.odds)
         self._later.start(AFTER_THE_FRAME)
@@ -92,6 +92,9 @@ class LiveStatBlock(StatBlockView):
             self._runner.chart.emit(attack)
         else:
             super().contextMenuEvent(event)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._later.start(AFTER_THE_FRAME)
 
     def tooltip_at(self, point: QPoint) -> tuple[str, ...]:
         row, inside = self._row_at(point)
@@ -149,6 +152,9 @@ class LiveStatBlock(StatBlockView):
 
     def _moved(self) -> None:
         super()._moved()
+        layout = self.shown.layout if self.shown else None
+        if layout is not self._odds_layout:
+            self.odds, self._odds_layout = {}, layout
         options = self.shown and self.shown.page.options
         self._chips.setVisible(bool(options))
         if self.shown and options:
