@@ -220,3 +220,8 @@ def test_odds_follow_what_was_selected_while_a_panel_hid_the_pane(open_window, q
     QTest.qWait(60)
     gm.window.close_panel()
     qtbot.waitUntil(lambda: gm.odds("Greatclub").startswith("hits 45%"))
+
+
+def test_the_add_panel_shows_the_block_of_the_best_match(gm, qtbot):
+    panel = gm.press("A").type("owlb").window.panel
+    qtbot.waitUntil(lambda: "Keen Sight and Smell" in panel.block.toPlainText())

@@ -16,6 +16,7 @@ from flatfoot_ui.forms.combatant_panels import NewCombatantPanel
 from flatfoot_ui.shell.panel import Panel
 from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.statblock.creature_list import CreatureList
+from flatfoot_ui.statblock.creature_preview import CreaturePreview
 from flatfoot_ui.widgets.basics import field, label, row
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.flow_layout import FlowLayout
@@ -43,7 +44,9 @@ class AddPanel(Panel):
             "Character", lambda: self._add_named("character"), name="Add a character of this name"
         )
         self.body.addWidget(self.search)
-        self.body.addWidget(self.found, 1)
+        self.body.addWidget(self.found, 2)
+        self.block = CreaturePreview(self.session, self.found)
+        self.body.addWidget(self.block, 3)
         self.body.addLayout(FlowLayout(self.ally, self.concealed, self.rolled, self.initiative, gap=8))
         self.body.addWidget(self.alias)
         self.body.addLayout(row(stepper(self.count, "How many"), None, self.add, gap=5))
