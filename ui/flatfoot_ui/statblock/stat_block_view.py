@@ -182,10 +182,11 @@ class StatBlockView(QWidget):
         menu.popup(event.globalPos())
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        if not (self._focused or self._document):
+        if not self._focused:
             spots = [spot for spot in self.spots() if self.rect().intersects(spot.box)]
             buttons = [spot for spot in spots if isinstance(spot.target, Entry)]
-            self._focus(next(iter(buttons or spots), None))
+            by_tab = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+            self._focus(next(iter(buttons or (spots if by_tab else [])), None))
         self.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -35,7 +35,7 @@ QLineEdit, QAbstractSpinBox, QComboBox, QPlainTextEdit {
     background: @field; border: 1px solid @edge; border-radius: 4px; padding: 4px 6px;
     selection-background-color: @character; selection-color: @field; placeholder-text-color: @dim; color: @text;
 }
-QLineEdit[role="bare"] { background: transparent; border: none; padding: 4px 0; }
+QLineEdit[role="bare"] { background: transparent; border: none; padding: 5px 7px; }
 QLineEdit[role="large"] { padding: 5px 8px; }
 QPlainTextEdit[role="book"] { font-family: Literata; }
 QPlainTextEdit[role="notes"] { font-family: Literata; font-style: italic; }
