@@ -57,7 +57,7 @@ class CommandBar(QFrame):
         self.entry.textChanged.connect(self._look_ahead)
         self.entry.returnPressed.connect(self._run)
         self.entry.stepped.connect(self._recall)
-        self.line = row(self.entry)  # the tab adds its buttons at the end
+        self.line = row(self.entry)  # buttons may be added at its end
         self.setLayout(column(self.preview, self.line, gap=2, margins=(12, 2, 10, 3)))
         self.setFocusProxy(self.entry)
         self.preview.hide()
