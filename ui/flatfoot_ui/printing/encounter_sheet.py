@@ -21,6 +21,7 @@ from flatfoot_ui.statblock.stat_block_html import stat_block_html, style_of
 from flatfoot_ui.theme.colors import LIGHT
 
 _STYLE = f"""
+p {{ white-space: pre-wrap; }}
 .roster {{ border-collapse: collapse; margin-top: 6px; }}
 .cell {{ border: 1px solid {LIGHT.line}; padding: 3px 5px; vertical-align: middle; }}
 .group {{ color: {LIGHT.heading}; font-size: 14px; font-weight: 600; font-variant: small-caps; padding: 7px 0 1px 0; }}

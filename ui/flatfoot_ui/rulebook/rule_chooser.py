@@ -117,7 +117,7 @@ class RuleChooser(QWidget):
         meanings: dict[str, str] = {}
         for trigger in triggers(rules):
             paces = party_paces(fight, replace(rules, wear_trigger=trigger))
-            meanings[trigger] = f"{_PACES[trigger][1]}\n{pace_sentence(paces)}".replace("; ", ";\n")
+            meanings[trigger] = f"{_PACES[trigger][1]}\n{pace_sentence(paces)}"
         self.paces.offer(meanings, trigger_in_force(rules))
         self.paces.setToolTip(tip(pace_assumptions(fight, rules)))
 

@@ -43,7 +43,8 @@ class SearchField(BriefField):
         super().paintEvent(event)
         with QPainter(self) as painter:
             side = self.textMargins().left() * 3 // 4
-            painting.glyph(painter, side * 2 // 3, self.height() // 2, "search", "dim", round(side / theme.zoom))
+            left = 0 if self.property("role") == "bare" else side * 2 // 3
+            painting.glyph(painter, left, self.height() // 2, "search", "dim", round(side / theme.zoom))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _STEPS:
