@@ -7,7 +7,8 @@ import gc
 import sys
 
 if sys.argv[1:]:
-    gc.disable()  # as the program does before it loads Qt
+    gc.disable()  # as the program does before it loads anything
+    import flatfoot_ui.app.launch  # noqa: F401  (it loads the core, and then Qt)
 
 from PySide6.QtWidgets import QApplication
 

@@ -1,7 +1,18 @@
 """The actions of the player screen."""
 
 from flatfoot_ui.actions.action_spec import ActionContext, ActionSpec
-from flatfoot_ui.players.player_screen import fill_display, show_players
+
+
+def _show_players(window: ActionContext) -> None:
+    from flatfoot_ui.players.player_screen import show_players
+
+    show_players(window)
+
+
+def _fill_display(window: ActionContext) -> None:
+    from flatfoot_ui.players.player_screen import fill_display
+
+    fill_display(window)
 
 
 def _is_open(window: ActionContext) -> bool:
@@ -13,12 +24,12 @@ def _is_full(window: ActionContext) -> bool:
 
 
 ACTIONS: tuple[ActionSpec, ...] = (
-    ActionSpec("players", "View", "Player screen", show_players, ("F8",), apart=True),
+    ActionSpec("players", "View", "Player screen", _show_players, ("F8",), apart=True),
     ActionSpec(
         "players-full",
         "View",
         "Player screen fills its display",
-        fill_display,
+        _fill_display,
         ("Ctrl+F8",),
         checked=_is_full,
     ),

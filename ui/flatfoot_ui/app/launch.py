@@ -8,6 +8,11 @@ import sys
 from functools import partial
 from pathlib import Path
 
+# The core comes first: once PySide is loaded, it reads the source of every module that is imported.
+import flatfoot.commands.completion
+import flatfoot.session.session  # noqa: F401
+
+# isort: split
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
@@ -21,8 +26,7 @@ from flatfoot_ui.shell.qt_session import QtSession
 
 
 def launch(path: Path | None) -> int:
-    app = QApplication(sys.argv[:1])
-    app.setStyle("Fusion")
+    app = QApplication([*sys.argv[:1], "-style", "Fusion"])
     app.setApplicationName("Flatfoot")
     app.setDesktopFileName("flatfoot")
     window = first_window(path, QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat))

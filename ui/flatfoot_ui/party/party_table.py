@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QStyle, QS
 from flatfoot.fight.state import Fight
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot_ui.fight.grid.cell_delegate import ROOMY, CellDelegate
-from flatfoot_ui.fight.grid.cell_painting import paint_ground
+from flatfoot_ui.fight.grid.cell_painting import TALLEST, paint_cell, paint_ground
 from flatfoot_ui.fight.grid.grid_header import GridHeader
 from flatfoot_ui.fight.grid.grid_model import ARMOR, DEFENSE, FIGURE, FLAT, HP, NAME, STATUS, TOUCH
 from flatfoot_ui.party.party_model import HERE, HIT_DICE, OWN, PERCEPTION, REPAIR, PartyModel
@@ -37,14 +37,14 @@ class PartyCells(CellDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         column, box, who = index.column(), option.rect, self._model.who(index.row())
         absent, selected = who.away == "absent", QStyle.StateFlag.State_Selected in option.state
+        view = self._model.row_view(index.row())
+        paint_ground(painter, box, view, selected)
         if column not in OWN:
-            super().paint(painter, option, index)
-        else:
-            paint_ground(painter, box, self._model.row_view(index.row()), selected)
-            if column == HERE:
-                _tick(painter, box, not absent)
-            elif who.state != "dead":
-                painting.text(painter, box, index.data(), "text", 13, 400, painting.CENTER)
+            paint_cell(painter, box, column, view, theme.px(TALLEST))
+        elif column == HERE:
+            _check_box(painter, box, not absent)
+        elif who.state != "dead":
+            painting.text(painter, box, index.data(), "text", 13, 400, painting.CENTER)
         if absent and not selected and column != HERE:
             veil = theme.color("page").toRgb()
             veil.setAlpha(110)
@@ -123,7 +123,7 @@ class PartyTable(QTableView):
         self.fit()
 
 
-def _tick(painter: QPainter, cell: QRect, on: bool) -> None:
+def _check_box(painter: QPainter, cell: QRect, on: bool) -> None:
     box = QRect(0, 0, theme.px(18), theme.px(18))
     box.moveCenter(cell.center())
     painting.block(painter, box, "character" if on else "field", 3, "" if on else "dim")

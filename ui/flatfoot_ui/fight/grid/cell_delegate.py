@@ -1,10 +1,9 @@
-"""The editors of the grid's cells. It paints a cell at a time for the party's table; the grid paints whole rows."""
+"""The editors of the grid's cells. The grid paints its rows itself."""
 
 from PySide6.QtCore import QAbstractItemModel, Qt
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from flatfoot_ui.fight.grid.cell_painting import TALLEST, name_indent, paint_cell, paint_ground
+from flatfoot_ui.fight.grid.cell_painting import TALLEST, name_indent
 from flatfoot_ui.fight.grid.grid_model import NAME, FightModel
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import field
@@ -17,11 +16,6 @@ class CellDelegate(QStyledItemDelegate):
     def __init__(self, model: FightModel) -> None:
         super().__init__()
         self._model = model
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        view = self._model.row_view(index.row())
-        paint_ground(painter, option.rect, view, QStyle.StateFlag.State_Selected in option.state)
-        paint_cell(painter, option.rect, index.column(), view, theme.px(TALLEST))
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = field(self._model.heading(index.column()))
