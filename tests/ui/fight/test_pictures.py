@@ -5,7 +5,7 @@ import zlib
 
 import msgspec
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QGuiApplication, QImage
 from PySide6.QtWidgets import QApplication, QFileDialog
 
@@ -82,8 +82,9 @@ def test_a_drop_is_scaled_down_painted_and_undone_in_one_step(open_window, file_
     drop_on(gm, "Fighter", file_of("lime"))
     (stored,) = gm.session.library.all(PICTURES).values()
     assert QImage.fromData(stored).size().toTuple() == (384, 384)
-    gm.pick("g1")
-    assert nearest(gm.grid.viewport().grab().toImage().pixelColor(gm.grid.token_rect(0).center())) == "lime"
+    assert (
+        nearest(gm.grid.viewport().grab().toImage().pixelColor(gm.grid.token_rect(0).center() - QPoint(5, 5))) == "lime"
+    )
     assert shown(gm.press("Ctrl+Z"), "Fighter") == [""]
     assert not gm.session.library.all(PICTURES)
     assert shown(gm.press("Ctrl+Y"), "Fighter") == ["lime"]

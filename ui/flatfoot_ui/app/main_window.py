@@ -46,7 +46,7 @@ class Window(ActionContext):
             self._body = row(gap=1)
             self._body.addWidget(self._stack, 1)
             self.setLayout(column(self.bar, self._body, gap=0))
-        self.toast = Toast(self, self.fight.log)
+        self.toast = Toast(self, self.fight.selection_line)
         session.told.connect(self.toast.tell)
         session.waits.connect(self.toast.hide)  # or it would be read as said of the next step
         session.changed.connect(self.toast.hide)

@@ -160,7 +160,7 @@ def _fitted(boxes: list[QRect], statuses: list[Status], em: float) -> tuple[QRec
     shares = (0.56, 0.48, 0.41) if em > _SMALL_EM else (0.7, 0.56, 0.48)
     for share in shares:
         size = em * share
-        most_lines = max(1, int(boxes[0].height() / (size * 1.28)))
+        most_lines = max(1, int(boxes[0].height() / (size * (1.5 if share > 0.6 else 1.28))))
         for box in boxes:
             lines = _wrapped(_pieces(statuses, size), box.width(), size)
             if len(statuses) == 1 and most_lines > 1:

@@ -14,7 +14,11 @@ _ICON_SHARE = 0.58  # of the token's width
 
 
 def draw_token(painter: QPainter, box: QRect, token: Token, *, checked: bool = False) -> None:
-    """Draw a token in a square. A checked one shows a check mark instead of its face."""
+    """Draw a token in a square. A checked one shows a check mark, in place of its icon or beside its picture."""
+    if checked and token.picture:
+        draw_token(painter, box, token)
+        side = box.width() * 4 // 7
+        box = QRect(box.right() + 3 - side, box.bottom() + 2 - side, side, side)
     if checked:
         token = Token(token.side, "")
     ratio = painter.device().devicePixelRatioF()
