@@ -65,7 +65,7 @@ def test_the_page_comes_back_with_the_partys_armors_and_keeps_custom_settings(op
     gm = open_window(f"rules limit-heavy 3; {PARTY}")
     gm.window.menus.actions["choose-rules"].trigger()
     page = gm.window.tool_windows["choose-rules"].chooser
-    gm.qtbot.waitUntil(lambda: bool(re.search("Splint drops .*;\npadded", page.paces.cards["full"].meaning.text())))
+    gm.qtbot.waitUntil(lambda: bool(re.search("Splint drops .*; padded", page.paces.cards["full"].meaning.text())))
     assert not any(shown(page.houses).values())
     gm.click("Fast", "5e (2024)")
     assert gm.fight.rules == RuleSet(game_key="2024", wear_trigger="hit", limit_heavy=3)
