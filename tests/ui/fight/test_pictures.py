@@ -14,7 +14,7 @@ from flatfoot.library.shelves import CREATURES, PICTURES
 from flatfoot.storage.rescue import _rebuild, create, save_copy
 from flatfoot.views.player_view import player_view
 from flatfoot_ui.fight.grid.grid_model import NAME
-from flatfoot_ui.tokens.picture_file import picture_from_file
+from flatfoot_ui.tokens.picture_file import SUFFIXES, picture_from_file
 from window_driver import LEFT, PLAIN
 
 FIGHT = (
@@ -194,6 +194,16 @@ def test_a_photo_is_turned_as_its_camera_says(qapp, tmp_path):
     (tmp_path / "photo.jpg").write_bytes(jpeg[:2] + b"\xff\xe1" + struct.pack(">H", len(exif) + 2) + exif + jpeg[2:])
     token = QImage.fromData(picture_from_file(tmp_path / "photo.jpg"))
     assert [nearest(token.pixelColor(x, y)) for x, y in ((300, 50), (50, 300))] == ["red", "blue"]
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_every_offered_kind_of_file_is_read(qapp, tmp_path, suffix):
+    path = tmp_path / f"face{suffix}"
+    if suffix == ".gif":  # which Qt cannot write: one red pixel
+        path.write_bytes(b"GIF89a\1\0\1\0\x80\0\0\xff\0\0\0\0\0,\0\0\0\0\1\0\1\0\0\2\2D\1\0;")
+    else:
+        assert filled("red").save(str(path))
+    assert hue(picture_from_file(path)) == "red"
 
 
 def test_a_cut_out_keeps_its_clear_ground(qapp, tmp_path):

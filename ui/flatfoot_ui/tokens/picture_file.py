@@ -64,11 +64,19 @@ def _has_image(data: QMimeData) -> bool:
 
 
 def _picture_from_bytes(content: QByteArray, name: str) -> bytes:
-    """Read the size from the header, so that a huge picture is refused before it is decoded."""
     _check_bytes(content.size(), name)
-    buffer = QBuffer(content)
+    buffer = QBuffer()
+    buffer.setData(content)
     buffer.open(QIODevice.OpenModeFlag.ReadOnly)
     reader = QImageReader(buffer)
+    try:
+        return _as_token(_decoded(reader, name))
+    finally:
+        reader.setFileName("")  # ends the decoder now: TIFF's crashes if the buffer is freed first
+
+
+def _decoded(reader: QImageReader, name: str) -> QImage:
+    """Read the size from the header first, so that a huge picture is refused before it is decoded."""
     reader.setAutoTransform(True)
     if reader.format().toStdString() not in _FORMATS:
         raise Refusal(f"{name} is not a picture that Flatfoot can read. {_KINDS}")
@@ -79,7 +87,7 @@ def _picture_from_bytes(content: QByteArray, name: str) -> bytes:
     image = QImage() if size.isEmpty() else reader.read()
     if image.isNull():
         raise Refusal(f"{name} is damaged, and cannot be read as a picture.")
-    return _as_token(image)
+    return image
 
 
 def _check_bytes(count: int, name: str) -> None:
