@@ -258,8 +258,7 @@ def multiattack_steps(who: Combatant, action: Action) -> list[Action]:
     """Return the attacks of a multiattack, or the rays of a spell, each of which needs one target."""
     if action.rays:
         return [Action(action.name, text=action.text, attack=action.attack)] * action.rays
-    steps = [who.creature.action(name) for name in action.routine]
-    return [s for s in steps if s and not s.routine and (s.attack or (s.save and s.save.damage) or len(steps) == 1)]
+    return who.creature.routine_steps(action)
 
 
 def actions_of(who: Combatant) -> list[Action]:

@@ -120,6 +120,11 @@ class Creature(Record, frozen=True):
         named = [action for action in self.actions if action.name.casefold() == name.casefold()]
         return max(named, key=lambda action: action.rolls, default=None)
 
+    def routine_steps(self, action: Action) -> list[Action]:
+        """Return the entries that a routine plays. Among several, a save that deals no damage is left out."""
+        steps = [self.action(name) for name in action.routine]
+        return [s for s in steps if s and not s.routine and (s.attack or (s.save and s.save.damage) or len(steps) == 1)]
+
     @property
     def printed_hit_dice(self) -> tuple[int, int]:
         """The number and the sides of its printed hit dice, or zeros."""
