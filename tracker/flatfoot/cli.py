@@ -72,6 +72,8 @@ def _parser() -> argparse.ArgumentParser:
     import_.set_defaults(run=_import)
     for command in (play, bestiary, import_):
         command.add_argument("--json", action="store_true", help="print JSON")
+    for command in (bestiary, import_):
+        command.add_argument("--shares", action="store_true", help="count what is played, and what is yours to apply")
     return parser
 
 
@@ -90,7 +92,7 @@ def _bestiary(arguments: argparse.Namespace) -> int:
     found = catalog.search(" ".join(arguments.words), catalog.entries(arguments.source), "srd51")
     if not found and not arguments.json:
         raise Refusal("No creature has such a name.")
-    print(listing([catalog.load(entry) for entry in found], as_json=arguments.json))
+    print(listing([catalog.load(entry) for entry in found], as_json=arguments.json, as_shares=arguments.shares))
     return 0
 
 
@@ -114,7 +116,7 @@ def _import(arguments: argparse.Namespace) -> int:
             campaign.perform(planned.command())
             notes += [f"{f.name}: not stored: {f.cause}" for f in planned.failures if f not in imported.failures]
             notes.append(planned.summary())
-    print(listing([built.creature for built in imported.creatures], as_json=arguments.json))
+    print(listing([built.creature for built in imported.creatures], as_json=arguments.json, as_shares=arguments.shares))
     for note in notes:
         print(note, file=sys.stderr)
     return 0

@@ -5,12 +5,18 @@ from collections.abc import Sequence
 import msgspec
 
 from flatfoot.bestiary.catalog import printed
+from flatfoot.bestiary.played.sentence_states import yours_in_creature
+from flatfoot.bestiary.played.shares import shares, shares_table
 from flatfoot.rules.creatures.creature import Creature
 
 
-def listing(creatures: Sequence[Creature], *, as_json: bool) -> str:
+def listing(creatures: Sequence[Creature], *, as_json: bool, as_shares: bool = False) -> str:
+    """Return a line or a JSON object for each creature, or with `as_shares`, how much of them all is played."""
+    if as_shares:
+        return msgspec.json.encode(shares(creatures)).decode() if as_json else shares_table(creatures)
     if as_json:
-        return msgspec.json.encode([printed(creature) for creature in creatures]).decode()
+        records = [printed(creature) | {"yours": yours_in_creature(creature)} for creature in creatures]
+        return msgspec.json.encode(records).decode()
     width = max((len(creature.name) for creature in creatures), default=0)
     return "\n".join(_line(creature, width) for creature in creatures)
 

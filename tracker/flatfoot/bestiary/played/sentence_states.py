@@ -1,0 +1,121 @@
+"""Classes each sentence of an entry as played, yours or scenery, from its text and the record that the fight plays.
+
+Nothing is stored, so an edited creature and one from an old campaign are classed as a bundled one is.
+"""
+
+import re
+from typing import NamedTuple
+
+from flatfoot.bestiary import catalog
+from flatfoot.bestiary.played.claims import Entry, holds
+from flatfoot.bestiary.played.wordings import Reading, State, has_rule_word, note_claims, readings, wording_file
+from flatfoot.bestiary.spells import Spell
+from flatfoot.bestiary.text.prose import folded, sentences
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.creatures.creature import Creature
+
+_HIGHER_SLOT = ("At Higher Levels.", "Using a Higher-Level Spell Slot.")
+_AFTER_THE_BONUS = re.compile(r"(?<= to hit\.) ")
+_PLAYED_ONCE = frozenset({"bonus", "hit", "ability", "failure", "direct", "routine", "steps", "regains"})
+
+
+class Sentence(NamedTuple):
+    text: str
+    state: State
+
+
+def split_sentences(text: str) -> list[str]:
+    """Return the sentences as they are classed. An old-school attack's damage is one of its own."""
+    return [part for sentence in sentences(text) for part in _AFTER_THE_BONUS.split(sentence) if part.strip()]
+
+
+def entry_sentences(action: Action, creature: Creature, source: str = "") -> list[Sentence]:
+    """Return the sentences of an entry's text, or of its spell's, with their states.
+
+    `source` gives the spells of a creature that is not bundled.
+    """
+    source = creature.source or source
+    if action.text or action.kind != "spell":
+        return _classed(action.text, Entry(action, creature), source)
+    spell = catalog.spell(action.name, source)
+    return _spell_sentences(spell, action, creature) if spell else []
+
+
+def heading_remark(action: Action, creature: Creature, source: str = "") -> str:
+    """Return what the entry's heading leaves to the GM, such as "Wolf Form Only" or a spell with no text, or ""."""
+    if action.kind == "spell" and not (action.text or action.rolls or catalog.spell(action.name, source)):
+        return f"All that {action.name} does."
+    entry, unplayed = Entry(action, creature), []
+    for part in filter(None, re.split(r"; |, (?=or \d)", action.note)):
+        claims = note_claims(part)
+        if claims is None or not all(holds(claim, words, entry) for claim, words in claims):
+            unplayed.append(part)
+    return f"({'; '.join(unplayed)})" if unplayed else ""
+
+
+def description_sentences(creature: Creature) -> list[Sentence]:
+    """Return the sentences of the description. An old-school one holds rules, which are told by their words."""
+    has_rules = creature.hd is not None
+    return [
+        Sentence(text, "yours" if has_rules and has_rule_word(text) else "scenery")
+        for text in split_sentences(creature.lore)
+    ]
+
+
+def yours_in_entry(action: Action, creature: Creature, source: str = "") -> list[str]:
+    """Return what the GM applies of one entry."""
+    remark = heading_remark(action, creature, source)
+    yours = [text for text, state in entry_sentences(action, creature, source) if state == "yours"]
+    return [remark, *yours] if remark else yours
+
+
+def yours_in_creature(creature: Creature, source: str = "") -> list[str]:
+    """Return what the GM applies of a whole stat block, its spells included, each sentence once."""
+    yours = [text for action in creature.actions for text in yours_in_entry(action, creature, source)]
+    yours += [text for text, state in description_sentences(creature) if state == "yours"]
+    return list(dict.fromkeys(yours))
+
+
+def _spell_sentences(spell: Spell, action: Action, creature: Creature) -> list[Sentence]:
+    if folded(spell.name) in wording_file().scenery_spells:
+        return [Sentence(text, "scenery") for text in split_sentences(spell.text)]
+    entry = Entry(action, creature, spell)
+    classed = _classed(spell.text, entry, "")
+    if entry.levels_above or entry.has_higher_slot:
+        return classed
+    # This caster cannot cast it with a higher slot.
+    higher = next((n for n, sentence in enumerate(classed) if sentence.text in _HIGHER_SLOT), len(classed))
+    return [*classed[:higher], *(Sentence(sentence.text, "scenery") for sentence in classed[higher:])]
+
+
+def _classed(text: str, entry: Entry, source: str) -> list[Sentence]:
+    """A record holds one attack and one save, so a second sentence that claims either is not played."""
+    classed = []
+    claimed: set[str] = set()
+    for sentence in split_sentences(text):
+        state: State = "yours"
+        for reading in readings(sentence, entry.creature.name):
+            once = _PLAYED_ONCE.intersection(claim for claim, _ in reading.claims)
+            if not once & claimed and _is_borne_out(reading, entry, source):
+                state = reading.state
+                claimed |= once
+                break
+        classed.append(Sentence(sentence, state))
+    return classed
+
+
+def _is_borne_out(reading: Reading, entry: Entry, source: str) -> bool:
+    if reading.entry_name and reading.entry_name != entry.action.name.casefold():
+        return False
+    return all(
+        _casts_whole_spell(words, entry, source) if claim == "casts" else holds(claim, words, entry)
+        for claim, words in reading.claims
+    )
+
+
+def _casts_whole_spell(name: str, entry: Entry, source: str) -> bool:
+    """Return whether an entry that stands for one spell leaves nothing of that spell to the GM."""
+    spell = None if entry.spell else catalog.spell(name, source)
+    if not spell or entry.action.concentration != ("concentration" in spell.lines.get("Duration", "").lower()):
+        return False
+    return all(state != "yours" for _, state in _spell_sentences(spell, entry.action, entry.creature))

@@ -1,0 +1,123 @@
+"""The wordings that the program plays or knows to be scenery, from `wordings.toml`, and which a sentence matches."""
+
+import re
+from functools import cache, lru_cache
+from itertools import count
+from typing import Literal, NamedTuple
+
+from flatfoot.rules.damage import TYPES
+from flatfoot.rules.record import Record, table
+
+State = Literal["played", "yours", "scenery"]
+Claims = tuple[tuple[str, str], ...]  # what a sentence says of its entry's record: a claim's name, and the words
+
+LONGEST_SENTENCE = 600  # characters; a longer one matches nothing
+
+_TERM = re.compile(r"\{([a-z_]+)\}")
+_CLAIM = re.compile(r"\(\?P<([a-z_]+)>")
+_INNERMOST_GROUP = re.compile(r"\([^()]*\)")
+_NOT_LITERAL = re.compile(r"\\.|\[[^\]]*\]|\{[^}]*\}")
+_PLAIN = str.maketrans({"’": "'", "−": "-", "–": "-", "*": "", "_": ""})
+
+
+class WordingFile(Record, frozen=True):
+    terms: dict[str, str]
+    played: tuple[str, ...]
+    played_by_name: dict[str, tuple[str, ...]]
+    notes: tuple[str, ...]
+    scenery: tuple[str, ...]
+    scenery_spells: frozenset[str]
+    rule_words: str
+
+
+class Wording(NamedTuple):
+    state: State
+    pattern: str
+    keyword: str  # every sentence that matches has it, so most patterns are never compiled
+    entry_name: str = ""  # it holds only in an entry of this name
+
+
+class Reading(NamedTuple):
+    """A wording that a sentence matches. It holds if the entry's record bears out the claims."""
+
+    state: State
+    claims: Claims
+    entry_name: str
+
+
+@cache
+def wording_file() -> WordingFile:
+    return table("wordings", WordingFile)
+
+
+@lru_cache(maxsize=8192)
+def readings(sentence: str, creature_name: str) -> tuple[Reading, ...]:
+    """Return each wording that matches the whole of a sentence in this creature's stat block."""
+    if len(sentence) > LONGEST_SENTENCE:
+        return ()
+    return _readings(_own_name(creature_name).sub("the monster", _plain(sentence)))
+
+
+@lru_cache(maxsize=1024)
+def note_claims(note: str) -> Claims | None:
+    """Return the claims of one part of a heading's parenthesis, such as "Recharge 5–6", or None if it is unknown."""
+    matches = (_compiled(pattern).fullmatch(_plain(note)) for pattern in wording_file().notes)
+    return next((_claims(found) for found in matches if found), None)
+
+
+def has_rule_word(sentence: str) -> bool:
+    return bool(_compiled(wording_file().rule_words).search(_plain(sentence)))
+
+
+@lru_cache(maxsize=8192)
+def _readings(sentence: str) -> tuple[Reading, ...]:
+    found = []
+    for wording in _wordings():
+        if wording.keyword in sentence and (match := _compiled(wording.pattern).fullmatch(sentence)):
+            found.append(Reading(wording.state, _claims(match), wording.entry_name))
+    return tuple(found)
+
+
+@cache
+def _wordings() -> tuple[Wording, ...]:
+    file = wording_file()
+    wordings = [Wording("played", pattern, _keyword(pattern)) for pattern in file.played]
+    for name, patterns in file.played_by_name.items():
+        wordings += [Wording("played", pattern, _keyword(pattern), name) for pattern in patterns]
+    return (*wordings, *(Wording("scenery", pattern, _keyword(pattern)) for pattern in file.scenery))
+
+
+def _keyword(pattern: str) -> str:
+    """Return the longest run of plain words that is outside every group and not optional."""
+    outside, groups = _NOT_LITERAL.sub("#", pattern), 1
+    while groups:
+        outside, groups = _INNERMOST_GROUP.subn("#", outside)
+    runs: list[str] = re.findall(r"[a-z' :,-]+(?![?*])", outside)
+    return "" if "|" in outside else max(runs, key=len, default="")
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """Compile a wording with its terms filled in. Groups are numbered, since one claim may appear twice."""
+    terms = wording_file().terms | {"type": "|".join(TYPES)}
+    while _TERM.search(pattern):
+        pattern = _TERM.sub(lambda term: f"(?:{terms[term[1]]})", pattern)
+    numbers = count()
+    return re.compile(_CLAIM.sub(lambda claim: f"(?P<{claim[1]}{next(numbers)}>", pattern))
+
+
+def _claims(match: re.Match[str]) -> Claims:
+    return tuple((name.rstrip("0123456789"), words) for name, words in match.groupdict().items() if words is not None)
+
+
+def _plain(sentence: str) -> str:
+    return " ".join(sentence.lower().translate(_PLAIN).split()).rstrip(".:")
+
+
+@lru_cache(maxsize=256)
+def _own_name(creature_name: str) -> re.Pattern[str]:
+    """Return a pattern for how a stat block names its creature: "the red dragon", or an opening "Strahd"."""
+    words = "|".join(map(re.escape, re.findall(r"[\w-]+", creature_name.lower()))) or "monster"
+    return re.compile(
+        rf"(?:\bthe |^(?=(?:{words}) (?:(?:{words}) )*(?:can|makes|has|is) ))(?:{words})(?: (?:{words}))*\b"
+    )
