@@ -113,3 +113,10 @@ def test_the_top_bar_shows_the_rule_sets_whole_name(open_window, name):
     QApplication.processEvents()
     assert gm.window.bar.rules.text() == name
     assert gm.window.bar.rules.width() == gm.window.bar.rules.sizeHint().width()
+
+
+@pytest.mark.parametrize(("rules", "offered"), [("house", True), ("5e-2014", False)])
+def test_the_menus_and_the_key_sheet_leave_out_rules_that_are_off(open_window, rules, offered):
+    gm = open_window(f"rules {rules}; add ogre").press("F1")
+    assert ("Touch for the next attack" in gm.window.panel.text.toPlainText()) == offered
+    assert {gm.window.menus.actions[name].isVisible() for name in ("amend-full", "repair")} == {offered}

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
+from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.fight.fight_context import FightContext
 from flatfoot_ui.fight.fight_view import FightView
 from flatfoot_ui.shell.panel import View
@@ -45,6 +46,10 @@ class ActionSpec(Struct, frozen=True):
     shown: Test | None = None
     checked: Test | None = None
     apart: bool = False  # after a separator
+    rule: Callable[[RuleSet], bool] | None = None  # while this rule is off, it is in no menu and not on the key sheet
+
+    def applies(self, rules: RuleSet) -> bool:
+        return not self.rule or self.rule(rules)
 
     @property
     def on_grid(self) -> bool:

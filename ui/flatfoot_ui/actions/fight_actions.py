@@ -12,6 +12,7 @@ from flatfoot.fight.remove_combatants import Remove
 from flatfoot.fight.roster.add_combatants import CallWave, Duplicate
 from flatfoot.fight.turns.next_turn import GiveTurn, NextTurn, StartFight
 from flatfoot.fight.turns.previous_turn import PreviousTurn
+from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.actions import row_actions
 from flatfoot_ui.actions.action_spec import ActionContext, ActionSpec, Run, has_selection, in_fight, started
 
@@ -65,7 +66,13 @@ def _amend(how: AmendmentKind, text: str, key: str) -> ActionSpec:
             window.session.perform(Amend(how))
 
     return ActionSpec(
-        f"amend-{how}", "Last attack", text, run, (key,), lambda w: f"amend-{how}" in w.fight.shortcuts.amends
+        f"amend-{how}",
+        "Last attack",
+        text,
+        run,
+        (key,),
+        lambda w: f"amend-{how}" in w.fight.shortcuts.amends,
+        rule=lambda rules: how != "full" or rules.wear,
     )
 
 
@@ -83,7 +90,10 @@ def _tick(key: str, text: str, shortcut: str) -> ActionSpec:
         if window.fight.pane.attacking.option_chips.isVisible():
             window.fight.pane.attacking.option_chips.toggle(key)
 
-    return ActionSpec(f"tick-{key}", "", f"{text} for the next attack", run, (shortcut,))
+    def rule(rules: RuleSet) -> bool:
+        return {"adv": rules.game.advantage, "dis": rules.game.advantage, "touch": rules.touch}.get(key, True)
+
+    return ActionSpec(f"tick-{key}", "", f"{text} for the next attack", run, (shortcut,), rule=rule)
 
 
 def _amount(key: str, text: str, first: str, *keys: str) -> ActionSpec:

@@ -43,7 +43,7 @@ class HelpText(Panel):
 class HelpPanel(HelpText):
     def __init__(self, session: QtSession, actions: Sequence[ActionSpec]) -> None:
         super().__init__(session, "Help")
-        self._key_groups = key_groups(actions, _native)
+        self._key_groups = key_groups([act for act in actions if act.applies(session.rules)], _native)
         names = ("Keys", "Rules in force", "Commands")
         self.tabs = {name: Button(name, partial(self._show, name), look="tab", checkable=True) for name in names}
         self.body.insertLayout(0, row(*self.tabs.values(), None, gap=2))

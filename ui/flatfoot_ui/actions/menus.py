@@ -25,14 +25,14 @@ class Menus:
         self.window = window
         self._inner: dict[str, QMenu] = {}
         self.actions = {act.id: self._action(act) for act in ACTIONS}
-        self._tested = [(act, self.actions[act.id]) for act in ACTIONS if act.enabled or act.shown]
+        self._tested = [(act, self.actions[act.id]) for act in ACTIONS if act.enabled or act.shown or act.rule]
         self.on_grid = [self.actions[act.id] for act in ACTIONS if act.on_grid]
         window.addActions([self.actions[act.id] for act in ACTIONS if not act.on_grid])
 
     def refresh(self) -> None:
         window = self.window
         for act, action in self._tested:
-            shown = not act.shown or bool(act.shown(window))
+            shown = act.applies(window.session.rules) and (not act.shown or bool(act.shown(window)))
             action.setVisible(shown)
             action.setEnabled(shown and (not act.enabled or bool(act.enabled(window))))
 
