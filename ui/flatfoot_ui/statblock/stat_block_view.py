@@ -34,7 +34,8 @@ from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import tip
 
-KEPT_LAYOUTS, KEPT_PICTURES = 16, 3
+KEPT_LAYOUTS = 16
+KEPT_PICTURES = 2  # the one in view and the next turn's; each takes 1.5 MB on a laptop
 _SCROLL_BAR = 10
 _LONGEST_TOOLTIP = 700
 _ARROWS: dict[int, tuple[int, bool]] = {  # the direction, and whether it goes a whole row
