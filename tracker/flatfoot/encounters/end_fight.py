@@ -19,7 +19,7 @@ ENDED = "end of the fight"  # the title of that step
 # What a combatant has only for the length of one fight.
 FIGHT_ONLY_FIELDS = (
     *("initiative", "rank", "joined", "begun", "acted", "ticked", "surprised", "delaying", "fell"),
-    *("used_action", "volleyed"),
+    *("used_action", "turn_spent", "extra_turns"),
     *("regeneration_blocked", "points_spent", "exposed_by", "pending", "pending_crit", "tally", "turned", "won_over"),
 )
 

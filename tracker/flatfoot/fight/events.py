@@ -120,6 +120,12 @@ class ChangedSides(Event, frozen=True):
     again: bool = False
 
 
+class HitPointsRolled(Event, frozen=True):
+    who: int
+    total: int
+    roll: DiceSum | None
+
+
 class WaveArrived(Event, frozen=True):
     label: str
 
@@ -158,6 +164,15 @@ class RoundBegan(Event, frozen=True):
 
 class TurnBegan(Event, frozen=True):
     who: int
+
+
+class ExtraTurnBegan(Event, frozen=True):
+    who: int
+    number: int  # 1 is its second turn of the round
+
+
+class TurnsSpentInVolley(Event, frozen=True):
+    whom: tuple[int, ...]
 
 
 class SideBegan(Event, frozen=True):

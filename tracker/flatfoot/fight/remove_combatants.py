@@ -8,7 +8,8 @@ from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.concentration import end_concentration
 from flatfoot.fight.effects.revealing import decide_old_effects
-from flatfoot.fight.turns.next_turn import begin_next
+from flatfoot.fight.extra_turns import extra_turn_counts
+from flatfoot.fight.turns.next_turn import begin_next_turn
 from flatfoot.fight.turns.previous_turn import recording_turn_history
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.effect import Effect, Ending
@@ -30,7 +31,7 @@ class Remove(Command, frozen=True):
             draft.set(turn=teammates[0])
         elif turn in self.who:
             with recording_turn_history(draft):
-                begin_next(draft)
+                begin_next_turn(draft)
         return f"removing {names}"
 
 
@@ -46,6 +47,7 @@ def remove(draft: FightDraft, ids: tuple[int, ...]) -> None:
         end_concentration(draft, who)
     heirs: dict[int | None, int | None] = {}  # who comes next after each that leaves; None after the last
     heir = None
+    leaving = {who: draft[who] for who in ids}
     if any(draft[who].concealed or draft[who].alias for who in ids):
         decide_old_effects(draft)
     for other in reversed(draft.order()):
@@ -60,6 +62,8 @@ def remove(draft: FightDraft, ids: tuple[int, ...]) -> None:
         if not ends or ends.anchor not in heirs:
             return effect
         heir = heirs[ends.anchor]
+        if ends.anchor and (counts := extra_turn_counts(leaving[ends.anchor])[: ends.extra_turn]):
+            heir = next((who.id for who in draft.order() if (who.initiative or 0) < counts[-1]), None)
         moved = Ending(ends.round + 1) if heir is None else Ending(ends.round, heir)
         return replace(effect, ends=moved)
 

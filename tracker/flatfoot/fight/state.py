@@ -49,6 +49,8 @@ class TurnMarkers(Record, frozen=True):
     exposed_by: tuple[int, ...] = ()
     expired: tuple[Effect, ...] = ()
     concentration_secrecy: Secrecy | None = None
+    rank: int | None = None  # only if the passing turn changed it
+    extra_turns: tuple[int, int] = (0, 0)
 
 
 class PastTurn(Record, frozen=True, rename={"markers": "clocks"}):
@@ -57,6 +59,7 @@ class PastTurn(Record, frozen=True, rename={"markers": "clocks"}):
     round: int
     turn: int | None
     markers: tuple[TurnMarkers, ...] = ()
+    extra_turn: int = 0
 
 
 class Squad(Record, frozen=True):
@@ -86,6 +89,7 @@ class Fight(Record, frozen=True, rename={"turn_history": "trail", "morale_causes
     round: int = 0
     turn: int | None = None
     next_id: int = 1
+    extra_turn: int = 0  # which of the actor's extra turns this is; 0 on its first turn of the round
     numbers: dict[str, int] = {}  # the highest number given, by creature
     letters: dict[str, int] = {}
     public_numbers: dict[str, dict[int, int]] = {}  # by kind and id; see public_names.py
@@ -102,13 +106,21 @@ class Fight(Record, frozen=True, rename={"turn_history": "trail", "morale_causes
     def actor(self) -> Combatant | None:
         return None if self.turn is None else self.combatants.get(self.turn)
 
-    def acting(self, who: Combatant) -> bool:
-        """Return whether it is this combatant's turn, or under side initiative its side's."""
+    @property
+    def is_sides_turn(self) -> bool:
+        """Whether the actor's whole side acts with it. It acts alone in an extra turn, or once it has changed sides."""
         actor = self.actor
         if actor is None or not initiative_of(self.rules).by_side:
+            return False
+        return not self.extra_turn and actor.turn_spent != self.round
+
+    def acting(self, who: Combatant) -> bool:
+        """Return whether it is this combatant's turn, or its side's."""
+        actor = self.actor
+        if actor is None or not self.is_sides_turn:
             return who.id == self.turn
         able = who.state != "dead" or who.id == self.turn or self.strikes_back(who)
-        return who.friendly == actor.friendly and not who.away and able
+        return who.friendly == actor.friendly and not who.away and able and who.turn_spent != self.round
 
     def strikes_back(self, who: Combatant) -> bool:
         """Tied sides act at the same time, so one who died this round still strikes."""

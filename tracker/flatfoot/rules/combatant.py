@@ -65,7 +65,8 @@ class Combatant(Record, frozen=True, rename={"regeneration_blocked": "scorched"}
     begun: bool = False  # its first turn has begun
     acted: int = 0  # the last round in which its place in the order came up
     used_action: int = 0  # the last round in which it attacked or used an action on its side's turn
-    volleyed: int = 0  # the last round in which it spent its turn on a volley, before that turn came
+    turn_spent: int = 0  # the last round in which it used up its turn early: in a volley, or with its old side
+    extra_turns: tuple[int, int] = (0, 0)  # a round, and how many of its extra turns have come up in it
     ticked: int = 0  # the last round in which its start-of-turn effects ran
     surprised: int = 0  # the round in which it is surprised
     delaying: bool = False

@@ -24,6 +24,7 @@ class Ending(Record, frozen=True):
     round: int
     anchor: int | None = None
     edge: Edge = "start"
+    extra_turn: int = 0  # which of the anchor's extra turns; 0 is its first turn of the round
 
 
 class Secrecy(Record, frozen=True):

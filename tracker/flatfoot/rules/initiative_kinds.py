@@ -29,6 +29,12 @@ class GroupInitiative(IndividualInitiative):
         return who.id if who.character else (unnumbered(who.alias or who.creature.name).casefold(), who.friendly)
 
 
+class RerolledInitiative(IndividualInitiative):
+    """Each combatant rolls again as each round begins."""
+
+    rolls_each_round = True
+
+
 class SideInitiative(IndividualInitiative):
     """Each side rolls a d6 every round."""
 
@@ -40,7 +46,12 @@ class SideInitiative(IndividualInitiative):
         return who.friendly
 
 
-INITIATIVE_KINDS = {"individual": IndividualInitiative(), "group": GroupInitiative(), "side": SideInitiative()}
+INITIATIVE_KINDS = {
+    "individual": IndividualInitiative(),
+    "group": GroupInitiative(),
+    "side": SideInitiative(),
+    "reroll": RerolledInitiative(),
+}
 
 
 def initiative_of(rules: RuleSet) -> IndividualInitiative:

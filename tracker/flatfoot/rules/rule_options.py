@@ -26,6 +26,7 @@ HOUSE_RULES = {
     "scaling": {"5e": "scaling", "bx": "scaling"},
     "evasion": {"5e": "evasion", "bx": "bx"},
 }
+_INITIATIVE_NAMES = {"group": "group initiative", "reroll": "initiative each round"}
 _PACE_NAMES = {"hit": "fast wear", "struck": "fastest wear"}
 
 CUSTOM = "Custom rules"
@@ -67,9 +68,9 @@ def name_of(rules: RuleSet, saved: Mapping[str, RuleSet]) -> str:
     if name := next((name for name, other in [*saved.items(), *named.items()] if other == rules), ""):
         return name
     house = house_rules_of(rules)
-    if not house and rules.initiative == "group":
+    if not house and rules.initiative in _INITIATIVE_NAMES:
         name = name_of(replace(rules, initiative="individual"), saved)
-        return name if name == CUSTOM else f"{name}, group initiative"
+        return name if name == CUSTOM else f"{name}, {_INITIATIVE_NAMES[rules.initiative]}"
     if not house or house == "none":
         return CUSTOM
     preset = presets()[HOUSE_RULES[house][rules.game.family]]

@@ -23,7 +23,7 @@ class RuleSet(Record, frozen=True, rename="kebab"):
     touch: bool = True
     size: bool = True
     light_cap: Small | Literal["off"] = 5
-    initiative: Literal["individual", "group", "side"] = "individual"
+    initiative: Literal["individual", "group", "side", "reroll"] = "individual"
     ac_display: Literal["ascending", "descending"] = "ascending"
     difficulty: Literal["game", "2014", "2024"] = "game"
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from flatfoot.fight import events as ev
 from flatfoot.fight.events import D20Roll, DiceSum, Event
+from flatfoot.fight.extra_turns import TURN_ORDINALS
 from flatfoot.fight.facts.field_table import FIELDS, field_named
 from flatfoot.fight.facts.parse_values import switch
 from flatfoot.fight.initiative.rolling import SIDES
@@ -215,6 +216,7 @@ OPENINGS: dict[type[Event], Wording] = {
         what=lambda e: "concealed" if e.concealed else "revealed",
     ),
     ev.ChangedSides: Wording("*{who}*: {what}{again}", what=lambda e: SIDING[e.friendly], again=_if("again", " again")),
+    ev.HitPointsRolled: Wording("*{who}*: hit points {roll}*{total}*"),
     ev.WaveArrived: Wording("A wave arrives: ^{label}^"),
     ev.WaveDelayed: Wording("A wave waits, because the fight is full: *{label}*"),
     ev.InitiativeSet: Wording(
@@ -228,6 +230,8 @@ OPENINGS: dict[type[Event], Wording] = {
     ev.Surprised: Wording("*{whom}*: ^surprised^"),
     ev.RoundBegan: Wording("^Round {round}^"),
     ev.TurnBegan: Wording("*{who}*'s turn"),
+    ev.ExtraTurnBegan: Wording("*{who}*'s {nth} turn", nth=lambda e: TURN_ORDINALS[e.number]),
+    ev.TurnsSpentInVolley: Wording("*{whom}*: passed over, having attacked in the volley"),
     ev.SideBegan: Wording("*{side}* act", side=lambda e: SIDES[e.friendly]),
     ev.TurnLost: Wording("*{who}* is surprised and loses the turn"),
     ev.TurnDelayed: Wording("*{who}* delays"),

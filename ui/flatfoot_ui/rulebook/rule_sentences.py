@@ -56,6 +56,7 @@ _CHOICES = {
     "initiative": {
         "individual": ("Each rolls", "Each combatant rolls once for the fight."),
         "group": ("Copies share", "Each combatant rolls once for the fight, and copies of a monster share a roll."),
+        "reroll": ("Every round", "Each combatant rolls again as each round begins."),
         "side": ("By side", "Each side rolls a d6 every round, and tied sides act at once."),
     },
     "ac-display": {

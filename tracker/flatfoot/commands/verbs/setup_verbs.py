@@ -15,6 +15,7 @@ from flatfoot.fight.initiative.rolling import MoveInOrder, RollInitiative, SetIn
 from flatfoot.fight.remove_combatants import Remove
 from flatfoot.fight.roster.add_combatants import AddCreatures, CallWave, Duplicate, NewCombatant
 from flatfoot.fight.roster.edit_combatants import Conceal, EditCombatant, SetAway
+from flatfoot.fight.roster.roll_hit_points import RollHitPoints
 from flatfoot.fight.state import Squad
 from flatfoot.fight.turns.next_turn import Delay, GiveTurn, NextTurn, StartFight, StepIn
 from flatfoot.fight.turns.previous_turn import PreviousTurn
@@ -116,6 +117,7 @@ VERBS = (
         lambda w: NewCombatant(w.take("the name"), _facts(w)),
     ),
     Verb("set WHO FIELD…", "Changes facts. `auto` puts one back.", _set),
+    Verb("rollhp WHO…", "Rolls their hit points from their hit dice. Wounds stay.", lambda w: RollHitPoints(w.whom())),
     Verb("remove WHO…", "Takes them out of the fight.", lambda w: Remove(w.whom())),
     Verb("duplicate WHO…", "Adds a fresh copy of each.", lambda w: Duplicate(w.whom())),
     Verb("conceal WHO…", "Keeps them off the players' screen.", lambda w: Conceal(w.whom())),

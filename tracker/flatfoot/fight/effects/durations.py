@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from flatfoot.fight.extra_turns import extra_turns_left, extra_turns_taken
 from flatfoot.fight.state import Fight
 from flatfoot.phrases import counted
 from flatfoot.rules.combat.save_modifiers import SAVE_NAMES
@@ -18,11 +19,13 @@ class Duration(Struct, frozen=True):
 
     def ending(self, fight: Fight, bearer: int) -> Ending | None:
         if self.rounds:
-            return Ending(max(fight.round, 1) + self.rounds, fight.turn)
+            return Ending(max(fight.round, 1) + self.rounds, fight.turn, extra_turn=fight.extra_turn)
         if not self.edge:
             return None
         anchor = fight.combatants[bearer if self.anchor is None else self.anchor]
         has_had_its_turn = anchor.acted >= fight.round
+        if fight.round and has_had_its_turn and extra_turns_left(anchor, fight):
+            return Ending(fight.round, anchor.id, self.edge, extra_turns_taken(anchor, fight) + 1)
         return Ending(fight.round + 1 if has_had_its_turn else fight.round, anchor.id, self.edge)
 
 
@@ -31,8 +34,8 @@ def rounds_left(effect: Effect, fight: Fight) -> int | None:
         return None
     anchor = fight.combatants.get(effect.ends.anchor or 0)
     left = effect.ends.round - max(fight.round, 1)
-    if anchor and anchor.acted < fight.round:  # this round's turn is still to come
-        left += 1
+    if anchor and (anchor.acted < fight.round or extra_turns_taken(anchor, fight) < effect.ends.extra_turn):
+        left += 1  # that turn is still to come in this round
     return max(0, left)
 
 

@@ -12,7 +12,7 @@ from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import COLORS, Combatant, Side
 from flatfoot.rules.creatures.action import Action, Kind
 from flatfoot.rules.creatures.character_classes import classes
-from flatfoot.rules.creatures.creature import ABILITIES, SIZES
+from flatfoot.rules.creatures.creature import ABILITIES, MAX_TURNS, SIZES
 from flatfoot.rules.creatures.gear import armors, find_armor
 from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.editions import FIFTH, flip_ac
@@ -36,6 +36,15 @@ def _score(ability: str) -> Field:
 
 def _change(who: Combatant, **facts: Any) -> Combatant:
     return replace(who, creature=replace(who.creature, **facts))
+
+
+def _hit_points(who: Combatant, text: str, rules: RuleSet) -> Combatant:
+    """Give a number, or dice. Dice give their average until a command rolls them, and become a monster's hit dice."""
+    dice = parse_values.hit_point_dice(text)
+    if not dice:
+        return _HIT_POINTS.give(who, text, rules)
+    who = _HIT_POINTS.give(who, str(min(max(1, dice.average), MOST)), rules)
+    return who if who.character else _change(who, hit_dice=str(dice))
 
 
 def _armor(who: Combatant, text: str, rules: RuleSet) -> Combatant:
@@ -127,6 +136,7 @@ def _unread(who: Combatant, rules: RuleSet) -> str:
     return ""
 
 
+_HIT_POINTS = number("Hit points", "creature.hp", 1, MOST)
 _SOAK = parsed("Soak", "creature.overrides.soak", lambda text: str(parse_dice(text)))
 FIELDS: dict[str, Field] = {
     "name": Field("Name", lambda who, text, _: who, lambda who, _: who.name),
@@ -136,7 +146,7 @@ FIELDS: dict[str, Field] = {
     "side": choice("Side", "side", get_args(Side)),
     "turned": toggle("Fights for the enemies, but stays in the party", "turned"),
     "retainer": Field("Retainer", _retainer, lambda who, _: "on" if who.retainer else "", "switch"),
-    "hp": number("Hit points", "creature.hp", 1, MOST),
+    "hp": Field("Hit points", _hit_points, _HIT_POINTS.read, "number"),
     "level": number("Level", "creature.level", 1, 100),
     "class": choice("Class", "creature.class_name", classes()),
     "cr": parsed("Challenge", "creature.cr", lambda text: parse_values.rating("Challenge", text), rating_text),
@@ -175,6 +185,8 @@ FIELDS: dict[str, Field] = {
         "Attack", lambda who, text, r: _with_action(who, parse_values.attack(text, who.creature, r)), _unread
     ),
     "attacks": number("Attacks a turn", "creature.attacks_per_turn", 1),
+    "turns": number("Turns a round", "creature.turns", 1, MAX_TURNS),
+    "turn-gap": number("Initiative between its turns", "creature.turn_gap", 1),
     "extra": Field("Extra", _extra, _unread),
     "forget": Field("Forget an attack or extra", _forget, _unread),
     "evades": _named("trait", "Evasion"),

@@ -10,6 +10,7 @@ from flatfoot.rules.combat.weapon_attack import weapon_action
 from flatfoot.rules.creatures.action import Action, AttackStats, Form, Rider
 from flatfoot.rules.creatures.creature import ABILITIES, BX_SAVES, Creature, Resistance
 from flatfoot.rules.damage import PHYSICAL, TYPES, UNTYPED, WEAPON_TYPES, damage_text, parse_damage
+from flatfoot.rules.dice import Dice, parse_dice
 from flatfoot.rules.refusal import Refusal, quoted, unknown, within
 from flatfoot.rules.ruleset import RuleSet
 
@@ -28,6 +29,11 @@ def whole(what: str, text: str, lowest: int, highest: int) -> int:
     if not is_whole(text):
         raise Refusal(f"{what} must be a whole number, not {quoted(text)}.")
     return within(what, int(text.replace("−", "-")), lowest, highest)
+
+
+def hit_point_dice(text: str) -> Dice | None:
+    """Return the dice of hit points that are given as a roll, such as "2d8+2". None for any other text."""
+    return parse_dice(text) if re.search(r"(?<![a-z])d[\d%]", text, re.IGNORECASE) else None
 
 
 def one_of(what: str, text: str, choices: Iterable[Word]) -> Word:

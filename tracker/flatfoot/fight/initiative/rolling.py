@@ -140,10 +140,13 @@ def _roll_each(draft: FightDraft, rollers: list[int]) -> None:
                 draft.change(other.id, initiative=number)
 
 
-def reroll_sides(draft: FightDraft) -> None:
-    for who in draft.order():
-        draft.change(who.id, initiative=None)
-    roll_missing(draft, tuple(draft.combatants))
+def reroll_initiative(draft: FightDraft) -> None:
+    """Roll for a new round. A side rolls as a whole; otherwise the dead and those who are away keep their places."""
+    by_side = initiative_of(draft.rules).by_side
+    rollers = [who for who in draft.order() if by_side or (who.state != "dead" and not who.away)]
+    for who in rollers:
+        draft.change(who.id, initiative=None, rank=who.rank if by_side else 0)
+    roll_missing(draft, tuple(who.id for who in rollers))
 
 
 def place_newcomers(draft: FightDraft, ids: Iterable[int]) -> None:
@@ -156,6 +159,8 @@ def place_newcomers(draft: FightDraft, ids: Iterable[int]) -> None:
         if who.id in placed and who.ticked < who.joined == draft.round:
             still_to_act = not passed and not draft.fight.acting(who)
             draft.change(who.id, acted=draft.round - 1 if still_to_act else draft.round)
+            if who.creature.turns > 1:
+                draft.change(who.id, extra_turns=(draft.round, who.creature.turns - 1 if passed else 0))
 
 
 def _sharing(draft: FightDraft, who: Combatant) -> list[Combatant]:

@@ -12,10 +12,11 @@ from flatfoot.fight.facts.set_facts import Facts, checked_name, with_facts
 from flatfoot.fight.initiative.rolling import place_newcomers, roll_missing
 from flatfoot.fight.rolls import RollRequest
 from flatfoot.fight.roster.copy_numbers import letter, number
+from flatfoot.fight.roster.roll_hit_points import dice_in, roll_hit_points
 from flatfoot.fight.state import MAX_COMBATANTS, Squad, Wave, check_room
 from flatfoot.rules.combatant import Combatant, Side, unnumbered
 from flatfoot.rules.creatures.creature import Creature
-from flatfoot.rules.dice import parse_dice
+from flatfoot.rules.dice import Dice, parse_dice
 from flatfoot.rules.refusal import Refusal, quoted, within
 
 
@@ -37,7 +38,7 @@ class NewCombatant(Command, frozen=True):
     def apply(self, draft: FightDraft) -> str:
         who = with_facts(Combatant(0, Creature(checked_name(self.name))), self.facts, draft.rules)
         check_free(draft, who, copy=True)
-        return f"adding {draft.names(add_combatants(draft, [who]))}"
+        return f"adding {draft.names(add_combatants(draft, [who], dice_in(self.facts)))}"
 
 
 class Duplicate(Command, frozen=True):
@@ -90,8 +91,8 @@ def add_squad(draft: FightDraft, squad: Squad) -> tuple[int, ...]:
     )
 
 
-def add_combatants(draft: FightDraft, copies: Sequence[Combatant]) -> tuple[int, ...]:
-    """Adds copies of one creature. After the start they roll initiative at once."""
+def add_combatants(draft: FightDraft, copies: Sequence[Combatant], hit_points: Dice | None = None) -> tuple[int, ...]:
+    """Add copies of one creature, rolling these hit points for each. After the start they roll initiative at once."""
     first = copies[0]
     check_room(len(draft.combatants) + len(copies))
     if first.character and len(copies) > 1:
@@ -103,6 +104,9 @@ def add_combatants(draft: FightDraft, copies: Sequence[Combatant]) -> tuple[int,
         draft.put(replace(copy, id=who, joined=draft.round))
     name_copies(draft, ids)
     draft.log(events.Joined(ids, party=first.character and not draft.round))
+    if hit_points:
+        for who in ids:
+            roll_hit_points(draft, who, hit_points)
     if draft.round:
         roll_missing(draft, ids)
         place_newcomers(draft, ids)

@@ -11,6 +11,7 @@ from flatfoot.fight.facts.set_facts import Facts, with_creature, with_facts
 from flatfoot.fight.initiative.change_sides import put_on_its_side
 from flatfoot.fight.initiative.rolling import place_newcomers, roll_missing
 from flatfoot.fight.roster.add_combatants import check_free, name_copies
+from flatfoot.fight.roster.roll_hit_points import dice_in, roll_hit_points
 from flatfoot.rules.combatant import Away, Combatant
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.hit_points import max_hp
@@ -44,6 +45,9 @@ class EditCombatant(Command, frozen=True):
             draft.log(events.Mentioned(old.id))
         if said or self.creature:
             draft.log(events.FactsChanged(said))
+        if dice := dice_in(self.facts):
+            roll_hit_points(draft, new.id, dice)
+            new = draft[new.id]
         if new.character != old.character:
             say_hit_points(draft, [old], draft.rules)
         most = max_hp(new, draft.rules)

@@ -2,22 +2,25 @@
 
 from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.extra_turns import extra_turns_left
 from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
 
 
 def has_acted_this_round(fight: Fight, combatant: Combatant) -> bool:
-    """Return whether its turn is over or, while its side acts, whether it has attacked or used an action."""
+    """Return whether its turns are over or, while its side acts, whether it has attacked or used an action."""
     if not fight.round:
         return False
     if fight.acting(combatant):
         return has_used_action(fight, combatant)
-    return combatant.acted >= fight.round or combatant.volleyed >= fight.round
+    if combatant.up and extra_turns_left(combatant, fight):
+        return False
+    return combatant.acted >= fight.round or combatant.turn_spent == fight.round
 
 
 def has_used_action(fight: Fight, combatant: Combatant) -> bool:
     """Return whether it has attacked or used an action in this round, on a turn of its own side."""
-    return 0 < fight.round <= combatant.used_action
+    return 0 < fight.round == combatant.used_action
 
 
 def note_actions_used(draft: FightDraft) -> None:
@@ -29,5 +32,5 @@ def note_actions_used(draft: FightDraft) -> None:
     users.update(event.who for event in draft.events if isinstance(event, events.ActionUsed))
     for user in users:
         who = draft.combatants.get(user or 0)
-        if who and who.friendly == actor.friendly and who.used_action < draft.before.round:
+        if who and who.friendly == actor.friendly and who.used_action != draft.before.round:
             draft.change(who.id, used_action=draft.before.round)

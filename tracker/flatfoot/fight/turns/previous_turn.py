@@ -30,7 +30,9 @@ class PreviousTurn(Command, frozen=True):
             if past.turn in draft.combatants:
                 for who in [who for who in draft.combatants.values() if who.acted > past.round]:
                     draft.change(who.id, acted=past.round)
-                draft.set(round=past.round, turn=past.turn, turn_history=tuple(turn_history))
+                draft.set(
+                    round=past.round, turn=past.turn, extra_turn=past.extra_turn, turn_history=tuple(turn_history)
+                )
                 _withdraw_offers(draft)
                 draft.log(events.TurnGivenBack(past.turn, past.round))
                 return "giving the turn back"
@@ -45,7 +47,7 @@ def recording_turn_history(draft: FightDraft) -> Iterator[None]:
     yield
     now = draft.combatants
     markers = tuple(_clock(who, now[n]) for n, who in before.items() if now.get(n, who) is not who)
-    turn_history = (*fight.turn_history, PastTurn(fight.round, fight.turn, markers))
+    turn_history = (*fight.turn_history, PastTurn(fight.round, fight.turn, markers, fight.extra_turn))
     draft.set(turn_history=turn_history[-TURNS_KEPT:])
 
 
@@ -61,6 +63,8 @@ def _clock(old: Combatant, new: Combatant) -> TurnMarkers:
         tuple(by for by in old.exposed_by if by not in new.exposed_by),
         tuple(effect for effect in old.effects if effect not in new.effects),
         old.concentration_secrecy if old.concentration != new.concentration else None,
+        old.rank if old.rank != new.rank else None,
+        old.extra_turns,
     )
 
 
@@ -83,6 +87,8 @@ def _wind_back(draft: FightDraft, clock: TurnMarkers) -> None:
         surprised=clock.surprised,
         delaying=clock.delaying,
         initiative=who.initiative if clock.initiative is None else clock.initiative,
+        rank=who.rank if clock.rank is None else clock.rank,
+        extra_turns=clock.extra_turns,
         exposed_by=who.exposed_by + clock.exposed_by,
     )
 

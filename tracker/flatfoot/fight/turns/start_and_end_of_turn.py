@@ -23,7 +23,10 @@ def reach_turn_edges(draft: FightDraft, ids: Sequence[int], *edges: Edge) -> Non
     anchors = set(ids)
     if not anchors:
         return
-    expire_effects(draft, lambda ends: ends.anchor in anchors and ends.edge in edges and ends.round <= draft.round)
+    now = draft.round, draft.fight.extra_turn
+    expire_effects(
+        draft, lambda ends: ends.anchor in anchors and ends.edge in edges and (ends.round, ends.extra_turn) <= now
+    )
     if "start" in edges:
         for who in [who for who in draft.combatants.values() if who.exposed_by]:
             draft.change(who.id, exposed_by=tuple(by for by in who.exposed_by if by not in anchors))
@@ -72,7 +75,8 @@ def offer_legendary(draft: FightDraft, ended: int | None, legends: list[Combatan
         who = was if refilled else now
         able = now.standing and not who.surprised and not who.has("incapacitated", draft.rules)
         spent = who.spent.get(LEGENDARY, 0)
-        if able and who.id != ended and (refilled or who.id != draft.fight.turn) and spent < who.creature.legendary:
+        in_time = refilled or who.id != draft.fight.turn or draft.fight.extra_turn
+        if able and who.id != ended and in_time and spent < who.creature.legendary:
             draft.ask(Question("legendary", who.id))
             if refilled:
                 spend(draft, who.id, LEGENDARY, spent)

@@ -29,7 +29,7 @@ def turn_order(batch: Batch, fights: Array, *, afresh: bool = False) -> tuple[Ar
     ties = np.array([batch.places[who] for who in in_order(level, rules)])
     for who in everyone:
         if (key := initiative_of(rules).sharing_key(who)) not in rolls:
-            check = initiative_roll(who, rules)
+            check = initiative_roll(replace(who, surprised=0) if afresh else who, rules)
             table = batch.tables.add_dice(die(6) if sides else d20(check.advantage).plus(check.bonus))
             rolls[key] = batch.tables.entries[table:].take(batch.random.places(len(fights)))
     if sides:
@@ -50,6 +50,7 @@ def rest_of_round(batch: Batch) -> list[int]:
     """Return the members who have yet to act in a round that has begun, the acting ones first."""
     fight = batch.roster.fight
     waiting = [who for who in fight.combatants.values() if fight.acting(who) or who.delaying or who.acted < fight.round]
+    waiting = [who for who in waiting if fight.acting(who) or who.turn_spent != fight.round]
     waiting.sort(key=lambda who: not fight.acting(who))
     return [batch.places[who.id] for who in waiting if who.id in batch.places]
 

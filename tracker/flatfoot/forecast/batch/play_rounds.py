@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from flatfoot.fight.extra_turns import extra_turns_taken
 from flatfoot.fight.state import Question
 from flatfoot.forecast.batch.batch_initiative import rest_of_round, turn_order
 from flatfoot.forecast.batch.batch_state import AWAY, DEAD, DYING, UP, Batch
@@ -10,6 +11,7 @@ from flatfoot.forecast.batch.potions_and_morale import MoraleChecks, Potions
 from flatfoot.forecast.batch.turn_upkeep import TurnUpkeep
 from flatfoot.forecast.odds.damage_grid import Array
 from flatfoot.forecast.result import LAST_ROUND
+from flatfoot.rules.initiative_kinds import initiative_of
 
 
 class RoundPlayer:
@@ -22,6 +24,7 @@ class RoundPlayer:
         self._legendary_members = [
             n for n, member in enumerate(roster.members) if roster.tactics[member.model].legendary
         ]
+        self._members_with_extra_turns = [n for n, m in enumerate(roster.members) if m.who.creature.turns > 1]
         self._fights: Array = np.arange(batch.fights)  # those that were going when the round began
         self._idle: Array | None = None  # by member: surprise costs it this round's turn
         # By cell: if it falls this round it still acts, as the sides are tied.
@@ -33,7 +36,7 @@ class RoundPlayer:
         order, tied = turn_order(batch, self._fights)
         ended, last = {}, max(LAST_ROUND, roster.first_round)
         for batch.round in range(roster.first_round, last + 1):
-            if tied is not None and batch.round > roster.first_round:
+            if initiative_of(roster.rules).rolls_each_round and batch.round > roster.first_round:
                 order, tied = turn_order(batch, self._fights, afresh=True)
             self._begin_round(tied)
             if batch.round == roster.fight.round:
@@ -41,6 +44,7 @@ class RoundPlayer:
             else:
                 for actors in order:
                     self._turn(actors)
+            self._extra_turns()
             (going,) = batch.going.take(self._fights).nonzero()
             ended[batch.round] = len(self._fights) - len(going) if batch.round < last else len(self._fights)
             if not len(going):
@@ -78,6 +82,15 @@ class RoundPlayer:
             begun = who.ticked >= fight.round
             saved = begun and Question("death", who.id) not in fight.questions
             self._turn(member * batch.fights + self._fights, begun=begun, saved=saved)
+
+    def _extra_turns(self) -> None:
+        """Play the round's extra turns, which have no upkeep and no death save, at its end."""
+        batch, roster = self._batch, self._batch.roster
+        for n in self._members_with_extra_turns:
+            who = roster.members[n].who
+            taken = extra_turns_taken(who, roster.fight) if batch.round == roster.fight.round else 0
+            for _ in range(who.creature.turns - 1 - taken):
+                self._turn(n * batch.fights + self._fights, begun=True, saved=True)
 
     def _turn(self, actors: Array, *, begun: bool = False, saved: bool = False) -> None:
         """Play one place in the order. `begun` and `saved` say that its upkeep and its death save are already done."""

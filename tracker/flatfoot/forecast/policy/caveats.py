@@ -25,6 +25,7 @@ def assumed(roster: Roster) -> tuple[str, ...]:
         "Nobody heals the dying.": not given.heal and rules.game.dying,
         "Whoever is still dying at the end, even of a defeat, is not counted as dead.": rules.game.dying,
         f"Enemies check morale, at {USUAL_MORALE} if they have no score.": given.morale,
+        "Extra turns come at the end of each round.": any(who.creature.turns > 1 for who in everyone),
         "Nobody flees.": not given.morale,
         "Sneak attack goes with the first attack of each turn.": any(map(sneaks, roster.models)),
         "Concentration ends only when the caster drops.": any(e.holder for who in everyone for e in who.effects),

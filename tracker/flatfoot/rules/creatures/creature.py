@@ -9,6 +9,7 @@ from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.record import Record
 
 MAX_NAME = 200  # characters
+MAX_TURNS = 5  # in a round
 Size = Literal["tiny", "small", "medium", "large", "huge", "gargantuan"]
 SIZES: tuple[Size, ...] = get_args(Size)
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
@@ -102,6 +103,8 @@ class Creature(Record, frozen=True):
 
     actions: tuple[Action, ...] = ()
     attacks_per_turn: Annotated[int, Meta(ge=1, le=100)] = 1
+    turns: Annotated[int, Meta(ge=1, le=MAX_TURNS)] = 1  # in each round
+    turn_gap: Annotated[int, Meta(ge=1, le=100)] = 10  # the initiative counts from one of those turns to the next
     extras: tuple[Rider, ...] = ()  # damage that may be added to any hit: sneak attack, smite
     legendary: Count = 0  # legendary actions per round
     slots: tuple[Count, ...] = ()  # spell slots, from level 1 up
