@@ -106,12 +106,14 @@ def player_view(
         round=fight.round,
         rows=tuple(_marked(row, worn.get(who.id)) for row, who in zip(rows, page, strict=True)),
         more=len(listed) - len(page),
-        wear=tuple(_wear_news(step, fight.combatants[who], names[who]) for who, step in worn.items()),
+        wear=tuple(
+            _wear_news(step, fight.combatants[who], names[who]) for who, step in worn.items() if who in fight.combatants
+        ),
         critical=critical_news,
         fallen=tuple(names[who.id] for who in folded.values() if who.state == "dead"),
         fled=tuple(names[who.id] for who in folded.values() if who.state != "dead"),
     )
-    if actor and sides:
+    if actor and fight.is_sides_turn:
         token = Token("character", "", "users") if actor.friendly else Token("enemy", "", "swords")
         return replace(view, acting="The party" if actor.friendly else "The enemies", acting_token=token)
     if actor:

@@ -8,6 +8,7 @@ from flatfoot.fight.command import Command, Together
 from flatfoot.fight.effects.ready_made_effects import ready_apply
 from flatfoot.fight.initiative.change_sides import TakeSide
 from flatfoot.fight.roster.edit_combatants import Conceal, EditCombatant, SetAway
+from flatfoot.fight.roster.roll_hit_points import RollHitPoints, can_roll_hit_points
 from flatfoot.fight.turns.next_turn import Delay, StepIn
 from flatfoot.rules.combatant import COLORS, Away, Combatant
 from flatfoot.rules.effect import ready_made
@@ -162,6 +163,7 @@ ACTIONS = (
     ActionSpec("volley-selected", "Combatant", "Volley…", _show_volley, (), in_fight),
     ActionSpec("conceal", "Combatant", "Conceal or reveal", _conceal, ("P",), has_selection),
     ActionSpec("regain", "Recover", "Regain a use or slot…", _show_regain, (), has_selection),
+    _for("roll-hp", "Combatant", "Roll hit points", can_roll_hit_points, RollHitPoints),
     _for(
         "morale",
         "Leaving and sides",

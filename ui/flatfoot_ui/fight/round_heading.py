@@ -5,6 +5,7 @@ from time import monotonic
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from flatfoot.fight.extra_turns import turn_name
 from flatfoot.fight.initiative.rolling import SIDES
 from flatfoot.fight.state import Fight
 from flatfoot.fight.turns.next_turn import up_next
@@ -46,11 +47,11 @@ class RoundHeading(QWidget):
             self.turn.show_line(tie[:1] or (("dim em", hint if missing else fight.title),))
             return
         minutes, seconds = divmod(round(monotonic() - self._since), 60)
-        if initiative_of(fight.rules).by_side:
+        if fight.is_sides_turn:
             whose = f"{SIDES[fight.actor.friendly]} act"
             after = " · click who attacks, or press T"
         else:
-            whose = f"{fight.actor.name}'s turn"
+            whose = f"{fight.actor.name}'s {turn_name(fight)}"
             following = up_next(fight)
             after = f" · {following.name} is next" if following else ""
         news = (("strong", "No enemy is left"), ("", " · ")) if is_won(fight) else tie

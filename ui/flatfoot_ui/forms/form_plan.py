@@ -23,7 +23,7 @@ MORE = {
     "Other": {
         **dict.fromkeys(("attacks", "proficiency", "initiative", "perception", "cr", "hd", "xp", "morale"), 3),
         "thac0": 3,
-        "legendary": 3,
+        **dict.fromkeys(("legendary", "turns", "turn-gap"), 3),
         "at-zero": 3,
         "lair": 3,
         "retainer": 3,
@@ -77,6 +77,9 @@ ABOUT = {
     "deflection": "A bonus to AC that also holds against touch attacks.",
     "at-zero": "“saves” makes death saves, and “stable” falls unconscious. Empty follows the rules for its side.",
     "evades": "It takes no damage on a successful Dexterity save, and half on a failed one.",
+    "turns": "A boss's turns in each round. Recharge, regeneration and ongoing damage come only with the first.",
+    "turn-gap": "How many initiative counts later its next turn comes. Empty is 10.",
+    "hp": "A number, or dice such as 7d10+21 to roll.",
     "limit": "How many marks its armor takes before it wears down a step.",
 }
 

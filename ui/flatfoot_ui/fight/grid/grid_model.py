@@ -249,7 +249,7 @@ def _may_be_renamed(old: Fight, new: Fight) -> bool:
 def _setting(fight: Fight) -> tuple[object, ...]:
     """Return what every row depends on."""
     actor = fight.actor
-    side = actor.friendly if actor and initiative_of(fight.rules).by_side else None
+    side = actor.friendly if actor and fight.is_sides_turn else None
     round_number = fight.round if side is not None else min(fight.round, 2)
     hidden = actor.id if actor and actor.effects and actor.has("hidden", fight.rules) else None
     return fight.rules, round_number, side, hidden

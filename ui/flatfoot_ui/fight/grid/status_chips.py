@@ -3,11 +3,13 @@
 from msgspec import Struct
 
 from flatfoot.fight.effects.durations import rounds_left
+from flatfoot.fight.extra_turns import extra_turn_counts
 from flatfoot.fight.state import Fight
 from flatfoot.phrases import counted
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant, flat_footed
 from flatfoot.rules.effect import Effect
+from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot_ui.fight.grid.spent_uses import spent_uses
 
 
@@ -58,6 +60,10 @@ def _state_chips(who: Combatant, fight: Fight) -> list[StatusChip]:
         chips.append(StatusChip("Not flat-footed*"))
     if who.surprised and flagged != "surprised":
         chips.append(StatusChip("Surprised", "magic", clears="surprised"))
+    if who.creature.turns > 1 and who.up:
+        counts = ", ".join(map(str, extra_turn_counts(who)))
+        text = f"Acts again on {counts}" if counts and not initiative_of(fight.rules).by_side else ""
+        chips.append(StatusChip(text or f"{who.creature.turns} turns a round", short=f"{who.creature.turns} turns"))
     if who.delaying:
         chips.append(StatusChip("Delaying", icon="hourglass"))
     return chips

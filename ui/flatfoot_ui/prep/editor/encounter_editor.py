@@ -151,7 +151,7 @@ class EncounterEditor(QFrame):
         self.unaware.setChecked(encounter.unaware)
         initiative = initiative_of(self._open_encounter.session.rules)
         has_copies = any(squad.count > 1 for squads in encounter.groups for squad in squads)
-        self.one_roll.setVisible(has_copies and not initiative.by_side)
+        self.one_roll.setVisible(has_copies and not initiative.rolls_each_round)
         self.one_roll.setChecked(initiative.groups_copies)
         self.notes.show_notes(encounter.notes)
         self.folder.show_folder(encounter.folder)
