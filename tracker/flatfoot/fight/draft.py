@@ -13,6 +13,8 @@ from flatfoot.fight.state import MAX_COMBATANTS, Fight, Question, in_order
 from flatfoot.fight.step_dice import RecordedRoll, StepDice
 from flatfoot.phrases import listed
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.record import Record
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
@@ -47,6 +49,7 @@ class FightDraft:
         self.logged_names: dict[int, str] = {}  # of those whom the events name, who may leave later
         self.stored: dict[tuple[str, str], object | None] = {}  # records beside the fight; None deletes
         self.source: int | None = None  # whose action or rider is being played, if that is known
+        self.used: list[tuple[Creature, Action]] = []  # the entries that the step used, with their creatures
         self.closes_fight = False  # the step ends, parks or resumes a fight, so no revision reaches past it
         self._attacks = 0
         self._sorted = True

@@ -204,6 +204,14 @@ class ActionUsed(Event, frozen=True):
     action: str
 
 
+class YoursQuoted(Event, frozen=True):
+    """Sentences of an entry that was used, which are the GM's to apply."""
+
+    action: str
+    text: str
+    more: int = 0  # sentences that did not fit
+
+
 class UsedWithNoneLeft(Event, frozen=True):
     who: int
     action: str

@@ -5,6 +5,7 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.revealing import follow_disguises
 from flatfoot.fight.public_names import numbers_seen
 from flatfoot.fight.questions import still_applies
+from flatfoot.fight.quote_yours import quote_yours
 from flatfoot.fight.rolls import DiceSource, RollNeeded
 from flatfoot.fight.state import Fight
 from flatfoot.fight.turns.acted import note_actions_used
@@ -24,6 +25,7 @@ def finish(draft: FightDraft, command: Command) -> FightDraft:
         stop.events, stop.names = draft.events, draft.logged_names
         raise
     note_actions_used(draft)
+    quote_yours(draft)
     follow_disguises(draft, draft.before)
     draft.sort()
     draft.withdraw_all(lambda question: not still_applies(question, draft.fight))

@@ -350,5 +350,8 @@ CONTINUATIONS: dict[type[Event], Wording] = {
 
 # Events that get a line to themselves, under the line that they interrupt.
 ASIDES: dict[type[Event], Wording] = {
+    ev.YoursQuoted: Wording(
+        lambda e: "^Yours to apply^ · *{action}:* {text}" + (" `And {more} more in the stat block.`" if e.more else "")
+    ),
     ev.ArmorStepLost: Wording("~Armor worn down:~ *{who}*'s {armor} drops a step, and is now ~{state}~"),
 }

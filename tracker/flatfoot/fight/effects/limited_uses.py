@@ -75,6 +75,7 @@ def spend_action(draft: FightDraft, by: int, action: Action) -> None:
     who = draft[by]
     if action.kind != "trait":  # a trait, such as Legendary Resistance, answers someone else's action
         draft.source = by
+    draft.used.append((who.creature, action))
     if not is_ready(who, action):
         draft.log(events.UsedWithNoneLeft(by, action.name))
     for key, cost, most in costs(who, action):
