@@ -118,6 +118,8 @@ def spell_buttons_row(group: SpellGroup, spells: list[Entry], width: int, fold: 
     title = short_text((Span(group.title, "ability"),))
     row.texts.append((0, px(2), title))
     row.icons.append((width - px(13), px(12), "chevron-right" if fold.opens else "chevron-down", "dim"))
+    if fold.opens and any(passage.yours for spell in group.entries for passage in spell.passages):
+        row.icons.append((-px(16), px(12), "hand", "heading"))
     left, top, right = title.first_line_end + px(6), px(1), width - px(_CHEVRON)
     if supply:
         row.supplies.append((QRect(left, px(2), supply_width(supply), px(LINE)), supply))

@@ -5,10 +5,12 @@ from html import escape
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot.views.statblock.block_header import heading_of
-from flatfoot.views.statblock.block_parts import Entry, Section, SpellGroup, Text, entry_title, plain_text
+from flatfoot.views.statblock.block_parts import Entry, Passage, Section, SpellGroup, Text, entry_title, plain_text
 from flatfoot.views.statblock.creature_block import creature_block
 from flatfoot_ui.theme.colors import Colors
 from flatfoot_ui.theme.fonts import BOOK_FAMILY
+
+_YOURS = '<span class="yours">Yours to apply:</span>'
 
 
 def stat_block_html(who: Combatant, rules: RuleSet, colors: Colors, zoom: float = 1.0) -> str:
@@ -31,6 +33,7 @@ def style_of(colors: Colors, zoom: float) -> str:
         f" body {{ color: {colors.text}; font-family: {BOOK_FAMILY}; {sized(13)} }}"
         f" .dim {{ color: {colors.dim}; }} .name {{ color: {colors.heading}; {sized(21)} font-weight: 700; }}"
         f" .small {{ color: {colors.dim}; {sized(11)} font-weight: 700; font-family: Inter, sans-serif; }}"
+        f" .yours {{ color: {colors.heading}; {sized(11)} font-weight: 700; font-family: Inter, sans-serif; }}"
         "</style>"
     )
 
@@ -46,10 +49,16 @@ def _section(section: Section) -> str:
 
 def _paragraph(part: Entry | SpellGroup) -> str:
     if isinstance(part, SpellGroup):
-        return f"<p><b>{part.title}</b> {escape(', '.join(map(entry_title, part.entries)))}</p>"
+        yours = ", ".join(spell.name for spell in part.entries if any(passage.yours for passage in spell.passages))
+        mark = f"<br>{_YOURS} some or all of {escape(yours)}" if yours else ""
+        return f"<p><b>{part.title}</b> {escape(', '.join(map(entry_title, part.entries)))}{mark}</p>"
     name = f"<b><i>{escape(entry_title(part))}.</i></b> " if part.name else ""
-    text = "<br>".join(_html(passage.text) for passage in part.passages) or _html(part.numbers)
+    text = "<br>".join(map(_passage, part.passages)) or _html(part.numbers)
     return f'<p style="margin-bottom: 5px;">{name}{text}</p>'
+
+
+def _passage(passage: Passage) -> str:
+    return f"{_YOURS} {_html(passage.text)}" if passage.yours else _html(passage.text)
 
 
 def _table(cells: tuple[Text, ...]) -> str:

@@ -9,8 +9,9 @@ from flatfoot.rules.ruleset import RuleSet
 from flatfoot.views.statblock.action_numbers import has_outcome, numbered_actions, numbers_text, slot_supply
 from flatfoot.views.statblock.block_header import TIE, header_entries, score_rows
 from flatfoot.views.statblock.block_parts import Entry, Passage, Section, Span, SpellGroup, StatBlock
-from flatfoot.views.statblock.reference_text import ordinal, spell_passages
-from flatfoot.views.statblock.text_links import linked, passages_of, with_dice
+from flatfoot.views.statblock.marked_passages import description_passages, entry_passages
+from flatfoot.views.statblock.reference_text import ordinal, spell_lines
+from flatfoot.views.statblock.text_links import linked, with_dice
 
 KEYS = 9
 
@@ -36,7 +37,7 @@ def creature_block(who: Combatant, rules: RuleSet, *, usable: bool = False, keys
     for kind, title in describe.TITLES.items():
         parts = _spell_groups(who, by_kind[kind]) if kind == "spell" else tuple(by_kind[kind])
         sections.append(Section(title.capitalize(), parts, kind))
-    if lore := passages_of(creature.lore, rules.game, "dim"):
+    if lore := description_passages(creature, rules.game):
         sections.append(Section("Description", (Entry(passages=lore),)))
     return StatBlock(score_rows(who, rules), tuple(section for section in sections if section.parts))
 
@@ -48,11 +49,12 @@ def _key(action: Action | None, numbered: list[Action | None]) -> int:
 def _entry(who: Combatant, action: Action, rules: RuleSet, usable: bool, key: int) -> Entry:
     numbers = numbers_text(who, action, rules)
     if action.text or not (numbers or action.kind == "spell"):
-        passages = passages_of(with_listed_damage(describe.entry_text(action), action, who, rules), rules.game)
+        shown = with_listed_damage(describe.entry_text(action), action, who, rules)
+        passages = entry_passages(shown, action, who.creature, rules.game)
     elif action.kind == "spell" and (spell := catalog.spell(action.name, who.creature.source or rules.game.source)):
-        passages = spell_passages(spell, rules.game)
+        passages = (*entry_passages(spell.text, action, who.creature, rules.game), Passage(spell_lines(spell)))
     else:
-        passages = ()
+        passages = entry_passages("", action, who.creature, rules.game)
     rolls = bool(action.attack or action.save or action.damage or multiattack_steps(who, action))
     usable = usable and (action.kind != "trait" or rolls or bool(action.uses or action.recharge))
     has_odds = usable and rolls and has_outcome(action)

@@ -1,7 +1,5 @@
 """The text of a spell or a condition, in the shape of a stat block."""
 
-from functools import lru_cache
-
 from flatfoot.bestiary import catalog
 from flatfoot.bestiary.spells import Spell
 from flatfoot.rules.editions import Edition
@@ -17,7 +15,7 @@ def spell_page(name: str, source: str, game: Edition) -> Page:
     if not spell:
         return _page(Heading(name, "Spell"), passages_of("The SRD does not have this spell.", game, "dim"))
     kind = f"{ordinal(spell.level)}-level {spell.school}" if spell.level else f"{spell.school.capitalize()} cantrip"
-    return _page(Heading(spell.name, kind, _spell_lines(spell)), passages_of(spell.text, game))
+    return _page(Heading(spell.name, kind, spell_lines(spell)), passages_of(spell.text, game))
 
 
 def condition_page(name: str, game: Edition) -> Page:
@@ -32,17 +30,11 @@ def condition_rules(name: str, game: Edition) -> str:
     return "\n".join(line for line in text.split("\n") if "advantage" not in line.lower())
 
 
-@lru_cache(maxsize=128)
-def spell_passages(spell: Spell, game: Edition) -> tuple[Passage, ...]:
-    """Return a spell's text, and then its casting time, range, components and duration."""
-    return (*passages_of(spell.text, game), Passage(_spell_lines(spell)))
-
-
 def ordinal(level: int) -> str:
     return {1: "1st", 2: "2nd", 3: "3rd"}.get(level, f"{level}th")
 
 
-def _spell_lines(spell: Spell) -> Text:
+def spell_lines(spell: Spell) -> Text:
     return joined_text([(Span(f"{label} ", "label"), Span(text)) for label, text in spell.lines.items()], GAP)
 
 
