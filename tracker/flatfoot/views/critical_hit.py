@@ -28,10 +28,12 @@ def witnessed_critical_hit(step_events: Sequence[events.Event], fight: Fight) ->
             hit = replace(hit, damage=hit.damage + event.amount)
         elif isinstance(event, (events.HitPointsChanged, events.DamageCounted, events.DamageDeferred)):
             counting = False  # any damage that follows is a rider's
-    return hit if hit and is_witnessed(hit, fight) else None
+    if not hit or (hit.by is None and fight.actor and not is_on_screen(fight.actor, fight)):
+        return None
+    return hit if is_witnessed(hit, fight) else None
 
 
 def is_witnessed(hit: CriticalHit, fight: Fight) -> bool:
-    attacker = fight.turn if hit.by is None else hit.by
-    involved = [fight.combatants.get(who) for who in (hit.target, attacker) if who is not None]
+    """Return whether the players' screen has a row for everyone whom the hit names."""
+    involved = [fight.combatants.get(who) for who in (hit.target, hit.by) if who is not None]
     return all(who and is_on_screen(who, fight) for who in involved)

@@ -18,6 +18,7 @@ class ChipEnding(QObject):
     def __init__(self, grid: QTableView, rows: FightModel) -> None:
         super().__init__(grid)
         self._grid, self._rows = grid, rows
+        rows.chips_end = True
         self._armed: tuple[int, str] | None = None  # a row, and the label that its chip clears
 
     def places(self, row: int) -> list[tuple[StatusChip, QRect]]:

@@ -44,6 +44,7 @@ class FightModel(QAbstractTableModel):
         self.rows: list[Members] = self._rows_of(fight)
         self._views: dict[int, RowView] = {}
         self._shown_as = _shown_as(fight)
+        self.chips_end = False  # its view lets a click end a chip
         self.touch = False  # the next attack is a touch attack
         self.attacker: int | None = None  # of a side that acts as one
 
@@ -165,6 +166,8 @@ class FightModel(QAbstractTableModel):
     def _explained(self, who: Combatant, column: int) -> list[str]:
         if column in (DEFENSE, TOUCH, FLAT):
             return tooltips.defense(who, self.fight, touch=column == TOUCH, caught=column == FLAT)
+        if column == STATUS and self.chips_end and (who.effects or who.concentration):
+            return [*tooltips.status(who, self.fight), "To end one, click its chip, and then End."]
         by_column = {HP: tooltips.health, FIGURE: tooltips.figure, ARMOR: tooltips.armor, STATUS: tooltips.status}
         if column in by_column:
             return by_column[column](who, self.fight)

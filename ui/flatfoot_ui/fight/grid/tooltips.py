@@ -79,8 +79,6 @@ def status(who: Combatant, fight: Fight) -> list[str]:
         said.append(f"{summary}. {meaning(effect, fight)}".strip())
     if who.concentration:
         said.append(f"Concentrating on {who.concentration}.")
-    if who.effects or who.concentration:
-        said.append("To end one, click its chip, and then End.")
     if spent := spent_of(who):
         said.append(f"Left: {', '.join(f'{name} {left}' for name, (left, _) in spent.items())}.")
     badges = system_of(fight.rules).badges(who, fight.rules)
