@@ -12,12 +12,14 @@ from flatfoot.commands.parser import parse
 from flatfoot.encounters.run_encounter import RunEncounter
 from flatfoot.fight.state import Squad
 from flatfoot.fight.turns.next_turn import NextTurn
+from flatfoot.fight.turns.previous_turn import PreviousTurn
 from flatfoot.library.encounter import Encounter
 from flatfoot.rules.creatures.character_classes import classes
 from flatfoot.rules.refusal import Refusal
 from flatfoot.views.tokens import token_icons
 from flatfoot_ui.fight.grid import row_pixmaps
 from flatfoot_ui.fight.grid.grid_model import ARMOR, DEFENSE, FIGURE, FLAT, STATUS, TOUCH
+from flatfoot_ui.fight.grid.row_view import row_view_of
 from flatfoot_ui.theme import icons
 from flatfoot_ui.theme.current import theme
 from window_driver import LEFT
@@ -214,3 +216,30 @@ def test_cached_cells_look_like_cells_painted_afresh(open_window, rules):
         with patch.object(row_pixmaps, "_MOST_CELLS", 0):
             assert gm.grid.viewport().grab().toImage() == cached
         gm.grid._pixmaps = kept
+
+
+def test_a_boss_with_two_turns_says_when_the_second_comes(open_window):
+    gm = open_window("rules 5e-2014; new Fighter pc; add ogre; set Ogre turns=2; init Ogre 18 Fighter 12; start")
+    screen = gm.press("F8").window.tool_windows["players"]
+    seen = []
+    for _ in range(4):
+        mark = view(gm, "Ogre").turn_mark
+        screen.catch_up()
+        seen.append((mark and mark.text, gm.cell("Ogre", STATUS), screen.board.view.acting, screen.board.view.next))
+        gm.click(gm.view.next)
+    assert seen == [
+        ("Acting", "Acts again on 8", "Ogre", "Fighter"),
+        (None, "Acts again on 8", "Fighter", "Ogre"),
+        ("Second turn", "Acts again on 8", "Ogre", ""),
+        ("Acting", "Acts again on 8", "Ogre", "Fighter"),
+    ]
+
+
+@pytest.mark.parametrize("kind", ["individual", "side"])
+def test_cached_rows_keep_up_with_extra_turns(open_window, kind):
+    gm = open_window(f"rules initiative {kind}; add 3 ogres; set o1 turns=3; set o2 turns=2; {PACK.partition(';')[2]}")
+    rows = gm.grid.rows
+    for command in [*[NextTurn()] * 14, *[PreviousTurn()] * 6]:
+        gm.session.perform(command, "program")
+        fresh = [row_view_of(row, gm.fight, rows.library, attacker=rows.attacker) for row in rows.rows]
+        assert list(map(rows.row_view, range(len(fresh)))) == fresh

@@ -77,24 +77,3 @@ def bar(painter: QPainter, box: QRect, share: float, color: str) -> None:
 
 def health_color(share: float) -> str:
     return "healthy" if share > 0.5 else "warning" if share > 0.25 else "danger"
-
-
-def chip_width(words: str, icon: str = "") -> int:
-    return theme.width(words, 12, 600) + theme.px(31 if icon else 16)
-
-
-def chip(painter: QPainter, box: QRect, words: str, tone: str = "plain", icon: str = "") -> None:
-    ground, ink = TONES[tone]
-    block(painter, box, ground, 9)
-    if icon:
-        glyph(painter, box.x() + theme.px(7), box.center().y() + 1, icon, ink, 12)
-    text(painter, box.adjusted(theme.px(23 if icon else 8), 0, -theme.px(4), 0), words, ink, 12, 600)
-
-
-def pips(painter: QPainter, x: int, y: int, filled: int, count: int, size: int = 9) -> None:
-    """Armor marks, as a row of boxes."""
-    side = theme.px(size)
-    for n in range(count):
-        box = QRect(x + n * (side + theme.px(3)), y, side, side)
-        fill, edge = ("text", "") if n < filled else ("", "dim")
-        block(painter, box, fill, 2, edge)

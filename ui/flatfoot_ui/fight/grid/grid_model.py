@@ -102,15 +102,16 @@ class FightModel(QAbstractTableModel):
             changed = set(range(len(rows)))
         else:
             changed = {n for n, (a, b) in enumerate(zip(was, rows, strict=True)) if a[0] is not b[0] or a[1:] or b[1:]}
-        turned = {old.turn, fight.turn} if (old.turn, old.round) != (fight.turn, fight.round) else set()
+        turned = {old.turn, fight.turn} if _moment(old) != _moment(fight) else set()
         for n in () if moved else range(len(rows))[in_view.start : in_view.stop]:
             first = rows[n][0]
             view = views.get(first.id)
-            if view and turned and first.effects and n not in changed and first.id not in turned:
+            counts_down = turned and first.effects
+            if view and counts_down and n not in changed and first.id not in turned:
                 self._views[first.id] = replace(view, chips=chips_of(first, fight))  # only a countdown can differ
                 if self._views[first.id] != view:
                     changed.add(n)
-            elif n in changed or first.id in turned or (turned and first.effects):
+            elif n in changed or first.id in turned or counts_down:
                 if view == self.row_view(n):
                     changed.discard(n)
                 else:
@@ -247,6 +248,10 @@ def _may_be_renamed(old: Fight, new: Fight) -> bool:
         return True
     pairs = ((old.combatants[n], who) for n, who in new.combatants.items() if old.combatants[n] is not who)
     return any(_NAMING(was) != _NAMING(who) for was, who in pairs)
+
+
+def _moment(fight: Fight) -> tuple[int, int | None, int]:
+    return fight.round, fight.turn, fight.extra_turn
 
 
 def _setting(fight: Fight) -> tuple[object, ...]:

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from flatfoot.bestiary.describe import rating_text
+from flatfoot.fight.extra_turns import turn_name
 from flatfoot.fight.state import Fight
 from flatfoot.fight.turns.acted import has_acted_this_round
 from flatfoot.library.shelves import Library
@@ -114,7 +115,7 @@ def row_view_of(
         tag=who.color,
         acting=acting,
         has_acted=has_acted,
-        turn_mark=_turn_mark(attacks=attacks, has_acted=has_acted),
+        turn_mark=_turn_mark(fight, attacks=attacks, has_acted=has_acted),
         gone=gone(members),
         concealed=who.concealed,
         initiative="" if who.initiative is None else str(who.initiative),
@@ -136,11 +137,13 @@ def row_view_of(
     )
 
 
-def _turn_mark(*, attacks: bool, has_acted: bool) -> StatusChip | None:
+def _turn_mark(fight: Fight, *, attacks: bool, has_acted: bool) -> StatusChip | None:
     """Return the words for where a row stands in the round, if there are any."""
     if has_acted:
         return StatusChip("Acted", "turn" if attacks else "quiet", "check")
-    return StatusChip("Acting", "turn", "play") if attacks else None
+    if not attacks:
+        return None
+    return StatusChip(turn_name(fight).capitalize() if fight.extra_turn else "Acting", "turn", "play")
 
 
 def _health(members: Members, fight: Fight) -> tuple[str, str, float | None]:

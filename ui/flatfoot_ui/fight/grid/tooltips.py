@@ -4,9 +4,11 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary import catalog
 from flatfoot.fight.effects.durations import duration_text
+from flatfoot.fight.extra_turns import extra_turn_counts
 from flatfoot.fight.facts.field_table import FIELDS
 from flatfoot.fight.secrecy import players_see
 from flatfoot.fight.state import Fight
+from flatfoot.phrases import listed
 from flatfoot.rules.armor.defenses import defense_name, defense_text, defenses
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.armor.wear import next_step_text, wear_of
@@ -14,6 +16,7 @@ from flatfoot.rules.breakdown import Breakdown
 from flatfoot.rules.combatant import Combatant, flat_footed
 from flatfoot.rules.effect import Effect
 from flatfoot.rules.hit_points import hp, max_hp_breakdown
+from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot_ui.fight.grid.spent_uses import spent_of
 
 _REASONS = {
@@ -68,6 +71,10 @@ def armor(who: Combatant, fight: Fight) -> list[str]:
 def status(who: Combatant, fight: Fight) -> list[str]:
     why = flat_footed(who, fight.rules, fight.round)
     said = [f"Flat-footed: {_REASONS.get(why, f'it is {why}')}."] if why else []
+    if who.creature.turns > 1:
+        counts = [] if initiative_of(fight.rules).by_side else extra_turn_counts(who)
+        when = f", on counts {listed([str(count) for count in (who.initiative, *counts)])}" if counts else ""
+        said.append(f"It takes {who.creature.turns} turns each round{when}.")
     if who.state == "dying":
         said.append(f"Dying. Death saves: {who.successes} saved, {who.failures} failed.")
     if who.creature.overrides.flat_footed is False and fight.rules.flat_footed:
