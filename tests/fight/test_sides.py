@@ -73,7 +73,7 @@ def test_under_side_initiative_it_goes_with_its_new_side_and_the_turn_stays():
     assert take_side(table, "Fighter", friendly=False).initiative == 2
     assert table.turn == "Thief"
     fight = table.play("next").fight
-    assert {who.name for who in fight.combatants.values() if fight.acting(who)} == {"Fighter", "Brute"}
+    assert {who.name for who in fight.combatants.values() if fight.acting(who)} == {"Brute"}  # it has had its turn
     assert table.play("next").fight.round == 2
 
 

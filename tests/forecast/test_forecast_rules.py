@@ -222,3 +222,14 @@ def test_the_outcome_cache_changes_no_figure(rules):
     for edit in ("add goblin", f"rules {rules}", "set Fighter armor=plate", "degrade Fighter", "add mage"):
         *_, recalled = forecasts(table.play(edit).fight, Assumptions(), 200, 1, outcome_cache=cache)
         assert recalled == forecast(table.fight, Assumptions(), 200, 1)
+
+
+def test_a_boss_with_two_turns_acts_twice_a_round():
+    """The hero needs three rounds, and the boss takes both turns in the first two."""
+    assert played(hero(100), foe(30, sure("7"), turns=2)).risks[0].hp_lost == 2 * 2 * 7
+
+
+def test_a_new_initiative_each_round_decides_who_strikes_last():
+    """Each drops the other in round 2, where the hero wins ties: 210 of the 400 pairs of d20s."""
+    found = played(hero(20), foe(20, sure("10")), fights=4000, rules=RuleSet(initiative="reroll"))
+    assert found.win == pytest.approx(210 / 400, abs=0.03)

@@ -12,6 +12,8 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.refusal import Refusal, quoted, unknown
 
 _SIDES = {"party": ("character", "ally"), "enemies": ("enemy",), "everyone": ("character", "ally", "enemy")}
+_LONGEST_NAME = 6  # words
+_MOST_WORDS_TO_JOIN = 50  # a longer list is refused at once
 
 
 @lru_cache(maxsize=4096)
@@ -90,6 +92,34 @@ def several(word: str, fight: Fight) -> list[Combatant]:
     if (plural or not named) and (group := _group(key, fight)):
         return group
     return [one(word, fight)]
+
+
+def named_by(words: list[str], fight: Fight) -> list[Combatant]:
+    """Return all whom these words name.
+
+    Each word is a name if it can be. Otherwise neighbors may make one name together, as in `brown bears`.
+    """
+    try:
+        return [who for word in dict.fromkeys(words) for who in several(word, fight)]
+    except Refusal:
+        if len(words) > _MOST_WORDS_TO_JOIN:
+            raise
+    found: list[Combatant] = []
+    while words:
+        length, named = _longest_name(words, fight) or (1, several(words[0], fight))
+        found += named
+        words = words[length:]
+    return found
+
+
+def _longest_name(words: list[str], fight: Fight) -> tuple[int, list[Combatant]] | None:
+    """Return how many of the first words, two at least, make a whole name or plural, and whom they name."""
+    for length in range(min(len(words), _LONGEST_NAME), 1, -1):
+        key = squeezed("".join(words[:length]))
+        exact = _index_of(fight).exact.get(key, [])
+        if named := (exact if len(exact) == 1 else _group(key, fight)):
+            return length, named
+    return None
 
 
 def _group(key: str, fight: Fight) -> list[Combatant]:

@@ -93,9 +93,7 @@ class Words:
         named = [self.take("who")]
         while self and self.next not in stop and "=" not in self.next.partition('"')[0]:
             named.append(self.take("who"))
-        return tuple(
-            dict.fromkeys(who.id for word in dict.fromkeys(named) for who in combatant_names.several(word, self.fight))
-        )
+        return tuple(dict.fromkeys(who.id for who in combatant_names.named_by(named, self.fight)))
 
     def whom_then(self, fits: Callable[[list[str]], bool], what: str) -> tuple[int, ...]:
         """Take combatants, up to the amount that follows them.

@@ -10,8 +10,9 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import expire_effects
 from flatfoot.fight.effects.limited_uses import LEGENDARY, OWED, REACTION, key_of, recharging, regain
 from flatfoot.fight.effects.revealing import decide_old_effects, labels_in_use
-from flatfoot.fight.remove_combatants import remove, xp_for
+from flatfoot.fight.remove_combatants import xp_for
 from flatfoot.fight.rolls import NoDice
+from flatfoot.fight.roster.take_out import take_out
 from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant, Tally
 
@@ -19,7 +20,7 @@ ENDED = "end of the fight"  # the title of that step
 # What a combatant has only for the length of one fight.
 FIGHT_ONLY_FIELDS = (
     *("initiative", "rank", "joined", "begun", "acted", "ticked", "surprised", "delaying", "fell"),
-    *("used_action", "turn_spent", "extra_turns"),
+    *("used_action", "turn_spent", "extra_turns", "was_defeated"),
     *("regeneration_blocked", "points_spent", "exposed_by", "pending", "pending_crit", "tally", "turned", "won_over"),
 )
 
@@ -29,6 +30,7 @@ class FightSummary(Struct, frozen=True):
     tallies: tuple[tuple[str, Tally], ...]  # each of the party, then the enemies together
     xp: int
     each: int | None  # with several characters to share it
+    dying: tuple[Combatant, ...] = ()  # of the party
 
 
 class EndFight(Command, frozen=True):
@@ -44,7 +46,7 @@ def clear_field(draft: FightDraft) -> None:
     draft.closes_fight = True
     decide_old_effects(draft)
     expire_effects(draft, lambda _: True)
-    remove(draft, tuple(who.id for who in draft.combatants.values() if not who.in_party))
+    take_out(draft, tuple(who.id for who in draft.combatants.values() if not who.in_party))
     fresh = Combatant(0)
     numbers: dict[str, int] = {}
     for who in draft.order():
@@ -55,9 +57,10 @@ def clear_field(draft: FightDraft) -> None:
         regain(draft, who.id, {LEGENDARY, OWED, REACTION, *map(key_of, recharging(who))})
         if who.number:
             numbers[who.creature.name] = max(who.number, numbers.get(who.creature.name, 0))
+    draft.lapse(lambda question: question.kind not in ("death", "concentration", "rider"))
     fight = draft.fight
     letters = {name: n for name, n in fight.letters.items() if any(c.creature.name == name for c in draft.order())}
-    questions = tuple(question for question in fight.questions if question.kind in ("death", "concentration"))
+    questions = tuple(question for question in fight.questions if question.who in draft.combatants)
     draft.fight = Fight(
         draft.combatants, fight.rules, next_id=fight.next_id, numbers=numbers, letters=letters, questions=questions
     )
@@ -79,9 +82,10 @@ def summary_of(fight: Fight) -> FightSummary:
     if enemies:
         columns = zip(*(astuple(who.tally) for who in enemies), strict=True)
         tallies.append(("The enemies", Tally(*map(sum, columns))))
-    xp = draft.fight.earned + sum(map(xp_for, enemies))
+    xp = draft.fight.earned + sum(map(xp_for, draft.order()))
     shares = len([who for who in party if who.character and (who.state != "dead" or fight.rules.game.dead_share_xp)])
-    return FightSummary(fight.round, tuple(tallies), xp, xp // shares if shares > 1 else None)
+    dying = tuple(who for who in party if who.state == "dying")
+    return FightSummary(fight.round, tuple(tallies), xp, xp // shares if shares > 1 else None, dying)
 
 
 def _summarize(draft: FightDraft) -> None:
@@ -93,3 +97,5 @@ def _summarize(draft: FightDraft) -> None:
         draft.log(events.Tallied(who, *astuple(tally)))
     if summary.xp:
         draft.log(events.XpEarned(summary.xp, summary.each))
+    for dying in summary.dying:
+        draft.log(events.StillDying(dying.id, dying.successes, dying.failures))

@@ -4,10 +4,11 @@ from msgspec.structs import replace
 
 from flatfoot.encounters.end_fight import FIGHT_ONLY_FIELDS, clear_field
 from flatfoot.fight import events
-from flatfoot.fight.change_rules import under_new_rules
+from flatfoot.fight.change_rules import under_new_rules, wave_under_new_rules
 from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.durations import Duration
 from flatfoot.fight.effects.remove_effects import set_effects
 from flatfoot.fight.effects.revealing import decide_old_effects
 from flatfoot.fight.initiative.rolling import place_newcomers, roll_missing
@@ -17,7 +18,7 @@ from flatfoot.fight.roster.add_combatants import name_copies
 from flatfoot.fight.state import Fight, check_room
 from flatfoot.library.encounter import Parked
 from flatfoot.library.shelves import PARKED, Library
-from flatfoot.rules.effect import Secrecy
+from flatfoot.rules.effect import Effect, Secrecy
 from flatfoot.rules.refusal import Refusal
 
 
@@ -62,6 +63,7 @@ class Resume(Command, frozen=True):
             stood,
             combatants=draft.combatants,
             rules=now.rules,
+            waves=tuple(wave_under_new_rules(wave, stood.rules, now.rules) for wave in stood.waves),
             next_id=max(now.next_id, stood.next_id),
             numbers=_highest(now.numbers, stood.numbers),
             letters=_highest(now.letters, stood.letters),
@@ -71,6 +73,7 @@ class Resume(Command, frozen=True):
             questions=(*stood.questions, *(q for q in now.questions if q not in stood.questions)),
         )
         self._put_back(draft)
+        _retime_effects(draft, here)
         self._restore_effects(draft, here)
         decide_old_effects(draft)
         if gone := tuple(who.id for who in stood.combatants.values() if who.in_party and who.id not in here):
@@ -131,6 +134,22 @@ def _highest(ours: dict[str, int], theirs: dict[str, int]) -> dict[str, int]:
 
 def _secret_labels(ours: dict[str, Secrecy], theirs: dict[str, Secrecy]) -> dict[str, Secrecy]:
     return {label: ours.get(label, Secrecy()) | theirs.get(label, Secrecy()) for label in {**ours, **theirs}}
+
+
+def _retime_effects(draft: FightDraft, bearers: set[int]) -> None:
+    """Count the durations that began while the fight was parked, at round 0, from the resumed turn."""
+    if not draft.round:
+        return
+
+    def retimed(effect: Effect, bearer: int) -> Effect:
+        ends = effect.ends
+        if not ends:
+            return effect
+        left = Duration(ends.round - 1) if ends.anchor is None else Duration(0, ends.edge, ends.anchor)
+        return replace(effect, ends=left.ending(draft.fight, bearer) or ends)
+
+    for who in [draft[who] for who in bearers if draft[who].effects]:
+        draft.change(who.id, effects=tuple(retimed(effect, who.id) for effect in who.effects))
 
 
 def _tell_apart(draft: FightDraft) -> None:

@@ -25,6 +25,8 @@ class Rest(Command, frozen=True):
     def apply(self, draft: FightDraft) -> str:
         settle_pending_damage(draft)
         draft.log(events.Rested(self.long))
+        if enemies := tuple(who.id for who in draft.order() if not who.in_party and who.state != "dead"):
+            draft.log(events.EnemiesRested(enemies, self.long))
         expire_effects(draft, lambda _: True)
         for who in [who for who in draft.combatants.values() if who.state != "dead"]:
             if self.long:

@@ -8,6 +8,7 @@ from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.events import MOST_NAMED
 from flatfoot.fight.initiative.rolling import say_if_tied
+from flatfoot.fight.state import Wave
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant, EarlierHealth
 from flatfoot.rules.hit_points import hp, max_hp
@@ -28,6 +29,8 @@ class SetRules(Command, frozen=True):
         for who in everyone:
             if (moved := under_new_rules(who, old, new)) != who:
                 draft.put(moved)
+        if any(wave.sent_back for wave in draft.fight.waves):
+            draft.set(waves=tuple(wave_under_new_rules(wave, old, new) for wave in draft.fight.waves))
         if self.name:
             draft.log(events.RulesChosen(self.name))
         elif new == old:
@@ -65,6 +68,10 @@ def under_new_rules(who: Combatant, old: RuleSet, new: RuleSet) -> Combatant:
     moved = _rescaled(who, old, new)
     remembered = EarlierHealth(was, health, (moved.lost, moved.temp)) if any(health) else None
     return replace(moved, earlier_health=remembered)
+
+
+def wave_under_new_rules(wave: Wave, old: RuleSet, new: RuleSet) -> Wave:
+    return replace(wave, sent_back=tuple(under_new_rules(who, old, new) for who in wave.sent_back))
 
 
 def _rescaled(who: Combatant, old: RuleSet, new: RuleSet) -> Combatant:

@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from flatfoot.fight.events import Event
+from flatfoot.fight.events import Event, QuestionLapsed
 from flatfoot.fight.rolls import DiceSource
 from flatfoot.fight.secrecy import Secrets
-from flatfoot.fight.state import MAX_COMBATANTS, Fight, Question, in_order
+from flatfoot.fight.state import MAX_COMBATANTS, ONE_TURN_QUESTIONS, Fight, Question, in_order
 from flatfoot.fight.step_dice import RecordedRoll, StepDice
 from flatfoot.phrases import listed
 from flatfoot.rules.combatant import Combatant
@@ -51,6 +51,7 @@ class FightDraft:
         self.source: int | None = None  # whose action or rider is being played, if that is known
         self.used: list[tuple[Creature, Action]] = []  # the entries that the step used, with their creatures
         self.closes_fight = False  # the step ends, parks or resumes a fight, so no revision reaches past it
+        self.arrivals: list[tuple[str, tuple[int, ...]]] = []  # the label and members of each wave that it brings
         self._attacks = 0
         self._sorted = True
 
@@ -136,12 +137,15 @@ class FightDraft:
     def ask(self, question: Question) -> None:
         """Queue a question, unless the same one is waiting."""
         if question not in self.fight.questions:
-            self.set(questions=(*self.fight.questions, question))
+            self.ask_again(question)
+
+    def ask_again(self, question: Question) -> None:
+        """Queue a question, however many like it are waiting."""
+        self.set(questions=(*self.fight.questions, question))
 
     def ask_about_this_hit(self, question: Question) -> None:
         """Queue a question that belongs to the damage being dealt, however many like it are waiting."""
-        question = replace(question, step=self.step, attack=self.dice.attack)
-        self.set(questions=(*self.fight.questions, question))
+        self.ask_again(replace(question, step=self.step, attack=self.dice.attack))
 
     def withdraw(self, question: Question) -> None:
         questions = list(self.fight.questions)
@@ -153,6 +157,15 @@ class FightDraft:
         standing = tuple(question for question in self.fight.questions if not moot(question))
         if len(standing) < len(self.fight.questions):
             self.set(questions=standing)
+
+    def lapse(self, moot: Callable[[Question], bool]) -> None:
+        """Withdraw unanswered questions, with a line in the log for each that was more than a one-turn offer."""
+        lapsed = [question for question in self.fight.questions if moot(question)]
+        owed = (q for q in lapsed if q.kind not in ONE_TURN_QUESTIONS and q.who in self.combatants)
+        for event in dict.fromkeys(QuestionLapsed(q.who, q.kind, q.label) for q in owed):
+            self.log(event)
+        if lapsed:
+            self.withdraw_all(moot)
 
 
 def _place(who: Combatant) -> tuple[object, ...]:

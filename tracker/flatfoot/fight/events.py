@@ -130,6 +130,11 @@ class WaveArrived(Event, frozen=True):
     label: str
 
 
+class WaveSentBack(Event, frozen=True):
+    label: str
+    round: int
+
+
 class WaveDelayed(Event, frozen=True):
     label: str
 
@@ -328,6 +333,12 @@ class MoraleBroke(Event, frozen=True):
 
 class RiderAnswered(Event, frozen=True):
     """What follows is a part of an earlier hit. It has no words of its own."""
+
+
+class QuestionLapsed(Event, frozen=True):
+    who: int
+    kind: str
+    label: str
 
 
 class QuestionDismissed(Event, frozen=True):
@@ -584,12 +595,23 @@ class Tallied(Event, frozen=True):
     steps: int
 
 
+class StillDying(Event, frozen=True):
+    who: int
+    successes: int
+    failures: int
+
+
 class XpEarned(Event, frozen=True):
     xp: int
     each: int | None = None
 
 
 class Rested(Event, frozen=True):
+    long: bool
+
+
+class EnemiesRested(Event, frozen=True):
+    whom: tuple[int, ...]
     long: bool
 
 

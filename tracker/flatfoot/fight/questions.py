@@ -55,9 +55,9 @@ class Answer(Command, frozen=True):
             )
         if question.kind in ONE_TURN_QUESTIONS:
             return Dismiss(question).apply(draft)
-        draft.withdraw(question)
         if question.kind == "death":
-            return DeathSave(who.id, self.called).apply(draft)
+            return DeathSave(who.id, self.called).apply(draft)  # which withdraws the question
+        draft.withdraw(question)
         if question.kind == "rider":
             self._apply_rider(draft)
         elif save := _save(question, draft.fight):

@@ -28,7 +28,7 @@ def finish(draft: FightDraft, command: Command) -> FightDraft:
     quote_yours(draft)
     follow_disguises(draft, draft.before)
     draft.sort()
-    draft.withdraw_all(lambda question: not still_applies(question, draft.fight))
+    draft.lapse(lambda question: not still_applies(question, draft.fight))
     close_offers(draft, draft.before)
     if (numbers := numbers_seen(draft.before, draft.fight)) != draft.fight.public_numbers:
         draft.set(public_numbers=numbers)

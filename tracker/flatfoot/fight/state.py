@@ -29,6 +29,7 @@ class Question(Record, frozen=True):
     drain: int | None = None  # the hit points that the rider takes off the maximum
     step: int = 0  # that dealt the damage which it is about, if it is about any
     attack: int = 0  # the number of that attack in its step
+    turn: tuple[int, int] = (0, 0)  # the round and extra turn at whose end a save is owed, so that each turn owes one
 
     @property
     def id(self) -> tuple[object, ...]:
@@ -60,6 +61,7 @@ class PastTurn(Record, frozen=True, rename={"markers": "clocks"}):
     turn: int | None
     markers: tuple[TurnMarkers, ...] = ()
     extra_turn: int = 0
+    waves: tuple[tuple[str, tuple[int, ...]], ...] = ()  # that arrived as the turn passed: their labels and members
 
 
 class Squad(Record, frozen=True):
@@ -77,6 +79,7 @@ class Wave(Record, frozen=True):
     label: str
     squads: tuple[Squad, ...] = ()
     round: int | None = None  # None waits for the GM's call
+    sent_back: tuple[Combatant, ...] = ()  # its members as they were when `back` took their arrival back
 
 
 class Fight(Record, frozen=True, rename={"turn_history": "trail", "morale_causes": "shaken"}):

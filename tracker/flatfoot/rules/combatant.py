@@ -49,6 +49,7 @@ class Combatant(Record, frozen=True, rename={"regeneration_blocked": "scorched"}
     side: Side = "enemy"
     turned: bool = False  # one of the party, who fights for the enemies in this fight
     won_over: bool = False  # an ally that began this fight as an enemy
+    was_defeated: bool = False  # it was down, had fled or had surrendered while it was an enemy
     number: int = 0  # a copy's number, which matches its miniature
     letter: str = ""  # stands in for the number while the copy is concealed
     nickname: str = ""
@@ -144,6 +145,11 @@ class Combatant(Record, frozen=True, rename={"regeneration_blocked": "scorched"}
         return self.state == "up" and not self.away
 
     @property
+    def defeated(self) -> bool:
+        """Whether it is down, has fled or has surrendered."""
+        return not self.up or self.away in ("fled", "surrendered")
+
+    @property
     def active_effects(self) -> tuple[Effect, ...]:
         """Its effects, with the unconsciousness of being at 0 hit points."""
         return (UNCONSCIOUS, *self.effects) if self.state in ("dying", "stable") else self.effects
@@ -157,6 +163,10 @@ class Combatant(Record, frozen=True, rename={"regeneration_blocked": "scorched"}
     def effects_in_force(self, rules: RuleSet) -> list[Effect]:
         active_effects = self.active_effects
         return in_force(active_effects, rules.game) if active_effects else []
+
+    def has_used_action(self, round_number: int) -> bool:
+        """Return whether it has attacked or used an action in that round, on a turn of its own side."""
+        return 0 < round_number == self.used_action
 
     def has(self, condition: str, rules: RuleSet) -> bool:
         return any(effect.condition and effect.label == condition for effect in self.effects_in_force(rules))

@@ -218,6 +218,7 @@ OPENINGS: dict[type[Event], Wording] = {
     ev.ChangedSides: Wording("*{who}*: {what}{again}", what=lambda e: SIDING[e.friendly], again=_if("again", " again")),
     ev.HitPointsRolled: Wording("*{who}*: hit points {roll}*{total}*"),
     ev.WaveArrived: Wording("A wave arrives: ^{label}^"),
+    ev.WaveSentBack: Wording("*{label}* waits for round {round} again"),
     ev.WaveDelayed: Wording("A wave waits, because the fight is full: *{label}*"),
     ev.InitiativeSet: Wording(
         lambda e: "*{whom}*: initiative {sum}*{total}*" if e.side is None else "*{side}*: initiative {sum}*{total}*",
@@ -254,6 +255,11 @@ OPENINGS: dict[type[Event], Wording] = {
     ev.SaveBegan: Wording(_save, save=lambda e: SAVE_NAMES[e.ability]),
     ev.DeathSaveMade: Wording(lambda e: "*{who}*: death save · {roll}" if e.roll else "*{who}*: death save"),
     ev.MoraleChecked: Wording("*{whom}*: morale"),
+    ev.QuestionLapsed: Wording(
+        "*{who}*: {topic}{label} lapses unanswered",
+        topic=lambda e: QUESTION_TOPICS[e.kind],
+        label=_if("label", " ({})"),
+    ),
     ev.QuestionDismissed: Wording("*{who}*: {topic} dismissed", topic=lambda e: QUESTION_TOPICS[e.kind]),
     ev.DeferredDamageTaken: Wording("*{who}* takes the turn's hits together"),
     ev.EffectActed: Wording("*{who}*: {label}"),
@@ -286,8 +292,13 @@ OPENINGS: dict[type[Event], Wording] = {
         lambda e: ("*The enemies*" if e.who is None else "*{who}*") + " dealt {dealt}, took {taken}{more}",
         more=_more_tallies,
     ),
+    ev.StillDying: Wording("*{who}* is ~still dying~: {successes} saved, {failures} failed"),
     ev.XpEarned: Wording(lambda e: "*{xp:,} XP*" if e.each is None else "*{xp:,} XP*, {each:,} each"),
     ev.Rested: Wording(lambda e: "^Long rest^" if e.long else "^Short rest^"),
+    ev.EnemiesRested: Wording(
+        "~The enemies rest too:~ *{whom}* · {what}",
+        what=lambda e: "hit points and uses are restored" if e.long else "abilities that recharge are restored",
+    ),
     ev.SampleOpened: Wording(
         "A sample fight. Click a target, then an action at the right, or type the damage. Space passes the turn. "
         "Undo takes the whole sample away."

@@ -15,6 +15,7 @@ from flatfoot.fight.combat.attack_commands import (
     Volley,
     build_attack,
 )
+from flatfoot.fight.combat.volley import yet_to_attack
 from flatfoot.fight.command import Command
 from flatfoot.fight.effects.limited_uses import Regain
 from flatfoot.fight.facts.parse_values import is_whole, one_of
@@ -122,7 +123,11 @@ def _regain(words: Words) -> Regain:
 
 
 def _volley(words: Words) -> Volley:
+    words_before = len(words.left)
     attackers = words.whom(("at",))
+    if len(attackers) > words_before - len(words.left):  # a plural, which leaves the choice of them to the program
+        able = [words.fight.combatants[who] for who in attackers]
+        attackers = tuple(who.id for who in yet_to_attack(able, words.fight))
     words.expect("at")
     volley = Volley(attackers, words.who().id)
     flags = Flags()

@@ -9,7 +9,7 @@ from flatfoot.encounters.rests import Rest, SpendHitDie
 from flatfoot.fight.combat.armor_wear import Degrade, MarkArmor, Repair
 from flatfoot.fight.combat.dying import DeathSave, SetHp, SetState
 from flatfoot.fight.combat.healing import GiveTempHp, Heal
-from flatfoot.fight.combat.morale import CheckMorale
+from flatfoot.fight.combat.morale import morale_check
 from flatfoot.fight.command import Command
 from flatfoot.fight.effects.apply_effects import ApplyEffect, ClearEffect
 from flatfoot.fight.effects.concentration import Concentrate
@@ -104,9 +104,9 @@ def _answer(words: Words) -> Answer:
     return Answer(question, _faces(called) if question.kind in ("death", "morale") else called)
 
 
-def _morale(words: Words) -> CheckMorale:
+def _morale(words: Words) -> Command:
     who = words.whom({"pass", "fail", "surrender", *filter(parse_values.is_whole, words.left)})
-    return CheckMorale(who, _faces(words.called()), bool(words.accept("surrender")))
+    return morale_check(who, words.fight, _faces(words.called()), surrender=bool(words.accept("surrender")))
 
 
 _DURATION = (

@@ -8,6 +8,7 @@ from flatfoot.fight import events
 from flatfoot.fight.combat.resolve_attack import resolve_attack
 from flatfoot.fight.combat.saving_throws import Saver, SavingThrow
 from flatfoot.fight.combat.spell_effects import give_spell_effect, spell_bearers, usual_duration
+from flatfoot.fight.combat.volley import spend_turns
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import spend_action
@@ -237,6 +238,7 @@ class Volley(Command, frozen=True):
                 if one.action:
                     spend_action(draft, by, one.action)
                 hits += resolve_attack(draft, by, self.target, one.attack, one.called, number=by)
+        spend_turns(draft, self.attackers[:made] if self.hits is None else self.attackers)
         draft.log(events.VolleyEnded(self.target, count, hits, count - made if self.hits is None else 0))
         return f"volley on {draft[self.target].name}"
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
+from msgspec.structs import replace
+
 from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
@@ -26,10 +28,7 @@ class CheckMorale(Command, frozen=True):
     def apply(self, draft: FightDraft) -> str:
         if not self.who:
             raise Refusal("Nobody is left to check morale.")
-        waiting = (question for question in draft.fight.questions if question.kind == "morale")
-        answered = self.question or next(
-            (q for q in waiting if set(morale_checkers(draft.fight, q)) & set(self.who)), None
-        )
+        answered = self.question or _waiting_check(self.who, draft.fight)
         dice = parse_dice("2d6")
         names = draft.names(self.who)
         ask = RollRequest(
@@ -51,6 +50,23 @@ class CheckMorale(Command, frozen=True):
             draft.withdraw(answered)
         offer_morale_checks(draft, broken)
         return "morale check"
+
+    def for_replay(self, fight: Fight) -> Command:
+        """A check that answered a question stands only while its cause does."""
+        question = self.question and _waiting_check(self.who, fight)
+        if self.question and not question:
+            raise Refusal("The morale check no longer comes up.")
+        return Command.for_replay(replace(self, question=question), fight)
+
+
+def morale_check(who: tuple[int, ...], fight: Fight, called: Roll | None = None, *, surrender: bool = False) -> Command:
+    """Build a morale check. It answers the oldest question about any of them, if one waits."""
+    return CheckMorale(who, called, surrender, _waiting_check(who, fight))
+
+
+def _waiting_check(who: tuple[int, ...], fight: Fight) -> Question | None:
+    waiting = (question for question in fight.questions if question.kind == "morale")
+    return next((question for question in waiting if set(morale_checkers(fight, question)) & set(who)), None)
 
 
 def morale_score(who: Combatant) -> int:

@@ -1,5 +1,6 @@
 """Setting up a volley: who joins in, at whom, and what their d20s must show."""
 
+from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.state import Fight
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.attack import Attack
@@ -40,7 +41,23 @@ def _is_a_target(picked: list[Combatant], actor: Combatant, fight: Fight) -> boo
 
 
 def _band(side: list[Combatant], fight: Fight) -> list[Combatant]:
-    return copies_of(side[0], fight) if len(side) == 1 else [who for who in side if can_attack(who, fight)]
+    able = copies_of(side[0], fight) if len(side) == 1 else [who for who in side if can_attack(who, fight)]
+    return yet_to_attack(able, fight)
+
+
+def yet_to_attack(able: list[Combatant], fight: Fight) -> list[Combatant]:
+    """Return those who have not attacked in this round. If all have, it is a second volley, and all take part."""
+    return [who for who in able if not who.has_used_action(fight.round)] or able
+
+
+def spend_turns(draft: FightDraft, attackers: tuple[int, ...]) -> None:
+    """Use up the turns that a volley's attackers still have coming. On a foe's turn it is a reaction, and uses none."""
+    actor = draft.fight.actor
+    for who in (draft[who] for who in attackers):
+        if actor and who.friendly == actor.friendly:
+            draft.change(who.id, used_action=draft.round)
+            if who.acted < draft.round:
+                draft.change(who.id, turn_spent=draft.round, begun=True)
 
 
 def face_needed(attack: Attack, by: Combatant, target: Combatant, fight: Fight) -> int | None:

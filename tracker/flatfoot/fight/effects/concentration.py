@@ -1,9 +1,12 @@
 """Starting and ending concentration."""
 
+from msgspec.structs import replace
+
 from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.remove_effects import lose_effects
+from flatfoot.fight.state import TurnMarkers
 from flatfoot.rules.effect import Secrecy
 from flatfoot.rules.refusal import Refusal
 
@@ -28,10 +31,24 @@ def concentrate(draft: FightDraft, who: int, label: str) -> None:
     if draft[who].state == "dead" or draft[who].has("incapacitated", draft.rules):
         raise Refusal(f"{draft[who].name} is incapacitated and cannot concentrate.")
     end_concentration(draft, who)
+    _forget_earlier_spells(draft, who)
     secrecy = draft.secrets.named_in(label) | draft.secrets.remembered(label, draft.fight)
     remember_secret_label(draft, label, secrecy)
     draft.change(who, concentration=label, concentration_secrecy=secrecy)
     draft.log(events.ConcentrationBegan(who, label))
+
+
+def _forget_earlier_spells(draft: FightDraft, who: int) -> None:
+    """Take its earlier concentrations out of the turn history, so that `back` cannot restore one beside the new."""
+
+    def without_them(markers: TurnMarkers) -> TurnMarkers:
+        expired = tuple(effect for effect in markers.expired if effect.holder != who)
+        if markers.id == who:
+            return replace(markers, expired=expired, concentration="", concentration_secrecy=None)
+        return replace(markers, expired=expired)
+
+    history = draft.fight.turn_history
+    draft.set(turn_history=tuple(replace(past, markers=tuple(map(without_them, past.markers))) for past in history))
 
 
 def end_concentration(draft: FightDraft, who: int) -> None:

@@ -24,12 +24,16 @@ class TakeSide(Command, frozen=True):
 def put_on_its_side(draft: FightDraft, new: Combatant) -> None:
     """Puts it in the scene. Under side initiative it goes with its new side, and the turn stays with the old."""
     old, fight = draft[new.id], draft.fight
+    if old.defeated and not old.in_party and new.in_party:
+        new = replace(new, was_defeated=True)
     if old.friendly == new.friendly or not initiative_of(draft.rules).by_side:
         draft.put(new)
         return
     others = [who for who in draft.order() if who.id != new.id]
     if fight.turn == new.id:
         draft.set(turn=next((who.id for who in others if fight.acting(who)), new.id))
+    if fight.round and old.acted >= fight.round:
+        new = replace(new, turn_spent=fight.round)
     joined = [who for who in others if who.friendly == new.friendly and who.initiative is not None]
     if joined:
         acted = max(who.acted for who in (new, *joined))

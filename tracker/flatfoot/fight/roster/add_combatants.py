@@ -8,15 +8,18 @@ from msgspec.structs import replace
 from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.concentration import end_concentration
 from flatfoot.fight.facts.set_facts import Facts, checked_name, with_facts
 from flatfoot.fight.initiative.rolling import place_newcomers, roll_missing
 from flatfoot.fight.rolls import RollRequest
 from flatfoot.fight.roster.copy_numbers import letter, number
 from flatfoot.fight.roster.roll_hit_points import dice_in, roll_hit_points
+from flatfoot.fight.roster.take_out import take_out
 from flatfoot.fight.state import MAX_COMBATANTS, Squad, Wave, check_room
 from flatfoot.rules.combatant import Combatant, Side, unnumbered
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.dice import Dice, parse_dice
+from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot.rules.refusal import Refusal, quoted, within
 
 
@@ -75,8 +78,41 @@ def arrive(draft: FightDraft, wave: Wave) -> None:
     waves.remove(wave)
     draft.set(waves=tuple(waves))
     draft.log(events.WaveArrived(wave.label))
-    for squad in wave.squads:
-        add_squad(draft, squad)
+    if wave.sent_back:
+        ids = _return(draft, wave.sent_back)
+    else:
+        ids = tuple(who for squad in wave.squads for who in add_squad(draft, squad))
+    draft.arrivals.append((wave.label, ids))
+
+
+def send_back(draft: FightDraft, label: str, ids: tuple[int, ...], round_number: int) -> None:
+    """Make a wave that has arrived wait for that round again. Its members keep their numbers and wounds."""
+    ids = tuple(who for who in ids if who in draft.combatants)
+    if not ids:
+        return
+    for who in ids:
+        end_concentration(draft, who)
+    members = tuple(draft[who] for who in ids)
+    squads = tuple(replace(squad, count=len(list(alike))) for squad, alike in groupby(map(_copy_of, members)))
+    take_out(draft, ids)
+    draft.set(waves=(*draft.fight.waves, Wave(label, squads, round_number, members)))
+    draft.log(events.WaveSentBack(label, round_number))
+
+
+def _return(draft: FightDraft, members: tuple[Combatant, ...]) -> tuple[int, ...]:
+    """Bring in the members of a wave that was sent back, without the effects whose holders have let go meanwhile."""
+    check_room(len(draft.combatants) + len(members))
+    holders = {None, *(who.id for who in draft.combatants.values() if who.concentration)}
+    kind = initiative_of(draft.rules)
+    for who in members:
+        effects = tuple(effect for effect in who.effects if effect.holder in holders)
+        initiative = None if kind.rolls_each_round or kind.shares_rolls else who.initiative
+        draft.put(replace(who, joined=draft.round, acted=0, extra_turns=(0, 0), initiative=initiative, effects=effects))
+    ids = tuple(who.id for who in members)
+    draft.log(events.Joined(ids, party=False))
+    roll_missing(draft, ids)
+    place_newcomers(draft, ids)
+    return ids
 
 
 def add_squad(draft: FightDraft, squad: Squad) -> tuple[int, ...]:

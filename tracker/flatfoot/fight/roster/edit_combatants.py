@@ -83,7 +83,8 @@ class SetAway(Command, frozen=True):
 
     def apply(self, draft: FightDraft) -> str:
         for who in self.who:
-            draft.change(who, away=self.away)
+            old = draft[who]
+            draft.change(who, away=self.away, was_defeated=old.was_defeated or (old.defeated and not old.in_party))
             draft.log(events.WentAway(who, self.away))
         if self.away in ("fled", "surrendered"):
             offer_morale_checks(draft, self.who)

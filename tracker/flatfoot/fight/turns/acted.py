@@ -12,15 +12,10 @@ def has_acted_this_round(fight: Fight, combatant: Combatant) -> bool:
     if not fight.round:
         return False
     if fight.acting(combatant):
-        return has_used_action(fight, combatant)
+        return combatant.has_used_action(fight.round)
     if combatant.up and extra_turns_left(combatant, fight):
         return False
     return combatant.acted >= fight.round or combatant.turn_spent == fight.round
-
-
-def has_used_action(fight: Fight, combatant: Combatant) -> bool:
-    """Return whether it has attacked or used an action in this round, on a turn of its own side."""
-    return 0 < fight.round == combatant.used_action
 
 
 def note_actions_used(draft: FightDraft) -> None:

@@ -215,7 +215,7 @@ def _finish(draft: FightDraft) -> None:
 def _begin(draft: FightDraft, actors: list[Combatant]) -> None:
     ids = [who.id for who in actors]
     draft.set(turn=ids[0], extra_turn=0)
-    draft.withdraw_all(lambda question: question.kind == "rider" and question.by in ids)
+    draft.lapse(lambda question: question.by in ids and question.rider is not None and not question.rider.save)
     if initiative_of(draft.rules).by_side:
         draft.log(events.SideBegan(actors[0].friendly))
         if fallen := tuple(who.id for who in actors if who.state == "dead"):

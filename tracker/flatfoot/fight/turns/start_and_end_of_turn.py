@@ -58,13 +58,15 @@ def start_of_turn(draft: FightDraft, who: int) -> None:
             heal(draft, (who,), Dice((), action.regenerates), about=who)
             draft.log(events.HealedBy(action.name))
     if actor.state == "dying":
-        draft.ask(Question("death", who))
+        draft.ask_again(Question("death", who))
 
 
 def end_of_turn(draft: FightDraft, who: Combatant) -> None:
     for effect in who.effects:
         if effect.save:
-            draft.ask(Question("save", who.id, effect.label, effect.save.dc))
+            draft.ask(
+                Question("save", who.id, effect.label, effect.save.dc, turn=(draft.round, draft.fight.extra_turn))
+            )
 
 
 def offer_legendary(draft: FightDraft, ended: int | None, legends: list[Combatant]) -> None:
