@@ -61,6 +61,11 @@ def hit_dice_left(who: Combatant) -> int:
     return (who.hit_dice or 1) - who.spent.get(HIT_DICE, 0)
 
 
+def wants_hit_die(who: Combatant) -> bool:
+    """Return whether it is offered a hit die after a short rest."""
+    return bool(who.in_party and who.lost and who.state != "dead" and not who.away and hit_dice_left(who) > 0)
+
+
 def _sleep(draft: FightDraft, who: Combatant) -> None:
     end_concentration(draft, who.id)
     lose_effects(draft, who.id, lambda effect: bool(effect.max_hp) or effect.label == "prone" or effect.level == 1)

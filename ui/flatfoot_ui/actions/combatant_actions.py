@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from flatfoot.fight.combat.dying import DeathSave, SetHp, SetState
-from flatfoot.fight.combat.morale import CheckMorale
+from flatfoot.fight.combat.morale import morale_check
 from flatfoot.fight.command import Command, Together
 from flatfoot.fight.effects.ready_made_effects import ready_apply
 from flatfoot.fight.initiative.change_sides import TakeSide
@@ -164,14 +164,14 @@ ACTIONS = (
     ActionSpec("conceal", "Combatant", "Conceal or reveal", _conceal, ("P",), has_selection),
     ActionSpec("regain", "Recover", "Regain a use or slot…", _show_regain, (), has_selection),
     _for("roll-hp", "Combatant", "Roll hit points", can_roll_hit_points, RollHitPoints),
-    _for(
+    ActionSpec(
         "morale",
         "Leaving and sides",
         "Check morale",
-        lambda who: who.standing,
-        CheckMorale,
-        "Shift+M",
-        shown=lambda w: w.session.rules.game.morale,
+        lambda w: w.session.perform(morale_check(_those(w, lambda who: who.standing), w.session.fight)),
+        ("Shift+M",),
+        lambda w: _those(w, lambda who: who.standing),
+        lambda w: w.session.rules.game.morale,
     ),
     _for(
         "knock-out", "Life and death", "Knock out", lambda c: c.state != "stable", lambda i: SetState(i, "stable"), "K"

@@ -4,11 +4,11 @@ from PySide6.QtCore import QModelIndex, QPoint
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy
 
+from flatfoot.encounters.rests import wants_hit_die
 from flatfoot.fight.roster.edit_combatants import SetAway
 from flatfoot.storage.campaign import Update
 from flatfoot.views.styled_text import joined
 from flatfoot_ui.fight.grid.grid_model import ARMOR, DEFENSE, FIGURE, HP
-from flatfoot_ui.fight.hit_dice import wants_hit_die
 from flatfoot_ui.forms.combatant_panels import EditCombatantPanel
 from flatfoot_ui.party.member_details import MemberDetails
 from flatfoot_ui.party.party_model import HERE, HIT_DICE, PERCEPTION, REPAIR

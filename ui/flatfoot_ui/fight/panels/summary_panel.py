@@ -4,13 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
 from flatfoot.encounters.end_fight import ENDED, FightSummary, summary_of
-from flatfoot.encounters.rests import Rest
+from flatfoot.encounters.rests import Rest, wants_hit_die
 from flatfoot.exchange.log_export import log_as_markdown
 from flatfoot.fight.state import Fight
-from flatfoot.phrases import counted
+from flatfoot.phrases import counted, listed
+from flatfoot.rules.combatant import Combatant
 from flatfoot.storage.campaign import Update
 from flatfoot_ui.fight.fight_context import FightContext
-from flatfoot_ui.fight.hit_dice import wants_hit_die
 from flatfoot_ui.shell.panel import Panel
 from flatfoot_ui.shell.save_file import save
 from flatfoot_ui.widgets.basics import LineLabel, column, frame, label, row, scrolling, tip
@@ -42,17 +42,25 @@ class SummaryPanel(Panel):
         self.hit_dice.hide()
         self.body.addLayout(cards)
         self.body.addWidget(scrolling(column(_table(summary), None, margins=(0, 8, 4, 0))), 1)
+        self.dying = label("", "error", wrap=True)
+        self.body.addWidget(self.dying)
+        self._show_dying(summary.dying)
         self.body.addWidget(self.rested)
         self.body.addLayout(FlowLayout(*rests, Button("Long rest", lambda: self.attempt(Rest())), self.hit_dice, gap=5))
         self.body.addLayout(FlowLayout(done, export, self.undo))
         self.setFocusProxy(done)
         self.session.changed.connect(self._follow)
 
+    def _show_dying(self, dying: tuple[Combatant, ...]) -> None:
+        self.dying.setText(f"Still dying: {listed([who.name for who in dying])}" if dying else "")
+        self.dying.setVisible(bool(dying))
+
     def _follow(self, update: Update) -> None:
         last = self.session.campaign.store.title(redo=False) or ""
         if last != ENDED and not last.endswith(" rest"):
             self.closed.emit()
             return
+        self._show_dying(summary_of(self.session.fight).dying)
         hurt = last == "short rest" and any(map(wants_hit_die, self.session.fight.combatants.values()))
         if self.hit_dice.hasFocus():
             self.setFocus()
