@@ -10,6 +10,7 @@ LONGEST_ROUTINE = 100
 
 _VERB = re.compile(r"\b(?:makes?|uses?|attacks (?=twice|once|with|\w+ times))")
 _AFTERTHOUGHT = re.compile(r"Or |Alternatively|If |When |While |In \w+ form|.{0,80}(?:replace|in place of|instead of)")
+_UNTIL = re.compile(r"\b[Uu]ntil\b")
 _ALTERNATIVE = re.compile(
     r"\bor (?:it |the \w+ )?(?:can )?"
     r"(?:makes?|uses?|casts?|throws?|fires?|shoots?|attacks|once|twice|\d|one|two|three|four|five|six)\b"
@@ -48,6 +49,8 @@ class RoutineReader:
         made: list[str] = []
         for n, sentence in enumerate(sentences(text)[: 1 if action.kind == "action" and not multiattack else 3]):
             verb = _VERB.search(sentence)
+            if verb and _UNTIL.search(sentence, 0, verb.start()):
+                continue  # it tells what ends an effect, or what the effect allows
             if verb and not (n and _AFTERTHOUGHT.match(sentence)):
                 made += self._clause(sentence[verb.start() :][:400], multiattack)
             elif multiattack and not n:
