@@ -53,8 +53,9 @@ class Entry(NamedTuple):
 
     @property
     def has_higher_slot(self) -> bool:
-        """Whether the caster could spend a higher slot on it, which the program does not turn into more effect."""
-        return bool(self.action.slot and not self.action.uses and any(self.creature.slots[self.action.slot :]))
+        """Whether the caster may have a higher slot for it, which the program does not turn into more effect."""
+        slot, slots = self.action.slot, self.creature.slots
+        return bool(slot and not self.action.uses and (any(slots[slot:]) or not any(slots)))
 
 
 def holds(claim: str, words: str, entry: Entry) -> bool:
@@ -109,7 +110,7 @@ def _lasts(words: str, entry: Entry) -> bool:
         return False
     if entry.spell:
         return not words and entry.action.kind == "spell" and bool(_MINUTES.search(entry.spell.lines["Duration"]))
-    return _MINUTES.findall(entry.action.text)[:1] == [words]
+    return entry.action.kind != "spell" and _MINUTES.findall(entry.action.text)[:1] == [words]
 
 
 def _drains(words: str, entry: Entry) -> bool:

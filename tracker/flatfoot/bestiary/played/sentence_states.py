@@ -13,8 +13,10 @@ from flatfoot.bestiary.spells import Spell
 from flatfoot.bestiary.text.prose import folded, sentences
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.damage import TYPES
 
 _HIGHER_SLOT = ("At Higher Levels.", "Using a Higher-Level Spell Slot.")
+_PROTECTIONS = ("Vulnerabilities", "Resistances", "Immunities", "Condition Immunities")
 _AFTER_THE_BONUS = re.compile(r"(?<= to hit\.) ")
 _PLAYED_ONCE = frozenset({"bonus", "hit", "ability", "failure", "direct", "routine", "steps", "regains"})
 
@@ -53,6 +55,18 @@ def heading_remark(action: Action, creature: Creature, source: str = "") -> str:
     return f"({'; '.join(unplayed)})" if unplayed else ""
 
 
+def header_remarks(creature: Creature) -> list[str]:
+    """Return the resistances, immunities and vulnerabilities whose qualifier the rules cannot test."""
+    remarks = []
+    for label in _PROTECTIONS:
+        line = creature.lines.get(label, "")
+        if set(folded(line).split()) - {*TYPES, *creature.immune_conditions}:
+            from flatfoot.bestiary.text.resistance_lines import read_resistances  # a launch seldom needs a parser
+
+            remarks += [f"{label}: {clause}." for clause in read_resistances(line).unread]
+    return remarks
+
+
 def description_sentences(creature: Creature) -> list[Sentence]:
     """Return the sentences of the description. An old-school one holds rules, which are told by their words."""
     has_rules = creature.hd is not None
@@ -71,7 +85,8 @@ def yours_in_entry(action: Action, creature: Creature, source: str = "") -> list
 
 def yours_in_creature(creature: Creature, source: str = "") -> list[str]:
     """Return what the GM applies of a whole stat block, its spells included, each sentence once."""
-    yours = [text for action in creature.actions for text in yours_in_entry(action, creature, source)]
+    yours = header_remarks(creature)
+    yours += [text for action in creature.actions for text in yours_in_entry(action, creature, source)]
     yours += [text for text, state in description_sentences(creature) if state == "yours"]
     return list(dict.fromkeys(yours))
 

@@ -9,7 +9,7 @@ from flatfoot.rules.ruleset import RuleSet
 from flatfoot.views.statblock.action_numbers import has_outcome, numbered_actions, numbers_text, slot_supply
 from flatfoot.views.statblock.block_header import TIE, header_entries, score_rows
 from flatfoot.views.statblock.block_parts import Entry, Passage, Section, Span, SpellGroup, StatBlock
-from flatfoot.views.statblock.marked_passages import description_passages, entry_passages
+from flatfoot.views.statblock.marked_passages import description_passages, entry_passages, header_marks
 from flatfoot.views.statblock.reference_text import ordinal, spell_lines
 from flatfoot.views.statblock.text_links import linked, with_dice
 
@@ -33,7 +33,7 @@ def creature_block(who: Combatant, rules: RuleSet, *, usable: bool = False, keys
         hint = Passage((Span("Type what was rolled.", "dim"),))
         by_kind["action"].append(Entry(name, (hint,), usable=True, key=_key(None, numbered)))
 
-    sections = [Section("", header_entries(who, rules))]
+    sections = [Section("", (*header_entries(who, rules), *header_marks(creature)))]
     for kind, title in describe.TITLES.items():
         parts = _spell_groups(who, by_kind[kind]) if kind == "spell" else tuple(by_kind[kind])
         sections.append(Section(title.capitalize(), parts, kind))

@@ -7,13 +7,14 @@ from flatfoot.bestiary.played.sentence_states import (
     Sentence,
     description_sentences,
     entry_sentences,
+    header_remarks,
     heading_remark,
     split_sentences,
 )
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.editions import Edition
-from flatfoot.views.statblock.block_parts import Passage, Span, Style
+from flatfoot.views.statblock.block_parts import Entry, Passage, Span, Style
 from flatfoot.views.statblock.text_links import passages_of
 
 
@@ -22,6 +23,12 @@ def entry_passages(shown: str, action: Action, creature: Creature, game: Edition
     passages = _marked(shown, tuple(entry_sentences(action, creature, game.source)), game, "text")
     remark = heading_remark(action, creature, game.source)
     return (*passages, Passage((Span(remark),), yours=True)) if remark else passages
+
+
+def header_marks(creature: Creature) -> tuple[Entry, ...]:
+    """Return a paragraph for what the header's lines leave to the GM, if there is any."""
+    passages = tuple(Passage((Span(remark),), yours=True) for remark in header_remarks(creature))
+    return (Entry(passages=passages),) if passages else ()
 
 
 def description_passages(creature: Creature, game: Edition) -> tuple[Passage, ...]:

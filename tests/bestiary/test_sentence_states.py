@@ -1,0 +1,173 @@
+"""Which sentences are played, yours or scenery. The expected states come from the printed text."""
+
+import random
+import re
+
+import pytest
+from msgspec.structs import replace
+
+from flatfoot.bestiary import catalog
+from flatfoot.bestiary.entries.action_text import read_action
+from flatfoot.bestiary.played import wordings
+from flatfoot.bestiary.played.claims import CHECKS
+from flatfoot.bestiary.played.sentence_states import (
+    entry_sentences,
+    heading_remark,
+    split_sentences,
+    yours_in_creature,
+    yours_in_entry,
+)
+from flatfoot.bestiary.played.shares import shares
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.creatures.creature import Creature
+
+OPENING = "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. "
+BREATH = (
+    "Each creature in that area must make a DC 13 Dexterity saving throw, taking 21 (6d6) fire damage on a failed "
+    "save, or half as much damage on a successful one."
+)
+
+
+def bundled(name, source="srd51"):
+    return catalog.load(catalog.find(name, source))
+
+
+def states(action, creature=None):
+    """One letter for each sentence: Played, Yours or Scenery."""
+    creature = creature or Creature("Snapper", actions=(action,))
+    return "".join(sentence.state[0].upper() for sentence in entry_sentences(action, creature))
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "entry", "expected"),
+    [
+        ("srd51", "wolf", "Bite", "PPP"),
+        ("srd51", "wolf", "Keen Hearing and Smell", "S"),
+        ("srd51", "wolf", "Pack Tactics", "Y"),
+        ("srd51", "imp", "Magic Resistance", "Y"),
+        ("srd51", "lion", "Pounce", "YY"),
+        ("srd51", "troll", "Regeneration", "PPY"),  # it dies at 0 like any monster
+        ("srd51", "vampire", "Regeneration", "YY"),  # sunlight, holy water
+        ("srd51", "ghoul", "Claws", "PPYP"),  # elves, and the minute
+        ("srd52", "ghoul", "Claw", "PPYPY"),  # the paralysis never ends
+        ("srd51", "crocodile", "Bite", "PYY"),
+        ("srd51", "wight", "Life Drain", "PPPPPYY"),
+        ("srd51", "adult red dragon", "Multiattack", "YP"),
+        ("srd51", "adult red dragon", "Frightful Presence", "PPY"),
+        ("srd51", "adult red dragon", "Fire Breath", "SP"),
+        ("srd52", "adult red dragon", "Fiery Rays", "PY"),
+        ("srd52", "knight", "Multiattack", "Y"),  # only its first choice is made
+        ("srd51", "mage", "Magic Missile", "PSPSSY"),  # a higher slot adds no dart
+        ("srd51", "mage", "Cone of Cold", "SPPSSS"),  # it has no higher slot
+        ("srd52", "mage", "Fireball", "SPSSP"),  # always at level 4
+        ("srd51", "priest", "Cure Wounds", "YYSY"),
+        ("bfrpg", "troll", "Multiattack", "P"),
+        ("bfrpg", "troll", "Bite", "PP"),
+        ("bfrpg", "ghoul", "Bite", "PY"),
+    ],
+)
+def test_bundled_entries(source, name, entry, expected):
+    creature = bundled(name, source)
+    assert states(creature.action(entry), creature) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (OPENING + "Hit: 5 (1d6 + 2) slashing damage plus 3 (1d6) fire damage.", "PP"),
+        (OPENING + "Hit: 5 (1d6 + 2) slashing damage, and the target is knocked prone.", "PP"),
+        (OPENING + "Hit: 5 (1d6 + 2) slashing damage, and the target is blinded until dawn.", "PY"),
+        (OPENING + "Hit: 5 (1d6 + 2) slashing damage. Hit: 5 (1d6 + 2) slashing damage.", "PPY"),
+        (OPENING + "Hit: 5 (1d6 + 2) sonic damage.", "PY"),
+        ("+5 to hit, 1d8+3 slashing", "P"),
+        (BREATH, "P"),
+        (f"{BREATH} {BREATH}", "PY"),
+        ("The target must succeed on a DC 12 Wisdom saving throw or be stunned for 1 minute.", "Y"),
+        ("The snapper can breathe air and water.", "S"),
+        ("The target can breathe air and water.", "Y"),
+        ("Le monstre mord deux fois.", "Y"),
+    ],
+)
+def test_pasted_entries(text, expected):
+    assert states(read_action("Snap", text)) == expected
+
+
+@pytest.mark.parametrize("change", [{"dc": 14}, {"ability": "con"}, {"half": False}, {"damage": "6d6 cold"}])
+def test_a_sentence_that_the_record_does_not_bear_out_is_yours(change):
+    breath = read_action("Breath", BREATH)
+    assert states(replace(breath, save=replace(breath.save, **change))) == "Y"
+
+
+def test_text_with_no_record_is_yours():
+    assert states(Action("Bite", text=OPENING + "Hit: 5 (1d6 + 2) piercing damage.")) == "YY"
+
+
+def test_a_renamed_creature_keeps_its_states():
+    dragon = bundled("adult red dragon")
+    assert yours_in_creature(replace(dragon, name="Old Cinder (asleep)")) == yours_in_creature(dragon)
+
+
+def test_headings_and_header_lines_are_classed_too():
+    werewolf, dragon = bundled("werewolf"), bundled("adult red dragon")
+    assert heading_remark(werewolf.action("Bite"), werewolf) == "(Wolf or Hybrid Form Only)"
+    assert heading_remark(dragon.action("Fire Breath"), dragon) == ""
+    assert "wielded by good creatures" in yours_in_creature(bundled("rakshasa"))[0]
+    assert yours_in_entry(Action("Zap", "spell"), werewolf) == ["All that Zap does."]
+
+
+def test_a_caster_whose_slots_are_not_known_may_have_a_higher_one():
+    fireball = catalog.spell_action("fireball", "srd52", bonus=5, dc=13, level=9)
+    assert yours_in_entry(fireball, Creature("Ann", source="srd52")) == [
+        "The damage increases by 1d6 for each spell slot level above 3."
+    ]
+
+
+def test_the_rules_in_an_old_school_description_are_yours():
+    yours = " ".join(yours_in_creature(bundled("troll", "bfrpg")))
+    assert "they heal 1 hit point of damage each round" in yours
+    assert "lumpy skin" not in yours
+
+
+def test_what_ends_an_effect_is_not_a_routine():
+    assert not bundled("quasit").action("Invisibility").routine
+    assert not bundled("clay golem").action("Haste").routine
+
+
+def test_an_unknown_clause_makes_any_sentence_yours():
+    dice = random.Random(14)
+    clauses = ["unless the moon is full", "and loses a turn", "if it wears iron", "until dawn", "or 2 rounds later"]
+    tried = 0
+    for entry in dice.sample(catalog.entries(), 150):
+        creature = catalog.load(entry)
+        for action in creature.actions:
+            parts = split_sentences(action.text)
+            for n, (text, state) in enumerate(entry_sentences(action, creature) if action.text else ()):
+                if state == "yours":
+                    continue
+                clause, body = dice.choice(clauses), text.rstrip(".:")
+                at = dice.choice([found.start() for found in re.finditer(" |$", body)])
+                longer = f"{body[:at]}{dice.choice(['', ','])} {clause}{body[at:]}{text[len(body) :]}"
+                changed = replace(action, text="\n".join([*parts[:n], longer, *parts[n + 1 :]]))
+                classed = entry_sentences(changed, creature)
+                assert [s.state for s in classed if clause in s.text] == ["yours"], longer
+                tried += 1
+    assert tried > 500
+
+
+def test_every_wording_compiles_and_names_known_claims():
+    file = wordings.wording_file()
+    for pattern in (*(wording.pattern for wording in wordings._wordings()), *file.notes):
+        claims = {name.rstrip("0123456789") for name in wordings._compiled(pattern).groupindex}
+        assert claims <= {*CHECKS, "casts"}, pattern
+
+
+@pytest.mark.parametrize("source", ["srd51", "srd52"])
+def test_no_scenery_spell_asks_for_a_roll(source):
+    for name in wordings.wording_file().scenery_spells:
+        assert not re.search(r"(?i)saving throw|attack roll|hit point", catalog.spell(name, source).text), name
+
+
+def test_shares():
+    assert shares([bundled("wolf"), bundled("owlbear")]) == {
+        "srd51": {"creatures": 2, "whole": 1, "played": 8, "scenery": 2, "yours": 1, "spells": 0, "whole_spells": 0}
+    }

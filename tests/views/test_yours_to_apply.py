@@ -1,0 +1,77 @@
+"""What is the GM's to apply is marked in the stat block and quoted in the log, and what is not marked is played."""
+
+import json
+
+import pytest
+
+from flatfoot.cli import main
+from flatfoot.views.player_view import player_view
+from flatfoot.views.statblock.block_parts import plain_text
+from flatfoot.views.statblock.creature_block import creature_block
+from playing import Table
+
+HERO = "new Hero pc hp=900 ac=2"
+
+
+def quotes(table):
+    return [line for line in table.said if line.startswith("Yours to apply")]
+
+
+def passages(table, who, name):
+    entry = next(entry for entry in creature_block(table.who(who), table.fight.rules).entries if entry.name == name)
+    return [(passage.yours, plain_text(passage.text)) for passage in entry.passages]
+
+
+@pytest.mark.parametrize("rules", ["5e-2014", "house", "scaling", "evasion"])
+def test_the_stat_block_sets_your_sentences_apart(rules):
+    shown = passages(Table(f"rules {rules}; add giant toad"), "toad", "Bite")
+    assert [(yours, text[:4]) for yours, text in shown] == [(False, "Mele"), (True, "Hit:")]
+    assert shown[1][1].endswith("can’t bite another target.")
+
+
+def test_a_spell_and_a_heading_are_marked():
+    table = Table("rules 5e-2014; add priest; add werewolf")
+    assert passages(table, "priest", "Cure Wounds")[0][0]
+    assert passages(table, "werewolf", "Bite")[-1] == (True, "(Wolf or Hybrid Form Only)")
+
+
+def test_a_hit_quotes_what_is_left_and_a_miss_does_not():
+    table = Table(f"rules 5e-2014; {HERO}; add ghoul; attack hero by ghoul with claws nat 15")
+    assert quotes(table) == [
+        "Yours to apply · Claws: If the target is a creature other than an elf or undead, it must succeed on a DC 10 "
+        "Constitution saving throw or be paralyzed for 1 minute."
+    ]
+    assert "undead" not in repr(player_view(table.fight))
+    assert not quotes(table.play("attack hero by ghoul with claws nat 1"))
+    assert not quotes(table.play("attack hero by ghoul with bite nat 15"))
+
+
+def test_an_entry_is_quoted_once_a_step_and_briefly():
+    table = Table(f"rules 5e-2014; {HERO}; add roper; add vampire; use multiattack by roper on hero")
+    assert [line.split(":")[0] for line in quotes(table)] == [
+        "Yours to apply · Multiattack",
+        "Yours to apply · Tendril",
+    ]
+    (charm,) = quotes(table.play("use charm by vampire on hero"))
+    assert len(charm) < 400
+    assert charm.endswith("more in the stat block.")
+
+
+def test_a_duration_that_is_not_marked_is_played():
+    table = Table("rules 5e-2014; new Hero pc hp=900 saves=wis-20; add adult red dragon; init hero 1 dragon 20; start")
+    table.play("use frightful presence by dragon on hero")
+    assert "Hero: Frightened for 10 rounds, until it saves (Wisdom DC 19)" in table.said
+    assert "1 minute" not in quotes(table)[0]
+
+
+def test_json_lists_what_is_yours(capsys, tmp_path):
+    main(["bestiary", "wolf", "--source", "srd51", "--json"])
+    (tactics,) = json.loads(capsys.readouterr().out)[0]["yours"]
+    assert tactics.startswith("The wolf has advantage on attack rolls")
+
+    file = tmp_path / "snapper.txt"
+    file.write_text("Snapper\nArmor Class 12\nHit Points 9 (2d8)\nGlare. The snapper blinds all who mock it.\n")
+    main(["import", str(file), "--json"])
+    assert json.loads(capsys.readouterr().out)[0]["yours"] == ["The snapper blinds all who mock it."]
+    main(["import", str(file), "--shares"])
+    assert "| imported | 1 | 0 (0%) | 1 |" in capsys.readouterr().out
