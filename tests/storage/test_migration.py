@@ -8,7 +8,9 @@ import pytest
 from msgspec.structs import replace
 
 from file_damage import locked, ordinary_user, sql
+from flatfoot.library.encounter import Parked
 from flatfoot.library.shelves import CREATURES
+from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.storage import migration
 from flatfoot.storage.backups import backup_files
@@ -134,3 +136,11 @@ def test_a_stored_basic_fantasy_monster_gains_its_evasion():
     pixie = Table("rules bx; add pixie").who("Pixie").creature
     stored = msgspec.json.encode(replace(pixie, nimbleness=None, hide=Creature("").hide))
     assert msgspec.json.decode(migration.migrated_record("block", "1", stored), type=Creature) == pixie
+
+
+def test_spent_defense_points_move_into_the_armor_state():
+    old = b'{"id":1,"points_spent":3}'
+    who = msgspec.json.decode(migration.migrated_record("combatant", "1", old), type=Combatant)
+    parked = migration.migrated_record("parked fight", "1", b'{"fight":{"combatants":{"1":%b}}}' % old)
+    assert who.armor_state == (("points spent", 3),)
+    assert msgspec.json.decode(parked, type=Parked).fight.combatants == {1: who}

@@ -21,7 +21,7 @@ ENDED = "end of the fight"  # the title of that step
 FIGHT_ONLY_FIELDS = (
     *("initiative", "rank", "joined", "begun", "acted", "ticked", "surprised", "delaying", "fell"),
     *("used_action", "turn_spent", "extra_turns", "was_defeated"),
-    *("regeneration_blocked", "points_spent", "exposed_by", "pending", "pending_crit", "tally", "turned", "won_over"),
+    *("regeneration_blocked", "armor_state", "exposed_by", "pending", "pending_crit", "tally", "turned", "won_over"),
 )
 
 

@@ -14,6 +14,8 @@ State = Literal["up", "dying", "stable", "dead"]
 Away = Literal["", "out", "absent", "fled", "surrendered"]
 Color = Literal["", "red", "orange", "yellow", "green", "blue", "purple"]
 COLORS: tuple[Color, ...] = get_args(Color)[1:]
+# Named counts that an armor system keeps for a combatant, such as defense points spent. Its turn clears them.
+ArmorState = tuple[tuple[str, int], ...]
 NOBODY = Creature("")
 UNCONSCIOUS = Effect("unconscious", condition=True)
 
@@ -89,7 +91,7 @@ class Combatant(Record, frozen=True, rename={"regeneration_blocked": "scorched"}
     concentration_secrecy: Secrecy | None = None  # decided when it begins; format 1 has none
     spent: dict[str, int] = {}  # how much of each limited use (a recharge, a slot, uses per day) is spent
     regeneration_blocked: bool = False  # it took damage that suspends its regeneration
-    points_spent: int = 0
+    armor_state: ArmorState = ()
     exposed_by: tuple[int, ...] = ()  # those whose hits give attacks on it an extra die
     pending: dict[str, int] = {}  # damage by type that waits for the end of the turn
     pending_crit: bool = False  # a crit is among it, which costs the dying two death saves

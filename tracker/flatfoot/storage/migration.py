@@ -9,16 +9,34 @@ import msgspec
 
 from flatfoot.bestiary.upgrading import upgraded_json, upgraded_within
 from flatfoot.fight.events import Event, Format1Line
+from flatfoot.rules.armor.systems.penetration import POINTS_SPENT
 from flatfoot.storage.errors import UNDECODABLE
 from flatfoot.storage.journal import LogEntry
 from flatfoot.storage.revision_chain import read_head
 from flatfoot.storage.schema import FORMAT, HEAD_TABLES, LOG_TABLE, format_of
 
+
+def _with_armor_state(combatant: Any) -> Any:
+    """Return a combatant with the defense points that it has spent moved into its armor state."""
+    if isinstance(combatant, dict) and (points := combatant.pop("points_spent", 0)):
+        combatant["armor_state"] = [[POINTS_SPENT, points]]
+    return combatant
+
+
+def _parked_fight(_: str, value: Any) -> Any:
+    with suppress(AttributeError):  # one of the wrong shape is reported when it is used
+        for combatant in value.get("fight", {}).get("combatants", {}).values():
+            _with_armor_state(combatant)
+    return upgraded_within(value)
+
+
 # By kind of record: a function from its id and its format 1 JSON value to the format 2 value.
 # It is applied to `records`, and to the before and after of each change in `steps`. Other kinds stay as they are.
 REWRITES: dict[str, Callable[[str, Any], Any]] = {
     **dict.fromkeys(("block", "creature"), lambda _, value: upgraded_json(value)),
-    **dict.fromkeys(("fight", "encounter", "parked fight"), lambda _, value: upgraded_within(value)),
+    **dict.fromkeys(("fight", "encounter"), lambda _, value: upgraded_within(value)),
+    "combatant": lambda _, value: _with_armor_state(value),
+    "parked fight": _parked_fight,
 }
 
 _GONE = ("fight", "last_hit")  # the record of the last attack, whose job the journal does

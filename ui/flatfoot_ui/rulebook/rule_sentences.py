@@ -13,15 +13,6 @@ TABLES = {
     "factor": ("Armor factors", "The damage dice must show more than this to penetrate."),
 }
 
-# What an option comes to under one armor system, for those who work out their own numbers.
-_DETAILS = {
-    ("touch", "ac"): "Touch AC is 10 + Dex + dodge + deflection + size.",
-    ("flat-footed", "ac"): "Flat-footed AC is 10 + armor + shield + size, and never above your AC.",
-    ("wear", "ac"): "A step costs 1 AC.",
-    ("wear", "scaling"): "A step takes 1 off the armor value.",
-    ("wear", "soak"): "A step shrinks the soak die to the next smaller one.",
-    **{("wear", system): "A step makes it one category lighter." for system in ("save", "bypass", "penetration")},
-}
 _GM_ONLY = ("difficulty",)  # settings of Prep, which change nothing in a fight
 
 # Each choice's name, and what it means where the option's own sentence lists several.
@@ -31,17 +22,7 @@ _CHOICES = {
         "2024": ("", "Characters at 0 hit points make death saves; the surprised roll initiative with disadvantage."),
         "bx": ("", "Characters die at 0 hit points, there are five saves, and monsters check morale."),
     },
-    "system": {
-        "ac": ("", "Attacks roll against AC, and a hit deals all of its damage."),
-        "scaling": ("", "Attacks roll against Defense; damage is divided by the armor value; hit points are a fifth."),
-        "soak": ("", "Attacks roll against evasion, and armor rolls its soak die to take that much off the damage."),
-        "save": ("", "Attacks roll against evasion, and armor rolls a d20 to stop all physical damage or none."),
-        "bypass": ("", "Attacks roll against Dodge. Armor stops a flat amount: half at 10 over, and none at 20 over."),
-        "penetration": (
-            "",
-            "Attacks roll against 10 + the defense points spent. Dice that beat the armor factor deal their average.",
-        ),
-    },
+    "system": {key: (system.title, system.description) for key, system in SYSTEMS.items()},
     "crit": {
         "max+roll": ("Maximum + roll", "Take the dice at their maximum and roll them too: 2d6+3 becomes 12+2d6+3."),
         "double-dice": ("Double the dice", "Roll twice the dice: 2d6+3 becomes 4d6+3."),
@@ -136,5 +117,5 @@ def rules_in_force(rules: RuleSet) -> list[tuple[str, str]]:
             said[option.title] = f"{', '.join(pairs).capitalize()}."
         else:
             title = option.title if value == "on" else f"{option.title}: {choice_name(key, value)}"
-            said[title] = f"{sentence(key, rules)} {_DETAILS.get((key, rules.system), '')}".strip()
+            said[title] = f"{sentence(key, rules)} {SYSTEMS[rules.system].option_notes.get(key, '')}".strip()
     return list(said.items())

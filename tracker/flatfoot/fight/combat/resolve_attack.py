@@ -60,7 +60,7 @@ def resolve_attack(
             draft, roll, attack, attacker, target, called, amendment.hits if amendment else None
         )
         if roll.defender is not target:
-            draft.change(who, points_spent=roll.defender.points_spent)
+            draft.change(who, armor_state=roll.defender.armor_state)
         if hits:
             _hit(draft, attack, roll, result, attacker, target, None if rolled is None else Roll(rolled))
         else:

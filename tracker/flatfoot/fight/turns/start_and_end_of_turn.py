@@ -41,7 +41,7 @@ def start_of_turn(draft: FightDraft, who: int) -> None:
     refill(draft, who)
     if was.ticked >= draft.round:
         return
-    actor = draft.change(who, ticked=draft.round, points_spent=0, regeneration_blocked=False)
+    actor = draft.change(who, ticked=draft.round, armor_state=(), regeneration_blocked=False)
     if actor.spent:
         refresh(draft, actor)
     for effect in actor.effects_in_force(draft.rules):

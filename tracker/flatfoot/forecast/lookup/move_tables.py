@@ -28,7 +28,7 @@ from flatfoot.forecast.policy.tactics import extras
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.attack import Attack, attack_of
 from flatfoot.rules.combat.attack_roll import attack_roll_for
-from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.combatant import ArmorState, Combatant
 from flatfoot.rules.damage_roll import Damage
 
 _TABLE_BITS = 25
@@ -58,7 +58,7 @@ class MoveTables:
         )
         self._rules_key = msgspec.msgpack.encode(self._rules)
         self._exposes = system_of(self._rules).exposes(self._rules)
-        self.any_defended = any(target_state.points_spent for target_state in target_states.all)
+        self.any_defended = any(target_state.armor_state for target_state in target_states.all)
         self.any_regeneration_stoppable = any(
             a.stopped_by for model in actor_states.roster.models for a in model.creature.actions
         )
@@ -67,7 +67,7 @@ class MoveTables:
         moves, states = actor_states.moves, target_states.all
 
         def defended(move: Move, target_state: TargetState) -> int:
-            return states.number(target_state._replace(points_spent=attack(move, target_state.for_attack)[1]))
+            return states.number(target_state._replace(armor_state=attack(move, target_state.for_attack)[1]))
 
         self.attack = PairMemo(moves, states, lambda move, target_state: attack(move, target_state.for_attack)[0])
         self.defended = PairMemo(moves, states, defended)
@@ -81,16 +81,16 @@ class MoveTables:
         tables: Array = (packed >> failed * _TABLE_BITS) & ((1 << _TABLE_BITS) - 1)
         return tables
 
-    def _attack(self, move: Move, target_state: TargetState) -> tuple[int, int]:
-        """Return the attack's table, and the defense points that the target has spent afterwards."""
+    def _attack(self, move: Move, target_state: TargetState) -> tuple[int, ArmorState]:
+        """Return the attack's table, and the target's armor state afterwards."""
         if not move.action.attack:
-            return 0, target_state.points_spent
+            return 0, target_state.armor_state
         self._check_cancelled()
-        spread, points_spent = self._outcome_cache.of(
+        spread, armor_state = self._outcome_cache.of(
             self._key("attack", move, target_state), lambda: self._attack_spread(move, target_state)
         )
-        self.any_defended |= points_spent != target_state.points_spent
-        return self._tables.add(*spread), points_spent
+        self.any_defended |= armor_state != target_state.armor_state
+        return self._tables.add(*spread), armor_state
 
     def _save(self, move: Move, target_state: TargetState) -> int:
         """Return how often the target fails, and the tables for failing and for passing, packed for one look-up."""
@@ -116,7 +116,7 @@ class MoveTables:
         by, attack = self._actor_states.who(move.by.model, move.by.effects), attack_of(move.action)
         return by, replace(attack, extras=extras(by, first=move.sneaks and attack.with_weapon))
 
-    def _attack_spread(self, move: Move, target_state: TargetState) -> tuple[OutcomeSpread, int]:
+    def _attack_spread(self, move: Move, target_state: TargetState) -> tuple[OutcomeSpread, ArmorState]:
         (by, attack), target, rules = self._attack_of(move), self._target_states.who(target_state), self._rules
         attack_roll = attack_roll_for(attack, by, target, rules, 1)
         flags = HIT | EXPOSES if attack.with_weapon and self._exposes else HIT
@@ -127,7 +127,7 @@ class MoveTables:
         ]
         if marking_miss := marking_miss_chance(attack_roll):
             parts.insert(0, (marking_miss, MARKING_MISS))
-        return mixed(parts), attack_roll.defender.points_spent
+        return mixed(parts), attack_roll.defender.armor_state
 
     def _save_spreads(
         self, move: Move, target_state: TargetState

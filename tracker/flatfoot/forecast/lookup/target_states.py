@@ -9,7 +9,7 @@ from flatfoot.forecast.lookup.actor_states import ActorStates
 from flatfoot.forecast.lookup.state_memo import Memo, Numbered, PairMemo
 from flatfoot.forecast.policy.participants import Member
 from flatfoot.rules.armor.wear import marked
-from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.combatant import ArmorState, Combatant
 
 
 class TargetState(NamedTuple):
@@ -21,7 +21,7 @@ class TargetState(NamedTuple):
     steps: int
     begun: bool  # or round 1 is over
     surprised: bool
-    points_spent: int
+    armor_state: ArmorState
     exposed: bool = False
 
     @property
@@ -32,7 +32,7 @@ class TargetState(NamedTuple):
     @property
     def for_damage(self) -> "TargetState":
         """The part of the state that a save, or damage that has reached the target, depends on."""
-        return TargetState(self.model, self.effects, 0, self.steps, True, False, 0)
+        return TargetState(self.model, self.effects, 0, self.steps, True, False, ())
 
 
 class TargetStates:
@@ -42,8 +42,8 @@ class TargetStates:
         self._actor_states, self._rules = actor_states, actor_states.roster.rules
         self.all = Numbered[TargetState]()
         self.start = [self.all.number(self._starting_state(member)) for member in actor_states.roster.members]
-        self.rested = self._setting(points_spent=0)
-        self.begun = self._setting(points_spent=0, begun=True, surprised=False)
+        self.rested = self._setting(armor_state=())
+        self.begun = self._setting(armor_state=(), begun=True, surprised=False)
         wakes = self._rules.surprise_ends_with_round
         self.next_round = self._setting(begun=True, surprised=False) if wakes else self._setting(begun=True)
         self.exposed = self._setting(exposed=True)
@@ -62,7 +62,7 @@ class TargetStates:
             steps=target_state.steps,
             begun=target_state.begun,
             surprised=int(target_state.surprised),
-            points_spent=target_state.points_spent,
+            armor_state=target_state.armor_state,
             exposed_by=(0,) if target_state.exposed else (),
         )
 
@@ -71,7 +71,7 @@ class TargetStates:
         begun = who.begun or max(member.arrives, self._actor_states.roster.first_round) > 1 or not caught
         effects = tuple(range(len(who.effects)))
         return TargetState(
-            member.model, effects, who.marks, who.steps, begun, caught and who.surprised > 0, who.points_spent
+            member.model, effects, who.marks, who.steps, begun, caught and who.surprised > 0, who.armor_state
         )
 
     def _setting(self, **fields: Any) -> Memo[TargetState]:

@@ -1,6 +1,6 @@
 """Armor class, with Tactical AC's touch and flat-footed AC. Every other system overrides only what it changes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -43,6 +43,13 @@ class ArmorFigure(Struct, frozen=True):
 class ArmorClass:
     key = "ac"
     title = "Armor class"
+    description = "Attacks roll against AC, and a hit deals all of its damage."
+    # What an option comes to under this system, for those who work out their own numbers.
+    option_notes: Mapping[str, str] = {
+        "touch": "Touch AC is 10 + Dex + dodge + deflection + size.",
+        "flat-footed": "Flat-footed AC is 10 + armor + shield + size, and never above your AC.",
+        "wear": "A step costs 1 AC.",
+    }
     defense_name = "AC"
     figure_name = ""  # the heading of its armor column, if it has one
     figure_field = ""  # the field that overrides that column
@@ -86,7 +93,7 @@ class ArmorClass:
         return intact, Term(WEAR, "wear", -worn_off)
 
     def defended(self, who: Combatant, attack: Attack, rules: RuleSet) -> tuple[Combatant, Combatant]:
-        """Return the target as it meets this attack, and as it is afterwards, hit or miss."""
+        """Return the target as it meets this attack, and afterwards, when only its `armor_state` may differ."""
         return who, who
 
     def figure(self, who: Combatant, rules: RuleSet) -> ArmorFigure | None:

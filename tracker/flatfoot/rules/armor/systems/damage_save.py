@@ -19,6 +19,7 @@ class AllOrNothing(ArmorReduction, frozen=True):
 class DamageSave(Evasion):
     key = "save"
     title = "Damage save"
+    description = "Attacks roll against evasion, and armor rolls a d20 to stop all physical damage or none."
     figure_name = "Save"
     options = (*Evasion.options, "save-light", "save-medium", "save-heavy")
 

@@ -14,6 +14,7 @@ from flatfoot.rules.ruleset import RuleSet
 class Bypass(Evasion):
     key = "bypass"
     title = "Dodge and bypass"
+    description = "Attacks roll against Dodge. Armor stops a flat amount: half at 10 over, and none at 20 over."
     defense_name = "Dodge"
     figure_name = "DR"
     options = (*Evasion.options, "size", "dr-light", "dr-medium", "dr-heavy")

@@ -1,5 +1,7 @@
 """Base classes for the systems in which armor does not stop an attack from hitting."""
 
+from collections.abc import Mapping
+
 from flatfoot.rules.armor import worn_armor as parts
 from flatfoot.rules.armor.systems.armor_class import ArmorClass
 from flatfoot.rules.armor.worn_armor import WornArmor, armor_of, category
@@ -26,6 +28,7 @@ class ArmorDoesNotDeflect(ArmorClass):
 class Evasion(ArmorDoesNotDeflect):
     """Attacks roll against evasion, and a step of wear makes armor one category lighter."""
 
+    option_notes: Mapping[str, str] = {"wear": "A step makes it one category lighter."}
     defense_name = "Evasion"
     options: tuple[str, ...] = ("bulky", "hit-die-damage")
     fields: tuple[str, ...] = ("evasion", "paired")

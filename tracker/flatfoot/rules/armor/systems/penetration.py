@@ -14,6 +14,8 @@ from flatfoot.rules.damage import DamageParts
 from flatfoot.rules.damage_roll import Amount, ArmorReduction, Damage, DamageRoll
 from flatfoot.rules.ruleset import RuleSet
 
+POINTS_SPENT = "points spent"  # its count in `Combatant.armor_state`
+
 
 class ArmorFactor(ArmorReduction, frozen=True):
     """Physical damage is its average if the dice beat the factor, and otherwise 0."""
@@ -35,6 +37,9 @@ class ArmorFactor(ArmorReduction, frozen=True):
 class Penetration(Evasion):
     key = "penetration"
     title = "Penetration"
+    description = (
+        "Attacks roll against 10 + the defense points spent. Dice that beat the armor factor deal their average."
+    )
     defense_name = "Defense"
     figure_name = "Factor"
     options = ("factor-none", "factor-light", "factor-medium", "factor-heavy")
@@ -48,7 +53,7 @@ class Penetration(Evasion):
         return max(0, rules.game.ability(creature, "dex") + creature.proficiency_bonus)
 
     def points(self, who: Combatant, rules: RuleSet) -> int:
-        return max(0, self.pool(who, rules) - who.points_spent)
+        return max(0, self.pool(who, rules) - _points_spent(who))
 
     def defense(self, who: Combatant, rules: RuleSet) -> Breakdown:
         lacks = ""
@@ -60,8 +65,8 @@ class Penetration(Evasion):
         left = self.points(who, rules)
         spend = left if attack.spend is None else min(attack.spend, left)
         return (
-            replace(who, points_spent=self.pool(who, rules) - spend),
-            replace(who, points_spent=who.points_spent + spend),
+            _with_points_spent(who, self.pool(who, rules) - spend),
+            _with_points_spent(who, _points_spent(who) + spend),
         )
 
     def factor(self, who: Combatant, rules: RuleSet) -> int:
@@ -89,3 +94,11 @@ class Penetration(Evasion):
             return ArmorFactor(changes=changes, factor=-1)  # any roll beats it
         factor = self.factor(who, rules)
         return ArmorFactor(changes=changes, repels=f"the dice do not beat factor {factor}", factor=factor)
+
+
+def _points_spent(who: Combatant) -> int:
+    return dict(who.armor_state).get(POINTS_SPENT, 0)
+
+
+def _with_points_spent(who: Combatant, points: int) -> Combatant:
+    return replace(who, armor_state=((POINTS_SPENT, points),) if points else ())

@@ -1,6 +1,6 @@
 """Scaling DR: armor divides damage, and hit points are a fifth of the book's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -23,6 +23,8 @@ from flatfoot.rules.ruleset import RuleSet
 class Scaling(ArmorDoesNotDeflect):
     key = "scaling"
     title = "Scaling DR"
+    description = "Attacks roll against Defense; damage is divided by the armor value; hit points are a fifth."
+    option_notes: Mapping[str, str] = {"wear": "A step takes 1 off the armor value."}
     defense_name = "Defense"
     figure_name = "Armor value"
     figure_field = "armor-value"

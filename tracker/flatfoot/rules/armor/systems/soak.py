@@ -1,6 +1,6 @@
 """Evasion & Armor: armor rolls a die and takes it off physical damage."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from flatfoot.rules.armor.systems.armor_class import ArmorFigure
 from flatfoot.rules.armor.systems.evasion import Evasion
@@ -22,6 +22,8 @@ FIREARM_STEPS = {"one-step": 1, "two-steps": 2}
 class Soak(Evasion):
     key = "soak"
     title = "Evasion & Armor"
+    description = "Attacks roll against evasion, and armor rolls its soak die to take that much off the damage."
+    option_notes: Mapping[str, str] = {"wear": "A step shrinks the soak die to the next smaller one."}
     figure_name = "Soak"
     figure_field = "soak"
     options = (
