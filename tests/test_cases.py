@@ -1,8 +1,9 @@
-"""Plays the fights in cases/, which are written in the command language with four more kinds of line:
+"""Plays the fights in cases/, which are written in the command language with five more kinds of line:
 
 == title             starts a case, in a new empty fight
 ? NAME key=value …   checks what `play --json` reports of a combatant, or of fight, odds or forecast
 ! command            must be refused, and change nothing
+~ command            may be refused
 # comment
 
 A list is written with commas, and a number may carry a tolerance: win=0.52~0.01.
@@ -10,6 +11,7 @@ A list is written with commas, and a number may carry a tolerance: win=0.52~0.01
 
 import json
 import shlex
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -59,5 +61,8 @@ def test_case(lines):
             with pytest.raises(Refusal, match=r"\w"):
                 table.play(line[1:])
             assert table.fight is before
+        elif line.startswith("~"):
+            with suppress(Refusal):
+                table.play(line[1:])
         else:
             table.play(line)

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from flatfoot.commands.preview import is_light, mean_damage, percent
 from flatfoot.fight.combat.attack_commands import build_attack, multiattack_steps
+from flatfoot.fight.features.roll_modifiers import as_worded, save_in
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.odds.hit_chance import aimed, chance_of, passing
 from flatfoot.rules.armor.defenses import bonus_text, defense_text
 from flatfoot.rules.attack import AttackOptions
-from flatfoot.rules.combat.save_modifiers import save_bonus_text, saving_throw
+from flatfoot.rules.combat.save_modifiers import save_bonus_text
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.refusal import Refusal
@@ -101,10 +102,10 @@ def _all_steps(fight: Fight, by: Combatant, steps: list[Action], target: Combata
 def _one_step(fight: Fight, by: Combatant, action: Action, target: Combatant, options: AttackOptions) -> _Outcome:
     if action.attack:
         return _attack(fight, by, action, target, options)
-    rules, save = fight.rules, action.save
+    save = action.save
     chance, said = None, [f"{target.name} gets no roll."]
     if save:
-        check = saving_throw(target, save.ability, save.dc, rules, options.cover, options.flags | action.forms)
+        check = save_in(fight, target, as_worded(save, action.text), options.flags | action.forms, options.cover)
         chance = 1 - passing(check)
         bonus = save_bonus_text(target, save.ability, check)
         said = [

@@ -19,6 +19,7 @@ from flatfoot.rules.combatant import Combatant, Tally
 ENDED = "end of the fight"  # the title of that step
 # What a combatant has only for the length of one fight.
 FIGHT_ONLY_FIELDS = (
+    "engaged",
     *("initiative", "rank", "joined", "begun", "acted", "ticked", "surprised", "delaying", "fell"),
     *("used_action", "turn_spent", "extra_turns", "was_defeated"),
     *("regeneration_blocked", "armor_state", "exposed_by", "pending", "pending_crit", "tally", "turned", "won_over"),

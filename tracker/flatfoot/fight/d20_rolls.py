@@ -7,12 +7,12 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.events import D20Roll
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.fight.step_dice import StepDice
-from flatfoot.rules.combat.attack_roll import d20
+from flatfoot.rules.combat.attack_roll import AttackRoll, d20
 from flatfoot.rules.combat.save_modifiers import SAVE_NAMES, D20Check
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.dice import Dice
 
-ADVANTAGE_WORDS = {1: " with advantage", 0: "", -1: " with disadvantage"}
+_ADVANTAGE_WORDS = {1: " with advantage", 0: "", -1: " with disadvantage"}
 SAVED = ("Saved", "Failed")
 
 
@@ -47,10 +47,15 @@ def roll_d20(dice: StepDice, request: RollRequest, bonus: Dice, called: Roll | N
     )
 
 
+def advantage_words(roll: AttackRoll | D20Check) -> str:
+    """Return how a prompt says that the roll has advantage or disadvantage, and which traits bear on it."""
+    return _ADVANTAGE_WORDS[roll.advantage] + (f" ({roll.reasons})" if roll.reasons else "")
+
+
 def check_request(
     who: Combatant, purpose: str, what: str, check: D20Check, verdicts: tuple[str, ...] = ()
 ) -> RollRequest:
-    prompt = f"{who.name}: {what}{ADVANTAGE_WORDS[check.advantage]}"
+    prompt = f"{who.name}: {what}{advantage_words(check)}"
     return RollRequest(purpose, who, prompt, d20(check.advantage), verdicts=verdicts)
 
 
@@ -67,6 +72,8 @@ def make_save(draft: FightDraft, save: events.SaveBegan, check: D20Check, called
     result = roll_d20(draft.dice, request, check.bonus, called)
     if result.roll:
         draft.log(events.SaveRolled(result.roll, check.target))
+    if result.roll and check.reasons:
+        draft.log(events.RuleApplied(check.reasons))
     passed = (result.total or 0) >= check.target if result.passed is None else result.passed
     draft.dice.used[-1].passed = passed
     return passed

@@ -465,6 +465,33 @@ class Healed(Event, frozen=True):
     roll: DiceSum | None = None
 
 
+class RuleApplied(Event, frozen=True):
+    """Names the traits behind what the line says."""
+
+    reasons: str
+
+
+class KeptAlive(Event, frozen=True):
+    trait: str
+    hp: int
+
+
+class HealingPrevented(Event, frozen=True):
+    who: int
+    trait: str
+
+
+class NearnessSet(Event, frozen=True):
+    who: int
+    whom: tuple[int, ...]
+    near: bool
+
+
+class SettingChanged(Event, frozen=True):
+    setting: str
+    on: bool
+
+
 class HealedBy(Event, frozen=True):
     label: str
 

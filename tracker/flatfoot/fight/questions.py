@@ -17,10 +17,11 @@ from flatfoot.fight.effects.concentration import end_concentration
 from flatfoot.fight.effects.durations import Duration
 from flatfoot.fight.effects.limited_uses import LEGENDARY
 from flatfoot.fight.effects.remove_effects import lose_effects
+from flatfoot.fight.features.roll_modifiers import as_worded, save_in, save_to_end
 from flatfoot.fight.rolls import Roll
 from flatfoot.fight.state import ONE_TURN_QUESTIONS, Fight, Question
 from flatfoot.phrases import counted, listed
-from flatfoot.rules.combat.save_modifiers import SAVE_NAMES, save_bonus_text, saving_throw
+from flatfoot.rules.combat.save_modifiers import SAVE_NAMES, save_bonus_text
 from flatfoot.rules.creatures.action import Rider, Save
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.damage_roll import Damage
@@ -81,7 +82,7 @@ class Answer(Command, frozen=True):
         who, label = draft[self.question.who], self.question.label
         holding = self.question.kind == "concentration"
         began = events.SaveBegan(who.id, save.ability, label if holding else "", "" if holding else label)
-        passed = make_save(draft, began, saving_throw(who, save.ability, save.dc, draft.rules), self.called)
+        passed = make_save(draft, began, save_in(draft.fight, who, save), self.called)
         draft.log(events.SaveSettled(passed))
         if holding and not passed:
             end_concentration(draft, who.id)
@@ -99,7 +100,8 @@ class Answer(Command, frozen=True):
         if draft[question.who].state != "dead":
             for name in rider.conditions:
                 gain_effect(draft, question.who, inflicted(name, draft.rules.game), Duration())
-        failed = not rider.save or SavingThrow(rider.save, (Saver(question.who, self.called),), by=by).make(draft)
+        save = _save(question, draft.fight)
+        failed = not save or SavingThrow(save, (Saver(question.who, self.called),), by=by).make(draft)
         if failed and draft[question.who].state != "dead":
             apply_other_outcome(draft, question)
 
@@ -171,7 +173,7 @@ def question_text(question: Question, fight: Fight) -> QuestionText:
 
 def _posed_save(question: Question, save: Save, fight: Fight) -> QuestionText:
     who = fight.combatants[question.who]
-    check = saving_throw(who, save.ability, save.dc, fight.rules)
+    check = save_in(fight, who, save)
     what = f"{question.label}: {SAVE_NAMES[save.ability]} save, {'DC' if save.dc else 'needs'} {check.target}"
     roll = f"Roll {save_bonus_text(who, save.ability, check)}"
     if question.kind == "concentration":
@@ -194,5 +196,5 @@ def _save(question: Question, fight: Fight) -> Save | None:
         return Save("con", question.dc)
     if question.kind == "save":
         effects = fight.combatants[question.who].effects
-        return next((effect.save for effect in effects if effect.label == question.label and effect.save), None)
-    return question.rider.save if question.rider else None
+        return next((save_to_end(effect) for effect in effects if effect.label == question.label and effect.save), None)
+    return as_worded(question.rider.save, question.text) if question.rider and question.rider.save else None

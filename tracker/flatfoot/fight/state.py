@@ -7,6 +7,7 @@ from flatfoot.rules.combatant import Combatant, Side, unnumbered
 from flatfoot.rules.creatures.action import Rider
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.effect import Effect, Secrecy
+from flatfoot.rules.features.rule import Setting
 from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot.rules.record import Record
 from flatfoot.rules.refusal import Refusal
@@ -99,6 +100,8 @@ class Fight(Record, frozen=True, rename={"turn_history": "trail", "morale_causes
     questions: tuple[Question, ...] = ()
     turn_history: tuple[PastTurn, ...] = ()
     waves: tuple[Wave, ...] = ()
+    near: tuple[tuple[int, int], ...] = ()  # the pairs that the GM has said are near each other
+    settings: tuple[Setting, ...] = ()
     morale_causes: tuple[str, ...] = ()  # the causes for a morale check that have come up
     lair: int = 0  # the last round in which lair actions were offered
     earned: int = 0  # XP for defeated enemies that were removed

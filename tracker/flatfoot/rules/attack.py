@@ -12,7 +12,7 @@ from flatfoot.rules.refusal import Refusal
 
 FLAGS = (
     *("adv", "dis", "crit", "touch", "ranged", "spell", "magic", "silvered", "adamantine", "firearm"),
-    *("full", "direct", "exact", "called"),
+    *("full", "direct", "exact", "called", "near", "alone"),
 )
 NO_CRIT = "no crit"  # a flag: the GM has ruled that this hit is an ordinary one
 ORDINARY = "ordinary"  # a flag: the typed total was rolled as for a plain hit, so a crit's formula is still due
@@ -51,6 +51,11 @@ class Attack(Record, frozen=True):
         """The key of its weapon in the weapon table, or ""."""
         found = find_weapon(self.name)
         return found[0] if found else ""
+
+    @property
+    def melee(self) -> bool:
+        """Whether it is an attack roll that is not ranged. Damage that was only typed in is not known to be."""
+        return not self.bare and self.flags.isdisjoint(("ranged", "direct", "exact"))
 
     @property
     def with_weapon(self) -> bool:

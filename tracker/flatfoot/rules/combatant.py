@@ -96,6 +96,7 @@ class Combatant(Record, frozen=True, rename={"regeneration_blocked": "scorched"}
     pending: dict[str, int] = {}  # damage by type that waits for the end of the turn
     pending_crit: bool = False  # a crit is among it, which costs the dying two death saves
     tally: Tally = Tally()
+    engaged: int | None = None  # the target of its last melee attack, which it is near
 
     @property
     def suffix(self) -> str:

@@ -262,6 +262,13 @@ OPENINGS: dict[type[Event], Wording] = {
     ),
     ev.QuestionDismissed: Wording("*{who}*: {topic} dismissed", topic=lambda e: QUESTION_TOPICS[e.kind]),
     ev.DeferredDamageTaken: Wording("*{who}* takes the turn's hits together"),
+    ev.HealingPrevented: Wording("*{who}* regains nothing ({trait})"),
+    ev.NearnessSet: Wording(
+        "*{who}* is {near} {whom}{others}",
+        near=lambda e: "near" if e.near else "apart from",
+        others=lambda e: "" if e.whom else "everyone",
+    ),
+    ev.SettingChanged: Wording(lambda e: "The fight is in {setting}" if e.on else "The fight is out of {setting}"),
     ev.EffectActed: Wording("*{who}*: {label}"),
     ev.Healed: Wording("*{who}* heals {roll}*{amount}*"),
     ev.TooLateToHeal: Wording(
@@ -351,6 +358,8 @@ CONTINUATIONS: dict[type[Event], Wording] = {
     ev.AlreadyDown: Wording("already {state}"),
     ev.BackUp: Wording("|back up|"),
     ev.DeathSavesCounted: Wording("{successes} saved, {failures} failed"),
+    ev.RuleApplied: Wording("{reasons}"),
+    ev.KeptAlive: Wording(lambda e: "{trait} leaves it at *{hp}*" if e.hp else "{trait}: it does not die yet"),
     ev.HealedBy: Wording("{label}"),
     ev.TempDidNotStack: Wording("they do not stack, so it has {has}"),
     ev.HitDiceLeft: Wording(_hit_dice_left),

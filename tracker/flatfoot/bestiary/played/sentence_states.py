@@ -14,6 +14,7 @@ from flatfoot.bestiary.text.prose import folded, sentences
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.damage import TYPES
+from flatfoot.rules.features.trait_wordings import rules_of_trait
 
 _HIGHER_SLOT = ("At Higher Levels.", "Using a Higher-Level Spell Slot.")
 _PROTECTIONS = ("Vulnerabilities", "Resistances", "Immunities", "Condition Immunities")
@@ -37,6 +38,8 @@ def entry_sentences(action: Action, creature: Creature, source: str = "") -> lis
     `source` gives the spells of a creature that is not bundled.
     """
     source = creature.source or source
+    if rules_of_trait(action):
+        return [Sentence(text, "played") for text in split_sentences(action.text)]
     if action.text or action.kind != "spell":
         return _classed(action.text, Entry(action, creature), source)
     spell = catalog.spell(action.name, source)

@@ -1,5 +1,7 @@
 """Applying rolled damage to a target: its armor, its resistances, its hit points, and what comes of losing them."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from flatfoot.fight import events
@@ -7,11 +9,13 @@ from flatfoot.fight.combat.armor_wear import mark_armor
 from flatfoot.fight.combat.combined_attrition import defer_damage, pending_divisor, waits_for_end_of_turn
 from flatfoot.fight.combat.dying import drop_to_zero, fail_death_saves, makes_death_saves, set_life_state
 from flatfoot.fight.combat.roll_damage import RolledDamage, roll_damage
+from flatfoot.fight.combat.trait_outcomes import absorb, survives_zero
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.fight.state import Question
 from flatfoot.rules.combat.damage_resolution import DamageResolution, DamageTaken, IncomingDamage
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.dice import Dice
 from flatfoot.rules.hit_points import hp, max_hp
@@ -42,6 +46,8 @@ def apply_damage(
         armor = resolution.armor_reduction
         by_armor = armor.changes if incoming.physical else armor.repels
         draft.log(events.DamageAdjusted(sum(incoming.amounts), by_armor, "halved" in damage.flags))
+    if "exact" not in damage.flags:
+        incoming = absorb(draft, who, resolution, incoming)
     taken = _through_armor(draft, target, resolution, incoming)
     if any(taken.by_type.get(kind) for action in target.creature.actions for kind in action.stopped_by):
         draft.change(who, regeneration_blocked=True)
@@ -53,8 +59,9 @@ def apply_damage(
     if deferred:
         defer_damage(draft, target, taken.by_type, damage)
     else:
+        types = [kind for kind, amount in taken.by_type.items() if amount]
         dealer = None if "exact" in damage.flags else by
-        lose_hit_points(draft, who, taken.lost, taken.damage, by=dealer, crit=damage.crit)
+        lose_hit_points(draft, who, taken.lost, taken.damage, by=dealer, crit=damage.crit, types=types)
     return Losses(taken.lost, {kind: amount // resolution.divisor for kind, amount in taken.by_type.items()})
 
 
@@ -82,6 +89,11 @@ def roll_and_apply_damage(draft: FightDraft, damage: Damage, who: int, by: int |
     apply_damage(draft, damage, roll_damage(draft, damage, None, about=who), who, by)
 
 
+def deal_traits_damage(draft: FightDraft, trait: str, damage: str, who: int, by: int | None = None) -> None:
+    draft.log(events.EffectActed(who, trait))
+    roll_and_apply_damage(draft, Damage(parse_damage(damage), frozenset(["direct"])), who, by)
+
+
 def settle_pending_damage(draft: FightDraft) -> None:
     """Deal the hits that waited for the end of the turn, dividing each type's sum on its own."""
     for target in [who for who in draft.combatants.values() if who.pending]:
@@ -93,11 +105,19 @@ def settle_pending_damage(draft: FightDraft) -> None:
             lost += amount // divisor
             draft.log(events.DamageDivided(amount, divisor, amount // divisor, kind))
         damage = sum(target.pending.values())
-        lose_hit_points(draft, target.id, lost, damage, by=draft.fight.turn, crit=target.pending_crit)
+        types = [kind.split()[0] for kind in target.pending]
+        lose_hit_points(draft, target.id, lost, damage, by=draft.fight.turn, crit=target.pending_crit, types=types)
 
 
 def lose_hit_points(
-    draft: FightDraft, who: int, lost: int, damage: int, *, by: int | None = None, crit: bool = False
+    draft: FightDraft,
+    who: int,
+    lost: int,
+    damage: int,
+    *,
+    by: int | None = None,
+    crit: bool = False,
+    types: Sequence[str] = (),
 ) -> None:
     """Take hit points off a combatant. `damage` is the amount before any division, which sets the concentration DC."""
     target, rules = draft[who], draft.rules
@@ -122,6 +142,9 @@ def lose_hit_points(
     elif left and rest:
         draft.change(who, lost=min(most, most - left + rest))
         draft.log(events.HitPointsChanged(left, max(0, left - rest)))
+    means = frozenset([*types, "crit"] if crit else types)
+    if left is not None and rest and rest >= left and survives_zero(draft, who, damage, means):
+        return
     massive = left is not None and most is not None and rest - left >= most and target.at_zero != "stable"
     if massive or (target.state == "stable" and not makes_death_saves(target, rules)):
         set_life_state(draft, who, "dead")

@@ -6,6 +6,7 @@ from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.events import DiceSum
+from flatfoot.fight.features.triggers import triggered
 from flatfoot.fight.rolls import RollRequest
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
@@ -34,6 +35,8 @@ class GiveTempHp(Command, frozen=True):
             if target.state == "dead":
                 draft.log(events.TooLateToHeal(who, temporary=True))
                 continue
+            if _is_prevented(draft, target):
+                continue
             draft.log(events.TempGained(who, amount, roll))
             if target.temp:
                 draft.log(events.TempDidNotStack(max(target.temp, amount)))
@@ -59,12 +62,23 @@ def heal(
         if target.state == "dead":
             draft.log(events.TooLateToHeal(who))
             continue
+        if _is_prevented(draft, target):
+            continue
         draft.log(events.Healed(who, amount, roll))
         gain = max(amount, 1) if any_healing and not target.up else amount
         if gain:
             most = max_hp(target, draft.rules)
             lost = target.lost if most is None else most - (hp(target, draft.rules) or 0)
             restore_hit_points(draft, target, max(0, lost - gain))
+
+
+def _is_prevented(draft: FightDraft, target: Combatant) -> bool:
+    """Return whether a trait keeps it from regaining hit points or gaining temporary ones, and log that."""
+    for trait, then in triggered("healed", target, draft.fight):
+        if then.prevent:
+            draft.log(events.HealingPrevented(target.id, trait.name))
+            return True
+    return False
 
 
 def roll_amount(

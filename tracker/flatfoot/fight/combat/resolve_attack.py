@@ -3,13 +3,16 @@
 from msgspec.structs import replace
 
 from flatfoot.fight import events
-from flatfoot.fight.combat.apply_damage import Losses, apply_damage
+from flatfoot.fight.combat.apply_damage import Losses, apply_damage, deal_traits_damage
 from flatfoot.fight.combat.armor_wear import mark_armor
 from flatfoot.fight.combat.riders import ask_about_riders
 from flatfoot.fight.combat.roll_damage import damage_request, note_if_above_maximum, roll_damage, with_corrected_totals
-from flatfoot.fight.d20_rolls import ADVANTAGE_WORDS, D20Result, roll_d20
+from flatfoot.fight.d20_rolls import D20Result, advantage_words, roll_d20
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.remove_effects import lose_effects
+from flatfoot.fight.features.nearness import note_attack
+from flatfoot.fight.features.roll_modifiers import attack_roll_in, means_of
+from flatfoot.fight.features.triggers import triggered
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.rules.armor.defenses import defense_bounds, defense_text
 from flatfoot.rules.armor.systems.registry import system_of
@@ -55,7 +58,9 @@ def resolve_attack(
     with draft.dice.for_attack(number):
         if attack.given:
             attack = replace(attack, given=with_corrected_totals(draft, attack.given))
-        roll = attack_roll_for(attack, attacker, target, draft.rules, draft.round)
+        roll = attack_roll_in(draft.fight, attack, attacker, target)
+        if by is not None and not attack.bare:
+            note_attack(draft, by, who, melee=attack.melee)
         result, hits = _roll_to_hit(
             draft, roll, attack, attacker, target, called, amendment.hits if amendment else None
         )
@@ -85,7 +90,7 @@ def _roll_to_hit(
     request = RollRequest(
         "attack",
         attacker,
-        f"{attacker.name}'s attack roll{ADVANTAGE_WORDS[roll.advantage]}, against {roll.defense_name} {defense}",
+        f"{attacker.name}'s attack roll{advantage_words(roll)}, against {roll.defense_name} {defense}",
         None if unknown_bonus and not called else d20(roll.advantage),
         verdicts=("Hit", "Miss"),
         refusal=f"{attacker.name} has no attack. Give a weapon (with mace), a bonus (+4) or the total that was rolled.",
@@ -96,6 +101,8 @@ def _roll_to_hit(
     result = roll_d20(draft.dice, request, roll.bonus, called)
     if result.roll:
         draft.log(events.AttackRolled(result.roll, roll.defense_name, defense))
+    if result.roll and roll.reasons:
+        draft.log(events.RuleApplied(roll.reasons))
     if verdict is not None:
         return result, verdict
     if result.passed is not None or result.total is None:
@@ -141,11 +148,20 @@ def _hit(
         losses = apply_damage(draft, damage, rolled, who, by, target)
     elif not attack.riders:
         draft.log(events.NoDamageListed())
+    if by is not None and by != who:
+        _strike_back(draft, attack, by, target)
     if draft[who].state == "dead" or not damage.attack:
         return
     if by is not None and attack.with_weapon and system_of(rules).exposes(rules) and by not in draft[who].exposed_by:
         draft.change(who, exposed_by=(*draft[who].exposed_by, by))
     ask_about_riders(draft, by, who, attack.name, (r for r in attack.riders if damage.crit or not r.crit_only), losses)
+
+
+def _strike_back(draft: FightDraft, attack: Attack, by: int, target: Combatant) -> None:
+    """Deal the damage that the target's traits do to whoever hits it."""
+    for trait, then in triggered("struck", target, draft.fight, other=draft[by], means=means_of(attack)):
+        if target.state != "dead":
+            deal_traits_damage(draft, trait.name, then.damage, by, target.id)
 
 
 def _has_total_of_known_dice(attack: Attack) -> bool:

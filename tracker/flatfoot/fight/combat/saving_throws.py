@@ -16,8 +16,9 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import gain_effect
 from flatfoot.fight.effects.durations import Duration
 from flatfoot.fight.effects.limited_uses import legendary_resistance, spend_action, uses_left_text
+from flatfoot.fight.features.roll_modifiers import as_worded, is_against_magic, save_in
 from flatfoot.fight.rolls import Roll, RollRequest
-from flatfoot.rules.combat.save_modifiers import SAVE_NAMES, saving_throw, share_taken
+from flatfoot.rules.combat.save_modifiers import SAVE_NAMES, share_taken
 from flatfoot.rules.creatures.action import Action, Save
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.damage_roll import Damage
@@ -43,6 +44,10 @@ class SavingThrow(Command, frozen=True):
     @property
     def name(self) -> str:
         return self.action.name if self.action else f"{SAVE_NAMES[self.save.ability]} save"
+
+    @property
+    def _worded(self) -> Save:
+        return as_worded(self.save, self.action.text) if self.action else self.save
 
     def apply(self, draft: FightDraft) -> str:
         self.make(draft)
@@ -87,7 +92,7 @@ class SavingThrow(Command, frozen=True):
 
     def _passes(self, draft: FightDraft, saver: Saver, dc: int | None) -> bool:
         who, ability = draft[saver.who], self.save.ability
-        check = saving_throw(who, ability, dc, draft.rules, self.cover, self.flags)
+        check = save_in(draft.fight, who, replace(self._worded, dc=dc), self.flags, self.cover)
         called = Roll(passed=False) if saver.legendary else saver.called
         passed = make_save(draft, events.SaveBegan(who.id, ability), check, called)
         trait = None if passed else legendary_resistance(who)
@@ -106,7 +111,8 @@ class SavingThrow(Command, frozen=True):
 
     def _afflict(self, draft: FightDraft, who: int, dc: int | None) -> None:
         holder = holder_of(self.action, self.by, draft.rules)
-        again = Save(self.save.ability, dc) if self.save.repeats else None
+        magical = is_against_magic(self._worded, self.flags)
+        again = Save(self.save.ability, dc, magical=magical) if self.save.repeats else None
         if self.action and not self.save.conditions:
             give_spell_effect(draft, self.by, self.action, (who,), again)
         for name in self.save.conditions:

@@ -1,10 +1,10 @@
 """Setting up a volley: who joins in, at whom, and what their d20s must show."""
 
 from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.features.roll_modifiers import attack_roll_in
 from flatfoot.fight.state import Fight
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.attack import Attack
-from flatfoot.rules.combat.attack_roll import attack_roll_for
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.damage_roll import Damage
@@ -62,7 +62,7 @@ def spend_turns(draft: FightDraft, attackers: tuple[int, ...]) -> None:
 
 def face_needed(attack: Attack, by: Combatant, target: Combatant, fight: Fight) -> int | None:
     """The lowest face that hits. None if that takes more dice, or a fact that nobody gave."""
-    roll = attack_roll_for(attack, by, target, fight.rules, fight.round)
+    roll = attack_roll_in(fight, attack, by, target)
     if attack.bonus is None or roll.bonus.groups or roll.defense.lacks:
         return None
     return next((face for face in range(1, 21) if roll.hits(face, face + roll.bonus.modifier)), None)

@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 
 from flatfoot.fight import events
-from flatfoot.fight.combat.apply_damage import roll_and_apply_damage
+from flatfoot.fight.combat.apply_damage import deal_traits_damage, roll_and_apply_damage
+from flatfoot.fight.combat.dying import set_life_state
 from flatfoot.fight.combat.healing import heal
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import expire_effects
 from flatfoot.fight.effects.limited_uses import LEGENDARY, OWED, refill, refresh, spend
+from flatfoot.fight.features.triggers import triggered
 from flatfoot.fight.state import Fight, Question
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Edge
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.dice import Dice, parse_dice
+from flatfoot.rules.features.trait_wordings import rules_of_trait
 
 LAIR_COUNT = 20
 
@@ -36,7 +39,7 @@ def start_of_turn(draft: FightDraft, who: int) -> None:
     """Apart from its reminders it runs once a round, however often the turn is given back."""
     was = draft[who]
     for action in was.creature.actions:
-        if action.reminder and not action.regenerates and was.up:
+        if action.reminder and not action.regenerates and not rules_of_trait(action) and was.up:
             draft.ask(Question("reminder", who, action.name))
     refill(draft, who)
     if was.ticked >= draft.round:
@@ -57,8 +60,19 @@ def start_of_turn(draft: FightDraft, who: int) -> None:
         elif action.regenerates and (draft[who].lost or not draft[who].up) and draft[who].state != "dead":
             heal(draft, (who,), Dice((), action.regenerates), about=who)
             draft.log(events.HealedBy(action.name))
+    _play_traits(draft, who)
     if actor.state == "dying":
         draft.ask_again(Question("death", who))
+
+
+def _play_traits(draft: FightDraft, who: int) -> None:
+    """Play the rules for the start of its turn, once it has regenerated."""
+    for trait, then in triggered("turn-start", draft[who], draft.fight):
+        if then.damage and draft[who].state != "dead":
+            deal_traits_damage(draft, trait.name, then.damage, who)
+        if then.dies and draft[who].state != "dead" and not draft[who].at_zero:
+            draft.log(events.EffectActed(who, trait.name))
+            set_life_state(draft, who, "dead")
 
 
 def end_of_turn(draft: FightDraft, who: Combatant) -> None:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from flatfoot.fight.combat.attack_commands import MakeAttack
 from flatfoot.fight.combat.combined_attrition import pending_divisor, pending_kind, waits_for_end_of_turn
+from flatfoot.fight.features.roll_modifiers import as_worded, save_in
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.odds.damage_grid import DamageChances, DamageGrid, attack_damages, per_cell, save_damages
@@ -12,7 +13,6 @@ from flatfoot.forecast.odds.hit_chance import Chance, aimed, chance_of, combatan
 from flatfoot.forecast.result import Odds
 from flatfoot.rules.attack import NO_OPTIONS, AttackOptions
 from flatfoot.rules.combat.damage_resolution import DamageTaken, damage_rolls_of
-from flatfoot.rules.combat.save_modifiers import saving_throw
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.damage_roll import Amount, Damage
@@ -58,7 +58,9 @@ def save_odds(
     if failed:
         fails = 1.0
     elif save := action.save:
-        fails = 1 - passing(saving_throw(saver, save.ability, save.dc, fight.rules, options.cover, options.flags))
+        fails = 1 - passing(
+            save_in(fight, saver, as_worded(save, action.text), options.flags | action.forms, options.cover)
+        )
     outcomes = zip((fails, 1 - fails), by_verdict, strict=True)
     damages = [
         (share, replace(damage, flags=damage.flags | options.flags)) for share, damage in outcomes if share and damage

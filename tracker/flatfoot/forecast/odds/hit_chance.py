@@ -6,11 +6,12 @@ from msgspec import Struct
 
 from flatfoot.fight.combat.attack_commands import MakeAttack
 from flatfoot.fight.combat.resolve_attack import NO_ONE
+from flatfoot.fight.features.roll_modifiers import attack_roll_in
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.odds.dice_sums import totals
 from flatfoot.rules.attack import in_one_part
-from flatfoot.rules.combat.attack_roll import AttackRoll, attack_hits, attack_roll_for, d20
+from flatfoot.rules.combat.attack_roll import AttackRoll, attack_hits, d20
 from flatfoot.rules.combat.save_modifiers import D20Check
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.dice import Dice
@@ -42,7 +43,7 @@ def combatant(fight: Fight, who: int | None) -> Combatant:
 def aimed(fight: Fight, attack: MakeAttack) -> tuple[AttackRoll, Hits]:
     attacker, called = combatant(fight, attack.by), attack.called
     made = attack.attack if attack.rolled is None else in_one_part(attack.attack)
-    roll = attack_roll_for(made, attacker, combatant(fight, attack.target), fight.rules, fight.round)
+    roll = attack_roll_in(fight, made, attacker, combatant(fight, attack.target))
     settled = called and (called.shown in (None, 1, 20) or called.total is not None or called.passed is not None)
     if made.bonus is None and not settled:
         raise Refusal(f"{attacker.name or 'The attacker'} has no attack. Give a weapon (with mace) or a bonus (+4).")

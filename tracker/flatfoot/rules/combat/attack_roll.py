@@ -29,6 +29,7 @@ class AttackRoll(Struct, frozen=True):
     hit: Damage
     crit: Damage
     marks_from: int | None = None  # a miss that reaches this total was turned by the armor, and marks it
+    reasons: str = ""  # the traits that bear on it, as in "Pack Tactics: advantage"
 
     def hits(self, face: int | None, total: int) -> bool:
         return attack_hits(face, total - self.defense.total)

@@ -27,6 +27,7 @@ class D20Check(Struct, frozen=True):
     advantage: int = 0
     target: int = 0
     fails: bool = False  # automatically, with no roll
+    reasons: str = ""  # the traits that bear on it, as in "Magic Resistance: advantage"
 
 
 def saving_throw(

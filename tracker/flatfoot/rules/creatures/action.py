@@ -27,6 +27,7 @@ class Save(Record, frozen=True):
     conditions: tuple[str, ...] = ()
     repeats: bool = False  # made again at the end of each of the target's turns, to end the conditions
     area: bool = False
+    magical: bool = False  # it is against a spell or other magic, whatever the flags of the moment say
 
     def __post_init__(self) -> None:
         parse_damage(self.damage)

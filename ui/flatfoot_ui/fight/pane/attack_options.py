@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from flatfoot.fight.combat.attack_commands import UseAction
+from flatfoot.fight.features.nearness import cares_who_is_near
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.attack import AttackOptions
 from flatfoot.rules.combatant import Combatant
@@ -33,6 +34,7 @@ _FLAGS = {
     "called": "Called shot",
     "full": "Full-damage blow",
 }
+_NEARNESS = {"near": "An ally is near the target", "alone": "No ally is near the target"}
 _SAVE_FLAGS = ("spell", "magic", "silvered", "adamantine")
 _COVER = {"cover=2": "Half cover, +2", "cover=5": "Three-quarters cover, +5"}
 MOST_POINTS = 8
@@ -51,7 +53,7 @@ class AttackOptionChips(QWidget):
         self.more = Button(icon="ellipsis", look="chip", name="More about this attack", checkable=True)
         self.targets: list[Combatant] | None = None  # if they are known
         self._from_menu: set[str] = set()
-        self._for_saves = False
+        self._for_saves = self._cares_who_is_near = False
         self._extras: dict[Rider, Button] = {}
         self._attacker: int | None = None
         self._rules = RuleSet()
@@ -63,7 +65,7 @@ class AttackOptionChips(QWidget):
     @property
     def flags(self) -> frozenset[str]:
         checked = {key for key, chip in self.chips.items() if chip.isChecked()}
-        return frozenset((checked - {"table"}) | (self._from_menu & _FLAGS.keys()))
+        return frozenset((checked - {"table"}) | (self._from_menu & {*_FLAGS, *_NEARNESS}))
 
     @property
     def extras(self) -> tuple[Rider, ...]:
@@ -105,6 +107,7 @@ class AttackOptionChips(QWidget):
         if rules != self._rules or self._attacker is None:
             for key, chip in self.chips.items():
                 chip.setVisible(_applies(key, rules))
+        self._cares_who_is_near = cares_who_is_near(who)
         if (who.id, rules) != (self._attacker, self._rules):
             self._attacker, self._rules = who.id, rules
             self.clear()
@@ -137,6 +140,8 @@ class AttackOptionChips(QWidget):
             self.chips[key].click()
             return
         rivals = {other for other in self._from_menu if other.partition("=")[0] == key.partition("=")[0]}
+        if key in _NEARNESS:
+            rivals = self._from_menu & _NEARNESS.keys()
         self._from_menu = (self._from_menu - rivals) | ({key} - rivals)
         self.more.setChecked(bool(self._from_menu))
         self.changed.emit()
@@ -169,7 +174,7 @@ class AttackOptionChips(QWidget):
             flags.pop("called", None)
         spends = not self._for_saves and "points" in system_of(rules).fields
         points = {f"spend={n}": f"The target spends {n} of its defense points" for n in range(MOST_POINTS) if spends}
-        return flags, _COVER, points
+        return _NEARNESS if self._cares_who_is_near else {}, flags, _COVER, points
 
     def _fill_menu(self) -> None:
         self._menu.clear()

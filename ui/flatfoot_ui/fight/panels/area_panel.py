@@ -164,7 +164,7 @@ class AreaPanel(SelectionPanel):
         dc = self.save.dc.text().strip()
         known = dc.isdecimal() and len(dc) < 4 and self.save.key not in BX_SAVES
         save = Save(self.save.key, int(dc) if known else None)
-        self.savers.follow(self.targets, save, self.option_chips.options, self.session.rules)
+        self.savers.follow(self.targets, save, self.option_chips.options, self.session.fight)
 
     def _fit(self) -> None:
         self._afflicts.setVisible(bool(self.failure.currentText().strip()))

@@ -9,14 +9,15 @@ from flatfoot.commands.preview import percent
 from flatfoot.commands.words import called
 from flatfoot.fight.combat.saving_throws import Saver
 from flatfoot.fight.effects.limited_uses import legendary_resistance, uses_left_text
+from flatfoot.fight.features.roll_modifiers import save_in
+from flatfoot.fight.state import Fight
 from flatfoot.forecast.odds.hit_chance import passing
 from flatfoot.rules.attack import AttackOptions
-from flatfoot.rules.combat.save_modifiers import save_bonus_text, saving_throw
+from flatfoot.rules.combat.save_modifiers import save_bonus_text
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Save
 from flatfoot.rules.creatures.creature import BX_SAVES
 from flatfoot.rules.refusal import Refusal, quoted
-from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.fight.keypad import offer_digits
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import LineLabel, column, label, row, tip
@@ -47,10 +48,10 @@ class SaveRow(QWidget):
         self.share.setFixedWidth(theme.width("none", 14) + theme.px(36))
         self.setLayout(row(self.name, self.bonus, self.result, self.share, gap=4))
 
-    def show_bonus(self, who: Combatant, save: Save, options: AttackOptions, rules: RuleSet) -> None:
+    def show_bonus(self, who: Combatant, save: Save, options: AttackOptions, fight: Fight) -> None:
         self._who = who
         ability = save.ability
-        check = saving_throw(who, ability, save.dc, rules, options.cover, options.flags)
+        check = save_in(fight, who, save, options.flags, options.cover)
         bonus = save_bonus_text(who, ability, check)
         detail = "fails" if check.fails else f"needs {check.target}" if ability in BX_SAVES else bonus
         known = not check.fails and (save.dc or ability in BX_SAVES)
@@ -84,7 +85,7 @@ class SaveRows(QWidget):
         self.more = Button("Show more", self._grow, look="quiet", icon="chevron-down")
         self.setLayout(column(self._rows, row(self._rest, self.more), None, gap=3))
 
-    def follow(self, picked: list[Combatant], save: Save, options: AttackOptions, rules: RuleSet) -> None:
+    def follow(self, picked: list[Combatant], save: Save, options: AttackOptions, fight: Fight) -> None:
         self._ids = [who.id for who in picked]
         shown = {who.id: who for who in picked[: self._most]}
         for gone in self.rows.keys() - shown.keys():
@@ -94,7 +95,7 @@ class SaveRows(QWidget):
             if who.id not in self.rows:
                 self.rows[who.id] = SaveRow(who)
                 self._rows.addWidget(self.rows[who.id])
-            self.rows[who.id].show_bonus(who, save, options, rules)
+            self.rows[who.id].show_bonus(who, save, options, fight)
         more = len(picked) - len(shown)
         hint = f"And {more} more, all rolled." if more else "A row's box adds it, or Ctrl+click."
         self._rest.show_line((("", hint),))

@@ -1,0 +1,78 @@
+"""The two facts that stand in for a map: who is near whom, and the encounter's settings."""
+
+from flatfoot.fight import events
+from flatfoot.fight.command import Command
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.state import Fight
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.features.rule import Setting
+from flatfoot.rules.features.trait_wordings import rules_of
+from flatfoot.rules.refusal import Refusal
+
+
+class SetNear(Command, frozen=True):
+    """The GM's word that the others are near the first, or are no longer. Apart with no others is apart from all."""
+
+    who: int
+    targets: tuple[int, ...]
+    near: bool = True
+
+    def apply(self, draft: FightDraft) -> str:
+        others = tuple(other for other in self.targets if other != self.who)
+        if self.near and not others:
+            raise Refusal(f"Name someone else who is near {draft[self.who].name}.")
+        affected = others or tuple(other for other in draft.combatants if other != self.who)
+        pairs = {_pair(self.who, other) for other in affected}
+        known = set(draft.fight.near)
+        draft.set(near=tuple(sorted(known | pairs if self.near else known - pairs)))
+        if not self.near:
+            for one in [c for c in draft.combatants.values() if c.engaged and _pair(c.id, c.engaged) in pairs]:
+                draft.change(one.id, engaged=None)
+        draft.log(events.NearnessSet(self.who, others, self.near))
+        return f"who is near {draft[self.who].name}"
+
+
+class SetSetting(Command, frozen=True):
+    setting: Setting
+    on: bool = True
+
+    def apply(self, draft: FightDraft) -> str:
+        others = tuple(setting for setting in draft.fight.settings if setting != self.setting)
+        draft.set(settings=(*others, self.setting) if self.on else others)
+        draft.log(events.SettingChanged(self.setting, self.on))
+        return self.setting if self.on else f"the end of {self.setting}"
+
+
+def note_attack(draft: FightDraft, by: int, target: int, *, melee: bool) -> None:
+    """Keep an attacker near the target of its melee attack, until it attacks someone else."""
+    engaged = target if melee and by != target else None
+    if draft[by].engaged not in (engaged, target):
+        draft.change(by, engaged=engaged)
+
+
+def are_near(one: Combatant, other: Combatant, fight: Fight) -> bool:
+    together = one.engaged == other.id or other.engaged == one.id or _pair(one.id, other.id) in fight.near
+    return together and one.standing and other.standing
+
+
+def has_ally_near(attacker: Combatant, target: Combatant, fight: Fight) -> bool:
+    """Return whether an ally of the attacker is near the target, and able to act."""
+    return any(
+        are_near(ally, target, fight)
+        and ally.id != attacker.id
+        and ally.friendly == attacker.friendly
+        and not ally.has("incapacitated", fight.rules)
+        for ally in fight.combatants.values()
+    )
+
+
+def cares_who_is_near(who: Combatant) -> bool:
+    return any(rule.test.ally_near_target for _, rule in rules_of(who.creature))
+
+
+def cares_about_setting(who: Combatant, setting: Setting) -> bool:
+    return any(rule.test.setting == setting for _, rule in rules_of(who.creature))
+
+
+def _pair(one: int, other: int) -> tuple[int, int]:
+    return min(one, other), max(one, other)

@@ -1,0 +1,99 @@
+"""A rule: when it is tried, what must hold, and what then follows. The vocabulary is closed."""
+
+from typing import Literal, get_args
+
+from msgspec import Struct, field
+
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.effect import Advantage
+from flatfoot.rules.hit_points import hp, max_hp
+from flatfoot.rules.record import Record
+from flatfoot.rules.ruleset import RuleSet
+
+When = Literal["attack", "attacked", "save", "struck", "damaged", "healed", "zero", "turn-start"]
+Setting = Literal["sunlight"]
+SETTINGS: tuple[Setting, ...] = get_args(Setting)
+
+
+class Moment(Struct, frozen=True):
+    """What a rule is tried against."""
+
+    owner: Combatant
+    rules: RuleSet
+    settings: tuple[Setting, ...] = ()
+    other: Combatant | None = None  # the owner's target, or its attacker
+    means: frozenset[str] = frozenset()  # such as melee, magic, crit, and damage types
+    ability: str = ""  # of a save
+    conditions: tuple[str, ...] = ()  # that a save is against
+    amount: int = 0  # of damage
+    ally_near_target: bool = False
+
+
+class Test(Record, frozen=True, rename="kebab"):
+    """What must hold for a rule. Each field that is given must, and of a list any one will do."""
+
+    setting: Setting | None = None
+    ally_near_target: bool = False
+    able: bool = False  # the owner is not incapacitated
+    bloodied: bool = False  # the owner is at half its hit points or fewer
+    down: bool = False  # the owner is at 0 hit points
+    other_hurt: bool = False
+    other_has_from_me: str = ""  # a condition that the owner gave
+    by: tuple[str, ...] = ()
+    not_by: tuple[str, ...] = ()
+    abilities: tuple[str, ...] = ()
+    against: tuple[str, ...] = ()
+    at_most: int | None = None
+
+    def holds(self, moment: Moment) -> bool:
+        return self._holds_of_the_event(moment) and self._holds_of_the_owner(moment) and self._holds_of_other(moment)
+
+    def _holds_of_the_event(self, moment: Moment) -> bool:
+        return (
+            self.setting in (None, *moment.settings)
+            and (not self.ally_near_target or moment.ally_near_target)
+            and (not self.by or not moment.means.isdisjoint(self.by))
+            and moment.means.isdisjoint(self.not_by)
+            and (not self.abilities or moment.ability in self.abilities)
+            and (not self.against or any(name in self.against for name in moment.conditions))
+            and (self.at_most is None or moment.amount <= self.at_most)
+        )
+
+    def _holds_of_the_owner(self, moment: Moment) -> bool:
+        owner, rules = moment.owner, moment.rules
+        return (
+            (not self.able or not owner.has("incapacitated", rules))
+            and (not self.bloodied or _is_bloodied(owner, rules))
+            and (not self.down or not owner.up)
+        )
+
+    def _holds_of_other(self, moment: Moment) -> bool:
+        other, condition = moment.other, self.other_has_from_me
+        if self.other_hurt and not (other and other.lost):
+            return False
+        effects = other.effects if other else ()
+        return not condition or any(e.label == condition and e.source == moment.owner.id for e in effects)
+
+
+class Outcome(Record, frozen=True, rename="kebab"):
+    """What follows from a rule. Which fields count depends on when it is tried."""
+
+    advantage: Advantage = 0
+    damage: str = ""  # to the attacker when the owner is struck, and otherwise to the owner
+    prevent: bool = False  # the damage, or the healing
+    heal_amount: bool = False  # the owner regains the damage
+    save: str = ""  # an ability; the rest follows only if the owner makes the save
+    dc: int = 0  # the amount of damage is added to it
+    hp: int | None = None  # that the owner is left with; at 0 it is down, and not dead
+    dies: bool = False
+
+
+class Rule(Record, frozen=True):
+    when: When
+    then: Outcome
+    test: Test = field(default=Test(), name="if")
+
+
+def _is_bloodied(who: Combatant, rules: RuleSet) -> bool:
+    left, most = hp(who, rules), max_hp(who, rules)
+    return left is not None and most is not None and 2 * left <= most
