@@ -56,6 +56,7 @@ def states(action, creature=None):
         ("srd51", "adult red dragon", "Frightful Presence", "PPY"),
         ("srd51", "adult red dragon", "Fire Breath", "SP"),
         ("srd52", "adult red dragon", "Fiery Rays", "PY"),
+        ("srd52", "adult silver dragon", "Paralyzing Breath", "PYYY"),  # the minute is the second failure's
         ("srd52", "knight", "Multiattack", "Y"),  # only its first choice is made
         ("srd51", "mage", "Magic Missile", "PSPSSY"),  # a higher slot adds no dart
         ("srd51", "mage", "Cone of Cold", "SPPSSS"),  # it has no higher slot
@@ -120,6 +121,13 @@ def test_a_caster_whose_slots_are_not_known_may_have_a_higher_one():
     assert yours_in_entry(fireball, Creature("Ann", source="srd52")) == [
         "The damage increases by 1d6 for each spell slot level above 3."
     ]
+
+
+def test_a_higher_slot_can_make_a_rule_of_scenery():
+    image = catalog.spell_action("major image", "srd52", bonus=5, dc=13, level=9)
+    assert not yours_in_entry(image, Creature("Ann", source="srd52", slots=(4, 3, 2)))
+    (yours,) = yours_in_entry(image, Creature("Ann", source="srd52", slots=(4, 3, 3, 1)))
+    assert "without requiring Concentration" in yours
 
 
 def test_the_rules_in_an_old_school_description_are_yours():

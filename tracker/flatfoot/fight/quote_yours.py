@@ -8,7 +8,7 @@ LONGEST_QUOTE = 300  # characters of one entry; the stat block has the rest
 
 
 def quote_yours(draft: FightDraft) -> None:
-    """Quote each entry once, however often the step used it. A miss leaves out what only a hit brings."""
+    """Quote each entry once, however often the step used it. What a hit brings comes first, and a miss omits it."""
     quoted: set[tuple[str, str]] = set()
     for creature, action in draft.used:
         is_answer = action.kind == "trait" and events.ResistedByLegend() in draft.events  # which was just played
@@ -16,11 +16,15 @@ def quote_yours(draft: FightDraft) -> None:
             continue
         quoted.add((creature.name, action.name))
         yours = yours_in_entry(action, creature, draft.rules.game.source)
-        if action.attack and _only_missed(draft.events, action.name):
-            on_a_hit = action.text.partition("Hit:" if "Hit:" in action.text else "to hit.")[1:]
-            yours = [text for text in yours if text not in "".join(on_a_hit) or "miss" in text.lower()]
-        if yours:
-            draft.log(_quote(action.name, yours))
+        on_a_hit = "".join(action.text.partition("Hit:" if "Hit:" in action.text else "to hit.")[1:])
+        outcomes, others = (
+            [text for text in yours if text in on_a_hit],
+            [text for text in yours if text not in on_a_hit],
+        )
+        if outcomes and _only_missed(draft.events, action.name):
+            outcomes = [text for text in outcomes if "miss" in text.lower()]
+        if outcomes or others:
+            draft.log(_quote(action.name, outcomes + others))
 
 
 def _only_missed(logged: list[events.Event], name: str) -> bool:

@@ -17,6 +17,7 @@ _ODDS_WIDTH = 142
 _CHEVRON = 16
 _LEAST_TEXT = 70  # a narrower place beside a button is left empty
 _SHORT_NOTE = 24
+_YOURS = Span("Yours to apply  ", "yours", Link("tooltip", "Not all of this is played. The log shows what was."))
 
 
 def head_row(heading: Heading, width: int, reserve: int) -> Row:
@@ -186,7 +187,7 @@ def _add_passage(row: Row, passage: Passage, top: int) -> int:
         text = TextBox(passage.text, row.width - px(9))
         row.texts.append((px(9), top, text))
         return text.height
-    text = TextBox((Span("Yours to apply  ", "yours"), *passage.text), row.width - px(13), indent=px(16))
+    text = TextBox((_YOURS, *passage.text), row.width - px(13), indent=px(16))
     height = text.height + px(4)
     row.blocks.append((QRect(0, top + px(1), row.width, height), "heading_ground", 0, ""))
     row.blocks.append((QRect(0, top + px(1), px(2), height), "heading", 0, ""))

@@ -83,7 +83,7 @@ def yours_in_entry(action: Action, creature: Creature, source: str = "") -> list
     """Return what the GM applies of one entry."""
     remark = heading_remark(action, creature, source)
     yours = [text for text, state in entry_sentences(action, creature, source) if state == "yours"]
-    return [remark, *yours] if remark else yours
+    return [*yours, remark] if remark else yours
 
 
 def yours_in_creature(creature: Creature, source: str = "") -> list[str]:
@@ -95,31 +95,40 @@ def yours_in_creature(creature: Creature, source: str = "") -> list[str]:
 
 
 def _spell_sentences(spell: Spell, action: Action, creature: Creature) -> list[Sentence]:
-    if folded(spell.name) in wording_file().scenery_spells:
-        return [Sentence(text, "scenery") for text in split_sentences(spell.text)]
+    """What a higher slot adds is scenery for a caster who has none."""
     entry = Entry(action, creature, spell)
     classed = _classed(spell.text, entry, "")
-    if entry.levels_above or entry.has_higher_slot:
-        return classed
-    # This caster cannot cast it with a higher slot.
-    higher = next((n for n, sentence in enumerate(classed) if sentence.text in _HIGHER_SLOT), len(classed))
-    return [*classed[:higher], *(Sentence(sentence.text, "scenery") for sentence in classed[higher:])]
+    cut = next((n for n, sentence in enumerate(classed) if sentence.text in _HIGHER_SLOT), len(classed))
+    usual, higher = classed[:cut], classed[cut:]
+    if folded(spell.name) in wording_file().scenery_spells:
+        usual = _as_scenery(usual)
+    return usual + (higher if entry.levels_above or entry.has_higher_slot else _as_scenery(higher))
+
+
+def _as_scenery(classed: list[Sentence]) -> list[Sentence]:
+    return [Sentence(sentence.text, "scenery") for sentence in classed]
 
 
 def _classed(text: str, entry: Entry, source: str) -> list[Sentence]:
-    """A record holds one attack and one save, so a second sentence that claims either is not played."""
     classed = []
     claimed: set[str] = set()
     for sentence in split_sentences(text):
         state: State = "yours"
         for reading in readings(sentence, entry.creature.name):
-            once = _PLAYED_ONCE.intersection(claim for claim, _ in reading.claims)
-            if not once & claimed and _is_borne_out(reading, entry, source):
+            claims = {claim for claim, _ in reading.claims}
+            if _can_follow(claims, claimed) and _is_borne_out(reading, entry, source):
                 state = reading.state
-                claimed |= once
+                claimed |= claims
                 break
         classed.append(Sentence(sentence, state))
     return classed
+
+
+def _can_follow(claims: set[str], earlier: set[str]) -> bool:
+    """A record holds one attack and one save, so neither is played twice. A duration needs its conditions played."""
+    if claims & earlier & _PLAYED_ONCE:
+        return False
+    return "lasts" not in claims or "conditions" in claims | earlier
 
 
 def _is_borne_out(reading: Reading, entry: Entry, source: str) -> bool:

@@ -15,6 +15,7 @@ LONGEST_SENTENCE = 600  # characters; a longer one matches nothing
 
 _TERM = re.compile(r"\{([a-z_]+)\}")
 _CLAIM = re.compile(r"\(\?P<([a-z_]+)>")
+_WORD_CLAIM = re.compile(r"\(\?P<[a-z_]+>([a-z ]+)\)(?![?*])")
 _INNERMOST_GROUP = re.compile(r"\([^()]*\)")
 _NOT_LITERAL = re.compile(r"\\.|\[[^\]]*\]|\{[^}]*\}")
 _PLAIN = str.maketrans({"’": "'", "−": "-", "–": "-", "*": "", "_": ""})
@@ -33,7 +34,7 @@ class WordingFile(Record, frozen=True):
 class Wording(NamedTuple):
     state: State
     pattern: str
-    keyword: str  # every sentence that matches has it, so most patterns are never compiled
+    keywords: tuple[str, ...]  # every sentence that matches has them, so most patterns are never compiled
     entry_name: str = ""  # it holds only in an entry of this name
 
 
@@ -73,7 +74,9 @@ def has_rule_word(sentence: str) -> bool:
 def _readings(sentence: str) -> tuple[Reading, ...]:
     found = []
     for wording in _wordings():
-        if wording.keyword in sentence and (match := _compiled(wording.pattern).fullmatch(sentence)):
+        if wording.keywords[0] not in sentence or not all(map(sentence.__contains__, wording.keywords)):
+            continue
+        if match := _compiled(wording.pattern).fullmatch(sentence):
             found.append(Reading(wording.state, _claims(match), wording.entry_name))
     return tuple(found)
 
@@ -81,19 +84,19 @@ def _readings(sentence: str) -> tuple[Reading, ...]:
 @cache
 def _wordings() -> tuple[Wording, ...]:
     file = wording_file()
-    wordings = [Wording("played", pattern, _keyword(pattern)) for pattern in file.played]
+    wordings = [Wording("played", pattern, _keywords(pattern)) for pattern in file.played]
     for name, patterns in file.played_by_name.items():
-        wordings += [Wording("played", pattern, _keyword(pattern), name) for pattern in patterns]
-    return (*wordings, *(Wording("scenery", pattern, _keyword(pattern)) for pattern in file.scenery))
+        wordings += [Wording("played", pattern, _keywords(pattern), name) for pattern in patterns]
+    return (*wordings, *(Wording("scenery", pattern, _keywords(pattern)) for pattern in file.scenery))
 
 
-def _keyword(pattern: str) -> str:
-    """Return the longest run of plain words that is outside every group and not optional."""
-    outside, groups = _NOT_LITERAL.sub("#", pattern), 1
+def _keywords(pattern: str) -> tuple[str, ...]:
+    """Return the runs of plain words that are outside every group and not optional, the longest first."""
+    outside, groups = _NOT_LITERAL.sub("#", _WORD_CLAIM.sub(r"\1", pattern)), 1
     while groups:
         outside, groups = _INNERMOST_GROUP.subn("#", outside)
     runs: list[str] = re.findall(r"[a-z' :,-]+(?![?*])", outside)
-    return "" if "|" in outside else max(runs, key=len, default="")
+    return ("",) if "|" in outside or not runs else tuple(sorted(runs, key=len, reverse=True))
 
 
 @cache
