@@ -1,4 +1,4 @@
-"""Ending a fight, with its summary, and resting."""
+"""Ending a fight, with its summary."""
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -8,7 +8,7 @@ from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import expire_effects
-from flatfoot.fight.effects.limited_uses import LEGENDARY, OWED, REACTION, key_of, recharging, regain
+from flatfoot.fight.effects.limited_uses import LEGENDARY, REACTION, REFILL_OWED, key_of, recharging, regain
 from flatfoot.fight.effects.revealing import decide_old_effects, labels_in_use
 from flatfoot.fight.remove_combatants import xp_for
 from flatfoot.fight.rolls import NoDice
@@ -43,7 +43,7 @@ class EndFight(Command, frozen=True):
 
 
 def clear_field(draft: FightDraft) -> None:
-    """Back to round 0 with no enemies. The rest keep their wounds and wear."""
+    """Put the fight back to round 0 with no enemies. The party keeps its wounds and wear."""
     draft.closes_fight = True
     decide_old_effects(draft)
     expire_effects(draft, lambda _: True)
@@ -55,7 +55,7 @@ def clear_field(draft: FightDraft) -> None:
             draft.log(events.ChangedSides(who.id, friendly=True, again=True))
         away = who.away if who.away == "absent" else ""
         draft.change(who.id, away=away, **{name: getattr(fresh, name) for name in FIGHT_ONLY_FIELDS})
-        regain(draft, who.id, {LEGENDARY, OWED, REACTION, *map(key_of, recharging(who))})
+        regain(draft, who.id, {LEGENDARY, REFILL_OWED, REACTION, *map(key_of, recharging(who))})
         if who.number:
             numbers[who.creature.name] = max(who.number, numbers.get(who.creature.name, 0))
     draft.lapse(lambda question: question.kind not in ("death", "concentration", "rider"))
@@ -74,7 +74,7 @@ def clear_field(draft: FightDraft) -> None:
 
 
 def summary_of(fight: Fight) -> FightSummary:
-    """With the damage that still waits for the end of the turn."""
+    """Return the fight's figures, counting damage that still waits for the end of the turn."""
     draft = FightDraft(fight, NoDice())
     settle_pending_damage(draft)
     party = [who for who in draft.order() if who.in_party and who.away != "absent"]

@@ -30,22 +30,22 @@ class Park(Command, frozen=True):
             raise Refusal("There is no fight to park.")
         settle_pending_damage(draft)
         decide_old_effects(draft)
-        stood = replace(draft.fight, combatants={who.id: who for who in draft.order()})
+        parked_fight = replace(draft.fight, combatants={who.id: who for who in draft.order()})
         said = len(draft.events)
         clear_field(draft)
         draft.set(questions=())
         del draft.events[said:]
-        party = [(stood.combatants[who.id], who) for who in draft.order()]
+        party = [(parked_fight.combatants[who.id], who) for who in draft.order()]
         taken = {now.id: tuple(e for e in then.effects if e not in now.effects) for then, now in party}
         lapsed = tuple(now.id for then, now in party if then.concentration and not now.concentration)
-        parked = Parked(stood, {who: effects for who, effects in taken.items() if effects}, lapsed)
+        parked = Parked(parked_fight, {who: effects for who, effects in taken.items() if effects}, lapsed)
         draft.stored[PARKED.kind, self.slot] = parked
         draft.log(events.FightParked(parked.title))
         return f"parking {parked.title}"
 
 
 class Resume(Command, frozen=True):
-    """The open fight, if there is one, is parked in `slot` first."""
+    """Puts a parked fight back. The open fight, if there is one, is parked in `slot` first."""
 
     key: str
     parked: Parked
@@ -54,47 +54,47 @@ class Resume(Command, frozen=True):
     def apply(self, draft: FightDraft) -> str:
         if can_park(draft.fight):
             Park(self.slot).apply(draft)
-        stood, now, here = self.parked.fight, draft.fight, set(draft.combatants)
-        check_room(len(here | stood.combatants.keys()))
+        parked_fight, now, here = self.parked.fight, draft.fight, set(draft.combatants)
+        check_room(len(here | parked_fight.combatants.keys()))
         draft.stored[PARKED.kind, self.key] = None
         draft.closes_fight = True
-        draft.log(events.FightResumed(self.parked.title, stood.round))
+        draft.log(events.FightResumed(self.parked.title, parked_fight.round))
         draft.fight = replace(
-            stood,
+            parked_fight,
             combatants=draft.combatants,
             rules=now.rules,
-            waves=tuple(wave_under_new_rules(wave, stood.rules, now.rules) for wave in stood.waves),
-            next_id=max(now.next_id, stood.next_id),
-            numbers=_highest(now.numbers, stood.numbers),
-            letters=_highest(now.letters, stood.letters),
-            public_numbers=numbers_on_resuming(now, stood),
-            secret_labels=_secret_labels(now.secret_labels, stood.secret_labels),
-            veils=now.veils | stood.veils,
-            questions=(*stood.questions, *(q for q in now.questions if q not in stood.questions)),
+            waves=tuple(wave_under_new_rules(wave, parked_fight.rules, now.rules) for wave in parked_fight.waves),
+            next_id=max(now.next_id, parked_fight.next_id),
+            numbers=_highest(now.numbers, parked_fight.numbers),
+            letters=_highest(now.letters, parked_fight.letters),
+            public_numbers=numbers_on_resuming(now, parked_fight),
+            secret_labels=_secret_labels(now.secret_labels, parked_fight.secret_labels),
+            veils=now.veils | parked_fight.veils,
+            questions=(*parked_fight.questions, *(q for q in now.questions if q not in parked_fight.questions)),
         )
         self._put_back(draft)
         _retime_effects(draft, here)
         self._restore_effects(draft, here)
         decide_old_effects(draft)
-        if gone := tuple(who.id for who in stood.combatants.values() if who.in_party and who.id not in here):
+        if gone := tuple(who.id for who in parked_fight.combatants.values() if who.in_party and who.id not in here):
             Remove(gone).apply(draft)
-        _tell_apart(draft)
-        _seat_newcomers(draft, stood)
+        _renumber_allies(draft)
+        _place_latecomers(draft, parked_fight)
         return f"resuming {self.parked.title}"
 
     def _put_back(self, draft: FightDraft) -> None:
-        stood = self.parked.fight
-        for then in stood.combatants.values():
+        parked_fight = self.parked.fight
+        for then in parked_fight.combatants.values():
             if now := draft.combatants.get(then.id):
                 away = now.away if "absent" in (now.away, then.away) else then.away
                 back = draft.change(now.id, away=away, **{name: getattr(then, name) for name in FIGHT_ONLY_FIELDS})
                 if back.side != then.side:
                     draft.change(now.id, turned=False, won_over=False)
             else:
-                draft.put(under_new_rules(then, stood.rules, draft.rules))
+                draft.put(under_new_rules(then, parked_fight.rules, draft.rules))
 
     def _restore_effects(self, draft: FightDraft, here: set[int]) -> None:
-        """What depended on a concentration that has since ended, or turned to something else, stays away."""
+        """Restore the parked effects, except those held by a concentration that has since ended or changed."""
         then = self.parked.fight.combatants
         for who in (draft[who] for who in self.parked.lapsed):
             if who.up and not who.concentration:
@@ -116,7 +116,7 @@ def can_park(fight: Fight) -> bool:
 
 
 def parked_fights(library: Library) -> list[tuple[str, Parked]]:
-    """The latest first."""
+    """Return the parked fights with their keys, the latest first."""
     return sorted(library.all(PARKED).items(), key=lambda item: -int(item[0]))
 
 
@@ -152,19 +152,19 @@ def _retime_effects(draft: FightDraft, bearers: set[int]) -> None:
         draft.change(who.id, effects=tuple(retimed(effect, who.id) for effect in who.effects))
 
 
-def _tell_apart(draft: FightDraft) -> None:
-    """An ally may have taken a parked enemy's name. The enemy keeps it, as its miniature is still marked."""
+def _renumber_allies(draft: FightDraft) -> None:
+    """Renumber an ally that has taken a parked enemy's name. The enemy keeps it, as its miniature is marked."""
     taken = {who.name for who in draft.order() if not who.in_party}
     for who in draft.order():
         if who.side == "ally" and not who.nickname and who.name in taken:
             name_copies(draft, [draft.change(who.id, number=0).id])
 
 
-def _seat_newcomers(draft: FightDraft, stood: Fight) -> None:
-    """Whoever has joined the party since, or is back at the table, comes in as a latecomer."""
+def _place_latecomers(draft: FightDraft, parked_fight: Fight) -> None:
+    """Roll initiative for whoever has joined the party, or come back to the table, since the fight was parked."""
     if draft.round:
-        seated = {who.id for who in stood.combatants.values() if who.initiative is not None}
-        late = tuple(who.id for who in draft.order() if who.id not in seated and not who.away)
+        placed = {who.id for who in parked_fight.combatants.values() if who.initiative is not None}
+        late = tuple(who.id for who in draft.order() if who.id not in placed and not who.away)
         for newcomer in late:
             draft.change(newcomer, joined=draft.round)
         roll_missing(draft, late)

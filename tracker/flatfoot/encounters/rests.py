@@ -30,7 +30,7 @@ class Rest(Command, frozen=True):
         expire_effects(draft, lambda _: True)
         for who in [who for who in draft.combatants.values() if who.state != "dead"]:
             if self.long:
-                _sleep(draft, who)
+                _long_rest(draft, who)
             else:
                 regain(draft, who.id, {key_of(a) for a in who.creature.actions if a.per_rest or a.recharge})
                 if who.up and not who.has("unconscious", draft.rules):
@@ -66,7 +66,7 @@ def wants_hit_die(who: Combatant) -> bool:
     return bool(who.in_party and who.lost and who.state != "dead" and not who.away and hit_dice_left(who) > 0)
 
 
-def _sleep(draft: FightDraft, who: Combatant) -> None:
+def _long_rest(draft: FightDraft, who: Combatant) -> None:
     end_concentration(draft, who.id)
     lose_effects(draft, who.id, lambda effect: bool(effect.max_hp) or effect.label == "prone" or effect.level == 1)
     rested = (replace(e, level=e.level - 1) if e.label == EXHAUSTION and e.level else e for e in draft[who.id].effects)

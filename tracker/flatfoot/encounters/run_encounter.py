@@ -27,7 +27,7 @@ BX_SURPRISED = 2  # B/X: a side is surprised on a 1 or 2 on a d6
 
 
 class RunEncounter(Command, frozen=True):
-    """Adds copies, so the encounter can be run again. A fight in progress is parked in `slot` first."""
+    """Adds copies of an encounter's creatures. A fight in progress is parked in `slot` first."""
 
     encounter: Encounter
     slot: str
@@ -56,16 +56,16 @@ class RunEncounter(Command, frozen=True):
             total, roll = roll_ambush(self.encounter, draft.rules, draft.dice)
         if total is not None:
             draft.log(events.FreeRollMade(total, roll, ambush_roll(self.encounter, draft.rules)[0]))
-        return proposed(self.encounter, draft.fight, total) if self.surprised is None else self.surprised
+        return surprised_by(self.encounter, draft.fight, total) if self.surprised is None else self.surprised
 
 
 def in_progress(fight: Fight) -> bool:
-    """Monsters that were added by hand before the start are joined by the encounter's; anything else is parked."""
+    """Return whether running an encounter parks this fight. Monsters added by hand before the start stay."""
     return bool(fight.round or fight.title) and can_park(fight)
 
 
 def party_of(fight: Fight) -> list[Combatant]:
-    """In order of joining, which a fight's initiative does not change."""
+    """Return the party in order of joining, which a fight's initiative does not change."""
     return sorted((who for who in fight.combatants.values() if who.in_party), key=lambda who: who.id)
 
 
@@ -73,8 +73,8 @@ def present(fight: Fight) -> list[Combatant]:
     return [who for who in party_of(fight) if who.away != "absent" and who.state != "dead"]
 
 
-def proposed(encounter: Encounter, fight: Fight, total: int | None) -> tuple[int, ...]:
-    """Those that the encounter names, and those who miss an ambush with this total. A tie notices it."""
+def surprised_by(encounter: Encounter, fight: Fight, total: int | None) -> tuple[int, ...]:
+    """Return who is surprised: those that the encounter names, and those who miss an ambush with this total."""
 
     def misses(who: Combatant) -> bool:
         if total is None:
@@ -88,7 +88,7 @@ def proposed(encounter: Encounter, fight: Fight, total: int | None) -> tuple[int
 
 
 def passive_perception(creature: Creature, rules: RuleSet) -> int | None:
-    """As stated, or else 10 + Wisdom if that is."""
+    """Return the stated passive Perception, or else 10 + Wisdom, or None if neither is stated."""
     if creature.perception is not None or "wis" not in creature.scores:
         return creature.perception
     return 10 + rules.game.ability(creature, "wis")
@@ -100,7 +100,7 @@ def stealth_bonus(creature: Creature, rules: RuleSet) -> int:
 
 
 def ambush_roll(encounter: Encounter, rules: RuleSet) -> tuple[str, Dice]:
-    """Its name and dice. Noticing any one enemy spoils an ambush, so the clumsiest rolls for them all."""
+    """Return the ambush roll's name and dice. Noticing one enemy spoils it, so the clumsiest rolls for all."""
     if not rules.game.has_perception:
         return "Surprise roll", die(6)
     bonuses = [stealth_bonus(squad.creature, rules) for squad in encounter.squads if squad.side == "enemy"]
@@ -115,7 +115,7 @@ def roll_ambush(encounter: Encounter, rules: RuleSet, source: StepDice | Program
 
 
 def rehearsal(encounter: Encounter, fight: Fight) -> Fight:
-    """The fight that running it would set up, alone with the party and at average hit points. Nothing is stored."""
+    """Return the fight that the encounter would set up against the party, at average hit points."""
 
     def average(squads: tuple[Squad, ...]) -> tuple[Squad, ...]:
         return tuple(replace(squad, rolled=False) for squad in squads)

@@ -1,4 +1,4 @@
-"""Commands about the table as a whole: its rules, its stored records, a roll for no one."""
+"""Changing the rules, and what that does to hit points and initiative in mid-fight."""
 
 from msgspec.structs import replace
 
@@ -7,7 +7,7 @@ from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.events import MOST_NAMED
-from flatfoot.fight.initiative.rolling import say_if_tied
+from flatfoot.fight.initiative.rolling import log_if_tied
 from flatfoot.fight.state import Wave
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant, EarlierHealth
@@ -40,7 +40,7 @@ class SetRules(Command, frozen=True):
         say_hit_points(draft, everyone, old)
         if draft.round and initiative_of(new).by_side and not initiative_of(old).by_side:
             _join_sides(draft)
-            say_if_tied(draft)
+            log_if_tied(draft)
         return "change of rules"
 
 
@@ -55,7 +55,7 @@ class ChangeRule(Command, frozen=True):
 
 
 def under_new_rules(who: Combatant, old: RuleSet, new: RuleSet) -> Combatant:
-    """Rescale its hit points. One that is unchanged since the opposite switch gets back exactly what it had."""
+    """Return a combatant with its hit points rescaled. Switching straight back gives it exactly what it had."""
     was, now = system_of(old).scale, system_of(new).scale
     if was == now:
         return _rescaled(who, old, new)
@@ -75,7 +75,7 @@ def wave_under_new_rules(wave: Wave, old: RuleSet, new: RuleSet) -> Wave:
 
 
 def _rescaled(who: Combatant, old: RuleSet, new: RuleSet) -> Combatant:
-    """Keep its share of its hit points, rounded down. Nobody drops or gets up."""
+    """Return a combatant with the same share of its hit points, rounded down. Nobody drops or gets up."""
     was, now = system_of(old).scale, system_of(new).scale
     before, after = max_hp(who, old), max_hp(who, new)
     if was == now and before == after:

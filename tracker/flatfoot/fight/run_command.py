@@ -9,7 +9,7 @@ from flatfoot.fight.quote_yours import quote_yours
 from flatfoot.fight.rolls import DiceSource, RollNeeded
 from flatfoot.fight.state import Fight
 from flatfoot.fight.turns.acted import note_actions_used
-from flatfoot.fight.turns.start_and_end_of_turn import close_offers
+from flatfoot.fight.turns.start_and_end_of_turn import refill_after_offers
 
 
 def run_command(fight: Fight, command: Command, dice: DiceSource, step: int = 0) -> FightDraft:
@@ -29,7 +29,7 @@ def finish(draft: FightDraft, command: Command) -> FightDraft:
     follow_disguises(draft, draft.before)
     draft.sort()
     draft.lapse(lambda question: not still_applies(question, draft.fight))
-    close_offers(draft, draft.before)
+    refill_after_offers(draft, draft.before)
     if (numbers := numbers_seen(draft.before, draft.fight)) != draft.fight.public_numbers:
         draft.set(public_numbers=numbers)
     return draft

@@ -39,7 +39,7 @@ class Question(Record, frozen=True):
 
 
 class TurnMarkers(Record, frozen=True):
-    """A combatant's place in time, before a turn passed."""
+    """What passing a turn changed about one combatant, as it was before."""
 
     id: int
     acted: int = 0
@@ -84,7 +84,7 @@ class Wave(Record, frozen=True):
 
 
 class Fight(Record, frozen=True, rename={"turn_history": "trail", "morale_causes": "shaken"}):
-    """Each combatant, and each other field, is stored as a record of its own."""
+    """The state of the open fight. Each combatant, and each other field, is stored as a record of its own."""
 
     combatants: dict[int, Combatant] = {}  # by id, in turn order
     rules: RuleSet = RuleSet()
@@ -129,12 +129,12 @@ class Fight(Record, frozen=True, rename={"turn_history": "trail", "morale_causes
         return who.friendly == actor.friendly and not who.away and able and who.turn_spent != self.round
 
     def strikes_back(self, who: Combatant) -> bool:
-        """Tied sides act at the same time, so one who died this round still strikes."""
+        """Return whether a combatant who died in this round still acts, because the sides are tied."""
         return who.state == "dead" and not who.away and 0 < self.round == who.fell and self.tied
 
     @property
     def tied(self) -> bool:
-        """Under side initiative, the two sides have the same number."""
+        """Whether the two sides rolled the same number, under side initiative."""
         if not initiative_of(self.rules).by_side or not self.combatants:
             return False
         # The order is sorted, so in a tie it begins with one side and ends with the other.

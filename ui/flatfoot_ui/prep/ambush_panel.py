@@ -10,8 +10,8 @@ from flatfoot.encounters.run_encounter import (
     ambush_roll,
     passive_perception,
     present,
-    proposed,
     roll_ambush,
+    surprised_by,
 )
 from flatfoot.fight.facts.parse_values import is_whole
 from flatfoot.library.encounter import Encounter
@@ -109,7 +109,7 @@ class AmbushPanel(Panel):
         self.complain(self.session.guarded(roll))
 
     def _propose(self) -> None:
-        caught = proposed(self.encounter, self.session.fight, self._typed())
+        caught = surprised_by(self.encounter, self.session.fight, self._typed())
         self._sum.clear()
         for who, tick in self.option_chips.items():
             tick.setChecked(who in caught)

@@ -64,8 +64,8 @@ class DeathSave(Command, frozen=True):
         if who.state != "dying":
             raise Refusal(f"{who.name} is not dying.")
         check = saving_throw(who, "", 10, draft.rules)
-        ask = check_request(who, "death", "death save", check, SAVED)
-        rolled = roll_d20(draft.dice, ask, check.bonus, self.called)
+        request = check_request(who, "death", "death save", check, SAVED)
+        rolled = roll_d20(draft.dice, request, check.bonus, self.called)
         face = rolled.total if rolled.face is None else rolled.face
         draft.withdraw(Question("death", who.id))
         draft.log(events.DeathSaveMade(who.id, rolled.roll))

@@ -18,7 +18,7 @@ USUAL_MORALE = 7  # for a creature whose score nobody stated
 
 
 class CheckMorale(Command, frozen=True):
-    """One roll for all of them, each against its own score."""
+    """A morale check: one roll for all of them, each against its own score."""
 
     who: tuple[int, ...]
     called: Roll | None = None
@@ -31,10 +31,10 @@ class CheckMorale(Command, frozen=True):
         answered = self.question or _waiting_check(self.who, draft.fight)
         dice = parse_dice("2d6")
         names = draft.names(self.who)
-        ask = RollRequest(
+        request = RollRequest(
             "morale", draft[self.who[0]], f"{names}: morale", dice, ("shown",), ("Holds", "Breaks"), about=_THE_GROUP
         )
-        roll = draft.dice.roll(ask, self.called)
+        roll = draft.dice.roll(request, self.called)
         draft.log(events.MoraleChecked(self.who))
         if roll.passed is None:
             scores = scores_text(draft[who] for who in self.who)
@@ -79,7 +79,7 @@ def scores_text(side: Iterable[Combatant]) -> str:
 
 
 def morale_checkers(fight: Fight, question: Question) -> tuple[int, ...]:
-    """A retainer checks alone; anyone else with the rest of its side."""
+    """Return who makes this check: a retainer alone, or anyone else with the rest of its side."""
     asked = fight.combatants[question.who]
     if asked.retainer:
         return (asked.id,) if asked.standing else ()
@@ -88,7 +88,7 @@ def morale_checkers(fight: Fight, question: Question) -> tuple[int, ...]:
 
 
 def offer_morale_check(draft: FightDraft, fallen: Combatant, spared: Collection[int] = ()) -> None:
-    """Offers a check at a side's first death, and when half of it is down."""
+    """Offer a morale check at a side's first death, and when half of it is down."""
     if not draft.rules.game.morale:
         return
     side = [c for c in draft.combatants.values() if c.friendly == fallen.friendly and c.away not in ("out", "absent")]
@@ -107,7 +107,7 @@ def offer_morale_check(draft: FightDraft, fallen: Combatant, spared: Collection[
 
 
 def offer_morale_checks(draft: FightDraft, gone: tuple[int, ...]) -> None:
-    """Those who flee or surrender count as down. A cause comes up once, and adds no check to one that is waiting."""
+    """Offer the checks that fleeing or surrendering causes, except to those for whom one already waits."""
     waiting = {who for q in draft.fight.questions if q.kind == "morale" for who in morale_checkers(draft.fight, q)}
     for one_of_side in {draft[who].friendly: draft[who] for who in gone}.values():
         offer_morale_check(draft, one_of_side, waiting)

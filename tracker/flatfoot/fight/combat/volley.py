@@ -13,7 +13,7 @@ from flatfoot.rules.ruleset import RuleSet
 
 
 def copies_of(who: Combatant, fight: Fight) -> list[Combatant]:
-    """Those of its kind and side that can still attack, itself first."""
+    """Return those of its kind and side that can still attack, itself first."""
     alike = (c for c in fight.combatants.values() if _kind(c) == _kind(who))
     able = (c for c in alike if can_attack(c, fight) and c.concealed == who.concealed)
     return sorted(able, key=lambda c: c.id != who.id)
@@ -24,23 +24,23 @@ def can_attack(who: Combatant, fight: Fight) -> bool:
 
 
 def volley_of(picked: list[Combatant], fight: Fight) -> tuple[list[Combatant], Combatant | None]:
-    """The attackers and the target that a selection means. One attacker stands for all its copies."""
+    """Return the attackers and the target that a selection means. One attacker stands for all its copies."""
     actor = fight.actor
     sides = [who for who in picked if not who.friendly], [who for who in picked if who.friendly]
     if actor and _is_a_target(picked, actor, fight):
         sides = [actor], picked
-    attackers, targets = max(sides, sides[::-1], key=lambda way: (len(way[0]), len(_band(way[0], fight))))
-    return _band(attackers, fight), targets[0] if targets else None
+    attackers, targets = max(sides, sides[::-1], key=lambda way: (len(way[0]), len(_attackers(way[0], fight))))
+    return _attackers(attackers, fight), targets[0] if targets else None
 
 
 def _is_a_target(picked: list[Combatant], actor: Combatant, fight: Fight) -> bool:
-    """Nobody is picked, or one foe of the actor that could not make a volley itself."""
+    """Return whether the selection is the actor's target: nobody, or one foe that has no copies to attack with."""
     if len(picked) != 1:
         return not picked
     return picked[0].friendly != actor.friendly and len(copies_of(picked[0], fight)) < 2
 
 
-def _band(side: list[Combatant], fight: Fight) -> list[Combatant]:
+def _attackers(side: list[Combatant], fight: Fight) -> list[Combatant]:
     able = copies_of(side[0], fight) if len(side) == 1 else [who for who in side if can_attack(who, fight)]
     return yet_to_attack(able, fight)
 
@@ -61,7 +61,7 @@ def spend_turns(draft: FightDraft, attackers: tuple[int, ...]) -> None:
 
 
 def face_needed(attack: Attack, by: Combatant, target: Combatant, fight: Fight) -> int | None:
-    """The lowest face that hits. None if that takes more dice, or a fact that nobody gave."""
+    """Return the lowest face that hits, or None if that depends on more dice or an unstated fact."""
     roll = attack_roll_in(fight, attack, by, target)
     if attack.bonus is None or roll.bonus.groups or roll.defense.lacks:
         return None
@@ -69,7 +69,7 @@ def face_needed(attack: Attack, by: Combatant, target: Combatant, fight: Fight) 
 
 
 def armor_roll(attack: Attack, target: Combatant, rules: RuleSet) -> str:
-    """What the target rolls against each hit, such as "soak 1d6". Empty if it rolls nothing."""
+    """Return what the target rolls against each hit, such as "soak 1d6", or "" if it rolls nothing."""
     damage = Damage(parse_damage(attack.known or "1d6"), attack.flags, weapon=attack.weapon)
     armor_reduction = system_of(rules).armor_reduction(target, damage, rules)
     return f"{armor_reduction.label} {Dice(armor_reduction.dice.groups)}" if armor_reduction.dice.groups else ""

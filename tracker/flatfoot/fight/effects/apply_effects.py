@@ -130,19 +130,19 @@ def _show(draft: FightDraft, effect: Effect) -> None:
 
 
 def _lies_prone(effects: tuple[Effect, ...]) -> bool:
-    """Whether these hold a prone that has no end of its own, and is no secret."""
+    """Return whether the effects include a plain prone, with no end of its own and no secrecy."""
     return any(effect.label == "prone" and effect.plain == PRONE and effect.seen is None for effect in effects)
 
 
 def with_prone(who: Combatant, effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
-    """Whoever is made unconscious falls prone, and that outlasts the cause."""
+    """Return the effects with prone added, as for someone who falls unconscious. It outlasts the cause."""
     if _lies_prone(effects) or "prone" in who.creature.immune_conditions:
         return effects
     return (*effects, PRONE)
 
 
 def expire_effects(draft: FightDraft, ends: Callable[[Ending], bool]) -> None:
-    """Ends the timed effects that are due, and the concentration of whoever then holds nothing."""
+    """End the timed effects that are due, and the concentration of whoever then holds nothing."""
     due = [(c.id, e) for c in draft.combatants.values() for e in c.effects if e.ends and ends(e.ends)]
     for who, effect in due:
         lose_effects(draft, who, partial(eq, effect))

@@ -52,7 +52,7 @@ def _forget_earlier_spells(draft: FightDraft, who: int) -> None:
 
 
 def end_concentration(draft: FightDraft, who: int) -> None:
-    """Ends its concentration, and what that held on anyone."""
+    """End a combatant's concentration, and every effect that it kept going."""
     caster = draft[who]
     if not caster.concentration:
         return

@@ -40,7 +40,7 @@ def rounds_left(effect: Effect, fight: Fight) -> int | None:
 
 
 def duration_text(effect: Effect, fight: Fight, lead: str = "") -> str:
-    """How long it has left, in words."""
+    """Return how long the effect has left, in words."""
     ways = []
     if effect.ends:
         anchor = fight.combatants.get(effect.ends.anchor or 0)

@@ -14,7 +14,7 @@ from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.dice import die
 
 LEGENDARY, REACTION, HIT_DICE = "#legendary", "#reaction", "#hit dice"
-OWED = "#refill"  # its turn has begun, but the refill waits while last round's legendary actions are on offer
+REFILL_OWED = "#refill"  # its turn has begun, but the refill waits while last round's legendary actions are on offer
 
 
 class Regain(Command, frozen=True):
@@ -37,7 +37,7 @@ def key_of(action: Action) -> str:
 
 
 def costs(who: Combatant, action: Action) -> list[tuple[str, int, int]]:
-    """What it draws on: the key, how much it takes, and how much there is when rested."""
+    """Return each supply that the action draws on: its key, the cost, and the amount when rested."""
     slots = who.creature.slots
     found = []
     if action.recharge or action.uses:
@@ -58,7 +58,7 @@ def is_ready(who: Combatant, action: Action) -> bool:
 
 
 def uses_left_text(who: Combatant, action: Action) -> str:
-    """What is left of what it draws on, such as "2/3" or "recharging"."""
+    """Return what is left of the action's supplies, such as "2/3" or "recharging"."""
     if action.recharge:
         return f"recharge {action.recharge}+" if is_ready(who, action) else "recharging"
     names = {LEGENDARY: "legendary ", REACTION: "reaction ", key_of(action): ""}
@@ -71,7 +71,7 @@ def uses_left_text(who: Combatant, action: Action) -> str:
 
 
 def spend_action(draft: FightDraft, by: int, action: Action) -> None:
-    """Running out is said, not refused: the GM has the last word."""
+    """Spend what the action costs. If none is left the log says so, and the action goes ahead."""
     who = draft[by]
     if action.kind != "trait":  # a trait, such as Legendary Resistance, answers someone else's action
         draft.source = by
@@ -85,13 +85,13 @@ def spend_action(draft: FightDraft, by: int, action: Action) -> None:
     if action.kind in ("legendary", "lair"):
         draft.withdraw_all(lambda question: question.kind == action.kind and question.who == by)
     if action.kind == "legendary" and who.acted >= draft.round:
-        refill(draft, by)
+        refill_legendary(draft, by)
 
 
-def refill(draft: FightDraft, who: int) -> None:
-    """Gives the legendary actions that it is owed."""
-    if OWED in draft[who].spent:
-        regain(draft, who, {LEGENDARY, OWED})
+def refill_legendary(draft: FightDraft, who: int) -> None:
+    """Restore a combatant's legendary actions, if their refill was put off for a waiting offer."""
+    if REFILL_OWED in draft[who].spent:
+        regain(draft, who, {LEGENDARY, REFILL_OWED})
 
 
 def spend(draft: FightDraft, who: int, key: str, more: int) -> None:
@@ -106,22 +106,22 @@ def regain(draft: FightDraft, who: int, keys: Collection[str]) -> None:
 
 
 def recharging(who: Combatant) -> list[Action]:
-    """One action for each d6 that it may have to roll."""
+    """Return one action for each recharge die that the combatant may have to roll."""
     return list({key_of(action): action for action in who.creature.actions if action.recharge}.values())
 
 
-def refresh(draft: FightDraft, who: Combatant) -> None:
-    """At the start of its turn."""
+def refresh_uses(draft: FightDraft, who: Combatant) -> None:
+    """Restore legendary actions and the reaction, and roll to recharge, as a combatant's turn begins."""
     regain(draft, who.id, {LEGENDARY, REACTION})
     for action in [action for action in recharging(who) if key_of(action) in who.spent]:
-        ask = RollRequest("recharge", who, f"{who.name}: d6 to recharge {key_of(action)}", die(6), ("shown",))
-        face = draft.dice.roll(ask).value(die(6))
+        request = RollRequest("recharge", who, f"{who.name}: d6 to recharge {key_of(action)}", die(6), ("shown",))
+        face = draft.dice.roll(request).value(die(6))
         draft.log(events.RechargeRolled(who.id, key_of(action), face, face >= action.recharge))
         if face >= action.recharge:
             regain(draft, who.id, {key_of(action)})
 
 
 def legendary_resistance(who: Combatant) -> Action | None:
-    """That trait, while it has a use left."""
+    """Return the combatant's Legendary Resistance, if it has a use left."""
     traits = (a for a in who.creature.actions if a.uses and a.name.casefold().startswith("legendary resistance"))
     return next((trait for trait in traits if is_ready(who, trait)), None)

@@ -16,7 +16,7 @@ def ready_apply(made: ReadyMade, who: tuple[int, ...], fight: Fight) -> ApplyEff
 
 
 def _usual_holder(made: ReadyMade, bearers: tuple[int, ...], fight: Fight) -> int | None:
-    """Of the side that would cast it: the actor, else the one who concentrates on it, else the one who knows it."""
+    """Return the likely caster on that side: the actor, else who concentrates on it, else who knows it."""
     sides = {fight.combatants[who].friendly != made.harmful for who in bearers}
     spell = made.effect.label.casefold()
 

@@ -24,7 +24,7 @@ def lose_effects(draft: FightDraft, who: int, ends: Callable[[Effect], bool], *,
 
 
 def set_effects(draft: FightDraft, who: int, effects: tuple[Effect, ...], *, gained: bool = False) -> Combatant:
-    """A raised maximum brings its hit points with it. Any other change of the maximum only caps them."""
+    """Replace a combatant's effects. A gain that raises its maximum adds hit points; other changes only cap them."""
     old = draft[who]
     new = replace(old, effects=effects)
     before, after = max_hp(old, draft.rules), max_hp(new, draft.rules)

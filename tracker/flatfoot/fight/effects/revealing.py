@@ -84,7 +84,7 @@ def _revise(draft: FightDraft, revision: Revision, then: Fight) -> None:
     def concentration(who: Combatant) -> Secrecy | None:
         return revision(Effect(who.concentration), concentration_secrecy(who, then)) if who.concentration else None
 
-    def clock(old: TurnMarkers) -> TurnMarkers:
+    def revised_markers(old: TurnMarkers) -> TurnMarkers:
         who = Combatant(old.id, concentration=old.concentration, concentration_secrecy=old.concentration_secrecy)
         return replace(old, expired=effects(old.expired), concentration_secrecy=concentration(who))
 
@@ -95,7 +95,9 @@ def _revise(draft: FightDraft, revision: Revision, then: Fight) -> None:
         if (new := combatant(who)) != who:
             draft.put(new)
     fight = draft.fight
-    turn_history = tuple(replace(past, markers=tuple(map(clock, past.markers))) for past in fight.turn_history)
+    turn_history = tuple(
+        replace(past, markers=tuple(map(revised_markers, past.markers))) for past in fight.turn_history
+    )
     if turn_history != fight.turn_history:
         draft.set(turn_history=turn_history)
     labels = {label: revision(Effect(label), secrecy) for label, secrecy in fight.secret_labels.items()}

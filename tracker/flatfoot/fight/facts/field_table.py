@@ -69,7 +69,7 @@ def _dr(who: Combatant, text: str, rules: RuleSet) -> Combatant:
 
 
 def _thac0(who: Combatant, text: str, rules: RuleSet) -> Combatant:
-    """It is kept as the attack bonus, and the attacks that the combatant has move with it."""
+    """Give a THAC0, which is stored as the attack bonus. The combatant's attacks move with it."""
     old, game = who.creature, rules.game
     if not game.has_thac0:
         raise Refusal(f"{game.title} has no THAC0. Give an attack's bonus instead, or switch to the B/X rules.")
@@ -89,7 +89,7 @@ def _thac0_text(who: Combatant, rules: RuleSet) -> str:
 
 
 def _with_action(who: Combatant, new: Action) -> Combatant:
-    """One of the same name keeps its place, its text and its riders."""
+    """Add an attack, or update the one of that name, which keeps its place, text and riders."""
     actions = who.creature.actions
     old = who.creature.action(new.name)
     if not old:
@@ -113,7 +113,7 @@ def _forget(who: Combatant, text: str, rules: RuleSet) -> Combatant:
 
 
 def _named(kind: Kind, name: str) -> Field:
-    """An entry that is only there or not."""
+    """Return a switch that adds or removes the stat block entry of this name."""
 
     def give(who: Combatant, text: str, rules: RuleSet) -> Combatant:
         others = tuple(action for action in who.creature.actions if action.name != name)

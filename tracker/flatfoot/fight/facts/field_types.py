@@ -67,7 +67,7 @@ def toggle(label: str, path: str, on: object = True, off: object = False) -> Fie
 
 
 def entry(label: str, path: str, key: Callable[[RuleSet], object], highest: int) -> Field:
-    """One entry of a dictionary."""
+    """Return a field for one number in the dictionary at `path`."""
 
     def give(who: Combatant, text: str, rules: RuleSet) -> Combatant:
         entries = {name: n for name, n in _get(who, path).items() if name != key(rules)}
@@ -79,7 +79,7 @@ def entry(label: str, path: str, key: Callable[[RuleSet], object], highest: int)
 
 
 def defense(label: str, path: str) -> Field:
-    """Under B/X a number of 9 or less is descending."""
+    """Return a field for a defense. Under B/X a number of 9 or less is read as descending."""
     plain = number(label, path)
 
     def give(who: Combatant, text: str, rules: RuleSet) -> Combatant:

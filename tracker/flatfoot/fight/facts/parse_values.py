@@ -77,7 +77,7 @@ def saves_text(bonuses: dict[str, int]) -> str:
 
 
 def resistances(text: str) -> tuple[Resistance, ...]:
-    """Types, each with what gets past it: "fire, slashing/magic". "physical" is the three weapon types.
+    """Parse damage types, each with what gets past it: "fire, slashing/magic". "physical" is the three weapon types.
 
     One that something gets past holds only against attacks, unless it has "/any".
     "all but psychic, poison" is every type except those that follow.
@@ -112,7 +112,7 @@ def _resistance_text(resistance: Resistance) -> str:
 
 
 def attack(text: str, creature: Creature, rules: RuleSet) -> Action:
-    """ "Longsword +5 1d8+3 slashing", with any forms after it, or only a weapon's name. THAC0 can give the bonus."""
+    """Parse "Longsword +5 1d8+3 slashing" with any forms, or a weapon's name. THAC0 can give the bonus."""
     if weapon := weapon_action(text, creature, rules):
         return weapon
     words = text.replace("−", "-").split()
@@ -142,7 +142,7 @@ def attack_text(action: Action) -> str:
 
 
 def extra(text: str) -> Rider:
-    """ "Sneak attack 3d6", "Smite 2d8 radiant", "Brutal critical 1d12 crit"."""
+    """Parse extra damage, such as "Sneak attack 3d6" or "Brutal critical 1d12 crit"."""
     found = re.fullmatch(r"(\D+?)\s+(d?\d.*?)(\s+crit)?", " ".join(text.split()), re.IGNORECASE)
     if not found:
         raise Refusal(f"An extra is written as “Sneak attack 3d6”, not {quoted(text)}.")

@@ -107,14 +107,14 @@ def _given(who: Combatant, facts: list[tuple[str, str]], rules: RuleSet) -> Comb
 
 
 def _renamed(who: Combatant, name: str) -> Combatant:
-    """A monster keeps its creature's name underneath, so that it stays one of its group."""
+    """Return the combatant under a new name. A monster gets a nickname, so that it stays one of its group."""
     if who.character or not (who.suffix or who.creature.source):
         return replace(who, creature=replace(who.creature, name=name), nickname="", number=0, letter="")
     return replace(who, nickname="" if name == who.creature.name + who.suffix else name)
 
 
 def _regeared(old: Creature, new: Creature, natural_stated: bool) -> Creature:
-    """What a printed AC left over belonged to the armor that it was printed with."""
+    """Return the creature without the unexplained part of its printed AC, if its armor has changed."""
     rest = max(new.remainder, 0)
     was_worn = old.armor not in (None, "none")
     if natural_stated and not was_worn:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.initiative.rolling import saying_ties
+from flatfoot.fight.initiative.rolling import logging_ties
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.initiative_kinds import initiative_of
 
@@ -16,13 +16,16 @@ class TakeSide(Command, frozen=True):
 
     def apply(self, draft: FightDraft) -> str:
         for who in self.who:
-            put_on_its_side(draft, _siding(draft[who], friendly=self.friendly))
+            put_on_its_side(draft, _on_side(draft[who], friendly=self.friendly))
             draft.log(events.ChangedSides(who, self.friendly))
         return f"{draft.names(self.who)} changing sides"
 
 
 def put_on_its_side(draft: FightDraft, new: Combatant) -> None:
-    """Puts it in the scene. Under side initiative it goes with its new side, and the turn stays with the old."""
+    """Store a combatant whose side may have changed.
+
+    Under side initiative it takes its new side's number, the turn stays with the old side, and it does not act twice.
+    """
     old, fight = draft[new.id], draft.fight
     if old.defeated and not old.in_party and new.in_party:
         new = replace(new, was_defeated=True)
@@ -38,11 +41,11 @@ def put_on_its_side(draft: FightDraft, new: Combatant) -> None:
     if joined:
         acted = max(who.acted for who in (new, *joined))
         new = replace(new, initiative=joined[0].initiative, rank=0, acted=acted)
-    with saying_ties(draft):
+    with logging_ties(draft):
         draft.put(new)
 
 
-def _siding(who: Combatant, *, friendly: bool) -> Combatant:
+def _on_side(who: Combatant, *, friendly: bool) -> Combatant:
     if who.friendly == friendly:
         return who
     if who.won_over or not who.in_party:

@@ -22,14 +22,14 @@ SIDES = {True: "The characters", False: "The enemies"}
 
 
 class SetInitiative(Command, frozen=True):
-    """Whoever shares the roll, as a side or a group, shares the number."""
+    """Sets initiatives. Whoever shares a roll, as a side or a group, shares the number."""
 
     numbers: tuple[tuple[int, int | None], ...]
 
     def apply(self, draft: FightDraft) -> str:
         named = {who for who, _ in self.numbers}
         moved = set()
-        with saying_ties(draft):
+        with logging_ties(draft):
             for who, number in self.numbers:
                 if number is not None:
                     request = RollRequest("typed initiative", draft[who], f"{draft[who].name}: initiative", None)
@@ -100,15 +100,15 @@ def move(draft: FightDraft, who: int, beside: int, *, after: bool) -> None:
 
 
 @contextmanager
-def saying_ties(draft: FightDraft) -> Iterator[None]:
-    """Says so if the sides come out of it tied, and were not before."""
+def logging_ties(draft: FightDraft) -> Iterator[None]:
+    """Log a tie between the sides, if the block makes one."""
     before = _tied(draft)
     yield
     if not before:
-        say_if_tied(draft)
+        log_if_tied(draft)
 
 
-def say_if_tied(draft: FightDraft) -> None:
+def log_if_tied(draft: FightDraft) -> None:
     if _tied(draft):
         draft.log(events.SidesTied())
 
@@ -118,11 +118,11 @@ def _tied(draft: FightDraft) -> bool:
 
 
 def roll_missing(draft: FightDraft, ids: tuple[int, ...]) -> None:
-    """In order of adding, or under side initiative the characters' side first."""
+    """Roll for those who have no initiative: in order of adding, or by side with the characters first."""
     rollers = sorted(ids)
     if initiative_of(draft.rules).by_side:
         rollers.sort(key=lambda who: (not draft[who].friendly, not draft[who].character))
-    with saying_ties(draft):
+    with logging_ties(draft):
         _roll_each(draft, rollers)
 
 
@@ -150,7 +150,7 @@ def reroll_initiative(draft: FightDraft) -> None:
 
 
 def place_newcomers(draft: FightDraft, ids: Iterable[int]) -> None:
-    """Of these, one who joined this round waits for the next if its place has passed."""
+    """Make those of these who joined in this round wait for the next, if their place has passed."""
     placed = set(ids)
     passed = draft.fight.turn is not None
     for who in draft.order():

@@ -12,7 +12,7 @@ from flatfoot.fight.effects.concentration import end_concentration
 from flatfoot.fight.facts.set_facts import Facts, checked_name, with_facts
 from flatfoot.fight.initiative.rolling import place_newcomers, roll_missing
 from flatfoot.fight.rolls import RollRequest
-from flatfoot.fight.roster.copy_numbers import letter, number
+from flatfoot.fight.roster.copy_numbers import letter_copies, number_copies
 from flatfoot.fight.roster.roll_hit_points import dice_in, roll_hit_points
 from flatfoot.fight.roster.take_out import take_out
 from flatfoot.fight.state import MAX_COMBATANTS, Squad, Wave, check_room
@@ -40,12 +40,12 @@ class NewCombatant(Command, frozen=True):
 
     def apply(self, draft: FightDraft) -> str:
         who = with_facts(Combatant(0, Creature(checked_name(self.name))), self.facts, draft.rules)
-        check_free(draft, who, copy=True)
+        check_name_is_free(draft, who, copy=True)
         return f"adding {draft.names(add_combatants(draft, [who], dice_in(self.facts)))}"
 
 
 class Duplicate(Command, frozen=True):
-    """A fresh copy, with none of the wounds."""
+    """Adds a fresh copy of each combatant, with none of its wounds."""
 
     who: tuple[int, ...]
 
@@ -61,7 +61,7 @@ class CallWave(Command, frozen=True):
     wave: Wave
 
     def apply(self, draft: FightDraft) -> str:
-        arrive(draft, self.wave)
+        bring_in_wave(draft, self.wave)
         return f"calling {self.wave.label}"
 
 
@@ -71,7 +71,7 @@ def _copy_of(model: Combatant) -> Squad:
     return Squad(model.creature, 1, side, model.concealed, unnumbered(model.alias or model.nickname))
 
 
-def arrive(draft: FightDraft, wave: Wave) -> None:
+def bring_in_wave(draft: FightDraft, wave: Wave) -> None:
     waves = list(draft.fight.waves)
     if wave not in waves:
         raise Refusal(f"The wave {quoted(wave.label)} has arrived already.")
@@ -79,7 +79,7 @@ def arrive(draft: FightDraft, wave: Wave) -> None:
     draft.set(waves=tuple(waves))
     draft.log(events.WaveArrived(wave.label))
     if wave.sent_back:
-        ids = _return(draft, wave.sent_back)
+        ids = _bring_back(draft, wave.sent_back)
     else:
         ids = tuple(who for squad in wave.squads for who in add_squad(draft, squad))
     draft.arrivals.append((wave.label, ids))
@@ -99,8 +99,8 @@ def send_back(draft: FightDraft, label: str, ids: tuple[int, ...], round_number:
     draft.log(events.WaveSentBack(label, round_number))
 
 
-def _return(draft: FightDraft, members: tuple[Combatant, ...]) -> tuple[int, ...]:
-    """Bring in the members of a wave that was sent back, without the effects whose holders have let go meanwhile."""
+def _bring_back(draft: FightDraft, members: tuple[Combatant, ...]) -> tuple[int, ...]:
+    """Bring in a wave that was sent back, without the effects whose concentration has ended meanwhile."""
     check_room(len(draft.combatants) + len(members))
     holders = {None, *(who.id for who in draft.combatants.values() if who.concentration)}
     kind = initiative_of(draft.rules)
@@ -134,7 +134,7 @@ def add_combatants(draft: FightDraft, copies: Sequence[Combatant], hit_points: D
     if first.character and len(copies) > 1:
         raise Refusal("A character exists only once.")
     if first.character:
-        check_free(draft, first)
+        check_name_is_free(draft, first)
     ids = draft.new_ids(len(copies))
     for who, copy in zip(ids, copies, strict=True):
         draft.put(replace(copy, id=who, joined=draft.round))
@@ -154,13 +154,13 @@ def name_copies(draft: FightDraft, ids: Sequence[int]) -> None:
     if first.character:
         return
     if first.concealed:
-        letter(draft, ids)
+        letter_copies(draft, ids)
     else:
-        number(draft, ids)
+        number_copies(draft, ids)
 
 
-def check_free(draft: FightDraft, who: Combatant, *, copy: bool = False) -> None:
-    """Only a new copy may share a name, since it gets a number."""
+def check_name_is_free(draft: FightDraft, who: Combatant, *, copy: bool = False) -> None:
+    """Refuse a name that is taken. Only a new copy may share one, since it gets a number."""
     for other in draft.combatants.values():
         copies = copy and other.creature.name == who.name and not (who.character or other.character or other.nickname)
         if other.id != who.id and other.name.casefold() == who.name.casefold() and not copies:

@@ -9,8 +9,8 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.public_names import impostors_numbers
 
 
-def number(draft: FightDraft, ids: Sequence[int]) -> None:
-    """For copies of one creature that the players now see. A lone one has no number until a second joins."""
+def number_copies(draft: FightDraft, ids: Sequence[int]) -> None:
+    """Number the copies of one creature that the players now see. A lone one has none until a second joins."""
     name = draft[ids[0]].creature.name
     for who in ids:
         draft.change(who, letter="")
@@ -32,8 +32,8 @@ def number(draft: FightDraft, ids: Sequence[int]) -> None:
     draft.set(numbers={**draft.fight.numbers, name: last})
 
 
-def letter(draft: FightDraft, ids: Sequence[int]) -> None:
-    """Before the start the newest numbers are given up, to leave no gap. Any other is kept for its return."""
+def letter_copies(draft: FightDraft, ids: Sequence[int]) -> None:
+    """Give concealed copies letters. Before the start the newest give up their numbers, to leave no gap."""
     fight = draft.fight
     name = draft[ids[0]].creature.name
     given = fight.letters.get(name, 0)

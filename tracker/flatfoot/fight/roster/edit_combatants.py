@@ -10,7 +10,7 @@ from flatfoot.fight.facts.field_table import field_named
 from flatfoot.fight.facts.set_facts import Facts, with_creature, with_facts
 from flatfoot.fight.initiative.change_sides import put_on_its_side
 from flatfoot.fight.initiative.rolling import place_newcomers, roll_missing
-from flatfoot.fight.roster.add_combatants import check_free, name_copies
+from flatfoot.fight.roster.add_combatants import check_name_is_free, name_copies
 from flatfoot.fight.roster.roll_hit_points import dice_in, roll_hit_points
 from flatfoot.rules.combatant import Away, Combatant
 from flatfoot.rules.creatures.creature import Creature
@@ -34,7 +34,7 @@ class EditCombatant(Command, frozen=True):
         old = draft[self.who]
         new = with_facts(with_creature(old, self.creature) if self.creature else old, self.facts, draft.rules)
         if new.name != old.name or new.character != old.character:
-            check_free(draft, new)
+            check_name_is_free(draft, new)
         put_on_its_side(draft, new)
         if new.concealed != old.concealed:
             name_copies(draft, [new.id])
@@ -76,7 +76,7 @@ class Conceal(Command, frozen=True):
 
 
 class SetAway(Command, frozen=True):
-    """Sitting out, being absent tonight, fleeing or surrendering; or coming back."""
+    """Marks combatants as sitting out, absent, fled or surrendered, or brings them back."""
 
     who: tuple[int, ...]
     away: Away

@@ -10,15 +10,15 @@ from flatfoot.fight.effects.apply_effects import expire_effects
 from flatfoot.fight.effects.limited_uses import REACTION, regain
 from flatfoot.fight.extra_turns import extra_turn_counts, extra_turns_before, extra_turns_taken
 from flatfoot.fight.initiative.rolling import move, reroll_initiative, roll_missing
-from flatfoot.fight.roster.add_combatants import arrive
+from flatfoot.fight.roster.add_combatants import bring_in_wave
 from flatfoot.fight.state import MAX_COMBATANTS, ONE_TURN_QUESTIONS, Fight
 from flatfoot.fight.turns.previous_turn import recording_turn_history
 from flatfoot.fight.turns.start_and_end_of_turn import (
-    close_offers,
     end_of_turn,
     offer_lair,
     offer_legendary,
     reach_turn_edges,
+    refill_after_offers,
     start_of_turn,
 )
 from flatfoot.rules.combatant import Combatant
@@ -40,14 +40,14 @@ class StartFight(Command, frozen=True):
 
 class NextTurn(Command, frozen=True):
     def apply(self, draft: FightDraft) -> str:
-        need_start(draft)
+        check_started(draft)
         if not any(map(_present, draft.combatants.values())):
             raise Refusal("Nobody is left to act. End the fight, or add someone.")
         with recording_turn_history(draft):
             before = draft.fight
-            _finish(draft)
+            _end_turn(draft)
             draft.withdraw_all(lambda question: question.kind == "legendary")
-            close_offers(draft, before)
+            refill_after_offers(draft, before)
             legends = [who for who in draft.combatants.values() if who.creature.legendary]
             begin_next_turn(draft)
             offer_legendary(draft, before.turn, legends)
@@ -60,7 +60,7 @@ class GiveTurn(Command, frozen=True):
     who: int
 
     def apply(self, draft: FightDraft) -> str:
-        need_start(draft)
+        check_started(draft)
         actor = draft[self.who]
         with recording_turn_history(draft):
             settle_pending_damage(draft)
@@ -117,11 +117,11 @@ class StepIn(Command, frozen=True):
             else:
                 move(draft, who.id, actor.id, after=False)
                 draft.change(actor.id, acted=draft.round - 1)
-            _begin(draft, [draft[who.id]])
+            _begin_turn(draft, [draft[who.id]])
         return f"{who.name} stepping in"
 
 
-def need_start(draft: FightDraft) -> None:
+def check_started(draft: FightDraft) -> None:
     if not draft.round:
         raise Refusal("The fight has not started yet.")
 
@@ -156,7 +156,7 @@ def begin_next_turn(draft: FightDraft) -> None:
             unable = [c for c in side[side.index(following) :] if not _takes_turn(c, draft.fight)]
             _pass_over(draft, passed + unable)
             offer_lair(draft, following.initiative)
-            _begin(draft, [c for c in side if _takes_turn(c, draft.fight)])
+            _begin_turn(draft, [c for c in side if _takes_turn(c, draft.fight)])
             return
         elif passed:
             _pass_over(draft, passed)
@@ -200,7 +200,7 @@ def _can_act(who: Combatant, fight: Fight) -> bool:
     return not _loses_turn(who, fight) and (_present(who) or fight.strikes_back(who))
 
 
-def _finish(draft: FightDraft) -> None:
+def _end_turn(draft: FightDraft) -> None:
     settle_pending_damage(draft)
     actor = draft.fight.actor
     if not actor:
@@ -212,7 +212,7 @@ def _finish(draft: FightDraft) -> None:
         end_of_turn(draft, draft[who])
 
 
-def _begin(draft: FightDraft, actors: list[Combatant]) -> None:
+def _begin_turn(draft: FightDraft, actors: list[Combatant]) -> None:
     ids = [who.id for who in actors]
     draft.set(turn=ids[0], extra_turn=0)
     draft.lapse(lambda question: question.by in ids and question.rider is not None and not question.rider.save)
@@ -258,6 +258,6 @@ def _new_round(draft: FightDraft) -> None:
         reroll_initiative(draft)
     for wave in [wave for wave in draft.fight.waves if wave.round is not None and wave.round <= now]:
         if len(draft.combatants) + sum(squad.count for squad in wave.squads) <= MAX_COMBATANTS:
-            arrive(draft, wave)
+            bring_in_wave(draft, wave)
         else:
             draft.log(events.WaveDelayed(wave.label))

@@ -8,7 +8,7 @@ from flatfoot.fight.combat.dying import set_life_state
 from flatfoot.fight.combat.healing import heal
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import expire_effects
-from flatfoot.fight.effects.limited_uses import LEGENDARY, OWED, refill, refresh, spend
+from flatfoot.fight.effects.limited_uses import LEGENDARY, REFILL_OWED, refill_legendary, refresh_uses, spend
 from flatfoot.fight.features.triggers import triggered
 from flatfoot.fight.state import Fight, Question
 from flatfoot.rules.combatant import Combatant
@@ -22,7 +22,7 @@ LAIR_COUNT = 20
 
 
 def reach_turn_edges(draft: FightDraft, ids: Sequence[int], *edges: Edge) -> None:
-    """These places in the order have come up, whether or not anyone there can act."""
+    """End what lasts until these edges of these combatants' turns, whether or not they can act."""
     anchors = set(ids)
     if not anchors:
         return
@@ -36,17 +36,17 @@ def reach_turn_edges(draft: FightDraft, ids: Sequence[int], *edges: Edge) -> Non
 
 
 def start_of_turn(draft: FightDraft, who: int) -> None:
-    """Apart from its reminders it runs once a round, however often the turn is given back."""
+    """Apply recharge, ongoing damage, healing and a death save once a round, and reminders on every turn."""
     was = draft[who]
     for action in was.creature.actions:
         if action.reminder and not action.regenerates and not rules_of_trait(action) and was.up:
             draft.ask(Question("reminder", who, action.name))
-    refill(draft, who)
+    refill_legendary(draft, who)
     if was.ticked >= draft.round:
         return
     actor = draft.change(who, ticked=draft.round, armor_state=(), regeneration_blocked=False)
     if actor.spent:
-        refresh(draft, actor)
+        refresh_uses(draft, actor)
     for effect in actor.effects_in_force(draft.rules):
         if effect.harm and draft[who].state != "dead":
             draft.log(events.EffectActed(who, effect.title))
@@ -84,10 +84,13 @@ def end_of_turn(draft: FightDraft, who: Combatant) -> None:
 
 
 def offer_legendary(draft: FightDraft, ended: int | None, legends: list[Combatant]) -> None:
-    """`legends` are as they were when the turn ended. One whose own turn has come is offered what it had left."""
+    """Offer legendary actions after a turn. `legends` are the creatures that have any, as that turn left them.
+
+    One whose own turn has now begun is offered what it had left of the last round's.
+    """
     for was in legends:
         now = draft[was.id]
-        refilled = draft.fight.acting(now) and (now.ticked > was.ticked or OWED in was.spent)
+        refilled = draft.fight.acting(now) and (now.ticked > was.ticked or REFILL_OWED in was.spent)
         who = was if refilled else now
         able = now.standing and not who.surprised and not who.has("incapacitated", draft.rules)
         spent = who.spent.get(LEGENDARY, 0)
@@ -96,19 +99,19 @@ def offer_legendary(draft: FightDraft, ended: int | None, legends: list[Combatan
             draft.ask(Question("legendary", who.id))
             if refilled:
                 spend(draft, who.id, LEGENDARY, spent)
-                spend(draft, who.id, OWED, 1)
+                spend(draft, who.id, REFILL_OWED, 1)
 
 
-def close_offers(draft: FightDraft, before: Fight) -> None:
-    """A refill comes once the offer that held it up is gone, unless the turn was given back."""
+def refill_after_offers(draft: FightDraft, before: Fight) -> None:
+    """Refill legendary actions once the offer that held up the refill is gone, unless the turn was given back."""
     for question in before.questions:
         who = draft.combatants.get(question.who) if question.kind == "legendary" else None
         if who and who.acted >= before.round and question not in draft.fight.questions:
-            refill(draft, who.id)
+            refill_legendary(draft, who.id)
 
 
 def offer_lair(draft: FightDraft, initiative: int | None) -> None:
-    """On initiative 20, losing ties."""
+    """Offer this round's lair actions once the order has passed initiative 20. They lose ties."""
     if draft.fight.lair < draft.round and (initiative or 0) < LAIR_COUNT:
         draft.set(lair=draft.round)
         for who in draft.combatants.values():
