@@ -1,0 +1,20 @@
+"""Extra turns, rolled hit points and owed death saves, in the window."""
+
+from flatfoot_ui.fight.grid.grid_model import STATUS
+from flatfoot_ui.fight.panels.summary_panel import SummaryPanel
+
+
+def test_the_row_says_when_a_boss_acts_again(open_window):
+    gm = open_window("add ogre; set Ogre turns=2; new Ann pc hp=9; init Ogre 18 Ann 12; start")
+    assert "Acts again on 8" in gm.cell("Ogre", STATUS)
+    gm.click("Next turn", "Next turn")
+    assert (gm.turn, gm.fight.round) == ("Ogre", 1)
+
+
+def test_the_summary_names_the_dying_until_they_are_up(open_window):
+    gm = open_window("add ogre; new Ann pc hp=9; init Ogre 18 Ann 12; start; hp Ann 0")
+    panel = gm.click("End fight").window.panel
+    assert isinstance(panel, SummaryPanel)
+    assert panel.dying.text() == "Still dying: Ann"
+    gm.click("Long rest")
+    assert not panel.dying.isVisible()
