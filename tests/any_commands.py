@@ -33,7 +33,7 @@ SLOTS = {
     "x": [
         *("hp=5", "hp=auto", "ac=17", "armor=hide", "armor=none", "natural=9", "dex=3", "pc", "ally", "enemy"),
         *("at-zero=saves", "at-zero=stable", "max=3", "soak=1d4-3", "limit=1", "name=Di", "class=wizard", "touch=1"),
-        *("turned", "turned", "turned=off"),
+        *("turned", "turned", "turned=off", "turns=2", "turns=3 turn-gap=1", "turns=1", "hp=2d6"),
     ],
 }
 FORMS = """
@@ -45,7 +45,7 @@ apply c g t | effect e g t | clear c g | concentrate w Web | maintain w | answer
 wear w n | wear w -1 | degrade w | repair g | set w x | set w x x | new Di x x | add ghoul | remove w | duplicate w
 conceal w | reveal g | out w | absent w | flee g | return w | init w n | surprise g | move w after w | regain a by w
 start | next | next | next | next | back | back | turn w | delay | act w | end | undo | redo | dice n | amend hit
-retract -1 | retract -3 | revise -2 damage w d
+rollhp g | retract -1 | retract -3 | revise -2 damage w d
 """
 
 

@@ -1,5 +1,8 @@
 """Several turns a round for one combatant, a new initiative each round, and hit points rolled after adding."""
 
+from collections import Counter
+from random import Random
+
 import pytest
 
 from flatfoot.fight.turns.next_turn import up_next
@@ -113,3 +116,17 @@ def test_each_copy_rolls_its_own_hit_dice_after_adding():
 def test_what_makes_no_sense_is_refused(line):
     with pytest.raises(Refusal):
         Table("new Ann pc hp=9").play(line)
+
+
+@pytest.mark.parametrize("kind", ["individual", "group", "reroll"])
+@pytest.mark.parametrize("seed", range(5))
+def test_everyone_gets_exactly_its_turns_however_the_order_changes(kind, seed):
+    random, wanted = Random(seed), {"Ann": 1, "Boss": 2, "Hydra": 3}
+    table = Table(f"rules initiative {kind}; new Ann pc; new Boss turns=2; new Hydra turns=3 turn-gap=4", seed=seed)
+    taken = Counter()
+    table.play("start")
+    while table.fight.round < 5:
+        taken[table.fight.round, table.turn] += 1
+        table.play(random.choice(["next; back", f"init {random.choice(list(wanted))} {random.randint(-5, 25)}", "show"]))
+        table.play("next")
+    assert taken == {(n, name): count for n in range(1, 5) for name, count in wanted.items()}

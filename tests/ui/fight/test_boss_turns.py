@@ -18,3 +18,10 @@ def test_the_summary_names_the_dying_until_they_are_up(open_window):
     assert panel.dying.text() == "Still dying: Ann"
     gm.click("Long rest")
     assert not panel.dying.isVisible()
+
+
+def test_owed_death_saves_are_asked_one_after_another(open_window):
+    gm = open_window("new Orc hp=9; new Ann pc hp=9; init Orc 18 Ann 12; start; hp Ann 0;" + "next;" * 3)
+    for _ in range(2):
+        gm.press("Q").type("12").press("Return")
+    assert (gm["Ann"]["death_saves"], gm.questions) == ([2, 0], [])
