@@ -127,6 +127,8 @@ def test_everyone_gets_exactly_its_turns_however_the_order_changes(kind, seed):
     table.play("start")
     while table.fight.round < 5:
         taken[table.fight.round, table.turn] += 1
-        table.play(random.choice(["next; back", f"init {random.choice(list(wanted))} {random.randint(-5, 25)}", "show"]))
+        table.play(
+            random.choice(["next; back", f"init {random.choice(list(wanted))} {random.randint(-5, 25)}", "show"])
+        )
         table.play("next")
     assert taken == {(n, name): count for n in range(1, 5) for name, count in wanted.items()}

@@ -6,7 +6,7 @@ from flatfoot_ui.fight.panels.summary_panel import SummaryPanel
 
 def test_the_row_says_when_a_boss_acts_again(open_window):
     gm = open_window("add ogre; set Ogre turns=2; new Ann pc hp=9; init Ogre 18 Ann 12; start")
-    assert "Acts again on 8" in gm.cell("Ogre", STATUS)
+    assert "Turns on 18 and 8" in gm.cell("Ogre", STATUS)
     gm.click("Next turn", "Next turn")
     assert (gm.turn, gm.fight.round) == ("Ogre", 1)
 

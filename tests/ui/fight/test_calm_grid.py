@@ -228,10 +228,10 @@ def test_a_boss_with_two_turns_says_when_the_second_comes(open_window):
         seen.append((mark and mark.text, gm.cell("Ogre", STATUS), screen.board.view.acting, screen.board.view.next))
         gm.click(gm.view.next)
     assert seen == [
-        ("Acting", "Acts again on 8", "Ogre", "Fighter"),
-        (None, "Acts again on 8", "Fighter", "Ogre"),
-        ("Second turn", "Acts again on 8", "Ogre", ""),
-        ("Acting", "Acts again on 8", "Ogre", "Fighter"),
+        ("Acting", "Turns on 18 and 8", "Ogre", "Fighter"),
+        (None, "Turns on 18 and 8", "Fighter", "Ogre"),
+        ("Second turn", "Turns on 18 and 8", "Ogre", ""),
+        ("Acting", "Turns on 18 and 8", "Ogre", "Fighter"),
     ]
 
 

@@ -42,6 +42,14 @@ class EndFight(Command, frozen=True):
         return ENDED
 
 
+def is_won(fight: Fight) -> bool:
+    """Return whether there were enemies, none of them stands, and no wave is to come."""
+    everyone = fight.combatants.values()
+    if fight.waves or any(who.standing and not who.friendly for who in everyone):
+        return False
+    return bool(fight.round and (fight.earned or not all(who.friendly for who in everyone)))
+
+
 def clear_field(draft: FightDraft) -> None:
     """Put the fight back to round 0 with no enemies. The party keeps its wounds and wear."""
     draft.closes_fight = True

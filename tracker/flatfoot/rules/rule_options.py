@@ -26,7 +26,7 @@ HOUSE_RULES = {
     "scaling": {"5e": "scaling", "bx": "scaling"},
     "evasion": {"5e": "evasion", "bx": "bx"},
 }
-_INITIATIVE_NAMES = {"group": "group initiative", "reroll": "initiative each round"}
+_INITIATIVE_NAMES = {"group": "group initiative", "reroll": "reroll"}
 _PACE_NAMES = {"hit": "fast wear", "struck": "fastest wear"}
 
 CUSTOM = "Custom rules"

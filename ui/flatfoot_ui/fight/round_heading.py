@@ -5,9 +5,9 @@ from time import monotonic
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from flatfoot.encounters.end_fight import is_won
 from flatfoot.fight.extra_turns import turn_name
 from flatfoot.fight.initiative.rolling import SIDES
-from flatfoot.fight.state import Fight
 from flatfoot.fight.turns.next_turn import up_next
 from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot_ui.shell.qt_session import QtSession
@@ -56,11 +56,3 @@ class RoundHeading(QWidget):
             after = f" · {following.name} is next" if following else ""
         news = (("strong", "No enemy is left"), ("", " · ")) if is_won(fight) else tie
         self.turn.show_line((*news, ("accent", whose), ("dim em", f"{after} · {minutes}:{seconds:02}")))
-
-
-def is_won(fight: Fight) -> bool:
-    """Return whether there were enemies, none of them stands, and no wave is to come."""
-    everyone = fight.combatants.values()
-    if fight.waves or any(who.standing and not who.friendly for who in everyone):
-        return False
-    return bool(fight.round and (fight.earned or not all(who.friendly for who in everyone)))

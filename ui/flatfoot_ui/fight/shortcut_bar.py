@@ -5,10 +5,10 @@ from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from flatfoot.commands.requests import AMENDMENTS, Amend
+from flatfoot.encounters.end_fight import is_won
 from flatfoot.session.amend_attack import LoggedAttack, last_attacks, offered, why_not
 from flatfoot.views.styled_text import Line
 from flatfoot_ui.fight.grid.fight_grid import FightGrid
-from flatfoot_ui.fight.round_heading import is_won
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import row

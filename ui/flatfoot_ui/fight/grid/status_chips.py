@@ -5,7 +5,7 @@ from msgspec import Struct
 from flatfoot.fight.effects.durations import rounds_left
 from flatfoot.fight.extra_turns import extra_turn_counts
 from flatfoot.fight.state import Fight
-from flatfoot.phrases import counted
+from flatfoot.phrases import counted, listed
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant, flat_footed
 from flatfoot.rules.effect import Effect
@@ -61,8 +61,8 @@ def _state_chips(who: Combatant, fight: Fight) -> list[StatusChip]:
     if who.surprised and flagged != "surprised":
         chips.append(StatusChip("Surprised", "magic", clears="surprised"))
     if who.creature.turns > 1 and who.up:
-        counts = ", ".join(map(str, extra_turn_counts(who)))
-        text = f"Acts again on {counts}" if counts and not initiative_of(fight.rules).by_side else ""
+        counts = [str(count) for count in (who.initiative, *extra_turn_counts(who))]
+        text = f"Turns on {listed(counts)}" if counts[1:] and not initiative_of(fight.rules).by_side else ""
         chips.append(StatusChip(text or f"{who.creature.turns} turns a round", short=f"{who.creature.turns} turns"))
     if who.delaying:
         chips.append(StatusChip("Delaying", icon="hourglass"))
