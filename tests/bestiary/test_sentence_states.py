@@ -43,10 +43,10 @@ def states(action, creature=None):
     [
         ("srd51", "wolf", "Bite", "PPP"),
         ("srd51", "wolf", "Keen Hearing and Smell", "S"),
-        ("srd51", "wolf", "Pack Tactics", "Y"),
-        ("srd51", "imp", "Magic Resistance", "Y"),
+        ("srd51", "wolf", "Pack Tactics", "P"),
+        ("srd51", "knight", "Parry", "YY"),
         ("srd51", "lion", "Pounce", "YY"),
-        ("srd51", "troll", "Regeneration", "PPY"),  # it dies at 0 like any monster
+        ("srd51", "troll", "Regeneration", "PPP"),
         ("srd51", "vampire", "Regeneration", "YY"),  # sunlight, holy water
         ("srd51", "ghoul", "Claws", "PPYP"),  # elves, and the minute
         ("srd52", "ghoul", "Claw", "PPYPY"),  # the paralysis never ends
@@ -176,6 +176,6 @@ def test_no_scenery_spell_asks_for_a_roll(source):
 
 
 def test_shares():
-    assert shares([bundled("wolf"), bundled("owlbear")]) == {
-        "srd51": {"creatures": 2, "whole": 1, "played": 8, "scenery": 2, "yours": 1, "spells": 0, "whole_spells": 0}
+    assert shares([bundled("crocodile"), bundled("owlbear")]) == {
+        "srd51": {"creatures": 2, "whole": 1, "played": 6, "scenery": 2, "yours": 2, "spells": 0, "whole_spells": 0}
     }

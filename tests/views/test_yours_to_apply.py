@@ -65,9 +65,9 @@ def test_a_duration_that_is_not_marked_is_played():
 
 
 def test_json_lists_what_is_yours(capsys, tmp_path):
-    main(["bestiary", "wolf", "--source", "srd51", "--json"])
-    (tactics,) = json.loads(capsys.readouterr().out)[0]["yours"]
-    assert tactics.startswith("The wolf has advantage on attack rolls")
+    main(["bestiary", "ghoul", "--source", "srd51", "--json"])
+    (paralysis,) = json.loads(capsys.readouterr().out)[0]["yours"]
+    assert paralysis.startswith("If the target is a creature other than an elf")
 
     file = tmp_path / "snapper.txt"
     file.write_text("Snapper\nArmor Class 12\nHit Points 9 (2d8)\nGlare. The snapper blinds all who mock it.\n")

@@ -3,8 +3,8 @@
 from flatfoot_ui.statblock.stat_block_html import stat_block_html
 from flatfoot_ui.theme.colors import LIGHT
 
-FIGHT = "rules 5e-2014; new Hero pc hp=90 ac=2; add wolf; add ghoul; add priest"
-FIGHT += "; init wolf 20 ghoul 9 hero 5 priest 1; start"
+FIGHT = "rules 5e-2014; new Hero pc hp=90 ac=2; add lion; add ghoul; add priest"
+FIGHT += "; init lion 20 ghoul 9 hero 5 priest 1; start"
 
 
 def has_hand(row):
@@ -13,8 +13,8 @@ def has_hand(row):
 
 def test_only_an_entry_with_a_sentence_of_yours_has_the_hand(open_window):
     gm = open_window(FIGHT)
-    assert has_hand(gm.entry_row("Pack Tactics"))
-    assert not has_hand(gm.entry_row("Keen Hearing and Smell"))
+    assert has_hand(gm.entry_row("Pounce"))
+    assert not has_hand(gm.entry_row("Keen Smell"))
     assert not has_hand(gm.entry_row("Bite"))
 
 
@@ -26,7 +26,7 @@ def test_using_an_entry_quotes_it_in_the_log(open_window):
 
 def test_a_printed_block_has_the_marks(open_window):
     gm = open_window(FIGHT)
-    wolf, priest = (stat_block_html(gm.who(name), gm.fight.rules, LIGHT) for name in ("wolf", "priest"))
-    assert wolf.count("Yours to apply") == 1
-    assert "Yours to apply:</span> The wolf has advantage on attack rolls" in wolf
+    lion, priest = (stat_block_html(gm.who(name), gm.fight.rules, LIGHT) for name in ("lion", "priest"))
+    assert lion.count("Yours to apply") == 1
+    assert "Yours to apply:</span> If the lion moves at least 20 feet" in lion
     assert "some or all of Cure Wounds" in priest
