@@ -23,6 +23,7 @@ from flatfoot_ui.widgets.basics import holder, label, literal, row, tip
 class Menus:
     def __init__(self, window: ActionContext) -> None:
         self.window = window
+        self._states: dict[str, tuple[bool, bool]] = {}  # whether each action is shown and enabled
         self._inner: dict[str, QMenu] = {}
         self.actions = {act.id: self._action(act) for act in ACTIONS}
         self._tested = [(act, self.actions[act.id]) for act in ACTIONS if act.enabled or act.shown or act.rule]
@@ -33,8 +34,11 @@ class Menus:
         window = self.window
         for act, action in self._tested:
             shown = act.applies(window.session.rules) and (not act.shown or bool(act.shown(window)))
-            action.setVisible(shown)
-            action.setEnabled(shown and (not act.enabled or bool(act.enabled(window))))
+            enabled = shown and (not act.enabled or bool(act.enabled(window)))
+            if self._states.get(act.id) != (shown, enabled):  # this runs on every step, and calls into Qt are slow
+                self._states[act.id] = shown, enabled
+                action.setVisible(shown)
+                action.setEnabled(enabled)
 
     def menu(self, name: MenuName | InnerMenu | None = None) -> QMenu:
         """Return one menu, or the one that holds them all. It is filled each time that it opens."""
