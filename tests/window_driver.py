@@ -6,6 +6,7 @@ from PySide6.QtTest import QAbstractItemModelTester, QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from flatfoot.views.statblock.block_parts import Entry, plain_text
+from flatfoot.views.styled_text import plain
 from flatfoot_ui.app.main_window import Window
 from flatfoot_ui.fight.grid.grid_model import NAME
 from flatfoot_ui.shell.qt_session import QtSession
@@ -116,6 +117,15 @@ class Driver(Table):
     def target_line(self):
         return plain_text(self.view.pane.block.target_line.text)
 
+    def click_line(self, words, nth=-1):
+        """Clicks the last line of the log that has these words, or the nth."""
+        log = self.view.log
+        line = [line for line in log.lines if words in plain(line.spans)][nth]
+        log.scroll_to(line)
+        QTest.mouseClick(log.viewport(), LEFT, pos=log.line_rect(line).center())
+        self._stepped()
+        return self
+
     def cell(self, name, column, role=Qt.ItemDataRole.DisplayRole):
         return self.index(name, column).data(role)
 
@@ -126,7 +136,7 @@ class Driver(Table):
 
     @property
     def log(self):
-        return self.view.log.toPlainText()
+        return self.view.log.text()
 
     def _stepped(self):
         self.steps += 1

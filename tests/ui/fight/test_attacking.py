@@ -162,7 +162,7 @@ def test_a_miss_is_named_and_made_a_hit_with_the_tables_damage(open_window):
 def test_the_caption_gives_way_to_the_buttons(open_window):
     gm = open_window(AMBUSH + f"; attack Ogre hit for 5; set Rogue name={'W' * 40}; set Ogre name={'M' * 40}")
     shown = [widget for widget in gm.view.shortcuts.children() if widget.isWidgetType() and widget.isVisible()]
-    assert gm.button("End fight") in shown
+    assert gm.button("Other target") in shown
     assert sum(widget.width() for widget in shown) <= gm.view.shortcuts.width()
 
 

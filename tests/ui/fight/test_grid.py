@@ -137,7 +137,7 @@ def test_the_acting_row_stays_in_view(open_window):
 
 def test_a_turn_is_given_back_without_the_damage(open_window):
     gm = open_window(DUEL)
-    gm.press("Space").pick("Fighter").type("5\n").click("Back")
+    gm.press("Space").pick("Fighter").type("5\n").click("Previous turn")
     assert (gm.turn, gm["Fighter"]["hp"]) == ("Goblin 1", 35)
     assert gm.cell("Goblin 2", STATUS) == "Flat-footed: hasn't acted"
 

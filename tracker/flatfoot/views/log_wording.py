@@ -1,5 +1,6 @@
 """Turns events into the lines of the GM's log."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -71,6 +72,12 @@ def lines_of(events: Iterable[Event], names: Names) -> list[Line]:
             open_line = len(lines)
             lines.append((OPENINGS.get(kind) or CONTINUATIONS[kind]).line(event, names))
     return lines
+
+
+def events_through_line(events: list[Event], names: Names, line: int) -> list[Event]:
+    """Return a step's events up to the one that starts this line of it, counted from 0."""
+    opening = bisect_right(range(len(events)), line, key=lambda n: len(lines_of(events[: n + 1], names)))
+    return events[: opening + 1]
 
 
 def _shown(field: str, value: Any, names: Names) -> object:

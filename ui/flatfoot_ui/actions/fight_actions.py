@@ -63,7 +63,7 @@ def _amend(how: AmendmentKind, text: str, key: str) -> ActionSpec:
             window.show_view("Fight")
             window.fight.shortcuts.retarget.ask(window.fight.grid)
         else:
-            window.session.perform(Amend(how))
+            window.session.perform(Amend(how, nth=window.fight.shortcuts.nth))
 
     return ActionSpec(
         f"amend-{how}",
@@ -74,6 +74,12 @@ def _amend(how: AmendmentKind, text: str, key: str) -> ActionSpec:
         lambda w: f"amend-{how}" in w.fight.shortcuts.amends,
         rule=lambda rules: how != "full" or rules.wear,
     )
+
+
+def _go_to_log(window: ActionContext) -> None:
+    window.show_view("Fight")
+    window.fight.log.setFocus()
+    window.session.told.emit("Click the step's line in the log, or reach it with Up and press Enter.", False)
 
 
 def _action(n: int) -> ActionSpec:
@@ -146,7 +152,7 @@ ACTIONS = (
     ActionSpec(
         "back",
         "Fight",
-        "Give the turn back",
+        "Previous turn",
         doing(PreviousTurn()),
         ("Shift+Space",),
         lambda w: w.session.fight.turn_history,
@@ -202,9 +208,19 @@ ACTIONS = (
     _amend("hit", "Hit", "J"),
     _amend("halve", "Halve", "V"),
     _amend("miss", "Miss", "M"),
-    _amend("crit", "Crit", "X"),
+    _amend("crit", "Critical", "X"),
     _amend("full", "Full blow", "F"),
     _amend("target", "Other target", "O"),
+    ActionSpec(
+        "amend-earlier",
+        "Last attack",
+        "Pick an earlier attack of the same step",
+        lambda w: w.fight.shortcuts.pick_earlier(),
+        (",",),
+        lambda w: len(w.fight.shortcuts.attacks) > 1,
+        apart=True,
+    ),
+    ActionSpec("change-step", "Edit", "Change an earlier step", _go_to_log, ("Ctrl+L",)),
     _amount("damage", "Damage", "", "D"),
     _amount("heal", "Heal", "+", "H"),
     _amount("temp", "Temporary hit points", "t", "Shift+H"),
@@ -217,7 +233,7 @@ ACTIONS = (
         has_selection,
     ),
     ActionSpec("armor", "Combatant", "Armor and wear…", _show_armor, ("W",), has_selection),
-    ActionSpec("edit", "Combatant", "Edit its facts…", _edit, ("E",), has_selection),
+    ActionSpec("edit", "Combatant", "Edit…", _edit, ("E",), has_selection),
     ActionSpec("surprise", "Combatant", "Surprised", lambda w: _surprise(w, w.selected()), ("U",), has_selection),
     ActionSpec("take-turn", "Combatant", "Make it its turn", _take_turn, ("T",), lambda w: in_fight(w) and started(w)),
     ActionSpec(

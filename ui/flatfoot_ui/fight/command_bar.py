@@ -52,7 +52,7 @@ class CommandBar(QFrame):
         self._session = session
         self._history: list[str] = []
         self._back = 0  # how many lines back in it the entry is
-        self.setProperty("role", "pane")
+        self.setProperty("role", "base")
         self.entry, self.preview = CommandField(), LineLabel()
         self.entry.textChanged.connect(self._look_ahead)
         self.entry.returnPressed.connect(self._run)

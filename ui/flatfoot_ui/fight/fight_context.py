@@ -4,6 +4,7 @@ from abc import abstractmethod
 from typing import Protocol
 
 from flatfoot_ui.fight.grid.fight_grid import FightGrid
+from flatfoot_ui.fight.log_view import LogView
 from flatfoot_ui.fight.pane.side_pane import SidePane
 from flatfoot_ui.fight.prompts.roll_prompt import RollPrompt
 from flatfoot_ui.shell.window_context import WindowContext
@@ -14,6 +15,7 @@ class FightTab(Protocol):
 
     grid: FightGrid
     pane: SidePane
+    log: LogView
 
     @property
     def asking(self) -> RollPrompt: ...

@@ -24,7 +24,7 @@ from flatfoot_ui.fight.prompts.hit_point_editor import HitPointEditor
 from flatfoot_ui.fight.prompts.question_prompt import QuestionPrompt
 from flatfoot_ui.fight.prompts.roll_prompt import RollPrompt
 from flatfoot_ui.fight.round_heading import RoundHeading
-from flatfoot_ui.fight.shortcut_bar import ShortcutBar
+from flatfoot_ui.fight.shortcut_bar import FightButtons, ShortcutBar
 from flatfoot_ui.shell.panel import NARROW, View
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.tokens.give_picture import PictureDrops
@@ -50,6 +50,8 @@ class FightView(View):
         session, actions = window.session, window.menus.actions
         self.grid, self.log, self.bar = FightGrid(session.fight), LogView(session), CommandBar(session)
         self.questions, self.shortcuts = QuestionPrompt(session), ShortcutBar(session, actions)
+        self.fight_buttons = FightButtons(session, actions, self.bar)
+        self.bar.line.addWidget(self.fight_buttons)
         self.editing, self.pane = CellEditing(window, self.grid), SidePane(window, self.grid)
         self.notes, self.selection_line = PinnedNotes(), SelectionLine(self.grid, window.menus)
         self.welcome: QWidget | None = None
@@ -59,8 +61,8 @@ class FightView(View):
         self.tools = [action_button(actions["add"], "Add", icon="plus"), self._players]
         theme.changed.connect(self._fit_tools)
 
-        self._lower = column(self.log, self.shortcuts, self.questions, gap=4, margins=(14, 4, 6, 6))
-        lower = frame("above", self._lower)
+        self._lower = column(self.log, self.shortcuts, self.questions, gap=2, margins=(0, 4, 0, 2))
+        lower = frame("log", self._lower)
         theme.style(lower)
         self._upper = holder(column(self.notes, self.grid, self.selection_line, gap=0))
         self._down = _splitter(Qt.Orientation.Vertical, self._upper, lower)
@@ -88,9 +90,11 @@ class FightView(View):
         self.grid.addActions(window.menus.on_grid)
         self.grid.amount.connect(self.edit_amount)
         self.grid.unclaimed.connect(self.shortcuts.explain)
-        for signal in (self.bar.left, self.questions.done):
+        for signal in (self.bar.left, self.log.left, self.questions.done):
             signal.connect(self.grid.setFocus)
         session.waits.connect(self._ask)
+        self.log.change_asked.connect(self._change_step)
+        self.grid.resized.connect(self.fight_buttons.follow)
         self.questions.used.connect(self.pane.attacking.use)
         self.pane.attacking.chart.connect(self.show_chart)
         self.bar.forecast.connect(self._forecast)
@@ -179,6 +183,11 @@ class FightView(View):
     def _settle(self) -> None:
         self._prompted = False
         self._measure()
+
+    def _change_step(self, step: int, line: int) -> None:
+        from flatfoot_ui.fight.panels.change_step_panel import show_change_step
+
+        show_change_step(self._window, step, line)
 
     def _forecast(self, asked: AskForecast) -> None:
         from flatfoot_ui.forecast.forecast_panel import show_forecast

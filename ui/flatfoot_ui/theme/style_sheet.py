@@ -16,6 +16,7 @@ QFrame[role="side"] { background: @panel; border-left: 1px solid @line; }
 QFrame[role="divided"] { background: @line; }
 QFrame[role="base"] { background: @page; }
 QFrame[role="above"] { background: @panel; border-top: 1px solid @line; }
+QFrame[role="log"] { background: @page; border-top: 1px solid @line; }
 QFrame[role="card"] { background: @raised; border-radius: 5px; }
 QFrame[role="popup"] { background: @panel; border: 1px solid @character; border-radius: 5px; }
 QFrame[role="question"] { background: @effect_ground; border-radius: 5px; }
