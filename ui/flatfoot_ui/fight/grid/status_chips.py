@@ -47,7 +47,7 @@ def _state_chips(who: Combatant, fight: Fight) -> list[StatusChip]:
     chips, reason = [], flat_footed(who, fight.rules, fight.round)
     if who.state == "dying":
         saves = f"{who.successes} saved, {who.failures} failed"
-        chips.append(StatusChip(f"Dying: {saves}", "dying", "heart-crack", saves))
+        chips.append(StatusChip(f"Dying: {saves}", "dying", "heart-crack"))
     elif who.state == "stable":
         chips.append(StatusChip("Stable", "dying", "heart-pulse"))
     if who.turned:
