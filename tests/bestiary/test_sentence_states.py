@@ -45,7 +45,7 @@ def states(action, creature=None):
         ("srd51", "wolf", "Keen Hearing and Smell", "S"),
         ("srd51", "wolf", "Pack Tactics", "P"),
         ("srd51", "knight", "Parry", "YY"),
-        ("srd51", "lion", "Pounce", "YY"),
+        ("srd51", "lion", "Pounce", "PP"),
         ("srd51", "troll", "Regeneration", "PPP"),
         ("srd51", "vampire", "Regeneration", "YY"),  # sunlight, holy water
         ("srd51", "ghoul", "Claws", "PPYP"),  # elves, and the minute

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from flatfoot.bestiary.spells import Spell
 from flatfoot.bestiary.text.prose import NUMBERS, folded, signed, singulars
-from flatfoot.rules.creatures.action import Action, AttackStats, Save
+from flatfoot.rules.creatures.action import Action, AttackStats, Rider, Save
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.creatures.rider_text import drain_in, has_unread_outcome
 from flatfoot.rules.damage import TYPES, UNTYPED, parse_damage
@@ -41,7 +41,13 @@ class Entry(NamedTuple):
         """The saving throw that using it asks for, at once or after a hit."""
         if self.action.attack:
             return next((rider.save for rider in self.action.attack.riders if rider.save), _NO_SAVE)
-        return self.action.save or _NO_SAVE
+        return (self.extra.save if self.extra else self.action.save) or _NO_SAVE
+
+    @property
+    def extra(self) -> Rider | None:
+        """What the GM can tick for a hit, if the entry is a trait such as a charge."""
+        extras = self.creature.extras if self.action.kind == "trait" else ()
+        return next((rider for rider in extras if rider.label == self.action.name), None)
 
     @property
     def levels_above(self) -> int:
@@ -213,6 +219,8 @@ def _own_words(words: str, entry: Entry) -> bool:
 
 
 CHECKS: dict[str, Callable[[str, Entry], object]] = {
+    "extra": lambda _, entry: entry.extra,
+    "extra_damage": lambda words, entry: entry.extra and _same_damage(words, entry.extra.damage, entry),
     "bonus": lambda words, entry: entry.action.attack and entry.attack.bonus == signed(words),
     "reach": lambda words, entry: entry.action.attack and ("ranged" in entry.attack.forms) == (words == "ranged"),
     "spell_attack": lambda _, entry: "spell" in entry.attack.forms,

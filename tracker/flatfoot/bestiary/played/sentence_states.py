@@ -14,7 +14,7 @@ from flatfoot.bestiary.text.prose import folded, sentences
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.damage import TYPES
-from flatfoot.rules.features.trait_wordings import rules_of_trait
+from flatfoot.rules.features.trait_wordings import rules_of_hit, rules_of_trait
 
 _HIGHER_SLOT = ("At Higher Levels.", "Using a Higher-Level Spell Slot.")
 _PROTECTIONS = ("Vulnerabilities", "Resistances", "Immunities", "Condition Immunities")
@@ -112,7 +112,12 @@ def _as_scenery(classed: list[Sentence]) -> list[Sentence]:
 def _classed(text: str, entry: Entry, source: str) -> list[Sentence]:
     classed = []
     claimed: set[str] = set()
+    ruled = rules_of_hit(entry.action)[0]
     for sentence in split_sentences(text):
+        if sentence == ruled:
+            classed.append(Sentence(sentence, "played"))
+            claimed.add("hit")
+            continue
         state: State = "yours"
         for reading in readings(sentence, entry.creature.name):
             claims = {claim for claim, _ in reading.claims}

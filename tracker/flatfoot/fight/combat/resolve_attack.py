@@ -11,7 +11,7 @@ from flatfoot.fight.d20_rolls import D20Result, advantage_words, roll_d20
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.remove_effects import lose_effects
 from flatfoot.fight.features.nearness import note_attack
-from flatfoot.fight.features.roll_modifiers import attack_roll_in, means_of
+from flatfoot.fight.features.roll_modifiers import attack_as_made, means_of
 from flatfoot.fight.features.triggers import triggered
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.rules.armor.defenses import defense_bounds, defense_text
@@ -58,7 +58,7 @@ def resolve_attack(
     with draft.dice.for_attack(number):
         if attack.given:
             attack = replace(attack, given=with_corrected_totals(draft, attack.given))
-        roll = attack_roll_in(draft.fight, attack, attacker, target)
+        attack, roll = attack_as_made(draft.fight, attack, attacker, target)
         if by is not None and not attack.bare:
             note_attack(draft, by, who, melee=attack.melee)
         result, hits = _roll_to_hit(
@@ -155,6 +155,9 @@ def _hit(
     if by is not None and attack.with_weapon and system_of(rules).exposes(rules) and by not in draft[who].exposed_by:
         draft.change(who, exposed_by=(*draft[who].exposed_by, by))
     ask_about_riders(draft, by, who, attack.name, (r for r in attack.riders if damage.crit or not r.crit_only), losses)
+    for extra in attack.extras:
+        if extra.save or extra.conditions:  # its damage was a part of the hit
+            ask_about_riders(draft, by, who, extra.label, (replace(extra, damage=""),), Losses())
 
 
 def _strike_back(draft: FightDraft, attack: Attack, by: int, target: Combatant) -> None:

@@ -12,8 +12,10 @@ from flatfoot.rules.combat.attack_roll import AttackRoll, attack_roll_for
 from flatfoot.rules.combat.save_modifiers import D20Check, saving_throw
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Save
+from flatfoot.rules.damage import damage_text, parse_damage, with_first_dice
 from flatfoot.rules.effect import ADVANTAGE, DISADVANTAGE, Effect
-from flatfoot.rules.features.rule import Outcome
+from flatfoot.rules.features.rule import Moment, Outcome
+from flatfoot.rules.features.trait_wordings import rules_of_hit
 
 _FLAGS = {ADVANTAGE: "adv", DISADVANTAGE: "dis"}
 _WORDS = {ADVANTAGE: "advantage", DISADVANTAGE: "disadvantage"}
@@ -22,6 +24,36 @@ _SAYS_MAGIC = re.compile(r"\b(?:magical(?:ly)?|this magic)\b", re.IGNORECASE)
 
 def attack_roll_in(fight: Fight, attack: Attack, attacker: Combatant, target: Combatant) -> AttackRoll:
     """Work out an attack roll in this fight."""
+    return attack_as_made(fight, attack, attacker, target)[1]
+
+
+def attack_as_made(fight: Fight, attack: Attack, attacker: Combatant, target: Combatant) -> tuple[Attack, AttackRoll]:
+    """Return the attack with the damage that its entry gives it here and now, and its roll."""
+    roll = _with_advantage(fight, attack, attacker, target)
+    action = None if attack.bare else attacker.creature.action(attack.name)
+    rules = rules_of_hit(action)[1] if action else ()
+    if not rules:
+        return attack, roll
+    means = means_of(attack) | {"advantage"} if roll.advantage > 0 else means_of(attack)
+    moment = Moment(attacker, fight.rules, fight.settings, target, means)
+    for rule in rules:
+        if rule.then.more:  # the parser leaves it as a question for the GM
+            more = parse_damage(rule.then.more)
+            attack = replace(attack, riders=tuple(r for r in attack.riders if parse_damage(r.damage) != more))
+        if rule.test.holds(moment):
+            attack = replace(attack, known=rule.then.instead or _joined(attack.known, rule.then.more))
+    return attack, _with_advantage(fight, attack, attacker, target)
+
+
+def _joined(damage: str, more: str) -> str:
+    """Return both as one roll if they are of one type, so that the table calls one total."""
+    first, added = parse_damage(damage), parse_damage(more)
+    if len(first) == len(added) == 1 and first[0].type == added[0].type:
+        return damage_text(with_first_dice(first, first[0].dice.plus(added[0].dice)))
+    return damage_text(first + added)
+
+
+def _with_advantage(fight: Fight, attack: Attack, attacker: Combatant, target: Combatant) -> AttackRoll:
     found: list[tuple[Action, Outcome]] = []
     if not attack.bare and fight.rules.game.advantage:
         near = "near" in attack.flags

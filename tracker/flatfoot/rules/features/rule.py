@@ -10,7 +10,7 @@ from flatfoot.rules.hit_points import hp, max_hp
 from flatfoot.rules.record import Record
 from flatfoot.rules.ruleset import RuleSet
 
-When = Literal["attack", "attacked", "save", "struck", "damaged", "healed", "zero", "turn-start"]
+When = Literal["attack", "attacked", "hit", "save", "struck", "damaged", "healed", "zero", "turn-start"]
 Setting = Literal["sunlight"]
 SETTINGS: tuple[Setting, ...] = get_args(Setting)
 
@@ -22,7 +22,7 @@ class Moment(Struct, frozen=True):
     rules: RuleSet
     settings: tuple[Setting, ...] = ()
     other: Combatant | None = None  # the owner's target, or its attacker
-    means: frozenset[str] = frozenset()  # such as melee, magic, crit, and damage types
+    means: frozenset[str] = frozenset()  # such as melee, magic, crit, advantage, and damage types
     ability: str = ""  # of a save
     conditions: tuple[str, ...] = ()  # that a save is against
     amount: int = 0  # of damage
@@ -38,6 +38,7 @@ class Test(Record, frozen=True, rename="kebab"):
     bloodied: bool = False  # the owner is at half its hit points or fewer
     down: bool = False  # the owner is at 0 hit points
     other_hurt: bool = False
+    other_bloodied: bool = False
     other_has_from_me: str = ""  # a condition that the owner gave
     by: tuple[str, ...] = ()
     not_by: tuple[str, ...] = ()
@@ -71,6 +72,8 @@ class Test(Record, frozen=True, rename="kebab"):
         other, condition = moment.other, self.other_has_from_me
         if self.other_hurt and not (other and other.lost):
             return False
+        if self.other_bloodied and not (other and _is_bloodied(other, moment.rules)):
+            return False
         effects = other.effects if other else ()
         return not condition or any(e.label == condition and e.source == moment.owner.id for e in effects)
 
@@ -80,6 +83,8 @@ class Outcome(Record, frozen=True, rename="kebab"):
 
     advantage: Advantage = 0
     damage: str = ""  # to the attacker when the owner is struck, and otherwise to the owner
+    instead: str = ""  # the damage of a hit, in place of its usual damage
+    more: str = ""  # damage that a hit adds
     prevent: bool = False  # the damage, or the healing
     heal_amount: bool = False  # the owner regains the damage
     save: str = ""  # an ability; the rest follows only if the owner makes the save

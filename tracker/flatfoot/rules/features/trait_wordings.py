@@ -1,4 +1,4 @@
-"""Reads a trait's text as rules, by the wordings in traits.toml.
+"""Reads a trait's text, or an attack's “Hit:” sentence, as rules, by the wordings in traits.toml.
 
 A trait has rules only if a wording accounts for all of its text, since any further sentence could be an exception.
 Each text is read once, and nothing is stored, so pasted, edited and long-stored creatures all have their rules.
@@ -17,6 +17,8 @@ from flatfoot.rules.features.rule import Rule, When
 from flatfoot.rules.record import Record, table
 
 _LONGEST = 500  # no wording is longer, so a longer text is not tried
+_HIT = re.compile(r"Hit: [^.]{1,200}\.")
+_USUAL_DAMAGE = re.compile(r"Hit: \d+ \(([^)]+)\) (\w+)")
 _SEPARATOR = re.compile(r",? (?:and|or) |, ")
 
 
@@ -38,7 +40,19 @@ def rules_of_trait(trait: Action) -> tuple[Rule, ...]:
     rules = _read(trait.text)
     counts_uses = all(rule.when == "zero" for rule in rules)
     awaits_regeneration = any(rule.then.hp == 0 for rule in rules) and not (trait.regenerates and trait.stopped_by)
+    if any(rule.when == "hit" for rule in rules):
+        return ()
     return () if awaits_regeneration or (trait.uses and not counts_uses) else rules
+
+
+def rules_of_hit(action: Action) -> tuple[str, tuple[Rule, ...]]:
+    """Return an attack's “Hit:” sentence and its rules, if it has any and its usual damage is that of the record."""
+    found = _HIT.search(action.text) if action.attack else None
+    usual = _USUAL_DAMAGE.match(found[0]) if found else None
+    if not (found and usual and action.attack) or _squeezed(usual[1] + usual[2]) != _squeezed(action.attack.damage):
+        return "", ()
+    rules = _read(found[0])
+    return (found[0], rules) if rules else ("", ())
 
 
 def rules_of(creature: Creature, when: When | None = None) -> Iterator[tuple[Action, Rule]]:
@@ -62,6 +76,10 @@ def _read(text: str) -> tuple[Rule, ...]:
         if wording.cue in text and (match := re.fullmatch(_pattern(wording.text), text)):
             return msgspec.convert(_filled(wording.rules, match.groupdict()), tuple[Rule, ...], strict=False)
     return ()
+
+
+def _squeezed(text: str) -> str:
+    return text.lower().replace(" ", "")
 
 
 def _pattern(text: str) -> str:
