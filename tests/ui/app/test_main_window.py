@@ -61,7 +61,7 @@ def test_no_key_means_two_things():
 
 def test_help_lists_the_keys_and_the_rules_and_about_credits_the_sources(gm):
     gm.press("F1")
-    assert "Give the turn back" in gm.window.panel.text.toPlainText()
+    assert "Previous turn" in gm.window.panel.text.toPlainText()
     gm.click("Rules in force")
     assert "Flat-footed" in gm.window.panel.text.toPlainText()
     gm.window.menus.actions["about"].trigger()

@@ -206,7 +206,8 @@ def amend_hits(gm):
     gm.dice(19, 1, 3).use("Bite").press("X")
     assert gm.who("Troll").lost == 3 + 6 + 8
     marks, lost = gm.who("Troll").marks, gm.who(DRAGON).lost
-    gm.dice(19, 1, 3).pick(DRAGON).use("Bite").pick("Troll").press("O", "F")
+    gm.dice(19, 2, 1, 3).pick(DRAGON).use("Bite")  # two d20s, for Pack Tactics
+    gm.pick("Troll").press("O", "F")
     assert (gm.who(DRAGON).lost, gm.who("Troll").lost, gm.who("Troll").marks) == (lost, 17 + 6, marks + 1)
     gm.type("-2\n")
 
