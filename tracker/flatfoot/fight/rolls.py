@@ -11,7 +11,7 @@ from flatfoot.fight.events import DiceSum, Event
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.damage import UNTYPED
 from flatfoot.rules.damage_roll import DamageRoll
-from flatfoot.rules.dice import Dice
+from flatfoot.rules.dice import Dice, Group
 from flatfoot.rules.record import Record
 from flatfoot.rules.refusal import Refusal
 
@@ -139,9 +139,13 @@ class ProgramDice:
             if request.refusal:
                 raise Refusal(request.refusal)
             return Roll()
-        faces = tuple(self._face(group.sides) for group in request.dice.groups for _ in range(group.count))
+        faces = tuple(self._final_face(group) for group in request.dice.groups for _ in range(group.count))
         shown, less = request.dice.sums(faces)
         return Roll(shown, less=less, faces=faces)
+
+    def _final_face(self, group: Group) -> int:
+        face = self._face(group.sides)
+        return self._face(group.sides) if face <= group.reroll else face
 
     def _face(self, sides: int) -> int:
         if not self.queue:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from flatfoot.fight.rolls import DiceSource, Roll, RollKey, RollRequest
 from flatfoot.rules.attack import ORDINARY
-from flatfoot.rules.dice import Dice, Group, parse_dice
+from flatfoot.rules.dice import Dice, parse_dice
 
 
 class RecordedRoll(Struct, frozen=True, array_like=True, omit_defaults=True):
@@ -141,7 +141,8 @@ class StepDice:
         faces = [spare[sides].pop(0) if spare.get(sides) else 0 for sides in wanted]
         for sides in dict.fromkeys(sides for sides, face in zip(wanted, faces, strict=True) if not face):
             places = [n for n, face in enumerate(faces) if not face and wanted[n] == sides]
-            more = self._roll_more(Dice((Group(len(places), sides),)), request, key)
+            like = next(group for group in request.dice.groups if group.sides == sides)
+            more = self._roll_more(Dice((replace(like, count=len(places), keep=0, sign=1),)), request, key)
             for n, face in zip(places, more.faces or _spread(more.shown or 0, len(places)), strict=True):
                 faces[n] = face
         shown, less = request.dice.sums(faces)

@@ -15,7 +15,7 @@ PHYSICAL = (*WEAPON_TYPES, UNTYPED)
 ENERGY = ("acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder")
 TYPES = (*PHYSICAL, *ENERGY)
 
-_TYPE = re.compile(r"([^\W\d_]{3,})")
+_TYPE = re.compile(r"((?!min\d)[^\W\d_]{3,})", re.IGNORECASE)
 
 
 class DamagePart(Struct, frozen=True):

@@ -1,8 +1,9 @@
-"""Dice expressions such as `2d6+3`, `2d20kh1` and `d%`."""
+"""Dice expressions such as `2d6+3`, `2d20kh1`, `2d6r2`, `2d6min3` and `d%`."""
 
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 from math import exp, floor, lgamma, log
 
 from msgspec import Struct
@@ -15,7 +16,8 @@ MAX_NUMBER = 1_000_000
 
 _TERM = re.compile(
     r"""\s* (?P<signs>[+-][\s+-]*)?
-    (?: (?P<count>\d{0,12}) d (?P<sides>\d{1,12}|%) (?: k (?P<end>[hl]) (?P<keep>\d{1,12}) )?
+    (?: (?P<count>\d{0,12}) d (?P<sides>\d{1,12}|%)
+        (?: r (?P<reroll>\d{1,12}) )? (?: min (?P<least>\d{1,12}) )? (?: k (?P<end>[hl]) (?P<keep>\d{1,12}) )?
       | (?P<number>\d{1,12})
     ) \s*""",
     re.ASCII | re.VERBOSE,
@@ -30,6 +32,20 @@ class Group(Struct, frozen=True):
     sides: int
     keep: int = 0
     sign: int = 1
+    reroll: int = 0  # a die that shows this or less is rolled once more, and the new face stands
+    least: int = 1  # what each die counts as at least
+
+    @property
+    def fair(self) -> bool:
+        """Whether each face is as likely as any other."""
+        return not self.reroll and self.least == 1
+
+    @property
+    def chances(self) -> tuple[float, ...]:
+        """The chance that one die counts as each number from `least` to `sides`."""
+        again = self.reroll / self.sides
+        by_face = [(again if face <= self.reroll else again + 1) / self.sides for face in range(1, self.sides + 1)]
+        return (sum(by_face[: self.least]), *by_face[self.least :])
 
     @property
     def kept(self) -> int:
@@ -37,17 +53,24 @@ class Group(Struct, frozen=True):
 
     def total(self, faces: Sequence[int]) -> int:
         """Return the sum of the kept faces, without the sign."""
-        return sum(sorted(faces, reverse=self.keep > 0)[: self.kept])
+        return sum(max(face, self.least) for face in sorted(faces, reverse=self.keep > 0)[: self.kept])
 
     @property
     def mean(self) -> float:
-        if self.kept == self.count:
+        if self.kept == self.count and self.fair:
             return self.count * (self.sides + 1) / 2
-        highest = _mean_of_highest(self.count, self.sides, self.kept)
-        return highest if self.keep > 0 else self.kept * (self.sides + 1) - highest
+        if self.kept == self.count:
+            return self.count * sum(face * chance for face, chance in enumerate(self.chances, self.least))
+        if self.keep > 0:
+            return self.kept * self.least + _mean_of_highest(self.count, self.chances, self.kept)
+        return self.kept * self.sides - _mean_of_highest(self.count, self.chances[::-1], self.kept)
 
     def __str__(self) -> str:
         text = f"{self.count}d{self.sides}"
+        if self.reroll:
+            text += f"r{self.reroll}"
+        if self.least > 1:
+            text += f"min{self.least}"
         if not self.keep:
             return text
         return f"{text}kh{self.kept}" if self.keep > 0 else f"{text}kl{self.kept}"
@@ -67,11 +90,11 @@ class Dice(Struct, frozen=True):
 
     @property
     def lowest(self) -> int:
-        return self.modifier + sum(g.kept if g.sign > 0 else -g.kept * g.sides for g in self.groups)
+        return self.modifier + sum(g.kept * g.least if g.sign > 0 else -g.kept * g.sides for g in self.groups)
 
     @property
     def highest(self) -> int:
-        return self.modifier + sum(g.kept * g.sides if g.sign > 0 else -g.kept for g in self.groups)
+        return self.modifier + sum(g.kept * g.sides if g.sign > 0 else -g.kept * g.least for g in self.groups)
 
     @property
     def mean(self) -> float:
@@ -143,18 +166,20 @@ def _group(term: re.Match[str], sign: int) -> Group:
     count = within("The number of dice", int(term["count"] or 1), 1, MAX_DICE)
     sides = within("A die's faces", 100 if term["sides"] == "%" else int(term["sides"]), 1, MAX_FACES)
     keep = within("The number of dice kept", int(term["keep"]), 1, count) if term["keep"] else 0
-    return Group(count, sides, -keep if term["end"] == "l" else keep, sign)
+    reroll = within("The highest face that is rolled again", int(term["reroll"]), 1, sides) if term["reroll"] else 0
+    least = within("A die's least face", int(term["least"] or 1), 1, sides)
+    return Group(count, sides, -keep if term["end"] == "l" else keep, sign, reroll, least)
 
 
 @lru_cache(maxsize=256)
-def _mean_of_highest(count: int, sides: int, kept: int) -> float:
-    """Return the mean sum of the `kept` highest dice.
+def _mean_of_highest(count: int, chances: tuple[float, ...], kept: int) -> float:
+    """Return the mean sum of the `kept` highest dice, whose faces have these chances and count from 0.
 
     Each face value adds 1 for every kept die that reaches it; how many dice reach it is binomial.
     """
     ways = [lgamma(count + 1) - lgamma(n + 1) - lgamma(count - n + 1) for n in range(kept)]
-    mean = float(kept * sides)
-    for face in range(2, sides + 1):
-        reach, fail = log((sides - face + 1) / sides), log((face - 1) / sides)
+    mean = float(kept * (len(chances) - 1))
+    for below in accumulate(chances[:-1]):
+        reach, fail = log(1 - below), log(below)
         mean -= sum((kept - n) * exp(ways[n] + n * reach + (count - n) * fail) for n in range(kept))
     return mean

@@ -23,6 +23,7 @@ MORE = {
     "Other": {
         **dict.fromkeys(("attacks", "proficiency", "initiative", "perception", "cr", "hd", "xp", "morale"), 3),
         "thac0": 3,
+        "crit-range": 3,
         **dict.fromkeys(("legendary", "turns", "turn-gap"), 3),
         "at-zero": 3,
         "lair": 3,

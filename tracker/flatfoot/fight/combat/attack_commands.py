@@ -26,6 +26,7 @@ from flatfoot.rules.attack import (
     first_attack_of,
     in_one_part,
 )
+from flatfoot.rules.combat.attack_roll import crit_range_of
 from flatfoot.rules.combat.weapon_attack import weapon_action
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Rider
@@ -104,7 +105,8 @@ def build_attack(
     if bonus is None and attacker and rules.game.has_thac0:
         bonus = attacker.creature.proficiency  # its THAC0, if that was given
     flags = attack.flags | options.flags
-    table_knows_of_crit = "crit" in flags or (called is not None and called.shown == 20)
+    crit_range = crit_range_of(replace(attack, flags=flags), attacker.creature, rules) if attacker else 20
+    table_knows_of_crit = "crit" in flags or (called is not None and (called.shown or 0) >= crit_range)
     if given and not table_knows_of_crit:
         flags |= {ORDINARY}
     attack = replace(

@@ -113,7 +113,7 @@ def _roll_to_hit(
     if roll.defense.lacks and not unsettled:
         least, most = defense_bounds(roll.defense, target, draft.rules, touch="touch" in roll.hit.flags)
         unsettled = least <= result.total < most
-    if unsettled and result.face not in (1, 20):
+    if unsettled and result.face != 1 and not roll.in_crit_range(result.face):
         prompt = f"Does {result.total} hit? The {roll.defense_name} of {defense.rstrip('?')} is only an estimate."
         question = RollRequest(f"verdict on {result.total}", None, prompt, None, (), ("Hit", "Miss"), about=target.id)
         if (verdict := draft.dice.roll(question).passed) is not None:

@@ -5,13 +5,12 @@ from typing import Any, get_args
 from msgspec.structs import replace
 
 from flatfoot.bestiary.describe import rating_text
-from flatfoot.fight.facts import parse_values
+from flatfoot.fight.facts import character_fields, parse_values
 from flatfoot.fight.facts.field_types import Field, choice, defense, entry, number, parsed, toggle
 from flatfoot.fight.facts.parse_values import UNSTATED, items, one_of, switch, whole
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import COLORS, Combatant, Side
 from flatfoot.rules.creatures.action import Action, Kind
-from flatfoot.rules.creatures.character_classes import classes
 from flatfoot.rules.creatures.creature import ABILITIES, MAX_TURNS, SIZES
 from flatfoot.rules.creatures.gear import armors, find_armor
 from flatfoot.rules.dice import parse_dice
@@ -147,8 +146,8 @@ FIELDS: dict[str, Field] = {
     "turned": toggle("Fights for the enemies, but stays in the party", "turned"),
     "retainer": Field("Retainer", _retainer, lambda who, _: "on" if who.retainer else "", "switch"),
     "hp": Field("Hit points", _hit_points, _HIT_POINTS.read, "number"),
-    "level": number("Level", "creature.level", 1, 100),
-    "class": choice("Class", "creature.class_name", classes()),
+    "level": character_fields.LEVEL,
+    "class": character_fields.CLASS,
     "cr": parsed("Challenge", "creature.cr", lambda text: parse_values.rating("Challenge", text), rating_text),
     "hd": parsed("Hit dice", "creature.hd", lambda text: parse_values.rating("Hit dice", text), rating_text),
     "xp": number("XP", "creature.xp", 0, MOST),
@@ -185,6 +184,7 @@ FIELDS: dict[str, Field] = {
         "Attack", lambda who, text, r: _with_action(who, parse_values.attack(text, who.creature, r)), _unread
     ),
     "attacks": number("Attacks a turn", "creature.attacks_per_turn", 1),
+    "crit-range": number("Crits from", "creature.crit_range", 2, 20),
     "turns": number("Turns a round", "creature.turns", 1, MAX_TURNS),
     "turn-gap": number("Initiative between its turns", "creature.turn_gap", 1),
     "extra": Field("Extra", _extra, _unread),

@@ -8,6 +8,7 @@ from typing import TypeVar, get_args
 from flatfoot.rules.combat.save_modifiers import SAVE_NAMES
 from flatfoot.rules.combat.weapon_attack import weapon_action
 from flatfoot.rules.creatures.action import Action, AttackStats, Form, Rider
+from flatfoot.rules.creatures.character_classes import classes
 from flatfoot.rules.creatures.creature import ABILITIES, BX_SAVES, Creature, Resistance
 from flatfoot.rules.damage import PHYSICAL, TYPES, UNTYPED, WEAPON_TYPES, damage_text, parse_damage
 from flatfoot.rules.dice import Dice, parse_dice
@@ -15,6 +16,7 @@ from flatfoot.rules.refusal import Refusal, quoted, unknown, within
 from flatfoot.rules.ruleset import RuleSet
 
 Word = TypeVar("Word", bound=str)
+MAX_LEVEL = 100
 UNSTATED = ("", "auto", "none", "?")
 FORMS: tuple[Form, ...] = get_args(Form)
 _WHOLE = re.compile(r"[+-]?\d{1,12}", re.ASCII)
@@ -58,6 +60,19 @@ def rating(what: str, text: str) -> float:
 
 def items(text: str) -> list[str]:
     return [] if text.lower() in UNSTATED else [item.strip() for item in text.lower().split(",") if item.strip()]
+
+
+def class_levels(text: str) -> dict[str, int | None]:
+    """Parse "fighter", or classes with their levels: "fighter:5,rogue:2" or "Fighter 5 / Rogue 2"."""
+    found: dict[str, int | None] = {}
+    for item in items(text.replace("/", ",")):
+        name, level = re.split(r"[\s:]+|(?=\d)|$", item, maxsplit=1)
+        if one_of("class", name, classes()) in found:
+            raise Refusal(f"The class {name} is given twice.")
+        found[name] = whole("A class's level", level.strip(": "), 1, MAX_LEVEL) if level else None
+    if len(found) > 1 and None in found.values():
+        raise Refusal(f"Several classes need a level each, as in fighter:5,rogue:2, not {quoted(text)}.")
+    return found
 
 
 def save_name(text: str) -> str:

@@ -14,7 +14,7 @@ from flatfoot.rules.ruleset import RuleSet
 
 Facts = tuple[tuple[str, str], ...]  # (field, text), as typed; a switch alone has no text
 NO_SUIT = "none"  # the key of natural armor in `Combatant.stowed`
-_LAST = ("attack", "extra")  # these may be worked out from the other facts
+_LAST = ("level", "attack", "extra")  # these are checked against the other facts, or worked out from them
 
 
 def checked_name(name: str) -> str:
@@ -27,7 +27,7 @@ def checked_name(name: str) -> str:
 def with_facts(who: Combatant, facts: Facts, rules: RuleSet) -> Combatant:
     old = who.creature
     game = rules.game
-    keyed = sorted(((field_named(key), text) for key, text in facts), key=lambda fact: fact[0] in _LAST)
+    keyed = sorted(((field_named(key), text) for key, text in facts), key=_place)
     keys = {key for key, _ in keyed}
     new = _given(who, keyed, rules)
     if new.side != who.side or not new.in_party:
@@ -54,6 +54,10 @@ def with_facts(who: Combatant, facts: Facts, rules: RuleSet) -> Combatant:
     if new.earlier_health and max_hp(new, rules) != max_hp(who, rules):
         return replace(new, earlier_health=None)
     return new
+
+
+def _place(fact: tuple[str, str]) -> int:
+    return _LAST.index(fact[0]) if fact[0] in _LAST else -1
 
 
 def with_creature(who: Combatant, creature: Creature) -> Combatant:

@@ -20,7 +20,7 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.damage_roll import Amount, ArmorReduction, Damage
-from flatfoot.rules.dice import Dice, Group, die
+from flatfoot.rules.dice import Dice, Group
 from flatfoot.rules.ruleset import RuleSet
 
 Array = NDArray[Any]
@@ -132,6 +132,6 @@ def _chances_by_fourier(groups: tuple[Group, ...]) -> Array:
     size = 1 << span(groups).bit_length()
     spectrum = np.ones(size // 2 + 1, complex)
     for group in groups:
-        one = totals(Dice((group,)) if group.keep else die(group.sides))
+        one = totals(Dice((group,)) if group.keep else Dice((replace(group, count=1),)))
         spectrum *= np.fft.rfft(list(one.values()), size) ** (1 if group.keep else group.count)
     return np.maximum(np.fft.irfft(spectrum, size)[: span(groups)], 0)

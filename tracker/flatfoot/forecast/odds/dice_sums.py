@@ -18,20 +18,23 @@ def check_outcomes(count: int) -> None:
 
 def span(groups: tuple[Group, ...]) -> int:
     """Return how many different sums the dice can show."""
-    return 1 + sum([group.kept * (group.sides - 1) for group in groups])
+    return 1 + sum([group.kept * (group.sides - group.least) for group in groups])
 
 
 @lru_cache(maxsize=512)
 def totals(dice: Dice) -> dict[int, float]:
     """Return the chance of each total, from the lowest to the highest."""
-    check_outcomes(span(dice.groups) * sum(span((g,)) if g.keep else g.count for g in dice.groups))
+    check_outcomes(span(dice.groups) * sum(g.count if g.fair and not g.keep else span((g,)) for g in dice.groups))
     chances = [1.0]
     for group in dice.groups:
         if group.keep:
             chances = _added(chances, _kept(group)[:: group.sign])
-        else:
+        elif group.fair:
             for _ in range(group.count):
                 chances = _with_die(chances, group.sides)
+        else:
+            for _ in range(group.count):
+                chances = _added(chances, list(group.chances[:: group.sign]))
     return dict(enumerate(chances, dice.lowest))
 
 
@@ -56,14 +59,16 @@ def _kept(group: Group) -> list[float]:
     kept, chances = group.kept, [0.0] * span((group,))
     check_outcomes(group.sides * kept * (1 + (kept - 1) * len(chances)))
     undecided = {(0, 0): 1.0}  # by the number of dice kept, and their sum
-    for face in range(group.sides, 0, -1):
+    by_face = group.chances if group.keep > 0 else group.chances[::-1]
+    for face, at_most in reversed(list(enumerate(accumulate(by_face)))):
+        share = by_face[face] / at_most
         following: dict[tuple[int, int], float] = defaultdict(float)
         for (taken, total), chance in undecided.items():
             left, enough = group.count - taken, 1.0
             for more in range(kept - taken):
-                exactly = comb(left, more) * (1 / face) ** more * (1 - 1 / face) ** (left - more)
+                exactly = comb(left, more) * share**more * (1 - share) ** (left - more)
                 following[taken + more, total + more * face] += chance * exactly
                 enough -= exactly
-            chances[total + (kept - taken) * face - kept] += chance * max(enough, 0.0)
+            chances[total + (kept - taken) * face] += chance * max(enough, 0.0)
         undecided = following
     return chances if group.keep > 0 else chances[::-1]

@@ -11,7 +11,7 @@ from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.odds.dice_sums import totals
 from flatfoot.rules.attack import in_one_part
-from flatfoot.rules.combat.attack_roll import AttackRoll, attack_hits, d20
+from flatfoot.rules.combat.attack_roll import AttackRoll, d20
 from flatfoot.rules.combat.save_modifiers import D20Check
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.dice import Dice
@@ -44,7 +44,12 @@ def aimed(fight: Fight, attack: MakeAttack) -> tuple[AttackRoll, Hits]:
     attacker, called = combatant(fight, attack.by), attack.called
     made = attack.attack if attack.rolled is None else in_one_part(attack.attack)
     roll = attack_roll_in(fight, made, attacker, combatant(fight, attack.target))
-    settled = called and (called.shown in (None, 1, 20) or called.total is not None or called.passed is not None)
+    settled = called and (
+        called.shown in (None, 1)
+        or roll.in_crit_range(called.shown)
+        or called.total is not None
+        or called.passed is not None
+    )
     if made.bonus is None and not settled:
         raise Refusal(f"{attacker.name or 'The attacker'} has no attack. Give a weapon (with mace) or a bonus (+4).")
     if called:
@@ -59,7 +64,7 @@ def hits(roll: AttackRoll, called: Roll | None = None) -> Hits:
     passed, defense = called.passed if called else None, roll.defense.total
     for face, total, share in _rolls(roll, called):
         over = 0 if total is None else total - defense
-        if passed or (passed is None and total is not None and attack_hits(face, over)):
+        if passed or (passed is None and total is not None and roll.hits(face, total)):
             by_margin = ways[roll.crits(face)]
             by_margin[over] = by_margin.get(over, 0.0) + share
     return ways

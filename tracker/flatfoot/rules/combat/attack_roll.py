@@ -9,6 +9,7 @@ from flatfoot.rules.armor.wear import wear_of
 from flatfoot.rules.attack import NO_CRIT, ORDINARY, Attack
 from flatfoot.rules.breakdown import COVER, Breakdown, Term
 from flatfoot.rules.combatant import Combatant, flat_footed
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.damage import UNTYPED, DamagePart, DamageParts, parse_damage, with_first_dice
 from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.dice import Dice, Group, parse_dice
@@ -30,16 +31,20 @@ class AttackRoll(Struct, frozen=True):
     crit: Damage
     marks_from: int | None = None  # a miss that reaches this total was turned by the armor, and marks it
     reasons: str = ""  # the traits that bear on it, as in "Pack Tactics: advantage"
+    crit_range: int = 20  # the lowest face that is a crit, and so hits whatever the defense
 
     def hits(self, face: int | None, total: int) -> bool:
-        return attack_hits(face, total - self.defense.total)
+        return self.in_crit_range(face) or (face != 1 and total >= self.defense.total)
+
+    def in_crit_range(self, face: int | None) -> bool:
+        return face is not None and face >= self.crit_range
 
     def marks_on_miss(self, face: int | None, total: int | None) -> bool:
         """Return whether a miss with this roll struck the armor."""
         return self.marks_from is not None and total is not None and face != 1 and total >= self.marks_from
 
     def crits(self, face: int | None) -> bool:
-        return self.can_crit and (self.sure_crit or face == 20)
+        return self.can_crit and (self.sure_crit or self.in_crit_range(face))
 
     def damage_for(self, face: int | None, total: int | None) -> Damage:
         """Return the damage to roll for a hit with this d20 face and total."""
@@ -47,9 +52,11 @@ class AttackRoll(Struct, frozen=True):
         return damage if total is None else replace(damage, over=total - self.defense.total)
 
 
-def attack_hits(face: int | None, over: int) -> bool:
-    """Return whether an attack hits, when its total is `over` the defense."""
-    return face == 20 or (face != 1 and over >= 0)
+def crit_range_of(attack: Attack, attacker: Creature, rules: RuleSet) -> int:
+    """Return the lowest face of the d20 that makes this attack a critical hit."""
+    if rules.crit == "none":
+        return 20
+    return attacker.crit_range or 20
 
 
 def d20(advantage: int) -> Dice:
@@ -99,6 +106,7 @@ def attack_roll_for(
         hit=hit,
         crit=replace(hit, parts=_crit_damage(hit.parts, attack, attacker, target, attacker_effects, rules), crit=True),
         marks_from=marks_from,
+        crit_range=crit_range_of(attack, attacker.creature, rules),
     )
 
 

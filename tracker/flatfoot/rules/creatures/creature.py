@@ -60,8 +60,12 @@ class Creature(Record, frozen=True):
     lore: str = ""
 
     scores: dict[str, Count] = {}
-    class_name: str | None = None
-    level: Count | None = None
+    class_name: str | None = None  # of several classes, the one that it began with
+    level: Count | None = None  # of several classes, the sum
+    levels: dict[str, Count] = {}  # by class, only if it has several
+    features: tuple[str, ...] = ()  # chosen by name: a subclass, fighting style, feat, mastery or species trait
+    forgotten: tuple[str, ...] = ()  # features of its class that are switched off
+    crit_range: Annotated[int, Meta(ge=2, le=20)] | None = None  # the lowest face that is a critical hit
     cr: Rating | None = None
     hd: Rating | None = None  # B/X hit dice, as a measure of strength
     xp: Count | None = None
@@ -112,6 +116,11 @@ class Creature(Record, frozen=True):
 
     def __post_init__(self) -> None:
         parse_dice(self.hit_dice or "0")
+
+    @property
+    def class_levels(self) -> dict[str, int]:
+        """Its level in each of its classes. Empty unless a class and a level are both stated."""
+        return self.levels or ({self.class_name: self.level} if self.class_name and self.level else {})
 
     @property
     def attacks(self) -> list[Action]:

@@ -101,7 +101,7 @@ class Scaling(ArmorDoesNotDeflect):
             dice = dice.plus(attacker.creature.proficiency_bonus)
         if self.exposes(rules) and target.exposed_by and dice.added:
             first = dice.added[0]
-            dice = dice.replacing(dice.groups.index(first), first, Group(1, first.sides))
+            dice = dice.replacing(dice.groups.index(first), first, replace(first, count=1, keep=0))
         return with_first_dice(damage, dice)
 
     def own_damage(self, damage: DamageParts, attack: Attack, attacker: Combatant, rules: RuleSet) -> DamageParts:
@@ -148,8 +148,8 @@ class Scaling(ArmorDoesNotDeflect):
 def _with_last_die_twice(group: Group) -> list[Group]:
     if group.keep:
         return [replace(group, count=group.count + 1)]
-    better_of_two = Group(2, group.sides, keep=1)
-    return [Group(group.count - 1, group.sides), better_of_two] if group.count > 1 else [better_of_two]
+    better_of_two = replace(group, count=2, keep=1)
+    return [replace(group, count=group.count - 1), better_of_two] if group.count > 1 else [better_of_two]
 
 
 def _toughness(who: Combatant, flags: frozenset[str]) -> Breakdown:
