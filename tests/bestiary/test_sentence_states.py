@@ -44,7 +44,7 @@ def states(action, creature=None):
         ("srd51", "wolf", "Bite", "PPP"),
         ("srd51", "wolf", "Keen Hearing and Smell", "S"),
         ("srd51", "wolf", "Pack Tactics", "P"),
-        ("srd51", "knight", "Parry", "YY"),
+        ("srd51", "knight", "Parry", "PP"),
         ("srd51", "lion", "Pounce", "PP"),
         ("srd51", "troll", "Regeneration", "PPP"),
         ("srd51", "vampire", "Regeneration", "YY"),  # sunlight, holy water
@@ -58,10 +58,10 @@ def states(action, creature=None):
         ("srd52", "adult red dragon", "Fiery Rays", "PY"),
         ("srd52", "adult silver dragon", "Paralyzing Breath", "PYYY"),  # the minute is the second failure's
         ("srd52", "knight", "Multiattack", "Y"),  # only its first choice is made
-        ("srd51", "mage", "Magic Missile", "PSPSSY"),  # a higher slot adds no dart
+        ("srd51", "mage", "Magic Missile", "PPPPPP"),  # a higher slot adds no dart
         ("srd51", "mage", "Cone of Cold", "SPPSSS"),  # it has no higher slot
         ("srd52", "mage", "Fireball", "SPSSP"),  # always at level 4
-        ("srd51", "priest", "Cure Wounds", "YYSY"),
+        ("srd51", "priest", "Cure Wounds", "PPPP"),
         ("bfrpg", "troll", "Multiattack", "P"),
         ("bfrpg", "troll", "Bite", "PP"),
         ("bfrpg", "ghoul", "Bite", "PY"),
@@ -116,11 +116,9 @@ def test_headings_and_header_lines_are_classed_too():
     assert yours_in_entry(Action("Zap", "spell"), werewolf) == ["All that Zap does."]
 
 
-def test_a_caster_whose_slots_are_not_known_may_have_a_higher_one():
+def test_the_dice_of_a_higher_slot_are_played():
     fireball = catalog.spell_action("fireball", "srd52", bonus=5, dc=13, level=9)
-    assert yours_in_entry(fireball, Creature("Ann", source="srd52")) == [
-        "The damage increases by 1d6 for each spell slot level above 3."
-    ]
+    assert yours_in_entry(fireball, Creature("Ann", source="srd52")) == []
 
 
 def test_a_higher_slot_can_make_a_rule_of_scenery():

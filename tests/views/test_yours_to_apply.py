@@ -31,7 +31,7 @@ def test_the_stat_block_sets_your_sentences_apart(rules):
 
 def test_a_spell_and_a_heading_are_marked():
     table = Table("rules 5e-2014; add priest; add werewolf")
-    assert passages(table, "priest", "Cure Wounds")[0][0]
+    assert any(yours for yours, _ in passages(table, "priest", "Dispel Magic"))
     assert passages(table, "werewolf", "Bite")[-1] == (True, "(Wolf or Hybrid Form Only)")
 
 

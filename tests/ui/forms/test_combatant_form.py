@@ -51,15 +51,18 @@ def test_a_name_that_is_put_right_afterwards_gets_them_too(gm):
     ("typed", "advice"),
     [
         ("Fireball DC 15 Dex 8d6 fire half", "S casts any SRD spell that has a save"),
-        ("sacred flame", "S casts any SRD spell that has a save"),
         ("Moon shriek DC 13 Con 2d6", "takes a save as typed"),
         ("Magic missile 3d4+3", "Stat block, in the Party tab"),
-        ("Ray of frost", "Give Ray of Frost its bonus and damage"),
         ("Big stick", "An attack is a weapon's name"),
     ],
 )
 def test_a_refused_spell_is_told_where_it_goes(gm, typed, advice):
     assert advice in wizard(gm, f"{typed}\n").window.panel.error.text()
+
+
+@pytest.mark.parametrize(("typed", "name"), [("sacred flame", "Sacred Flame"), ("Ray of frost", "Ray of Frost")])
+def test_a_spell_needs_only_its_name(gm, typed, name):
+    assert wizard(gm, f"{typed}\n").who("Wizard").creature.action(name).kind == "spell"
 
 
 @pytest.mark.parametrize("leave", [("F6", "F5"), ("Return", "F7"), ("Return", "Esc")])

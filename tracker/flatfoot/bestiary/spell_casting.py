@@ -10,7 +10,8 @@ from flatfoot.bestiary.text.prose import NUMBERS, sentences
 from flatfoot.bestiary.text.rules_text import DICE, find_save, imposed_conditions, plain_damage, read_save
 from flatfoot.rules.creatures.action import Action, AttackStats, Form, Rider
 from flatfoot.rules.damage import damage_text, parse_damage
-from flatfoot.rules.dice import Dice, parse_dice
+from flatfoot.rules.dice import Dice, parse_dice, summed
+from flatfoot.rules.features.spell_rules import darts_of
 
 _ATTACK = re.compile(r"\bmakes? (?:a|one) (melee|ranged) spell attack", re.IGNORECASE)
 _SCALING = re.compile(
@@ -35,10 +36,26 @@ def cast(spell: Spell, *, bonus: int | None, dc: int | None, level: int, slot: i
     return _cast(spell, bonus, dc, level, max(slot, spell.level), modifier)
 
 
+def raised(action: Action, spell: Spell, level: int, slot: int) -> Action:
+    """Add what a higher slot gives to an action that casts a spell at `level`. An edited number keeps its edit."""
+    more = _extra_dice(spell, 0, slot)[len(_extra_dice(spell, 0, level)) :]
+    if darts := darts_of(action):
+        (part,) = parse_damage(action.damage)
+        count = darts + slot - level
+        dice = Dice((replace(part.dice.groups[0], count=count),), count)
+        return replace(action, damage=damage_text((replace(part, dice=dice),)))
+    if action.rays and _RAYS.search(spell.text):
+        return replace(action, note=action.note.replace(f"{action.rays} rays", f"{action.rays + slot - level} rays"))
+    if action.attack:
+        return replace(action, attack=replace(action.attack, damage=_with_extra_dice(action.attack.damage, more)))
+    if action.save:
+        return replace(action, save=replace(action.save, damage=_with_extra_dice(action.save.damage, more)))
+    return replace(action, damage=_with_extra_dice(action.damage, more))
+
+
 @lru_cache(maxsize=2048)
 def _cast(spell: Spell, bonus: int | None, dc: int | None, level: int, slot: int, modifier: int) -> Action:
-    concentration = "concentration" in spell.lines.get("Duration", "").lower()
-    action = Action(spell.name, "spell", slot=slot, concentration=concentration)
+    action = Action(spell.name, "spell", slot=slot, concentration=spell.concentration)
     effect = _MODIFIER.sub(rf"\2{modifier:+} \1 damage", _SCALING.split(spell.text)[0])
     more = _extra_dice(spell, level, slot)
     if darts := _DARTS.search(effect):
@@ -108,8 +125,4 @@ def _with_extra_dice(damage: str, more: list[Dice]) -> str:
     if not (damage and more):
         return damage
     first, *others = parse_damage(damage)
-    counts: dict[int, int] = {}
-    for group in (group for dice in (first.dice, *more) for group in dice.groups):
-        counts[group.sides] = counts.get(group.sides, 0) + group.count
-    dice = parse_dice("+".join([*(f"{count}d{sides}" for sides, count in counts.items()), str(first.dice.modifier)]))
-    return damage_text((replace(first, dice=dice), *others))
+    return damage_text((replace(first, dice=summed([first.dice, *more])), *others))

@@ -12,6 +12,14 @@ class Spell(Record, frozen=True):
     lines: dict[str, str]  # Casting Time, Range, Components, Duration
     text: str
 
+    @property
+    def concentration(self) -> bool:
+        return "concentration" in self.lines.get("Duration", "").lower()
+
+    @property
+    def is_reaction(self) -> bool:
+        return "reaction" in self.lines.get("Casting Time", "")[:12].lower()
+
     def __hash__(self) -> int:
         return hash(self.text)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from flatfoot.bestiary import catalog
 from flatfoot.commands import combatant_names
 from flatfoot.commands.parser import VERBS
 from flatfoot.commands.requests import Verb
@@ -87,6 +88,8 @@ def _offered(before: list[str], prefix: str, fight: Fight, library: Library) -> 
             [combatant_names.enquoted(e.label) for who in everyone for e in who.effects] if verb.name == "clear" else []
         )
         return [*effect_labels, *conditions(rules.game), "surprised"]
+    if slot == "SPELL":
+        return map(combatant_names.enquoted, catalog.spell_names(rules.game.source))
     if slot == "ACTION" or last == "with":
         by = (
             combatant_names.candidates(before[before.index("by") + 1].strip('"'), fight)

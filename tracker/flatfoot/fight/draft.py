@@ -28,6 +28,7 @@ class Amendment(Record, frozen=True):
     target: int | None = None
     hits: bool | None = None
     flags: frozenset[str] = frozenset()
+    reactions: tuple[Action, ...] = ()  # that its target takes against it
 
     @property
     def place(self) -> tuple[int, int]:

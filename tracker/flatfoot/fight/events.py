@@ -209,6 +209,19 @@ class ActionUsed(Event, frozen=True):
     action: str
 
 
+class SlotUsed(Event, frozen=True):
+    """A spell was cast above its own level."""
+
+    who: int
+    action: str
+    level: int
+
+
+class Unaffected(Event, frozen=True):
+    who: int
+    action: str
+
+
 class YoursQuoted(Event, frozen=True):
     """Sentences of an entry that was used, which are the GM's to apply."""
 

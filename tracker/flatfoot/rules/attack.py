@@ -14,6 +14,7 @@ FLAGS = (
     *("adv", "dis", "crit", "touch", "ranged", "spell", "magic", "silvered", "adamantine", "firearm"),
     *("full", "direct", "exact", "called", "near", "alone"),
 )
+DART = "dart"  # a flag: it is a spell's darts, which never miss
 NO_CRIT = "no crit"  # a flag: the GM has ruled that this hit is an ordinary one
 ORDINARY = "ordinary"  # a flag: the typed total was rolled as for a plain hit, so a crit's formula is still due
 

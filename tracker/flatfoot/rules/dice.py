@@ -183,3 +183,11 @@ def _mean_of_highest(count: int, chances: tuple[float, ...], kept: int) -> float
         reach, fail = log(1 - below), log(below)
         mean -= sum((kept - n) * exp(ways[n] + n * reach + (count - n) * fail) for n in range(kept))
     return mean
+
+
+def summed(rolls: list[Dice]) -> Dice:
+    """Return the sum of plain dice, with one group for each size: 1d8+3 and 2d8 make 3d8+3."""
+    counts: dict[int, int] = {}
+    for group in (group for dice in rolls for group in dice.groups):
+        counts[group.sides] = counts.get(group.sides, 0) + group.count
+    return Dice(tuple(Group(count, sides) for sides, count in counts.items()), sum(dice.modifier for dice in rolls))

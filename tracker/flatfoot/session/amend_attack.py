@@ -90,7 +90,8 @@ def as_revision(request: Amend, attack: LoggedAttack, earlier: tuple[Amendment, 
     plain = attack.unamended
     amendment = next((one for one in earlier if one.place == plain.place), plain)
     if request.how == "target":
-        amendment = replace(amendment, target=request.target, hits=None if attack.rolled else amendment.hits)
+        hits = None if attack.rolled else amendment.hits
+        amendment = replace(amendment, target=request.target, hits=hits, reactions=())
     elif request.how in FLAGS:
         amendment = replace(
             amendment, flags=(amendment.flags | FLAGS[request.how]) - ({NO_CRIT} if request.how == "crit" else set())

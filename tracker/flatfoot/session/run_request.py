@@ -6,6 +6,7 @@ from flatfoot.commands.requests import Amend, AskForecast, AskOdds, Help, QueueD
 from flatfoot.fight.command import Command
 from flatfoot.fight.rolls import DiceSource
 from flatfoot.phrases import counted
+from flatfoot.session.react_to_attack import as_reaction
 from flatfoot.storage.campaign import Campaign, Update
 from flatfoot.views.fight_report import order_of
 from flatfoot.views.styled_text import plain
@@ -24,6 +25,7 @@ def run_line(campaign: Campaign, line: str) -> Reply:
 
 
 def carry_out(campaign: Campaign, request: Request, dice: DiceSource | None = None, author: str = "") -> Reply:
+    request = as_reaction(request, campaign)
     match request:
         case Command():
             update = campaign.perform(request, dice, author)

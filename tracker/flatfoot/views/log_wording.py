@@ -245,6 +245,8 @@ OPENINGS: dict[type[Event], Wording] = {
     ev.TurnDelayed: Wording("*{who}* delays"),
     ev.TurnGivenBack: Wording("Back to *{who}*'s turn, round {round}"),
     ev.ActionUsed: Wording("*{who}* uses `{action}`"),
+    ev.SlotUsed: Wording("*{who}* casts {action} at level {level}"),
+    ev.Unaffected: Wording("*{who}* is not affected by {action}"),
     ev.UsedWithNoneLeft: Wording("*{who}* has no {action} left, and uses it anyway"),
     ev.AttackHeldBack: Wording("*{who}* still has {action} to use"),
     ev.UseRegained: Wording("*{who}* regains {action}"),

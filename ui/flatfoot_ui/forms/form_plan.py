@@ -21,6 +21,8 @@ MORE = {
         **dict.fromkeys(("adamantine", "evades", "paired"), 3),
     },
     "Other": {
+        "spells": 6,
+        "type": 3,
         **dict.fromkeys(("attacks", "proficiency", "initiative", "perception", "cr", "hd", "xp", "morale"), 3),
         "thac0": 3,
         "crit-range": 3,
@@ -35,7 +37,7 @@ MORE = {
 AT_TABLE = ("side", "alias", "color", "concealed", "notes", "retainer", "at-zero")  # of a combatant, not its creature
 _ONLY = {
     "bx": ("hd", "morale", "retainer", "thac0"),
-    "5e": ("proficiency", "cr", "legendary", "lair", "evades", "at-zero", "initiative", "perception"),
+    "5e": ("proficiency", "cr", "legendary", "lair", "evades", "at-zero", "initiative", "perception", "spells"),
 }
 _LABELS = {
     "max": "Hit points",
@@ -54,7 +56,14 @@ _LABELS = {
     "evades": "Evasion trait",
 }
 USUAL = {"side": "enemy", "size": "medium"}  # choices that cannot be left empty
-_HINTS = {"saves": "dex+5, con+3", "resist": "fire, cold (or: all but psychic)", "dr": "10/magic", "armor": "not known"}
+_HINTS = {
+    "saves": "dex+5, con+3",
+    "resist": "fire, cold (or: all but psychic)",
+    "dr": "10/magic",
+    "armor": "not known",
+    "spells": "cure wounds, sacred flame, shield",
+    "type": "humanoid",
+}
 _BX_HINTS = {
     "attack": "Sword +1 1d8+1, or just mace",
     "extra": "Backstab 1d6",
@@ -67,7 +76,7 @@ ABOUT_LISTS = {
         "A name, a bonus and damage, or only a weapon's name.",
         "It is a melee weapon attack unless words after the damage say otherwise: "
         f"{', '.join(FORMS)}. An SRD attack spell gets its own as you type, and you can erase them.",
-        "A spell with a save needs no line: in the fight, S casts it.",
+        "An SRD spell needs only its name, such as cure wounds or fireball.",
     ),
     "extra": ("A name and dice, to switch on for an attack. End it with crit if only a critical hit deals it.",),
 }

@@ -32,7 +32,7 @@ _VERSION = re.compile(r"level ([1-9]) version|([1-9])\w\w[- ]level")
 _ABILITY = re.compile(r"ability is (Int|Wis|Cha|Con)|using (Int|Wis|Cha|Con)\w{1,9} as")
 
 
-class _Caster(NamedTuple):
+class Caster(NamedTuple):
     bonus: int | None
     dc: int | None
     level: int
@@ -77,14 +77,21 @@ def with_spells(creature: Creature, spells: Spellbook, unread: list[str]) -> Cre
     )
 
 
-def _caster(creature: Creature, text: str) -> _Caster:
+def stated_caster(creature: Creature, entry: str = "") -> Caster:
+    """Return the spellcasting numbers of an entry that states some, or else of the creature's Spellcasting."""
+    texts = [entry, *(action.text for action in creature.actions if "cast" in action.text)]
+    with_dc = next((text for text in texts if _DC.search(text)), "")
+    return _caster(creature, with_dc or next((text for text in texts if _ABILITY.search(text)), ""))
+
+
+def _caster(creature: Creature, text: str) -> Caster:
     """Return the spellcasting numbers that the text states.
 
     A DC is 8 more than the attack bonus, so either gives the other. With no level, a cantrip goes by the rating.
     """
     dc, bonus, level, ability = _DC.search(text), _BONUS.search(text), _LEVEL.search(text), _ABILITY.search(text)
     attack = signed(bonus[1]) if bonus else int(dc[1]) - 8 if dc else None
-    return _Caster(
+    return Caster(
         bonus=attack,
         dc=int(dc[1]) if dc else None if attack is None else attack + 8,
         level=int(level[1]) if level else int(creature.level or creature.cr or 1),
@@ -93,7 +100,7 @@ def _caster(creature: Creature, text: str) -> _Caster:
 
 
 def _listed(
-    entry: Action, caster: _Caster, spells: Spellbook, slots: dict[int, int], unread: list[str]
+    entry: Action, caster: Caster, spells: Spellbook, slots: dict[int, int], unread: list[str]
 ) -> Iterator[Action]:
     headings = list(SPELL_LIST.finditer(entry.text))
     for n, heading in enumerate(headings, 1):
@@ -112,7 +119,7 @@ def _listed(
             yield replace(action, slot=level, uses=uses, per_rest="rest" in heading[0].lower(), pool=pool)
 
 
-def _named(entry: Action, caster: _Caster, spells: Spellbook) -> Iterator[Action]:
+def _named(entry: Action, caster: Caster, spells: Spellbook) -> Iterator[Action]:
     """Yield the spells in a sentence such as "The priest casts Bless or Sanctuary", which spend the entry's uses."""
     if not (casts := _CASTS.search(entry.text)):
         return

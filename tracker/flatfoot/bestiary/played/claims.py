@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
+from flatfoot.bestiary.spell_use import level_of
 from flatfoot.bestiary.spells import Spell
 from flatfoot.bestiary.text.prose import NUMBERS, folded, signed, singulars
 from flatfoot.rules.creatures.action import Action, AttackStats, Rider, Save
@@ -12,12 +13,12 @@ from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.creatures.rider_text import drain_in, has_unread_outcome
 from flatfoot.rules.damage import TYPES, UNTYPED, parse_damage
 from flatfoot.rules.dice import Dice, parse_dice
+from flatfoot.rules.features.spell_rules import darts_of
 from flatfoot.rules.refusal import Refusal
 
 _AMOUNT = re.compile(rf"(?:\d+ ?\()?(\d*d\d+(?: ?[-+] ?\d+)?|\d+)\)?(?: ({'|'.join(TYPES)}))?")
 _GROWTH = re.compile(r"damage increases by (\d+d\d+)")
 _MINUTES = re.compile(r"\b(\d{1,3}) minute")
-_VERSION = re.compile(r"level ([1-9]) version|([1-9])\w\w[- ]level")
 _LISTED_SPELL = re.compile(r"([^,()]+)(?:\(([^()]*)\))?")
 _COUNTS = NUMBERS | {"a": 1, "an": 1}
 _CANTRIP_STEPS = range(4)
@@ -52,14 +53,11 @@ class Entry(NamedTuple):
     @property
     def levels_above(self) -> int:
         """How many levels above its own the spell is cast."""
-        if not self.spell:
-            return 0
-        version = _VERSION.search(self.action.note)
-        return max(0, (int(version[1] or version[2]) if version else self.action.slot) - self.spell.level)
+        return level_of(self.action, self.spell) - self.spell.level if self.spell else 0
 
     @property
     def has_higher_slot(self) -> bool:
-        """Whether the caster may have a higher slot for it, which the program does not turn into more effect."""
+        """Whether the caster may have a higher slot for it."""
         slot, slots = self.action.slot, self.creature.slots
         return bool(slot and not self.action.uses and (any(slots[slot:]) or not any(slots)))
 
@@ -203,12 +201,12 @@ def _magic_weapons(_: str, entry: Entry) -> bool:
 
 
 def _shots(words: str, entry: Entry) -> bool:
-    return (entry.action.rays or entry.action.darts) == _count(words) + entry.levels_above
+    return (entry.action.rays or darts_of(entry.action)) == _count(words) + entry.levels_above
 
 
 def _dart(words: str, entry: Entry) -> bool:
     parts, printed = parse_damage(entry.action.damage), _AMOUNT.findall(words)
-    darts = [parse_dice(printed[0][0])] * entry.action.darts
+    darts = [parse_dice(printed[0][0])] * darts_of(entry.action)
     return bool(darts) and _faces(*darts) == _faces(parts[0].dice) and parts[0].type == printed[0][1]
 
 
@@ -251,7 +249,6 @@ CHECKS: dict[str, Callable[[str, Entry], object]] = {
     "spell_choice": _spell_choice,
     "is_spell": lambda _, entry: entry.action.kind == "spell",
     "grows": lambda _, entry: entry.attack.damage or entry.save.damage or entry.action.damage,
-    "fixed_slot": lambda _, entry: not entry.has_higher_slot,
     "shots": _shots,
     "dart": _dart,
     "limited": lambda _, entry: entry.action.uses,

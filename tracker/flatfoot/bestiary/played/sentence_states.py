@@ -4,17 +4,21 @@ Nothing is stored, so an edited creature and one from an old campaign are classe
 """
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from flatfoot.bestiary import catalog
 from flatfoot.bestiary.played.claims import Entry, holds
 from flatfoot.bestiary.played.wordings import Reading, State, has_rule_word, note_claims, readings, wording_file
+from flatfoot.bestiary.spell_use import spell_of, with_numbers
 from flatfoot.bestiary.spells import Spell
 from flatfoot.bestiary.text.prose import folded, sentences
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.damage import TYPES
-from flatfoot.rules.features.trait_wordings import rules_of_hit, rules_of_trait
+from flatfoot.rules.editions import FIFTH
+from flatfoot.rules.features.spell_rules import spell_rules
+from flatfoot.rules.features.trait_wordings import rules_of_action, rules_of_hit, rules_of_trait
 
 _HIGHER_SLOT = ("At Higher Levels.", "Using a Higher-Level Spell Slot.")
 _PROTECTIONS = ("Vulnerabilities", "Resistances", "Immunities", "Condition Immunities")
@@ -38,12 +42,15 @@ def entry_sentences(action: Action, creature: Creature, source: str = "") -> lis
     `source` gives the spells of a creature that is not bundled.
     """
     source = creature.source or source
-    if rules_of_trait(action):
+    if rules_of_trait(action) and not rules_of_action(action):
         return [Sentence(text, "played") for text in split_sentences(action.text)]
+    if rules := rules_of_action(action):
+        yours = [words for rule in rules for words in rule.yours]
+        return _played_except(action.text, yours)
     if action.text or action.kind != "spell":
         return _classed(action.text, Entry(action, creature), source)
     spell = catalog.spell(action.name, source)
-    return _spell_sentences(spell, action, creature) if spell else []
+    return _spell_sentences(spell, action, creature, source) if spell else []
 
 
 def heading_remark(action: Action, creature: Creature, source: str = "") -> str:
@@ -94,15 +101,24 @@ def yours_in_creature(creature: Creature, source: str = "") -> list[str]:
     return list(dict.fromkeys(yours))
 
 
-def _spell_sentences(spell: Spell, action: Action, creature: Creature) -> list[Sentence]:
+def _spell_sentences(spell: Spell, action: Action, creature: Creature, source: str) -> list[Sentence]:
     """What a higher slot adds is scenery for a caster who has none."""
-    entry = Entry(action, creature, spell)
-    classed = _classed(spell.text, entry, "")
+    entry = Entry(with_numbers(action, creature, FIFTH, source), creature, spell)
+    known = spell_rules(spell.name, source)
+    classed = _played_except(spell.text, known.yours) if known else _classed(spell.text, entry, "")
     cut = next((n for n, sentence in enumerate(classed) if sentence.text in _HIGHER_SLOT), len(classed))
     usual, higher = classed[:cut], classed[cut:]
     if folded(spell.name) in wording_file().scenery_spells:
         usual = _as_scenery(usual)
     return usual + (higher if entry.levels_above or entry.has_higher_slot else _as_scenery(higher))
+
+
+def _played_except(text: str, yours: Sequence[str]) -> list[Sentence]:
+    """Class a text whose rules are data. `yours` has words of each sentence that they leave to the GM."""
+    return [
+        Sentence(sentence, "yours" if any(words in sentence.lower() for words in yours) else "played")
+        for sentence in split_sentences(text)
+    ]
 
 
 def _as_scenery(classed: list[Sentence]) -> list[Sentence]:
@@ -148,6 +164,8 @@ def _is_borne_out(reading: Reading, entry: Entry, source: str) -> bool:
 def _casts_whole_spell(name: str, entry: Entry, source: str) -> bool:
     """Return whether an entry that stands for one spell leaves nothing of that spell to the GM."""
     spell = None if entry.spell else catalog.spell(name, source)
-    if not spell or entry.action.concentration != ("concentration" in spell.lines.get("Duration", "").lower()):
+    if not spell or entry.action.concentration != spell.concentration:
         return False
-    return all(state != "yours" for _, state in _spell_sentences(spell, entry.action, entry.creature))
+    if spell_rules(spell.name, source) and spell_of(entry.action, source) != spell:
+        return False
+    return all(state != "yours" for _, state in _spell_sentences(spell, entry.action, entry.creature, source))

@@ -1,7 +1,10 @@
 """The verbs that deal damage."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
+from flatfoot.bestiary.spell_use import HIGHEST_SLOT, spell_named, with_numbers
 from flatfoot.commands import combatant_names
 from flatfoot.commands.damage_syntax import Flags, action_named, ends_damage, hits, one_hit
 from flatfoot.commands.requests import AMENDMENTS, Amend, AskOdds, Verb
@@ -18,12 +21,14 @@ from flatfoot.fight.combat.attack_commands import (
 from flatfoot.fight.combat.volley import yet_to_attack
 from flatfoot.fight.command import Command
 from flatfoot.fight.effects.limited_uses import Regain
-from flatfoot.fight.facts.parse_values import is_whole, one_of
+from flatfoot.fight.facts.parse_values import is_whole, one_of, whole
 from flatfoot.fight.rolls import Roll
 from flatfoot.rules.attack import FLAGS, AttackOptions, default_attack
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Rider
+from flatfoot.rules.features.spell_rules import darts_of
 from flatfoot.rules.refusal import Refusal, unknown
+from flatfoot.rules.ruleset import RuleSet
 
 
 def _extra(name: str, who: Combatant) -> Rider:
@@ -100,25 +105,41 @@ def _damage(words: Words) -> DealDamage:
     return DealDamage(targets, hits(words.until(ends_damage, "the damage")), Flags().rest(words).words)
 
 
-def _by_and_action(words: Words) -> tuple[Combatant, Action]:
-    name = words.until(lambda word: word in ("by", "on"), "the action")
+def _by_and_action(words: Words, named: Callable[[str, Combatant, RuleSet], Action]) -> tuple[Combatant, Action]:
+    name = words.until(lambda word: word in ("by", "on", "anyway") or word.startswith("slot="), "the action")
     who = words.who() if words.accept("by") else words.actor()
-    return who, action_named(name, who, words.fight.rules)
+    return who, named(name, who, words.fight.rules)
 
 
-def _use(words: Words) -> Command:
-    who, action = _by_and_action(words)
+def _use(words: Words, named: Callable[[str, Combatant, RuleSet], Action] = action_named) -> Command:
+    who, action = _by_and_action(words, named)
     targets: list[int] = []
-    if words.accept("on"):
-        while not targets or (words and words.next not in FLAGS and not words.next.startswith(("cover=", "spend="))):
-            targets += [target.id for target in combatant_names.several(words.take("on whom"), words.fight)]
-    each = targets if action.routine or action.attack or action.darts else dict.fromkeys(targets)
-    flags = Flags().rest(words)
-    return UseAction(who.id, action, tuple(each), flags.words, cover=flags.cover, spend=flags.spend)
+    flags, slot, anyway = Flags(), 0, False
+    while words:
+        if words.accept("on"):
+            while not targets or (words and words.next not in (*FLAGS, "anyway") and not _is_setting(words.next)):
+                targets += [target.id for target in combatant_names.several(words.take("on whom"), words.fight)]
+        elif words.accept("anyway"):
+            anyway = True
+        elif words.next.startswith("slot="):
+            slot = whole("A slot's level", words.take("the slot").partition("=")[2], 1, HIGHEST_SLOT)
+        else:
+            flags.take(words, "on", "slot=", "anyway")
+    numbered = with_numbers(action, who.creature, words.fight.rules.game)
+    each = targets if numbered.routine or numbered.attack or darts_of(numbered) else dict.fromkeys(targets)
+    return UseAction(who.id, action, tuple(each), flags.words, (), flags.cover, flags.spend, slot, anyway)
+
+
+def _is_setting(word: str) -> bool:
+    return word.startswith(("cover=", "spend=", "slot="))
+
+
+def _cast(words: Words) -> Command:
+    return _use(words, lambda name, who, rules: spell_named(name, who.creature, rules.game))
 
 
 def _regain(words: Words) -> Regain:
-    who, action = _by_and_action(words)
+    who, action = _by_and_action(words, action_named)
     return Regain(who.id, action)
 
 
@@ -174,9 +195,14 @@ VERBS = (
         parse_save,
     ),
     Verb(
-        "use ACTION [by WHO] [on WHO…] [FLAG…]",
+        "use ACTION [by WHO] [on WHO…] [slot=N] [anyway] [FLAG…]",
         "Any entry of a stat block: a breath, a spell, or a multiattack, rays or darts with a target for each.",
         _use,
+    ),
+    Verb(
+        "cast SPELL [by WHO] [on WHO…] [slot=N] [anyway] [FLAG…]",
+        "As `use`, for any bundled spell, listed or not. It takes the lowest slot that is left, unless one is chosen.",
+        _cast,
     ),
     Verb("regain ACTION [by WHO]", "Gives back a use, a slot or a recharge.", _regain),
     Verb(

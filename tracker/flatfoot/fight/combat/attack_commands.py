@@ -4,10 +4,13 @@ from collections import Counter
 
 from msgspec.structs import replace
 
+from flatfoot.bestiary.spell_use import spell_of
 from flatfoot.fight import events
+from flatfoot.fight.combat.casting import as_cast, source_of
 from flatfoot.fight.combat.resolve_attack import resolve_attack
 from flatfoot.fight.combat.saving_throws import Saver, SavingThrow
-from flatfoot.fight.combat.spell_effects import give_spell_effect, spell_bearers, usual_duration
+from flatfoot.fight.combat.spell_effects import usual_duration
+from flatfoot.fight.combat.use_outcomes import play_use
 from flatfoot.fight.combat.volley import spend_turns
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
@@ -16,6 +19,7 @@ from flatfoot.fight.rolls import PASS, Roll
 from flatfoot.fight.state import Fight
 from flatfoot.phrases import counted
 from flatfoot.rules.attack import (
+    DART,
     NO_OPTIONS,
     ORDINARY,
     Attack,
@@ -32,6 +36,7 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Rider
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.dice import Dice
+from flatfoot.rules.features.spell_rules import darts_of
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 
@@ -63,7 +68,7 @@ class MakeAttack(Command, frozen=True):
         attacker, old = fight.combatants.get(self.by or 0), self.action
         if not (attacker and old and old.attack):
             return self
-        action = _present_action(attacker, old, fight.rules)
+        action = old if old.kind == "spell" else _present_action(attacker, old, fight.rules)
         extras = _present_extras(attacker, self.attack.extras)
         if (action, extras) == (old, self.attack.extras):
             return self
@@ -99,6 +104,8 @@ def build_attack(
 
     `called` is what the table said of the d20, `given` the damage that it typed, and `rolled` what the dice show.
     """
+    if attacker and action:
+        action = as_cast(attacker, action, rules)
     attack = attack_of(action) if action else Attack()
     if bonus is None:
         bonus = attack.bonus
@@ -144,6 +151,8 @@ class UseAction(Command, frozen=True):
     extras: tuple[Rider, ...] = ()
     cover: int = 0
     spend: int | None = None  # the defense points that a target spends on each attack
+    slot: int = 0  # the level of the slot for a spell; 0 is the lowest that is left
+    anyway: bool = False  # the GM overrules a spent reaction
 
     @property
     def options(self) -> AttackOptions:
@@ -151,10 +160,13 @@ class UseAction(Command, frozen=True):
 
     def apply(self, draft: FightDraft) -> str:
         check_hit_count(len(self.targets))
-        action, actor = self.action, draft[self.by]
+        actor = draft[self.by]
+        action = as_cast(actor, self.action, draft.rules, self.slot)
         flags = self.flags | action.forms
+        if spell_of(action, source_of(actor, draft.rules)):
+            flags |= {"spell"}
         routine = multiattack_steps(actor, action)
-        if 0 < (shots := action.rays or action.darts) < len(self.targets):
+        if 0 < (shots := action.rays or darts_of(action)) < len(self.targets):
             raise Refusal(f"{action.name} reaches at most {counted(shots, 'target')}, not {len(self.targets)}.")
         if self.targets and action.save and not action.attack and not routine:
             # The saving throw uses the action up itself.
@@ -164,19 +176,18 @@ class UseAction(Command, frozen=True):
         spend_action(draft, self.by, action)
         if self.targets and action.attack and not action.rays:
             for target in self.targets:
-                resolve_attack(
-                    draft, self.by, target, build_attack(actor, target, action, draft.rules, self.options).attack
-                )
+                attack = build_attack(actor, target, action, draft.rules, self.options).attack
+                resolve_attack(draft, self.by, target, attack)
         elif self.targets and routine:
             self._multiattack(draft, routine)
         else:
             draft.log(events.ActionUsed(actor.id, action.name))
-            if self.targets and action.darts:
-                self._darts(draft, flags)
+            if self.targets and darts_of(action):
+                self._darts(draft, action, flags)
             elif action.damage:
                 _hit_all(draft, self.by, self.targets, direct_damage_of(action, flags))
-        if bearers := spell_bearers(self.by, action, self.targets, draft.fight):
-            give_spell_effect(draft, self.by, action, bearers)
+        if not action.rolls:
+            play_use(draft, self.by, action, self.targets)
         return f"{actor.name}'s {action.name}"
 
     def for_replay(self, fight: Fight) -> Command:
@@ -195,15 +206,15 @@ class UseAction(Command, frozen=True):
                 draft.log(events.AttackHeldBack(self.by, step.name))
                 draft.next_attack()  # so that the later attacks keep their numbers
             else:
-                replace(self, action=step, targets=(target,), extras=self.extras if n == 0 else ()).apply(draft)
+                replace(self, action=step, targets=(target,), extras=self.extras if n == 0 else (), slot=0).apply(draft)
 
-    def _darts(self, draft: FightDraft, flags: frozenset[str]) -> None:
+    def _darts(self, draft: FightDraft, action: Action, flags: frozenset[str]) -> None:
         """Deal the darts of a spell. They strike at once, so those for one target are one hit."""
-        (whole,) = parse_damage(self.action.damage)
-        for target, count in Counter(map(self._target, range(self.action.darts))).items():
+        (whole,) = parse_damage(action.damage)
+        for target, count in Counter(map(self._target, range(darts_of(action)))).items():
             share = replace(whole, dice=Dice((replace(whole.dice.groups[0], count=count),), count))
             resolve_attack(
-                draft, self.by, target, direct_damage_of(replace(self.action, damage=str(share)), flags), PASS
+                draft, self.by, target, direct_damage_of(replace(action, damage=str(share)), flags | {DART}), PASS
             )
 
     def _target(self, n: int) -> int:

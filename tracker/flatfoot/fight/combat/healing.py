@@ -29,7 +29,11 @@ class GiveTempHp(Command, frozen=True):
     amount: Dice
 
     def apply(self, draft: FightDraft) -> str:
-        roll, amount = roll_amount(draft, self.amount, None, 0, "temporary hit points")
+        self.give(draft)
+        return f"temporary hit points for {draft.names(self.who)}"
+
+    def give(self, draft: FightDraft, roller: int | None = None) -> None:
+        roll, amount = roll_amount(draft, self.amount, roller, 0, "temporary hit points")
         for who in self.who:
             target = draft[who]
             if target.state == "dead":
@@ -41,7 +45,6 @@ class GiveTempHp(Command, frozen=True):
             if target.temp:
                 draft.log(events.TempDidNotStack(max(target.temp, amount)))
             draft.change(who, temp=max(target.temp, amount))
-        return f"temporary hit points for {draft.names(self.who)}"
 
 
 def heal(

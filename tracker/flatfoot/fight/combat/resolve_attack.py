@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import Losses, apply_damage, deal_traits_damage
 from flatfoot.fight.combat.armor_wear import mark_armor
+from flatfoot.fight.combat.reactions import take_reaction
 from flatfoot.fight.combat.riders import ask_about_riders
 from flatfoot.fight.combat.roll_damage import damage_request, note_if_above_maximum, roll_damage, with_corrected_totals
 from flatfoot.fight.d20_rolls import D20Result, advantage_words, roll_d20
@@ -16,7 +17,7 @@ from flatfoot.fight.features.triggers import triggered
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.rules.armor.defenses import defense_bounds, defense_text
 from flatfoot.rules.armor.systems.registry import system_of
-from flatfoot.rules.attack import Attack
+from flatfoot.rules.attack import DART, Attack
 from flatfoot.rules.combat.attack_roll import AttackRoll, attack_roll_for, d20
 from flatfoot.rules.combat.damage_resolution import damage_rolls_of
 from flatfoot.rules.combatant import Combatant
@@ -25,7 +26,7 @@ from flatfoot.rules.damage_roll import Damage, DamageRoll
 from flatfoot.rules.dice import Dice
 
 NO_ONE = Combatant(0)
-LOGGED_FLAGS = frozenset(("direct", "exact", "touch", "halved", "full"))  # they decide how it can be amended
+LOGGED_FLAGS = frozenset(("direct", "exact", "touch", "halved", "full", "ranged", DART))  # for amendments and reactions
 
 
 def resolve_attack(
@@ -47,6 +48,8 @@ def resolve_attack(
     amendment = next((a for a in draft.amendments if a.place == (number, who)), None)
     if amendment:
         who, attack = amendment.target or who, replace(attack, flags=attack.flags | amendment.flags)
+        for reaction in amendment.reactions:
+            attack = take_reaction(draft, who, reaction, attack)
     attacker, target = NO_ONE if by is None else draft[by], draft[who]
     named = by is not None and (not attack.bare or (attack.signed and by != who))
     flags = tuple(sorted(attack.flags & LOGGED_FLAGS))
@@ -55,6 +58,11 @@ def resolve_attack(
     )
     if by is not None and not attack.bare:
         lose_effects(draft, by, lambda effect: effect.label == "hidden", quietly=True)
+    for ward, then in triggered("attacked", target, draft.fight, means=attack.flags & {DART}):
+        if then.prevent:
+            draft.log(events.NoDamageTaken())
+            draft.log(events.RuleApplied(ward.name))
+            return False
     with draft.dice.for_attack(number):
         if attack.given:
             attack = replace(attack, given=with_corrected_totals(draft, attack.given))

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import Losses, apply_damage
+from flatfoot.fight.combat.casting import affected
 from flatfoot.fight.combat.riders import ask_about_riders
 from flatfoot.fight.combat.roll_damage import roll_damage, with_corrected_totals
 from flatfoot.fight.combat.spell_effects import give_spell_effect, holder_of
@@ -71,7 +72,9 @@ class SavingThrow(Command, frozen=True):
         elif damage.parts:
             draft.log(events.AreaEffectBegan(name))
         rolled = roll_damage(draft, damage, by if action else None)
-        for saver in self.savers:
+        targets = tuple(saver.who for saver in self.savers)
+        reached = affected(draft, by.id, action, targets) if by and action else targets
+        for saver in (saver for saver in self.savers if saver.who in reached):
             passed = self._passes(draft, saver, dc)
             share = saver.share or share_taken(
                 draft[saver.who], save.ability, draft.rules, half=save.half, passed=passed

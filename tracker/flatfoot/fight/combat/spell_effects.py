@@ -4,47 +4,54 @@ import re
 
 from msgspec.structs import replace
 
-from flatfoot.bestiary import catalog
+from flatfoot.bestiary.spell_use import spell_of
 from flatfoot.fight import events
+from flatfoot.fight.combat.casting import source_of
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import gain_effect
 from flatfoot.fight.effects.durations import Duration
 from flatfoot.fight.facts.set_facts import with_facts
-from flatfoot.fight.state import Fight
 from flatfoot.rules.creatures.action import Action, Save
 from flatfoot.rules.creatures.gear import armors
 from flatfoot.rules.editions import Edition
 from flatfoot.rules.effect import ready_made
+from flatfoot.rules.features.rule import Outcome
 from flatfoot.rules.ruleset import RuleSet
 
 _MINUTES = re.compile(r"\b(\d{1,3}) minute")
 
 
 def give_spell_effect(
-    draft: FightDraft, by: int | None, spell: Action, bearers: tuple[int, ...], save: Save | None = None
+    draft: FightDraft,
+    by: int | None,
+    action: Action,
+    bearers: tuple[int, ...],
+    save: Save | None = None,
+    then: Outcome | None = None,
+    levels_above: int = 0,
 ) -> None:
-    """Give the outcome of a spell that has been paid for. One that the program does not know leaves nothing.
+    """Give the effect that `then` names, or else the one of the spell's own name, if there is one.
 
     `save` is made at the end of each of a bearer's turns, to end it.
     """
-    name = _spell_name(spell)
+    source = draft.rules.game.source if by is None else source_of(draft[by], draft.rules)
+    name = then.effect if then else _spell_name(action, source)
     if made := ready_made().get(name):
-        effect = replace(made.effect, holder=holder_of(spell, by, draft.rules), save=save)
+        effect = replace(made.effect, holder=holder_of(action, by, draft.rules), save=save)
+        if then and then.per_slot and effect.max_hp:
+            effect = replace(effect, max_hp=effect.max_hp + levels_above * int(then.per_slot))
+        duration = Duration(edge=then.until, anchor=by) if then and then.until else Duration(made.rounds, made.until)
         draft.source = by or draft.source
         for who in bearers:
-            gain_effect(draft, who, effect, Duration(made.rounds, made.until))
+            gain_effect(draft, who, effect, duration)
     elif name in armors():
         _put_on_armor(draft, bearers[0], name)
 
 
-def spell_bearers(by: int, action: Action, targets: tuple[int, ...], fight: Fight) -> tuple[int, ...]:
-    """Return who gains the effect of a spell that rolls nothing: its targets, or the caster if its range is Self."""
-    name = _spell_name(action)
-    if action.rolls or (name not in ready_made() and name not in armors()):
-        return ()
-    spell = catalog.spell(name, fight.combatants[by].creature.source or fight.rules.game.source)
-    on_itself = not targets or (spell and spell.lines.get("Range", "").startswith("Self"))
-    return (by,) if on_itself else targets
+def has_spell_effect(action: Action, source: str) -> bool:
+    """Return whether the action casts a spell that is also a ready-made effect, or an armor."""
+    name = _spell_name(action, source)
+    return name in ready_made() or name in armors()
 
 
 def usual_duration(action: Action, game: Edition) -> Duration:
@@ -52,7 +59,7 @@ def usual_duration(action: Action, game: Edition) -> Duration:
     if not (action.save and action.save.repeats):
         return Duration()
 
-    spell = catalog.spell(action.name, game.source) if action.kind == "spell" else None
+    spell = spell_of(action, game.source)
     minutes = _MINUTES.search(spell.lines.get("Duration", "") if spell else action.text)
     return Duration(10 * int(minutes[1]) if minutes else 0)
 
@@ -62,8 +69,9 @@ def holder_of(action: Action | None, by: int | None, rules: RuleSet) -> int | No
     return by if action and action.concentration and rules.game.concentration else None
 
 
-def _spell_name(action: Action) -> str:
-    return action.name.casefold() if action.kind == "spell" else ""
+def _spell_name(action: Action, source: str) -> str:
+    spell = action if action.kind == "spell" else spell_of(action, source)
+    return spell.name.casefold() if spell else ""
 
 
 def _put_on_armor(draft: FightDraft, who: int, armor: str) -> None:

@@ -2,12 +2,16 @@
 
 from msgspec.structs import replace
 
+from flatfoot.bestiary.spell_use import spell_of
 from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.remove_effects import lose_effects
+from flatfoot.fight.secrecy import held_by
 from flatfoot.fight.state import TurnMarkers
+from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.effect import Secrecy
+from flatfoot.rules.features.spell_rules import is_held_by_targets
 from flatfoot.rules.refusal import Refusal
 
 
@@ -61,3 +65,22 @@ def end_concentration(draft: FightDraft, who: int) -> None:
     draft.log(events.ConcentrationEnded(who, caster.concentration))
     for bearer in [bearer for bearer in draft.combatants.values() if bearer.effects]:
         lose_effects(draft, bearer.id, lambda effect: effect.holder == who)
+
+
+def end_idle_concentration(draft: FightDraft) -> None:
+    """End the concentration on each spell that the step has left with no target."""
+    for caster in [who for who in draft.combatants.values() if who.concentration]:
+        cast = [action for _, action in draft.used if action.name == caster.concentration]
+        spell = spell_of(cast[0], caster.creature.source) if cast else None
+        if not is_held_by_targets(spell.name if spell else caster.concentration) or held_by(caster.id, draft.fight):
+            continue
+        if _took_on_nobody(cast[0], draft.events) if cast else held_by(caster.id, draft.before):
+            end_concentration(draft, caster.id)
+
+
+def _took_on_nobody(action: Action, logged: list[events.Event]) -> bool:
+    """Return whether a spell that left no effect had targets, and none failed a save whose outcome is the GM's."""
+    saves = [event.passed for event in logged if isinstance(event, events.SaveSettled)]
+    if not saves:
+        return any(isinstance(event, (events.Unaffected, events.ImmuneToEffect)) for event in logged)
+    return all(saves) or bool(action.save and action.save.conditions)

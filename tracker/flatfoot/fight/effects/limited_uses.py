@@ -4,6 +4,7 @@
 
 from collections.abc import Collection
 
+from flatfoot.bestiary.spell_use import spell_of
 from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
@@ -12,6 +13,7 @@ from flatfoot.fight.rolls import RollRequest
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.dice import die
+from flatfoot.rules.features.trait_wordings import rules_of_action
 
 LEGENDARY, REACTION, HIT_DICE = "#legendary", "#reaction", "#hit dice"
 REFILL_OWED = "#refill"  # its turn has begun, but the refill waits while last round's legendary actions are on offer
@@ -42,15 +44,27 @@ def costs(who: Combatant, action: Action) -> list[tuple[str, int, int]]:
     found = []
     if action.recharge or action.uses:
         found.append((key_of(action), 1, action.uses or 1))
-    elif action.slot and any(slots[action.slot - 1 :]):
-        levels = [level for level in range(action.slot, len(slots) + 1) if slots[level - 1]]
-        level = next((n for n in levels if who.spent.get(f"#slot {n}", 0) < slots[n - 1]), levels[0])
-        found.append((f"#slot {level}", 1, slots[level - 1]))
+    elif action.slot and any(slots):
+        rested = {level: most for level, most in enumerate(slots, 1) if most and level >= action.slot}
+        level = next((n for n in slots_left(who) if n in rested), min(rested, default=action.slot))
+        found.append((f"#slot {level}", 1, rested.get(level, 0)))
     if action.kind == "legendary" and who.creature.legendary:
         found.append((LEGENDARY, action.cost, who.creature.legendary))
-    if action.kind == "reaction":
+    if takes_reaction(who, action):
         found.append((REACTION, 1, 1))
     return found
+
+
+def takes_reaction(who: Combatant, action: Action) -> bool:
+    if action.kind == "spell":
+        spell = spell_of(action, who.creature.source)
+        return bool(spell and spell.is_reaction)
+    return action.kind == "reaction" or any(rule.when == "react" for rule in rules_of_action(action))
+
+
+def slots_left(who: Combatant) -> list[int]:
+    """Return the levels at which a combatant has a spell slot left, the lowest first."""
+    return [level for level, most in enumerate(who.creature.slots, 1) if who.spent.get(f"#slot {level}", 0) < most]
 
 
 def is_ready(who: Combatant, action: Action) -> bool:
@@ -78,6 +92,9 @@ def spend_action(draft: FightDraft, by: int, action: Action) -> None:
     draft.used.append((who.creature, action))
     if not is_ready(who, action):
         draft.log(events.UsedWithNoneLeft(by, action.name))
+    spell = spell_of(action, who.creature.source) if action.slot else None
+    if spell and action.slot > spell.level:
+        draft.log(events.SlotUsed(by, spell.name, action.slot))
     for key, cost, most in costs(who, action):
         spend(draft, by, key, min(cost, most - who.spent.get(key, 0)))
     if action.concentration and draft.rules.game.concentration:

@@ -4,7 +4,9 @@ from typing import Any, get_args
 
 from msgspec.structs import replace
 
+from flatfoot.bestiary import catalog
 from flatfoot.bestiary.describe import rating_text
+from flatfoot.bestiary.spell_use import bare_spell, spell_named
 from flatfoot.fight.facts import character_fields, parse_values
 from flatfoot.fight.facts.field_types import Field, choice, defense, entry, number, parsed, toggle
 from flatfoot.fight.facts.parse_values import UNSTATED, items, one_of, switch, whole
@@ -97,9 +99,28 @@ def _with_action(who: Combatant, new: Action) -> Combatant:
     return _change(who, actions=tuple(replace(old, attack=attack) if a is old else a for a in actions))
 
 
+def _attack(who: Combatant, text: str, rules: RuleSet) -> Combatant:
+    """A bundled spell's name alone gives that spell."""
+    if not (rules.game.has_spell_list and (spell := catalog.spell(text, rules.game.source))):
+        return _with_action(who, parse_values.attack(text, who.creature, rules))
+    return who if who.creature.action(spell.name) else _with_action(who, bare_spell(spell))
+
+
 def _extra(who: Combatant, text: str, rules: RuleSet) -> Combatant:
     rider = parse_values.extra(text)
     return _change(who, extras=(*(r for r in who.creature.extras if r.label.lower() != rider.label.lower()), rider))
+
+
+def _spells(who: Combatant, text: str, rules: RuleSet) -> Combatant:
+    """These become its spells. One that it has already keeps its numbers and uses."""
+    names = [] if text.lower() in UNSTATED else [name.strip() for name in text.split(",") if name.strip()]
+    spells = {spell.name: spell for spell in (spell_named(name, who.creature, rules.game) for name in names)}
+    others = [action for action in who.creature.actions if action.kind != "spell"]
+    return _change(who, actions=(*others, *(spell for spell in spells.values() if spell.kind == "spell")))
+
+
+def _spells_text(who: Combatant, rules: RuleSet) -> str:
+    return ", ".join(action.name for action in who.creature.actions if action.kind == "spell")
 
 
 def _forget(who: Combatant, text: str, rules: RuleSet) -> Combatant:
@@ -153,6 +174,7 @@ FIELDS: dict[str, Field] = {
     "xp": number("XP", "creature.xp", 0, MOST),
     **{ability: _score(ability) for ability in ABILITIES},
     "size": choice("Size", "creature.size", SIZES),
+    "type": parsed("Type", "creature.kind", str.lower),
     "ac": defense("AC", "creature.ac"),
     "armor": Field("Armor", _armor, _armor_text, choices=tuple(armors())),
     "shield": toggle("Shield", "creature.shield"),
@@ -180,15 +202,14 @@ FIELDS: dict[str, Field] = {
         "Vulnerable to", "creature.vulnerable", parse_values.resistances, parse_values.resistances_text
     ),
     "immune-conditions": parsed("Condition immunities", "creature.immune_conditions", _conditions, ", ".join),
-    "attack": Field(
-        "Attack", lambda who, text, r: _with_action(who, parse_values.attack(text, who.creature, r)), _unread
-    ),
+    "attack": Field("Attack", _attack, _unread),
     "attacks": number("Attacks a turn", "creature.attacks_per_turn", 1),
     "crit-range": number("Crits from", "creature.crit_range", 2, 20),
     "turns": number("Turns a round", "creature.turns", 1, MAX_TURNS),
     "turn-gap": number("Initiative between its turns", "creature.turn_gap", 1),
     "extra": Field("Extra", _extra, _unread),
     "forget": Field("Forget an attack or extra", _forget, _unread),
+    "spells": Field("Spells", _spells, _spells_text),
     "evades": _named("trait", "Evasion"),
     "lair": _named("lair", "Lair action"),
     "legendary": number("Legendary actions", "creature.legendary", 0),

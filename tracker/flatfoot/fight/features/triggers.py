@@ -7,12 +7,16 @@ from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.features.rule import Moment, Outcome, When
+from flatfoot.rules.features.spell_rules import lasting_rules
 from flatfoot.rules.features.trait_wordings import rules_of
 
 
 def triggered(when: When, owner: Combatant, fight: Fight, **facts: Any) -> list[tuple[Action, Outcome]]:
     """Return the outcome of each rule that holds, with its trait. `facts` are the other fields of a `Moment`."""
     rules = list(rules_of(owner.creature, when))
+    for effect in owner.effects:
+        lasting = lasting_rules(effect.label, fight.rules.game.source)
+        rules += [(Action(effect.label, "trait"), rule) for rule in lasting if rule.when == when]
     if not rules:
         return []
     moment = Moment(owner, fight.rules, fight.settings, **facts)

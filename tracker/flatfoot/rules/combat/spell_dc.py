@@ -16,9 +16,12 @@ def spell_dc(creature: Creature, game: Edition) -> int | None:
 
 def assumed_spell_dc(creature: Creature, game: Edition) -> int:
     """Return `spell_dc` with defaults for what is not stated. With no casting class, the best mental score counts."""
+    return _printed_dc(creature) or DC_BASE + creature.proficiency_bonus + casting_modifier(creature, game)
+
+
+def casting_modifier(creature: Creature, game: Edition) -> int:
     ability = _casting_ability(creature)
-    modifier = max(game.ability(creature, name) for name in ([ability] if ability else _MENTAL))
-    return _printed_dc(creature) or DC_BASE + creature.proficiency_bonus + modifier
+    return max(game.ability(creature, name) for name in ([ability] if ability else _MENTAL))
 
 
 def _casting_ability(creature: Creature) -> str:

@@ -99,9 +99,3 @@ class Action(Record, frozen=True):
         """The attack rolls that one use makes, when its note counts them, as in "3 rays"."""
         counted = _RAYS.search(self.note) if self.attack else None
         return int(counted[1]) if counted else 0
-
-    @property
-    def darts(self) -> int:
-        """The number of darts of a magic missile, or 0. Its damage is that of all darts, each one die plus 1."""
-        parts = parse_damage(self.damage) if self.name.casefold() == "magic missile" else ()
-        return parts[0].dice.count if len(parts) == 1 and parts[0].dice.count == parts[0].dice.modifier else 0

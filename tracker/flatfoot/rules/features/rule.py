@@ -4,13 +4,16 @@ from typing import Literal, get_args
 
 from msgspec import Struct, field
 
+from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.effect import Advantage
+from flatfoot.rules.creatures.action import Edge
+from flatfoot.rules.effect import Advantage, ready_made
 from flatfoot.rules.hit_points import hp, max_hp
 from flatfoot.rules.record import Record
+from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 
-When = Literal["attack", "attacked", "hit", "save", "struck", "damaged", "healed", "zero", "turn-start"]
+When = Literal["attack", "attacked", "save", "struck", "damaged", "healed", "zero", "turn-start", "use", "hit", "react"]
 Setting = Literal["sunlight"]
 SETTINGS: tuple[Setting, ...] = get_args(Setting)
 
@@ -45,6 +48,10 @@ class Test(Record, frozen=True, rename="kebab"):
     abilities: tuple[str, ...] = ()
     against: tuple[str, ...] = ()
     at_most: int | None = None
+    other_is: tuple[str, ...] = ()  # creature types; it also holds of a monster whose type nobody has stated
+    other_is_not: tuple[str, ...] = ()
+    other_hp_at_most: int | None = None  # in the book's hit points
+    other_hp_above: int | None = None
 
     def holds(self, moment: Moment) -> bool:
         return self._holds_of_the_event(moment) and self._holds_of_the_owner(moment) and self._holds_of_other(moment)
@@ -74,8 +81,21 @@ class Test(Record, frozen=True, rename="kebab"):
             return False
         if self.other_bloodied and not (other and _is_bloodied(other, moment.rules)):
             return False
+        if other and not (self._holds_of_type(other) and self._holds_of_hit_points(other, moment.rules)):
+            return False
         effects = other.effects if other else ()
         return not condition or any(e.label == condition and e.source == moment.owner.id for e in effects)
+
+    def _holds_of_type(self, other: Combatant) -> bool:
+        kind = other.creature.kind.lower() or ("humanoid" if other.character else "")
+        is_wanted = not self.other_is or not kind or any(name in kind for name in self.other_is)
+        return is_wanted and not any(name in kind for name in self.other_is_not)
+
+    def _holds_of_hit_points(self, other: Combatant, rules: RuleSet) -> bool:
+        if self.other_hp_at_most is None and self.other_hp_above is None:
+            return True
+        left = book_hit_points(other, rules)
+        return (self.other_hp_above or -1) < left and (self.other_hp_at_most is None or left <= self.other_hp_at_most)
 
 
 class Outcome(Record, frozen=True, rename="kebab"):
@@ -92,11 +112,38 @@ class Outcome(Record, frozen=True, rename="kebab"):
     hp: int | None = None  # that the owner is left with; at 0 it is down, and not dead
     dies: bool = False
 
+    # When an action is used or hits, these and the above happen to its target. `save` then ends the effect.
+    on_self: bool = False  # its user is the target
+    heal: str = ""
+    temp: str = ""  # temporary hit points
+    plus_modifier: bool = False  # the caster's is added
+    per_slot: str = ""  # what each level above the spell's own adds
+    ends: tuple[str, ...] = ()  # conditions
+    effect: str = ""  # a ready-made effect's label
+    until: Edge | None = None  # of the user's next turn, in place of the effect's usual duration
+
+    # A reaction to being hit.
+    defense: int = 0  # against that attack
+    halves: bool = False  # its damage
+
+    @property
+    def harmful(self) -> bool:
+        """Whether it is something to do to an enemy."""
+        return bool(self.damage or self.dies or (self.effect and ready_made()[self.effect].harmful))
+
 
 class Rule(Record, frozen=True):
     when: When
     then: Outcome
     test: Test = field(default=Test(), name="if")
+    yours: tuple[str, ...] = ()  # words of each sentence of its wording that it leaves to the GM
+
+
+def book_hit_points(who: Combatant, rules: RuleSet) -> int:
+    """Return the hit points that a combatant has left, on the scale that spells count in. Refuse if nobody has said."""
+    if (left := hp(who, rules)) is None:
+        raise Refusal(f"That depends on {who.name}'s hit points, which are not known. Give them first.")
+    return left * system_of(rules).scale
 
 
 def _is_bloodied(who: Combatant, rules: RuleSet) -> bool:

@@ -55,6 +55,12 @@ def rules_of_hit(action: Action) -> tuple[str, tuple[Rule, ...]]:
     return (found[0], rules) if rules else ("", ())
 
 
+def rules_of_action(action: Action) -> tuple[Rule, ...]:
+    """Return what using an entry or reacting with it does, if a wording accounts for all of its text."""
+    rules = _read(action.text) if 0 < len(action.text) <= _LONGEST else ()
+    return rules if all(rule.when in ("use", "react") for rule in rules) else ()
+
+
 def rules_of(creature: Creature, when: When | None = None) -> Iterator[tuple[Action, Rule]]:
     """Yield a creature's rules for this moment, or all of them, each with its trait."""
     for action in creature.actions:

@@ -3,7 +3,10 @@
 from collections import Counter
 from typing import NamedTuple
 
+from flatfoot.bestiary.spell_use import rules_of_use
 from flatfoot.fight.combat.attack_commands import actions_of, multiattack_steps
+from flatfoot.fight.combat.casting import source_of
+from flatfoot.fight.combat.use_outcomes import amount_of
 from flatfoot.fight.effects.limited_uses import LEGENDARY, REACTION, key_of
 from flatfoot.rules.armor.defenses import bonus_text
 from flatfoot.rules.combat.listed_damage import listed_damage
@@ -49,6 +52,12 @@ def numbers_text(who: Combatant, action: Action, rules: RuleSet) -> str:
         return numbers_text(who, steps[0], rules)
     counts = Counter(step.name for step in steps)
     return _listed([action.damage, *(name if count == 1 else f"{count} × {name}" for name, count in counts.items())])
+
+
+def healing_text(who: Combatant, action: Action, rules: RuleSet) -> str:
+    """Return a summary such as "heals 1d8+3", or "" for an action that heals nobody."""
+    outcomes = (rule.then for rule in rules_of_use(action, source_of(who, rules), "use"))
+    return next((f"heals {amount_of(then, who, action, rules)}" for then in outcomes if then.heal), "")
 
 
 def save_text(save: Save) -> str:

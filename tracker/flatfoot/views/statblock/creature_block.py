@@ -1,12 +1,20 @@
 """A creature's stat block under the table's rules."""
 
 from flatfoot.bestiary import catalog, describe
+from flatfoot.bestiary.spell_use import with_numbers
 from flatfoot.fight.combat.attack_commands import actions_of, multiattack_steps
 from flatfoot.rules.combat.listed_damage import with_listed_damage
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.features.trait_wordings import rules_of_action
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.views.statblock.action_numbers import has_outcome, numbered_actions, numbers_text, slot_supply
+from flatfoot.views.statblock.action_numbers import (
+    has_outcome,
+    healing_text,
+    numbered_actions,
+    numbers_text,
+    slot_supply,
+)
 from flatfoot.views.statblock.block_header import TIE, header_entries, score_rows
 from flatfoot.views.statblock.block_parts import Entry, Passage, Section, Span, SpellGroup, StatBlock
 from flatfoot.views.statblock.marked_passages import description_passages, entry_passages, header_marks
@@ -23,7 +31,8 @@ def creature_block(who: Combatant, rules: RuleSet, *, usable: bool = False, keys
     implied = [action for action in actions_of(who) if action not in creature.actions]  # several attacks a turn
     by_kind: dict[str, list[Entry]] = {kind: [] for kind in describe.TITLES}
     for action in (*implied, *creature.actions):
-        by_kind[action.kind].append(_entry(who, action, rules, usable, _key(action, numbered)))
+        ready = with_numbers(action, creature, rules.game)
+        by_kind[action.kind].append(_entry(who, ready, rules, usable, _key(action, numbered)))
     described = {action.name.casefold() for action in creature.actions if action.text}
     for rider in creature.extras:
         if rider.label.casefold() not in described:
@@ -47,7 +56,7 @@ def _key(action: Action | None, numbered: list[Action | None]) -> int:
 
 
 def _entry(who: Combatant, action: Action, rules: RuleSet, usable: bool, key: int) -> Entry:
-    numbers = numbers_text(who, action, rules)
+    numbers = numbers_text(who, action, rules) or healing_text(who, action, rules)
     if action.text or not (numbers or action.kind == "spell"):
         shown = with_listed_damage(describe.entry_text(action), action, who, rules)
         passages = entry_passages(shown, action, who.creature, rules.game)
@@ -56,7 +65,9 @@ def _entry(who: Combatant, action: Action, rules: RuleSet, usable: bool, key: in
     else:
         passages = entry_passages("", action, who.creature, rules.game)
     rolls = bool(action.attack or action.save or action.damage or multiattack_steps(who, action))
-    usable = usable and (action.kind != "trait" or rolls or bool(action.uses or action.recharge))
+    usable = usable and (
+        action.kind != "trait" or rolls or bool(action.uses or action.recharge or rules_of_action(action))
+    )
     has_odds = usable and rolls and has_outcome(action)
     note = action.note.replace(f"Costs {action.cost} Actions", f"costs{TIE}{action.cost}") if usable else action.note
     return Entry(action.name, passages, linked(numbers, rules.game), note, action, usable, key, has_odds)

@@ -1,0 +1,52 @@
+"""Making a spell ready to cast: its caster's numbers, the slot that it takes, and whom it can take."""
+
+from flatfoot.bestiary.spell_use import level_of, rules_of_spell, spell_of, with_numbers, with_slot
+from flatfoot.fight import events
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.limited_uses import slots_left
+from flatfoot.phrases import counted, listed
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.features.rule import Moment
+from flatfoot.rules.refusal import Refusal
+from flatfoot.rules.ruleset import RuleSet
+
+
+def source_of(who: Combatant, rules: RuleSet) -> str:
+    """Return the book whose spells a combatant casts."""
+    return who.creature.source or rules.game.source
+
+
+def as_cast(who: Combatant, action: Action, rules: RuleSet, slot: int = 0) -> Action:
+    """Return the action as it is cast now: with this slot, or else the lowest that is left. Any other is unchanged."""
+    action = with_numbers(action, who.creature, rules.game)
+    takes_slot = action.slot and not (action.uses or action.recharge)
+    left = [level for level in slots_left(who) if level >= (slot or action.slot)] if takes_slot else []
+    if slot and left and slot not in left:
+        others = listed([str(level) for level in left], "or")
+        raise Refusal(f"{who.name} has no slot of level {slot} left. Cast it with one of level {others}.")
+    if not slot and left and left[0] > action.slot:
+        spell = spell_of(action, source_of(who, rules))
+        slot = max(left[0], level_of(action, spell) if spell else 0)
+    return with_slot(action, source_of(who, rules), slot) if slot else action
+
+
+def levels_above(action: Action, source: str) -> int:
+    """Return how many levels above its own an action casts its spell."""
+    spell = spell_of(action, source)
+    return level_of(action, spell) - spell.level if spell else 0
+
+
+def affected(draft: FightDraft, by: int, action: Action, targets: tuple[int, ...]) -> tuple[int, ...]:
+    """Return the targets that an action's spell does not spare, and log the others. Refuse more than it takes."""
+    source = source_of(draft[by], draft.rules)
+    if not (spell := rules_of_spell(action, source)):
+        return targets
+    most = spell.targets + spell.targets_per_slot * levels_above(action, source)
+    if 0 < most < len(set(targets)):
+        more = " A higher slot takes more." if spell.targets_per_slot else ""
+        raise Refusal(f"{action.name} takes at most {counted(most, 'target')}, not {len(set(targets))}.{more}")
+    spared = [who for who in targets if not spell.affects.holds(Moment(draft[by], draft.rules, other=draft[who]))]
+    for who in spared:
+        draft.log(events.Unaffected(who, action.name))
+    return tuple(who for who in targets if who not in spared)

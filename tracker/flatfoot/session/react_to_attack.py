@@ -1,0 +1,163 @@
+"""Offers a reaction to the last attack, and turns taking one into a revision of that attack's step."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from flatfoot.commands.requests import Request, Revise
+from flatfoot.fight import events
+from flatfoot.fight.combat.attack_commands import UseAction
+from flatfoot.fight.combat.casting import as_cast
+from flatfoot.fight.combat.reactions import reaction_rule, reactions_of
+from flatfoot.fight.effects.limited_uses import REACTION, is_ready
+from flatfoot.fight.state import Fight
+from flatfoot.rules.armor.defenses import defenses
+from flatfoot.rules.attack import DART
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.editions import flip_ac
+from flatfoot.rules.effect import ready_made
+from flatfoot.rules.features.rule import Moment, Rule
+from flatfoot.rules.features.spell_rules import lasting_rules
+from flatfoot.rules.refusal import Refusal
+from flatfoot.session.amend_attack import LoggedAttack
+from flatfoot.storage.campaign import Campaign
+
+_TURN_PASSED = (events.TurnBegan, events.ExtraTurnBegan, events.SideBegan, events.TurnGivenBack, events.Rested)
+
+
+class Hit(Struct, frozen=True):
+    """A hit as the log has it."""
+
+    step: int
+    opening: events.Attacked
+    roll: events.AttackRolled | None = None
+    critical: bool = False
+    hurt: bool = False
+    dropped: bool = False  # it took its target's last hit point
+
+    @property
+    def means(self) -> frozenset[str]:
+        flags = frozenset(self.opening.flags)
+        return flags & {DART} if flags & {"ranged", "direct", "exact"} else frozenset(["melee"])
+
+
+class ReactionOffer(Struct, frozen=True):
+    text: str  # such as "Parry: 19 misses"
+    command: UseAction
+
+
+def reaction_offers(campaign: Campaign) -> list[ReactionOffer]:
+    """Return each unspent reaction that would change one of the last hits."""
+    fight, hits, offers = campaign.fight, _last_hits(campaign), []
+    targets = [fight.combatants[who] for who in dict.fromkeys(hit.opening.who for hit in hits)]
+    for who in targets:
+        for action, rule in reactions_of(who, fight.rules):
+            own = [hit for hit in hits if hit.opening.who == who.id]
+            change = next(filter(None, (_change(hit, who, rule, fight) for hit in own)), "")
+            if change and is_ready(who, action) and not _hindrance(who, own, fight):
+                owner = f"{who.name}'s " if len(targets) > 1 else ""
+                offers.append(ReactionOffer(f"{owner}{action.name}: {change}", UseAction(who.id, action)))
+    return offers
+
+
+def as_reaction(request: Request, campaign: Campaign) -> Request:
+    """Return the revision that using a reaction to one of the last hits stands for. Any other request is unchanged.
+
+    It answers the first hit that it would change, or else the last.
+    """
+    fight = campaign.fight
+    if not isinstance(request, UseAction) or not (who := fight.combatants.get(request.by)):
+        return request
+    rule = reaction_rule(who, request.action, fight.rules)
+    hits = [hit for hit in _last_hits(campaign) if hit.opening.who == who.id] if rule else []
+    if not rule or not (hits := [hit for hit in hits if _answers(hit, who, rule, fight)]):
+        return request
+    if not request.anyway and (why := _hindrance(who, hits, fight)):
+        raise Refusal(f"{who.name} {why}. Add “anyway” to overrule that.")
+    hit = next((hit for hit in hits if _change(hit, who, rule, fight)), hits[-1])
+    action = as_cast(who, request.action, fight.rules, request.slot) if request.slot else request.action
+    return _revision(campaign, hit, action)
+
+
+def _revision(campaign: Campaign, hit: Hit, action: Action) -> Revise:
+    from flatfoot.session.revise_step import EarlierStep  # with every command and the importer behind it
+
+    plain = LoggedAttack(hit.step, hit.opening, "").unamended
+    with campaign.guarded():
+        earlier = EarlierStep(campaign, hit.step).stored.amendments
+    amendment = next((one for one in earlier if one.place == plain.place), plain)
+    amendment = replace(amendment, reactions=(*amendment.reactions, action))
+    return Revise(hit.step, amendments=(amendment,), amendment_words=action.name)
+
+
+def _last_hits(campaign: Campaign) -> list[Hit]:
+    """Return the hits of the latest step with an attack, on those who are still here, unless its turn has passed."""
+    for step, entry in campaign.latest_entries():
+        if any(isinstance(event, events.Attacked) for event in entry.events):
+            return [hit for hit in _hits_in(step, entry.events) if hit.opening.who in campaign.fight.combatants]
+        if entry.closes_fight or any(isinstance(event, _TURN_PASSED) for event in entry.events):
+            break
+    return []
+
+
+def _hits_in(step: int, logged: list[events.Event]) -> list[Hit]:
+    found: list[Hit | None] = []
+    for event in logged:
+        if isinstance(event, events.Attacked):
+            found.append(Hit(step, event))
+        elif not found or not (hit := found[-1]):
+            continue
+        elif isinstance(event, events.AttackMissed):
+            found[-1] = None
+        elif isinstance(event, events.AttackRolled):
+            found[-1] = replace(hit, roll=event)
+        elif isinstance(event, events.AttackHit):
+            found[-1] = replace(hit, critical=event.critical)
+        elif isinstance(event, events.HitPointsChanged):
+            found[-1] = replace(hit, hurt=True, dropped=hit.dropped or event.after == 0)
+        elif isinstance(event, (events.TempAbsorbed, events.DamageCounted, events.DamageDeferred)):
+            found[-1] = replace(hit, hurt=True)
+    return [hit for hit in found if hit]
+
+
+def _hindrance(who: Combatant, hits: list[Hit], fight: Fight) -> str:
+    """Return what keeps a combatant from reacting. Being dropped by one of these hits does not."""
+    if who.spent.get(REACTION):
+        return "has spent its reaction"
+    before = replace(who, state="up") if any(hit.dropped for hit in hits) else who
+    if not before.up or before.surprised or before.has("incapacitated", fight.rules):
+        return "cannot take a reaction now"
+    return ""
+
+
+def _answers(hit: Hit, who: Combatant, rule: Rule, fight: Fight) -> bool:
+    """Return whether this is a hit that the reaction may be taken against."""
+    if DART in hit.means:
+        return any(lasting.then.prevent and DART in lasting.test.by for lasting in lasting_rules(rule.then.effect))
+    was_attack = not {"direct", "exact"} & set(hit.opening.flags)
+    return was_attack and rule.test.holds(Moment(who, fight.rules, means=hit.means))
+
+
+def _change(hit: Hit, who: Combatant, rule: Rule, fight: Fight) -> str:
+    """Return what the reaction would make of a hit, or "" if it would change nothing."""
+    if not _answers(hit, who, rule, fight):
+        return ""
+    if DART in hit.means:
+        return "no damage" if hit.hurt else ""
+    if rule.then.halves:
+        return "half damage" if hit.hurt and "halved" not in hit.opening.flags else ""
+    if not hit.roll or hit.roll.roll.face == 20 or (hit.critical and hit.roll.roll.face is None):
+        return ""
+    shown = int(hit.roll.defense.rstrip("?"))
+    defense = flip_ac(shown) if fight.rules.descending else shown
+    total = hit.roll.roll.total
+    return f"{total} misses" if defense <= total < defense + _defense_gained(hit, who, rule, fight) else ""
+
+
+def _defense_gained(hit: Hit, who: Combatant, rule: Rule, fight: Fight) -> int:
+    if not rule.then.effect:
+        return rule.then.defense
+    guarded = replace(who, effects=(*who.effects, ready_made()[rule.then.effect].effect))
+    touch = "touch" in hit.opening.flags
+    before, after = (defenses(one, fight.rules).against(touch=touch, caught=False).total for one in (who, guarded))
+    return after - before
