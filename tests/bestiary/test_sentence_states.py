@@ -49,14 +49,14 @@ def states(action, creature=None):
         ("srd51", "troll", "Regeneration", "PPP"),
         ("srd51", "vampire", "Regeneration", "YY"),  # sunlight, holy water
         ("srd51", "ghoul", "Claws", "PPYP"),  # elves, and the minute
-        ("srd52", "ghoul", "Claw", "PPYPY"),  # the paralysis never ends
-        ("srd51", "crocodile", "Bite", "PYY"),
+        ("srd52", "ghoul", "Claw", "PPYPP"),  # elves and undead
+        ("srd51", "crocodile", "Bite", "PPY"),
         ("srd51", "wight", "Life Drain", "PPPPPYY"),
         ("srd51", "adult red dragon", "Multiattack", "YP"),
-        ("srd51", "adult red dragon", "Frightful Presence", "PPY"),
+        ("srd51", "adult red dragon", "Frightful Presence", "PPP"),
         ("srd51", "adult red dragon", "Fire Breath", "SP"),
         ("srd52", "adult red dragon", "Fiery Rays", "PY"),
-        ("srd52", "adult silver dragon", "Paralyzing Breath", "PYYY"),  # the minute is the second failure's
+        ("srd52", "adult silver dragon", "Paralyzing Breath", "PPPP"),
         ("srd52", "knight", "Multiattack", "Y"),  # only its first choice is made
         ("srd51", "mage", "Magic Missile", "PPPPPP"),  # a higher slot adds no dart
         ("srd51", "mage", "Cone of Cold", "SPPSSS"),  # it has no higher slot
@@ -83,7 +83,7 @@ def test_bundled_entries(source, name, entry, expected):
         ("+5 to hit, 1d8+3 slashing", "P"),
         (BREATH, "P"),
         (f"{BREATH} {BREATH}", "PY"),
-        ("The target must succeed on a DC 12 Wisdom saving throw or be stunned for 1 minute.", "Y"),
+        ("The target must succeed on a DC 12 Wisdom saving throw or be stunned for 1 minute.", "P"),
         ("The snapper can breathe air and water.", "S"),
         ("The target can breathe air and water.", "Y"),
         ("Le monstre mord deux fois.", "Y"),
@@ -175,5 +175,5 @@ def test_no_scenery_spell_asks_for_a_roll(source):
 
 def test_shares():
     assert shares([bundled("crocodile"), bundled("owlbear")]) == {
-        "srd51": {"creatures": 2, "whole": 1, "played": 6, "scenery": 2, "yours": 2, "spells": 0, "whole_spells": 0}
+        "srd51": {"creatures": 2, "whole": 1, "played": 7, "scenery": 2, "yours": 1, "spells": 0, "whole_spells": 0}
     }

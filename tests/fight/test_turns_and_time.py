@@ -50,7 +50,6 @@ def test_a_poison_save_waits_through_later_turns_and_the_end_of_the_fight():
         f"{DUEL}; hp Ann 0; next; next; heal Ann 1",
         f"{DUEL}; apply poisoned Ann save con 12; next; end",
         f"{SPIDER}; kill Ann",
-        "new Ann pc hp=90; add giant toad; init giant 20 Ann 10; start; attack Ann 25; next; next",
     ],
 )
 def test_a_question_lapses_only_with_a_line_in_the_log(script):

@@ -25,7 +25,7 @@ def passages(table, who, name):
 @pytest.mark.parametrize("rules", ["5e-2014", "house", "scaling", "evasion"])
 def test_the_stat_block_sets_your_sentences_apart(rules):
     shown = passages(Table(f"rules {rules}; add giant toad"), "toad", "Bite")
-    assert [(yours, text[:4]) for yours, text in shown] == [(False, "Mele"), (True, "Hit:")]
+    assert [(yours, text[:4]) for yours, text in shown] == [(False, "Mele"), (True, "Unti")]
     assert shown[1][1].endswith("can’t bite another target.")
 
 
@@ -61,7 +61,7 @@ def test_a_duration_that_is_not_marked_is_played():
     table = Table("rules 5e-2014; new Hero pc hp=900 saves=wis-20; add adult red dragon; init hero 1 dragon 20; start")
     table.play("use frightful presence by dragon on hero")
     assert "Hero: Frightened for 10 rounds, until it saves (Wisdom DC 19)" in table.said
-    assert "1 minute" not in quotes(table)[0]
+    assert not quotes(table)
 
 
 def test_json_lists_what_is_yours(capsys, tmp_path):

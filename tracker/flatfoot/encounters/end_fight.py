@@ -1,20 +1,25 @@
 """Ending a fight, with its summary."""
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.effects.apply_effects import expire_effects
+from flatfoot.fight.effects.apply_effects import end_effects
+from flatfoot.fight.effects.durations import rounds_left
+from flatfoot.fight.effects.grapples import end_with_sources
 from flatfoot.fight.effects.limited_uses import LEGENDARY, REACTION, REFILL_OWED, key_of, recharging, regain
+from flatfoot.fight.effects.passing_time import pass_time, time_of
 from flatfoot.fight.effects.revealing import decide_old_effects, labels_in_use
 from flatfoot.fight.remove_combatants import xp_for
 from flatfoot.fight.rolls import NoDice
 from flatfoot.fight.roster.take_out import take_out
 from flatfoot.fight.state import Fight
+from flatfoot.rules.clock import rounds_of
 from flatfoot.rules.combatant import Combatant, Tally
+from flatfoot.rules.effect import Ending
 
 ENDED = "end of the fight"  # the title of that step
 # What a combatant has only for the length of one fight.
@@ -38,8 +43,30 @@ class EndFight(Command, frozen=True):
     def apply(self, draft: FightDraft) -> str:
         settle_pending_damage(draft)
         _summarize(draft)
+        _stop_ongoing_damage(draft)
         clear_field(draft)
+        pass_time(draft, rounds_of(1, "minute", draft.rules.game))
         return ENDED
+
+
+def _stop_ongoing_damage(draft: FightDraft) -> None:
+    """Take the damage each turn off the party. An effect that does something else too keeps that."""
+    for who in [who for who in draft.order() if who.in_party]:
+        for effect in (effect for effect in who.effects if effect.harm):
+            draft.log(events.OngoingDamageStopped(who.id, effect.title))
+            rest = replace(effect, harm="")
+            others = tuple(other for other in draft[who.id].effects if other != effect)
+            draft.change(who.id, effects=(*others, rest) if rest.has_rules else others)
+
+
+def _count_from_round_zero(draft: FightDraft) -> None:
+    """End what would not outlast the minute after a fight, and free the longer durations from the order of turns."""
+    fight, minute = draft.fight, rounds_of(1, "minute", draft.rules.game)
+    end_effects(draft, lambda effect: effect.ends is not None and (rounds_left(effect, fight) or 0) <= minute)
+    for who in [who for who in draft.combatants.values() if who.effects]:
+        lefts = ((effect, rounds_left(effect, fight)) for effect in who.effects)
+        effects = (replace(e, ends=None if left is None else Ending(1 + left), first_save=0) for e, left in lefts)
+        draft.change(who.id, effects=tuple(effects))
 
 
 def is_won(fight: Fight) -> bool:
@@ -54,8 +81,9 @@ def clear_field(draft: FightDraft) -> None:
     """Put the fight back to round 0 with no enemies. The party keeps its wounds and wear."""
     draft.closes_fight = True
     decide_old_effects(draft)
-    expire_effects(draft, lambda _: True)
+    _count_from_round_zero(draft)
     take_out(draft, tuple(who.id for who in draft.combatants.values() if not who.in_party))
+    end_with_sources(draft)
     fresh = Combatant(0)
     numbers: dict[str, int] = {}
     for who in draft.order():
@@ -73,6 +101,7 @@ def clear_field(draft: FightDraft) -> None:
     draft.fight = Fight(
         draft.combatants, fight.rules, next_id=fight.next_id, numbers=numbers, letters=letters, questions=questions
     )
+    draft.set(clock=time_of(fight))
     for kind, seen in fight.public_numbers.items():
         if staying := {who: n for who, n in seen.items() if who in draft.combatants}:
             draft.set(public_numbers=draft.fight.public_numbers | {kind: staying})

@@ -8,7 +8,9 @@ from flatfoot.fight.change_rules import under_new_rules, wave_under_new_rules
 from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.effects.durations import Duration
+from flatfoot.fight.effects.apply_effects import end_effects
+from flatfoot.fight.effects.durations import Duration, rounds_left
+from flatfoot.fight.effects.passing_time import aged, time_of
 from flatfoot.fight.effects.remove_effects import set_effects
 from flatfoot.fight.effects.revealing import decide_old_effects
 from flatfoot.fight.initiative.rolling import place_newcomers, roll_missing
@@ -18,6 +20,8 @@ from flatfoot.fight.roster.add_combatants import name_copies
 from flatfoot.fight.state import Fight, check_room
 from flatfoot.library.encounter import Parked
 from flatfoot.library.shelves import PARKED, Library
+from flatfoot.rules.clock import rounds_in
+from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.effect import Effect, Secrecy
 from flatfoot.rules.refusal import Refusal
 
@@ -36,7 +40,7 @@ class Park(Command, frozen=True):
         draft.set(questions=())
         del draft.events[said:]
         party = [(parked_fight.combatants[who.id], who) for who in draft.order()]
-        taken = {now.id: tuple(e for e in then.effects if e not in now.effects) for then, now in party}
+        taken = {now.id: _taken_off(then, now) for then, now in party}
         lapsed = tuple(now.id for then, now in party if then.concentration and not now.concentration)
         parked = Parked(parked_fight, {who: effects for who, effects in taken.items() if effects}, lapsed)
         draft.stored[PARKED.kind, self.slot] = parked
@@ -58,11 +62,13 @@ class Resume(Command, frozen=True):
         check_room(len(here | parked_fight.combatants.keys()))
         draft.stored[PARKED.kind, self.key] = None
         draft.closes_fight = True
+        waited = max(0, time_of(now) - time_of(parked_fight))
         draft.log(events.FightResumed(self.parked.title, parked_fight.round))
         draft.fight = replace(
             parked_fight,
             combatants=draft.combatants,
             rules=now.rules,
+            clock=parked_fight.clock + waited,
             waves=tuple(wave_under_new_rules(wave, parked_fight.rules, now.rules) for wave in parked_fight.waves),
             next_id=max(now.next_id, parked_fight.next_id),
             numbers=_highest(now.numbers, parked_fight.numbers),
@@ -74,7 +80,7 @@ class Resume(Command, frozen=True):
         )
         self._put_back(draft)
         _retime_effects(draft, here)
-        self._restore_effects(draft, here)
+        self._restore_effects(draft, here, rounds_in(waited, now.rules.game))
         decide_old_effects(draft)
         if gone := tuple(who.id for who in parked_fight.combatants.values() if who.in_party and who.id not in here):
             Remove(gone).apply(draft)
@@ -93,8 +99,8 @@ class Resume(Command, frozen=True):
             else:
                 draft.put(under_new_rules(then, parked_fight.rules, draft.rules))
 
-    def _restore_effects(self, draft: FightDraft, here: set[int]) -> None:
-        """Restore the parked effects, except those held by a concentration that has since ended or changed."""
+    def _restore_effects(self, draft: FightDraft, here: set[int], waited: int) -> None:
+        """Restore the parked effects, `waited` rounds older, except those whose time or concentration is over."""
         then = self.parked.fight.combatants
         for who in (draft[who] for who in self.parked.lapsed):
             if who.up and not who.concentration:
@@ -105,10 +111,24 @@ class Resume(Command, frozen=True):
             kept, back = (who.effects, self.parked.effects.get(who.id, ())) if who.id in here else ((), who.effects)
             active_effects = [effect.plain for effect in kept]
             back = tuple(
-                effect for effect in back if effect.holder not in broken and effect.plain not in active_effects
+                aged(effect, waited)
+                for effect in back
+                if effect.holder not in broken and effect.plain not in active_effects
             )
             if (*kept, *back) != who.effects:
                 set_effects(draft, who.id, (*kept, *back))
+        if waited:
+            end_effects(draft, lambda effect: rounds_left(effect, draft.fight) == 0)
+
+
+def _taken_off(then: Combatant, now: Combatant) -> tuple[Effect, ...]:
+    """Return the effects that wait with a parked fight. Those of over a minute go on with the party."""
+
+    def untimed(effect: Effect) -> Effect:
+        return replace(effect, ends=None, first_save=0)
+
+    staying = list(map(untimed, now.effects))
+    return tuple(effect for effect in then.effects if untimed(effect) not in staying)
 
 
 def can_park(fight: Fight) -> bool:

@@ -5,17 +5,19 @@ from msgspec.structs import replace
 from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.combat.healing import heal
+from flatfoot.fight.combat.riders import DRAINED
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.effects.apply_effects import expire_effects
 from flatfoot.fight.effects.concentration import end_concentration
 from flatfoot.fight.effects.limited_uses import HIT_DICE, key_of, regain, spend
+from flatfoot.fight.effects.passing_time import pass_time
 from flatfoot.fight.effects.remove_effects import lose_effects, set_effects
 from flatfoot.fight.facts.set_facts import NO_SUIT
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.armor.worn_armor import armor_of
+from flatfoot.rules.clock import rounds_of
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.effect import EXHAUSTION
+from flatfoot.rules.effect import EXHAUSTION, Effect, ready_made
 from flatfoot.rules.refusal import Refusal
 
 
@@ -27,7 +29,7 @@ class Rest(Command, frozen=True):
         draft.log(events.Rested(self.long))
         if enemies := tuple(who.id for who in draft.order() if not who.in_party and who.state != "dead"):
             draft.log(events.EnemiesRested(enemies, self.long))
-        expire_effects(draft, lambda _: True)
+        pass_time(draft, rounds_of(8 if self.long else 1, "hour", draft.rules.game))
         for who in [who for who in draft.combatants.values() if who.state != "dead"]:
             if self.long:
                 _long_rest(draft, who)
@@ -66,9 +68,14 @@ def wants_hit_die(who: Combatant) -> bool:
     return bool(who.in_party and who.lost and who.state != "dead" and not who.away and hit_dice_left(who) > 0)
 
 
+def _ends_with_long_rest(effect: Effect) -> bool:
+    is_untimed_spell = effect.max_hp and not effect.ends and effect.label.casefold() in ready_made()  # of format 1
+    return effect.label in (DRAINED, "prone") or effect.level == 1 or bool(is_untimed_spell)
+
+
 def _long_rest(draft: FightDraft, who: Combatant) -> None:
     end_concentration(draft, who.id)
-    lose_effects(draft, who.id, lambda effect: bool(effect.max_hp) or effect.label == "prone" or effect.level == 1)
+    lose_effects(draft, who.id, _ends_with_long_rest)
     rested = (replace(e, level=e.level - 1) if e.label == EXHAUSTION and e.level else e for e in draft[who.id].effects)
     set_effects(draft, who.id, tuple(rested))
     still_spent = who.spent.get(HIT_DICE, 0) - draft.rules.game.hit_dice_regained(who.hit_dice or 1)

@@ -577,6 +577,35 @@ class EffectGained(Event, frozen=True):
     duration: str = ""
 
 
+class TooLarge(Event, frozen=True):
+    who: int
+    label: str
+
+
+class EscapeTried(Event, frozen=True):
+    who: int
+
+
+class EscapeSettled(Event, frozen=True):
+    passed: bool
+
+
+class OngoingDamageStopped(Event, frozen=True):
+    who: int
+    label: str
+
+
+class MarginUnknown(Event, frozen=True):
+    """A save was called as failed, with no total, and failing by 5 or more would bring these conditions."""
+
+    who: int
+    label: str
+
+
+class TimePassed(Event, frozen=True):
+    time: str
+
+
 class ImmuneToEffect(Event, frozen=True):
     who: int
     label: str

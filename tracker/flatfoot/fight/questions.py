@@ -7,25 +7,24 @@ from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import roll_and_apply_damage
 from flatfoot.fight.combat.dying import DeathSave
 from flatfoot.fight.combat.morale import CheckMorale, morale_checkers, scores_text
-from flatfoot.fight.combat.riders import apply_other_outcome
+from flatfoot.fight.combat.riders import apply_other_outcome, give_rider_conditions
 from flatfoot.fight.combat.saving_throws import Saver, SavingThrow
 from flatfoot.fight.command import Command
-from flatfoot.fight.d20_rolls import SAVED, make_save
+from flatfoot.fight.d20_rolls import SAVED, advantage_words, make_save
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.effects.apply_effects import gain_effect
 from flatfoot.fight.effects.concentration import end_concentration
-from flatfoot.fight.effects.durations import Duration
+from flatfoot.fight.effects.grapples import ESCAPED, Escape, escape_check, grapple_on
 from flatfoot.fight.effects.limited_uses import LEGENDARY
-from flatfoot.fight.effects.remove_effects import lose_effects
+from flatfoot.fight.effects.repeated_saves import effect_in_question, settle_repeated_save
 from flatfoot.fight.features.roll_modifiers import as_worded, save_in, save_to_end
 from flatfoot.fight.rolls import Roll
 from flatfoot.fight.state import ONE_TURN_QUESTIONS, Fight, Question
 from flatfoot.phrases import counted, listed
+from flatfoot.rules.affliction import conditions_text
 from flatfoot.rules.combat.save_modifiers import SAVE_NAMES, save_bonus_text
-from flatfoot.rules.creatures.action import Rider, Save
+from flatfoot.rules.creatures.action import Action, Rider, Save
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.damage_roll import Damage
-from flatfoot.rules.effect import inflicted
 from flatfoot.rules.refusal import Refusal
 
 
@@ -54,6 +53,8 @@ class Answer(Command, frozen=True):
             return CheckMorale(morale_checkers(draft.fight, question), self.called, self.surrender, question).apply(
                 draft
             )
+        if question.kind == "escape":
+            return Escape(who.id, self.called, question.by).apply(draft)  # which withdraws the question
         if question.kind in ONE_TURN_QUESTIONS:
             return Dismiss(question).apply(draft)
         if question.kind == "death":
@@ -86,8 +87,8 @@ class Answer(Command, frozen=True):
         draft.log(events.SaveSettled(passed))
         if holding and not passed:
             end_concentration(draft, who.id)
-        elif passed and not holding:
-            lose_effects(draft, who.id, lambda effect: effect.label == label and bool(effect.save))
+        elif not holding:
+            settle_repeated_save(draft, self.question, passed=passed)
 
     def _apply_rider(self, draft: FightDraft) -> None:
         question, rider = self.question, self.question.rider
@@ -98,10 +99,10 @@ class Answer(Command, frozen=True):
             draft.log(events.EffectActed(question.who, rider.label))
             roll_and_apply_damage(draft, Damage(parse_damage(rider.damage), frozenset(["direct"])), question.who, by)
         if draft[question.who].state != "dead":
-            for name in rider.conditions:
-                gain_effect(draft, question.who, inflicted(name, draft.rules.game), Duration())
+            give_rider_conditions(draft, question, rider)
         save = _save(question, draft.fight)
-        failed = not save or SavingThrow(save, (Saver(question.who, self.called),), by=by).make(draft)
+        entry = (by and draft[by].creature.action(question.label)) or Action(question.label, text=question.text)
+        failed = not save or SavingThrow(save, (Saver(question.who, self.called),), by=by).make(draft, entry)
         if failed and draft[question.who].state != "dead":
             apply_other_outcome(draft, question)
 
@@ -141,6 +142,8 @@ def still_applies(question: Question, fight: Fight) -> bool:
         return who.state == "dying"
     if question.kind == "save":
         return _save(question, fight) is not None
+    if question.kind == "escape":
+        return grapple_on(who, question.by) is not None and not who.has("incapacitated", fight.rules)
     return who.state != "dead" if question.kind == "rider" else who.standing
 
 
@@ -162,6 +165,10 @@ def question_text(question: Question, fight: Fight) -> QuestionText:
         side = [fight.combatants[other] for other in morale_checkers(fight, question)]
         names = listed([other.name for other in side])
         return QuestionText(names, f"must check morale {scores_text(side)}: {label}", "Roll 2d6", ("Hold", "Flee"))
+    if question.kind == "escape" and (grapple := grapple_on(who, question.by)):
+        check, grappler = escape_check(who, grapple, fight.rules), fight.combatants[question.by or 0].name
+        text = f"may use its action to escape from {grappler}: Athletics or Acrobatics, DC {check.target}"
+        return QuestionText(who.name, text + advantage_words(check), f"Roll {check.bonus.modifier:+}", ESCAPED)
     if question.kind == "legendary":
         left = who.creature.legendary - who.spent.get(LEGENDARY, 0)
         return QuestionText(who.name, f"has {counted(left, 'legendary action')}")
@@ -179,7 +186,9 @@ def _posed_save(question: Question, save: Save, fight: Fight) -> QuestionText:
     if question.kind == "concentration":
         return QuestionText(who.name, f"must hold {what}", roll, ("Held", "Lost"))
     if question.kind == "save":
-        return QuestionText(who.name, f"may end {what}", roll, SAVED)
+        effect = effect_in_question(question, who)
+        worse = conditions_text(effect.next_stage if effect else ())
+        return QuestionText(who.name, f"may end {what}, or is {worse}" if worse else f"may end {what}", roll, SAVED)
     if stake := _at_stake(question, save):
         return QuestionText(who.name, f"faces {what}, or {stake}", roll, SAVED, question.text)
     told = question.text or (question.rider.label if question.rider else "")
@@ -195,6 +204,6 @@ def _save(question: Question, fight: Fight) -> Save | None:
     if question.kind == "concentration":
         return Save("con", question.dc)
     if question.kind == "save":
-        effects = fight.combatants[question.who].effects
-        return next((save_to_end(effect) for effect in effects if effect.label == question.label and effect.save), None)
+        effect = effect_in_question(question, fight.combatants[question.who])
+        return save_to_end(effect) if effect else None
     return as_worded(question.rider.save, question.text) if question.rider and question.rider.save else None

@@ -3,6 +3,7 @@
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.concentration import end_idle_concentration
+from flatfoot.fight.effects.grapples import end_with_sources
 from flatfoot.fight.effects.revealing import follow_disguises
 from flatfoot.fight.public_names import numbers_seen
 from flatfoot.fight.questions import still_applies
@@ -25,6 +26,7 @@ def finish(draft: FightDraft, command: Command) -> FightDraft:
     except RollNeeded as stop:
         stop.events, stop.names = draft.events, draft.logged_names
         raise
+    end_with_sources(draft)
     end_idle_concentration(draft)
     note_actions_used(draft)
     quote_yours(draft)

@@ -14,13 +14,13 @@ from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 
 MAX_COMBATANTS = 1000
-ONE_TURN_QUESTIONS = ("legendary", "lair", "reminder")  # questions that last only until the turn passes
+ONE_TURN_QUESTIONS = ("legendary", "lair", "reminder", "escape")  # questions that last only until the turn passes
 
 
 class Question(Record, frozen=True):
     """Something that waits for the GM under the log. The fight goes on past it."""
 
-    kind: Literal["concentration", "death", "save", "rider", "morale", "legendary", "lair", "reminder"]
+    kind: Literal["concentration", "death", "save", "rider", "morale", "legendary", "lair", "reminder", "escape"]
     who: int
     label: str = ""
     dc: int | None = None
@@ -35,7 +35,7 @@ class Question(Record, frozen=True):
     @property
     def id(self) -> tuple[object, ...]:
         """What stays the same about it when an earlier step changes, though its DC may not."""
-        return self.kind, self.who, self.label, self.step, self.attack, self.rider and self.rider.label
+        return self.kind, self.who, self.label, self.step, self.attack, self.rider.label if self.rider else self.by
 
 
 class TurnMarkers(Record, frozen=True):
@@ -93,6 +93,7 @@ class Fight(Record, frozen=True, rename={"turn_history": "trail", "morale_causes
     round: int = 0
     turn: int | None = None
     next_id: int = 1
+    clock: int = 0  # the campaign's time in seconds, not counting this fight's rounds
     extra_turn: int = 0  # which of the actor's extra turns this is; 0 on its first turn of the round
     numbers: dict[str, int] = {}  # the highest number given, by creature
     letters: dict[str, int] = {}

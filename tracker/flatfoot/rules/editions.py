@@ -20,6 +20,7 @@ class Edition:
     source = "srd51"  # the bundled monsters that it prefers
     saves: tuple[str, ...] = ABILITIES
     shield = 2
+    round_seconds = 6
     advantage = True
     dying = True  # characters at 0 make death saves
     concentration = True
@@ -99,6 +100,7 @@ class BasicExpert(Edition):
     source = "bfrpg"
     saves = BX_SAVES
     shield = 1
+    round_seconds = 10
     advantage = False
     dying = False
     concentration = False

@@ -5,6 +5,7 @@ from typing import Literal, get_args
 
 from msgspec.structs import replace
 
+from flatfoot.rules.affliction import Affliction
 from flatfoot.rules.creatures.action import Count, Edge, Number, Save
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.dice import parse_dice
@@ -16,6 +17,12 @@ DefensePart = Literal["armor", "shield", "dodge", "deflection", "cover"]
 DEFENSE_PARTS: tuple[DefensePart, ...] = get_args(DefensePart)
 ADVANTAGE, DISADVANTAGE = 1, -1
 EXHAUSTION = "exhaustion"
+
+
+_RULE_FIELDS = (
+    *("includes", "flat_footed", "attacks", "attacked", "saves", "to_hit", "to_save", "to_damage", "defense"),
+    *("resist", "harm", "healing", "blocks_healing", "max_hp"),
+)
 
 
 class Ending(Record, frozen=True):
@@ -64,6 +71,15 @@ class Effect(Record, frozen=True):
     unexplained: bool = False  # format 1 only: it was timed by the turn of someone concealed, who has left
     note: str = ""  # the words of the entry that it is a reminder of
 
+    cause: str = ""  # the entry that gave it; with `source`, it tells which effects are parts of one
+    during: str = ""  # it lasts as long as this condition from the same cause
+    escape: Count | None = None  # the DC of a grapple, which also ends with its source
+    ends_on_damage: bool = False
+    next_stage: tuple[Affliction, ...] = ()  # what it becomes when its save fails
+    first_save: int = 0  # the round from which its save is made
+    immunizes: Count = 0  # for how many seconds its end makes the bearer immune to its cause
+    immunity: bool = False  # it is such an immunity
+
     includes: tuple[str, ...] = ()
     flat_footed: bool = False
     attacks: Advantage = 0
@@ -72,6 +88,7 @@ class Effect(Record, frozen=True):
     melee_crits: bool = False
     fails: tuple[str, ...] = ()
     saves: dict[str, Advantage] = {}
+    checks: Advantage = 0
     initiative: Advantage = 0
     to_hit: str = ""
     to_save: str = ""
@@ -80,7 +97,10 @@ class Effect(Record, frozen=True):
     defense: dict[DefensePart, Number] = {}
     resist: tuple[str, ...] = ()
     harm: str = ""  # damage at the start of each of the bearer's turns
+    harm_is_loss: bool = False  # nothing resists it
+    harm_on_sources_turn: bool = False  # instead of the bearer's
     healing: str = ""
+    blocks_healing: bool = False
     max_hp: Number = 0
     halves_max: bool = False
 
@@ -100,8 +120,18 @@ class Effect(Record, frozen=True):
 
     @property
     def plain(self) -> "Effect":
-        """The effect without who caused it and who may see it, for telling whether two are the same."""
-        return replace(self, source=None, secrecy=None, seen=None)
+        """The effect for telling whether two are the same: without its secrecy, or a source that decides nothing."""
+        return replace(self, source=self.source if self.cause else None, secrecy=None, seen=None)
+
+    @property
+    def has_rules(self) -> bool:
+        """Whether it is more than a label with an end."""
+        bare = Effect(self.label)
+        return self.condition or any(getattr(self, name) != getattr(bare, name) for name in _RULE_FIELDS)
+
+    def shares_cause(self, other: "Effect") -> bool:
+        """Return whether both come from one entry of one combatant."""
+        return bool(self.cause) and (self.cause, self.source) == (other.cause, other.source)
 
     def is_seen(self, *, on_character: bool) -> bool:
         """Return whether the players see the effect.

@@ -27,6 +27,7 @@ QUESTION_TOPICS = {
     "legendary": "legendary action",
     "lair": "lair action",
     "reminder": "reminder",
+    "escape": "chance to escape",
 }
 _AWAY = {"": "is back", "out": "sits out", "absent": "is absent", "fled": "flees", "surrendered": "surrenders"}
 _NEW_SIDE = {"character": "now a character", "ally": "now an ally", "enemy": "now an enemy"}
@@ -293,6 +294,11 @@ OPENINGS: dict[type[Event], Wording] = {
     ev.NothingToRepair: Wording("*{who}* has nothing to repair"),
     ev.AlreadyArmored: Wording("*{who}*: wears {armor} already"),
     ev.EffectGained: Wording("*{who}*: `{label}`{duration}", duration=_if("duration", " {}")),
+    ev.TooLarge: Wording("*{who}* is too large for `{label}`"),
+    ev.EscapeTried: Wording("*{who}* tries to escape"),
+    ev.OngoingDamageStopped: Wording("The damage each turn from `{label}` stops on *{who}*"),
+    ev.MarginUnknown: Wording("Yours to apply: *{who}* is also `{label}` if that save failed by 5 or more"),
+    ev.TimePassed: Wording("^Time passes: {time}^"),
     ev.ImmuneToEffect: Wording("*{who}* is immune to `{label}`"),
     ev.EffectEnded: Wording("`{label}` ends on *{who}*"),
     ev.StaysProne: Wording("*{who}* is unconscious, and stays prone"),
@@ -329,6 +335,7 @@ OPENINGS: dict[type[Event], Wording] = {
 
 # Events that go on with the line before, after a dot.
 CONTINUATIONS: dict[type[Event], Wording] = {
+    ev.EscapeSettled: Wording(lambda e: "|escapes|" if e.passed else "|still held|"),
     ev.FactsChanged: Wording("{facts}", facts=lambda e: ", ".join(_fact(*f) for f in e.facts) or "a new stat block"),
     ev.FallenStillStrike: Wording("the sides are tied, so {whom} can still strike"),
     ev.AttackRolled: Wording(

@@ -16,6 +16,7 @@ from flatfoot.fight.turns.next_turn import up_next
 from flatfoot.fight.turns.previous_turn import PreviousTurn
 from flatfoot.library.shelves import Library
 from flatfoot.rules.armor.wear import after_steps, wear_of
+from flatfoot.rules.clock import MOST_ROUNDS_SHOWN
 from flatfoot.rules.combatant import Color, Combatant, flat_footed
 from flatfoot.rules.hit_points import hp, max_hp, max_hp_breakdown
 from flatfoot.rules.initiative_kinds import initiative_of
@@ -233,7 +234,9 @@ def _tags(who: Combatant, fight: Fight) -> tuple[Tag, ...]:
         sight = players_see(effect, who, fight)
         tags += [Tag(name, "condition") for name in sight.conditions]
         if sight.title:
-            tags.append(Tag(sight.title, "condition" if effect.condition else "effect", rounds_left(effect, fight)))
+            left = rounds_left(effect, fight)
+            countdown = None if left is None or left > MOST_ROUNDS_SHOWN else left
+            tags.append(Tag(sight.title, "condition" if effect.condition else "effect", countdown))
     if who.concentration:
         named = players_see_spell(who, fight)
         tags.append(Tag(f"Concentrating: {who.concentration}" if named else "Concentrating", "effect"))

@@ -1,7 +1,9 @@
-"""Rests, hit dice and repairs."""
+"""Rests, waiting, hit dice and repairs."""
 
 from flatfoot.encounters.rests import Rest, SpendHitDie
 from flatfoot.fight.combat.armor_wear import Repair
+from flatfoot.fight.effects.passing_time import Wait
+from flatfoot.phrases import counted
 from flatfoot_ui.actions.action_spec import ActionContext, ActionSpec, has_selection
 from flatfoot_ui.actions.fight_actions import doing, to_selected
 from flatfoot_ui.party.recovery import has_short_rests, shows_wear, to_repair
@@ -14,6 +16,12 @@ def _anyone(window: ActionContext) -> bool:
 ACTIONS = (
     ActionSpec("short-rest", "Rest", "Short rest", doing(Rest(long=False)), (), _anyone, has_short_rests),
     ActionSpec("long-rest", "Rest", "Long rest", doing(Rest()), (), _anyone),
+    *(
+        ActionSpec(
+            f"wait-{count}-{unit}", "Rest", f"Wait {counted(count, unit)}", doing(Wait(count, unit)), (), _anyone
+        )
+        for count, unit in ((1, "minute"), (10, "minute"), (1, "hour"), (1, "day"))
+    ),
     ActionSpec(
         "hit-die",
         "Recover",

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from flatfoot.bestiary import catalog
+from flatfoot.bestiary.played.aftermath_text import aftermath_of
 from flatfoot.bestiary.played.claims import Entry, holds
 from flatfoot.bestiary.played.wordings import Reading, State, has_rule_word, note_claims, readings, wording_file
 from flatfoot.bestiary.spell_use import spell_of, with_numbers
@@ -129,13 +130,15 @@ def _classed(text: str, entry: Entry, source: str) -> list[Sentence]:
     classed = []
     claimed: set[str] = set()
     ruled = rules_of_hit(entry.action)[0]
+    rest_of = _left_by_aftermath(entry)
     for sentence in split_sentences(text):
         if sentence == ruled:
             classed.append(Sentence(sentence, "played"))
             claimed.add("hit")
             continue
-        state: State = "yours"
-        for reading in readings(sentence, entry.creature.name):
+        rest = rest_of.get(sentence, sentence)
+        state: State = "played" if rest == "" else "yours"
+        for reading in readings(rest, entry.creature.name) if rest else ():
             claims = {claim for claim, _ in reading.claims}
             if _can_follow(claims, claimed) and _is_borne_out(reading, entry, source):
                 state = reading.state
@@ -143,6 +146,14 @@ def _classed(text: str, entry: Entry, source: str) -> list[Sentence]:
                 break
         classed.append(Sentence(sentence, state))
     return classed
+
+
+def _left_by_aftermath(entry: Entry) -> dict[str, str | None]:
+    """Return what is left to class of each sentence that says what the entry's hit or save leaves behind."""
+    action = entry.action
+    if entry.spell or action.kind == "trait" or not (action.attack or action.save):
+        return {}
+    return aftermath_of(action.text).rest
 
 
 def _can_follow(claims: set[str], earlier: set[str]) -> bool:

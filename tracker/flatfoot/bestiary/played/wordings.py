@@ -56,18 +56,18 @@ def readings(sentence: str, creature_name: str) -> tuple[Reading, ...]:
     """Return each wording that matches the whole of a sentence in this creature's stat block."""
     if len(sentence) > LONGEST_SENTENCE:
         return ()
-    return _readings(_own_name(creature_name).sub("the monster", _plain(sentence)))
+    return _readings(_own_name(creature_name).sub("the monster", plain(sentence)))
 
 
 @lru_cache(maxsize=1024)
 def note_claims(note: str) -> Claims | None:
     """Return the claims of one part of a heading's parenthesis, such as "Recharge 5–6", or None if it is unknown."""
-    matches = (_compiled(pattern).fullmatch(_plain(note)) for pattern in wording_file().notes)
-    return next((_claims(found) for found in matches if found), None)
+    matches = (_compiled(pattern).fullmatch(plain(note)) for pattern in wording_file().notes)
+    return next((claims_in(found) for found in matches if found), None)
 
 
 def has_rule_word(sentence: str) -> bool:
-    return bool(_compiled(wording_file().rule_words).search(_plain(sentence)))
+    return bool(_compiled(wording_file().rule_words).search(plain(sentence)))
 
 
 @lru_cache(maxsize=8192)
@@ -77,7 +77,7 @@ def _readings(sentence: str) -> tuple[Reading, ...]:
         if wording.keywords[0] not in sentence or not all(map(sentence.__contains__, wording.keywords)):
             continue
         if match := _compiled(wording.pattern).fullmatch(sentence):
-            found.append(Reading(wording.state, _claims(match), wording.entry_name))
+            found.append(Reading(wording.state, claims_in(match), wording.entry_name))
     return tuple(found)
 
 
@@ -101,19 +101,23 @@ def _keywords(pattern: str) -> tuple[str, ...]:
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
+    return with_terms(pattern, {})
+
+
+def with_terms(pattern: str, more_terms: dict[str, str]) -> re.Pattern[str]:
     """Compile a wording with its terms filled in. Groups are numbered, since one claim may appear twice."""
-    terms = wording_file().terms | {"type": "|".join(TYPES)}
+    terms = wording_file().terms | {"type": "|".join(TYPES)} | more_terms
     while _TERM.search(pattern):
         pattern = _TERM.sub(lambda term: f"(?:{terms[term[1]]})", pattern)
     numbers = count()
     return re.compile(_CLAIM.sub(lambda claim: f"(?P<{claim[1]}{next(numbers)}>", pattern))
 
 
-def _claims(match: re.Match[str]) -> Claims:
+def claims_in(match: re.Match[str]) -> Claims:
     return tuple((name.rstrip("0123456789"), words) for name, words in match.groupdict().items() if words is not None)
 
 
-def _plain(sentence: str) -> str:
+def plain(sentence: str) -> str:
     return " ".join(sentence.lower().translate(_PLAIN).split()).rstrip(".:")
 
 

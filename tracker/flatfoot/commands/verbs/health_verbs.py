@@ -14,6 +14,8 @@ from flatfoot.fight.command import Command
 from flatfoot.fight.effects.apply_effects import ApplyEffect, ClearEffect
 from flatfoot.fight.effects.concentration import Concentrate
 from flatfoot.fight.effects.durations import Duration
+from flatfoot.fight.effects.grapples import Escape
+from flatfoot.fight.effects.passing_time import Wait
 from flatfoot.fight.effects.ready_made_effects import ready_apply
 from flatfoot.fight.facts import parse_values
 from flatfoot.fight.initiative.rolling import Surprise
@@ -21,10 +23,12 @@ from flatfoot.fight.questions import Answer, Dismiss
 from flatfoot.fight.rolls import Roll
 from flatfoot.fight.state import ONE_TURN_QUESTIONS, Question
 from flatfoot.library.saved_effects import known_effects
+from flatfoot.rules.clock import SECONDS, rounds_of
 from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.effect import EXHAUSTION, Effect, ReadyMade, conditions
 from flatfoot.rules.refusal import Refusal, unknown
 
+_UNITS = tuple(unit + plural for unit in ("round", *SECONDS) for plural in ("s", ""))
 _LASTS = ("for", "until", "save", "by", "anyway", "secret", "shown")
 
 
@@ -37,8 +41,8 @@ def _lasting(words: Words, apply: ApplyEffect) -> ApplyEffect:
         effect = apply.effect
         if words.accept("for"):
             rounds = words.number("the number of rounds", 1, 100_000)
-            unit = words.accept("round", "rounds", "minute", "minutes")
-            apply = replace(apply, duration=Duration(rounds * (10 if unit.startswith("minute") else 1)))
+            unit = words.accept(*_UNITS) or "round"
+            apply = replace(apply, duration=Duration(rounds_of(rounds, unit, words.fight.rules.game)))
         elif words.accept("until"):
             starts = words.expect("start", "end") == "start"
             words.expect("of")
@@ -169,6 +173,16 @@ VERBS = (
     ),
     Verb("degrade WHO", "Drops its armor one step, keeping the marks.", lambda w: Degrade(w.who().id)),
     Verb("repair WHO…", "Mends armor, and names the price.", lambda w: Repair(w.whom())),
+    Verb(
+        "escape WHO [TOTAL | pass | fail]",
+        "Tries to escape from a grapple.",
+        lambda w: Escape(w.who().id, w.called()),
+    ),
+    Verb(
+        "wait N rounds | turns | minutes | hours | days",
+        "Passes time, and ends what runs out. A turn is 10 minutes.",
+        lambda w: Wait(w.number("how long", 1, 100_000), w.expect(*_UNITS).removesuffix("s")),
+    ),
     Verb("rest long | short", "A rest for everyone.", lambda w: Rest(w.expect("long", "short") == "long")),
     Verb("spend WHO", "Spends one hit die.", lambda w: SpendHitDie(w.who().id)),
 )

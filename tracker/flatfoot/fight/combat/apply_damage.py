@@ -11,6 +11,7 @@ from flatfoot.fight.combat.dying import drop_to_zero, fail_death_saves, makes_de
 from flatfoot.fight.combat.roll_damage import RolledDamage, roll_damage
 from flatfoot.fight.combat.trait_outcomes import absorb, survives_zero
 from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.remove_effects import lose_effects
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.fight.state import Question
 from flatfoot.rules.combat.damage_resolution import DamageResolution, DamageTaken, IncomingDamage
@@ -142,6 +143,7 @@ def lose_hit_points(
     elif left and rest:
         draft.change(who, lost=min(most, most - left + rest))
         draft.log(events.HitPointsChanged(left, max(0, left - rest)))
+    lose_effects(draft, who, lambda effect: effect.ends_on_damage)
     means = frozenset([*types, "crit"] if crit else types)
     if left is not None and rest and rest >= left and survives_zero(draft, who, damage, means):
         return

@@ -67,6 +67,9 @@ def heal(
             continue
         if _is_prevented(draft, target):
             continue
+        if blocker := next((effect for effect in target.effects if effect.blocks_healing), None):
+            draft.log(events.HealingPrevented(who, blocker.title))
+            continue
         draft.log(events.Healed(who, amount, roll))
         gain = max(amount, 1) if any_healing and not target.up else amount
         if gain:

@@ -6,7 +6,7 @@ from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import Losses, apply_damage, deal_traits_damage
 from flatfoot.fight.combat.armor_wear import mark_armor
 from flatfoot.fight.combat.reactions import take_reaction
-from flatfoot.fight.combat.riders import ask_about_riders
+from flatfoot.fight.combat.riders import afflict_by_hit, ask_about_riders
 from flatfoot.fight.combat.roll_damage import damage_request, note_if_above_maximum, roll_damage, with_corrected_totals
 from flatfoot.fight.d20_rolls import D20Result, advantage_words, roll_d20
 from flatfoot.fight.draft import FightDraft
@@ -158,6 +158,8 @@ def _hit(
         draft.log(events.NoDamageListed())
     if by is not None and by != who:
         _strike_back(draft, attack, by, target)
+    if damage.attack:
+        afflict_by_hit(draft, by, who, attack.name, was_up=target.up)
     if draft[who].state == "dead" or not damage.attack:
         return
     if by is not None and attack.with_weapon and system_of(rules).exposes(rules) and by not in draft[who].exposed_by:

@@ -5,25 +5,29 @@ from typing import Literal, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+from flatfoot.bestiary.played.aftermath_text import Aftermath, aftermath_of
 from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import Losses, apply_damage
 from flatfoot.fight.combat.casting import affected
-from flatfoot.fight.combat.riders import ask_about_riders
+from flatfoot.fight.combat.riders import ask_about_riders, lasts_with_grapple, spare_if_dropped
 from flatfoot.fight.combat.roll_damage import roll_damage, with_corrected_totals
-from flatfoot.fight.combat.spell_effects import give_spell_effect, holder_of
+from flatfoot.fight.combat.spell_effects import give_spell_effect, holder_of, usual_duration
 from flatfoot.fight.command import Command, Swap, swapped
 from flatfoot.fight.d20_rolls import make_save
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.effects.apply_effects import gain_effect
+from flatfoot.fight.effects.afflictions import Cause, afflict, is_too_large
 from flatfoot.fight.effects.durations import Duration
 from flatfoot.fight.effects.limited_uses import legendary_resistance, spend_action, uses_left_text
+from flatfoot.fight.effects.remove_effects import is_immune, make_immune
 from flatfoot.fight.features.roll_modifiers import as_worded, is_against_magic, save_in
 from flatfoot.fight.rolls import Roll, RollRequest
+from flatfoot.rules.affliction import Affliction, conditions_text
 from flatfoot.rules.combat.save_modifiers import SAVE_NAMES, share_taken
 from flatfoot.rules.creatures.action import Action, Save
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.damage_roll import Damage
-from flatfoot.rules.effect import inflicted
+
+BAD_MARGIN = 5
 
 
 class Saver(Struct, frozen=True):
@@ -58,8 +62,11 @@ class SavingThrow(Command, frozen=True):
         swapped(tuple(saver.who for saver in self.savers), swap)
         return replace(self, savers=tuple(replace(s, who=who) for s in self.savers if (who := swap(s.who)) is not None))
 
-    def make(self, draft: FightDraft) -> list[int]:
-        """Roll the damage once and a save for each target. Return those who fail."""
+    def make(self, draft: FightDraft, entry: Action | None = None) -> list[int]:
+        """Roll the damage once and a save for each target. Return those who fail.
+
+        `entry` is the attack whose hit calls for the save, if one does.
+        """
         save, action, name, failed = self.save, self.action, self.name, []
         dc = save.dc
         if dc is not None:
@@ -74,8 +81,15 @@ class SavingThrow(Command, frozen=True):
         rolled = roll_damage(draft, damage, by if action else None)
         targets = tuple(saver.who for saver in self.savers)
         reached = affected(draft, by.id, action, targets) if by and action else targets
+        entry = entry or action or Action(name)
+        aftermath = aftermath_of(entry.text)
+        cause = self._cause(draft, entry.name, aftermath, dc)
         for saver in (saver for saver in self.savers if saver.who in reached):
+            if _is_spared(draft, saver.who, aftermath, cause):
+                continue
+            was_up, logged = draft[saver.who].up, len(draft.events)
             passed = self._passes(draft, saver, dc)
+            margin = _margin(draft.events[logged:])
             share = saver.share or share_taken(
                 draft[saver.who], save.ability, draft.rules, half=save.half, passed=passed
             )
@@ -85,8 +99,12 @@ class SavingThrow(Command, frozen=True):
                 losses = apply_damage(draft, halved, rolled, saver.who, self.by)
             elif damage.parts:
                 draft.log(events.NoDamageTaken())
-            if not passed and draft[saver.who].state != "dead":
-                self._afflict(draft, saver.who, dc)
+            if was_up:
+                spare_if_dropped(draft, saver.who, aftermath, cause)
+            if passed and aftermath.immune_for:
+                make_immune(draft, saver.who, cause.name, self.by, aftermath.immune_for)
+            elif not passed and draft[saver.who].state != "dead":
+                self._afflict(draft, saver.who, aftermath, cause, margin)
             if action and draft[saver.who].state != "dead":
                 ask_about_riders(draft, self.by, saver.who, action.name, (), losses)
             if not passed:
@@ -112,12 +130,56 @@ class SavingThrow(Command, frozen=True):
             draft.log(events.SaveSettled(passed))
         return passed
 
-    def _afflict(self, draft: FightDraft, who: int, dc: int | None) -> None:
-        holder = holder_of(self.action, self.by, draft.rules)
-        magical = is_against_magic(self._worded, self.flags)
-        again = Save(self.save.ability, dc, magical=magical) if self.save.repeats else None
-        if self.action and not self.save.conditions:
-            give_spell_effect(draft, self.by, self.action, (who,), again)
-        for name in self.save.conditions:
-            effect = replace(inflicted(name, draft.rules.game), holder=holder, save=again)
-            gain_effect(draft, who, effect, self.duration)
+    def _cause(self, draft: FightDraft, name: str, aftermath: Aftermath, dc: int | None) -> Cause:
+        return Cause(
+            name,
+            self.by,
+            holder_of(self.action, self.by, draft.rules),
+            Save(self.save.ability, dc, magical=is_against_magic(self._worded, self.flags)),
+            self.duration,
+            tuple(aftermath.second_failure),
+            aftermath.immune_for if aftermath.immune_after else 0,
+        )
+
+    def _afflict(self, draft: FightDraft, who: int, aftermath: Aftermath, cause: Cause, margin: int | None) -> None:
+        save, action = self.save, self.action
+        if action and not save.conditions:
+            give_spell_effect(draft, self.by, action, (who,), cause.save if save.repeats else None)
+        if self._is_overruled(draft):
+            aftermath = Aftermath()
+        afflictions = list(aftermath.failure)
+        if afflictions and save.repeats:  # even if the sentence that says so has more to it
+            afflictions[0] = replace(afflictions[0], repeats=True)
+        if unread := tuple(name for name in save.conditions if name not in aftermath.conditions):
+            is_held = any(one.escape for one in afflictions) and lasts_with_grapple(action.text if action else "")
+            afflictions.append(Affliction(unread, repeats=save.repeats, during="grappled" if is_held else ""))
+        afflict(draft, who, afflictions, cause)
+        if aftermath.bad_failure and margin is None:
+            draft.log(events.MarginUnknown(who, conditions_text(aftermath.bad_failure)))
+        elif margin is not None and margin >= BAD_MARGIN:
+            afflict(draft, who, aftermath.bad_failure, cause)
+
+    def _is_overruled(self, draft: FightDraft) -> bool:
+        """Return whether the GM has changed what a failure brings, so that the entry's text no longer says."""
+        printed = self.action.save if self.action else None
+        if not (self.action and printed):
+            return False
+        is_printed = (self.save.conditions, self.save.repeats) == (printed.conditions, printed.repeats)
+        return not is_printed or self.duration not in (Duration(), usual_duration(self.action, draft.rules.game))
+
+
+def _is_spared(draft: FightDraft, who: int, aftermath: Aftermath, cause: Cause) -> bool:
+    """Return whether the target makes no save and suffers nothing, and log why."""
+    if is_immune(draft[who], cause.name, cause.by):
+        draft.log(events.ImmuneToEffect(who, cause.name))
+    elif is_too_large(draft[who], aftermath.largest):
+        draft.log(events.TooLarge(who, cause.name))
+    else:
+        return False
+    return True
+
+
+def _margin(logged: list[events.Event]) -> int | None:
+    """Return by how much the save in these events fell short, or None if it had no total."""
+    rolled = next((event for event in logged if isinstance(event, events.SaveRolled)), None)
+    return rolled.target - rolled.roll.total if rolled else None

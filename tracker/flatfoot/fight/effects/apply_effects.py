@@ -87,7 +87,7 @@ def gain_effect(draft: FightDraft, who: int, effect: Effect, duration: Duration,
         effect = replace(effect, level=min(level, LAST_EXHAUSTION))
     # A condition from two causes lasts as long as either does.
     if effect.condition and not effect.level:
-        kept = [other for other in bearer.effects if other.plain != effect.plain]
+        kept = [other for other in bearer.effects if not _is_renewed(other, effect)]
     else:
         kept = [other for other in bearer.effects if other.label != effect.label]
     effects = (*kept, effect)
@@ -100,6 +100,10 @@ def gain_effect(draft: FightDraft, who: int, effect: Effect, duration: Duration,
     elif bearer.concentration and bearer.has("incapacitated", draft.rules):
         end_concentration(draft, who)
     return True
+
+
+def _is_renewed(old: Effect, new: Effect) -> bool:
+    return old.plain == new.plain or (old.label == new.label and old.shares_cause(new))
 
 
 def as_given(effect: Effect, fight: Fight, secrets: Secrets, by: int | None = None) -> Effect:
@@ -142,8 +146,13 @@ def with_prone(who: Combatant, effects: tuple[Effect, ...]) -> tuple[Effect, ...
 
 
 def expire_effects(draft: FightDraft, ends: Callable[[Ending], bool]) -> None:
-    """End the timed effects that are due, and the concentration of whoever then holds nothing."""
-    due = [(c.id, e) for c in draft.combatants.values() for e in c.effects if e.ends and ends(e.ends)]
+    """End the timed effects that are due."""
+    end_effects(draft, lambda effect: effect.ends is not None and ends(effect.ends))
+
+
+def end_effects(draft: FightDraft, is_due: Callable[[Effect], bool]) -> None:
+    """End these effects on everyone, and the concentration of whoever then holds nothing."""
+    due = [(c.id, e) for c in draft.combatants.values() for e in c.effects if is_due(e)]
     for who, effect in due:
         lose_effects(draft, who, partial(eq, effect))
     for holder in {effect.holder for _, effect in due} & draft.combatants.keys():

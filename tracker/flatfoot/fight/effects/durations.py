@@ -4,7 +4,8 @@ from msgspec import Struct
 
 from flatfoot.fight.extra_turns import extra_turns_left, extra_turns_taken
 from flatfoot.fight.state import Fight
-from flatfoot.phrases import counted
+from flatfoot.rules.affliction import conditions_text
+from flatfoot.rules.clock import time_text
 from flatfoot.rules.combat.save_modifiers import SAVE_NAMES
 from flatfoot.rules.creatures.action import Edge
 from flatfoot.rules.effect import Effect, Ending
@@ -48,10 +49,18 @@ def duration_text(effect: Effect, fight: Fight, lead: str = "") -> str:
         if anchor and left <= 1:
             ways.append(f"until the {effect.ends.edge} of {anchor.name}'s turn")
         else:
-            ways.append(f"for {counted(left, 'round')}")
+            ways.append(f"for {time_text(left, fight.rules.game)}")
     if effect.save:
         dc = f" DC {effect.save.dc}" if effect.save.dc else ""
-        ways.append(f"until it saves ({SAVE_NAMES.get(effect.save.ability)}{dc})")
+        worse = conditions_text(effect.next_stage)
+        failure = f"; {worse} if it fails" if worse else ""
+        ways.append(f"until it saves ({SAVE_NAMES.get(effect.save.ability)}{dc}{failure})")
+    if effect.escape is not None:
+        ways.append(f"until it escapes (DC {effect.escape})")
+    if effect.during:
+        ways.append(f"while {effect.during}")
+    if effect.ends_on_damage:
+        ways.append("until it takes damage or is woken")
     if holder := fight.combatants.get(effect.holder or 0):
         ways.append(f"while {holder.name} concentrates")
     return lead + ", ".join(ways) if ways else ""

@@ -6,21 +6,48 @@ from msgspec.structs import replace
 
 from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.durations import Duration, duration_text
+from flatfoot.rules.clock import rounds_in
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.effect import Effect
+from flatfoot.rules.effect import Effect, Secrecy
 from flatfoot.rules.hit_points import hp, max_hp
 
 
 def lose_effects(draft: FightDraft, who: int, ends: Callable[[Effect], bool], *, quietly: bool = False) -> bool:
+    """End some of a combatant's effects, with whatever lasts only while they do. Return whether there were any."""
     bearer = draft[who]
-    ended = [effect for effect in bearer.effects if ends(effect)]
-    if not ended:
+    kept = tuple(effect for effect in bearer.effects if not ends(effect))
+    if len(kept) == len(bearer.effects):
         return False
-    set_effects(draft, who, tuple(effect for effect in bearer.effects if effect not in ended))
+    kept = tuple(effect for effect in kept if not is_orphan(effect, kept))
+    ended = [effect for effect in bearer.effects if effect not in kept]
+    set_effects(draft, who, kept)
     if not quietly:
         for title in dict.fromkeys(effect.title for effect in ended):
             draft.log(events.EffectEnded(who, title))
+    for effect in ended:
+        if effect.immunizes and not any(map(effect.shares_cause, draft[who].effects)):
+            make_immune(draft, who, effect.cause, effect.source, effect.immunizes)
     return True
+
+
+def is_orphan(effect: Effect, effects: tuple[Effect, ...]) -> bool:
+    """Return whether the effect lasts only during a condition that is not among these."""
+    return bool(effect.during) and not any(e.label == effect.during and e.shares_cause(effect) for e in effects)
+
+
+def make_immune(draft: FightDraft, who: int, cause: str, source: int | None, seconds: int) -> None:
+    """Make a combatant immune to one entry of another. The players do not see it, since it names that entry."""
+    if source not in draft.combatants:
+        return
+    ends = Duration(rounds_in(seconds, draft.rules.game)).ending(draft.fight, who)
+    immunity = Effect(f"Immune to {cause}", ends=ends, seen=False, cause=cause, immunity=True, source=source)
+    draft.change(who, effects=(*draft[who].effects, replace(immunity, secrecy=Secrecy())))
+    draft.log(events.EffectGained(who, immunity.title, duration_text(immunity, draft.fight)))
+
+
+def is_immune(who: Combatant, cause: str, source: int | None) -> bool:
+    return any(effect.immunity and (effect.cause, effect.source) == (cause, source) for effect in who.effects)
 
 
 def set_effects(draft: FightDraft, who: int, effects: tuple[Effect, ...], *, gained: bool = False) -> Combatant:

@@ -8,7 +8,9 @@ from flatfoot.fight.combat.dying import set_life_state
 from flatfoot.fight.combat.healing import heal
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import expire_effects
+from flatfoot.fight.effects.grapples import offer_escapes
 from flatfoot.fight.effects.limited_uses import LEGENDARY, REFILL_OWED, refill_legendary, refresh_uses, spend
+from flatfoot.fight.effects.repeated_saves import ask_repeated_saves
 from flatfoot.fight.features.triggers import triggered
 from flatfoot.fight.state import Fight, Question
 from flatfoot.rules.combatant import Combatant
@@ -16,6 +18,7 @@ from flatfoot.rules.creatures.action import Edge
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.dice import Dice, parse_dice
+from flatfoot.rules.effect import Effect
 from flatfoot.rules.features.trait_wordings import rules_of_trait
 
 LAIR_COUNT = 20
@@ -42,18 +45,22 @@ def start_of_turn(draft: FightDraft, who: int) -> None:
         if action.reminder and not action.regenerates and not rules_of_trait(action) and was.up:
             draft.ask(Question("reminder", who, action.name))
     refill_legendary(draft, who)
+    offer_escapes(draft, was)
     if was.ticked >= draft.round:
         return
     actor = draft.change(who, ticked=draft.round, armor_state=(), regeneration_blocked=False)
     if actor.spent:
         refresh_uses(draft, actor)
     for effect in actor.effects_in_force(draft.rules):
-        if effect.harm and draft[who].state != "dead":
-            draft.log(events.EffectActed(who, effect.title))
-            roll_and_apply_damage(draft, Damage(parse_damage(effect.harm), frozenset(["direct"])), who)
+        if effect.harm and not effect.harm_on_sources_turn:
+            _deal_ongoing_damage(draft, who, effect)
         if effect.healing and draft[who].state != "dead":
             heal(draft, (who,), parse_dice(effect.healing), about=who)
             draft.log(events.HealedBy(effect.title))
+    for bearer in [bearer for bearer in draft.combatants.values() if bearer.effects]:
+        for effect in bearer.effects:
+            if effect.harm and effect.harm_on_sources_turn and effect.source == who:
+                _deal_ongoing_damage(draft, bearer.id, effect)
     for action in actor.creature.actions:
         if action.regenerates and was.regeneration_blocked:
             draft.log(events.RegenerationBlocked(who))
@@ -75,12 +82,15 @@ def _play_traits(draft: FightDraft, who: int) -> None:
             set_life_state(draft, who, "dead")
 
 
+def _deal_ongoing_damage(draft: FightDraft, who: int, effect: Effect) -> None:
+    if draft[who].state != "dead":
+        draft.log(events.EffectActed(who, effect.title))
+        flags = frozenset(["direct", "exact"] if effect.harm_is_loss else ["direct"])
+        roll_and_apply_damage(draft, Damage(parse_damage(effect.harm), flags), who)
+
+
 def end_of_turn(draft: FightDraft, who: Combatant) -> None:
-    for effect in who.effects:
-        if effect.save:
-            draft.ask(
-                Question("save", who.id, effect.label, effect.save.dc, turn=(draft.round, draft.fight.extra_turn))
-            )
+    ask_repeated_saves(draft, who)
 
 
 def offer_legendary(draft: FightDraft, ended: int | None, legends: list[Combatant]) -> None:

@@ -7,6 +7,7 @@ from flatfoot.fight.extra_turns import extra_turn_counts
 from flatfoot.fight.state import Fight
 from flatfoot.phrases import counted, listed
 from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.clock import MOST_ROUNDS_SHOWN, time_text
 from flatfoot.rules.combatant import Combatant, flat_footed
 from flatfoot.rules.effect import Effect
 from flatfoot.rules.initiative_kinds import initiative_of
@@ -71,7 +72,12 @@ def _state_chips(who: Combatant, fight: Fight) -> list[StatusChip]:
 
 def _effect_chip(effect: Effect, fight: Fight) -> StatusChip:
     title, left = effect.title, rounds_left(effect, fight)
-    if left is None:
+    grappler = fight.combatants.get(effect.source or 0) if effect.escape is not None else None
+    if grappler:
+        text, short = f"{title} by {grappler.name} · escape DC {effect.escape}", f"{title} · DC {effect.escape}"
+    elif left is not None and left > MOST_ROUNDS_SHOWN:
+        text, short = f"{title} · {time_text(left, fight.rules.game)}", title
+    elif left is None:
         text, short = f"{title} · save ends" if effect.save else title, title
     elif left:
         text, short = f"{title} · {counted(left, 'round')}", f"{title} · {left}"

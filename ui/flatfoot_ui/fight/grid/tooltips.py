@@ -130,6 +130,7 @@ def meaning(effect: Effect, fight: Fight) -> str:
         *effect.includes,
         f"resists {', '.join(effect.resist)}" if effect.resist else "",
         f"{effect.harm} each turn" if effect.harm else "",
+        "regains no hit points" if effect.blocks_healing else "",
         f"heals {effect.healing} each turn" if effect.healing else "",
         f"maximum {effect.max_hp:+}" if effect.max_hp else "",
     ]
