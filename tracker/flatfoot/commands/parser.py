@@ -3,7 +3,14 @@
 from msgspec.structs import replace
 
 from flatfoot.commands.requests import AskForecast, Help, QueueDice, Request, Revise, Show, Undo, Verb
-from flatfoot.commands.verbs import attack_verbs, encounter_verbs, health_verbs, position_verbs, setup_verbs
+from flatfoot.commands.verbs import (
+    attack_verbs,
+    encounter_verbs,
+    forecast_verbs,
+    health_verbs,
+    position_verbs,
+    setup_verbs,
+)
 from flatfoot.commands.words import Words
 from flatfoot.fight.facts.parse_values import one_of, whole
 from flatfoot.fight.free_roll import RollDice
@@ -102,6 +109,7 @@ _OTHERS = (
 GROUPS = {
     "Setting up and taking turns": setup_verbs.VERBS,
     "Prepared and parked fights": encounter_verbs.VERBS,
+    "How hard a fight is": forecast_verbs.VERBS,
     "Attacks and damage": attack_verbs.VERBS,
     "Position": position_verbs.VERBS,
     "Hit points, effects and armor": health_verbs.VERBS,

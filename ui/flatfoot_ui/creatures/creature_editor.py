@@ -4,6 +4,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QLineEdit
 
+from flatfoot.bestiary.describe import rating_text
+from flatfoot.encounters.challenge.ratings import estimated_rating, measure_of
 from flatfoot.exchange.editing import edit_header, save_creature
 from flatfoot.exchange.editing.save_creature import SaveTarget, SaveToCombatant, SaveToLibrary
 from flatfoot.rules.combatant import Combatant
@@ -38,6 +40,7 @@ class CreatureEditor(ToolWindow):
         self.form = CombatantForm(sitter, self.session.rules, (*AT_TABLE, *_PRINTED), first)
         self.lines, self.entries = HeaderEditor(self.session.rules), EntriesEditor(self.session.rules)
         self.block, self.heading = StatBlockView(self.session, preview=True), LineLabel()
+        self.estimate = LineLabel()
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._lay_out()
         self._pause.timeout.connect(self._preview)
@@ -69,7 +72,7 @@ class CreatureEditor(ToolWindow):
     def _lay_out(self) -> None:
         facts = scrolling(column(self.form, self.lines, None, margins=(14, 12, 10, 12)))
         facts.setFixedWidth(min(theme.px(390), max(theme.px(330), self.width() // 3)))
-        preview = frame("side", column(self.block, margins=(16, 12, 6, 8)))
+        preview = frame("side", column(self.block, self.estimate, margins=(16, 12, 6, 8)))
         middle = row(facts, gap=0)
         middle.addWidget(frame("side", column(self.entries, margins=(14, 12, 14, 12))), 4)
         middle.addWidget(preview, 3)
@@ -119,7 +122,12 @@ class CreatureEditor(ToolWindow):
         self._pause.start()
 
     def _preview(self) -> None:
-        self.block.show_block(self._sitter(self._draft()[0]))
+        sitter, game = self._sitter(self._draft()[0]), self.session.rules.game
+        self.block.show_block(sitter)
+        rating = None if sitter.character else estimated_rating(sitter.creature, game)
+        measure = "challenge" if measure_of(sitter.creature, game) == "cr" else "hit dice"
+        self.estimate.show_line((("", "Its numbers suggest "), ("strong", f"{measure} {rating_text(rating or 0)}")))
+        self.estimate.setVisible(rating is not None)
         if self.entries.name.hasFocus() or self.entries.text.hasFocus():
             self.block.reveal_entry(self.entries.name.text())
 

@@ -113,6 +113,7 @@ class Creature(Record, frozen=True):
     legendary: Count = 0  # legendary actions per round
     slots: tuple[Count, ...] = ()  # spell slots, from level 1 up
     overrides: Overrides = Overrides()
+    unscaled: "Creature | None" = None  # what it was before it was scaled to another rating
 
     def __post_init__(self) -> None:
         parse_dice(self.hit_dice or "0")

@@ -8,11 +8,15 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 
+from flatfoot.bestiary.describe import rating_text
+from flatfoot.encounters.challenge.ratings import measure_of, rating_of
+from flatfoot.encounters.challenge.scaling import scaled
 from flatfoot.encounters.difficulty import cost, figure, unit_of
 from flatfoot.fight.state import MAX_COMBATANTS, Squad
 from flatfoot.library.shelves import CREATURES
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import MAX_NAME, Creature
+from flatfoot_ui.prep.challenge_slider import ChallengeSlider
 from flatfoot_ui.prep.editor.token_view import TokenView
 from flatfoot_ui.prep.open_encounter import OpenEncounter
 from flatfoot_ui.theme.current import theme
@@ -48,8 +52,12 @@ class SquadRow(Ruled):
         self._marks = frame("", row(*self._chips, None, gap=_GAP))
         self._aliased = frame("", row(label("Seen as", "dim"), self.alias))
         self.token = TokenView(26)
-        self._line = row(self.token, self.name, self.count, self._cost, self.options, self._remove, gap=_GAP // 2)
-        self._lines = column(self._line, self._marks, self._aliased, gap=_GAP, margins=(_INDENT, 6, 0, 6))
+        self.rating, self.slider = Button("", self._show_slider, look="quiet", checkable=True), ChallengeSlider()
+        self.slider.hide()
+        self.slider.picked.connect(self._scale)
+        parts = (self.token, self.name, self.rating, self.count, self._cost, self.options, self._remove)
+        self._line = row(*parts, gap=_GAP // 2)
+        self._lines = column(self._line, self._marks, self._aliased, self.slider, gap=_GAP, margins=(_INDENT, 6, 0, 6))
         self._inline = False
         self.setLayout(self._lines)
         self.count.chosen.connect(self._count)
@@ -76,6 +84,14 @@ class SquadRow(Ruled):
         for chip, marked in zip(self._chips, marks, strict=True):
             chip.setVisible(marked)
         self._marks.setVisible(any(marks))
+        rating = rating_of(squad.creature, rules.game) if squad.creature.hp else None
+        self.rating.setText(f"{measure_of(squad.creature, rules.game).upper()} {rating_text(rating or 0)}")
+        self.rating.setAccessibleName(f"Scale {name}")
+        self.rating.setToolTip(tip("Make it stronger or weaker"))
+        self.rating.setVisible(rating is not None)
+        self.slider.setVisible(rating is not None and self.rating.isChecked())
+        if not self.slider.isHidden():
+            self.slider.show_creature(squad.creature, rules.game)
         self.alias.setText(squad.alias)
         self._aliased.setVisible(bool(squad.alias))
         self._fit()
@@ -96,7 +112,8 @@ class SquadRow(Ruled):
         wordings = {self._chips[3]: ("update", ""), self._chips[2]: ("rolled HP", "rolled")}
         shorten(self._chips, _GAP, self.width() - _INDENT, wordings)
         name, marks = theme.width(self.name.text(), 15, 700, "book") + theme.px(4), breadth(self._chips, _GAP)
-        room = self.width() - _INDENT - breadth((self.token, self.count, self.options, self._remove), _GAP // 2) - _GAP
+        controls = (self.token, self.rating, self.count, self.options, self._remove)
+        room = self.width() - _INDENT - breadth(controls, _GAP // 2) - _GAP
         spare = room - max(self._cost.minimumWidth(), self._cost.sizeHint().width())
         self._cost.setVisible(costed := spare >= min(name, theme.width(_LONG_NAME, 15, 700, "book")))
         inline = 0 < marks <= (spare if costed else room) - name
@@ -123,7 +140,7 @@ class SquadRow(Ruled):
         if not self._open_encounter.stocked:
             return None
         own = self._open_encounter.session.library.all(CREATURES).get(self._squad.creature.name.casefold())
-        return None if own == self._squad.creature else own
+        return None if own in (self._squad.creature, self._squad.creature.unscaled) else own
 
     def _put(self, verb: str, *squads: Squad) -> None:
         title = f"{verb} {self._squad.creature.name} in the encounter"
@@ -136,6 +153,14 @@ class SquadRow(Ruled):
     def _count(self, count: int) -> None:
         self._set(count=count)
         self.show_squad(self._squad)
+
+    def _show_slider(self) -> None:
+        self.slider.show_creature(self._squad.creature, self._open_encounter.session.rules.game)
+        self.slider.setVisible(self.rating.isChecked())
+        (self.slider if self.rating.isChecked() else self.rating).setFocus()
+
+    def _scale(self, rating: float) -> None:
+        self._set(creature=scaled(self._squad.creature, rating, self._open_encounter.session.rules.game))
 
     def _update(self) -> None:
         self._set(creature=self._newer() or self._squad.creature)
