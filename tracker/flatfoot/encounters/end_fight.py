@@ -3,6 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
+from flatfoot.encounters.experience import award_experience, sharers
 from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.command import Command
@@ -17,6 +18,7 @@ from flatfoot.fight.remove_combatants import xp_for
 from flatfoot.fight.rolls import NoDice
 from flatfoot.fight.roster.take_out import take_out
 from flatfoot.fight.state import Fight
+from flatfoot.library.shelves import PLAYED
 from flatfoot.rules.clock import rounds_of
 from flatfoot.rules.combatant import Combatant, Tally
 from flatfoot.rules.effect import Ending
@@ -43,6 +45,8 @@ class EndFight(Command, frozen=True):
     def apply(self, draft: FightDraft) -> str:
         settle_pending_damage(draft)
         _summarize(draft)
+        if draft.fight.encounter and (draft.round or any(who.defeated for who in draft.order() if not who.in_party)):
+            draft.stored[PLAYED.kind, draft.fight.encounter] = True
         _stop_ongoing_damage(draft)
         clear_field(draft)
         pass_time(draft, rounds_of(1, "minute", draft.rules.game))
@@ -121,7 +125,7 @@ def summary_of(fight: Fight) -> FightSummary:
         columns = zip(*(astuple(who.tally) for who in enemies), strict=True)
         tallies.append(("The enemies", Tally(*map(sum, columns))))
     xp = draft.fight.earned + sum(map(xp_for, draft.order()))
-    shares = len([who for who in party if who.character and (who.state != "dead" or fight.rules.game.dead_share_xp)])
+    shares = len(sharers(draft.fight))
     dying = tuple(who for who in party if who.state == "dying")
     return FightSummary(fight.round, tuple(tallies), xp, xp // shares if shares > 1 else None, dying)
 
@@ -135,5 +139,6 @@ def _summarize(draft: FightDraft) -> None:
         draft.log(events.Tallied(who, *astuple(tally)))
     if summary.xp:
         draft.log(events.XpEarned(summary.xp, summary.each))
+        award_experience(draft, summary.xp)
     for dying in summary.dying:
         draft.log(events.StillDying(dying.id, dying.successes, dying.failures))

@@ -33,6 +33,7 @@ class RunEncounter(Command, frozen=True):
     slot: str
     stealth: int | None = None  # the ambush's total, if it is known already
     surprised: tuple[int, ...] | None = None  # the GM's last word on who of the party is
+    key: str = ""  # the encounter's in the library, to mark it as played when the fight ends
 
     def apply(self, draft: FightDraft) -> str:
         encounter = self.encounter
@@ -42,6 +43,7 @@ class RunEncounter(Command, frozen=True):
             Park(self.slot).apply(draft)
         waves = tuple(wave for wave in encounter.waves if wave.squads)
         draft.set(title=encounter.name, notes=encounter.notes.strip(), waves=(*draft.fight.waves, *waves))
+        draft.set(encounter=self.key)
         draft.log(events.EncounterBegan(encounter.name, encounter.notes.strip()))
         caught = self._caught(draft)
         added = [who for squad in encounter.squads for who in add_squad(draft, squad)]

@@ -90,6 +90,7 @@ class Fight(Record, frozen=True, rename={"turn_history": "trail", "morale_causes
     rules: RuleSet = RuleSet()
     title: str = ""
     notes: str = ""  # of the prepared encounter
+    encounter: str = ""  # its key in the library
     round: int = 0
     turn: int | None = None
     next_id: int = 1

@@ -16,6 +16,7 @@ Color = Literal["", "red", "orange", "yellow", "green", "blue", "purple"]
 COLORS: tuple[Color, ...] = get_args(Color)[1:]
 # Named counts that an armor system keeps for a combatant, such as defense points spent. Its turn clears them.
 ArmorState = tuple[tuple[str, int], ...]
+MAX_EXPERIENCE = 100_000_000
 NOBODY = Creature("")
 UNCONSCIOUS = Effect("unconscious", condition=True)
 
@@ -60,6 +61,7 @@ class Combatant(Record, frozen=True, rename={"regeneration_blocked": "scorched"}
     color: Color = ""
     notes: str = ""
     retainer: bool = False
+    experience: int = 0  # the XP that a character has earned
     away: Away = ""
 
     initiative: int | None = None

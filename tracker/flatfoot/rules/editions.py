@@ -40,6 +40,11 @@ class Edition:
     has_readied_actions = True
     rolls_hit_points = False  # monsters usually get rolled hit points, and not the average
     first_hit_die_is_full = True
+    has_class_features = True
+    xp_for_levels: tuple[int, ...] = (
+        *(0, 300, 900, 2_700, 6_500, 14_000, 23_000, 34_000, 48_000, 64_000, 85_000, 100_000, 120_000, 140_000),
+        *(165_000, 195_000, 225_000, 265_000, 305_000, 355_000),
+    )
     strength: Literal["cr", "hd"] = "cr"  # the fact that measures how strong a monster is
 
     def modifier(self, score: int) -> int:
@@ -117,6 +122,8 @@ class BasicExpert(Edition):
     has_readied_actions = False
     rolls_hit_points = True
     first_hit_die_is_full = False
+    has_class_features = False
+    xp_for_levels = ()  # each class has its own
     strength = "hd"
 
     _BONUS_AND_PRICE = {"light": (2, 20), "medium": (4, 40), "heavy": (6, 60)}

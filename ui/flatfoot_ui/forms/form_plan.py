@@ -31,10 +31,11 @@ MORE = {
         "lair": 3,
         "retainer": 3,
     },
-    "At the table": {"alias": 4, "color": 2, "concealed": 6, "notes": 6},
+    "At the table": {"alias": 4, "color": 2, "concealed": 6, "experience": 3, "notes": 6},
     "Overrides": dict.fromkeys(("defense", "touch", "flat", "soak", "armor-value", "limit", "max", "flat-footed"), 3),
 }
-AT_TABLE = ("side", "alias", "color", "concealed", "notes", "retainer", "at-zero")  # of a combatant, not its creature
+# Facts of a combatant, not of its creature.
+AT_TABLE = ("side", "alias", "color", "concealed", "notes", "retainer", "at-zero", "experience")
 _ONLY = {
     "bx": ("hd", "morale", "retainer", "thac0"),
     "5e": ("proficiency", "cr", "legendary", "lair", "evades", "at-zero", "initiative", "perception", "spells"),
@@ -42,6 +43,7 @@ _ONLY = {
 _LABELS = {
     "max": "Hit points",
     "dr": "Damage reduction",
+    "xp": "XP for defeating it",
     "dodge": "Dodge bonus",
     "deflection": "Deflection bonus",
     "shield-bonus": "Magic shield bonus",
@@ -90,6 +92,7 @@ ABOUT = {
     "turns": "A boss's turns in each round. Recharge, regeneration and ongoing damage come only with the first.",
     "turn-gap": "How many initiative counts later its next turn comes. Empty is 10.",
     "hp": "A number, or dice such as 7d10+21 to roll.",
+    "experience": "A character's total. Its share is added when a fight ends.",
     "limit": "How many marks its armor takes before it wears down a step.",
 }
 

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 
+from flatfoot.encounters.experience import level_earned, xp_for_next_level
 from flatfoot.encounters.rests import hit_dice_left
 from flatfoot.encounters.run_encounter import passive_perception
 from flatfoot.fight.state import Fight
@@ -16,9 +17,9 @@ from flatfoot_ui.widgets.basics import tip
 from flatfoot_ui.widgets.model_index import ROOT, Index
 
 HERE = INIT
-PERCEPTION, HIT_DICE, REPAIR = range(STATUS + 1, STATUS + 4)
-_HEADINGS = {HERE: "Here", NAME: "Name", PERCEPTION: "Perception", HIT_DICE: "Hit dice", REPAIR: "Repair"}
-OWN = (HERE, PERCEPTION, HIT_DICE, REPAIR)
+PERCEPTION, HIT_DICE, XP, REPAIR = range(STATUS + 1, STATUS + 5)
+_HEADINGS = {HERE: "Here", NAME: "Name", PERCEPTION: "Perception", HIT_DICE: "Hit dice", XP: "XP", REPAIR: "Repair"}
+OWN = (HERE, PERCEPTION, HIT_DICE, XP, REPAIR)
 _Role = Qt.ItemDataRole
 
 
@@ -89,5 +90,17 @@ def _cell(who: Combatant, column: int, rules: RuleSet) -> tuple[str, str]:
         sides, left = rules.game.resting_die(creature), max(hit_dice_left(who), 0)
         text = f"{left} / {who.hit_dice}" + f" · d{sides}" * bool(sides)
         return text, f"{left} of {who.hit_dice} hit dice are left."
+    if column == XP:
+        return _experience(who, rules)
     price = 0 if who.state == "dead" else wear_of(who, rules).repair_price
     return coins(price) if price else "", "Half the armor's price when broken, and in proportion before that."
+
+
+def _experience(who: Combatant, rules: RuleSet) -> tuple[str, str]:
+    if not who.character:
+        return "", ""
+    about = "Each fight's share is added when it ends. Double-click to change the total."
+    if level := level_earned(who, rules.game):
+        return f"{who.experience:,} ↑", f"Enough for level {level}. {about}"
+    needed = xp_for_next_level(who, rules.game)
+    return f"{who.experience:,}", f"The next level takes {needed:,}. {about}" if needed else about

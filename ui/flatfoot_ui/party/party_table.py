@@ -10,7 +10,7 @@ from flatfoot_ui.fight.grid.cell_delegate import ROOMY, CellDelegate
 from flatfoot_ui.fight.grid.cell_painting import TALLEST, paint_cell, paint_ground
 from flatfoot_ui.fight.grid.grid_header import GridHeader
 from flatfoot_ui.fight.grid.grid_model import ARMOR, DEFENSE, FIGURE, FLAT, HP, NAME, STATUS, TOUCH
-from flatfoot_ui.party.party_model import HERE, HIT_DICE, OWN, PERCEPTION, REPAIR, PartyModel
+from flatfoot_ui.party.party_model import HERE, HIT_DICE, OWN, PERCEPTION, REPAIR, XP, PartyModel
 from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import HEADING_FONTS
@@ -27,6 +27,7 @@ _WIDTHS = {
     FLAT: 52,
     FIGURE: 64,
     PERCEPTION: 88,
+    XP: 56,
     ARMOR: 172,
     REPAIR: 70,
     STATUS: 60,
@@ -84,6 +85,7 @@ class PartyTable(QTableView):
         used = {TOUCH: rules.touch, FLAT: rules.flat_footed, FIGURE: bool(system_of(rules).figure_name)}
         used |= {PERCEPTION: rules.game.has_perception, HIT_DICE: rules.game.has_short_rests}
         used[REPAIR] = rules.wear or any(who.marks or who.steps for (who,) in self.rows.rows)
+        used[XP] = any(who.experience for (who,) in self.rows.rows)
         widths = {
             column: max(
                 theme.px(width), theme.width(self.rows.heading(column), *HEADING_FONTS["column"]) + theme.px(16)
@@ -91,11 +93,11 @@ class PartyTable(QTableView):
             for column, width in _WIDTHS.items()
             if used.get(column, True)
         }
-        for column in widths.keys() & {HIT_DICE, REPAIR}:
+        for column in widths.keys() & {HIT_DICE, XP, REPAIR}:
             texts = {self.rows.index(n, column).data() for n in range(len(self.rows.rows))}
             widths[column] = max([widths[column], *(theme.width(text, 14) + theme.px(20) for text in texts)])
         room = self.viewport().width()
-        for column in (STATUS, PERCEPTION, REPAIR, HIT_DICE, TOUCH, FLAT):
+        for column in (STATUS, XP, PERCEPTION, REPAIR, HIT_DICE, TOUCH, FLAT):
             if sum(widths.values()) > room:
                 widths.pop(column, None)
         spare = room - sum(widths.values())

@@ -11,7 +11,7 @@ from flatfoot.views.styled_text import joined
 from flatfoot_ui.fight.grid.grid_model import ARMOR, DEFENSE, FIGURE, HP
 from flatfoot_ui.forms.combatant_panels import EditCombatantPanel
 from flatfoot_ui.party.member_details import MemberDetails
-from flatfoot_ui.party.party_model import HERE, HIT_DICE, PERCEPTION, REPAIR
+from flatfoot_ui.party.party_model import HERE, HIT_DICE, PERCEPTION, REPAIR, XP
 from flatfoot_ui.party.party_table import PartyTable
 from flatfoot_ui.party.recovery import LETTERS, has_short_rests
 from flatfoot_ui.shell.panel import View
@@ -24,7 +24,7 @@ from flatfoot_ui.widgets.buttons import Button, action_button
 from flatfoot_ui.widgets.empty_state import EmptyState
 
 _KEYED = ("character", "edit", "armor", "condition", "remove")
-_FACTS = {HP: "hp", DEFENSE: "ac", FIGURE: "armor", PERCEPTION: "perception", HIT_DICE: "level"}
+_FACTS = {HP: "hp", DEFENSE: "ac", FIGURE: "armor", PERCEPTION: "perception", HIT_DICE: "level", XP: "experience"}
 
 
 class PartyView(View):

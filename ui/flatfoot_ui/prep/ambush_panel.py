@@ -76,7 +76,8 @@ class AmbushPanel(Panel):
     def run(self) -> None:
         caught = tuple(who.id for who in present(self.session.fight) if who.id in self._ticked())
         encounter = self._open_encounter.settled() or self.encounter
-        if self.attempt(RunEncounter(encounter, free_slot(self.session.library), self._typed(), caught)):
+        slot = free_slot(self.session.library)
+        if self.attempt(RunEncounter(encounter, slot, self._typed(), caught, self._open_encounter.key)):
             self._window.show_view("Fight")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -53,6 +53,8 @@ class EncounterModel(QAbstractListModel):
         if not (one := self._open_encounter.outlines.get(self.rows[row][1])):
             return "folder"
         count = counted(sum(squad.count for squad in all_squads(one)), "creature")
+        if self._open_encounter.is_played(self.rows[row][1]):
+            return f"played · {count}"
         return " · ".join(filter(None, [count, difficulty(one, self._open_encounter.session.fight).band]))
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -108,8 +110,9 @@ class _EncounterDelegate(QStyledItemDelegate):
             painting.text(painter, box.adjusted(px(22), 0, -px(4), 0), name, "dim", 13)
             return
         line = QRect(box.x() + px(9), box.y() + px(5), box.width() - px(_PADDING), px(20))
+        ink = "dim" if self._view.open_encounter.is_played(key) else "text"
         for words in self._lines(row):
-            painting.text(painter, line, words, "text", 14, 600, typeface="book")
+            painting.text(painter, line, words, ink, 14, 600, typeface="book")
             line.translate(0, px(_LINE))
         painting.text(painter, line, self._model.summary(row), "dim", 11)
 

@@ -110,6 +110,8 @@ class EncountersColumn(QFrame):
             if current:
                 yield "Rename", self._rename
             yield "Duplicate", open_encounter.duplicate
+            played = open_encounter.is_played(open_encounter.key)
+            yield "Mark as not played" if played else "Mark as played", partial(open_encounter.mark_played, not played)
             yield "Move to a folder…", self.folder_wanted.emit
             yield "Export…", partial(self._export, [open_encounter.key])
             yield f"Delete {encounter.name[:40]}", open_encounter.delete

@@ -10,7 +10,7 @@ from flatfoot.fight.command import StoreRecords
 from flatfoot.fight.facts.set_facts import checked_name
 from flatfoot.fight.state import Squad
 from flatfoot.library.encounter import Encounter, Outline, read_outline, unused
-from flatfoot.library.shelves import ENCOUNTERS
+from flatfoot.library.shelves import ENCOUNTERS, PLAYED
 from flatfoot_ui.shell.qt_session import QtSession
 
 Edit = Callable[[Encounter], Encounter]
@@ -36,6 +36,13 @@ class OpenEncounter(QObject):
     @property
     def folders(self) -> list[str]:
         return sorted({one.folder for one in self.outlines.values()} - {""}, key=str.casefold)
+
+    def is_played(self, key: str) -> bool:
+        return key in self.session.library.all(PLAYED)
+
+    def mark_played(self, played: bool) -> None:
+        title = "marking the encounter as played" if played else "marking the encounter as not played"
+        self.session.perform(StoreRecords(title, {(PLAYED.kind, self.key): played or None}))
 
     def in_order(self) -> list[tuple[str, Outline]]:
         return sorted(self.outlines.items(), key=lambda item: (_place(item[1]), item[0]))

@@ -98,7 +98,9 @@ class PrepView(View):
             return
         elif encounter.ambush and present(self._session.fight):
             self._window.show_panel(AmbushPanel(self._window, self.open_encounter, encounter))
-        elif self._session.perform(RunEncounter(encounter, free_slot(self._session.library))):
+        elif self._session.perform(
+            RunEncounter(encounter, free_slot(self._session.library), key=self.open_encounter.key)
+        ):
             self._window.show_view("Fight")
 
     def print_sheet(self) -> None:

@@ -33,7 +33,7 @@ def _run(words: Words) -> RunEncounter:
     found = by_path or _fitting("encounter", typed, {key: one.name for key, one in outlines.items()})
     if len(found) > 1:
         raise Refusal(f"{quoted(typed)} could be {listed(sorted(quoted(paths[key]) for key in found), 'or')}.")
-    return RunEncounter(encounters[found[0]], free_slot(words.library), stealth)
+    return RunEncounter(encounters[found[0]], free_slot(words.library), stealth, key=found[0])
 
 
 def _resume(words: Words) -> Resume:

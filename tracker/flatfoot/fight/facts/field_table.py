@@ -11,7 +11,7 @@ from flatfoot.fight.facts import character_fields, parse_values
 from flatfoot.fight.facts.field_types import Field, choice, defense, entry, number, parsed, toggle
 from flatfoot.fight.facts.parse_values import UNSTATED, items, one_of, switch, whole
 from flatfoot.rules.armor.systems.registry import system_of
-from flatfoot.rules.combatant import COLORS, Combatant, Side
+from flatfoot.rules.combatant import COLORS, MAX_EXPERIENCE, Combatant, Side
 from flatfoot.rules.creatures.action import Action, Kind
 from flatfoot.rules.creatures.creature import ABILITIES, MAX_TURNS, SIZES
 from flatfoot.rules.creatures.gear import armors, find_armor
@@ -172,6 +172,7 @@ FIELDS: dict[str, Field] = {
     "cr": parsed("Challenge", "creature.cr", lambda text: parse_values.rating("Challenge", text), rating_text),
     "hd": parsed("Hit dice", "creature.hd", lambda text: parse_values.rating("Hit dice", text), rating_text),
     "xp": number("XP", "creature.xp", 0, MOST),
+    "experience": number("Experience points", "experience", 0, MAX_EXPERIENCE),
     **{ability: _score(ability) for ability in ABILITIES},
     "size": choice("Size", "creature.size", SIZES),
     "type": parsed("Type", "creature.kind", str.lower),
