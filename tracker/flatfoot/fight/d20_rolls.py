@@ -1,6 +1,7 @@
 """One d20 roll with a bonus, whether the program rolls it or the table calls its face, total or result."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
@@ -30,7 +31,7 @@ class D20Result(Struct, frozen=True):
 
 
 def roll_d20(dice: StepDice, request: RollRequest, bonus: Dice, called: Roll | None) -> D20Result:
-    roll = dice.roll(request, called)
+    roll = dice.roll(replace(request, bonus=bonus), called)
     if roll.total is not None:
         return D20Result(D20Roll(roll.total, roll.shown), roll.passed)
     if roll.shown is None:
@@ -65,11 +66,11 @@ def make_save(draft: FightDraft, save: events.SaveBegan, check: D20Check, called
     if check.fails and (called is None or called.passed is None):
         draft.log(events.SaveNotAllowed())
         return False
-    what = f"{SAVE_NAMES[save.ability]} save"
+    what = title = f"{SAVE_NAMES[save.ability]} save"
     if save.holds or save.ends:
         what += f" to hold {save.holds}" if save.holds else f" to end {save.ends}"
     request = check_request(draft[save.who], "save", f"{what} against {check.target}", check, SAVED)
-    result = roll_d20(draft.dice, request, check.bonus, called)
+    result = roll_d20(draft.dice, replace(request, title=title), check.bonus, called)
     if result.roll:
         draft.log(events.SaveRolled(result.roll, check.target))
     if result.roll and check.reasons:

@@ -15,7 +15,7 @@ from flatfoot.fight.events import Event
 from flatfoot.fight.step_dice import RecordedRoll
 from flatfoot.rules.refusal import Refusal
 from flatfoot.views.log_wording import lines_of
-from flatfoot.views.styled_text import Line
+from flatfoot.views.styled_text import DOT, Line
 
 
 class LogEntry(Struct, frozen=True):
@@ -24,12 +24,15 @@ class LogEntry(Struct, frozen=True):
     title: str
     events: list[Event]
     names: dict[int, str] = {}  # of those whom the events name, as they were called then
-    author: str = ""  # empty for the GM
+    author: str = ""  # the characters whose phones sent it, or its rolls; empty for the GM
     closes_fight: bool = False  # it ended, parked or resumed a fight
 
     @property
     def lines(self) -> list[Line]:
-        return lines_of(self.events, self.names)
+        lines = lines_of(self.events, self.names)
+        if self.author and lines:
+            lines[-1] += (DOT, ("dim em", f"by phone: {self.author}"))
+        return lines
 
     def encoded(self) -> bytes:
         return _encoded(astuple(self))

@@ -55,7 +55,7 @@ def damage_request(damage: Damage, n: int, roll: DamageRoll, roller: Combatant |
     part = damage.parts[n]
     added_to_total = damage.added_to_total if n == 0 and not part.rolled_from else 0
     note = system_of(rules).total_note(rules) if n == 0 and damage.attack and "spell" not in damage.flags else ""
-    prompt = f"{_name(roll.type)}: {_instructions(roll.without(added_to_total))}"
+    prompt = f"{_name(roll.type)}: {instructions(roll.without(added_to_total))}"
     critical = damage.crit and not part.once and rules.crit != "none"
     return RollRequest(
         "damage",
@@ -107,7 +107,7 @@ def _name(damage_type: str) -> str:
     return "Damage" if damage_type == UNTYPED else f"{damage_type.capitalize()} damage"
 
 
-def _instructions(roll: DamageRoll) -> str:
+def instructions(roll: DamageRoll) -> str:
     """Return what to do with real dice, such as "roll 2d6, add 15"."""
     fixed = roll.maximized + roll.dice.modifier
     steps = [f"roll {Dice(roll.dice.groups)}"]

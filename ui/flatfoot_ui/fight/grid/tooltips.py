@@ -1,8 +1,5 @@
 """The sentences behind the grid's numbers, for tooltips, screen readers and the pane."""
 
-from msgspec.structs import replace
-
-from flatfoot.bestiary import catalog
 from flatfoot.fight.effects.durations import duration_text
 from flatfoot.fight.extra_turns import extra_turn_counts
 from flatfoot.fight.facts.field_table import FIELDS
@@ -17,6 +14,7 @@ from flatfoot.rules.combatant import Combatant, flat_footed
 from flatfoot.rules.effect import Effect
 from flatfoot.rules.hit_points import hp, max_hp_breakdown
 from flatfoot.rules.initiative_kinds import initiative_of
+from flatfoot.views.effect_meaning import meaning
 from flatfoot_ui.fight.grid.spent_uses import spent_of
 
 _REASONS = {
@@ -101,43 +99,3 @@ def secrecy_note(effect: Effect, bearer: Combatant, fight: Fight) -> str:
         return "shown to players with no countdown" if effect.ends else ""
     instead = sight.title or ", ".join(sight.conditions)
     return f"shown to players as “{instead}”" if instead else "not shown to players"
-
-
-def meaning(effect: Effect, fight: Fight) -> str:
-    """Return a condition's text in the SRD, or what an effect adds."""
-    game = fight.rules.game
-    if effect.condition and effect.label == "hidden":
-        return f"Its next attack {'has advantage, and ' if game.advantage else ''}finds the target flat-footed."
-    if effect.condition:
-        text = catalog.condition_text(effect.label, game.source)
-        return text if game.advantage else _without_advantage(text)
-    advantages = {1: "advantage", -1: "disadvantage"}
-    if not game.advantage:
-        effect = replace(effect, attacks=0, attacked=0, saves={})
-    pieces = [
-        *(
-            f"{text} to {what}"
-            for what, text in (("attacks", effect.to_hit), ("saves", effect.to_save), ("damage", effect.to_damage))
-            if text
-        ),
-        *(f"{part} {number:+}" for part, number in effect.defense.items()),
-        *(
-            f"{advantages[n]} on {what}"
-            for what, n in (("its attacks", effect.attacks), ("attacks against it", effect.attacked))
-            if n
-        ),
-        *(f"{advantages[n]} on {ability.capitalize()} saves" for ability, n in effect.saves.items() if n),
-        *effect.includes,
-        f"resists {', '.join(effect.resist)}" if effect.resist else "",
-        f"{effect.harm} each turn" if effect.harm else "",
-        "regains no hit points" if effect.blocks_healing else "",
-        f"heals {effect.healing} each turn" if effect.healing else "",
-        f"maximum {effect.max_hp:+}" if effect.max_hp else "",
-    ]
-    text = ", ".join(filter(None, pieces))
-    return f"{text[0].upper()}{text[1:]}." if text else effect.note
-
-
-def _without_advantage(text: str) -> str:
-    """Return the lines of a 5e condition that hold in a game with no advantage."""
-    return "\n".join(line for line in text.split("\n") if "advantage" not in line.lower())

@@ -12,7 +12,8 @@ from flatfoot.fight.secrecy import Secrets, players_see
 from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.effect import Effect
-from flatfoot_ui.fight.grid.tooltips import meaning, secrecy_note
+from flatfoot.views.effect_meaning import meaning
+from flatfoot_ui.fight.grid.tooltips import secrecy_note
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import LineLabel, column, empty, frame, label, row, tip
 from flatfoot_ui.widgets.buttons import Button

@@ -14,8 +14,8 @@ from flatfoot.library.shelves import EFFECTS
 from flatfoot.phrases import listed
 from flatfoot.rules.effect import EXHAUSTION, Effect, ReadyMade
 from flatfoot.rules.refusal import Refusal
+from flatfoot.views.effect_meaning import meaning
 from flatfoot_ui.fight.fight_context import FightContext
-from flatfoot_ui.fight.grid.tooltips import meaning
 from flatfoot_ui.fight.keypad import offer_digits
 from flatfoot_ui.fight.panels.active_effects import ActiveEffects, VisibleToPlayersBox
 from flatfoot_ui.fight.panels.duration_fields import DurationFields, SaveFields
