@@ -8,6 +8,7 @@ from flatfoot.commands.verbs import (
     encounter_verbs,
     forecast_verbs,
     health_verbs,
+    magic_verbs,
     position_verbs,
     setup_verbs,
 )
@@ -111,6 +112,7 @@ GROUPS = {
     "Prepared and parked fights": encounter_verbs.VERBS,
     "How hard a fight is": forecast_verbs.VERBS,
     "Attacks and damage": attack_verbs.VERBS,
+    "Forms and summons": magic_verbs.VERBS,
     "Position": position_verbs.VERBS,
     "Hit points, effects and armor": health_verbs.VERBS,
     "Everything else": _OTHERS,

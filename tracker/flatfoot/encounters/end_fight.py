@@ -119,7 +119,7 @@ def summary_of(fight: Fight) -> FightSummary:
     draft = FightDraft(fight, NoDice())
     settle_pending_damage(draft)
     party = [who for who in draft.order() if who.in_party and who.away != "absent"]
-    enemies = [who for who in draft.order() if not who.in_party]
+    enemies = [who for who in draft.order() if who.side == "enemy"]
     tallies = [(who.name, who.tally) for who in party]
     if enemies:
         columns = zip(*(astuple(who.tally) for who in enemies), strict=True)

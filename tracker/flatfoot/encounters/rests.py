@@ -27,7 +27,7 @@ class Rest(Command, frozen=True):
     def apply(self, draft: FightDraft) -> str:
         settle_pending_damage(draft)
         draft.log(events.Rested(self.long))
-        if enemies := tuple(who.id for who in draft.order() if not who.in_party and who.state != "dead"):
+        if enemies := tuple(who.id for who in draft.order() if who.side == "enemy" and who.state != "dead"):
             draft.log(events.EnemiesRested(enemies, self.long))
         pass_time(draft, rounds_of(8 if self.long else 1, "hour", draft.rules.game))
         for who in [who for who in draft.combatants.values() if who.state != "dead"]:

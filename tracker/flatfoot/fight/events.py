@@ -209,6 +209,22 @@ class ActionUsed(Event, frozen=True):
     action: str
 
 
+class FormTaken(Event, frozen=True):
+    who: int
+    shape: str
+    temp: int = 0
+
+
+class FormLeft(Event, frozen=True):
+    who: int
+    shape: str
+
+
+class Summoned(Event, frozen=True):
+    who: int  # the owner
+    spell: str = ""
+
+
 class SlotUsed(Event, frozen=True):
     """A spell was cast above its own level."""
 

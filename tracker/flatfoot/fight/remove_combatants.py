@@ -32,5 +32,7 @@ class Remove(Command, frozen=True):
 
 def xp_for(who: Combatant) -> int:
     """Return its XP if it is a defeated enemy, or was one before it joined the party."""
+    if who.summons and (who.friendly or who.summons.spell):
+        return 0
     earned = who.was_defeated if who.in_party else who.defeated
     return (who.creature.xp or 0) if earned else 0

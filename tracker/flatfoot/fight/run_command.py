@@ -3,6 +3,7 @@
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.concentration import end_idle_concentration
+from flatfoot.fight.effects.forms import end_lapsed_forms
 from flatfoot.fight.effects.grapples import end_with_sources
 from flatfoot.fight.effects.revealing import follow_disguises
 from flatfoot.fight.public_names import numbers_seen
@@ -10,6 +11,7 @@ from flatfoot.fight.questions import still_applies
 from flatfoot.fight.quote_yours import quote_yours
 from flatfoot.fight.rolls import DiceSource, RollNeeded
 from flatfoot.fight.state import Fight
+from flatfoot.fight.summons import dismiss_lapsed_summons
 from flatfoot.fight.turns.acted import note_actions_used
 from flatfoot.fight.turns.start_and_end_of_turn import refill_after_offers
 
@@ -23,11 +25,13 @@ def finish(draft: FightDraft, command: Command) -> FightDraft:
     """Apply the command to a fresh draft, and then do what follows from any change."""
     try:
         draft.title = command.apply(draft)
+        end_with_sources(draft)
+        end_lapsed_forms(draft)
+        end_idle_concentration(draft)
+        dismiss_lapsed_summons(draft)
     except RollNeeded as stop:
         stop.events, stop.names = draft.events, draft.logged_names
         raise
-    end_with_sources(draft)
-    end_idle_concentration(draft)
     note_actions_used(draft)
     quote_yours(draft)
     follow_disguises(draft, draft.before)

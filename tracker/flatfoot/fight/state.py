@@ -128,7 +128,8 @@ class Fight(Record, frozen=True, rename={"turn_history": "trail", "morale_causes
         if actor is None or not self.is_sides_turn:
             return who.id == self.turn
         able = who.state != "dead" or who.id == self.turn or self.strikes_back(who)
-        return who.friendly == actor.friendly and not who.away and able and who.turn_spent != self.round
+        here = not (who.away or who.banished)
+        return who.friendly == actor.friendly and here and able and who.turn_spent != self.round
 
     def strikes_back(self, who: Combatant) -> bool:
         """Return whether a combatant who died in this round still acts, because the sides are tied."""

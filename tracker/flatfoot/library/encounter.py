@@ -121,7 +121,7 @@ class Parked(Record, frozen=True):
 
     @property
     def title(self) -> str:
-        enemies = (who.creature.name for who in self.fight.combatants.values() if not who.in_party)
+        enemies = (who.creature.name for who in self.fight.combatants.values() if who.side == "enemy")
         return self.fight.title or ", ".join([*dict.fromkeys(enemies)][:3]) or "The party alone"
 
     @property

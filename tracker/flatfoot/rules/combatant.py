@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.effect import Effect, Secrecy, in_force
+from flatfoot.rules.forms import Form
 from flatfoot.rules.record import Record
 from flatfoot.rules.ruleset import RuleSet
 
@@ -46,6 +47,13 @@ class EarlierHealth(Record, frozen=True):
     after: tuple[int, int]
 
 
+class Summons(Record, frozen=True):
+    """Who brought a summoned creature, and the concentration that keeps it here, if any does."""
+
+    owner: int
+    spell: str = ""
+
+
 class Combatant(Record, frozen=True, rename={"regeneration_blocked": "scorched"}):
     id: int
     creature: Creature = NOBODY  # stored as a record of its own, because it seldom changes
@@ -63,6 +71,8 @@ class Combatant(Record, frozen=True, rename={"regeneration_blocked": "scorched"}
     retainer: bool = False
     experience: int = 0  # the XP that a character has earned
     away: Away = ""
+    summons: Summons | None = None
+    form: Form | None = None  # `creature` is then the form's stat block
 
     initiative: int | None = None
     rank: int = 0  # below 0 once the GM has ordered its tie by hand
@@ -120,12 +130,12 @@ class Combatant(Record, frozen=True, rename={"regeneration_blocked": "scorched"}
     @property
     def in_party(self) -> bool:
         """Whether it stays when the fight ends, whoever it fights for."""
-        return self.side != "enemy"
+        return self.side != "enemy" and not self.summons
 
     @property
     def friendly(self) -> bool:
         """Whether it fights for the party."""
-        return self.in_party and not self.turned
+        return self.side != "enemy" and not self.turned
 
     @property
     def acting_side(self) -> Side:
@@ -147,7 +157,12 @@ class Combatant(Record, frozen=True, rename={"regeneration_blocked": "scorched"}
     @property
     def standing(self) -> bool:
         """Whether it is up and still in the fight."""
-        return self.state == "up" and not self.away
+        return self.state == "up" and not self.away and not self.banished
+
+    @property
+    def banished(self) -> bool:
+        """Whether an effect keeps it out of the order."""
+        return bool(self.effects) and any(effect.banishes for effect in self.effects)
 
     @property
     def defeated(self) -> bool:

@@ -82,6 +82,7 @@ class Effect(Record, frozen=True):
 
     includes: tuple[str, ...] = ()
     flat_footed: bool = False
+    banishes: bool = False  # the order passes over its bearer
     attacks: Advantage = 0
     attacked: Advantage = 0
     attacked_at_range: Advantage | None = None  # where it differs

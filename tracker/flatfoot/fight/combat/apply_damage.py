@@ -11,6 +11,7 @@ from flatfoot.fight.combat.dying import drop_to_zero, fail_death_saves, makes_de
 from flatfoot.fight.combat.roll_damage import RolledDamage, roll_damage
 from flatfoot.fight.combat.trait_outcomes import absorb, survives_zero
 from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.forms import damage_past_form
 from flatfoot.fight.effects.remove_effects import lose_effects
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.fight.state import Question
@@ -135,7 +136,8 @@ def lose_hit_points(
     if absorbed:
         draft.log(events.TempAbsorbed(target.temp, target.temp - absorbed))
     draft.change(who, temp=target.temp - absorbed)
-    rest = lost - absorbed
+    rest = damage_past_form(draft, who, lost - absorbed)
+    target = draft[who]
     left, most = hp(target, rules), max_hp(target, rules)
     if left is None or most is None:
         draft.change(who, lost=target.lost + rest)

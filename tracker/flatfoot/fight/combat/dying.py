@@ -10,6 +10,7 @@ from flatfoot.fight.d20_rolls import SAVED, check_request, roll_d20
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import die, with_prone
 from flatfoot.fight.effects.concentration import end_concentration
+from flatfoot.fight.effects.forms import has_separate_hit_points, leave_form
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.fight.state import Question
 from flatfoot.rules.combat.save_modifiers import saving_throw
@@ -79,7 +80,10 @@ class DeathSave(Command, frozen=True):
 
 
 def drop_to_zero(draft: FightDraft, who: int) -> None:
-    set_life_state(draft, who, state_at_zero(draft[who], draft.rules))
+    if has_separate_hit_points(draft[who]):
+        leave_form(draft, who)
+    else:
+        set_life_state(draft, who, state_at_zero(draft[who], draft.rules))
 
 
 def state_at_zero(who: Combatant, rules: RuleSet) -> State:

@@ -165,6 +165,9 @@ def place_newcomers(draft: FightDraft, ids: Iterable[int]) -> None:
 
 def _sharing(draft: FightDraft, who: Combatant) -> list[Combatant]:
     rules = draft.rules
+    if who.summons and not initiative_of(rules).by_side:
+        kind = who.summons, who.creature.name
+        return [other for other in draft.combatants.values() if (other.summons, other.creature.name) == kind]
     if not initiative_of(rules).shares_rolls:
         return [who]
     key = initiative_of(rules).sharing_key(who)

@@ -185,7 +185,7 @@ def _reach_extra_turn(draft: FightDraft, who: int, count: int) -> bool:
 
 
 def _present(who: Combatant) -> bool:
-    return who.state != "dead" and not who.away
+    return who.state != "dead" and not who.away and not who.banished
 
 
 def _loses_turn(who: Combatant, fight: Fight) -> bool:

@@ -1,0 +1,47 @@
+"""Summoned creatures: they fight for their owner, share an initiative, and leave when its spell ends."""
+
+from flatfoot.fight import events
+from flatfoot.fight.command import Command
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.grapples import end_with_sources
+from flatfoot.fight.remove_combatants import Remove
+from flatfoot.fight.roster.add_combatants import add_combatants
+from flatfoot.fight.state import MAX_COMBATANTS
+from flatfoot.rules.combatant import Combatant, Summons
+from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.refusal import Refusal, within
+
+
+class Summon(Command, frozen=True):
+    by: int
+    creature: Creature
+    count: int = 1
+
+    def apply(self, draft: FightDraft) -> str:
+        owner = draft[self.by]
+        within("The number of copies", self.count, 1, MAX_COMBATANTS)
+        if self.creature.character:
+            raise Refusal(f"{self.creature.name} is a character, and cannot be summoned.")
+        if owner.state == "dead":
+            raise Refusal(f"{owner.name} is dead.")
+        summons = Summons(owner.id, owner.concentration)
+        draft.log(events.Summoned(owner.id, owner.concentration))
+        copy = Combatant(0, self.creature, "ally" if owner.friendly else "enemy", summons=summons)
+        return f"summoning {draft.names(add_combatants(draft, [copy] * self.count))}"
+
+
+def dismiss_lapsed_summons(draft: FightDraft) -> None:
+    """Remove the summoned whose spell has ended. Their leaving can end other spells, and pass the turn."""
+    while gone := tuple(who.id for who in draft.combatants.values() if who.summons and _has_lapsed(who, draft)):
+        Remove(gone).apply(draft)
+        end_with_sources(draft)
+
+
+def _has_lapsed(who: Combatant, draft: FightDraft) -> bool:
+    """A spell that the step has cast anew is another spell, though its name is the same."""
+    if not (who.summons and who.summons.spell):
+        return False
+    owner, spell = draft.combatants.get(who.summons.owner), who.summons.spell
+    if not owner or owner.concentration != spell:
+        return True
+    return who.id in draft.before.combatants and events.ConcentrationEnded(owner.id, spell) in draft.events
