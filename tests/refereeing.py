@@ -1,6 +1,7 @@
 """Plays whole fights through the ordinary handlers."""
 
-from flatfoot.fight.combat.attack_commands import UseAction, multiattack_steps
+from flatfoot.fight.combat.attack_commands import UseAction
+from flatfoot.fight.combat.multiattack import multiattack_steps
 from flatfoot.fight.effects.limited_uses import is_ready
 from flatfoot.fight.questions import Answer
 from flatfoot.fight.run_command import run_command

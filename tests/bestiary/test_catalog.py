@@ -27,7 +27,7 @@ def test_every_creature_is_whole_and_clean(game, count):
         assert whole.ac in (None, book_ac(whole, EDITIONS[game]))
         for action in whole.actions:
             assert not re.search(r"System Reference|[a-z]- \w|[\t\r\u00ad]|  ", action.text), (entry.name, action.name)
-            assert all(whole.action(name).rolls for name in action.routine)
+            assert all(whole.action(name) for name in action.routine)
             assert action.rolls or action.name != "Multiattack"
             assert action.kind != "spell" or catalog.spell(action.name, entry.source)
 
@@ -47,7 +47,7 @@ def test_a_goblin_as_the_book_prints_it():
 
 def test_a_dragon_runs_itself():
     dragon = creature("adult gold dragon")
-    assert dragon.action("Multiattack").routine == ("Frightful Presence", "Bite", "Claw", "Claw")
+    assert dragon.action("Multiattack").routine == ("Bite", "Claw", "Claw")
     assert (dragon.legendary, dragon.action("Legendary Resistance").uses) == (3, 3)
     breaths = [dragon.action(name) for name in ("Fire Breath", "Weakening Breath")]
     assert [(breath.recharge, breath.pool) for breath in breaths] == [(5, "Breath Weapons")] * 2

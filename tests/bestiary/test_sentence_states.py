@@ -52,12 +52,12 @@ def states(action, creature=None):
         ("srd52", "ghoul", "Claw", "PPYPP"),  # elves and undead
         ("srd51", "crocodile", "Bite", "PPY"),
         ("srd51", "wight", "Life Drain", "PPPPPYY"),
-        ("srd51", "adult red dragon", "Multiattack", "YP"),
+        ("srd51", "adult red dragon", "Multiattack", "PP"),
         ("srd51", "adult red dragon", "Frightful Presence", "PPP"),
         ("srd51", "adult red dragon", "Fire Breath", "SP"),
         ("srd52", "adult red dragon", "Fiery Rays", "PY"),
         ("srd52", "adult silver dragon", "Paralyzing Breath", "PPPP"),
-        ("srd52", "knight", "Multiattack", "Y"),  # only its first choice is made
+        ("srd52", "knight", "Multiattack", "P"),
         ("srd51", "mage", "Magic Missile", "PPPPPP"),  # a higher slot adds no dart
         ("srd51", "mage", "Cone of Cold", "SPPSSS"),  # it has no higher slot
         ("srd52", "mage", "Fireball", "SPSSP"),  # always at level 4

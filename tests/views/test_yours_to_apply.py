@@ -3,8 +3,13 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from flatfoot.cli import main
+from flatfoot.fight.combat.attack_commands import UseAction
+from flatfoot.fight.events import YoursQuoted
+from flatfoot.fight.rolls import ProgramDice
+from flatfoot.fight.run_command import run_command
 from flatfoot.views.player_view import player_view
 from flatfoot.views.statblock.block_parts import plain_text
 from flatfoot.views.statblock.creature_block import creature_block
@@ -47,14 +52,20 @@ def test_a_hit_quotes_what_is_left_and_a_miss_does_not():
 
 
 def test_an_entry_is_quoted_once_a_step_and_briefly():
-    table = Table(f"rules 5e-2014; {HERO}; add roper; add vampire; use multiattack by roper on hero")
-    assert [line.split(":")[0] for line in quotes(table)] == [
-        "Yours to apply · Multiattack",
-        "Yours to apply · Tendril",
-    ]
-    (charm,) = quotes(table.play("use charm by vampire on hero"))
-    assert len(charm) < 400
-    assert charm.endswith("more in the stat block.")
+    table = Table(f"rules 5e-2014; {HERO}; add owlbear")
+    owlbear = table.who("owlbear").creature
+    wordy = tuple(replace(a, text=a.text + " The moon decides what follows." * 20) for a in owlbear.actions)
+    twice = tuple(replace(a, routine=("Beak", "Beak"), routines=()) if a.routine else a for a in wordy)
+    fight = table.fight
+    changed = {
+        who.id: who if who.character else replace(who, creature=replace(owlbear, actions=twice))
+        for who in fight.combatants.values()
+    }
+    use = UseAction(table.who("owlbear").id, next(a for a in twice if a.routine), (table.who("hero").id,))
+    step = run_command(replace(fight, combatants=changed), use, ProgramDice(1))
+    said = [event for event in step.events if isinstance(event, YoursQuoted)]
+    assert [quote.action for quote in said] == ["Multiattack", "Beak"]
+    assert all(len(quote.text) < 400 and quote.more for quote in said)
 
 
 def test_a_duration_that_is_not_marked_is_played():

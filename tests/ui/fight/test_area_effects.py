@@ -86,6 +86,15 @@ def test_a_multiattack_has_a_target_for_each_attack(open_window):
     assert lost(gm, "Wizard", "Fighter") == [9, 11]
 
 
+def test_a_step_of_a_multiattack_can_be_another_entry(open_window):
+    gm = (
+        open_window("rules 5e-2024; new Ann pc hp=90 ac=30; add lion; init Lion 20 Ann 5; start").pick("Ann").press("R")
+    )
+    gm.window.panel.choices[1].setCurrentIndex(1)
+    gm.dice(1).press("Shift+Return")
+    assert [effect.label for effect in gm.who("Ann").effects] == ["frightened"]
+
+
 def test_no_multiattack_is_said(open_window):
     gm = open_window(FIGHT).press("R")
     assert gm.told == ["Wizard has no multiattack."]

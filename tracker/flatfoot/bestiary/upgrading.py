@@ -15,7 +15,10 @@ _BLANK = Creature("")
 
 def upgraded(creature: Creature) -> Creature:
     """Return the creature as format 2 stores it. A GM's edits are kept, and a second call changes nothing."""
+    from flatfoot.bestiary.played.routine_text import with_routines  # a launch needs no parser
+
     creature = _with_bundled_evasion(_with_bare_ac_split(creature))
+    creature = creature if creature.hd is not None else with_routines(creature)
     if not creature.character and not is_split(creature):  # an edit moved its parts and left `ac` behind
         creature = replace(creature, ac=book_ac(creature, printed_game(creature)))
     return replace(

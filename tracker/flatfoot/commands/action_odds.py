@@ -6,7 +6,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from flatfoot.commands.preview import is_light, mean_damage, percent
-from flatfoot.fight.combat.attack_commands import build_attack, multiattack_steps
+from flatfoot.fight.combat.attack_commands import build_attack
+from flatfoot.fight.combat.multiattack import multiattack_steps
 from flatfoot.fight.features.roll_modifiers import as_worded, save_in
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.odds.hit_chance import aimed, chance_of, passing

@@ -256,6 +256,12 @@ class AttackHeldBack(Event, frozen=True):
     action: str
 
 
+class EntryLeftOut(Event, frozen=True):
+    who: int
+    action: str
+    reason: str
+
+
 class UseRegained(Event, frozen=True):
     who: int
     action: str

@@ -253,6 +253,7 @@ OPENINGS: dict[type[Event], Wording] = {
     ev.Unaffected: Wording("*{who}* is not affected by {action}"),
     ev.UsedWithNoneLeft: Wording("*{who}* has no {action} left, and uses it anyway"),
     ev.AttackHeldBack: Wording("*{who}* still has {action} to use"),
+    ev.EntryLeftOut: Wording("*{who}* leaves out {action}: {reason}"),
     ev.UseRegained: Wording("*{who}* regains {action}"),
     ev.RechargeRolled: Wording(
         "*{who}*: `{action}` · d6 ({face}) · |{verdict}|", verdict=lambda e: "recharged" if e.recharged else "not yet"

@@ -151,13 +151,6 @@ def _same_name(words: str, name: str) -> bool:
     return bool(set(singulars(folded(words))) & set(singulars(folded(name))))
 
 
-def _only_choice(words: str, entry: Entry) -> bool:
-    """Return whether "melee attacks", "ranged attacks" or "attacks" can only mean the one that the routine makes."""
-    attacks = (action for action in entry.creature.attacks if action.kind == "action")
-    choices = {a.name for a in attacks if words in ("", "ranged" if "ranged" in a.forms else "melee")}
-    return choices == set(entry.action.routine)
-
-
 def _spell_named(name: str, creature: Creature) -> Action | None:
     return next((a for a in creature.actions if a.kind == "spell" and folded(a.name) == folded(name)), None)
 
@@ -237,8 +230,6 @@ CHECKS: dict[str, Callable[[str, Entry], object]] = {
     "has_drain": lambda _, entry: entry.action.attack and drain_in(entry.action.text),
     "drain_kills": _drain_kills,
     "routine": _routine,
-    "steps": lambda words, entry: len(entry.creature.routine_steps(entry.action)) == _count(words),
-    "only_choice": _only_choice,
     "options": lambda _, entry: any(action.pool == entry.action.name for action in entry.creature.actions),
     "regains": lambda words, entry: entry.action.regenerates == int(words),
     "stopped_by": lambda words, entry: {kind for kind in TYPES if kind in words} == set(entry.action.stopped_by),

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from flatfoot.bestiary import catalog
 from flatfoot.bestiary.played.aftermath_text import aftermath_of
 from flatfoot.bestiary.played.claims import Entry, holds
+from flatfoot.bestiary.played.routine_text import routine_sentences
 from flatfoot.bestiary.played.wordings import Reading, State, has_rule_word, note_claims, readings, wording_file
 from flatfoot.bestiary.spell_use import spell_of, with_numbers
 from flatfoot.bestiary.spells import Spell
@@ -24,7 +25,7 @@ from flatfoot.rules.features.trait_wordings import rules_of_action, rules_of_hit
 _HIGHER_SLOT = ("At Higher Levels.", "Using a Higher-Level Spell Slot.")
 _PROTECTIONS = ("Vulnerabilities", "Resistances", "Immunities", "Condition Immunities")
 _AFTER_THE_BONUS = re.compile(r"(?<= to hit\.) ")
-_PLAYED_ONCE = frozenset({"bonus", "hit", "ability", "failure", "direct", "routine", "steps", "regains"})
+_PLAYED_ONCE = frozenset({"bonus", "hit", "ability", "failure", "direct", "routine", "regains"})
 
 
 class Sentence(NamedTuple):
@@ -130,7 +131,7 @@ def _classed(text: str, entry: Entry, source: str) -> list[Sentence]:
     classed = []
     claimed: set[str] = set()
     ruled = rules_of_hit(entry.action)[0]
-    rest_of = _left_by_aftermath(entry)
+    rest_of = _left_by_aftermath(entry) | dict.fromkeys(routine_sentences(entry.action, entry.creature), "")
     for sentence in split_sentences(text):
         if sentence == ruled:
             classed.append(Sentence(sentence, "played"))

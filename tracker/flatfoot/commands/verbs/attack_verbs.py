@@ -106,7 +106,7 @@ def _damage(words: Words) -> DealDamage:
 
 
 def _by_and_action(words: Words, named: Callable[[str, Combatant, RuleSet], Action]) -> tuple[Combatant, Action]:
-    name = words.until(lambda word: word in ("by", "on", "anyway") or word.startswith("slot="), "the action")
+    name = words.until(lambda word: word in ("by", "on", "with", "anyway") or word.startswith("slot="), "the action")
     who = words.who() if words.accept("by") else words.actor()
     return who, named(name, who, words.fight.rules)
 
@@ -114,20 +114,26 @@ def _by_and_action(words: Words, named: Callable[[str, Combatant, RuleSet], Acti
 def _use(words: Words, named: Callable[[str, Combatant, RuleSet], Action] = action_named) -> Command:
     who, action = _by_and_action(words, named)
     targets: list[int] = []
+    steps: tuple[str, ...] = ()
     flags, slot, anyway = Flags(), 0, False
     while words:
         if words.accept("on"):
-            while not targets or (words and words.next not in (*FLAGS, "anyway") and not _is_setting(words.next)):
+            while not targets or (
+                words and words.next not in (*FLAGS, "anyway", "with") and not _is_setting(words.next)
+            ):
                 targets += [target.id for target in combatant_names.several(words.take("on whom"), words.fight)]
+        elif words.accept("with"):
+            names = words.until(lambda word: word in (*FLAGS, "on", "anyway") or _is_setting(word), "the attacks")
+            steps = tuple(action_named(name, who, words.fight.rules).name for name in names.split(","))
         elif words.accept("anyway"):
             anyway = True
         elif words.next.startswith("slot="):
             slot = whole("A slot's level", words.take("the slot").partition("=")[2], 1, HIGHEST_SLOT)
         else:
-            flags.take(words, "on", "slot=", "anyway")
+            flags.take(words, "on", "with", "slot=", "anyway")
     numbered = with_numbers(action, who.creature, words.fight.rules.game)
     each = targets if numbered.routine or numbered.attack or darts_of(numbered) else dict.fromkeys(targets)
-    return UseAction(who.id, action, tuple(each), flags.words, (), flags.cover, flags.spend, slot, anyway)
+    return UseAction(who.id, action, tuple(each), flags.words, (), flags.cover, flags.spend, slot, anyway, steps)
 
 
 def _is_setting(word: str) -> bool:
@@ -195,8 +201,9 @@ VERBS = (
         parse_save,
     ),
     Verb(
-        "use ACTION [by WHO] [on WHO…] [slot=N] [anyway] [FLAG…]",
-        "Any entry of a stat block: a breath, a spell, or a multiattack, rays or darts with a target for each.",
+        "use ACTION [by WHO] [on WHO…] [with ACTION,ACTION…] [slot=N] [anyway] [FLAG…]",
+        "Any entry of a stat block: a breath, a spell, or a multiattack, rays or darts with a target for each. "
+        "`with` picks the attacks of a multiattack.",
         _use,
     ),
     Verb(

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from flatfoot.bestiary.spell_use import spell_of
 from flatfoot.fight import events
 from flatfoot.fight.combat.casting import as_cast, source_of
+from flatfoot.fight.combat.multiattack import is_held_back, multiattack_steps, steps_to_make
 from flatfoot.fight.combat.resolve_attack import resolve_attack
 from flatfoot.fight.combat.saving_throws import Saver, SavingThrow
 from flatfoot.fight.combat.spell_effects import usual_duration
@@ -153,6 +154,7 @@ class UseAction(Command, frozen=True):
     spend: int | None = None  # the defense points that a target spends on each attack
     slot: int = 0  # the level of the slot for a spell; 0 is the lowest that is left
     anyway: bool = False  # the GM overrules a spent reaction
+    steps: tuple[str, ...] = ()  # of a multiattack, in place of the usual ones
 
     @property
     def options(self) -> AttackOptions:
@@ -166,6 +168,8 @@ class UseAction(Command, frozen=True):
         if spell_of(action, source_of(actor, draft.rules)):
             flags |= {"spell"}
         routine = multiattack_steps(actor, action)
+        if self.steps and not action.routine:
+            raise Refusal(f"{action.name} makes no other attacks to choose from.")
         if 0 < (shots := action.rays or darts_of(action)) < len(self.targets):
             raise Refusal(f"{action.name} reaches at most {counted(shots, 'target')}, not {len(self.targets)}.")
         if self.targets and action.save and not action.attack and not routine:
@@ -179,7 +183,7 @@ class UseAction(Command, frozen=True):
                 attack = build_attack(actor, target, action, draft.rules, self.options).attack
                 resolve_attack(draft, self.by, target, attack)
         elif self.targets and routine:
-            self._multiattack(draft, routine)
+            self._multiattack(draft, action)
         else:
             draft.log(events.ActionUsed(actor.id, action.name))
             if self.targets and darts_of(action):
@@ -197,16 +201,19 @@ class UseAction(Command, frozen=True):
         action, extras = _present_action(actor, self.action, fight.rules), _present_extras(actor, self.extras)
         return Command.for_replay(replace(self, action=action, extras=extras), fight)
 
-    def _multiattack(self, draft: FightDraft, steps: list[Action]) -> None:
-        """Make each attack in turn. One whose target has dropped meanwhile is held back."""
+    def _multiattack(self, draft: FightDraft, action: Action) -> None:
+        """Make each step in turn. One whose target has dropped meanwhile is held back. An area reaches every target."""
         states = {who: draft[who].state for who in self.targets}
-        for n, step in enumerate(steps):
-            target = self._target(n)
-            if draft[target].state != states[target]:
+        earlier: set[int] = set()
+        for n, step in enumerate(steps_to_make(draft, draft[self.by], action, self.steps)):
+            target, is_area = self._target(n), bool(step.save and step.save.area)
+            if draft[target].state != states[target] and not is_area:
                 draft.log(events.AttackHeldBack(self.by, step.name))
                 draft.next_attack()  # so that the later attacks keep their numbers
-            else:
-                replace(self, action=step, targets=(target,), extras=self.extras if n == 0 else (), slot=0).apply(draft)
+            elif not is_held_back(draft, self.by, action, step, target, earlier):
+                targets, extras = tuple(states) if is_area else (target,), self.extras if n == 0 else ()
+                replace(self, action=step, targets=targets, extras=extras, slot=0, steps=()).apply(draft)
+                earlier.add(target)
 
     def _darts(self, draft: FightDraft, action: Action, flags: frozenset[str]) -> None:
         """Deal the darts of a spell. They strike at once, so those for one target are one hit."""
@@ -267,13 +274,6 @@ class Volley(Command, frozen=True):
         if self.faces:
             return Roll(self.faces[n])
         return None if self.hits is None else PASS
-
-
-def multiattack_steps(who: Combatant, action: Action) -> list[Action]:
-    """Return the attacks of a multiattack, or the rays of a spell, each of which needs one target."""
-    if action.rays:
-        return [Action(action.name, text=action.text, attack=action.attack)] * action.rays
-    return who.creature.routine_steps(action)
 
 
 def actions_of(who: Combatant) -> list[Action]:

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from flatfoot.fight.combat.attack_commands import multiattack_steps
+from flatfoot.fight.combat.multiattack import multiattack_steps
 from flatfoot.fight.effects.limited_uses import LEGENDARY, costs
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Rider

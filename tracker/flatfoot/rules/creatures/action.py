@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from flatfoot.rules.creatures.routine import Routine
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.record import Record
 
@@ -69,6 +70,7 @@ class Action(Record, frozen=True):
     save: Save | None = None
     damage: str = ""  # dealt with neither an attack roll nor a save, like magic missile
     routine: tuple[str, ...] = ()  # the other actions that it makes, by name, in order: a multiattack
+    routines: tuple[Routine, ...] = ()  # all that it may make instead, if its text was read that far
     recharge: Count = 0  # the lowest face of a d6 that recharges it
     uses: Count = 0  # per day, or per rest; 0 is at will
     per_rest: bool = False

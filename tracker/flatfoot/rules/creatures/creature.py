@@ -134,9 +134,11 @@ class Creature(Record, frozen=True):
         return max(named, key=lambda action: action.rolls, default=None)
 
     def routine_steps(self, action: Action) -> list[Action]:
-        """Return the entries that a routine plays. Among several, a save that deals no damage is left out."""
-        steps = [self.action(name) for name in action.routine]
-        return [s for s in steps if s and not s.routine and (s.attack or (s.save and s.save.damage) or len(steps) == 1)]
+        """Return the entries that a routine usually plays. Of a guessed one, a save with no damage is left out."""
+        steps = [step for step in map(self.action, action.routine) if step and step is not action]
+        if action.routines:
+            return steps
+        return [s for s in steps if not s.routine and (s.attack or (s.save and s.save.damage) or len(steps) == 1)]
 
     @property
     def printed_hit_dice(self) -> tuple[int, int]:

@@ -4,8 +4,9 @@ from collections import Counter
 from typing import NamedTuple
 
 from flatfoot.bestiary.spell_use import rules_of_use
-from flatfoot.fight.combat.attack_commands import actions_of, multiattack_steps
+from flatfoot.fight.combat.attack_commands import actions_of
 from flatfoot.fight.combat.casting import source_of
+from flatfoot.fight.combat.multiattack import multiattack_steps
 from flatfoot.fight.combat.use_outcomes import amount_of
 from flatfoot.fight.effects.limited_uses import LEGENDARY, REACTION, key_of
 from flatfoot.rules.armor.defenses import bonus_text

@@ -2,7 +2,8 @@
 
 from flatfoot.bestiary import catalog, describe
 from flatfoot.bestiary.spell_use import with_numbers
-from flatfoot.fight.combat.attack_commands import actions_of, multiattack_steps
+from flatfoot.fight.combat.attack_commands import actions_of
+from flatfoot.fight.combat.multiattack import multiattack_steps
 from flatfoot.rules.combat.listed_damage import with_listed_damage
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action

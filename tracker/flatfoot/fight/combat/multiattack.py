@@ -1,0 +1,56 @@
+"""The steps of a Multiattack: the usual ones or those that the GM picks, and which of them cannot be made."""
+
+from collections.abc import Sequence
+
+from flatfoot.fight import events
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.limited_uses import is_ready
+from flatfoot.fight.rolls import RollRequest
+from flatfoot.phrases import listed
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.creatures.routine import Routine, RoutineStep
+from flatfoot.rules.dice import parse_dice
+from flatfoot.rules.refusal import Refusal
+
+
+def multiattack_steps(who: Combatant, action: Action) -> list[Action]:
+    """Return the usual attacks of a multiattack, or the rays of a spell, each of which needs one target."""
+    if action.rays:
+        return [Action(action.name, text=action.text, attack=action.attack)] * action.rays
+    return who.creature.routine_steps(action)
+
+
+def routines_of(who: Combatant, action: Action) -> tuple[Routine, ...]:
+    """Return every routine that an entry allows. One whose text was not wholly read has only its usual steps."""
+    names = {name for routine in action.routines for step in routine.steps for name in step.choices}
+    if names and all(map(who.creature.action, names)):
+        return action.routines
+    steps = tuple(RoutineStep((step.name,)) for step in multiattack_steps(who, action))
+    return (Routine(steps),) if steps else ()
+
+
+def steps_to_make(draft: FightDraft, who: Combatant, action: Action, picked: Sequence[str]) -> list[Action]:
+    """Return the entries that the GM has picked, if a routine allows them, or else the usual ones."""
+    routines = routines_of(who, action)
+    if picked and not action.rays:
+        if not any(routine.allows(picked) for routine in routines):
+            raise Refusal(f"{action.name} does not allow {listed(list(picked))}. {action.text}".strip())
+        return list(filter(None, map(who.creature.action, picked)))
+    if not (routines and routines[0].count):
+        return multiattack_steps(who, action)
+    dice = parse_dice(routines[0].count)
+    request = RollRequest("attacks", who, f"{who.name}: {dice} for its number of attacks", dice, ("shown",))
+    return list(filter(None, map(who.creature.action, routines[0].usual[: draft.dice.roll(request).value(dice)])))
+
+
+def is_held_back(draft: FightDraft, by: int, action: Action, step: Action, target: int, earlier: set[int]) -> bool:
+    """Return whether a step cannot be made now against this target, and log why. `earlier` are the targets so far."""
+    elsewhere = (one for routine in action.routines for one in routine.steps if one.elsewhere)
+    if not is_ready(draft[by], step):
+        draft.log(events.EntryLeftOut(by, step.name, "it has none left"))
+    elif target in earlier and any(step.name in one.choices for one in elsewhere):
+        draft.log(events.EntryLeftOut(by, step.name, "that needs another target"))
+    else:
+        return False
+    return True
