@@ -32,7 +32,7 @@ def test_typed_saves_shares_and_legendary_resistance(open_window):
 
 
 def test_conditions_on_a_failure_last_as_chosen(open_window):
-    gm = open_window(FIGHT).dice(1, 20).pick("o1", "o2").press("S").type("hold person")
+    gm = open_window(FIGHT).dice(1, 20).pick("o1", "o2").press("S").type("hold monster")
     assert gm.window.panel.lasting.duration.rounds == 10
     gm.window.panel.lasting.count.setFocus()
     gm.press("Up", "Return")

@@ -94,11 +94,11 @@ def test_what_a_system_keeps_is_shown_and_explained(open_window, rules, badge, m
 
 def test_shield_is_cast_on_the_caster_with_its_slot_in_one_step(open_window):
     gm = open_window(f"{KNIGHT}; add mage; init Mage 20 Knight 1; start").pick("Knight")
-    assert read_spell(gm, "Shield").left.text() == "Slot 1: 4/4 left"
+    assert read_spell(gm, "Shield").controls.slots[1].text() == "1st · 4 left"
     gm.press("Return")
     assert gm.cell("Mage", DEFENSE) == "17"
     assert not gm.who("Knight").effects
-    assert read_spell(gm, "Shield").left.text() == "Slot 1: 3/4 left"
+    assert read_spell(gm, "Shield").controls.slots[1].text() == "1st · 3 left"
     gm.press("Esc", "Ctrl+Z")
     assert (gm.cell("Mage", DEFENSE), gm.who("Mage").spent) == ("12", {})
 

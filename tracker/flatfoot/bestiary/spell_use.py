@@ -93,6 +93,15 @@ def spell_named(name: str, creature: Creature, game: Edition) -> Action:
     raise unknown("spell", name, catalog.spell_names(source))
 
 
+def search_spells(words: str, creature: Creature, game: Edition) -> list[Spell]:
+    """Return the bundled spells whose names have these words: first those that start so, and the creature's own."""
+    source, key = creature.source or game.source, folded(words)
+    own = {spell.name for action in creature.actions if (spell := spell_of(action, source))}
+    found = {name: spell for name, spell in catalog.spellbook(source).items() if all(w in name for w in key.split())}
+    order = sorted(found, key=lambda name: (name != key, not name.startswith(key), found[name].name not in own, name))
+    return [found[name] for name in order]
+
+
 def bare_spell(spell: Spell) -> Action:
     """Return a spell as an action with no numbers, so that they follow its caster's level and scores."""
     return Action(spell.name, "spell", slot=spell.level, concentration=spell.concentration)

@@ -6,9 +6,10 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.grapples import end_with_sources
 from flatfoot.fight.remove_combatants import Remove
 from flatfoot.fight.roster.add_combatants import add_combatants
-from flatfoot.fight.state import MAX_COMBATANTS
+from flatfoot.fight.state import MAX_COMBATANTS, Fight
 from flatfoot.rules.combatant import Combatant, Summons
 from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.features.spell_rules import spell_rules
 from flatfoot.rules.refusal import Refusal, within
 
 
@@ -28,6 +29,16 @@ class Summon(Command, frozen=True):
         draft.log(events.Summoned(owner.id, owner.concentration))
         copy = Combatant(0, self.creature, "ally" if owner.friendly else "enemy", summons=summons)
         return f"summoning {draft.names(add_combatants(draft, [copy] * self.count))}"
+
+
+def awaiting_summons(fight: Fight) -> Combatant | None:
+    """Return whoever acts, if it concentrates on a spell that summons and nothing has been summoned for it."""
+    owner = fight.actor
+    spell = spell_rules(owner.concentration, fight.rules.game.source) if owner and owner.concentration else None
+    if not (owner and spell and spell.summons):
+        return None
+    summons = Summons(owner.id, owner.concentration)
+    return None if any(who.summons == summons for who in fight.combatants.values()) else owner
 
 
 def dismiss_lapsed_summons(draft: FightDraft) -> None:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from flatfoot.fight.command import StoreRecords
 from flatfoot.library.shelves import SETTINGS
 from flatfoot_ui.actions import campaign_actions as files
-from flatfoot_ui.actions import combatant_actions, position_actions
+from flatfoot_ui.actions import combatant_actions, magic_actions, position_actions
 from flatfoot_ui.actions import creature_actions as creatures
 from flatfoot_ui.actions import encounter_actions as prep
 from flatfoot_ui.actions import fight_actions as fight
@@ -68,6 +68,7 @@ ACTIONS: tuple[ActionSpec, ...] = (
     *fight.ACTIONS,
     *combatant_actions.ACTIONS,
     *position_actions.ACTIONS,
+    *magic_actions.ACTIONS,
     *party.ACTIONS,
     *forecast.ACTIONS,
     *fight.LAST_ACTIONS,

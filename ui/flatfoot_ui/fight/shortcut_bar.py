@@ -13,6 +13,7 @@ from flatfoot.session.amend_attack import LoggedAttack, last_attacks, offered, w
 from flatfoot.views.styled_text import Line
 from flatfoot.views.text_direction import isolated
 from flatfoot_ui.fight.grid.fight_grid import FightGrid
+from flatfoot_ui.fight.offer_bar import OfferBar
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import LineLabel, row
@@ -26,8 +27,15 @@ _SETTING_UP = {
     "surprise-party": "Party surprised",
     "surprise-enemies": "Enemies surprised",
 }
-_FIGHTING = {"area": "Area", "volley": "Volley", "wave": "Call the wave", "back": "Previous turn", "end": "End fight"}
-_SPARED = ("amend-full", "surprise", "character", "amend-crit")  # in this order, for room; the menus have them too
+_FIGHTING = {
+    "cast": "Spell",
+    "area": "Area",
+    "volley": "Volley",
+    "wave": "Call the wave",
+    "back": "Previous turn",
+    "end": "End fight",
+}
+_SPARED = ("amend-full", "surprise", "character", "amend-crit", "amend-target")  # in this order, for room
 _PICK = "Click the right target, or select it and press Enter. Esc gives up."
 MOST_LISTED = 30  # attacks in the menu
 
@@ -102,13 +110,14 @@ class ShortcutBar(QWidget):
         self._fitted: tuple[object, ...] = ()
         self._keys = {actions[f"amend-{how}"].shortcut().toString(): how for how in AMENDMENTS}
         self.caption, self.retarget = LineLabel(), TargetPicker(lambda: self.attack, self)
+        self.offer_bar = OfferBar(session, actions)
         self.which = offering(Button(look="chip", name="Which attack to amend (comma)"), self._attack_offers)
         amending = {f"amend-{how}": actions[f"amend-{how}"].iconText() for how in AMENDMENTS}
         self.buttons: dict[str, Button] = {
             key: action_button(actions[key], text, look="quiet") for key, text in (_SETTING_UP | amending).items()
         }
         setting_up, amend = ([self.buttons[key] for key in keys] for keys in (_SETTING_UP, amending))
-        self.setLayout(row(*setting_up, self.caption, self.which, *amend, gap=2, margins=(0, 0, 8, 0)))
+        self.setLayout(row(*setting_up, self.caption, self.offer_bar, self.which, *amend, gap=2, margins=(0, 0, 8, 0)))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         session.changed.connect(self._follow)
         theme.changed.connect(self._show)
@@ -149,6 +158,7 @@ class ShortcutBar(QWidget):
         if len(earlier) != len(self.attacks) or (earlier and earlier[0].step != self.attacks[0].step):
             self.nth = 0
         self.retarget.stop()
+        self.offer_bar.follow()
         self._show()
 
     def _show(self) -> None:
@@ -162,18 +172,21 @@ class ShortcutBar(QWidget):
             shown, line = {"amend-target"}, (("accent", _PICK),)
         self.caption.show_line(line)
         which = f"Attack {self.nth or count} of {count}" if count > 1 else ""
-        if (shown, which, self.width(), theme.zoom) != self._fitted:
-            self._fitted = shown, which, self.width(), theme.zoom
+        offers = [text for text, _ in self.offer_bar.offers]
+        if (shown, which, offers, self.width(), theme.zoom) != self._fitted:
+            self._fitted = shown, which, offers, self.width(), theme.zoom
             self.which.setText(which)
             self.which.setVisible(bool(which))
             self._fit(set(shown))
 
     def _fit(self, shown: set[str]) -> None:
-        if self.parentWidget() or not shown:  # without a parent it would show as a window
-            self.setVisible(bool(shown))
+        wanted = bool(shown or self.offer_bar.offers)
+        if self.parentWidget() or not wanted:  # without a parent it would show as a window
+            self.setVisible(wanted)
         if layout := self.layout():
             layout.setContentsMargins(theme.px(14 if self.amends else 6), 0, 8, 0)
         room = self.width() - theme.px(22) - (self.which.sizeHint().width() if self.which.text() else 0)
+        room -= self.offer_bar.sizeHint().width() if self.offer_bar.offers else 0
         for key in _SPARED:
             if sum(self.buttons[one].sizeHint().width() + 2 for one in shown) > room:
                 shown.discard(key)
@@ -197,14 +210,15 @@ class FightButtons(QWidget):
     def follow(self) -> None:
         """Show the buttons that apply, and from the right as many as leave room for a command."""
         fight = self._session.fight
-        state = bool(fight.round), bool(fight.waves), is_won(fight), self._bar.width(), theme.zoom
+        state = fight.rules.game, bool(fight.round), bool(fight.waves), is_won(fight), self._bar.width(), theme.zoom
         if state == self._fitted:
             return
         self._fitted = state
         self.buttons["end"].look = "primary" if is_won(fight) else "quiet"
         self.buttons["end"].updateGeometry()
-        room = self._bar.width() - theme.px(240)
+        room = self._bar.width() - theme.px(280)
         for key, button in reversed(self.buttons.items()):
-            applies = bool(fight.round) and (key != "wave" or bool(fight.waves))
+            needs = {"wave": bool(fight.waves), "cast": fight.rules.game.has_spell_list}
+            applies = bool(fight.round) and needs.get(key, True)
             room -= button.sizeHint().width() if applies else 0
             button.setVisible(applies and (room >= 0 or key == "end"))

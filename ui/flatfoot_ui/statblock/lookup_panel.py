@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
 
 from flatfoot.commands.lookup import Match
 from flatfoot.library.creature_search import creature_of
@@ -13,7 +14,7 @@ from flatfoot.views.statblock.reference_text import condition_page, spell_page
 from flatfoot_ui.shell.panel import Panel
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.statblock.stat_block_view import StatBlockView
-from flatfoot_ui.widgets.basics import holder, label, row
+from flatfoot_ui.widgets.basics import holder
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.flow_layout import FlowLayout
 
@@ -22,6 +23,7 @@ class LookupPanel(Panel):
     """Shows the first match, and has a button for each of the others. A link in the text becomes one more."""
 
     searching = Signal()  # the key of the command bar was pressed
+    spell_shown = Signal(str)  # its name, or "" when something else is shown
 
     def __init__(self, session: QtSession, matches: Sequence[Match], source: str = "") -> None:
         """`source` is the book whose spells are preferred."""
@@ -39,13 +41,12 @@ class LookupPanel(Panel):
         self.show_match(matches[0])
         self.setFocusProxy(self.block)
 
-    def offer_casting(self, cast: Callable[[], object], left: str) -> None:
-        """Add a button that casts the spell. `left` is what the caster has left to cast it with."""
-        self._cast = cast
-        button = Button(f"Cast {self.match.name}", cast, look="primary", key="Enter")
-        self.left = label(f"{left.capitalize()} left" if left else "", "dim")
-        self.body.addLayout(row(button, self.left, None))
-        self.setFocusProxy(button)
+    def offer_casting(self, controls: QWidget, show_spell: Callable[[str], object], cast: Callable[[], object]) -> None:
+        """Add the controls that cast whichever spell is shown. Enter casts it too."""
+        self._cast, self.controls = cast, controls
+        self.body.addWidget(controls)
+        self.spell_shown.connect(show_spell)
+        show_spell(self.match.name if self.match.kind == "spell" else "")
 
     def show_match(self, match: Match) -> None:
         self.match, game = match, self.session.rules.game
@@ -53,6 +54,7 @@ class LookupPanel(Panel):
         for other, tab in self._tabs.items():
             tab.setChecked(other == match)
         self._matches.setHidden(len(self._tabs) < 2)
+        self.spell_shown.emit(match.name if match.kind == "spell" else "")
         if entry := match.creature:
             library = self.session.library
             self.complain(

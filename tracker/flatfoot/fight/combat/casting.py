@@ -1,6 +1,6 @@
 """Making a spell ready to cast: its caster's numbers, the slot that it takes, and whom it can take."""
 
-from flatfoot.bestiary.spell_use import level_of, rules_of_spell, spell_of, with_numbers, with_slot
+from flatfoot.bestiary.spell_use import HIGHEST_SLOT, level_of, rules_of_spell, spell_of, with_numbers, with_slot
 from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import slots_left
@@ -29,6 +29,18 @@ def as_cast(who: Combatant, action: Action, rules: RuleSet, slot: int = 0) -> Ac
         spell = spell_of(action, source_of(who, rules))
         slot = max(left[0], level_of(action, spell) if spell else 0)
     return with_slot(action, source_of(who, rules), slot) if slot else action
+
+
+def slot_choices(who: Combatant, action: Action, rules: RuleSet) -> dict[int, int | None]:
+    """Return the levels at which a spell can be cast, with the slots left of each, or None if nobody has said."""
+    spell = spell_of(action, source_of(who, rules))
+    if not action.slot or action.uses or action.recharge:
+        return {}
+    lowest = level_of(action, spell) if spell else action.slot
+    if not any(slots := who.creature.slots):
+        return dict.fromkeys(range(lowest, HIGHEST_SLOT + 1))
+    rested = {level: most for level, most in enumerate(slots, 1) if most and level >= lowest}
+    return {level: max(0, most - who.spent.get(f"#slot {level}", 0)) for level, most in rested.items()}
 
 
 def levels_above(action: Action, source: str) -> int:

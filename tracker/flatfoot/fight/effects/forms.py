@@ -8,6 +8,7 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import gain_effect
 from flatfoot.fight.effects.durations import Duration
 from flatfoot.fight.effects.remove_effects import lose_effects
+from flatfoot.fight.state import Fight
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature
@@ -51,10 +52,10 @@ def kind_borne(who: Combatant, rules: RuleSet) -> FormKind | None:
     return next((kinds[label] for effect in reversed(who.effects) if (label := effect.label.casefold()) in kinds), None)
 
 
-def awaits_form(who: Combatant, rules: RuleSet) -> FormKind | None:
-    """Return the kind of form for which the GM has still to choose a creature, as after a failed save."""
-    kind = kind_borne(who, rules)
-    return kind if kind and not (who.form and who.form.kind.name == kind.name) else None
+def awaiting_forms(fight: Fight) -> list[Combatant]:
+    """Return those for whose form the GM has still to choose a creature, as after a failed save against polymorph."""
+    bearers = ((who, kind_borne(who, fight.rules)) for who in fight.combatants.values() if who.effects)
+    return [who for who, kind in bearers if kind and not (who.form and who.form.kind.name == kind.name)]
 
 
 def take_form(draft: FightDraft, who: int, shape: Creature, kind: FormKind) -> None:

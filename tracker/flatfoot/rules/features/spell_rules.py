@@ -16,6 +16,7 @@ class SpellRules(Record, frozen=True, rename="kebab"):
     affects: Test = Test()  # a target of which this does not hold is spared
     targets: int = 0  # the most that it takes, if it has a limit
     targets_per_slot: int = 0
+    summons: bool = False  # the GM chooses its creatures
     darts: bool = False  # its damage is that of several darts, each one die plus 1
     rules: tuple[Rule, ...] = ()
     lasting: tuple[Rule, ...] = ()  # the rules of whoever bears the effect of the spell's name

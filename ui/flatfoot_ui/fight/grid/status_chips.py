@@ -10,6 +10,7 @@ from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.clock import MOST_ROUNDS_SHOWN, time_text
 from flatfoot.rules.combatant import Combatant, flat_footed
 from flatfoot.rules.effect import Effect
+from flatfoot.rules.forms import PLAIN_FORM
 from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot_ui.fight.grid.spent_uses import spent_uses
 
@@ -36,7 +37,9 @@ def chips_of(who: Combatant, fight: Fight) -> tuple[StatusChip, ...]:
     """Return a combatant's chips, the most urgent first."""
     badges = system_of(fight.rules).badges(who, fight.rules)
     armor_chips = [StatusChip(text, short=" ".join(text.split()[:2])) for text in badges]
-    effect_chips = list({effect.label: _effect_chip(effect, fight) for effect in who.effects}.values())
+    effect_chips = list(
+        {effect.label: _effect_chip(effect, fight) for effect in who.effects if not _is_bare_form(effect)}.values()
+    )
     if spell := who.concentration:
         effect_chips.append(StatusChip(f"Concentrating on {spell}", "magic", "focus", spell, "concentration"))
     just_hit = who.pending or who.exposed_by  # what this turn's hits have left must not be crowded out
@@ -65,6 +68,10 @@ def _state_chips(who: Combatant, fight: Fight) -> list[StatusChip]:
         counts = [str(count) for count in (who.initiative, *extra_turn_counts(who))]
         text = f"Turns on {listed(counts)}" if counts[1:] and not initiative_of(fight.rules).by_side else ""
         chips.append(StatusChip(text or f"{who.creature.turns} turns a round", short=f"{who.creature.turns} turns"))
+    if who.form:
+        chips.append(StatusChip(f"As {who.form.name}", "magic", short=who.form.name, clears=who.form.kind.name))
+    if who.summons and (owner := fight.combatants.get(who.summons.owner)):
+        chips.append(StatusChip(f"Summoned by {owner.name}", short="Summoned"))
     if who.delaying:
         chips.append(StatusChip("Delaying", icon="hourglass"))
     return chips
@@ -100,3 +107,8 @@ def _use_chips(who: Combatant) -> list[StatusChip]:
         else:
             chips.append(StatusChip(name, short=last_word, uses=(spent.left, spent.most)))
     return chips
+
+
+def _is_bare_form(effect: Effect) -> bool:
+    """The chip of the form itself says all that this effect's would."""
+    return effect.label == PLAIN_FORM and not effect.ends

@@ -33,23 +33,24 @@ class ActionRunner(QObject):
         if self.who and n < len(actions := numbered_actions(self.who)):
             self.use(self.who.id, actions[n])
 
-    def use(self, by: int, action: Action | None) -> None:
-        """With no action, it is an attack whose numbers the table gives."""
+    def use(self, by: int, action: Action | None, slot: int = 0) -> bool:
+        """Return whether it went ahead. With no action, it is an attack whose numbers the table gives."""
         fight = self._session.fight
         if not (who := fight.combatants.get(by)):
-            return
+            return False
         targets, options = selected_targets(who, action, self._grid.selected(), fight), self.options_for(who)
         if not targets and (action is None or (action.rolls and action.kind != "spell")):
             self._session.told.emit("Pick a target first: click its row, or use the arrow keys.", True)
-            return
+            return False
         command: MakeAttack | UseAction
-        if action and (not action.attack or action.rays or len(targets) != 1):
-            command = UseAction(by, action, targets, options.flags, options.extras, options.cover, options.spend)
+        if action and (slot or not action.attack or action.rays or len(targets) != 1):
+            command = UseAction(by, action, targets, options.flags, options.extras, options.cover, options.spend, slot)
         else:
             command = build_attack(who, targets[0], action, fight.rules, options)
         self._grid.setFocus()
-        if self._session.perform(command, self.option_chips.rolls):
+        if done := self._session.perform(command, self.option_chips.rolls):
             self.option_chips.clear()
+        return done
 
     def first_attack(self) -> MakeAttack | None:
         """Return the acting combatant's first attack against the first target."""

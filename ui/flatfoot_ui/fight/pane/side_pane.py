@@ -6,7 +6,6 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QFrame
 
 from flatfoot.commands.lookup import Match
-from flatfoot.fight.effects.limited_uses import uses_left_text
 from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.initiative_kinds import initiative_of
@@ -72,7 +71,7 @@ class SidePane(QFrame):
 
     def show_matches(self, matches: list[Match]) -> None:
         """Show what the command bar has looked up."""
-        self._open(LookupPanel(self._session, matches))
+        self._open(LookupPanel(self._session, matches), self.block.who.id if self.block.who else None)
 
     def _selected(self, fight: Fight) -> list[Combatant]:
         return [fight.combatants[who] for who in self._grid.selected() if who in fight.combatants]
@@ -106,18 +105,15 @@ class SidePane(QFrame):
     def _look_up(self, link: Link) -> None:
         if not (who := self.block.who):
             return
-        panel = LookupPanel(self._session, [match_of(link)], who.creature.source)
-        spells = (action for action in who.creature.actions if action.kind == link.kind)
-        if spell := next((spell for spell in spells if spell.name.casefold() == link.target.casefold()), None):
+        self._open(LookupPanel(self._session, [match_of(link)], who.creature.source), who.id)
 
-            def cast() -> None:
-                self._window.close_panel()
-                self.attacking.use(who.id, spell)
+    def _open(self, panel: LookupPanel, caster: int | None) -> None:
+        from flatfoot_ui.fight.pane.cast_controls import CastControls
 
-            panel.offer_casting(cast, uses_left_text(who, spell))
-        self._open(panel)
-
-    def _open(self, panel: LookupPanel) -> None:
+        if self._session.rules.game.has_spell_list:
+            controls = CastControls(self._session, self.attacking, self._grid, caster)
+            controls.cast.connect(panel.closed)
+            panel.offer_casting(controls, controls.show_spell, controls.go)
         panel.searching.connect(self._window.menus.actions["command"].trigger)
         self._window.show_panel(panel)
 

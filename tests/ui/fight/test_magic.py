@@ -1,0 +1,59 @@
+"""Casting, reacting, taking a form and summoning in the window."""
+
+import pytest
+
+DUEL = "rules 5e-2014; add {0}; new Ann pc hp=30 ac=10; init {0} 20 Ann 5; start"
+
+
+def offers(gm):
+    return [text for text, _ in gm.view.shortcuts.offer_bar.offers]
+
+
+@pytest.mark.parametrize("by_mouse", [True, False])
+def test_a_reaction_is_one_step(open_window, by_mouse):
+    gm = open_window(DUEL.format("Knight") + "; next; attack Knight 19 for 7 slashing")
+    assert offers(gm) == ["Parry: 19 misses"]
+    gm.click("Parry: 19 misses") if by_mouse else gm.press("Shift+Q")
+    assert (gm["Knight"]["hp"], offers(gm)) == (52, [])
+    gm.press("Ctrl+Z")
+    assert (gm["Knight"]["hp"], offers(gm)) == (45, ["Parry: 19 misses"])
+
+
+@pytest.mark.parametrize("attack", ["20", "17", "19 ranged", "19 for 1; use Parry by Knight; attack Knight 19"])
+def test_no_reaction_is_offered_that_is_spent_or_changes_nothing(open_window, attack):
+    assert offers(open_window(DUEL.format("Knight") + f"; next; attack Knight {attack} for 7")) == []
+
+
+def test_any_spell_is_cast_with_a_chosen_slot(open_window):
+    gm = open_window(DUEL.format("Priest") + "; hp Ann 5; set Priest ally")
+    gm.dice(2, 2, 2)
+    gm.pick("Ann").press("Shift+S").type("healing w").click("3rd · 2 left", "Cast Healing Word")
+    assert (gm["Ann"]["hp"], gm.window.panel) == (5 + 3 * 2 + 3, None)
+    gm.press("Shift+S").type("healing w")
+    assert gm.button("3rd · 1 left").isEnabled()
+
+
+def test_a_spell_is_cast_from_the_lookup(open_window):
+    gm = open_window(DUEL.format("Priest") + "; set Priest ally")
+    gm.pick("Ann").press("/").type("shield of faith\n").click("Cast Shield of Faith")
+    assert gm["Ann"]["defense"] == 12
+
+
+def test_a_form_is_taken_and_left(open_window):
+    gm = open_window(DUEL.format("Priest"))
+    gm.pick("Ann").press("Shift+F").type("black bear\n")
+    assert (gm["Ann"]["hp"], gm["Ann"]["defense"]) == (19, 11)
+    gm.window.menus.actions["form-off"].trigger()
+    assert gm["Ann"]["hp"] == 30
+
+
+def test_a_spell_that_calls_for_a_form_offers_the_choice(open_window):
+    gm = open_window(DUEL.format("Priest") + "; effect Polymorph Ann by Priest")
+    gm.click("Choose Ann's form…").type("rat\n")
+    assert (gm["Ann"]["hp"], offers(gm)) == (1, [])
+
+
+def test_creatures_are_summoned_for_whoever_acts(open_window):
+    gm = open_window(DUEL.format("Priest") + '; concentrate Priest "Conjure Animals"')
+    gm.press("Shift+N").type("2 wolves\n")
+    assert [gm.who(name).summons.owner for name in ("Wolf 1", "Wolf 2")] == [gm.who("Priest").id] * 2
