@@ -225,6 +225,12 @@ class Summoned(Event, frozen=True):
     spell: str = ""
 
 
+class TooManyTargets(Event, frozen=True):
+    who: int
+    action: str
+    most: int
+
+
 class SlotUsed(Event, frozen=True):
     """A spell was cast above its own level."""
 

@@ -249,6 +249,9 @@ OPENINGS: dict[type[Event], Wording] = {
     ev.FormTaken: Wording("*{who}* takes a form: *{shape}*{temp}", temp=_if("temp", " · {} temporary hit points")),
     ev.FormLeft: Wording("*{who}* is no longer in the form of {shape}"),
     ev.Summoned: Wording("*{who}* summons{spell}", spell=_if("spell", ", for as long as {} lasts")),
+    ev.TooManyTargets: Wording(
+        "*{who}*: {action} takes at most {most} at that level, but goes on", most=lambda e: counted(e.most, "target")
+    ),
     ev.SlotUsed: Wording("*{who}* casts {action} at level {level}"),
     ev.Unaffected: Wording("*{who}* is not affected by {action}"),
     ev.UsedWithNoneLeft: Wording("*{who}* has no {action} left, and uses it anyway"),

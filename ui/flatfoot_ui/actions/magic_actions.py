@@ -44,7 +44,13 @@ def _in_a_form(window: ActionContext) -> tuple[int, ...]:
 
 ACTIONS = (
     ActionSpec(
-        "cast", "Stat block", "Cast a spell…", _cast, ("Shift+S",), fighting, rule=lambda rules: rules.game.has_spell_list
+        "cast",
+        "Stat block",
+        "Cast a spell…",
+        _cast,
+        ("Shift+S",),
+        fighting,
+        rule=lambda rules: rules.game.has_spell_list,
     ),
     ActionSpec(
         "offer",

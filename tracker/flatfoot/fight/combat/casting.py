@@ -4,7 +4,7 @@ from flatfoot.bestiary.spell_use import HIGHEST_SLOT, level_of, rules_of_spell, 
 from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import slots_left
-from flatfoot.phrases import counted, listed
+from flatfoot.phrases import listed
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.features.rule import Moment
@@ -50,14 +50,13 @@ def levels_above(action: Action, source: str) -> int:
 
 
 def affected(draft: FightDraft, by: int, action: Action, targets: tuple[int, ...]) -> tuple[int, ...]:
-    """Return the targets that an action's spell does not spare, and log the others. Refuse more than it takes."""
+    """Return the targets that an action's spell does not spare, and log the others. More than it takes are noted."""
     source = source_of(draft[by], draft.rules)
     if not (spell := rules_of_spell(action, source)):
         return targets
     most = spell.targets + spell.targets_per_slot * levels_above(action, source)
     if 0 < most < len(set(targets)):
-        more = " A higher slot takes more." if spell.targets_per_slot else ""
-        raise Refusal(f"{action.name} takes at most {counted(most, 'target')}, not {len(set(targets))}.{more}")
+        draft.log(events.TooManyTargets(by, action.name, most))
     spared = [who for who in targets if not spell.affects.holds(Moment(draft[by], draft.rules, other=draft[who]))]
     for who in spared:
         draft.log(events.Unaffected(who, action.name))
