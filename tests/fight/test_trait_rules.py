@@ -3,10 +3,10 @@
 import pytest
 
 from flatfoot.bestiary import catalog
+from flatfoot.bestiary.entries.rule_wordings import with_rules
 from flatfoot.bestiary.played.sentence_states import yours_in_entry
 from flatfoot.commands.parser import parse
 from flatfoot.rules.creatures.action import Action
-from flatfoot.rules.features.trait_wordings import rules_of_trait
 from flatfoot.session.session import Session
 from playing import Table
 
@@ -19,8 +19,8 @@ def trait(text, **more):
 
 
 def test_a_trait_is_known_by_its_words_and_not_its_name():
-    assert [rule.when for rule in rules_of_trait(trait(RESISTS))] == ["save"]
-    assert rules_of_trait(Action("Magic Resistance", "trait", "The mudling dislikes wizards.")) == ()
+    assert [rule.when for rule in with_rules(trait(RESISTS)).rules] == ["save"]
+    assert with_rules(Action("Magic Resistance", "trait", "The mudling dislikes wizards.")).rules == ()
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_a_trait_is_known_by_its_words_and_not_its_name():
     ],
 )
 def test_a_trait_with_anything_unread_has_no_rules(unread):
-    assert rules_of_trait(unread) == ()
+    assert with_rules(unread).rules == ()
 
 
 def test_bundled_traits_of_these_names_are_all_played():

@@ -18,8 +18,7 @@ from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.editions import Edition
 from flatfoot.rules.features.rule import Rule, When
-from flatfoot.rules.features.spell_rules import SpellRules, spell_rules
-from flatfoot.rules.features.trait_wordings import rules_of_action
+from flatfoot.rules.features.spell_rules import SpellRules, cast_rule, spell_rules
 from flatfoot.rules.refusal import Refusal, quoted, unknown
 
 if TYPE_CHECKING:
@@ -54,7 +53,17 @@ def rules_of_spell(action: Action, source: str) -> SpellRules | None:
 def rules_of_use(action: Action, source: str, when: When | None = None) -> list[Rule]:
     """Return the rules that using an action sets off, which are its spell's or its own wording's."""
     spell = rules_of_spell(action, source)
-    return [rule for rule in (spell.rules if spell else rules_of_action(action)) if when in (None, rule.when)]
+    return [rule for rule in (spell.rules if spell else action.rules) if when in (None, rule.when)]
+
+
+def rules_as_cast(action: Action, creature: Creature, game: Edition) -> tuple[Rule, ...]:
+    """Return an action's rules. Those of a spell get its caster's DC and modifier, and what its slot adds."""
+    source = creature.source or game.source
+    spell, rules = spell_of(action, source), rules_of_use(action, source)
+    if not (spell and rules):
+        return tuple(rules)
+    caster, above = caster_of(creature, game, action.text), level_of(action, spell) - spell.level
+    return tuple(cast_rule(rule, caster.dc, caster.modifier, above) for rule in rules)
 
 
 def level_of(action: Action, spell: Spell) -> int:

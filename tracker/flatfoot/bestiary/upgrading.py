@@ -6,6 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from flatfoot.bestiary import compiled_files
+from flatfoot.bestiary.entries.rule_wordings import with_rules
 from flatfoot.rules.armor.printed_ac import book_ac, is_split, printed_game, split_ac
 from flatfoot.rules.creatures.creature import Creature, Resistance
 
@@ -23,6 +24,7 @@ def upgraded(creature: Creature) -> Creature:
         creature = replace(creature, ac=book_ac(creature, printed_game(creature)))
     return replace(
         creature,
+        actions=tuple(map(with_rules, creature.actions)),
         resist=_reread(creature.resist, creature.lines.get("Resistances", "")),
         immune=_reread(creature.immune, creature.lines.get("Immunities", "")),
     )

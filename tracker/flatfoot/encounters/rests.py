@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import settle_pending_damage
+from flatfoot.fight.combat.drains import DRAINED
 from flatfoot.fight.combat.healing import heal
-from flatfoot.fight.combat.riders import DRAINED
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.concentration import end_concentration
@@ -13,6 +13,7 @@ from flatfoot.fight.effects.limited_uses import HIT_DICE, key_of, regain, spend
 from flatfoot.fight.effects.passing_time import pass_time
 from flatfoot.fight.effects.remove_effects import lose_effects, set_effects
 from flatfoot.fight.facts.set_facts import NO_SUIT
+from flatfoot.fight.features.interpreter import renew_rules
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.armor.worn_armor import armor_of
 from flatfoot.rules.clock import rounds_of
@@ -31,6 +32,9 @@ class Rest(Command, frozen=True):
             draft.log(events.EnemiesRested(enemies, self.long))
         pass_time(draft, rounds_of(8 if self.long else 1, "hour", draft.rules.game))
         for who in [who for who in draft.combatants.values() if who.state != "dead"]:
+            lose_effects(draft, who.id, lambda effect: bool(effect.lowers))
+            for period in ("turn", "round", "rest"):
+                renew_rules(draft, period, (who.id,))
             if self.long:
                 _long_rest(draft, who)
             else:

@@ -66,6 +66,9 @@ def make_save(draft: FightDraft, save: events.SaveBegan, check: D20Check, called
     if check.fails and (called is None or called.passed is None):
         draft.log(events.SaveNotAllowed())
         return False
+    if check.passes and (called is None or called.passed is None):
+        draft.log(events.RuleApplied(check.reasons))
+        return True
     what = title = f"{SAVE_NAMES[save.ability]} save"
     if save.holds or save.ends:
         what += f" to hold {save.holds}" if save.holds else f" to end {save.ends}"

@@ -15,6 +15,7 @@ from flatfoot.phrases import listed
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.features.watchers import note_change, note_copy
 from flatfoot.rules.record import Record
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
@@ -42,6 +43,7 @@ class FightDraft:
     def __init__(self, fight: Fight, dice: DiceSource, step: int = 0) -> None:
         self.before = fight
         self.combatants = dict(fight.combatants)
+        note_copy(fight.combatants, self.combatants)
         self.fight = replace(fight, combatants=self.combatants)
         self.step, self.title = step, ""
         self.dice = StepDice(dice)
@@ -53,6 +55,7 @@ class FightDraft:
         self.used: list[tuple[Creature, Action]] = []  # the entries that the step used, with their creatures
         self.closes_fight = False  # the step ends, parks or resumes a fight, so no revision reaches past it
         self.arrivals: list[tuple[str, tuple[int, ...]]] = []  # the label and members of each wave that it brings
+        self.rule_depth = self.rules_played = 0  # so that rules which set each other off come to a stop
         self._attacks = 0
         self._sorted = True
 
@@ -101,6 +104,8 @@ class FightDraft:
         old = self.combatants.get(who.id)
         if not old or old.creature is not who.creature or _place(old) != _place(who):
             self._sorted = False
+        if not old or old.creature is not who.creature or old.effects is not who.effects:
+            note_change(self.combatants, who)
         self.combatants[who.id] = who
         return who
 

@@ -344,8 +344,8 @@ class SaveSettled(Event, frozen=True):
     passed: bool
 
 
-class ResistedByLegend(Event, frozen=True):
-    pass
+class SavedByRule(Event, frozen=True):
+    rule: str
 
 
 class DeathSaveMade(Event, frozen=True):
@@ -510,6 +510,27 @@ class RuleApplied(Event, frozen=True):
     """Names the traits behind what the line says."""
 
     reasons: str
+
+
+class ChainStopped(Event, frozen=True):
+    """A rule was not played, because too many had set each other off."""
+
+    who: int
+    rule: str
+    depth: int
+
+
+class TableRolled(Event, frozen=True):
+    who: int
+    rule: str
+    die: str
+    face: int
+
+
+class ScoreDrained(Event, frozen=True):
+    ability: str
+    amount: int
+    left: int | None = None
 
 
 class KeptAlive(Event, frozen=True):

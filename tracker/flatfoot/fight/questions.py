@@ -9,22 +9,24 @@ from flatfoot.fight.combat.dying import DeathSave
 from flatfoot.fight.combat.morale import CheckMorale, morale_checkers, scores_text
 from flatfoot.fight.combat.riders import apply_other_outcome, give_rider_conditions
 from flatfoot.fight.combat.saving_throws import Saver, SavingThrow
+from flatfoot.fight.combat.settle_save import settle_save
 from flatfoot.fight.command import Command
-from flatfoot.fight.d20_rolls import SAVED, advantage_words, make_save
+from flatfoot.fight.d20_rolls import SAVED, advantage_words
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.concentration import end_concentration
 from flatfoot.fight.effects.grapples import ESCAPED, Escape, escape_check, grapple_on
 from flatfoot.fight.effects.limited_uses import LEGENDARY
 from flatfoot.fight.effects.repeated_saves import effect_in_question, settle_repeated_save
-from flatfoot.fight.features.roll_modifiers import as_worded, save_in, save_to_end
+from flatfoot.fight.features.roll_modifiers import as_worded, save_in, save_moment, save_to_end
+from flatfoot.fight.features.rule_questions import answer_rule, posed_rule, rule_still_applies
 from flatfoot.fight.rolls import Roll
 from flatfoot.fight.state import ONE_TURN_QUESTIONS, Fight, Question
 from flatfoot.phrases import counted, listed
-from flatfoot.rules.affliction import conditions_text
 from flatfoot.rules.combat.save_modifiers import SAVE_NAMES, save_bonus_text
 from flatfoot.rules.creatures.action import Action, Rider, Save
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.damage_roll import Damage
+from flatfoot.rules.features.rule import conditions_text
 from flatfoot.rules.refusal import Refusal
 
 
@@ -42,6 +44,7 @@ class Answer(Command, frozen=True):
     question: Question
     called: Roll | None = None
     surrender: bool = False  # for morale: instead of fleeing
+    ticked: tuple[int, ...] | None = None  # for a rule: whom it reaches, if not those who are known to be near
 
     def apply(self, draft: FightDraft) -> str:
         question = self.question
@@ -55,6 +58,9 @@ class Answer(Command, frozen=True):
             )
         if question.kind == "escape":
             return Escape(who.id, self.called, question.by).apply(draft)  # which withdraws the question
+        if question.rule:
+            answer_rule(draft, question, self.called, self.ticked)
+            return f"{question.label} of {draft[question.by or 0].name}"
         if question.kind in ONE_TURN_QUESTIONS:
             return Dismiss(question).apply(draft)
         if question.kind == "death":
@@ -83,8 +89,8 @@ class Answer(Command, frozen=True):
         who, label = draft[self.question.who], self.question.label
         holding = self.question.kind == "concentration"
         began = events.SaveBegan(who.id, save.ability, label if holding else "", "" if holding else label)
-        passed = make_save(draft, began, save_in(draft.fight, who, save), self.called)
-        draft.log(events.SaveSettled(passed))
+        moment = save_moment(who, save, frozenset(["concentration"] if holding else []))
+        passed = settle_save(draft, save, moment, self.called, opening=began).passed
         if holding and not passed:
             end_concentration(draft, who.id)
         elif not holding:
@@ -134,6 +140,8 @@ def still_applies(question: Question, fight: Fight) -> bool:
     who = fight.combatants.get(question.who)
     if who is None:
         return False
+    if question.rule:
+        return rule_still_applies(question, fight)
     if question.kind == "morale":
         return fight.rules.game.morale and bool(morale_checkers(fight, question))
     if question.kind == "concentration":
@@ -150,6 +158,9 @@ def still_applies(question: Question, fight: Fight) -> bool:
 def question_text(question: Question, fight: Fight) -> QuestionText:
     who = fight.combatants[question.who]
     label, rider = question.label, question.rider
+    if question.rule:
+        posed = posed_rule(question, fight)
+        return QuestionText(posed.who, posed.text, posed.roll, SAVED if posed.roll else ("Apply",), posed.detail)
     if save := _save(question, fight):
         return _posed_save(question, save, fight)
     if rider:

@@ -11,8 +11,7 @@ def quote_yours(draft: FightDraft) -> None:
     """Quote each entry once, however often the step used it. What a hit brings comes first, and a miss omits it."""
     quoted: set[tuple[str, str]] = set()
     for creature, action in draft.used:
-        is_answer = action.kind == "trait" and events.ResistedByLegend() in draft.events  # which was just played
-        if is_answer or (creature.name, action.name) in quoted:
+        if (creature.name, action.name) in quoted:
             continue
         quoted.add((creature.name, action.name))
         yours = yours_in_entry(action, creature, draft.rules.game.source)

@@ -7,20 +7,23 @@ from flatfoot.rules.combatant import Combatant, Side, unnumbered
 from flatfoot.rules.creatures.action import Rider
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.effect import Effect, Secrecy
-from flatfoot.rules.features.rule import Setting
+from flatfoot.rules.features.predicate import Setting
+from flatfoot.rules.features.rule import Rule
 from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot.rules.record import Record
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 
 MAX_COMBATANTS = 1000
-ONE_TURN_QUESTIONS = ("legendary", "lair", "reminder", "escape")  # questions that last only until the turn passes
+ONE_TURN_QUESTIONS = ("legendary", "lair", "reminder", "escape", "offer")  # they last only until the turn passes
 
 
 class Question(Record, frozen=True):
     """Something that waits for the GM under the log. The fight goes on past it."""
 
-    kind: Literal["concentration", "death", "save", "rider", "morale", "legendary", "lair", "reminder", "escape"]
+    kind: Literal[
+        "concentration", "death", "save", "rider", "morale", "legendary", "lair", "reminder", "escape", "rule", "offer"
+    ]
     who: int
     label: str = ""
     dc: int | None = None
@@ -31,6 +34,11 @@ class Question(Record, frozen=True):
     step: int = 0  # that dealt the damage which it is about, if it is about any
     attack: int = 0  # the number of that attack in its step
     turn: tuple[int, int] = (0, 0)  # the round and extra turn at whose end a save is owed, so that each turn owes one
+    rule: Rule | None = None  # of `by`, to be played on those who are ticked
+    ticked: tuple[int, ...] = ()
+    possible: tuple[int, ...] = ()  # all whom the rule could reach
+    amount: int = 0  # of the damage that set the rule off
+    holder: int | None = None  # whose concentration keeps the rule going
 
     @property
     def id(self) -> tuple[object, ...]:

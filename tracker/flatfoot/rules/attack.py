@@ -7,6 +7,7 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Rider
 from flatfoot.rules.creatures.gear import find_weapon
 from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.features.rule import Rule
 from flatfoot.rules.record import Record
 from flatfoot.rules.refusal import Refusal
 
@@ -46,6 +47,8 @@ class Attack(Record, frozen=True):
     bare: bool = False  # a hit already decided, whole as given: proficiency and effects change nothing
     harmless: bool = False  # its stat block lists no damage, as for a curse, so none is asked for
     signed: bool = False  # the log names the attacker, though it is bare
+    rules: tuple[Rule, ...] = ()  # of its entry or spell
+    level: int | None = None  # of its spell
 
     @property
     def weapon(self) -> str:
@@ -69,7 +72,9 @@ def attack_of(action: Action) -> Attack:
     assert attack
     printed = bool(action.text or attack.riders or action.kind == "spell")
     harmless = printed and not attack.damage
-    return Attack(action.name, attack.bonus, attack.damage, flags=action.forms, riders=attack.riders, harmless=harmless)
+    made = Attack(action.name, attack.bonus, attack.damage, flags=action.forms, riders=attack.riders, harmless=harmless)
+    level = action.slot if action.kind == "spell" else None
+    return replace(made, rules=action.rules, level=level)
 
 
 def default_attack(who: Combatant | None) -> Action | None:

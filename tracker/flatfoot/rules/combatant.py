@@ -103,6 +103,7 @@ class Combatant(Record, frozen=True, rename={"regeneration_blocked": "scorched"}
     concentration_secrecy: Secrecy | None = None  # decided when it begins; format 1 has none
     spent: dict[str, int] = {}  # how much of each limited use (a recharge, a slot, uses per day) is spent
     regeneration_blocked: bool = False  # it took damage that suspends its regeneration
+    took: tuple[str, ...] = ()  # the types of damage since its turn last began, if a rule of its own asks
     armor_state: ArmorState = ()
     exposed_by: tuple[int, ...] = ()  # those whose hits give attacks on it an extra die
     pending: dict[str, int] = {}  # damage by type that waits for the end of the turn

@@ -1,27 +1,27 @@
 """Conditions and other effects, as data: what each does to rolls, defenses and hit points."""
 
 from functools import cache
-from typing import Literal, get_args
+from typing import Literal
 
 from msgspec.structs import replace
 
-from flatfoot.rules.affliction import Affliction
 from flatfoot.rules.creatures.action import Count, Edge, Number, Save
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.editions import Edition
+from flatfoot.rules.features.rule import Affliction, Rule
 from flatfoot.rules.record import Record, table
+from flatfoot.rules.terms import DEFENSE_PARTS as DEFENSE_PARTS
+from flatfoot.rules.terms import DefensePart
 
 Advantage = Literal[-1, 0, 1]  # disadvantage, neither, advantage
-DefensePart = Literal["armor", "shield", "dodge", "deflection", "cover"]
-DEFENSE_PARTS: tuple[DefensePart, ...] = get_args(DefensePart)
 ADVANTAGE, DISADVANTAGE = 1, -1
 EXHAUSTION = "exhaustion"
 
 
 _RULE_FIELDS = (
     *("includes", "flat_footed", "attacks", "attacked", "saves", "to_hit", "to_save", "to_damage", "defense"),
-    *("resist", "harm", "healing", "blocks_healing", "max_hp"),
+    *("rules", "resist", "harm", "healing", "blocks_healing", "max_hp"),
 )
 
 
@@ -81,6 +81,8 @@ class Effect(Record, frozen=True):
     immunity: bool = False  # it is such an immunity
 
     includes: tuple[str, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    lowers: dict[str, Count] = {}  # ability scores, which get this much back when it ends
     flat_footed: bool = False
     banishes: bool = False  # the order passes over its bearer
     attacks: Advantage = 0
@@ -202,7 +204,9 @@ def in_force(effects: tuple[Effect, ...], game: Edition) -> list[Effect]:
     """Return the effects with each condition expanded to its rules. Of two with one name, only the later counts."""
     found: list[Effect] = []
     for effect in {effect.label: effect for effect in effects}.values():
-        found += _condition_rules(effect.label, effect.level, game) if effect.condition else (effect,)
+        found += _condition_rules(effect.label, effect.level, game) if effect.condition else ()
+        if effect.rules or not effect.condition:
+            found.append(effect)
         for name in effect.includes:
             found += _condition_rules(name, 0, game)
     return found

@@ -3,6 +3,8 @@
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.breakdown import BASE, Breakdown, Term
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.features.held_rules import lasting_modifiers
+from flatfoot.rules.features.outcomes import MaximumChange
 from flatfoot.rules.ruleset import RuleSet
 
 
@@ -14,7 +16,9 @@ def max_hp_breakdown(who: Combatant, rules: RuleSet) -> Breakdown | None:
         return None
     effects = who.effects_in_force(rules)
     maximum = maximum.plus(*(Term(BASE, e.label, int(e.max_hp / system.scale)) for e in effects if e.max_hp))
-    if any(effect.halves_max for effect in effects):
+    changes = lasting_modifiers(who, MaximumChange, rules)
+    maximum = maximum.plus(*(Term(BASE, held.name, int(m.amount / system.scale)) for held, m in changes if m.amount))
+    if any(m.halved for _, m in changes) or any(effect.halves_max for effect in effects):
         return maximum.plus(Term(BASE, "exhaustion", maximum.total // 2 - maximum.total))
     return maximum
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature, Resistance
+from flatfoot.rules.features.held_rules import lasting_modifiers
+from flatfoot.rules.features.outcomes import Resist
 from flatfoot.rules.ruleset import RuleSet
 
 
@@ -18,6 +20,7 @@ def responses(who: Combatant, kind: str, flags: frozenset[str], rules: RuleSet) 
     if _covers(creature.immune, kind, flags):
         return ("immune",)
     granted = [Resistance(name) for effect in who.effects_in_force(rules) for name in effect.resist]
+    granted += [Resistance(name) for _, resist in lasting_modifiers(who, Resist, rules) for name in resist.types]
     listed = {"resists": (*creature.resist, *granted), "vulnerable": creature.vulnerable}
     return tuple(response for response, entries in listed.items() if _covers(entries, kind, flags))
 

@@ -15,7 +15,7 @@ from flatfoot.rules.record import Record, table
 from flatfoot.rules.refusal import Refusal, quoted, unknown, within
 from flatfoot.rules.ruleset import RuleSet, Trigger
 
-ATTRIBUTES = {field.encode_name: field.name for field in fields(RuleSet)}
+ATTRIBUTES = {field.encode_name: field.name for field in fields(RuleSet) if field.name != "house_rules"}
 _TYPES = {field.encode_name: field.type for field in fields(RuleSet)}
 _SWITCH = {"on": True, "off": False, "true": True, "false": False}
 

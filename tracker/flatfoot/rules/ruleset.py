@@ -6,6 +6,7 @@ from msgspec import Meta, field
 
 from flatfoot.rules.creatures.gear import Category
 from flatfoot.rules.editions import EDITIONS, Edition
+from flatfoot.rules.features.rule import NamedRules
 from flatfoot.rules.record import Record
 
 Small = Annotated[int, Meta(ge=0, le=100)]
@@ -59,6 +60,8 @@ class RuleSet(Record, frozen=True, rename="kebab"):
     factor_light: Small = 2
     factor_medium: Small = 4
     factor_heavy: Small = 5
+
+    house_rules: tuple[NamedRules, ...] = ()  # that everyone holds; they are no option
 
     @property
     def game(self) -> Edition:

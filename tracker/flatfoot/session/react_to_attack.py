@@ -7,17 +7,18 @@ from flatfoot.commands.requests import Request, Revise
 from flatfoot.fight import events
 from flatfoot.fight.combat.attack_commands import UseAction
 from flatfoot.fight.combat.casting import as_cast
-from flatfoot.fight.combat.reactions import reaction_rule, reactions_of
+from flatfoot.fight.combat.reactions import defense_bonus, effects_gained, reaction_rule, reactions_of
 from flatfoot.fight.effects.limited_uses import REACTION, is_ready
+from flatfoot.fight.features.roll_modifiers import sparing_rule
 from flatfoot.fight.state import Fight
 from flatfoot.rules.armor.defenses import defenses
 from flatfoot.rules.attack import DART
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.editions import flip_ac
-from flatfoot.rules.effect import ready_made
-from flatfoot.rules.features.rule import Moment, Rule
-from flatfoot.rules.features.spell_rules import lasting_rules
+from flatfoot.rules.features.moment import Moment, holds
+from flatfoot.rules.features.outcomes import ScaleAmount
+from flatfoot.rules.features.rule import Rule
 from flatfoot.rules.refusal import Refusal
 from flatfoot.session.amend_attack import LoggedAttack
 from flatfoot.storage.campaign import Campaign
@@ -133,9 +134,10 @@ def _hindrance(who: Combatant, hits: list[Hit], fight: Fight) -> str:
 def _answers(hit: Hit, who: Combatant, rule: Rule, fight: Fight) -> bool:
     """Return whether this is a hit that the reaction may be taken against."""
     if DART in hit.means:
-        return any(lasting.then.prevent and DART in lasting.test.by for lasting in lasting_rules(rule.then.effect))
+        return bool(sparing_rule(fight, Moment("targeted", _guarded(who, rule), means=hit.means)))
+    attacker = fight.combatants.get(hit.opening.by or 0)
     was_attack = not {"direct", "exact"} & set(hit.opening.flags)
-    return was_attack and rule.test.holds(Moment(who, fight.rules, means=hit.means))
+    return was_attack and holds(rule.test, who, attacker, Moment("struck", who, attacker, hit.means), fight)
 
 
 def _change(hit: Hit, who: Combatant, rule: Rule, fight: Fight) -> str:
@@ -144,7 +146,7 @@ def _change(hit: Hit, who: Combatant, rule: Rule, fight: Fight) -> str:
         return ""
     if DART in hit.means:
         return "no damage" if hit.hurt else ""
-    if rule.then.halves:
+    if ScaleAmount("half") in rule.then:
         return "half damage" if hit.hurt and "halved" not in hit.opening.flags else ""
     if not hit.roll or hit.roll.roll.face == 20 or (hit.critical and hit.roll.roll.face is None):
         return ""
@@ -155,9 +157,11 @@ def _change(hit: Hit, who: Combatant, rule: Rule, fight: Fight) -> str:
 
 
 def _defense_gained(hit: Hit, who: Combatant, rule: Rule, fight: Fight) -> int:
-    if not rule.then.effect:
-        return rule.then.defense
-    guarded = replace(who, effects=(*who.effects, ready_made()[rule.then.effect].effect))
+    guarded = _guarded(who, rule)
     touch = "touch" in hit.opening.flags
     before, after = (defenses(one, fight.rules).against(touch=touch, caught=False).total for one in (who, guarded))
-    return after - before
+    return after - before + defense_bonus(rule)
+
+
+def _guarded(who: Combatant, rule: Rule) -> Combatant:
+    return replace(who, effects=(*who.effects, *effects_gained(rule)))

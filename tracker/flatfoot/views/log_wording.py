@@ -28,6 +28,8 @@ QUESTION_TOPICS = {
     "lair": "lair action",
     "reminder": "reminder",
     "escape": "chance to escape",
+    "rule": "effect of a rule",
+    "offer": "offer",
 }
 _AWAY = {"": "is back", "out": "sits out", "absent": "is absent", "fled": "flees", "surrendered": "surrenders"}
 _NEW_SIDE = {"character": "now a character", "ally": "now an ally", "enemy": "now an enemy"}
@@ -286,6 +288,8 @@ OPENINGS: dict[type[Event], Wording] = {
         others=lambda e: "" if e.whom else "everyone",
     ),
     ev.SettingChanged: Wording(lambda e: "The fight is in {setting}" if e.on else "The fight is out of {setting}"),
+    ev.ChainStopped: Wording("*{who}*: {rule} is not played, since rules keep setting each other off ({depth} deep)"),
+    ev.TableRolled: Wording("*{who}*: {rule}, {die} shows *{face}*"),
     ev.EffectActed: Wording("*{who}*: {label}"),
     ev.Healed: Wording("*{who}* heals {roll}*{amount}*"),
     ev.TooLateToHeal: Wording(
@@ -354,7 +358,7 @@ CONTINUATIONS: dict[type[Event], Wording] = {
     ev.SaveNotAllowed: Wording("no roll is allowed"),
     ev.SaveRolled: Wording("{roll} against {target}"),
     ev.SaveSettled: Wording(lambda e: "|saves|" if e.passed else "|fails|"),
-    ev.ResistedByLegend: Wording("|Legendary Resistance|"),
+    ev.SavedByRule: Wording("|{rule}|"),
     ev.MoraleRolled: Wording("{roll}{total} against {scores}"),
     ev.MoraleHeld: Wording("|holds|"),
     ev.MoraleBroke: Wording("~{whom} {away}~"),
@@ -376,6 +380,7 @@ CONTINUATIONS: dict[type[Event], Wording] = {
     ev.TempAbsorbed: Wording("temporary {before} → {after}"),
     ev.HitPointsChanged: Wording("hp {before} → *{after}*"),
     ev.DamageCounted: Wording("has taken *{lost}*"),
+    ev.ScoreDrained: Wording(lambda e: "{ability} falls by {amount}" + ("" if e.left is None else ", to *{left}*")),
     ev.MaximumDrained: Wording(_drained),
     ev.LifeStateChanged: Wording("~{state}~"),
     ev.AlreadyDown: Wording("already {state}"),

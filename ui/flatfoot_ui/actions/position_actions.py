@@ -16,7 +16,7 @@ def _one_of_each_kind(window: ActionContext) -> Iterable[Combatant]:
 
 
 def _nearness_matters(window: ActionContext) -> bool:
-    return any(map(cares_who_is_near, _one_of_each_kind(window)))
+    return any(cares_who_is_near(who, window.session.rules) for who in _one_of_each_kind(window))
 
 
 def _is_sunlit(window: ActionContext) -> bool:
@@ -24,7 +24,9 @@ def _is_sunlit(window: ActionContext) -> bool:
 
 
 def _sunlight_matters(window: ActionContext) -> bool:
-    return _is_sunlit(window) or any(cares_about_setting(who, "sunlight") for who in _one_of_each_kind(window))
+    return _is_sunlit(window) or any(
+        cares_about_setting(who, "sunlight", window.session.rules) for who in _one_of_each_kind(window)
+    )
 
 
 def _bring_together(window: ActionContext) -> None:

@@ -3,6 +3,7 @@
 import re
 
 from flatfoot.bestiary.entries.attack_text import leading_damage, read_attack, read_extra_damage
+from flatfoot.bestiary.entries.rule_wordings import with_rules
 from flatfoot.bestiary.text.prose import paragraphs, sentences, tidy
 from flatfoot.bestiary.text.rules_text import CONDITIONS, DAMAGE_TYPE, plain_damage, read_save
 from flatfoot.rules.creatures.action import Action, Edge, Kind
@@ -41,7 +42,7 @@ def read_action(heading: str, text: str, kind: Kind = "action") -> Action:
     lower = text.lower()
     regains = _REGAINS.search(text) if kind == "trait" and "regains" in lower else None
     stopped = _STOPPED.search(text) if regains else None
-    return Action(
+    entry = Action(
         name=name,
         kind=kind,
         text=text,
@@ -58,6 +59,7 @@ def read_action(heading: str, text: str, kind: Kind = "action") -> Action:
         regenerates=_number(regains, 0),
         stopped_by=tuple(dict.fromkeys(re.findall(DAMAGE_TYPE, stopped[1].lower()))) if stopped else (),
     )
+    return with_rules(entry)
 
 
 def split_heading(heading: str) -> tuple[str, str]:

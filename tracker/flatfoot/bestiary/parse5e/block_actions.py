@@ -11,6 +11,7 @@ from flatfoot.bestiary.building import Passage
 from flatfoot.bestiary.checks.check_entries import discrepancy, is_miscounted, missed_roll
 from flatfoot.bestiary.entries.action_text import read_action, split_heading
 from flatfoot.bestiary.entries.multiattack_text import RoutineReader, is_multiattack
+from flatfoot.bestiary.entries.rule_wordings import with_rules
 from flatfoot.bestiary.text.prose import paragraphs
 from flatfoot.rules.creatures.action import Action, Form, Kind
 from flatfoot.rules.refusal import Refusal, quoted
@@ -25,7 +26,7 @@ def read_passages(passages: Sequence[Passage | Action], unread: list[str]) -> tu
     The numbers of an `Action` win over its text.
     """
     refused: dict[str, str] = {}
-    read = (entry if isinstance(entry, Action) else _read(entry, refused) for entry in passages)
+    read = (with_rules(entry) if isinstance(entry, Action) else _read(entry, refused) for entry in passages)
     # In a book's order, so that a legendary Bite whose routine names "Bite" finds the action and not itself.
     actions = list(_pooled(sorted(read, key=lambda action: _KINDS.index(action.kind))))
     unread += (f"{quoted(name)} is kept as text. {cause}" for name, cause in refused.items())

@@ -13,10 +13,10 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary.played.wordings import LONGEST_SENTENCE, Claims, claims_in, plain, with_terms
 from flatfoot.bestiary.text.prose import sentences
-from flatfoot.rules.affliction import Affliction
 from flatfoot.rules.clock import SECONDS
 from flatfoot.rules.creatures.creature import Size
 from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.features.rule import Affliction
 from flatfoot.rules.record import Record, table
 from flatfoot.rules.refusal import Refusal
 

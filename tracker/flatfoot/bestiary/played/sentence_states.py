@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from flatfoot.bestiary import catalog
+from flatfoot.bestiary.entries.rule_wordings import worded
 from flatfoot.bestiary.played.aftermath_text import aftermath_of
 from flatfoot.bestiary.played.claims import Entry, holds
 from flatfoot.bestiary.played.routine_text import routine_sentences
@@ -20,7 +21,6 @@ from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.damage import TYPES
 from flatfoot.rules.editions import FIFTH
 from flatfoot.rules.features.spell_rules import spell_rules
-from flatfoot.rules.features.trait_wordings import rules_of_action, rules_of_hit, rules_of_trait
 
 _HIGHER_SLOT = ("At Higher Levels.", "Using a Higher-Level Spell Slot.")
 _PROTECTIONS = ("Vulnerabilities", "Resistances", "Immunities", "Condition Immunities")
@@ -44,11 +44,8 @@ def entry_sentences(action: Action, creature: Creature, source: str = "") -> lis
     `source` gives the spells of a creature that is not bundled.
     """
     source = creature.source or source
-    if rules_of_trait(action) and not rules_of_action(action):
-        return [Sentence(text, "played") for text in split_sentences(action.text)]
-    if rules := rules_of_action(action):
-        yours = [words for rule in rules for words in rule.yours]
-        return _played_except(action.text, yours)
+    if not action.attack and (found := worded(action)) and found.rules == action.rules:
+        return _played_except(action.text, found.yours, found.scenery)
     if action.text or action.kind != "spell":
         return _classed(action.text, Entry(action, creature), source)
     spell = catalog.spell(action.name, source)
@@ -115,12 +112,15 @@ def _spell_sentences(spell: Spell, action: Action, creature: Creature, source: s
     return usual + (higher if entry.levels_above or entry.has_higher_slot else _as_scenery(higher))
 
 
-def _played_except(text: str, yours: Sequence[str]) -> list[Sentence]:
-    """Class a text whose rules are data. `yours` has words of each sentence that they leave to the GM."""
-    return [
-        Sentence(sentence, "yours" if any(words in sentence.lower() for words in yours) else "played")
-        for sentence in split_sentences(text)
-    ]
+def _played_except(text: str, yours: Sequence[str], scenery: Sequence[str] = ()) -> list[Sentence]:
+    """Class a text whose rules are data. `yours` and `scenery` have words of each sentence that they do not play."""
+
+    def state_of(sentence: str) -> State:
+        if any(words in sentence for words in yours):
+            return "yours"
+        return "scenery" if any(words in sentence for words in scenery) else "played"
+
+    return [Sentence(sentence, state_of(sentence.lower().replace("’", "'"))) for sentence in split_sentences(text)]
 
 
 def _as_scenery(classed: list[Sentence]) -> list[Sentence]:
@@ -130,7 +130,8 @@ def _as_scenery(classed: list[Sentence]) -> list[Sentence]:
 def _classed(text: str, entry: Entry, source: str) -> list[Sentence]:
     classed = []
     claimed: set[str] = set()
-    ruled = rules_of_hit(entry.action)[0]
+    hit = worded(entry.action) if entry.action.attack and entry.action.rules else None
+    ruled = hit.text if hit else ""
     rest_of = _left_by_aftermath(entry) | dict.fromkeys(routine_sentences(entry.action, entry.creature), "")
     for sentence in split_sentences(text):
         if sentence == ruled:

@@ -3,7 +3,7 @@
 from flatfoot.commands.requests import Verb
 from flatfoot.commands.words import Words
 from flatfoot.fight.features.nearness import SetNear, SetSetting
-from flatfoot.rules.features.rule import SETTINGS
+from flatfoot.rules.features.predicate import SETTINGS
 from flatfoot.rules.refusal import unknown
 
 

@@ -9,7 +9,7 @@ from flatfoot.fight.combat.armor_wear import mark_armor
 from flatfoot.fight.combat.combined_attrition import defer_damage, pending_divisor, waits_for_end_of_turn
 from flatfoot.fight.combat.dying import drop_to_zero, fail_death_saves, makes_death_saves, set_life_state
 from flatfoot.fight.combat.roll_damage import RolledDamage, roll_damage
-from flatfoot.fight.combat.trait_outcomes import absorb, survives_zero
+from flatfoot.fight.combat.trait_outcomes import absorb, after_damage, amounts_by_type, survives_zero
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.forms import damage_past_form
 from flatfoot.fight.effects.remove_effects import lose_effects
@@ -17,7 +17,6 @@ from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.fight.state import Question
 from flatfoot.rules.combat.damage_resolution import DamageResolution, DamageTaken, IncomingDamage
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.dice import Dice
 from flatfoot.rules.hit_points import hp, max_hp
@@ -48,8 +47,9 @@ def apply_damage(
         armor = resolution.armor_reduction
         by_armor = armor.changes if incoming.physical else armor.repels
         draft.log(events.DamageAdjusted(sum(incoming.amounts), by_armor, "halved" in damage.flags))
+    incoming_by_type = amounts_by_type(resolution, incoming)
     if "exact" not in damage.flags:
-        incoming = absorb(draft, who, resolution, incoming)
+        incoming = absorb(draft, who, by, resolution, incoming)
     taken = _through_armor(draft, target, resolution, incoming)
     if any(taken.by_type.get(kind) for action in target.creature.actions for kind in action.stopped_by):
         draft.change(who, regeneration_blocked=True)
@@ -64,6 +64,7 @@ def apply_damage(
         types = [kind for kind, amount in taken.by_type.items() if amount]
         dealer = None if "exact" in damage.flags else by
         lose_hit_points(draft, who, taken.lost, taken.damage, by=dealer, crit=damage.crit, types=types)
+    after_damage(draft, who, by, damage, incoming_by_type, taken.by_type)
     return Losses(taken.lost, {kind: amount // resolution.divisor for kind, amount in taken.by_type.items()})
 
 
@@ -89,11 +90,6 @@ def _through_armor(
 def roll_and_apply_damage(draft: FightDraft, damage: Damage, who: int, by: int | None = None) -> None:
     """Deal damage that the program rolls, with no attack or save."""
     apply_damage(draft, damage, roll_damage(draft, damage, None, about=who), who, by)
-
-
-def deal_traits_damage(draft: FightDraft, trait: str, damage: str, who: int, by: int | None = None) -> None:
-    draft.log(events.EffectActed(who, trait))
-    roll_and_apply_damage(draft, Damage(parse_damage(damage), frozenset(["direct"])), who, by)
 
 
 def settle_pending_damage(draft: FightDraft) -> None:
@@ -147,7 +143,7 @@ def lose_hit_points(
         draft.log(events.HitPointsChanged(left, max(0, left - rest)))
     lose_effects(draft, who, lambda effect: effect.ends_on_damage)
     means = frozenset([*types, "crit"] if crit else types)
-    if left is not None and rest and rest >= left and survives_zero(draft, who, damage, means):
+    if left is not None and rest and rest >= left and survives_zero(draft, who, by, damage, means):
         return
     massive = left is not None and most is not None and rest - left >= most and target.at_zero != "stable"
     if massive or (target.state == "stable" and not makes_death_saves(target, rules)):

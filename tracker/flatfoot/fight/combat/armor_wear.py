@@ -81,6 +81,16 @@ def mark_armor(draft: FightDraft, who: int, *, crit: bool, missed: bool = False)
         _say_step(draft, new)
 
 
+def corrode_armor(draft: FightDraft, who: int, steps: int, *, metal_only: bool) -> None:
+    """Take steps off worn armor that is not magical, even with wear off."""
+    old = draft[who]
+    wear, worn = wear_of(old, draft.rules), draft.rules.game.armor(old.creature)
+    if worn and wear.left and not old.creature.armor_magic and (worn.metal or not metal_only):
+        lost = min(steps, wear.most - wear.steps)
+        draft.count(who, steps=lost)
+        _say_step(draft, draft.change(who, steps=wear.steps + lost))
+
+
 def _unmarked(who: Combatant, wear: Wear) -> Combatant:
     """Return the combatant with one mark less. If there is none, its last step of wear is taken back."""
     if wear.marks and wear.left:

@@ -1,13 +1,24 @@
 """Making a spell ready to cast: its caster's numbers, the slot that it takes, and whom it can take."""
 
-from flatfoot.bestiary.spell_use import HIGHEST_SLOT, level_of, rules_of_spell, spell_of, with_numbers, with_slot
+from msgspec.structs import replace
+
+from flatfoot.bestiary.spell_use import (
+    HIGHEST_SLOT,
+    level_of,
+    rules_as_cast,
+    rules_of_spell,
+    spell_of,
+    with_numbers,
+    with_slot,
+)
 from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import slots_left
+from flatfoot.fight.features.roll_modifiers import sparing_rule, targeted_by
 from flatfoot.phrases import listed
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
-from flatfoot.rules.features.rule import Moment
+from flatfoot.rules.features.moment import Moment, holds
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 
@@ -28,7 +39,9 @@ def as_cast(who: Combatant, action: Action, rules: RuleSet, slot: int = 0) -> Ac
     if not slot and left and left[0] > action.slot:
         spell = spell_of(action, source_of(who, rules))
         slot = max(left[0], level_of(action, spell) if spell else 0)
-    return with_slot(action, source_of(who, rules), slot) if slot else action
+    action = with_slot(action, source_of(who, rules), slot) if slot else action
+    played = rules_as_cast(action, who.creature, rules.game)
+    return action if played == action.rules else replace(action, rules=played)
 
 
 def slot_choices(who: Combatant, action: Action, rules: RuleSet) -> dict[int, int | None]:
@@ -52,12 +65,17 @@ def levels_above(action: Action, source: str) -> int:
 def affected(draft: FightDraft, by: int, action: Action, targets: tuple[int, ...]) -> tuple[int, ...]:
     """Return the targets that an action's spell does not spare, and log the others. More than it takes are noted."""
     source = source_of(draft[by], draft.rules)
-    if not (spell := rules_of_spell(action, source)):
-        return targets
-    most = spell.targets + spell.targets_per_slot * levels_above(action, source)
+    spell, caster = rules_of_spell(action, source), draft[by]
+    most = spell.targets + spell.targets_per_slot * levels_above(action, source) if spell else 0
     if 0 < most < len(set(targets)):
         draft.log(events.TooManyTargets(by, action.name, most))
-    spared = [who for who in targets if not spell.affects.holds(Moment(draft[by], draft.rules, other=draft[who]))]
-    for who in spared:
-        draft.log(events.Unaffected(who, action.name))
-    return tuple(who for who in targets if who not in spared)
+    reached = []
+    for who in targets:
+        ward = sparing_rule(draft.fight, targeted_by(draft.fight, caster, action, draft[who]))
+        if ward or (spell and not holds(spell.affects, caster, draft[who], Moment("use", caster), draft.fight)):
+            draft.log(events.Unaffected(who, action.name))
+        else:
+            reached.append(who)
+        if ward:
+            draft.log(events.RuleApplied(ward))
+    return tuple(reached)

@@ -13,8 +13,9 @@ from flatfoot.fight.effects.concentration import end_concentration
 from flatfoot.fight.effects.forms import has_separate_hit_points, leave_form
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.fight.state import Question
-from flatfoot.rules.combat.save_modifiers import saving_throw
+from flatfoot.rules.combat.save_modifiers import check_at
 from flatfoot.rules.combatant import Combatant, State
+from flatfoot.rules.features.moment import Moment
 from flatfoot.rules.hit_points import max_hp
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
@@ -64,7 +65,7 @@ class DeathSave(Command, frozen=True):
         who = draft[self.who]
         if who.state != "dying":
             raise Refusal(f"{who.name} is not dying.")
-        check = saving_throw(who, "", 10, draft.rules)
+        check = check_at(draft.fight, Moment("save", who, means=frozenset(["death-save"])), 10)
         request = check_request(who, "death", "death save", check, SAVED)
         rolled = roll_d20(draft.dice, request, check.bonus, self.called)
         face = rolled.total if rolled.face is None else rolled.face

@@ -6,11 +6,14 @@ from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.events import DiceSum
-from flatfoot.fight.features.triggers import triggered
+from flatfoot.fight.features.interpreter import play
 from flatfoot.fight.rolls import RollRequest
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.dice import Dice
+from flatfoot.rules.features.modifiers import modifiers_at
+from flatfoot.rules.features.moment import Moment
+from flatfoot.rules.features.outcomes import ScaleAmount
 from flatfoot.rules.hit_points import hp, max_hp
 
 
@@ -70,20 +73,23 @@ def heal(
         if blocker := next((effect for effect in target.effects if effect.blocks_healing), None):
             draft.log(events.HealingPrevented(who, blocker.title))
             continue
-        draft.log(events.Healed(who, amount, roll))
-        gain = max(amount, 1) if any_healing and not target.up else amount
+        moment = Moment("healed", target, draft.combatants.get(roller or 0), amount=amount)
+        gain = modifiers_at(draft.fight, moment).scaled(amount)
+        draft.log(events.Healed(who, gain, roll))
+        gain = max(gain, 1) if any_healing and not target.up else gain
         if gain:
             most = max_hp(target, draft.rules)
             lost = target.lost if most is None else most - (hp(target, draft.rules) or 0)
             restore_hit_points(draft, target, max(0, lost - gain))
+            play(draft, moment)
 
 
 def _is_prevented(draft: FightDraft, target: Combatant) -> bool:
     """Return whether a trait keeps it from regaining hit points or gaining temporary ones, and log that."""
-    for trait, then in triggered("healed", target, draft.fight):
-        if then.prevent:
-            draft.log(events.HealingPrevented(target.id, trait.name))
-            return True
+    modifiers = modifiers_at(draft.fight, Moment("healed", target))
+    if name := next((name for name, scale in modifiers.named(ScaleAmount) if scale.to == "none"), ""):
+        draft.log(events.HealingPrevented(target.id, name))
+        return True
     return False
 
 

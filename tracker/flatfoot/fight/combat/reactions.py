@@ -7,13 +7,17 @@ from msgspec.structs import replace
 from flatfoot.bestiary.spell_use import rules_of_use
 from flatfoot.fight import events
 from flatfoot.fight.combat.casting import as_cast, source_of
-from flatfoot.fight.combat.spell_effects import give_spell_effect
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import spend_action
+from flatfoot.fight.features.interpreter import Playing, run
 from flatfoot.rules.attack import Attack
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
-from flatfoot.rules.features.rule import Rule
+from flatfoot.rules.effect import Effect, ready_made
+from flatfoot.rules.features.held_rules import HeldRule
+from flatfoot.rules.features.moment import Moment
+from flatfoot.rules.features.outcomes import DefenseBonus, ScaleAmount
+from flatfoot.rules.features.rule import GiveEffect, Rule, outcomes_of
 from flatfoot.rules.ruleset import RuleSet
 
 
@@ -21,7 +25,7 @@ def reaction_rule(who: Combatant, action: Action, rules: RuleSet) -> Rule | None
     """Return the rule by which an action answers a hit, if it does."""
     if action.rolls and action.kind != "reaction":
         return None
-    return next(iter(rules_of_use(action, source_of(who, rules), "react")), None)
+    return next((rule for rule in rules_of_use(action, source_of(who, rules), "struck") if rule.reaction), None)
 
 
 def reactions_of(who: Combatant, rules: RuleSet) -> Iterator[tuple[Action, Rule]]:
@@ -38,8 +42,22 @@ def take_reaction(draft: FightDraft, who: int, action: Action, attack: Attack) -
     attacker = draft.source
     spend_action(draft, who, as_cast(draft[who], action, draft.rules))
     draft.log(events.ActionUsed(who, action.name))
-    if rule.then.effect:
-        give_spell_effect(draft, who, action, (who,), then=rule.then)
+    held, moment = HeldRule(action.name, replace(rule, reaction=False), action), Moment("struck", draft[who])
+    run(draft, Playing(held, who, () if attacker is None else (attacker,), moment))
     draft.source = attacker
-    flags = attack.flags | {"halved"} if rule.then.halves else attack.flags
-    return replace(attack, cover=attack.cover + rule.then.defense, flags=flags)
+    flags = attack.flags | {"halved"} if ScaleAmount("half") in rule.then else attack.flags
+    return replace(attack, cover=attack.cover + defense_bonus(rule), flags=flags)
+
+
+def defense_bonus(rule: Rule) -> int:
+    return sum(bonus.amount for bonus in outcomes_of([rule], DefenseBonus))
+
+
+def effects_gained(rule: Rule) -> list[Effect]:
+    """Return the effects that a reaction gives its user, as far as they bear on the attack."""
+    found = []
+    for given in (given for given in outcomes_of([rule], GiveEffect) if given.on == "me"):
+        made = ready_made().get(given.label.casefold())
+        effect = made.effect if made else Effect(given.label)
+        found.append(replace(effect, rules=effect.rules + given.rules))
+    return found

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from flatfoot.fight import events
-from flatfoot.fight.combat.apply_damage import Losses, apply_damage, deal_traits_damage
+from flatfoot.fight.combat.apply_damage import Losses, apply_damage
 from flatfoot.fight.combat.armor_wear import mark_armor
 from flatfoot.fight.combat.reactions import take_reaction
 from flatfoot.fight.combat.riders import afflict_by_hit, ask_about_riders
@@ -11,19 +11,20 @@ from flatfoot.fight.combat.roll_damage import damage_request, note_if_above_maxi
 from flatfoot.fight.d20_rolls import D20Result, advantage_words, roll_d20
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.remove_effects import lose_effects
+from flatfoot.fight.features.interpreter import pay_for, play
 from flatfoot.fight.features.nearness import note_attack
-from flatfoot.fight.features.roll_modifiers import attack_as_made, means_of
-from flatfoot.fight.features.triggers import triggered
+from flatfoot.fight.features.roll_modifiers import attack_as_made, sparing_rule
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.rules.armor.defenses import defense_bounds, defense_text
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.attack import DART, Attack
-from flatfoot.rules.combat.attack_roll import AttackRoll, attack_roll_for, d20
+from flatfoot.rules.combat.attack_roll import AttackRoll, as_suffered, attack_moment, attack_roll_for, d20
 from flatfoot.rules.combat.damage_resolution import damage_rolls_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.damage import DamagePart, parse_damage, with_first_dice
 from flatfoot.rules.damage_roll import Damage, DamageRoll
 from flatfoot.rules.dice import Dice
+from flatfoot.rules.features.moment import Moment
 
 NO_ONE = Combatant(0)
 LOGGED_FLAGS = frozenset(("direct", "exact", "touch", "halved", "full", "ranged", DART))  # for amendments and reactions
@@ -58,11 +59,11 @@ def resolve_attack(
     )
     if by is not None and not attack.bare:
         lose_effects(draft, by, lambda effect: effect.label == "hidden", quietly=True)
-    for ward, then in triggered("attacked", target, draft.fight, means=attack.flags & {DART}):
-        if then.prevent:
-            draft.log(events.NoDamageTaken())
-            draft.log(events.RuleApplied(ward.name))
-            return False
+    moment = attack_moment(attack, attacker, target)
+    if ward := sparing_rule(draft.fight, as_suffered(moment, "targeted")):
+        draft.log(events.NoDamageTaken())
+        draft.log(events.RuleApplied(ward))
+        return False
     with draft.dice.for_attack(number):
         if attack.given:
             attack = replace(attack, given=with_corrected_totals(draft, attack.given))
@@ -74,12 +75,15 @@ def resolve_attack(
         )
         if roll.defender is not target:
             draft.change(who, armor_state=roll.defender.armor_state)
+        lost = 0
         if hits:
-            _hit(draft, attack, roll, result, attacker, target, None if rolled is None else Roll(rolled))
+            lost = _hit(draft, attack, roll, result, attacker, target, None if rolled is None else Roll(rolled))
         else:
             draft.log(events.AttackMissed())
             if roll.marks_on_miss(result.face, result.total) and target.state != "dead":
                 mark_armor(draft, who, crit=False, missed=True)
+        if not attack.bare:
+            _play_rules(draft, roll, replace(moment, amount=lost), hits=hits, crit=hits and roll.crits(result.face))
     return hits
 
 
@@ -94,6 +98,9 @@ def _roll_to_hit(
 ) -> tuple[D20Result, bool]:
     """Roll the d20 and return it, with whether it hits. `verdict` is the GM's word on that, if there is one."""
     defense = defense_text(roll.defense, draft.rules)
+    if roll.foiled_by and verdict is None:
+        draft.log(events.RuleApplied(roll.reasons))
+        return D20Result(None), False
     unknown_bonus = attack.bonus is None
     request = RollRequest(
         "attack",
@@ -137,8 +144,8 @@ def _hit(
     attacker: Combatant,
     target: Combatant,
     called: Roll | None,
-) -> None:
-    """Deal a hit's damage and queue its riders. `called` is what the table's damage dice showed."""
+) -> int:
+    """Deal a hit's damage, queue its riders, and return what it cost. `called` is what the table's dice showed."""
     who, by, rules, losses = target.id, attacker.id or None, draft.rules, Losses()
     damage = roll.damage_for(result.face, result.total)
     if damage.crit or not attack.bare:
@@ -156,25 +163,33 @@ def _hit(
         losses = apply_damage(draft, damage, rolled, who, by, target)
     elif not attack.riders:
         draft.log(events.NoDamageListed())
-    if by is not None and by != who:
-        _strike_back(draft, attack, by, target)
+    if named_rules := roll.hit_modifiers.reasons():
+        draft.log(events.RuleApplied(named_rules))
     if damage.attack:
         afflict_by_hit(draft, by, who, attack.name, was_up=target.up)
     if draft[who].state == "dead" or not damage.attack:
-        return
+        return losses.total
     if by is not None and attack.with_weapon and system_of(rules).exposes(rules) and by not in draft[who].exposed_by:
         draft.change(who, exposed_by=(*draft[who].exposed_by, by))
     ask_about_riders(draft, by, who, attack.name, (r for r in attack.riders if damage.crit or not r.crit_only), losses)
     for extra in attack.extras:
         if extra.save or extra.conditions:  # its damage was a part of the hit
             ask_about_riders(draft, by, who, extra.label, (replace(extra, damage=""),), Losses())
+    return losses.total
 
 
-def _strike_back(draft: FightDraft, attack: Attack, by: int, target: Combatant) -> None:
-    """Deal the damage that the target's traits do to whoever hits it."""
-    for trait, then in triggered("struck", target, draft.fight, other=draft[by], means=means_of(attack)):
-        if target.state != "dead":
-            deal_traits_damage(draft, trait.name, then.damage, by, target.id)
+def _play_rules(draft: FightDraft, roll: AttackRoll, attack: Moment, *, hits: bool, crit: bool) -> None:
+    """Pay for the rules that bore on an attack, and play those that follow it."""
+    attack = replace(attack, means=roll.means | {"crit"} if crit else roll.means)
+    pay_for(draft, roll.modifiers + roll.hit_modifiers if hits else roll.modifiers)
+    play(draft, attack)
+    play(draft, as_suffered(attack, "attacked"))
+    play(draft, replace(attack, when="hit" if hits else "miss"))
+    target = attack.other
+    if hits and target and target.state != "dead" and target.id != attack.who.id:
+        play(draft, as_suffered(attack, "struck"))
+        if target.up and target.id in draft.combatants and not draft[target.id].up:
+            play(draft, replace(attack, when="drops"))
 
 
 def _has_total_of_known_dice(attack: Attack) -> bool:

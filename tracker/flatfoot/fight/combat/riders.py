@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from flatfoot.bestiary.played.aftermath_text import Aftermath, aftermath_of
 from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import Losses
+from flatfoot.fight.combat.drains import DRAINED, drain_maximum
 from flatfoot.fight.combat.dying import set_life_state
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.afflictions import Cause, afflict, is_too_large
@@ -15,17 +16,13 @@ from flatfoot.fight.effects.apply_effects import gain_effect
 from flatfoot.fight.effects.durations import Duration
 from flatfoot.fight.effects.grapples import grapple_on
 from flatfoot.fight.state import Question
-from flatfoot.rules.affliction import Affliction
-from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import NOBODY, Combatant
 from flatfoot.rules.creatures.action import Rider
 from flatfoot.rules.creatures.rider_text import drain_in, has_unread_outcome, reminder_name, rider_text
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.effect import Effect
-from flatfoot.rules.hit_points import max_hp, max_hp_breakdown
+from flatfoot.rules.features.rule import Affliction
 
-DRAINED = "Drained"
-MOST_DRAINED = 1_000_000  # what a stored effect can hold
 _UNSAVED_DRAIN = Rider(DRAINED)
 _ESCAPE = re.compile(r"escape DC (\d+)")
 _WHILE_GRAPPLED = re.compile(r"until th(?:e|is) grapple ends|while grappled", re.IGNORECASE)
@@ -105,27 +102,10 @@ def apply_other_outcome(draft: FightDraft, question: Question) -> None:
     """Apply a rider that is neither damage nor a condition: lower the maximum, or remind the GM."""
     rider = question.rider
     if question.drain is not None:
-        _drain(draft, question, question.drain)
+        drain = drain_in(question.text)
+        drain_maximum(draft, question.who, question.drain, kills=bool(drain and drain.kills))
     elif rider and has_unread_outcome(rider) and not aftermath_of(question.text).failure:
         reminder = Effect(reminder_name(question.label, rider), seen=False, note=question.text)
         gain_effect(draft, question.who, reminder, Duration())
         if question.text:
             draft.log(events.RiderQuoted(question.text))
-
-
-def _drain(draft: FightDraft, question: Question, amount: int) -> None:
-    who, rules = draft[question.who], draft.rules
-    if not amount:
-        draft.log(events.MaximumDrained(0))
-        return
-    earlier = sum(effect.max_hp for effect in who.effects if effect.label == DRAINED)
-    change = max(earlier - amount * system_of(rules).scale, -MOST_DRAINED)
-    gain_effect(draft, who.id, Effect(DRAINED, max_hp=change), Duration())
-    most, drain = max_hp_breakdown(draft[who.id], rules), drain_in(question.text)
-    if most is None:
-        draft.log(events.MaximumDrained(amount))
-    elif most.total <= 0 and drain and drain.kills:
-        draft.log(events.MaximumDrained(amount, max_hp(who, rules), 0))
-        set_life_state(draft, who.id, "dead")
-    else:
-        draft.log(events.MaximumDrained(amount, max_hp(who, rules), max_hp(draft[who.id], rules)))

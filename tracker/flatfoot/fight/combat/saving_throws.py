@@ -11,21 +11,21 @@ from flatfoot.fight.combat.apply_damage import Losses, apply_damage
 from flatfoot.fight.combat.casting import affected
 from flatfoot.fight.combat.riders import ask_about_riders, lasts_with_grapple, spare_if_dropped
 from flatfoot.fight.combat.roll_damage import roll_damage, with_corrected_totals
+from flatfoot.fight.combat.settle_save import SaveResult, settle_save
 from flatfoot.fight.combat.spell_effects import give_spell_effect, holder_of, usual_duration
 from flatfoot.fight.command import Command, Swap, swapped
-from flatfoot.fight.d20_rolls import make_save
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.afflictions import Cause, afflict, is_too_large
 from flatfoot.fight.effects.durations import Duration
-from flatfoot.fight.effects.limited_uses import legendary_resistance, spend_action, uses_left_text
+from flatfoot.fight.effects.limited_uses import spend_action
 from flatfoot.fight.effects.remove_effects import is_immune, make_immune
-from flatfoot.fight.features.roll_modifiers import as_worded, is_against_magic, save_in
+from flatfoot.fight.features.roll_modifiers import as_worded, is_against_magic, save_moment
 from flatfoot.fight.rolls import Roll, RollRequest
-from flatfoot.rules.affliction import Affliction, conditions_text
-from flatfoot.rules.combat.save_modifiers import SAVE_NAMES, share_taken
+from flatfoot.rules.combat.save_modifiers import SAVE_NAMES
 from flatfoot.rules.creatures.action import Action, Save
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.damage_roll import Damage
+from flatfoot.rules.features.rule import Affliction, conditions_text
 
 BAD_MARGIN = 5
 
@@ -87,12 +87,9 @@ class SavingThrow(Command, frozen=True):
         for saver in (saver for saver in self.savers if saver.who in reached):
             if _is_spared(draft, saver.who, aftermath, cause):
                 continue
-            was_up, logged = draft[saver.who].up, len(draft.events)
-            passed = self._passes(draft, saver, dc)
-            margin = _margin(draft.events[logged:])
-            share = saver.share or share_taken(
-                draft[saver.who], save.ability, draft.rules, half=save.half, passed=passed
-            )
+            was_up = draft[saver.who].up
+            result = self._settle(draft, saver, dc, entry.name)
+            passed, margin, share = result.passed, result.margin, saver.share or result.share
             losses = Losses()
             if damage.parts and share != "none":
                 halved = replace(damage, flags=damage.flags | {"halved"}) if share == "half" else damage
@@ -111,24 +108,12 @@ class SavingThrow(Command, frozen=True):
                 failed.append(saver.who)
         return failed
 
-    def _passes(self, draft: FightDraft, saver: Saver, dc: int | None) -> bool:
-        who, ability = draft[saver.who], self.save.ability
-        check = save_in(draft.fight, who, replace(self._worded, dc=dc), self.flags, self.cover)
-        called = Roll(passed=False) if saver.legendary else saver.called
-        passed = make_save(draft, events.SaveBegan(who.id, ability), check, called)
-        trait = None if passed else legendary_resistance(who)
-        if trait and not called:
-            prompt = f"{who.name} fails. Use Legendary Resistance ({uses_left_text(who, trait)} left)?"
-            passed = bool(
-                draft.dice.roll(RollRequest("verdict", None, prompt, None, (), ("Use it", "Fail"), about=who.id)).passed
-            )
-        passed = passed or saver.legendary
-        if trait and passed:
-            draft.log(events.ResistedByLegend())
-            spend_action(draft, who.id, trait)
-        else:
-            draft.log(events.SaveSettled(passed))
-        return passed
+    def _settle(self, draft: FightDraft, saver: Saver, dc: int | None, entry: str) -> SaveResult:
+        save, by = replace(self._worded, dc=dc), draft.combatants.get(self.by or 0)
+        moment = save_moment(draft[saver.who], save, self.flags, by, entry)
+        return settle_save(
+            draft, save, moment, saver.called, flags=self.flags, cover=self.cover, takes_second_chance=saver.legendary
+        )
 
     def _cause(self, draft: FightDraft, name: str, aftermath: Aftermath, dc: int | None) -> Cause:
         return Cause(
@@ -177,9 +162,3 @@ def _is_spared(draft: FightDraft, who: int, aftermath: Aftermath, cause: Cause) 
     else:
         return False
     return True
-
-
-def _margin(logged: list[events.Event]) -> int | None:
-    """Return by how much the save in these events fell short, or None if it had no total."""
-    rolled = next((event for event in logged if isinstance(event, events.SaveRolled)), None)
-    return rolled.target - rolled.roll.total if rolled else None

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from flatfoot.bestiary import catalog
 from flatfoot.bestiary.spell_use import rules_of_use
+from flatfoot.fight.combat.use_outcomes import needs_target
 from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
@@ -20,8 +21,8 @@ def selected_targets(by: Combatant, action: Action | None, selected: Sequence[in
 
 def is_helpful_spell(action: Action, source: str) -> bool:
     """Return whether it rolls nothing, and heals or has a helpful effect, a willing target or a range of Self."""
-    if rules := rules_of_use(action, source, "use"):
-        return not action.rolls and not any(rule.then.harmful for rule in rules)
+    if rules_of_use(action, source, "use"):
+        return not action.rolls and not needs_target(action, source)
     if action.kind != "spell" or action.rolls:
         return False
     if made := ready_made().get(action.name.casefold()):

@@ -15,7 +15,6 @@ from flatfoot.rules.creatures.action import Action, Save
 from flatfoot.rules.creatures.gear import armors
 from flatfoot.rules.editions import Edition
 from flatfoot.rules.effect import ready_made
-from flatfoot.rules.features.rule import Outcome
 from flatfoot.rules.ruleset import RuleSet
 
 _MINUTES = re.compile(r"\b(\d{1,3}) minute")
@@ -27,20 +26,16 @@ def give_spell_effect(
     action: Action,
     bearers: tuple[int, ...],
     save: Save | None = None,
-    then: Outcome | None = None,
-    levels_above: int = 0,
 ) -> None:
-    """Give the effect that `then` names, or else the one of the spell's own name, if there is one.
+    """Give the effect of the spell's own name, if there is one.
 
     `save` is made at the end of each of a bearer's turns, to end it.
     """
     source = draft.rules.game.source if by is None else source_of(draft[by], draft.rules)
-    name = then.effect if then else _spell_name(action, source)
+    name = _spell_name(action, source)
     if made := ready_made().get(name):
         effect = replace(made.effect, holder=holder_of(action, by, draft.rules), save=save)
-        if then and then.per_slot and effect.max_hp:
-            effect = replace(effect, max_hp=effect.max_hp + levels_above * int(then.per_slot))
-        duration = Duration(edge=then.until, anchor=by) if then and then.until else Duration(made.rounds, made.until)
+        duration = Duration(made.rounds, made.until)
         draft.source = by or draft.source
         for who in bearers:
             gain_effect(draft, who, effect, duration)

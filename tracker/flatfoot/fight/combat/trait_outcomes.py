@@ -1,57 +1,82 @@
-"""What a combatant's traits make of damage to it: absorbing it, and not dropping."""
+"""What a combatant's rules make of damage to it: scaling it, answering it, and not dropping."""
 
 from msgspec.structs import replace
 
 from flatfoot.fight import events
-from flatfoot.fight.combat.dying import set_life_state
-from flatfoot.fight.combat.healing import heal
-from flatfoot.fight.d20_rolls import make_save
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.effects.limited_uses import spend_action
-from flatfoot.fight.features.roll_modifiers import save_in
-from flatfoot.fight.features.triggers import triggered
+from flatfoot.fight.features.interpreter import pay_for, play_candidate
 from flatfoot.rules.combat.damage_resolution import DamageResolution, IncomingDamage
-from flatfoot.rules.creatures.action import Save
-from flatfoot.rules.dice import Dice
+from flatfoot.rules.damage import TYPES
+from flatfoot.rules.damage_roll import Damage
+from flatfoot.rules.features.held_rules import remembers_damage
+from flatfoot.rules.features.modifiers import modifiers_at
+from flatfoot.rules.features.moment import Moment, candidates
+from flatfoot.rules.features.outcomes import RegainHitPoints, SetLifeState
+from flatfoot.rules.features.rule import outcomes_of
 from flatfoot.rules.hit_points import max_hp
 
 
-def absorb(draft: FightDraft, who: int, resolution: DamageResolution, incoming: IncomingDamage) -> IncomingDamage:
-    """Play the target's rules for each type of damage, and return what is left for it to take."""
-    amounts = list(incoming.amounts)
+def amounts_by_type(resolution: DamageResolution, incoming: IncomingDamage) -> dict[str, int]:
+    amounts: dict[str, int] = {}
+    for roll, amount in zip(resolution.damage_rolls, incoming.amounts, strict=True):
+        amounts[roll.type] = amounts.get(roll.type, 0) + amount
+    return amounts
+
+
+def absorb(
+    draft: FightDraft, who: int, by: int | None, resolution: DamageResolution, incoming: IncomingDamage
+) -> IncomingDamage:
+    """Return what is left of each type of damage once the target's rules have scaled it."""
+    amounts, dealer = list(incoming.amounts), draft.combatants.get(by or 0)
     for n, roll in enumerate(resolution.damage_rolls):
-        for trait, then in triggered("damaged", draft[who], draft.fight, means=frozenset([roll.type])):
-            if then.heal_amount and amounts[n] and draft[who].state != "dead":
-                heal(draft, (who,), Dice((), amounts[n]), about=who)
-                draft.log(events.HealedBy(trait.name))
-            if then.prevent:
-                amounts[n] = 0
+        moment = Moment("damaged", draft[who], dealer, frozenset([roll.type]), amount=amounts[n])
+        modifiers = modifiers_at(draft.fight, moment)
+        if modifiers.found and amounts[n]:
+            amounts[n] = modifiers.scaled(amounts[n])
+            pay_for(draft, modifiers)
+            draft.log(events.RuleApplied(modifiers.reasons()))
     if amounts == incoming.amounts:
         return incoming
     physical = sum(amount for roll, amount in zip(resolution.damage_rolls, amounts, strict=True) if roll.physical)
     return replace(incoming, amounts=amounts, physical=physical)
 
 
-def survives_zero(draft: FightDraft, who: int, damage: int, means: frozenset[str]) -> bool:
+def after_damage(
+    draft: FightDraft, who: int, by: int | None, damage: Damage, dealt: dict[str, int], taken: dict[str, int]
+) -> None:
+    """Play the rules that answer damage. A rule's amount is that of the types that it names, or else of all.
+
+    A rule that heals goes by the damage that was dealt, so that it holds of a type to which its holder is immune.
+    """
+    if who not in draft.combatants:
+        return
+    target, kinds = draft[who], [kind for kind, amount in taken.items() if amount]
+    if kinds and remembers_damage(target, draft.rules):
+        draft.change(who, took=tuple(sorted({*target.took, *kinds})))
+    flags = damage.flags & {"spell", "magic", "silvered", "adamantine"} | ({"crit"} if damage.crit else set())
+    moment = Moment("damaged", target, draft.combatants.get(by or 0), flags | ({"attack"} if damage.attack else set()))
+    for candidate in list(candidates(draft.fight, moment)):
+        rule = candidate.held.rule
+        amounts = dealt if outcomes_of([rule], RegainHitPoints) and "exact" not in damage.flags else taken
+        named: list[str] = [kind for kind in rule.test.by if kind in TYPES] or list(amounts)
+        if amount := sum(amounts.get(kind, 0) for kind in named):
+            means = moment.means | {kind for kind, some in amounts.items() if some}
+            play_candidate(draft, candidate, replace(moment, means=means, amount=amount))
+
+
+def survives_zero(draft: FightDraft, who: int, by: int | None, damage: int, means: frozenset[str]) -> bool:
     """Play the rules of one whom damage has left at 0 hit points. Return whether one of them settled its fate."""
     target = draft[who]
     if target.at_zero:  # the GM has said what happens to it
         return False
-    for trait, then in triggered("zero", target, draft.fight, means=means, amount=damage):
-        if then.hp is None or (then.hp and not target.up):
-            continue
-        if then.save:
-            check = save_in(draft.fight, target, Save(then.save, then.dc + damage))
-            passed = make_save(draft, events.SaveBegan(who, then.save), check, None)
-            draft.log(events.SaveSettled(passed))
-            if not passed:
-                draft.log(events.RuleApplied(trait.name))
-                continue
-        spend_action(draft, who, trait)
-        draft.log(events.KeptAlive(trait.name, then.hp))
-        if then.hp:
-            draft.change(who, lost=(max_hp(target, draft.rules) or 0) - then.hp)
-        elif target.up:
-            set_life_state(draft, who, "stable")
-        return True
+    moment = Moment(
+        "zero" if target.up else "damaged-down", target, draft.combatants.get(by or 0), means, amount=damage
+    )
+    for candidate in list(candidates(draft.fight, moment)):
+        played = play_candidate(draft, candidate, moment)
+        now = draft[who]
+        if now.state != target.state or (now.up and now.lost < (max_hp(now, draft.rules) or 0)):
+            return True
+        if played and not target.up and outcomes_of([candidate.held.rule], SetLifeState):
+            return True
     return False

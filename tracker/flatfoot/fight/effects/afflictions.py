@@ -9,12 +9,14 @@ from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import gain_effect
 from flatfoot.fight.effects.durations import Duration
-from flatfoot.rules.affliction import Affliction
 from flatfoot.rules.clock import rounds_in
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Save
 from flatfoot.rules.creatures.creature import SIZES, Size
-from flatfoot.rules.effect import Effect, inflicted
+from flatfoot.rules.effect import Effect, inflicted, ready_made
+from flatfoot.rules.features.rule import Affliction
+
+_FROM_THE_CAUSE = ("holder", "save", "cause", "during", "ends_on_damage", "next_stage", "first_save", "immunizes")
 
 
 class Cause(Struct, frozen=True):
@@ -66,7 +68,10 @@ def _effects(draft: FightDraft, who: int, affliction: Affliction, cause: Cause) 
         immunizes=0 if affliction.during else cause.immunizes,
     )
     if not affliction.conditions:
-        ongoing = replace(shared, harm=affliction.harm, harm_is_loss=affliction.harm_is_loss)
+        if made := ready_made().get(affliction.label.casefold()):
+            own = {name: getattr(shared, name) for name in _FROM_THE_CAUSE}
+            return [replace(made.effect, rules=made.effect.rules + affliction.rules, **own)]
+        ongoing = replace(shared, rules=affliction.rules, harm=affliction.harm, harm_is_loss=affliction.harm_is_loss)
         ongoing = replace(ongoing, harm_on_sources_turn=affliction.harm_on_sources_turn)
         return [replace(ongoing, blocks_healing=affliction.blocks_healing)]
     effects = []
@@ -78,7 +83,7 @@ def _effects(draft: FightDraft, who: int, affliction: Affliction, cause: Cause) 
         else:
             escape = affliction.escape if name == "grappled" else None
             effects.append(replace(shared, label=name, condition=bare.condition, escape=escape))
-    return effects
+    return [replace(effects[0], rules=affliction.rules), *effects[1:]]
 
 
 def _duration(draft: FightDraft, affliction: Affliction, cause: Cause) -> Duration:
@@ -88,6 +93,8 @@ def _duration(draft: FightDraft, affliction: Affliction, cause: Cause) -> Durati
         return Duration(0, affliction.edge, cause.by if affliction.of_source else None)
     if affliction.seconds:
         return Duration(max(1, rounds_in(affliction.seconds, draft.rules.game)))
+    if not affliction.during and (made := ready_made().get(affliction.label.casefold())):
+        return Duration(made.rounds, made.until)
     return Duration() if affliction.during else cause.duration
 
 

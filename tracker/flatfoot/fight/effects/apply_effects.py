@@ -13,10 +13,12 @@ from flatfoot.fight.effects.concentration import concentrate, end_concentration,
 from flatfoot.fight.effects.durations import Duration, duration_text
 from flatfoot.fight.effects.remove_effects import lose_effects, set_effects
 from flatfoot.fight.effects.revealing import show_label
+from flatfoot.fight.features.interpreter import play
 from flatfoot.fight.secrecy import Secrets, concentration_secrecy, has_own_label, held_by
 from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.effect import EXHAUSTION, Effect, Ending, Secrecy, ready_made
+from flatfoot.rules.features.moment import Moment
 from flatfoot.rules.refusal import Refusal, quoted
 
 PRONE = Effect("prone", condition=True)
@@ -161,6 +163,9 @@ def end_effects(draft: FightDraft, is_due: Callable[[Effect], bool]) -> None:
 
 
 def die(draft: FightDraft, who: int) -> None:
+    if draft[who].state != "dead":
+        play(draft, Moment("death", draft[who]))
     end_concentration(draft, who)
+    set_effects(draft, who, tuple(effect for effect in draft[who].effects if not effect.lowers))
     draft.change(who, state="dead", fell=draft.round, effects=(), temp=0, delaying=False)
     draft.change(who, pending={}, pending_crit=False, exposed_by=())

@@ -4,11 +4,11 @@ from msgspec import Struct
 
 from flatfoot.fight.extra_turns import extra_turns_left, extra_turns_taken
 from flatfoot.fight.state import Fight
-from flatfoot.rules.affliction import conditions_text
 from flatfoot.rules.clock import time_text
 from flatfoot.rules.combat.save_modifiers import SAVE_NAMES
 from flatfoot.rules.creatures.action import Edge
 from flatfoot.rules.effect import Effect, Ending
+from flatfoot.rules.features.rule import conditions_text
 
 
 class Duration(Struct, frozen=True):

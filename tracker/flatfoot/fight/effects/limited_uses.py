@@ -13,9 +13,9 @@ from flatfoot.fight.rolls import RollRequest
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.dice import die
-from flatfoot.rules.features.trait_wordings import rules_of_action
+from flatfoot.rules.features.held_rules import REACTION as REACTION
 
-LEGENDARY, REACTION, HIT_DICE = "#legendary", "#reaction", "#hit dice"
+LEGENDARY, HIT_DICE = "#legendary", "#hit dice"
 REFILL_OWED = "#refill"  # its turn has begun, but the refill waits while last round's legendary actions are on offer
 
 
@@ -59,7 +59,7 @@ def takes_reaction(who: Combatant, action: Action) -> bool:
     if action.kind == "spell":
         spell = spell_of(action, who.creature.source)
         return bool(spell and spell.is_reaction)
-    return action.kind == "reaction" or any(rule.when == "react" for rule in rules_of_action(action))
+    return action.kind == "reaction" or any(rule.reaction for rule in action.rules)
 
 
 def slots_left(who: Combatant) -> list[int]:
@@ -136,9 +136,3 @@ def refresh_uses(draft: FightDraft, who: Combatant) -> None:
         draft.log(events.RechargeRolled(who.id, key_of(action), face, face >= action.recharge))
         if face >= action.recharge:
             regain(draft, who.id, {key_of(action)})
-
-
-def legendary_resistance(who: Combatant) -> Action | None:
-    """Return the combatant's Legendary Resistance, if it has a use left."""
-    traits = (a for a in who.creature.actions if a.uses and a.name.casefold().startswith("legendary resistance"))
-    return next((trait for trait in traits if is_ready(who, trait)), None)

@@ -9,6 +9,7 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.durations import Duration, duration_text
 from flatfoot.rules.clock import rounds_in
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.effect import Effect, Secrecy
 from flatfoot.rules.hit_points import hp, max_hp
 
@@ -53,9 +54,24 @@ def is_immune(who: Combatant, cause: str, source: int | None) -> bool:
 def set_effects(draft: FightDraft, who: int, effects: tuple[Effect, ...], *, gained: bool = False) -> Combatant:
     """Replace a combatant's effects. A gain that raises its maximum adds hit points; other changes only cap them."""
     old = draft[who]
-    new = replace(old, effects=effects)
+    new = replace(old, effects=effects, creature=_with_drained_scores(old, effects))
     before, after = max_hp(old, draft.rules), max_hp(new, draft.rules)
     left = hp(old, draft.rules)
     if before and after and left and before != after and not (gained and after > before):
         new = replace(new, lost=max(0, after - left))
     return draft.put(new)
+
+
+def _with_drained_scores(who: Combatant, effects: tuple[Effect, ...]) -> Creature:
+    """Return its stat block with the scores that it has under these effects, in place of its present ones."""
+    if not any(effect.lowers for effect in (*who.effects, *effects)):
+        return who.creature
+    scores = {
+        ability: max(0, score + _lowered(who.effects, ability) - _lowered(effects, ability))
+        for ability, score in who.creature.scores.items()
+    }
+    return replace(who.creature, scores=scores)
+
+
+def _lowered(effects: tuple[Effect, ...], ability: str) -> int:
+    return sum(effect.lowers.get(ability, 0) for effect in effects)

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary import catalog
 from flatfoot.bestiary.describe import rating_text
+from flatfoot.bestiary.entries.rule_wordings import with_rules
 from flatfoot.bestiary.spell_use import bare_spell, spell_named
 from flatfoot.fight.facts import character_fields, parse_values
 from flatfoot.fight.facts.field_types import Field, choice, defense, entry, number, parsed, toggle
@@ -139,7 +140,7 @@ def _named(kind: Kind, name: str) -> Field:
         others = tuple(action for action in who.creature.actions if action.name != name)
         if not switch(name, text):
             return _change(who, actions=others)
-        return _change(who, actions=(*others, who.creature.action(name) or Action(name, kind)))
+        return _change(who, actions=(*others, who.creature.action(name) or with_rules(Action(name, kind))))
 
     return Field(name, give, lambda who, _: "on" if who.creature.action(name) else "", "switch")
 

@@ -3,11 +3,12 @@
 from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.features.rule import Setting
-from flatfoot.rules.features.trait_wordings import rules_of
+from flatfoot.rules.features.held_rules import all_held_rules
+from flatfoot.rules.features.predicate import Predicate, Setting
+from flatfoot.rules.features.scene import pair
 from flatfoot.rules.refusal import Refusal
+from flatfoot.rules.ruleset import RuleSet
 
 
 class SetNear(Command, frozen=True):
@@ -22,11 +23,11 @@ class SetNear(Command, frozen=True):
         if self.near and not others:
             raise Refusal(f"Name someone else who is near {draft[self.who].name}.")
         affected = others or tuple(other for other in draft.combatants if other != self.who)
-        pairs = {_pair(self.who, other) for other in affected}
+        pairs = {pair(self.who, other) for other in affected}
         known = set(draft.fight.near)
         draft.set(near=tuple(sorted(known | pairs if self.near else known - pairs)))
         if not self.near:
-            for one in [c for c in draft.combatants.values() if c.engaged and _pair(c.id, c.engaged) in pairs]:
+            for one in [c for c in draft.combatants.values() if c.engaged and pair(c.id, c.engaged) in pairs]:
                 draft.change(one.id, engaged=None)
         draft.log(events.NearnessSet(self.who, others, self.near))
         return f"who is near {draft[self.who].name}"
@@ -50,29 +51,17 @@ def note_attack(draft: FightDraft, by: int, target: int, *, melee: bool) -> None
         draft.change(by, engaged=engaged)
 
 
-def are_near(one: Combatant, other: Combatant, fight: Fight) -> bool:
-    together = one.engaged == other.id or other.engaged == one.id or _pair(one.id, other.id) in fight.near
-    return together and one.standing and other.standing
+def cares_about_allies_near(who: Combatant, rules: RuleSet) -> bool:
+    return any(part.ally_near_target for part in _predicates(who, rules))
 
 
-def has_ally_near(attacker: Combatant, target: Combatant, fight: Fight) -> bool:
-    """Return whether an ally of the attacker is near the target, and able to act."""
-    return any(
-        are_near(ally, target, fight)
-        and ally.id != attacker.id
-        and ally.friendly == attacker.friendly
-        and not ally.has("incapacitated", fight.rules)
-        for ally in fight.combatants.values()
-    )
+def cares_who_is_near(who: Combatant, rules: RuleSet) -> bool:
+    return any(part.ally_near_target or part.near for part in _predicates(who, rules))
 
 
-def cares_who_is_near(who: Combatant) -> bool:
-    return any(rule.test.ally_near_target for _, rule in rules_of(who.creature))
+def cares_about_setting(who: Combatant, setting: Setting, rules: RuleSet) -> bool:
+    return any(part.setting == setting for part in _predicates(who, rules))
 
 
-def cares_about_setting(who: Combatant, setting: Setting) -> bool:
-    return any(rule.test.setting == setting for _, rule in rules_of(who.creature))
-
-
-def _pair(one: int, other: int) -> tuple[int, int]:
-    return min(one, other), max(one, other)
+def _predicates(who: Combatant, rules: RuleSet) -> list[Predicate]:
+    return [part for held in all_held_rules(who, rules) for part in held.rule.predicates()]

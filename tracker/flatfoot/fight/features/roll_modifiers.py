@@ -1,24 +1,23 @@
-"""An attack roll or a save with what traits add. The roll, its prompt and its odds all come from here."""
+"""An attack roll or a save as it is made in this fight. The roll, its prompt and its odds all come from here."""
 
 import re
 
 from msgspec.structs import replace
 
-from flatfoot.fight.features.nearness import cares_who_is_near, has_ally_near
-from flatfoot.fight.features.triggers import triggered
+from flatfoot.bestiary.spell_use import level_of, spell_of
 from flatfoot.fight.state import Fight
 from flatfoot.rules.attack import Attack
-from flatfoot.rules.combat.attack_roll import AttackRoll, attack_roll_for
-from flatfoot.rules.combat.save_modifiers import D20Check, saving_throw
+from flatfoot.rules.combat.attack_roll import AttackRoll, attack_roll_at
+from flatfoot.rules.combat.save_modifiers import D20Check, check_at
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Save
-from flatfoot.rules.damage import damage_text, parse_damage, with_first_dice
-from flatfoot.rules.effect import ADVANTAGE, DISADVANTAGE, Effect
-from flatfoot.rules.features.rule import Moment, Outcome
-from flatfoot.rules.features.trait_wordings import rules_of_hit
+from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.effect import Effect
+from flatfoot.rules.features.held_rules import HeldRule
+from flatfoot.rules.features.modifiers import choices_at, modifiers_at
+from flatfoot.rules.features.moment import Moment
+from flatfoot.rules.features.outcomes import Verdict
 
-_FLAGS = {ADVANTAGE: "adv", DISADVANTAGE: "dis"}
-_WORDS = {ADVANTAGE: "advantage", DISADVANTAGE: "disadvantage"}
 _SAYS_MAGIC = re.compile(r"\b(?:magical(?:ly)?|this magic)\b", re.IGNORECASE)
 
 
@@ -28,57 +27,47 @@ def attack_roll_in(fight: Fight, attack: Attack, attacker: Combatant, target: Co
 
 
 def attack_as_made(fight: Fight, attack: Attack, attacker: Combatant, target: Combatant) -> tuple[Attack, AttackRoll]:
-    """Return the attack with the damage that its entry gives it here and now, and its roll."""
-    roll = _with_advantage(fight, attack, attacker, target)
-    action = None if attack.bare else attacker.creature.action(attack.name)
-    rules = rules_of_hit(action)[1] if action else ()
-    if not rules:
-        return attack, roll
-    means = means_of(attack) | {"advantage"} if roll.advantage > 0 else means_of(attack)
-    moment = Moment(attacker, fight.rules, fight.settings, target, means)
-    for rule in rules:
-        if rule.then.more:  # the parser leaves it as a question for the GM
-            more = parse_damage(rule.then.more)
-            attack = replace(attack, riders=tuple(r for r in attack.riders if parse_damage(r.damage) != more))
-        if rule.test.holds(moment):
-            attack = replace(attack, known=rule.then.instead or _joined(attack.known, rule.then.more))
-    return attack, _with_advantage(fight, attack, attacker, target)
-
-
-def _joined(damage: str, more: str) -> str:
-    """Return both as one roll if they are of one type, so that the table calls one total."""
-    first, added = parse_damage(damage), parse_damage(more)
-    if len(first) == len(added) == 1 and first[0].type == added[0].type:
-        return damage_text(with_first_dice(first, first[0].dice.plus(added[0].dice)))
-    return damage_text(first + added)
-
-
-def _with_advantage(fight: Fight, attack: Attack, attacker: Combatant, target: Combatant) -> AttackRoll:
-    found: list[tuple[Action, Outcome]] = []
-    if not attack.bare and fight.rules.game.advantage:
-        near = "near" in attack.flags
-        if not near and "alone" not in attack.flags and cares_who_is_near(attacker):
-            near = has_ally_near(attacker, target, fight)
-        found = triggered("attack", attacker, fight, other=target, means=means_of(attack), ally_near_target=near)
-        found += triggered("attacked", target, fight, other=attacker, means=means_of(attack))
-    if not found:
-        return attack_roll_for(attack, attacker, target, fight.rules, fight.round)
-    attack = replace(attack, flags=attack.flags | _flags_of(found))
-    return replace(attack_roll_for(attack, attacker, target, fight.rules, fight.round), reasons=_reasons(found))
+    """Return the attack with the damage that rules give it here and now, and its roll."""
+    return attack_roll_at(fight, attack, attacker, target)
 
 
 def save_in(fight: Fight, who: Combatant, save: Save, flags: frozenset[str] = frozenset(), cover: int = 0) -> D20Check:
     """Work out a saving throw in this fight."""
-    found: list[tuple[Action, Outcome]] = []
-    if fight.rules.game.advantage:
-        means = frozenset(["magic"] if is_against_magic(save, flags) else [])
-        found = triggered("save", who, fight, means=means, ability=save.ability, conditions=save.conditions)
-    check = saving_throw(who, save.ability, save.dc, fight.rules, cover, flags | _flags_of(found))
-    return replace(check, reasons=_reasons(found)) if found else check
+    return check_at(fight, save_moment(who, save, flags), save.dc, cover, flags)
 
 
-def means_of(attack: Attack) -> frozenset[str]:
-    return frozenset(["melee"] if attack.melee else [])
+def save_moment(
+    who: Combatant, save: Save, flags: frozenset[str] = frozenset(), by: Combatant | None = None, entry: str = ""
+) -> Moment:
+    means = {*(part.type for part in parse_damage(save.damage)), *(flags & {"spell", "concentration"})}
+    means.update(word for word, applies in (("magic", is_against_magic(save, flags)), ("half", save.half)) if applies)
+    return Moment("save", who, by, frozenset(means), entry, save.ability, save.conditions)
+
+
+def second_chance(fight: Fight, save: Moment) -> HeldRule | None:
+    """Return a rule by which the saver may choose to pass a save that it has failed, if one has a use left."""
+    chances = choices_at(fight, replace(save, when="save-failed"))
+    return next(
+        (one.held for one in chances if one.me.id == save.who.id and Verdict("pass") in one.held.rule.then), None
+    )
+
+
+def uses_left_of(who: Combatant, held: HeldRule) -> str:
+    """Return a remark such as " (2/3 left)", or "" for a rule with no limit."""
+    return "".join(f" ({most - who.spent.get(key, 0)}/{most} left)" for key, most in held.supplies[:1])
+
+
+def sparing_rule(fight: Fight, targeted: Moment) -> str:
+    """Return the name of a rule that leaves a target unaffected, or ""."""
+    return modifiers_at(fight, targeted).verdict("unaffected")
+
+
+def targeted_by(fight: Fight, by: Combatant, action: Action, target: Combatant) -> Moment:
+    """Return the moment at which an entry or a spell takes its target."""
+    spell = spell_of(action, by.creature.source or fight.rules.game.source)
+    means = frozenset(["spell", "magic"] if spell or "spell" in action.forms else [])
+    means |= {"hostile"} if by.friendly != target.friendly else set()
+    return Moment("targeted", target, by, means, action.name, level=level_of(action, spell) if spell else None)
 
 
 def is_against_magic(save: Save, flags: frozenset[str]) -> bool:
@@ -96,11 +85,3 @@ def save_to_end(effect: Effect) -> Save | None:
         return None
     conditions = (effect.label,) if effect.condition else effect.includes
     return replace(effect.save, conditions=conditions, magical=effect.save.magical or effect.holder is not None)
-
-
-def _flags_of(found: list[tuple[Action, Outcome]]) -> set[str]:
-    return {_FLAGS[then.advantage] for _, then in found if then.advantage}
-
-
-def _reasons(found: list[tuple[Action, Outcome]]) -> str:
-    return ", ".join(f"{trait.name}: {_WORDS[then.advantage]}" for trait, then in found if then.advantage)

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 
 from flatfoot.fight import events
-from flatfoot.fight.combat.apply_damage import deal_traits_damage, roll_and_apply_damage
-from flatfoot.fight.combat.dying import set_life_state
+from flatfoot.fight.combat.apply_damage import roll_and_apply_damage
 from flatfoot.fight.combat.healing import heal
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import expire_effects
 from flatfoot.fight.effects.grapples import offer_escapes
 from flatfoot.fight.effects.limited_uses import LEGENDARY, REFILL_OWED, refill_legendary, refresh_uses, spend
 from flatfoot.fight.effects.repeated_saves import ask_repeated_saves
-from flatfoot.fight.features.triggers import triggered
+from flatfoot.fight.features.interpreter import play, renew_rules
 from flatfoot.fight.state import Fight, Question
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Edge
@@ -19,7 +18,7 @@ from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.dice import Dice, parse_dice
 from flatfoot.rules.effect import Effect
-from flatfoot.rules.features.trait_wordings import rules_of_trait
+from flatfoot.rules.features.moment import Moment
 
 LAIR_COUNT = 20
 
@@ -42,8 +41,9 @@ def start_of_turn(draft: FightDraft, who: int) -> None:
     """Apply recharge, ongoing damage, healing and a death save once a round, and reminders on every turn."""
     was = draft[who]
     for action in was.creature.actions:
-        if action.reminder and not action.regenerates and not rules_of_trait(action) and was.up:
+        if action.reminder and not action.regenerates and not action.rules and was.up:
             draft.ask(Question("reminder", who, action.name))
+    renew_rules(draft, "turn", [one.id for one in draft.combatants.values() if one.spent])
     refill_legendary(draft, who)
     offer_escapes(draft, was)
     if was.ticked >= draft.round:
@@ -51,6 +51,7 @@ def start_of_turn(draft: FightDraft, who: int) -> None:
     actor = draft.change(who, ticked=draft.round, armor_state=(), regeneration_blocked=False)
     if actor.spent:
         refresh_uses(draft, actor)
+        renew_rules(draft, "round", (who,))
     for effect in actor.effects_in_force(draft.rules):
         if effect.harm and not effect.harm_on_sources_turn:
             _deal_ongoing_damage(draft, who, effect)
@@ -67,19 +68,12 @@ def start_of_turn(draft: FightDraft, who: int) -> None:
         elif action.regenerates and (draft[who].lost or not draft[who].up) and draft[who].state != "dead":
             heal(draft, (who,), Dice((), action.regenerates), about=who)
             draft.log(events.HealedBy(action.name))
-    _play_traits(draft, who)
+    if draft[who].state != "dead":
+        play(draft, Moment("turn-start", draft[who]))
+    if who in draft.combatants and draft[who].took:
+        draft.change(who, took=())
     if actor.state == "dying":
         draft.ask_again(Question("death", who))
-
-
-def _play_traits(draft: FightDraft, who: int) -> None:
-    """Play the rules for the start of its turn, once it has regenerated."""
-    for trait, then in triggered("turn-start", draft[who], draft.fight):
-        if then.damage and draft[who].state != "dead":
-            deal_traits_damage(draft, trait.name, then.damage, who)
-        if then.dies and draft[who].state != "dead" and not draft[who].at_zero:
-            draft.log(events.EffectActed(who, trait.name))
-            set_life_state(draft, who, "dead")
 
 
 def _deal_ongoing_damage(draft: FightDraft, who: int, effect: Effect) -> None:
@@ -90,7 +84,9 @@ def _deal_ongoing_damage(draft: FightDraft, who: int, effect: Effect) -> None:
 
 
 def end_of_turn(draft: FightDraft, who: Combatant) -> None:
-    ask_repeated_saves(draft, who)
+    if who.state != "dead":
+        play(draft, Moment("turn-end", who))
+    ask_repeated_saves(draft, draft.combatants.get(who.id, who))
 
 
 def offer_legendary(draft: FightDraft, ended: int | None, legends: list[Combatant]) -> None:

@@ -72,6 +72,8 @@ def hits(roll: AttackRoll, called: Roll | None = None) -> Hits:
 
 def passing(check: D20Check, faces: range = range(1, 21)) -> float:
     """The chance that the d20 shows one of these faces and the save is made."""
+    if check.passes:
+        return 1.0
     if check.fails:
         return 0.0
     shown, bonus = totals(d20(check.advantage)), totals(check.bonus)

@@ -8,6 +8,8 @@ from flatfoot.rules.breakdown import BASE, DEFLECTION, DEX, DODGE, PENALTY, SHIE
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import SIZES
 from flatfoot.rules.creatures.gear import CATEGORIES, Category
+from flatfoot.rules.features.held_rules import lasting_modifiers
+from flatfoot.rules.features.outcomes import DefenseBonus
 from flatfoot.rules.ruleset import RuleSet
 
 SIZE_MODIFIERS = dict(zip(SIZES, (2, 1, 0, -1, -2, -4), strict=True))
@@ -141,5 +143,6 @@ def defense_of(who: Combatant, rules: RuleSet, *terms: Term) -> Breakdown:
     passing = [
         Term(part, e.label, n, passing=True) for e in who.effects_in_force(rules) for part, n in e.defense.items()
     ]
+    passing += [Term(m.part, h.name, m.amount, passing=True) for h, m in lasting_modifiers(who, DefenseBonus, rules)]
     penalty = Term(PENALTY, "penalty", min(who.creature.remainder, 0))
     return Breakdown((Term(BASE, "", 10), *terms, penalty, *passing))

@@ -6,15 +6,24 @@ from msgspec.structs import replace
 from flatfoot.rules.armor.defenses import defense_name, defenses
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.armor.wear import wear_of
-from flatfoot.rules.attack import NO_CRIT, ORDINARY, Attack
+from flatfoot.rules.attack import DART, NO_CRIT, ORDINARY, Attack
 from flatfoot.rules.breakdown import COVER, Breakdown, Term
 from flatfoot.rules.combatant import Combatant, flat_footed
+from flatfoot.rules.creatures.action import Rider
 from flatfoot.rules.creatures.creature import Creature
-from flatfoot.rules.damage import UNTYPED, DamagePart, DamageParts, parse_damage, with_first_dice
+from flatfoot.rules.damage import UNTYPED, DamagePart, DamageParts, damage_text, parse_damage, with_first_dice
 from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.dice import Dice, Group, parse_dice
 from flatfoot.rules.effect import Effect, called_advantage, net_advantage
+from flatfoot.rules.features.held_rules import HeldRule
+from flatfoot.rules.features.modifiers import NO_MODIFIERS, Modifiers, modifiers_at
+from flatfoot.rules.features.moment import Moment
+from flatfoot.rules.features.outcomes import DefenseBonus, ExtraDamage
+from flatfoot.rules.features.rule import When
+from flatfoot.rules.features.scene import EmptyScene, Scene
 from flatfoot.rules.ruleset import RuleSet
+
+_ADVANTAGE_MEANS = {1: {"advantage"}, 0: set(), -1: {"disadvantage"}}
 
 
 class AttackRoll(Struct, frozen=True):
@@ -32,8 +41,14 @@ class AttackRoll(Struct, frozen=True):
     marks_from: int | None = None  # a miss that reaches this total was turned by the armor, and marks it
     reasons: str = ""  # the traits that bear on it, as in "Pack Tactics: advantage"
     crit_range: int = 20  # the lowest face that is a crit, and so hits whatever the defense
+    modifiers: Modifiers = NO_MODIFIERS  # of the d20
+    hit_modifiers: Modifiers = NO_MODIFIERS  # of the damage
+    means: frozenset[str] = frozenset()  # as rules know the attack
+    foiled_by: str = ""  # the rule that makes it miss, whatever the d20 shows
 
     def hits(self, face: int | None, total: int) -> bool:
+        if self.foiled_by:
+            return False
         return self.in_crit_range(face) or (face != 1 and total >= self.defense.total)
 
     def in_crit_range(self, face: int | None) -> bool:
@@ -66,7 +81,43 @@ def d20(advantage: int) -> Dice:
 def attack_roll_for(
     attack: Attack, attacker: Combatant, target: Combatant, rules: RuleSet, round_number: int
 ) -> AttackRoll:
-    """Work out the bonus, advantage, defense and damage of an attack on this target."""
+    """Work out an attack with no fight around it."""
+    return attack_roll_at(EmptyScene(rules, round_number), attack, attacker, target)[1]
+
+
+def attack_moment(attack: Attack, attacker: Combatant, target: Combatant) -> Moment:
+    """Return the moment of making an attack."""
+    flags = attack.flags
+    means = flags & {"magic", "spell", "silvered", "adamantine", "ranged", DART}
+    means |= {"magic"} if "spell" in flags else set()
+    means |= {"hostile"} if attacker.friendly != target.friendly or not attacker.id else set()
+    if not attack.bare:
+        means |= {"attack", "melee" if attack.melee else "ranged", "weapon" if attack.with_weapon else "spell"}
+    return Moment(
+        "attack",
+        attacker,
+        target,
+        means,
+        attack.name,
+        ally_near_target=True if "near" in flags else False if "alone" in flags else None,
+        chosen=frozenset(extra.label for extra in attack.extras),
+        level=attack.level,
+        own=tuple(HeldRule(attack.name, rule) for rule in attack.rules if not rule.reaction),
+    )
+
+
+def as_suffered(moment: Moment, when: When) -> Moment:
+    """Return an attacker's moment as its target has it."""
+    assert moment.other
+    return replace(moment, when=when, who=moment.other, other=moment.who, own=())
+
+
+def attack_roll_at(scene: Scene, attack: Attack, attacker: Combatant, target: Combatant) -> tuple[Attack, AttackRoll]:
+    """Work out an attack's bonus, advantage, defense and damage. It is returned with the damage that rules give it."""
+    rules, round_number, moment = scene.rules, scene.round, attack_moment(attack, attacker, target)
+    modifiers = on_hit = NO_MODIFIERS
+    if not attack.bare:
+        modifiers = modifiers_at(scene, moment) + modifiers_at(scene, as_suffered(moment, "attacked"))
     attacker_effects = [] if attack.bare else attacker.effects_in_force(rules)
     target_effects = [] if attack.bare else target.effects_in_force(rules)
     flags = attack.flags if rules.touch else attack.flags - {"touch"}
@@ -80,9 +131,18 @@ def attack_roll_for(
     defense = target_defenses.against(touch=touch, caught=is_flat)
     if attack.cover:
         defense = defense.plus(Term(COVER, "cover", attack.cover))
+    defense = defense.plus(*(Term(m.part, name, m.amount) for name, m in modifiers.named(DefenseBonus)))
 
-    advantage = _advantage(flags, attacker_effects, target_effects) if rules.game.advantage else 0
+    advantages = [*_advantages(flags, attacker_effects, target_effects), *modifiers.advantages]
+    advantage = net_advantage(advantages) if rules.game.advantage else 0
     auto_crit = "ranged" not in flags and any(effect.melee_crits for effect in target_effects)
+    auto_crit = auto_crit or bool(modifiers.verdict("crit"))
+    means = moment.means | _ADVANTAGE_MEANS[advantage]
+    if not attack.bare:
+        on_hit = modifiers_at(scene, replace(moment, when="hit", means=means))
+        attack = _with_extra_damage(attack, on_hit)
+        if "half" in modifiers_at(scene, replace(as_suffered(moment, "struck"), means=means)).scales:
+            flags |= {"halved"}
     hit = Damage(
         _hit_damage(attack, attacker, target, attacker_effects, rules),
         flags | {"advantage"} if advantage > 0 else flags,
@@ -95,8 +155,8 @@ def attack_roll_for(
     marks_from = None
     if not touch and _miss_can_mark(hit, attack, target, rules):
         marks_from = target_defenses.against(touch=True, caught=is_flat).total + attack.cover
-    return AttackRoll(
-        _attack_bonus(attack, attacker_effects),
+    return attack, AttackRoll(
+        _attack_bonus(attack, attacker_effects).plus(modifiers.bonus),
         advantage,
         defense,
         defense_name(rules, touch=touch, caught=is_flat),
@@ -106,6 +166,11 @@ def attack_roll_for(
         hit=hit,
         crit=replace(hit, parts=_crit_damage(hit.parts, attack, attacker, target, attacker_effects, rules), crit=True),
         marks_from=marks_from,
+        reasons=modifiers.reasons(advantage=rules.game.advantage),
+        modifiers=modifiers,
+        hit_modifiers=on_hit,
+        means=means,
+        foiled_by=modifiers.verdict("miss"),
         crit_range=crit_range_of(attack, attacker.creature, rules),
     )
 
@@ -127,14 +192,14 @@ def is_flat_footed_against(attacker: Combatant, target: Combatant, rules: RuleSe
     return rules.flat_footed and not exempt and attacker.has("hidden", rules)
 
 
-def _advantage(flags: frozenset[str], attacker_effects: list[Effect], target_effects: list[Effect]) -> int:
+def _advantages(flags: frozenset[str], attacker_effects: list[Effect], target_effects: list[Effect]) -> list[int]:
     advantages = [*called_advantage(flags), *(effect.attacks for effect in attacker_effects)]
     for effect in target_effects:
         if "ranged" in flags and effect.attacked_at_range is not None:
             advantages.append(effect.attacked_at_range)
         else:
             advantages.append(effect.attacked)
-    return net_advantage(advantages)
+    return advantages
 
 
 def _attack_bonus(attack: Attack, effects: list[Effect]) -> Dice:
@@ -237,3 +302,23 @@ def _full_damage_totals(known: DamageParts) -> tuple[int, ...]:
     if not any(dice.added for dice in physical):
         return ()
     return sum(dice.highest for dice in physical), sum(part.dice.highest for part in known)
+
+
+def _with_extra_damage(attack: Attack, modifiers: Modifiers) -> Attack:
+    """Return the attack with the damage that rules add. An entry's own is a part of it, and any other is an extra."""
+    for one in modifiers.found:
+        is_own = one.held.rule in attack.rules
+        for more in (modifier for modifier in one.held.rule.then if isinstance(modifier, ExtraDamage)):
+            if more.instead or is_own:
+                attack = replace(attack, known=more.dice if more.instead else _joined(attack.known, more.dice))
+            elif not any(extra.label == one.held.name and extra.damage for extra in attack.extras):
+                attack = replace(attack, extras=(*attack.extras, Rider(one.held.name, more.dice)))
+    return attack
+
+
+def _joined(damage: str, more: str) -> str:
+    """Return both as one roll if they are of one type, so that the table calls one total."""
+    first, added = parse_damage(damage), parse_damage(more)
+    if len(first) == len(added) == 1 and added[0].type in (first[0].type, UNTYPED):
+        return damage_text(with_first_dice(first, first[0].dice.plus(added[0].dice)))
+    return damage_text(first + added)

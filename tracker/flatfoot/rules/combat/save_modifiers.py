@@ -1,14 +1,21 @@
 """What a combatant rolls for a saving throw, and for initiative."""
 
+from typing import Literal
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.character_classes import bx_saves
 from flatfoot.rules.creatures.creature import BX_SAVES, Creature
 from flatfoot.rules.dice import Dice, parse_dice
 from flatfoot.rules.effect import DISADVANTAGE, EXHAUSTION, called_advantage, net_advantage
+from flatfoot.rules.features.modifiers import NO_MODIFIERS, Modifiers, modifiers_at
+from flatfoot.rules.features.moment import Moment
+from flatfoot.rules.features.scene import EmptyScene, Scene
 from flatfoot.rules.ruleset import RuleSet
 
+Share = Literal["full", "half", "none"]
 SAVE_NAMES = {
     "str": "Strength",
     "dex": "Dexterity",
@@ -28,20 +35,28 @@ class D20Check(Struct, frozen=True):
     target: int = 0
     fails: bool = False  # automatically, with no roll
     reasons: str = ""  # the traits that bear on it, as in "Magic Resistance: advantage"
+    passes: bool = False  # automatically, with no roll
+    modifiers: Modifiers = NO_MODIFIERS
 
 
 def saving_throw(
     who: Combatant, ability: str, dc: int | None, rules: RuleSet, cover: int = 0, flags: frozenset[str] = frozenset()
 ) -> D20Check:
-    """Return what a combatant rolls for a save.
+    """Return what a combatant rolls for a save with no fight around it. An ability of "" is a death save."""
+    return check_at(EmptyScene(rules), Moment("save", who, ability=ability), dc, cover, flags)
 
-    With no DC, a B/X category has its own target number. An ability of "" is a death save.
-    """
+
+def check_at(
+    scene: Scene, moment: Moment, dc: int | None, cover: int = 0, flags: frozenset[str] = frozenset()
+) -> D20Check:
+    """Return what is rolled for the save of this moment. With no DC, a B/X category has its own target number."""
+    who, ability, rules, modifiers = moment.who, moment.ability, scene.rules, modifiers_at(scene, moment)
     creature, effects = who.creature, who.effects_in_force(rules)
     bonus = Dice()
     if ability not in BX_SAVES:
         bonus = bonus.plus(creature.saves.get(ability, rules.game.ability(creature, ability)))
-    advantages = called_advantage(flags)
+    advantages = [*called_advantage(flags), *modifiers.advantages]
+    bonus = bonus.plus(modifiers.bonus)
     for effect in effects:
         if effect.to_save:
             bonus = bonus.plus(parse_dice(effect.to_save))
@@ -51,7 +66,9 @@ def saving_throw(
     if dc is None:
         dc = bx_target(creature, ability) if ability in BX_SAVES else 10
     advantage = net_advantage(advantages) if rules.game.advantage else 0
-    return D20Check(bonus, advantage, dc, fails=any(ability in effect.fails for effect in effects))
+    passes = bool(modifiers.verdict("pass"))
+    fails = not passes and bool(modifiers.verdict("fail") or any(ability in effect.fails for effect in effects))
+    return D20Check(bonus, advantage, dc, fails, modifiers.reasons(advantage=rules.game.advantage), passes, modifiers)
 
 
 def save_bonus_text(who: Combatant, ability: str, check: D20Check) -> str:
@@ -66,14 +83,18 @@ def bx_target(creature: Creature, category: str) -> int:
     return creature.saves.get(category) or bx_saves(creature.class_name, level)[category]
 
 
-def share_taken(who: Combatant, ability: str, rules: RuleSet, *, half: bool, passed: bool) -> str:
-    """Return how much of a save's damage is taken: "full", "half" or "none". Evasion improves a Dex save for half."""
-    evades = half and ability == "dex" and who.creature.action("Evasion") and not who.has("incapacitated", rules)
-    if evades:
-        return "none" if passed else "half"
-    if passed:
-        return "half" if half else "none"
-    return "full"
+def share_taken(who: Combatant, ability: str, rules: RuleSet, *, half: bool, passed: bool) -> Share:
+    """Return `share_at` with no fight around it."""
+    moment = Moment("save", who, means=frozenset(["half"] if half else []), ability=ability)
+    return share_at(EmptyScene(rules), moment, passed=passed)
+
+
+def share_at(scene: Scene, save: Moment, *, passed: bool) -> Share:
+    """Return how much of a save's damage is taken, with what the saver's rules make of the result."""
+    scales = modifiers_at(scene, replace(save, when="saved" if passed else "save-failed")).scales
+    if "none" in scales or (passed and "half" not in save.means):
+        return "none"
+    return "half" if passed or "half" in scales else "full"
 
 
 def initiative_roll(who: Combatant, rules: RuleSet) -> D20Check:
@@ -81,7 +102,8 @@ def initiative_roll(who: Combatant, rules: RuleSet) -> D20Check:
     bonus = game.ability(creature, "dex") if creature.initiative is None else creature.initiative
     effects = who.effects_in_force(rules)
     bonus += sum(parse_dice(e.to_save).modifier for e in effects if e.label == EXHAUSTION and e.to_save)  # every d20
-    advantages: list[int] = [effect.initiative for effect in effects]
+    modifiers = modifiers_at(EmptyScene(rules), Moment("initiative", who, ability="dex"))
+    advantages: list[int] = [*(effect.initiative for effect in effects), *modifiers.advantages]
     if who.surprised and not game.surprise_costs_turn:
         advantages.append(DISADVANTAGE)
-    return D20Check(Dice((), bonus), net_advantage(advantages) if game.advantage else 0)
+    return D20Check(modifiers.bonus.plus(bonus), net_advantage(advantages) if game.advantage else 0)

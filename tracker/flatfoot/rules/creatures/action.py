@@ -1,19 +1,18 @@
 """What a stat block's entries do. Damage is kept as text in the form that `parse_damage` reads."""
 
 import re
-from typing import Annotated, Literal
-
-from msgspec import Meta
+from typing import Literal
 
 from flatfoot.rules.creatures.routine import Routine
 from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.features.rule import Rule
 from flatfoot.rules.record import Record
+from flatfoot.rules.terms import Count as Count
+from flatfoot.rules.terms import Edge as Edge
+from flatfoot.rules.terms import Number as Number
 
-Number = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
-Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 Kind = Literal["trait", "action", "bonus", "reaction", "legendary", "lair", "spell"]
 Form = Literal["ranged", "spell", "touch", "magic", "silvered", "adamantine", "firearm"]
-Edge = Literal["start", "end"]
 
 _RAYS = re.compile(r"\b([1-9]\d?) (?:rays|beams)\b")
 
@@ -81,6 +80,7 @@ class Action(Record, frozen=True):
     reminder: Edge | None = None  # it acts at this edge of the creature's own turn
     regenerates: Count = 0  # hit points at the start of the creature's turn
     stopped_by: tuple[str, ...] = ()  # damage types that suspend the regeneration for a turn
+    rules: tuple[Rule, ...] = ()
 
     def __post_init__(self) -> None:
         parse_damage(self.damage)

@@ -1,17 +1,17 @@
 """A stat block or a character sheet: only facts. Every number that the rules work out is derived elsewhere."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated
 
 from msgspec import Meta
 
 from flatfoot.rules.creatures.action import Action, Count, Number, Rider
 from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.record import Record
+from flatfoot.rules.terms import SIZES as SIZES
+from flatfoot.rules.terms import Size as Size
 
 MAX_NAME = 200  # characters
 MAX_TURNS = 5  # in a round
-Size = Literal["tiny", "small", "medium", "large", "huge", "gargantuan"]
-SIZES: tuple[Size, ...] = get_args(Size)
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 BX_SAVES = ("death", "wands", "paralysis", "breath", "spells")
 Rating = Annotated[float, Meta(ge=0, le=1000)]

@@ -20,6 +20,7 @@ class Armor(Record, frozen=True):
     bx: Category | None = None
     games: tuple[str, ...] = ("5e",)  # whose books list it
     aliases: tuple[str, ...] = ()
+    metal: bool = False
 
 
 class Weapon(Record, frozen=True):

@@ -1,151 +1,239 @@
-"""A rule: when it is tried, what must hold, and what then follows. The vocabulary is closed."""
+"""A rule: when it is tried, what must hold, and what then follows. The vocabulary is closed.
 
-from typing import Literal, get_args
+The records that hold rules or outcomes of their own are here too, since each refers to the others.
+"""
 
-from msgspec import Struct, field
+from collections.abc import Callable, Iterable, Iterator
+from typing import Annotated, Literal, TypeVar, get_args
 
-from flatfoot.rules.armor.systems.registry import system_of
-from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.creatures.action import Edge
-from flatfoot.rules.effect import Advantage, ready_made
-from flatfoot.rules.hit_points import hp, max_hp
+from msgspec import Meta, field
+from msgspec.structs import replace
+
+from flatfoot.rules.features import outcomes
+from flatfoot.rules.features.outcomes import Change, Modifier, Word
+from flatfoot.rules.features.predicate import ALWAYS, Ability, Predicate
 from flatfoot.rules.record import Record
 from flatfoot.rules.refusal import Refusal
-from flatfoot.rules.ruleset import RuleSet
+from flatfoot.rules.terms import Count, Edge, Size
 
-When = Literal["attack", "attacked", "save", "struck", "damaged", "healed", "zero", "turn-start", "use", "hit", "react"]
-Setting = Literal["sunlight"]
-SETTINGS: tuple[Setting, ...] = get_args(Setting)
+When = Literal[
+    "always", "join", "use", "targeted", "initiative", "check",
+    "attack", "attacked", "hit", "miss", "struck",
+    "save", "saved", "save-failed",
+    "damaged", "damaged-down", "healed", "zero", "drops", "death",
+    "turn-start", "turn-end",
+]  # fmt: skip
+MOMENTS: tuple[When, ...] = get_args(When)
+W = TypeVar("W", bound=Record)
 
-
-class Moment(Struct, frozen=True):
-    """What a rule is tried against."""
-
-    owner: Combatant
-    rules: RuleSet
-    settings: tuple[Setting, ...] = ()
-    other: Combatant | None = None  # the owner's target, or its attacker
-    means: frozenset[str] = frozenset()  # such as melee, magic, crit, advantage, and damage types
-    ability: str = ""  # of a save
-    conditions: tuple[str, ...] = ()  # that a save is against
-    amount: int = 0  # of damage
-    ally_near_target: bool = False
-
-
-class Test(Record, frozen=True, rename="kebab"):
-    """What must hold for a rule. Each field that is given must, and of a list any one will do."""
-
-    setting: Setting | None = None
-    ally_near_target: bool = False
-    able: bool = False  # the owner is not incapacitated
-    bloodied: bool = False  # the owner is at half its hit points or fewer
-    down: bool = False  # the owner is at 0 hit points
-    other_hurt: bool = False
-    other_bloodied: bool = False
-    other_has_from_me: str = ""  # a condition that the owner gave
-    by: tuple[str, ...] = ()
-    not_by: tuple[str, ...] = ()
-    abilities: tuple[str, ...] = ()
-    against: tuple[str, ...] = ()
-    at_most: int | None = None
-    other_is: tuple[str, ...] = ()  # creature types; it also holds of a monster whose type nobody has stated
-    other_is_not: tuple[str, ...] = ()
-    other_hp_at_most: int | None = None  # in the book's hit points
-    other_hp_above: int | None = None
-
-    def holds(self, moment: Moment) -> bool:
-        return self._holds_of_the_event(moment) and self._holds_of_the_owner(moment) and self._holds_of_other(moment)
-
-    def _holds_of_the_event(self, moment: Moment) -> bool:
-        return (
-            self.setting in (None, *moment.settings)
-            and (not self.ally_near_target or moment.ally_near_target)
-            and (not self.by or not moment.means.isdisjoint(self.by))
-            and moment.means.isdisjoint(self.not_by)
-            and (not self.abilities or moment.ability in self.abilities)
-            and (not self.against or any(name in self.against for name in moment.conditions))
-            and (self.at_most is None or moment.amount <= self.at_most)
-        )
-
-    def _holds_of_the_owner(self, moment: Moment) -> bool:
-        owner, rules = moment.owner, moment.rules
-        return (
-            (not self.able or not owner.has("incapacitated", rules))
-            and (not self.bloodied or _is_bloodied(owner, rules))
-            and (not self.down or not owner.up)
-        )
-
-    def _holds_of_other(self, moment: Moment) -> bool:
-        other, condition = moment.other, self.other_has_from_me
-        if self.other_hurt and not (other and other.lost):
-            return False
-        if self.other_bloodied and not (other and _is_bloodied(other, moment.rules)):
-            return False
-        if other and not (self._holds_of_type(other) and self._holds_of_hit_points(other, moment.rules)):
-            return False
-        effects = other.effects if other else ()
-        return not condition or any(e.label == condition and e.source == moment.owner.id for e in effects)
-
-    def _holds_of_type(self, other: Combatant) -> bool:
-        kind = other.creature.kind.lower() or ("humanoid" if other.character else "")
-        is_wanted = not self.other_is or not kind or any(name in kind for name in self.other_is)
-        return is_wanted and not any(name in kind for name in self.other_is_not)
-
-    def _holds_of_hit_points(self, other: Combatant, rules: RuleSet) -> bool:
-        if self.other_hp_at_most is None and self.other_hp_above is None:
-            return True
-        left = book_hit_points(other, rules)
-        return (self.other_hp_above or -1) < left and (self.other_hp_at_most is None or left <= self.other_hp_at_most)
+# The modifiers that each moment has a use for. Any moment but `always`, `initiative` and `check` can have changes.
+_D20 = (outcomes.HasAdvantage, outcomes.HasDisadvantage, outcomes.RollBonus)
+MODIFIERS_AT: dict[When, tuple[type[Modifier], ...]] = {
+    "always": (outcomes.DefenseBonus, outcomes.Resist, outcomes.MaximumChange),
+    "targeted": (outcomes.Verdict,),
+    "initiative": _D20,
+    "check": _D20,
+    "attack": (*_D20, outcomes.Verdict),
+    "attacked": (*_D20, outcomes.Verdict, outcomes.DefenseBonus),
+    "hit": (outcomes.ExtraDamage,),
+    "struck": (outcomes.DefenseBonus, outcomes.ScaleAmount),
+    "save": (*_D20, outcomes.Verdict),
+    "saved": (outcomes.ScaleAmount,),
+    "save-failed": (outcomes.ScaleAmount, outcomes.Verdict),
+    "damaged": (outcomes.ScaleAmount,),
+    "healed": (outcomes.ScaleAmount,),
+}
+WITHOUT_CHANGES: tuple[When, ...] = ("always", "initiative", "check")
 
 
-class Outcome(Record, frozen=True, rename="kebab"):
-    """What follows from a rule. Which fields count depends on when it is tried."""
+class Affliction(Record, frozen=True, rename="kebab"):
+    """An effect to give, before it is given to anyone: conditions, or rules of its own, with all that ends it."""
 
-    advantage: Advantage = 0
-    damage: str = ""  # to the attacker when the owner is struck, and otherwise to the owner
-    instead: str = ""  # the damage of a hit, in place of its usual damage
-    more: str = ""  # damage that a hit adds
-    prevent: bool = False  # the damage, or the healing
-    heal_amount: bool = False  # the owner regains the damage
-    save: str = ""  # an ability; the rest follows only if the owner makes the save
-    dc: int = 0  # the amount of damage is added to it
-    hp: int | None = None  # that the owner is left with; at 0 it is down, and not dead
-    dies: bool = False
+    conditions: tuple[str, ...] = ()
+    label: str = ""  # of one with no conditions; by default, its entry's name
+    largest: Size | None = None  # a larger target is spared
+    rules: "tuple[Rule, ...]" = ()  # of whoever bears it
 
-    # When an action is used or hits, these and the above happen to its target. `save` then ends the effect.
-    on_self: bool = False  # its user is the target
-    heal: str = ""
-    temp: str = ""  # temporary hit points
-    plus_modifier: bool = False  # the caster's is added
-    per_slot: str = ""  # what each level above the spell's own adds
-    ends: tuple[str, ...] = ()  # conditions
-    effect: str = ""  # a ready-made effect's label
-    until: Edge | None = None  # of the user's next turn, in place of the effect's usual duration
+    seconds: Count = 0
+    edge: Edge | None = None  # of the target's next turn
+    of_source: bool = False  # or of the source's
+    repeats: bool = False  # the save, at the end of each of the target's turns
+    escape: Count | None = None  # the DC of a grapple
+    during: str = ""  # it lasts as long as this condition from the same entry
+    ends_on_damage: bool = False
 
-    # A reaction to being hit.
-    defense: int = 0  # against that attack
-    halves: bool = False  # its damage
+    harm: str = ""  # at the start of each of the target's turns
+    harm_is_loss: bool = False  # nothing resists it
+    harm_on_sources_turn: bool = False
+    blocks_healing: bool = False
 
-    @property
-    def harmful(self) -> bool:
-        """Whether it is something to do to an enemy."""
-        return bool(self.damage or self.dies or (self.effect and ready_made()[self.effect].harmful))
+
+class GiveEffect(Affliction, frozen=True, tag_field="do", tag="effect"):
+    """An affliction is given. A label that names a ready-made effect brings that one's rules and usual duration."""
+
+    on: outcomes.On = "other"
+    save: Ability | None = None  # that ends it, when it follows no save of its own
+    dc: Count | None = None  # of that save; by default the caster's
+    next_stage: tuple[Affliction, ...] = ()  # what it becomes when its repeated save fails
+
+
+class MakeSave(Change, frozen=True, tag="save"):
+    """A saving throw, with what follows each result. Damage on a failure is rolled once, before the saves."""
+
+    ability: Ability
+    dc: Count | None = None  # by default the caster's; a B/X category has none
+    plus: Literal["", "amount"] = ""
+    half: bool = False  # a success takes half of a failure's damage
+    immunizes: Count = 0  # for how many seconds a success, or the end of its effect, makes the saver immune
+    failure: "tuple[Outcome, ...]" = field(default=(), name="fail")
+    success: "tuple[Outcome, ...]" = field(default=(), name="pass")
+
+
+class Branch(Word, frozen=True, tag="if"):
+    """Some outcomes or others, by what holds once those before it have followed."""
+
+    test: Predicate = field(name="if")
+    then: "tuple[Outcome, ...]" = ()
+    otherwise: "tuple[Outcome, ...]" = field(default=(), name="else")
+
+
+class TableRow(Record, frozen=True, rename="kebab"):
+    up_to: Count  # the highest face that it covers
+    then: "tuple[Outcome, ...]" = ()
+
+
+class RollOnTable(Change, frozen=True, tag="table"):
+    """One die is rolled, and the first row that reaches its face follows. The last row gives the die's size."""
+
+    rows: Annotated[tuple[TableRow, ...], Meta(min_length=1)]
+
+
+Outcome = (
+    outcomes.HasAdvantage
+    | outcomes.HasDisadvantage
+    | outcomes.RollBonus
+    | outcomes.DefenseBonus
+    | outcomes.Verdict
+    | outcomes.ScaleAmount
+    | outcomes.ExtraDamage
+    | outcomes.Resist
+    | outcomes.MaximumChange
+    | outcomes.TakeDamage
+    | outcomes.RegainHitPoints
+    | outcomes.GainTemp
+    | outcomes.SetHitPoints
+    | outcomes.SetLifeState
+    | GiveEffect
+    | outcomes.EndEffects
+    | outcomes.SufferDrain
+    | outcomes.WearArmor
+    | MakeSave
+    | Branch
+    | RollOnTable
+    | outcomes.UseEntry
+    | outcomes.LogNote
+    | outcomes.SummonCreatures
+    | outcomes.AssumeForm
+)
 
 
 class Rule(Record, frozen=True):
+    """“Me” is whoever holds the rule. “The other” is whoever `of` or `each` names, or else the moment's other party."""
+
     when: When
-    then: Outcome
-    test: Test = field(default=Test(), name="if")
-    yours: tuple[str, ...] = ()  # words of each sentence of its wording that it leaves to the GM
+    then: tuple[Outcome, ...]
+    of: Literal["self", "source", "ally", "enemy", "anyone"] = "self"  # whose moment it is
+    each: Literal["", "ally", "enemy", "anyone"] = ""  # it is tried with each of these as the other
+    test: Predicate = field(default=ALWAYS, name="if")
+    once: Literal["", "turn", "round", "rest", "day"] = ""
+    reaction: bool = False  # it costs the reaction, so it is offered
+    optional: bool = False  # its holder chooses: a chip on an attack, and otherwise an offer
+    magic: Literal["", "magic", "spell"] = ""  # what its saves are against, and what its damage counts as
+
+    def __post_init__(self) -> None:
+        for outcome in self.then:
+            if isinstance(outcome, Modifier):
+                fits = isinstance(outcome, MODIFIERS_AT.get(self.when, ()))
+            else:
+                fits = self.when not in WITHOUT_CHANGES
+                if nested := next((one for one in walk((outcome,)) if isinstance(one, Modifier)), None):
+                    raise Refusal(f"“{word_of(nested)}” cannot follow from “{word_of(outcome)}”. Give it as an effect.")
+            if not fits:
+                raise Refusal(f"“{word_of(outcome)}” means nothing when “{self.when}”.")
+        is_limited = self.test != ALWAYS or self.of != "self" or self.each or self.once or self.reaction
+        if self.when == "always" and (is_limited or self.optional):
+            raise Refusal("A rule that holds “always” can have no “if”, “of” or limit.")
+
+    @property
+    def modifiers(self) -> list[Modifier]:
+        return [outcome for outcome in self.then if isinstance(outcome, Modifier)]
+
+    @property
+    def changes(self) -> tuple[Outcome, ...]:
+        return tuple(outcome for outcome in self.then if not isinstance(outcome, Modifier))
+
+    def predicates(self) -> list[Predicate]:
+        """Return its `if`, those of its branches, and every one inside them."""
+        branches = (outcome.test for outcome in walk(self.then) if isinstance(outcome, Branch))
+        return [part for test in (self.test, *branches) for part in test.parts()]
+
+    @property
+    def needs_nearness(self) -> bool:
+        return self.test is not ALWAYS and any(part.near for part in self.test.parts())
 
 
-def book_hit_points(who: Combatant, rules: RuleSet) -> int:
-    """Return the hit points that a combatant has left, on the scale that spells count in. Refuse if nobody has said."""
-    if (left := hp(who, rules)) is None:
-        raise Refusal(f"That depends on {who.name}'s hit points, which are not known. Give them first.")
-    return left * system_of(rules).scale
+class NamedRules(Record, frozen=True):
+    """Rules that the log calls by one name, such as one of the GM's own."""
+
+    name: str
+    rules: tuple[Rule, ...] = ()
+    text: str = ""
 
 
-def _is_bloodied(who: Combatant, rules: RuleSet) -> bool:
-    left, most = hp(who, rules), max_hp(who, rules)
-    return left is not None and most is not None and 2 * left <= most
+def word_of(outcome: Outcome | Word) -> str:
+    return str(outcome.__struct_config__.tag)
+
+
+def walk(then: Iterable[Outcome]) -> Iterator[Outcome]:
+    """Yield these outcomes and all that can follow from them at once, which leaves out the rules of effects."""
+    for outcome in then:
+        yield outcome
+        if isinstance(outcome, MakeSave):
+            yield from walk((*outcome.failure, *outcome.success))
+        elif isinstance(outcome, Branch):
+            yield from walk((*outcome.then, *outcome.otherwise))
+        elif isinstance(outcome, RollOnTable):
+            yield from walk(one for row in outcome.rows for one in row.then)
+
+
+def outcomes_of(rules: Iterable[Rule], kind: type[W]) -> list[W]:
+    """Return the outcomes of one kind that can follow from these rules at once."""
+    return [outcome for rule in rules for outcome in walk(rule.then) if isinstance(outcome, kind)]
+
+
+def rewritten(rule: Rule, change: Callable[[Outcome], Outcome]) -> Rule:
+    """Return a rule with each of its outcomes changed, at any depth. The rules of its effects inherit its magic."""
+
+    def each(then: tuple[Outcome, ...]) -> tuple[Outcome, ...]:
+        return tuple(change(inner(outcome)) for outcome in then)
+
+    def own_rules(affliction: Affliction) -> tuple[Rule, ...]:
+        return tuple(rewritten(replace(own, magic=own.magic or rule.magic), change) for own in affliction.rules)
+
+    def inner(outcome: Outcome) -> Outcome:
+        if isinstance(outcome, MakeSave):
+            return replace(outcome, failure=each(outcome.failure), success=each(outcome.success))
+        if isinstance(outcome, Branch):
+            return replace(outcome, then=each(outcome.then), otherwise=each(outcome.otherwise))
+        if isinstance(outcome, RollOnTable):
+            return replace(outcome, rows=tuple(replace(row, then=each(row.then)) for row in outcome.rows))
+        if isinstance(outcome, GiveEffect):
+            stages = tuple(replace(stage, rules=own_rules(stage)) for stage in outcome.next_stage)
+            return replace(outcome, rules=own_rules(outcome), next_stage=stages)
+        return outcome
+
+    return replace(rule, then=each(rule.then))
+
+
+def conditions_text(afflictions: Iterable[Affliction]) -> str:
+    return " and ".join(name for affliction in afflictions for name in affliction.conditions)

@@ -2,9 +2,15 @@
 
 from functools import cache
 
+from msgspec.structs import replace
+
 from flatfoot.rules.creatures.action import Action
-from flatfoot.rules.damage import parse_damage
-from flatfoot.rules.features.rule import Rule, Test
+from flatfoot.rules.creatures.creature import ABILITIES
+from flatfoot.rules.damage import damage_text, parse_damage, with_first_dice
+from flatfoot.rules.dice import Dice, parse_dice, summed
+from flatfoot.rules.features.outcomes import Amount, ExtraDamage, MaximumChange
+from flatfoot.rules.features.predicate import ALWAYS, Predicate
+from flatfoot.rules.features.rule import GiveEffect, MakeSave, Outcome, Rule, rewritten
 from flatfoot.rules.record import Record, table
 
 
@@ -13,13 +19,12 @@ class SpellRules(Record, frozen=True, rename="kebab"):
 
     name: str
     source: str = ""
-    affects: Test = Test()  # a target of which this does not hold is spared
+    affects: Predicate = ALWAYS  # a target of which this does not hold is spared
     targets: int = 0  # the most that it takes, if it has a limit
     targets_per_slot: int = 0
     summons: bool = False  # the GM chooses its creatures
     darts: bool = False  # its damage is that of several darts, each one die plus 1
     rules: tuple[Rule, ...] = ()
-    lasting: tuple[Rule, ...] = ()  # the rules of whoever bears the effect of the spell's name
     yours: tuple[str, ...] = ()  # words of each sentence that is the GM's to apply
 
 
@@ -44,10 +49,28 @@ def spell_rules(name: str, source: str) -> SpellRules | None:
     return known.get((name, "srd52" if source == "srd52" else "srd51")) or known.get((name, ""))
 
 
-def lasting_rules(label: str, source: str = "") -> tuple[Rule, ...]:
-    """Return the rules of whoever bears an effect of this label."""
-    spell = spell_rules(label, source)
-    return spell.lasting if spell else ()
+def cast_rule(rule: Rule, dc: int | None, modifier: int, levels_above: int) -> Rule:
+    """Return a spell's rule with its caster's numbers, and with what each level above its own adds, at any depth."""
+
+    def filled(outcome: Outcome) -> Outcome:
+        if isinstance(outcome, MakeSave | GiveEffect):
+            ability = outcome.ability if isinstance(outcome, MakeSave) else outcome.save
+            return replace(outcome, dc=dc) if outcome.dc is None and ability in ABILITIES else outcome
+        if isinstance(outcome, MaximumChange):
+            return replace(outcome, amount=outcome.amount + levels_above * outcome.per_slot, per_slot=0)
+        if isinstance(outcome, Amount) and outcome.plus == "modifier":
+            outcome = replace(outcome, dice=_plus(outcome.dice, Dice((), modifier)), plus="")
+        if isinstance(outcome, Amount | ExtraDamage) and outcome.per_slot:
+            more = summed([parse_dice(outcome.per_slot)] * levels_above)
+            return replace(outcome, dice=_plus(outcome.dice, more), per_slot="")
+        return outcome
+
+    return rewritten(replace(rule, magic="spell"), filled)
+
+
+def _plus(damage: str, more: Dice) -> str:
+    parts = parse_damage(damage)
+    return damage_text(with_first_dice(parts, summed([parts[0].dice, more]))) if parts else str(more)
 
 
 def is_held_by_targets(name: str) -> bool:

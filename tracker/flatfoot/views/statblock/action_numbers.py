@@ -3,17 +3,17 @@
 from collections import Counter
 from typing import NamedTuple
 
-from flatfoot.bestiary.spell_use import rules_of_use
+from flatfoot.bestiary.spell_use import rules_as_cast
 from flatfoot.fight.combat.attack_commands import actions_of
-from flatfoot.fight.combat.casting import source_of
 from flatfoot.fight.combat.multiattack import multiattack_steps
-from flatfoot.fight.combat.use_outcomes import amount_of
 from flatfoot.fight.effects.limited_uses import LEGENDARY, REACTION, key_of
 from flatfoot.rules.armor.defenses import bonus_text
 from flatfoot.rules.combat.listed_damage import listed_damage
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Rider, Save
 from flatfoot.rules.effect import ready_made
+from flatfoot.rules.features.outcomes import RegainHitPoints
+from flatfoot.rules.features.rule import outcomes_of
 from flatfoot.rules.ruleset import RuleSet
 
 
@@ -57,8 +57,8 @@ def numbers_text(who: Combatant, action: Action, rules: RuleSet) -> str:
 
 def healing_text(who: Combatant, action: Action, rules: RuleSet) -> str:
     """Return a summary such as "heals 1d8+3", or "" for an action that heals nobody."""
-    outcomes = (rule.then for rule in rules_of_use(action, source_of(who, rules), "use"))
-    return next((f"heals {amount_of(then, who, action, rules)}" for then in outcomes if then.heal), "")
+    rules_of_use = (rule for rule in rules_as_cast(action, who.creature, rules.game) if rule.when == "use")
+    return next((f"heals {heal.dice}" for heal in outcomes_of(rules_of_use, RegainHitPoints) if not heal.plus), "")
 
 
 def save_text(save: Save) -> str:

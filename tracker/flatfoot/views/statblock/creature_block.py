@@ -7,7 +7,6 @@ from flatfoot.fight.combat.multiattack import multiattack_steps
 from flatfoot.rules.combat.listed_damage import with_listed_damage
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
-from flatfoot.rules.features.trait_wordings import rules_of_action
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot.views.statblock.action_numbers import (
     has_outcome,
@@ -67,7 +66,9 @@ def _entry(who: Combatant, action: Action, rules: RuleSet, usable: bool, key: in
         passages = entry_passages("", action, who.creature, rules.game)
     rolls = bool(action.attack or action.save or action.damage or multiattack_steps(who, action))
     usable = usable and (
-        action.kind != "trait" or rolls or bool(action.uses or action.recharge or rules_of_action(action))
+        action.kind != "trait"
+        or rolls
+        or bool(action.uses or action.recharge or any(r.when == "use" or r.reaction for r in action.rules))
     )
     has_odds = usable and rolls and has_outcome(action)
     note = action.note.replace(f"Costs {action.cost} Actions", f"costs{TIE}{action.cost}") if usable else action.note

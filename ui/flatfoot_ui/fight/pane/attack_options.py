@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from flatfoot.fight.combat.attack_commands import UseAction
-from flatfoot.fight.features.nearness import cares_who_is_near
+from flatfoot.fight.features.nearness import cares_about_allies_near
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.attack import AttackOptions
 from flatfoot.rules.combatant import Combatant
@@ -107,7 +107,7 @@ class AttackOptionChips(QWidget):
         if rules != self._rules or self._attacker is None:
             for key, chip in self.chips.items():
                 chip.setVisible(_applies(key, rules))
-        self._cares_who_is_near = cares_who_is_near(who)
+        self._cares_who_is_near = cares_about_allies_near(who, rules)
         if (who.id, rules) != (self._attacker, self._rules):
             self._attacker, self._rules = who.id, rules
             self.clear()

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QCompleter, QWidget
 from flatfoot.commands.preview import percent
 from flatfoot.commands.words import called
 from flatfoot.fight.combat.saving_throws import Saver
-from flatfoot.fight.effects.limited_uses import legendary_resistance, uses_left_text
-from flatfoot.fight.features.roll_modifiers import save_in
+from flatfoot.fight.features.roll_modifiers import save_in, second_chance, uses_left_of
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.odds.hit_chance import passing
 from flatfoot.rules.attack import AttackOptions
@@ -17,6 +16,7 @@ from flatfoot.rules.combat.save_modifiers import save_bonus_text
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Save
 from flatfoot.rules.creatures.creature import BX_SAVES
+from flatfoot.rules.features.moment import Moment
 from flatfoot.rules.refusal import Refusal, quoted
 from flatfoot_ui.fight.keypad import offer_digits
 from flatfoot_ui.theme.current import theme
@@ -30,15 +30,15 @@ BATCH = 12  # rows that are made at once: fifty would hold the panel up
 
 
 class SaveRow(QWidget):
-    def __init__(self, who: Combatant) -> None:
+    def __init__(self, who: Combatant, fight: Fight) -> None:
         super().__init__()
         self._who = who
         self.name, self.bonus = LineLabel(), label("", "dim")
-        trait = legendary_resistance(who)
+        trait = second_chance(fight, Moment("save", who))
         self._results = ["pass", "fail", "legendary"] if trait else ["pass", "fail"]
         self.result = typed_choice(f"{who.name}'s save", self._results, "roll")
         self.share = DropDown(f"{who.name}'s damage", [share or "auto" for share in SHARES])
-        left = f"Legendary Resistance: {uses_left_text(who, trait)} left." if trait else ""
+        left = f"{trait.name}{uses_left_of(who, trait)}." if trait else ""
         self.result.setToolTip(tip("The total, pass or fail. Empty is rolled.", left))
         self.share.setToolTip(tip("How much of the damage it takes. Auto follows its save, and Evasion."))
         if typed := self.result.lineEdit():
@@ -93,7 +93,7 @@ class SaveRows(QWidget):
             self.rows.pop(gone).deleteLater()
         for who in shown.values():
             if who.id not in self.rows:
-                self.rows[who.id] = SaveRow(who)
+                self.rows[who.id] = SaveRow(who, fight)
                 self._rows.addWidget(self.rows[who.id])
             self.rows[who.id].show_bonus(who, save, options, fight)
         more = len(picked) - len(shown)

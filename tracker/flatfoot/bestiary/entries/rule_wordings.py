@@ -1,0 +1,139 @@
+"""Reads an entry's text, or an attack's “Hit:” sentence, as rules, by the wordings in traits.toml.
+
+An entry has rules only if a wording accounts for all of its text, since any further sentence could be an exception.
+They are stored with the entry when it is parsed, so that play reads no English.
+"""
+
+import re
+from functools import cache, lru_cache
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.features.outcomes import ExtraDamage
+from flatfoot.rules.features.read_rules import read_rules
+from flatfoot.rules.features.rule import Rule, outcomes_of
+from flatfoot.rules.record import Record, table
+from flatfoot.rules.refusal import Refusal
+
+_LONGEST = 1400  # no wording is longer, so a longer text is not tried
+_HIT = re.compile(r"Hit: [^.]{1,200}\.")
+_USUAL_DAMAGE = re.compile(r"Hit: \d+ \(([^)]+)\) (\w+)")
+_SEPARATOR = re.compile(r",? (?:and|or) |, ")
+_ABILITY = re.compile(r"strength|dexterity|constitution|intelligence|wisdom|charisma")
+
+
+class _Wording(Record, frozen=True):
+    cue: str  # words that the text must hold, which spares compiling the pattern
+    text: str
+    rules: list[dict[str, Any]] = []
+    yours: tuple[str, ...] = ()  # words of each sentence that the rules leave to the GM
+    scenery: tuple[str, ...] = ()  # words of each sentence that changes nothing
+
+
+class _Wordings(Record, frozen=True):
+    phrases: dict[str, str]
+    named: dict[str, tuple[Rule, ...]]  # of a trait of this name, whatever its text says
+    wordings: list[_Wording]
+
+
+class Worded(Struct, frozen=True):
+    """What a wording makes of a text."""
+
+    text: str  # the part of the entry that it accounts for
+    rules: tuple[Rule, ...]
+    yours: tuple[str, ...] = ()
+    scenery: tuple[str, ...] = ()
+
+
+def with_rules(entry: Action) -> Action:
+    """Return the entry with the rules that its text or its name stands for. One that has rules keeps them."""
+    if entry.rules:
+        return entry
+    found = worded(entry)
+    if not (rules := found.rules if found else _rules_by_name(entry)):
+        return entry
+    if entry.attack:  # the parser leaves conditional damage as a question for the GM
+        played = [parse_damage(more.dice) for more in outcomes_of(rules, ExtraDamage) if not more.instead]
+        riders = tuple(rider for rider in entry.attack.riders if parse_damage(rider.damage) not in played)
+        entry = replace(entry, attack=replace(entry.attack, riders=riders))
+    return replace(entry, rules=rules)
+
+
+def worded(entry: Action) -> Worded | None:
+    """Return what a wording makes of an entry, if one accounts for it."""
+    if entry.attack:
+        return _worded_hit(entry)
+    found = _read(entry.text) if 0 < len(entry.text) <= _LONGEST else None
+    if not found or found.text.startswith("Hit: "):
+        return None
+    if entry.kind == "trait":
+        has_condition = entry.note and not entry.uses and entry.note.lower() != "1/turn"  # such as “Bat Form Only”
+        has_unplayed_uses = entry.uses and any(rule.modifiers and not rule.optional for rule in found.rules)
+        return None if (has_condition and found.rules) or has_unplayed_uses else found
+    return found if all(rule.when == "use" or rule.reaction for rule in found.rules) else None
+
+
+def _worded_hit(entry: Action) -> Worded | None:
+    """Read the “Hit:” sentence, if its usual damage is that of the record."""
+    found = _HIT.search(entry.text)
+    usual = _USUAL_DAMAGE.match(found[0]) if found else None
+    if not (found and usual and entry.attack) or _squeezed(usual[1] + usual[2]) != _squeezed(entry.attack.damage):
+        return None
+    return _read(found[0])
+
+
+def _rules_by_name(entry: Action) -> tuple[Rule, ...]:
+    if entry.kind != "trait":
+        return ()
+    rules = _table().named.get(entry.name.casefold().removesuffix("s"), ())
+    return () if any(rule.optional for rule in rules) and not entry.uses else rules
+
+
+@cache
+def _table() -> _Wordings:
+    return table("traits", _Wordings)
+
+
+@lru_cache(maxsize=4096)
+def _read(text: str) -> Worded | None:
+    plain = " ".join(text.lower().replace("’", "'").replace("−", "-").split()).removesuffix(".")
+    for wording in _table().wordings:
+        if wording.cue in plain and (match := _pattern(wording.text).fullmatch(plain)):
+            found = {name: _as_rules_say(words or "") for name, words in match.groupdict().items()}
+            try:
+                rules = read_rules(_filled(wording.rules, found), tuple[Rule, ...])
+            except Refusal:  # dice past the limits
+                return None
+            return Worded(text, rules, wording.yours, wording.scenery)
+    return None
+
+
+def _as_rules_say(words: str) -> str:
+    return _ABILITY.sub(lambda ability: ability[0][:3], words)
+
+
+def _squeezed(text: str) -> str:
+    return text.lower().replace(" ", "")
+
+
+@cache
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(_expanded(text))
+
+
+def _expanded(text: str) -> str:
+    return re.sub(r"\{([a-z_]+)\}", lambda name: f"(?:{_expanded(_table().phrases[name[1]])})", text)
+
+
+def _filled(template: Any, found: dict[str, str]) -> Any:
+    """Put what the pattern's groups found into a rule. In a list, a group stands for each word of its own list."""
+    if isinstance(template, dict):
+        return {key: _filled(value, found) for key, value in template.items()}
+    if isinstance(template, list):
+        items = [_filled(item, found) for item in template]
+        return [word for item in items for word in (_SEPARATOR.split(item) if isinstance(item, str) else [item])]
+    return template.format_map(found) if isinstance(template, str) else template

@@ -1,0 +1,45 @@
+"""Draining a hit point maximum or an ability score."""
+
+from flatfoot.fight import events
+from flatfoot.fight.combat.dying import set_life_state
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.apply_effects import gain_effect
+from flatfoot.fight.effects.durations import Duration
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.combat.save_modifiers import SAVE_NAMES
+from flatfoot.rules.effect import Effect
+from flatfoot.rules.hit_points import max_hp, max_hp_breakdown
+
+DRAINED = "Drained"
+MOST_DRAINED = 1_000_000  # what a stored effect can hold
+
+
+def drain_maximum(draft: FightDraft, who: int, amount: int, *, kills: bool) -> None:
+    target, rules = draft[who], draft.rules
+    if not amount:
+        draft.log(events.MaximumDrained(0))
+        return
+    earlier = sum(effect.max_hp for effect in target.effects if effect.label == DRAINED)
+    change = max(earlier - amount * system_of(rules).scale, -MOST_DRAINED)
+    gain_effect(draft, who, Effect(DRAINED, max_hp=change), Duration())
+    most = max_hp_breakdown(draft[who], rules)
+    if most is None:
+        draft.log(events.MaximumDrained(amount))
+    elif most.total <= 0 and kills:
+        draft.log(events.MaximumDrained(amount, max_hp(target, rules), 0))
+        set_life_state(draft, who, "dead")
+    else:
+        draft.log(events.MaximumDrained(amount, max_hp(target, rules), max_hp(draft[who], rules)))
+
+
+def drain_score(draft: FightDraft, who: int, ability: str, amount: int, *, kills: bool) -> None:
+    """Lower a score until a rest. Of one that nobody has stated, only the loss is counted."""
+    target, label = draft[who], f"{SAVE_NAMES[ability]} drained"
+    score = target.creature.scores.get(ability)
+    amount = amount if score is None else min(amount, score)
+    earlier = sum(effect.lowers.get(ability, 0) for effect in target.effects if effect.label == label)
+    draft.log(events.ScoreDrained(SAVE_NAMES[ability], amount, None if score is None else score - amount))
+    if kills and score == amount:
+        set_life_state(draft, who, "dead")
+    else:
+        gain_effect(draft, who, Effect(label, lowers={ability: min(earlier + amount, MOST_DRAINED)}), Duration())

@@ -1,0 +1,175 @@
+"""Plays the rules that a moment sets off. Each word's handler is registered with `follow`, in outcome_handlers.py."""
+
+from collections.abc import Iterable
+from functools import singledispatch
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from flatfoot.fight import events
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.remove_effects import is_immune
+from flatfoot.fight.rolls import Roll
+from flatfoot.fight.state import Question
+from flatfoot.rules.creatures.action import Save
+from flatfoot.rules.features.held_rules import HeldRule, once_key
+from flatfoot.rules.features.modifiers import Modifiers
+from flatfoot.rules.features.moment import Candidate, Moment, candidates, holds, is_related
+from flatfoot.rules.features.outcomes import On
+from flatfoot.rules.features.rule import Outcome, Rule, word_of
+from flatfoot.rules.refusal import Refusal
+
+MAX_DEPTH = 8  # rules that set each other off
+MAX_RULES_IN_A_STEP = 5000
+_CHOSEN_BY_CHIP = ("attack", "attacked", "hit", "miss")
+
+
+class Playing(Struct, frozen=True):
+    """A rule whose outcomes are following."""
+
+    held: HeldRule
+    me: int
+    others: tuple[int, ...]
+    moment: Moment
+    holder: int | None = None  # whose concentration keeps up the effects that it gives
+    save: Save | None = None  # that these outcomes follow from
+    immunizes: int = 0  # seconds, once those effects end
+    called: Roll | None = None  # what the table said of the first other's save
+
+    @property
+    def name(self) -> str:
+        return self.held.name
+
+    def on(self, whom: On, draft: FightDraft) -> tuple[int, ...]:
+        """Return those on whom an outcome falls, of those who are still in the fight."""
+        source = self.held.effect.source if self.held.effect else self.me
+        ids = {"me": (self.me,), "other": self.others, "source": (source or 0,)}[whom]
+        return tuple(who for who in ids if who in draft.combatants)
+
+    def living(self, whom: On, draft: FightDraft) -> tuple[int, ...]:
+        return tuple(who for who in self.on(whom, draft) if draft[who].state != "dead")
+
+
+@singledispatch
+def follow(outcome: Outcome, draft: FightDraft, playing: Playing) -> None:
+    """Apply one outcome."""
+    raise Refusal(f"{playing.name} needs “{word_of(outcome)}”, which cannot be played here.")
+
+
+def follow_all(outcomes: Iterable[Outcome], draft: FightDraft, playing: Playing) -> None:
+    for outcome in outcomes:
+        if playing.me in draft.combatants:
+            follow(outcome, draft, playing)
+
+
+def play(draft: FightDraft, moment: Moment) -> None:
+    """Play each rule with changes that holds now, in order. Each sees what those before it have done."""
+    for candidate in list(candidates(draft.fight, moment)):
+        play_candidate(draft, candidate, moment)
+
+
+def play_candidate(draft: FightDraft, candidate: Candidate, moment: Moment) -> bool:
+    """Play or offer one rule if it holds. Return whether its outcomes followed."""
+    held, me = candidate.held, draft.combatants.get(candidate.me.id)
+    rule = held.rule
+    if not me or not rule.changes or not (rule.modifiers or held.is_ready(me)):
+        return False
+    if rule.reaction and (moment.when == "struck" or me.has("incapacitated", draft.rules) or not me.up):
+        return False  # a reaction to a hit is offered beside that attack
+    is_offer = rule.reaction or (rule.optional and held.name not in moment.chosen)
+    if is_offer and not rule.reaction and moment.when in _CHOSEN_BY_CHIP:
+        return False
+    others = _reached(draft, candidate, moment)
+    if rule.needs_nearness or is_offer:
+        _ask(draft, candidate, moment, others, is_offer=is_offer)
+    elif others is not None:
+        run(draft, Playing(held, me.id, others, moment, held.effect.holder if held.effect else None))
+        return True
+    return False
+
+
+def run(draft: FightDraft, playing: Playing) -> None:
+    """Pay for a rule whose `if` has held, and follow its changes. One with modifiers was paid for with its roll."""
+    draft.rules_played += 1
+    if draft.rule_depth >= MAX_DEPTH or draft.rules_played > MAX_RULES_IN_A_STEP:
+        if not any(isinstance(event, events.ChainStopped) for event in draft.events):
+            draft.log(events.ChainStopped(playing.me, playing.name, draft.rule_depth))
+        return
+    rule = playing.held.rule
+    if not rule.modifiers:
+        pay(draft, playing.me, playing.held)
+    earlier_source, draft.source = draft.source, playing.me
+    draft.rule_depth += 1
+    follow_all(rule.changes, draft, playing)
+    draft.rule_depth -= 1
+    draft.source = earlier_source
+
+
+def pay(draft: FightDraft, who: int, held: HeldRule) -> None:
+    """Spend what one use of a rule takes. Between fights there are no turns or rounds to count."""
+    keys = [key for key, _ in held.supplies]
+    if not draft.round:
+        keys = [key for key in keys if not key.startswith((once_key("turn"), once_key("round")))]
+    if keys and who in draft.combatants:
+        spent = draft[who].spent
+        draft.change(who, spent=spent | {key: spent.get(key, 0) + 1 for key in keys})
+
+
+def pay_for(draft: FightDraft, modifiers: Modifiers) -> None:
+    """Spend the limited uses of the rules that a roll has had the benefit of."""
+    for one in modifiers.found:
+        pay(draft, one.me.id, one.held)
+
+
+def renew_rules(draft: FightDraft, period: str, ids: Iterable[int]) -> None:
+    """Make the rules that hold once in this period ready again."""
+    prefix = once_key(period)
+    for who in ids:
+        spent = draft[who].spent
+        if spent and any(key.startswith(prefix) for key in spent):
+            draft.change(who, spent={key: count for key, count in spent.items() if not key.startswith(prefix)})
+
+
+def reachable(draft: FightDraft, rule: Rule, me: int, moment: Moment, *, near: bool | None = None) -> tuple[int, ...]:
+    """Return each combatant that a rule with `each` reaches. `near` is taken for whether it is near, if given."""
+    owner = draft[me]
+    return tuple(
+        other.id
+        for other in draft.combatants.values()
+        if other.state != "dead" and not other.away and is_related(rule.each, owner, other)
+        if holds(rule.test, owner, other, moment, draft.fight, near=near)
+    )
+
+
+def _reached(
+    draft: FightDraft, candidate: Candidate, moment: Moment, *, near: bool | None = None
+) -> tuple[int, ...] | None:
+    """Return the others of a rule that holds, or None if it does not."""
+    rule, me = candidate.held.rule, draft[candidate.me.id]
+    if rule.each:
+        return reachable(draft, rule, me.id, moment, near=near) or None
+    other = draft.combatants.get(candidate.other.id) if candidate.other else None
+    if not holds(rule.test, me, other, moment, draft.fight, near=near):
+        return None
+    return (other.id,) if other else ()
+
+
+def _ask(
+    draft: FightDraft, candidate: Candidate, moment: Moment, reached: tuple[int, ...] | None, *, is_offer: bool
+) -> None:
+    """Queue a rule's question. One that is a choice, or that reaches nobody who is known to be near, is an offer."""
+    held, me = candidate.held, candidate.me.id
+    possible = _reached(draft, candidate, moment, near=True)
+    if possible is None:
+        return
+    possible = tuple(who for who in possible if not is_immune(draft[who], held.name, me))
+    ticked = tuple(who for who in reached or () if who in possible)
+    if held.rule.needs_nearness and not possible:
+        return
+    is_owed = bool(ticked) and not is_offer
+    who = possible[0] if held.rule.of != "self" and not is_offer else me
+    if not is_owed and not is_offer and any((q.label, q.who) == (held.name, who) for q in draft.fight.questions):
+        return  # one offer stands for all the copies of a creature
+    asked = Question("rule" if is_owed else "offer", who, held.name, by=me, step=draft.step)
+    holder = held.effect.holder if held.effect else None
+    draft.ask(replace(asked, rule=held.rule, ticked=ticked, possible=possible, amount=moment.amount, holder=holder))

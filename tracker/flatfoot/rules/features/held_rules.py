@@ -1,0 +1,104 @@
+"""Gathers the rules that a combatant holds: from its entries, its effects and conditions, and the rule set."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from msgspec import Struct
+
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.effect import Effect
+from flatfoot.rules.features.outcomes import Modifier
+from flatfoot.rules.features.rule import MOMENTS, Rule, When
+from flatfoot.rules.ruleset import RuleSet
+
+M = TypeVar("M", bound=Modifier)
+REACTION = "#reaction"
+_MOST_CACHED = 4096
+
+
+class HeldRule(Struct, frozen=True):
+    """A rule, with the name that the log gives it and what it came with."""
+
+    name: str
+    rule: Rule
+    entry: Action | None = None
+    effect: Effect | None = None
+
+    @property
+    def supplies(self) -> list[tuple[str, int]]:
+        """The keys in `Combatant.spent` that one use of it draws on, each with the most that can be spent."""
+        entry, rule = self.entry, self.rule
+        found = [(once_key(rule.once, self.name), 1)] if rule.once else []
+        if entry and entry.kind == "trait" and (entry.uses or entry.recharge) and rule.when != "use":
+            found.append((entry.pool or entry.name, entry.uses or 1))
+        return [*found, (REACTION, 1)] if rule.reaction else found
+
+    def is_ready(self, owner: Combatant) -> bool:
+        return not owner.spent or all(owner.spent.get(key, 0) < most for key, most in self.supplies)
+
+
+_ByMoment = dict[When, tuple[HeldRule, ...]]
+# By the identity of a creature's entries, which is kept alive beside the result so that no other can take it.
+_of_entries: dict[int, tuple[tuple[Action, ...], _ByMoment]] = {}
+
+
+def once_key(period: str, name: str = "") -> str:
+    """Return the key under which a rule that holds once in this period is spent, or with no name, their prefix."""
+    return f"#{period}: {name}"
+
+
+def held_rules(who: Combatant, when: When, rules: RuleSet) -> Sequence[HeldRule]:
+    """Return the rules that a combatant holds for this moment, whoever's it is."""
+    own = _entries_rules(who.creature.actions).get(when, ())
+    if who.up and not who.effects and not rules.house_rules:
+        return own
+    of_effects = (
+        HeldRule(effect.label.capitalize() if effect.condition else effect.label, rule, effect=effect)
+        for effect in who.effects_in_force(rules)
+        for rule in effect.rules
+        if rule.when == when
+    )
+    of_house = (HeldRule(named.name, rule) for named in rules.house_rules for rule in named.rules if rule.when == when)
+    return [*of_effects, *own, *of_house]
+
+
+def all_held_rules(who: Combatant, rules: RuleSet) -> list[HeldRule]:
+    return [held for when in MOMENTS for held in held_rules(who, when, rules)]
+
+
+def lasting_modifiers(who: Combatant, kind: type[M], rules: RuleSet) -> list[tuple[HeldRule, M]]:
+    """Return the modifiers of one kind that hold of a combatant always."""
+    held = held_rules(who, "always", rules)
+    return [(one, outcome) for one in held for outcome in one.rule.then if isinstance(outcome, kind)]
+
+
+def entries_watch(creature: Creature) -> bool:
+    """Return whether a stat block has a rule for the moments of others."""
+    return any(held.rule.of != "self" for some in _entries_rules(creature.actions).values() for held in some)
+
+
+def _is_passive(entry: Action, rule: Rule) -> bool:
+    """Return whether a rule holds without its entry being used. All but `use` do, unless the entry is an attack."""
+    return rule.when != "use" and (rule.reaction or not (entry.attack or entry.kind == "spell"))
+
+
+def _entries_rules(entries: tuple[Action, ...]) -> _ByMoment:
+    if cached := _of_entries.get(id(entries)):
+        return cached[1]
+    found: _ByMoment = {}
+    for entry in entries:
+        for rule in entry.rules:
+            if _is_passive(entry, rule):
+                found[rule.when] = (*found.get(rule.when, ()), HeldRule(entry.name, rule, entry))
+    if len(_of_entries) >= _MOST_CACHED:
+        _of_entries.clear()
+    _of_entries[id(entries)] = entries, found
+    return found
+
+
+def remembers_damage(who: Combatant, rules: RuleSet) -> bool:
+    """Return whether a rule for an edge of its turn asks what damage it has taken."""
+    held = (*held_rules(who, "turn-start", rules), *held_rules(who, "turn-end", rules))
+    return any(part.me and part.me.took for one in held for part in one.rule.predicates())

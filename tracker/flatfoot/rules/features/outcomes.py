@@ -1,0 +1,178 @@
+"""The words of a rule's `then` that hold no other outcomes. Those that do are in rule.py, with the list of them all."""
+
+from typing import Literal
+
+from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.dice import parse_dice
+from flatfoot.rules.features.predicate import Ability
+from flatfoot.rules.record import Record
+from flatfoot.rules.terms import Count, DefensePart, Number
+
+On = Literal["other", "me", "source"]
+Plus = Literal["", "modifier", "amount"]  # the caster's modifier, or the moment's amount of damage
+
+
+class Word(Record, frozen=True, kw_only=True, tag_field="do", rename="kebab"):
+    """One outcome, written as `{ do = "its word", … }`."""
+
+
+class Modifier(Word, frozen=True):
+    """An outcome that changes the moment's roll or amount. It is gathered by `modifiers_at`, and changes no state."""
+
+
+class HasAdvantage(Modifier, frozen=True, tag="advantage"):
+    """The d20 has advantage."""
+
+
+class HasDisadvantage(Modifier, frozen=True, tag="disadvantage"):
+    """The d20 has disadvantage."""
+
+
+class RollBonus(Modifier, frozen=True, tag="bonus"):
+    """A number or dice, added to the d20."""
+
+    dice: str
+
+    def __post_init__(self) -> None:
+        parse_dice(self.dice)
+
+
+class DefenseBonus(Modifier, frozen=True, tag="defense"):
+    """An addition to the defense of whoever is attacked."""
+
+    amount: Number
+    part: DefensePart = "cover"
+
+
+class Verdict(Modifier, frozen=True, tag="verdict"):
+    """The result, whatever the d20 shows. `crit` makes any hit a crit, and `unaffected` spares the target."""
+
+    result: Literal["pass", "fail", "miss", "crit", "unaffected"]
+
+
+class ScaleAmount(Modifier, frozen=True, tag="scale"):
+    """The damage or the healing is made nothing, half or double."""
+
+    to: Literal["none", "half", "double"]
+
+
+class ExtraDamage(Modifier, frozen=True, tag="extra-damage"):
+    """Damage that is a part of the hit, and so of a crit. With no type it has the weapon's."""
+
+    dice: str
+    per_slot: str = ""
+    instead: bool = False  # of the attack's own damage
+
+    def __post_init__(self) -> None:
+        parse_damage(self.dice)
+        parse_dice(self.per_slot or "0")
+
+
+class Resist(Modifier, frozen=True, tag="resist"):
+    """Resistance to these types of damage, or to "all"."""
+
+    types: tuple[str, ...]
+
+
+class MaximumChange(Modifier, frozen=True, tag="maximum"):
+    """A change to the hit point maximum, for as long as the rule is held."""
+
+    amount: Number = 0
+    per_slot: Number = 0
+    halved: bool = False
+
+
+class Change(Word, frozen=True, kw_only=True):
+    """An outcome that changes the fight. It has one handler, and falls on whom `on` says."""
+
+    on: On = "other"
+
+
+class Amount(Change, frozen=True):
+    dice: str = "0"
+    per_slot: str = ""  # what each level above the spell's own adds
+    plus: Plus = ""
+
+    def __post_init__(self) -> None:
+        parse_damage(self.dice)
+        parse_dice(self.per_slot or "0")
+
+
+class TakeDamage(Amount, frozen=True, tag="damage"):
+    """Damage with no attack roll, rolled once for all on whom it falls."""
+
+
+class RegainHitPoints(Amount, frozen=True, tag="heal"):
+    """Healing, rolled once for all on whom it falls."""
+
+    def __post_init__(self) -> None:
+        parse_dice(self.dice)
+        parse_dice(self.per_slot or "0")
+
+
+class GainTemp(Amount, frozen=True, tag="temp"):
+    """Temporary hit points."""
+
+    def __post_init__(self) -> None:
+        parse_dice(self.dice)
+        parse_dice(self.per_slot or "0")
+
+
+class SetHitPoints(Change, frozen=True, tag="hp"):
+    """It is left with this many hit points. At 0 it drops as it usually would."""
+
+    hp: Count
+
+
+class SetLifeState(Change, frozen=True, tag="state"):
+    """It dies, or is at 0 hit points and stable."""
+
+    state: Literal["stable", "dead"]
+
+
+class EndEffects(Change, frozen=True, tag="end"):
+    """These conditions or effects end. With no labels, the effect that holds the rule ends."""
+
+    labels: tuple[str, ...] = ()
+
+
+class SufferDrain(Amount, frozen=True, tag="drain"):
+    """The hit point maximum or an ability score is lowered until a long rest."""
+
+    what: Ability | Literal["maximum"] = "maximum"
+    kills: bool = False  # at 0
+
+
+class WearArmor(Change, frozen=True, tag="wear-armor"):
+    """Worn armor that is not magical loses steps, even with wear off."""
+
+    steps: Count = 1
+    metal_only: bool = False
+
+
+class UseEntry(Change, frozen=True, tag="use"):
+    """The rule's owner uses one of its entries on them."""
+
+    entry: str
+
+
+class LogNote(Change, frozen=True, tag="note"):
+    """A line in the GM's log."""
+
+    text: str
+
+
+class SummonCreatures(Change, frozen=True, tag="summon"):
+    """Creatures join on its side, and leave when the spell ends."""
+
+    creature: str
+    count: str = "1"
+
+    def __post_init__(self) -> None:
+        parse_dice(self.count)
+
+
+class AssumeForm(Change, frozen=True, tag="form"):
+    """Another stat block is laid over it. With no creature, it returns to its true form."""
+
+    creature: str = ""

@@ -1,0 +1,71 @@
+"""The `if` of a rule: what must hold of the moment, of the rule's owner, and of the other combatant."""
+
+from typing import Literal, get_args
+
+from msgspec import field
+
+from flatfoot.rules.record import Record
+from flatfoot.rules.terms import Count, Number, Size
+
+Setting = Literal["sunlight", "underwater", "lair", "bright-light", "running-water"]
+SETTINGS: tuple[Setting, ...] = get_args(Setting)
+Ability = Literal["str", "dex", "con", "int", "wis", "cha", "death", "wands", "paralysis", "breath", "spells"]
+Means = Literal[
+    "attack", "melee", "ranged", "weapon", "spell", "magic", "silvered", "adamantine", "dart", "hostile",
+    "crit", "advantage", "disadvantage", "half", "concentration", "death-save", "escape",
+    "acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder",
+    "bludgeoning", "piercing", "slashing",
+]  # fmt: skip
+
+
+class Facts(Record, frozen=True, rename="kebab"):
+    """What must be so of one combatant. Each field that is given must hold, and of a list any one will do."""
+
+    able: bool | None = None  # up, and not incapacitated
+    down: bool | None = None  # at 0 hit points
+    dead: bool | None = None
+    hurt: bool | None = None
+    bloodied: bool | None = None  # at half its hit points or fewer
+    hp_at_most: Count | None = None  # in the book's hit points
+    hp_above: Count | None = None
+    has: tuple[str, ...] = ()  # conditions or effects, from anyone
+    given: tuple[str, ...] = ()  # conditions or effects that the other of the two gave it
+    took: tuple[Means, ...] = ()  # types of damage, since its last turn began
+    types: tuple[str, ...] = field(default=(), name="is")  # it also holds of a monster whose type nobody has stated
+    not_types: tuple[str, ...] = field(default=(), name="is-not")
+    largest: Size | None = None
+    surprised: bool | None = None
+    has_acted: bool | None = None  # its first turn of the fight has begun
+    acting: bool | None = None  # it is its turn
+    character: bool | None = None
+
+
+class Predicate(Record, frozen=True, rename="kebab"):
+    """What must hold for a rule. Each field that is given must hold, and of a list any one will do."""
+
+    me: Facts | None = None
+    other: Facts | None = None  # it fails if the moment has no other
+    by: tuple[Means, ...] = ()
+    entry: tuple[str, ...] = ()  # the name of the attack, action or spell
+    ability: tuple[Ability, ...] = ()  # of a save or a check
+    against: tuple[str, ...] = ()  # the conditions that a save is against
+    at_most: Count | None = None  # the amount of damage or healing
+    at_least: Count | None = None
+    fails_by: Number | None = None  # this margin or more, among the outcomes of a save
+    level_at_most: Count | None = None  # of the spell
+    near: bool = False  # the other is near me
+    ally_near_target: bool = False
+    setting: Setting | None = None
+    first_round: bool = False
+
+    negated: "Predicate | None" = field(default=None, name="not")
+    any_of: "tuple[Predicate, ...]" = field(default=(), name="any")
+    all_of: "tuple[Predicate, ...]" = field(default=(), name="all")
+
+    def parts(self) -> "list[Predicate]":
+        """Return this predicate and every one inside it."""
+        inner = (*self.any_of, *self.all_of, *([self.negated] if self.negated else []))
+        return [self, *(part for one in inner for part in one.parts())]
+
+
+ALWAYS = Predicate()

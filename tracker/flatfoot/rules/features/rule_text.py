@@ -1,0 +1,59 @@
+"""A rule's outcomes in a few words, for a prompt or a tooltip."""
+
+from collections.abc import Iterable
+
+from flatfoot.rules.features import outcomes
+from flatfoot.rules.features.rule import Branch, GiveEffect, MakeSave, Outcome, RollOnTable, word_of
+
+_VERDICTS = {
+    "pass": "succeeds",
+    "fail": "fails",
+    "miss": "misses",
+    "crit": "a hit is a crit",
+    "unaffected": "no effect",
+}
+_SCALES = {"none": "none taken", "half": "halved", "double": "doubled"}
+
+
+def outcomes_text(then: Iterable[Outcome]) -> str:
+    return ", ".join(dict.fromkeys(filter(None, map(outcome_text, then))))
+
+
+def outcome_text(outcome: Outcome) -> str:
+    """Return an outcome's words. One that has none of its own is called by its word in the vocabulary."""
+    match outcome:
+        case outcomes.RollBonus(dice=dice) | outcomes.ExtraDamage(dice=dice, instead=False):
+            return dice if dice.startswith(("-", "+")) else f"+{dice}"
+        case outcomes.ExtraDamage(dice=dice) | outcomes.TakeDamage(dice=dice):
+            return dice
+        case outcomes.DefenseBonus(amount=amount, part=part):
+            return f"{part} {amount:+}"
+        case outcomes.Verdict(result=result):
+            return _VERDICTS[result]
+        case outcomes.ScaleAmount(to=to):
+            return _SCALES[to]
+        case outcomes.Resist(types=types):
+            return f"resists {', '.join(types)}"
+        case outcomes.MaximumChange(amount=amount, halved=halved):
+            return "maximum halved" if halved else f"maximum {amount:+}" if amount else ""
+        case outcomes.RegainHitPoints(dice=dice, plus=plus):
+            return "heals" if plus == "amount" else f"heals {dice}"
+        case outcomes.GainTemp(dice=dice):
+            return f"{dice} temporary hit points"
+        case outcomes.SetHitPoints(hp=hp):
+            return f"left at {hp} hit points"
+        case outcomes.SetLifeState(state=state):
+            return state
+        case outcomes.EndEffects(labels=labels):
+            return f"ends {', '.join(labels)}".strip()
+        case outcomes.UseEntry(entry=words) | outcomes.LogNote(text=words):
+            return words
+        case GiveEffect(conditions=conditions, label=label):
+            return " and ".join(conditions) or label or "its effect"
+        case MakeSave(ability=ability, failure=failure):
+            return f"{ability.capitalize()} save" + (f" or {outcomes_text(failure)}" if failure else "")
+        case Branch(then=then, otherwise=otherwise):
+            return " or ".join(filter(None, (outcomes_text(otherwise), outcomes_text(then))))
+        case RollOnTable(rows=rows):
+            return f"a d{max(row.up_to for row in rows)} on its table"
+    return word_of(outcome).replace("-", " ")
