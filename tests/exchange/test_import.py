@@ -125,7 +125,7 @@ def test_another_campaign_imports_and_is_left_untouched(campaign):
 def test_files_as_windows_saves_them(tmp_path, encoding):
     text = "Béte Noire: AC5[14],HD½,2×claw(1d8)+bite(1d8),THAC0 15[+4],MV120’\n"
     (tmp_path / "a").write_text(text, encoding=encoding, newline="\r\n")
-    assert read_path(tmp_path / "a") == read_text(text)
+    assert read_path(tmp_path / "a") == read_text(text, name="a")
 
 
 def test_a_block_with_no_name_takes_the_files(tmp_path):

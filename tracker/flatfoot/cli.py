@@ -99,17 +99,17 @@ def _bestiary(arguments: argparse.Namespace) -> int:
 def _import(arguments: argparse.Namespace) -> int:
     from flatfoot.bestiary.creature_listing import listing
     from flatfoot.exchange.import_files import read_path
-    from flatfoot.exchange.import_plan import plan
+    from flatfoot.exchange.import_plan import known_creatures, plan
+    from flatfoot.exchange.import_result import encounter_lines, reports
     from flatfoot.session.play_script import opened
 
-    imported = read_path(arguments.file)
-    notes = [
-        f"{built.creature.name}: not understood: {'; '.join(built.unread)}"
-        for built in imported.creatures
-        if built.unread
-    ]
-    notes += [f"{failure.name}: not read: {failure.cause}" for failure in imported.failures]
-    notes += imported.notes
+    if not (arguments.campaign and arguments.campaign.exists()):  # a refused file must leave no new campaign
+        imported = read_path(arguments.file)
+    else:
+        with opened(arguments.campaign) as campaign:
+            known = known_creatures(campaign.fight, campaign.library)
+        imported = read_path(arguments.file, known=known)
+    notes = [*encounter_lines(imported), *reports(imported)]
     if arguments.campaign:
         with opened(arguments.campaign) as campaign:
             planned = plan(imported, campaign.fight, campaign.library)

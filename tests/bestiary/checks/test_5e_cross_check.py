@@ -36,7 +36,7 @@ def test_a_sound_block_raises_no_doubt():
     [
         ("(2d6 + 2)", "(2d8 + 2)", "It has 9 hit points, but its hit dice, 2d8+2, average 11."),
         ("Hit Points 9 (2d6 + 2)\n", "", "No hit points were found."),
-        ("Class 13", "Class 1 3", "Its AC was read as 1"),
+        ("Class 13", "Class 1", "Its AC was read as 1"),
         ("Class 13", "Class 1S", "Armor Class “1S” was not read"),
         ("16 (+3)", "6 (+3)", "disagree in “6 (+3)”"),
         ("Dex +5,", "Dex +1 + PB,", "leave out “+ PB”"),

@@ -102,5 +102,5 @@ def test_the_next_room_is_not_the_creatures_lore():
 
 
 def test_a_lone_ac_is_refused_with_the_cause():
-    with pytest.raises(Refusal, match="It has an AC, but no hit points, hit dice or attack beside it"):
+    with pytest.raises(Refusal, match=r"Line 1, “Reed Eel.*needs a name, an AC, and hit points"):
         read_text("Reed Eel (AC 6)")

@@ -1,16 +1,19 @@
 """Reads a file or pasted text in any format that Flatfoot knows. Nothing is stored until a plan's command is run."""
 
 import gc
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from flatfoot.bestiary.building import UNNAMED
 from flatfoot.bestiary.readers import recognize
 from flatfoot.bestiary.readers.common.found_creatures import LARGEST, too_large
 from flatfoot.bestiary.readers.common.json_node import load_json
 from flatfoot.exchange import export_creatures, own_formats
+from flatfoot.exchange.counted_encounters import CreatureNames, KnownCreatures, prepared
 from flatfoot.exchange.import_result import (
     Failure,
     ImportedCreatures,
@@ -25,17 +28,26 @@ from flatfoot.rules.ruleset import RuleSet
 _SQLITE = b"SQLite format 3\x00"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_UNNAMED = "Unnamed creature"
+_SIGNATURE = 1024  # bytes, within which a PDF names itself
+_BUNDLED = KnownCreatures()
+_GARBLED = re.compile("[À-ÖØ-öø-ÿ]{5}")
+_OTHER_ALPHABET = (
+    "Some words look garbled, as those of another alphabet do when read as Windows-1252. Save the file as UTF-8."
+)
 _SHOWN_FAILURES = 3
 
 
-def read_path(path: Path, progress: Progress | None = None) -> ImportResult:
+def read_path(path: Path, progress: Progress | None = None, known: KnownCreatures = _BUNDLED) -> ImportResult:
     """Read one file. `progress(done, total)` is called now and then, and may raise to cancel."""
+    return _finished(_read_file(path, progress), known)
+
+
+def _read_file(path: Path, progress: Progress | None) -> ImportResult:
     try:
         with path.open("rb") as file:
             data = file.read(len(_SQLITE))
             if data == _SQLITE:
-                return _refuse_if_empty(own_formats.read_campaign(path, progress))
+                return own_formats.read_campaign(path, progress)
             if path.stat().st_size > LARGEST or len(data := data + file.read(LARGEST)) > LARGEST:
                 raise too_large()
     except OSError as error:
@@ -43,10 +55,13 @@ def read_path(path: Path, progress: Progress | None = None) -> ImportResult:
     if data.startswith(_WORKBOOKS):
         from flatfoot.bestiary.readers.tables import workbook
 
-        return _refuse_if_empty(gather(workbook.read(data), progress))
+        return gather(workbook.read(data), progress)
+    if b"%PDF-" in data[:_SIGNATURE]:
+        raise Refusal("This is a PDF, which is not read. Select its text in your viewer, copy it, and paste that.")
     if (text := text_of(data)) is None:
         raise recognize.unknown_format()
-    return read_text(text, progress, name=path.stem)
+    imported = _read(text, progress, path.stem)
+    return replace(imported, notes=[*imported.notes, _OTHER_ALPHABET]) if _GARBLED.search(text) else imported
 
 
 def text_of(data: bytes) -> str | None:
@@ -58,26 +73,41 @@ def text_of(data: bytes) -> str | None:
     return None if decoded is None else str(decoded)
 
 
-def read_paths(paths: Sequence[Path], rules: RuleSet, progress: Progress | None = None) -> ImportResult:
+def read_paths(
+    paths: Sequence[Path], rules: RuleSet, progress: Progress | None = None, known: KnownCreatures = _BUNDLED
+) -> ImportResult:
     """Read several files as one import, with wounds counted under `rules`. A file that is refused is one failure."""
     if len(paths) == 1:
-        return read_path(paths[0], progress)
-    results, failures, collected = [], [], ImportedCreatures()
+        return read_path(paths[0], progress, known)
+    results, failures, collected = {}, [], ImportedCreatures()
     for done, path in enumerate(paths):
         try:
-            results.append(read_path(path, lambda *_, done=done: progress and progress(done, len(paths))))
+            results[path] = _read_file(path, lambda *_, done=done: progress and progress(done, len(paths)))
         except Refusal as refusal:
             failures.append(Failure(path.name, str(refusal)))
-    for imported in results:
+    everyone = [entry.creature for imported in results.values() for entry in imported.creatures]
+    known, whole = replace(known, own=[*everyone, *known.own]), ImportResult("", [])
+    formats = []
+    for path, unfinished in results.items():
+        try:
+            imported = _finished(unfinished, known)
+        except Refusal as refusal:
+            failures.append(Failure(path.name, str(refusal)))
+            continue
+        formats.append(imported.format)
         failures += imported.failures
         for entry in imported.creatures:
-            collected.add(
-                replace(entry, member=entry.member and under_new_rules(entry.member, imported.rules or rules, rules))
-            )
-    formats = ", ".join(dict.fromkeys(imported.format for imported in results)) or "no known format"
-    encounters = [encounter for imported in results for encounter in imported.encounters]
-    notes = list(dict.fromkeys(note for imported in results for note in imported.notes))
-    return _refuse_if_empty(ImportResult(formats, collected.creatures, encounters, failures, notes))
+            member = entry.member and under_new_rules(entry.member, imported.rules or rules, rules)
+            collected.add(replace(entry, member=member))
+        whole = replace(
+            whole,
+            encounters=[*whole.encounters, *imported.encounters],
+            notes=list(dict.fromkeys([*whole.notes, *imported.notes])),
+            rooms=[*whole.rooms, *imported.rooms],
+            leftovers=[*whole.leftovers, *(replace(one, file=path.name) for one in imported.leftovers)],
+        )
+    title = ", ".join(dict.fromkeys(formats)) or "no known format"
+    return _refuse_if_empty(replace(whole, format=title, creatures=collected.creatures, failures=failures))
 
 
 @contextmanager
@@ -95,24 +125,44 @@ def _garbage_collection_paused() -> Iterator[None]:
             gc.set_threshold(*usual)
 
 
-@_garbage_collection_paused()
-def read_text(text: str, progress: Progress | None = None, *, name: str = _UNNAMED) -> ImportResult:
+def read_text(
+    text: str, progress: Progress | None = None, *, name: str = UNNAMED, known: KnownCreatures = _BUNDLED
+) -> ImportResult:
     """Read pasted text or a file's text. `name` is for a stat block that comes without one."""
+    return _finished(_read(text, progress, name), known)
+
+
+@_garbage_collection_paused()
+def _read(text: str, progress: Progress | None, name: str) -> ImportResult:
     if len(text) > LARGEST:
         raise too_large()
     if not text.strip():
         raise Refusal("There is nothing to import: it is empty.")
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not (json := recognize.json_in(text)):
-        return _refuse_if_empty(gather(recognize.find_in_text(text, name), progress))
+        found = recognize.find_in_text(text, name)
+        return replace(gather(found, progress), text=text if found.document else None, name=name)
     document = load_json(json)
     if export_creatures.FORMAT_KEY in document:
-        return _refuse_if_empty(own_formats.read_export(document, progress))
-    return _refuse_if_empty(gather(recognize.find_in_json(document, name), progress))
+        return own_formats.read_export(document, progress)
+    return gather(recognize.find_in_json(document, name), progress)
+
+
+def _finished(imported: ImportResult, known: KnownCreatures) -> ImportResult:
+    """Return the import with its rooms made into encounters."""
+    if imported.pending:
+        names = CreatureNames((entry.creature for entry in imported.creatures), known)
+        rooms = list(prepared(imported.pending, names))
+        encounters = [room.encounter for room in rooms if room.encounter.squads]
+        imported = replace(imported, encounters=encounters, rooms=rooms, pending=None)
+    return _refuse_if_empty(imported)
 
 
 def _refuse_if_empty(imported: ImportResult) -> ImportResult:
     if imported.creatures or imported.encounters:
         return imported
-    causes = "".join(f" {quoted(failure.name)}: {failure.cause}" for failure in imported.failures[:_SHOWN_FAILURES])
-    raise Refusal(f"No creature was found in this file ({imported.format}).{causes}")
+    causes = [f"{quoted(failure.name)}: {failure.cause}" for failure in imported.failures]
+    causes += (cause for room in imported.rooms for cause in room.unread)
+    if imported.text is not None and not causes:
+        raise recognize.nothing_in(imported.leftovers)
+    raise Refusal(" ".join([f"No creature was found in this file ({imported.format}).", *causes[:_SHOWN_FAILURES]]))

@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from flatfoot.exchange.counted_encounters import KnownCreatures
 from flatfoot.exchange.import_result import Failure, ImportResult
 from flatfoot.fight.change_rules import under_new_rules
 from flatfoot.fight.command import Command, StoreRecords, Together
@@ -86,6 +87,11 @@ class Plan(Struct, frozen=True):
         ]
         parts = [f"New: {new}" if new else "Nothing new", *(f"{n:,} {words}" for n, words in others if n)]
         return "; ".join(parts) + "."
+
+
+def known_creatures(fight: Fight, library: Library) -> KnownCreatures:
+    """Return whom a chapter may count in this campaign."""
+    return KnownCreatures(tuple(library.all(CREATURES).values()), fight.rules.game.source)
 
 
 def plan(imported: ImportResult, fight: Fight, library: Library) -> Plan:

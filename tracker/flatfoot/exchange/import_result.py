@@ -10,10 +10,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.bestiary.building import BuiltCreature
-from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, FoundEncounter, FoundInFile
+from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, FoundEncounter, FoundInFile, Leftover
 from flatfoot.bestiary.text.prose import paragraphs, tidy
+from flatfoot.exchange.counted_encounters import PendingRooms, PreparedRoom
 from flatfoot.fight.state import Squad
-from flatfoot.library.encounter import Encounter
+from flatfoot.library.encounter import Encounter, all_squads
 from flatfoot.rules.armor.printed_ac import printed_game, split_ac
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import MAX_NAME, Creature
@@ -31,11 +32,13 @@ class ImportedCreature(Struct, frozen=True):
     creature: Creature
     unread: tuple[str, ...] = ()
     member: Combatant | None = None  # one who joins the party, and not the bestiary
+    lines: range = range(0)  # where it stands in a document
 
 
 class Failure(Struct, frozen=True):
     name: str
     cause: str
+    lines: range = range(0)
 
 
 class ImportResult(Struct, frozen=True):
@@ -45,6 +48,34 @@ class ImportResult(Struct, frozen=True):
     failures: Sequence[Failure] = ()
     notes: Sequence[str] = ()  # about the file as a whole
     rules: RuleSet | None = None  # those that the party's wounds are counted under; None is the table's
+    rooms: Sequence[PreparedRoom] = ()  # what became of a document's counts
+    leftovers: Sequence[Leftover] = ()
+    pending: PendingRooms | None = None  # until every file is read, since one may count another's creatures
+    text: str | None = None  # of the one document that was read
+    name: str = ""  # that document's
+
+
+def encounter_lines(imported: ImportResult) -> list[str]:
+    """Return a line for each encounter, with who is in it."""
+    return [
+        f"{one.name}: encounter: " + ", ".join(f"{squad.count} × {squad.creature.name}" for squad in all_squads(one))
+        for one in imported.encounters
+    ]
+
+
+def reports(imported: ImportResult) -> list[str]:
+    """Return a line for everything that was not read, or not understood."""
+    doubtful = [(entry.creature.name, entry.unread) for entry in imported.creatures]
+    doubtful += ((room.encounter.name, room.unread) for room in imported.rooms)
+    return [
+        *(f"{name}: not understood: {'; '.join(unread)}" for name, unread in doubtful if unread),
+        *(f"{failure.name}: not read: {failure.cause}" for failure in imported.failures),
+        *(
+            f"{one.place}: not read: {quoted(one.text)} has game numbers, but is in no stat block."
+            for one in imported.leftovers
+        ),
+        *imported.notes,
+    ]
 
 
 class ImportProgress:
@@ -54,14 +85,14 @@ class ImportProgress:
         self._done, self._total, self._progress = 0, total, progress
         self.failures: list[Failure] = []
 
-    def attempt(self, name: str, read: Callable[[], T]) -> T | None:
+    def attempt(self, name: str, read: Callable[[], T], lines: range = range(0)) -> T | None:
         if self._progress and not self._done % _PROGRESS_EVERY:
             self._progress(self._done, self._total)
         self._done += 1
         try:
             return read()
         except (Refusal, msgspec.MsgspecError, UnicodeError) as error:
-            self.failures.append(Failure(tidy(name)[:MAX_NAME] or f"Record {self._done}", str(error)))
+            self.failures.append(Failure(tidy(name)[:MAX_NAME] or f"Record {self._done}", str(error), lines))
             return None
 
 
@@ -93,7 +124,7 @@ class ImportedCreatures:
             note = f"Another creature in the file is also called {quoted(printed)}, so this one has a number."
             renamed = replace(creature, name=name)
             member = entry.member and replace(entry.member, creature=renamed, nickname="", number=0)
-            entry = ImportedCreature(renamed, (*entry.unread, note), member)
+            entry = ImportedCreature(renamed, (*entry.unread, note), member, entry.lines)
         self._names.add((joins_party, name.casefold()))
         self._seen[key] = entry.creature
         self._by_stat_block.setdefault(_key_without_hit_points(creature), entry.creature)
@@ -112,11 +143,11 @@ def gather(found: FoundInFile, progress: Progress | None) -> ImportResult:
     """Build every creature and encounter that a reader found."""
     tracker = ImportProgress(len(found.drafts) + sum(len(lineup.members) for lineup in found.lineups), progress)
     collected = ImportedCreatures()
-    for entry in _built_creatures(found.drafts, tracker):
-        if entry:
-            collected.add(entry)
+    entries = zip(found.drafts, _built_creatures(found.drafts, tracker), strict=True)
+    built = {draft: collected.add(entry) for draft, entry in entries if entry}
     encounters = [encounter for lineup in found.lineups if (encounter := _encounter(lineup, collected, tracker)).squads]
-    return ImportResult(found.format, collected.creatures, encounters, tracker.failures, found.notes, RuleSet())
+    result = ImportResult(found.format, collected.creatures, encounters, tracker.failures, found.notes, RuleSet())
+    return replace(result, leftovers=found.leftovers, pending=PendingRooms(found.rooms, built) if found.rooms else None)
 
 
 def as_party(imported: ImportResult) -> ImportResult:
@@ -127,16 +158,16 @@ def as_party(imported: ImportResult) -> ImportResult:
         if creature.ac is not None:
             creature = split_ac(creature, creature.ac, printed_game(creature), character=True)
         members.append(
-            entry if entry.member else ImportedCreature(creature, entry.unread, Combatant(0, creature, "character"))
+            entry if entry.member else replace(entry, creature=creature, member=Combatant(0, creature, "character"))
         )
     return replace(imported, creatures=members)
 
 
 def _built_creatures(drafts: Iterable[CreatureDraft], tracker: ImportProgress) -> Iterator[ImportedCreature | None]:
     for draft in drafts:
-        built = tracker.attempt(draft.name, partial(_storable, draft))
+        built = tracker.attempt(draft.name, partial(_storable, draft), draft.lines)
         yield (
-            ImportedCreature(built.creature, built.unread, _party_member(built.creature, draft.current_hp))
+            ImportedCreature(built.creature, built.unread, _party_member(built.creature, draft.current_hp), draft.lines)
             if built
             else None
         )

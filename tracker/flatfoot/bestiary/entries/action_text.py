@@ -11,7 +11,7 @@ from flatfoot.rules.refusal import Refusal, quoted
 
 _RECHARGE = re.compile(r"recharges?(?: on)?(?: a)?:? ?([1-6])", re.IGNORECASE)
 _REST = re.compile(r"\b(short|long)(?: or long)? rest|/ ?(rest)", re.IGNORECASE)
-_USES = re.compile(r"\b(\d{1,3}) ?(?:/|per ) ?(?:day|short|long|rest)", re.IGNORECASE)
+_USES = re.compile(r"\b(\d{1,3}) ?(?:/|per ) ?(?:day|short|long|rest)|^\d{1,2}/(\d{1,2})\b", re.IGNORECASE)
 _COST = re.compile(r"\b(\d{1,2}) actions", re.IGNORECASE)
 _REGAINS = re.compile(r"regains (\d{1,4})(?: \([^()]{1,20}\))? hit points at the start of", re.IGNORECASE)
 _STOPPED = re.compile(r"\btakes ([^.]{1,120}?)(?:this trait|regenerat)", re.IGNORECASE)
@@ -51,7 +51,7 @@ def read_action(heading: str, text: str, kind: Kind = "action") -> Action:
         save=save,
         damage="" if attack or save else _unrolled_damage(text, kind),
         recharge=_number(_RECHARGE.search(note) or _RECHARGE.match(text.lstrip("(")), 0),
-        uses=_number(uses, 1 if rest else 0),
+        uses=int(uses[1] or uses[2]) if uses else int(bool(rest)),
         per_rest=bool(rest and (rest[1] or rest[2]).lower() != "long"),
         cost=_number(_COST.search(note), 1),
         concentration="as if concentrating" in text or "concentration ends" in lower,

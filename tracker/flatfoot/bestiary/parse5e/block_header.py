@@ -65,7 +65,12 @@ _SCORE_CELL = re.compile(r"(?:STR|DEX|CON|INT|WIS|CHA)(?<![A-Z] ...) \d{1,2} ?\(
 _STRAY_SCORE = re.compile(r"\b(?i:str|dex)[a-z]{0,6}:? ?\d.{0,100}")
 _LATE_TYPE = re.compile(rf"(?:• )?(?:Size[\w ,/]{{1,24}}:|(?P<rating>CR [\d/]{{1,3}})) (?={SIZE} {KIND})")
 _ENTRY = re.compile(r"[^.:\d]{1,40}\. [A-Z]")
-_RATED = re.compile(r"[ ,(–—-]{1,3}(?:CR|Challenge):? ?([\d½¼⅛][\d/]{0,2})(?: \([^()]{1,20}\))?\)?$")
+_RATED = re.compile(
+    r"[ ,(–—-]{1,3}(?:CR|Challenge):? ?([\d½¼⅛][\d/]{0,2})(?: [A-Z][A-Za-z]{2,12})?( \([^()]{1,20}\))?\)?$"
+)
+_SPLIT_NUMBER = re.compile(
+    r"(?:(?<=Armor Class \d)|(?<=Hit Points \d)|(?<=Hit Points \d\d)|(?<=[+-] \d)) (?=\d(?: ?[()]| [A-Z]|$))"
+)
 
 
 def labelled(line: str) -> re.Match[str] | None:
@@ -104,7 +109,7 @@ def _split_off_type(line: str) -> list[str]:
 
 def read_header(name: str, type_line: str, lines: list[str]) -> Printed:
     """Return the fields of a header. `lines` run from the Armor Class to the first entry."""
-    text = _with_scores_together(unwrapped(lines))
+    text = _with_scores_together(_SPLIT_NUMBER.sub("", unwrapped(lines)))
     values = split_at_labels(text, LABEL)
     if "scores" not in values and (row := _UNLABELLED_SCORES.search(text)):
         values = split_at_labels(f"{text[: row.start()]}Stats {text[row.start() :]}", LABEL)
@@ -112,7 +117,7 @@ def read_header(name: str, type_line: str, lines: list[str]) -> Printed:
     stray = None if "scores" in fields else _STRAY_SCORE.search(text)
     table = read_scores(fields.pop("scores", stray[0] if stray else ""))
     if rated := _RATED.search(name):
-        name, fields["cr"] = name[: rated.start()], fields.get("cr") or rated[1]
+        name, fields["cr"] = name[: rated.start()], fields.get("cr") or rated[1] + (rated[2] or "")
         if name.count("(") > name.count(")"):
             name += ")"
     name = name.removesuffix("[edit]").strip()

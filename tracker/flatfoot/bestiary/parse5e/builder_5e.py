@@ -63,6 +63,7 @@ class Printed(Struct, kw_only=True):
     lore: str = ""
     unread: Sequence[str] = ()  # what its reader has already failed to understand
     original: OriginalText | None = None  # the text that it was cut from, to check the result against
+    where: range = range(0)  # its lines in that text, from 0
 
 
 def build(printed: Printed, spells: Spellbook | None = None) -> BuiltCreature:

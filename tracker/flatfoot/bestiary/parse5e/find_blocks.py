@@ -21,7 +21,7 @@ from flatfoot.bestiary.parse5e.block_header import (
 )
 from flatfoot.bestiary.parse5e.builder_5e import Printed
 from flatfoot.bestiary.parse5e.entry_headings import opens_entry, section
-from flatfoot.bestiary.parse5e.restore_lines import restored_lines
+from flatfoot.bestiary.parse5e.restore_lines import numbered_lines
 from flatfoot.bestiary.text.prose import ends_sentence, folded, is_title, singulars, unwrapped
 from flatfoot.rules.creatures.creature import MAX_NAME
 
@@ -51,14 +51,16 @@ class _Start(NamedTuple):
 
 def find_statblocks(text: str) -> Iterator[Printed]:
     """Yield the fields of each stat block, before they are interpreted. An indented line starts a paragraph."""
-    lines = restored_lines(text)
+    numbered = numbered_lines(text)
+    lines = [line for _, line in numbered]
     plain = [line.strip() for line in lines]
     starts = list(_starts(plain))
     for n, start in enumerate(starts, 1):
         end = starts[n].name if n < len(starts) else len(lines)
         if n < len(starts) and end - 1 > start.ac and _is_heading_over(lines[end - 1], lines[end]):
             end -= 1
-        yield _block(lines[start.name : end], _Start(0, start.top - start.name, start.ac - start.name))
+        printed = _block(lines[start.name : end], _Start(0, start.top - start.name, start.ac - start.name))
+        yield replace(printed, where=range(numbered[start.name][0].start, numbered[end - 1][0].stop))
 
 
 def _is_heading_over(line: str, name: str) -> bool:

@@ -1,6 +1,8 @@
 """Gives pasted 5e text a book's lines: no bullets or ornaments, and breaks where copying has lost them."""
 
 import re
+from collections.abc import Iterator
+from itertools import groupby
 
 from flatfoot.bestiary.parse5e.block_header import HIT_POINTS, KIND, LABEL, SIZE, TYPE_LINE, is_header
 from flatfoot.bestiary.parse5e.entry_headings import ATTACK, NOTE, SECTIONS, TITLE, section
@@ -43,38 +45,54 @@ _FIRST_ENTRY = re.compile(
     rf"|(?<=XP\)) (?=[A-Z])|(?<=[a-z]) (?=[A-Z]\w{{1,20}}{NOTE}\. {ATTACK}|Multiattack\.)"
 )
 _ATTACK_LIST = re.compile(rf"(?:^|(?<=[ .,;]))Attacks?: (?=[A-Z][^.;]{{1,60}} {ATTACK})")
-_PARAGRAPH = re.compile(r"\n[ \t]{0,80}\n")
-_TYPE_CELL = re.compile(r"^(Size|Type|Alignment):?[ \t]{0,8}\n{1,3}", re.MULTILINE)
+_TYPE_CELL = re.compile(r"(Size|Type|Alignment):?[ \t]{0,8}")
 _FLOWED_TOP = re.compile(rf"\S {_TYPE.pattern}[^\n]{{1,80}} {_AC.pattern}")
 _LOOK = 300  # characters
 
 
 def restored_lines(text: str) -> list[str]:
-    """Return the text as tidy lines.
+    return [line for _, line in numbered_lines(text)]
+
+
+def numbered_lines(text: str) -> list[tuple[range, str]]:
+    """Return the text as tidy lines, each with the lines of the text that it comes from.
 
     One that starts an indented paragraph keeps one leading space, unless most lines are indented.
     """
-    raws = [raw for paragraph in _PARAGRAPH.split(_TYPE_CELL.sub(r"\1: ", text)) for raw in _true_lines(paragraph)]
-    indents = 2 * sum(raw[0] in " \t" for raw in raws) < len(raws)
-    lines = []
-    for raw in raws:
+    runs = groupby(_with_type_cells_joined(text.split("\n")), lambda raw: bool(raw[1].strip()))
+    raws = [raw for filled, paragraph in runs if filled for raw in _true_lines(list(paragraph))]
+    indents = 2 * sum(raw[0] in " \t" for _, raw in raws) < len(raws)
+    lines: list[tuple[range, str]] = []
+    for origin, raw in raws:
         line = _GLUED.sub(" ", tidy(raw.removesuffix("\\")))
         bare = _undecorated(line)
         pieces = [piece for part in _split_at_headers(bare) for piece in _split_at_sections(part)]
         if pieces and indents and raw[0] in " \t" and bare == line:
             pieces[0] = f" {pieces[0]}"
-        lines += pieces
+        lines += ((origin, piece) for piece in pieces if piece.strip())
     return lines
 
 
-def _true_lines(paragraph: str) -> list[str]:
+def _with_type_cells_joined(raws: list[str]) -> Iterator[tuple[range, str]]:
+    label = ""
+    for number, raw in enumerate(raws):
+        if cell := _TYPE_CELL.fullmatch(raw):
+            label = f"{cell[1]}: "
+        elif raw.strip() or not label:
+            yield range(number, number + 1), label + raw
+            label = ""
+
+
+def _true_lines(paragraph: list[tuple[range, str]]) -> list[tuple[range, str]]:
     """Return the paragraph's lines.
 
     Where a block's name, type and AC share a line, its breaks were lost, and any that it has are mere wrapping.
     """
-    lines = [raw for raw in paragraph.splitlines() if raw.strip()]
+    lines = [raw for _, raw in paragraph]
     flowed = len(lines) > 1 and _FLOWED_TOP.search(lines[0][:_LOOK]) and not any(map(section, map(str.strip, lines)))
-    return [unwrapped(map(tidy, lines))] if flowed and not _BULLET.match(lines[1].lstrip()) else lines
+    if not flowed or _BULLET.match(lines[1].lstrip()):
+        return paragraph
+    return [(range(paragraph[0][0].start, paragraph[-1][0].stop), unwrapped(map(tidy, lines)))]
 
 
 def _undecorated(line: str) -> str:
@@ -89,7 +107,7 @@ def _undecorated(line: str) -> str:
         line = f"{stopped[1]}:{line[stopped.end() :]}"
     if top := _LABELLED_TOP.match(line):
         line = line[top.end() :]
-    if len(line) < 40 and line[:1].isupper():
+    if len(line) < 40 and not line.islower():
         line = _SPELLED.get(line.lower().replace(" ", ""), line)  # a PDF spaces out small capitals
     return "" if _PAGE_MARK.fullmatch(line) else line
 

@@ -63,6 +63,8 @@ class StatLine(Struct, kw_only=True):
     lore: str = ""
     unread: Sequence[str] = ()  # what its reader has already failed to understand
     original: str = ""  # the text that it was cut from, to check the result against
+    where: range = range(0)  # its lines in that text, from 0
+    count: str = ""  # how many are met, as written
 
 
 class _HitDice(NamedTuple):

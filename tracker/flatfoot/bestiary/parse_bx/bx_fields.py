@@ -62,11 +62,14 @@ _BASIC_FANTASY = re.compile(r"#At\b|\bNo\. of Attacks|\bSv ")
 _DESCENDING = re.compile(r"[-–−]|(?:10|\d)\b|\d{1,2} ?\[")
 _UNLABELLED_SAVES = re.compile(r", ?((?:MU|[FCMTDEH])\d{1,2}|N[HM])$")
 _BONUS_FIRST = re.compile(rf"(?!{MAGIC_WEAPON})(\+\d{{1,2}}),? (?=\(|[a-z])")
-_CLASSED = re.compile(r"\((?:Ftr|Clr|Thf|MU|[FCT]) ?(\d{1,2})\)$")
+_CLASSED = re.compile(r"\((?:[A-Z][a-z]{2}|MU|[FCT]) ?(\d{1,2})\)$")
 _BARE_ATTACK = re.compile(
     r"(?:\d (?:[x×] )?)?(?:[A-Za-z]{2,20} ){1,3}(?:[-+]\d{1,2} )?\(?(?:\d{0,2}d\d|\d{1,2}[-–]\d)"
     r"|\d{1,2}d\d\S{0,4} (?=d[am])"
 )
+_BARE_DAMAGE = re.compile(
+    r"([-+\d*\[\] ]{1,10}?),? (\d?d\d{1,2}(?:[-+]\d)?(?:/\d?d\d{1,2}(?:[-+]\d)?){0,9})(?:,? ((?:MU|[FCMTDEH])\d{1,2}))?"
+)  # "AC 6 1d4/1d4 F2"
 _DICE = re.compile(r"\dd\d|\b\d[-–]\d")
 _SENTENCE_END = re.compile(r"(?<=[\d)A-Z’'])\. (?=[A-Z])|(?<=[a-z]{3})\. (?=[A-Z])|(?<=\))\. ")
 _FIELD_END = re.compile(f"{_SENTENCE_END.pattern}|; ")
@@ -169,6 +172,9 @@ def _unlabelled_attack(fields: dict[str, str], notes: list[str]) -> dict[str, st
     """
     for field in ("hp", "hd", "thac0", "ac", "movement"):
         text = fields.get(field, "")
+        if bare := _BARE_DAMAGE.fullmatch(text):
+            saves = {"saves": bare[3]} if bare[3] and "saves" not in fields else {}
+            return {field: bare[1], "attacks": str(bare[2].count("/") + 1), "damage": bare[2], **saves}
         for joint in re.finditer("[,;] ", _masked(text)):
             if attacks := _bare_attacks(text[joint.end() :]):
                 return {field: text[: joint.start()], "attacks": attacks}

@@ -1,6 +1,7 @@
 """Finds the name of an old-school stat line in the text that comes before it."""
 
 import re
+from typing import NamedTuple
 
 from flatfoot.bestiary.text.prose import ends_sentence, is_title, unwrapped
 
@@ -11,29 +12,49 @@ ECOLOGY = re.compile(
     r"|(?:small|medium|large) (?:undead|humanoid|beast|construct)\W*$|type|behaviou?r)\b"
 )
 
-_COUNTED = re.compile(r"^[^\w]{0,8}(?:\d{1,3}(?:d\d{1,3}(?:[-+]\d{1,3})?|[-–]\d{1,3})?[x×.]? (?:[x×] )?)?")
+_COUNTED = re.compile(
+    r"^[^\w]{0,8}(?:\d{1,3}(?:d\d{1,3}(?:[-+]\d{1,3})?|[-–]\d{1,3})?[x×.]? (?:[x×] )?"
+    r"|(?:an?|An?|(?i:two|three|four|five|six|seven|eight|nine|ten)) (?=[a-z]))?"
+)
 _HOW_MANY = re.compile(r" ?\([x×]?\d{1,3}(?:[-–d]\d{1,3})?\)$| [x×] ?\d{1,3}$")
 _INTRODUCED = re.compile(r"([A-Z][^:.—–]{0,40})(?:: (?=[A-Z\d])| [—–] )")
 _MET = re.compile(r"(?:^|[:.] )(\d{1,3} [^:.]{1,40})\. $")
 _STOPPED = re.compile(r"(?:^|[:.] )([A-Z][^:.]{1,40})\. $")
-_IN_PROSE = re.compile(r".*\b(?:\d{1,3}|(?i:an?|the|two|three|four|five|six)) ((?:[a-z-]{2,20} ){1,3}\()$")
+_IN_PROSE = re.compile(
+    r".*\b(?:[Tt]he |(?=\d|(?i:an?|two|three|four|five|six) ))((?:\d{1,3} |[A-Z])?(?:[a-z-]{1,20} ){1,4}\()$"
+)
 _ROW = re.compile(r"[A-Z][\w -]{1,20}: \S{1,20}")
 _LONGEST_HEADING = 50
 
 
-def read_name(lead: str, above: list[str]) -> tuple[str, str]:
+class StatLineName(NamedTuple):
+    name: str
+    description: str = ""
+    how_many: str = ""
+    lines_above: int = 0
+
+
+def read_name(lead: str, above: list[str]) -> StatLineName:
     """Return the name and any description, from what leads the stat line on its own line, or else the lines above."""
     last = lead.rpartition(". ")[2]
     in_prose = None if is_title(last) else _IN_PROSE.search(last[-100:])
-    if name := _bare(in_prose[1] if in_prose else last):
-        return name, ""
+    if _bare(name := in_prose[1] if in_prose else last):
+        return _named(name, "")
     if named := _MET.search(lead[-100:]) or _INTRODUCED.match(lead) or _STOPPED.search(lead[-100:]):
-        return _bare(named[1]), lead[named.end() :].strip()
+        return _named(named[1], lead[named.end() :].strip())
     if (at := _heading(above)) is None:
-        return "", ""
+        return StatLineName("")
     introduced = None if _could_be_name(above[at]) else _INTRODUCED.match(above[at])
     name, rest = (introduced[1], above[at][introduced.end() :].strip("*")) if introduced else (above[at], "")
-    return _bare(name), unwrapped([rest, *above[at + 1 :]])
+    return _named(name, unwrapped([rest, *above[at + 1 :]]), len(above) - at)
+
+
+def _named(title: str, description: str, lines_above: int = 0) -> StatLineName:
+    title = title[-100:].strip(" :,;([–—-*")
+    counted = _HOW_MANY.search(title) or _COUNTED.match(title)
+    count = counted[0].strip(" #*(){}x×") if counted else ""
+    count = "" if count.endswith(".") or not count[:1].isalnum() else count  # "3. Orc" is a number in a list
+    return StatLineName(_bare(title), description, "1" if count in ("a", "an", "A", "An") else count, lines_above)
 
 
 def _heading(above: list[str]) -> int | None:

@@ -24,7 +24,6 @@ _NEXT_CREATURE = re.compile(
 )
 _LATE_LABEL = re.compile(r"[,;\d)] (?:THAC0|M[VvLl]|(?i:sv)|Dam|XP) ")
 _FIGHTING = frozenset({"thac0", "attacks", "morale"})
-_OTHER_GAME = re.compile(r"\bS [-+]\d, D [-+]\d|flat-footed \d")  # Shadowdark, Pathfinder
 _TRAIT = re.compile(r"([*•.▶►-] ?)?((?(1)[A-Z][^:.]{0,40}|[A-Z][^:]{0,40}))(?(1)[:.]\*?|:) (.+)")
 _LONGEST = 60  # lines
 _MOST_UNLABELLED = 5  # lines in a row
@@ -40,11 +39,12 @@ class _Span(NamedTuple):
 
 def find_statlines(text: str) -> Iterator[StatLine]:
     """Yield the fields of each stat line, before they are interpreted."""
-    lines = [piece for line in text.splitlines() for piece in _pieces(line)]
+    numbered = [(number, piece) for number, line in enumerate(text.split("\n")) for piece in _pieces(line)]
+    lines = [piece for _, piece in numbered]
     spans = list(_spans(lines))
     done = 0
     for n, (first, column, end) in enumerate(spans, 1):
-        name, lore = read_name(lines[first][:column], lines[max(done, first - _LOOK_BACK) : first])
+        name, lore, count, above = read_name(lines[first][:column], lines[max(done, first - _LOOK_BACK) : first])
         traits, length = _traits(lines[end : spans[n].first if n < len(spans) else None], alone=len(spans) == 1)
         done = end + length
         line = read_fields(name or UNNAMED, _rows([lines[first][column:], *lines[first + 1 : end]]))
@@ -52,7 +52,8 @@ def find_statlines(text: str) -> Iterator[StatLine]:
         line.original = "\n".join(
             [line.original, *below, *(f"{one.heading}: {one.text}"[:_SHORT_ROW] for one in traits)]
         )
-        yield replace(line, traits=traits, lore="\n".join(filter(None, (lore, line.lore))))
+        where = range(numbered[first - above][0], numbered[done - 1][0] + 1)
+        yield replace(line, traits=traits, lore="\n".join(filter(None, (lore, line.lore))), where=where, count=count)
 
 
 def _is_row(line: str) -> bool:
@@ -83,7 +84,7 @@ def _spans(lines: list[str]) -> Iterator[_Span]:
         first = ac if column else _furthest_line(lines, range(ac - 1, max(ac - _LONGEST, floor - 1), -1), fields, ac)
         end = _furthest_line(lines, range(ac + 1, min(ac + _LONGEST, len(lines))), fields, ac) + 1
         fights = "hd" in fields or (fields & _FIGHTING and len(fields) > 2)
-        if fights and not any(map(_OTHER_GAME.search, lines[first:end])):
+        if fights:
             floor = end
             yield _Span(first, _first_label(lines[first]), end)
 

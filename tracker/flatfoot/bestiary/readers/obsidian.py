@@ -5,6 +5,7 @@ Every value stays text, so that a challenge of 1/4 or a name of "No" is what was
 
 import json
 import re
+from collections.abc import Iterator
 from functools import partial
 from textwrap import dedent
 from typing import Any
@@ -17,7 +18,14 @@ from flatfoot.bestiary.parse5e.builder_5e import Printed
 from flatfoot.bestiary.parse_bx.builder_bx import StatLine
 from flatfoot.bestiary.readers import named_fields
 from flatfoot.bestiary.readers.common.derived_creatures import BaseCreatures, entries, with_entries
-from flatfoot.bestiary.readers.common.found_creatures import DEEPEST, CreatureDraft, FoundInFile, too_deep
+from flatfoot.bestiary.readers.common.found_creatures import (
+    DEEPEST,
+    CreatureDraft,
+    Fence,
+    FoundInFile,
+    Mention,
+    too_deep,
+)
 from flatfoot.bestiary.readers.common.json_node import Node
 from flatfoot.bestiary.readers.common.markup import without_markup
 from flatfoot.bestiary.text.prose import folded
@@ -120,40 +128,47 @@ def _stat_line(creature: Node) -> StatLine:
 
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_OPENING = re.compile(r"([> \t]{0,20})(?:```|~~~)[`~]{0,5} ?statblock\s{0,20}$")
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)\n---", re.DOTALL)
+_COUNT = re.compile(r"\d{1,3}(?:d\d{1,2}(?: ?[-+] ?\d{1,2})?)?")
+_WHOLE = re.compile(r"[0-9]{1,3}")
 _IS_CREATURE = re.compile(r"^[ \t]{0,20}statblock: ?[\"']?true", re.MULTILINE | re.IGNORECASE)
 _PAIR = re.compile(r"^([ \t]{0,20}- )\[([^\[\]\"',\n][^\[\],\n]{0,200}), ?([^\"' \n].*)\][ \t]{0,20}$", re.MULTILINE)
 
 
-def marked_blocks(text: str) -> list[str]:
-    """Return the fenced blocks, which may sit in a callout, and the front matter if it is marked as a creature."""
-    found: list[list[str]] = []
-    quotes = None
-    for line in text.split("\n"):
-        if quotes is None:
-            if opening := _OPENING.match(line):
-                quotes = opening[1].count(">")
-                found.append([])
-        elif line.lstrip("> \t").startswith(("```", "~~~")):
-            quotes = None
-        else:
-            found[-1].append(line.split(">", quotes)[-1])
-    front = _FRONT_MATTER.match(text)
-    fenced = ["\n".join(lines) for lines in found]
-    if not (front and _IS_CREATURE.search(front[1])):
-        return fenced
-    name = re.search(r"^[ \t]{0,20}name: ?[\"']?([^\"'\n]{1,200})", front[1], re.MULTILINE)
+def creature_fences(fences: list[Fence]) -> list[Fence]:
+    """Return the fences that hold a creature. Front matter may, and a fence that only shows that one again does not."""
+    front = fences[0].text if fences and fences[0].kind == "front matter" else None
+    if front is None:
+        return fences
+    if not (_IS_CREATURE.search(front) or (is_creature(front) and len(fences) == 1)):
+        return fences[1:]
+    name = re.search(r"^[ \t]{0,20}name: ?[\"']?([^\"'\n]{1,200})", front, re.MULTILINE)
     repeats = re.compile(
         rf"^\s?\s?(?:name|monster|creature): ?[\"']?{re.escape(name[1].strip()) if name else ''}[\"' ]*$", re.M
     )
-    return [front[1], *(block for block in fenced if not repeats.search(block))]
+    return [fences[0], *(fence for fence in fences[1:] if not repeats.search(fence.text))]
 
 
-def unmarked_block(text: str) -> list[str]:
-    """Return front matter or a whole YAML file that has a creature's fields, though nothing says that it is one."""
-    block = front[1] if (front := _FRONT_MATTER.match(text)) else text
-    return [block] if all(f"\n{key}:" in f"\n{block}" for key in ("ac", "hp", "stats")) else []
+def is_creature(block: str) -> bool:
+    """Return whether YAML has a creature's fields, though nothing says that it is one."""
+    return all(f"\n{key}:" in f"\n{block}" for key in ("ac", "hp", "stats"))
+
+
+def encounters(block: str, line: int) -> Iterator[tuple[str, list[Mention]]]:
+    """Yield the name and the creatures of each encounter in a block of the Initiative Tracker plugin."""
+    for part in re.split(r"(?m)^\s?---\s*$", block):
+        record = load_yaml(part)
+        mentions = []
+        for entry in record["creatures"]:
+            counted = [(key, value) for key, value in entry.items() if _COUNT.fullmatch(key)]
+            count, creature = counted[0] if counted else ("1", entry)
+            first = next(iter(creature.inner("creature", "name")), creature)
+            name, *numbers = next(iter(first), first).text.split(",")
+            if inline := re.match(rf"({_COUNT.pattern}): (.+)", name):
+                count, name = inline[1], inline[2]
+            hp = creature["hp"].text or "".join(numbers[:1]).strip()
+            points = (int(hp),) * int(count) if _WHOLE.fullmatch(hp) and _WHOLE.fullmatch(count) else ()
+            mentions.append(Mention(without_markup(name).strip(), count, line, "named", points))
+        yield record["name"].text, mentions
 
 
 def load_yaml(block: str) -> Node:

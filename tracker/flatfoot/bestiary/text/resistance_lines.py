@@ -11,6 +11,8 @@ from flatfoot.rules.damage import WEAPON_TYPES
 _NONMAGICAL = re.compile(r"non ?-?magic|(?:n[’']t|not) magic")
 _NONMAGICAL_DAMAGE = re.compile(rf"non ?-?magic(?:al)? (?:damage|{DAMAGE_TYPE})|that isn[’']t magic")
 _ATTACKS = re.compile(r"attack|weapon")
+_INITIALS = re.compile(r"\b(?:[BPS]/[BPS]/[BPS]|BPS)\b", re.IGNORECASE)
+_QUALIFIER = re.compile(r"[()]|\b(?:while|when|if|unless|except|only|in|during)\b", re.IGNORECASE)
 _SPELLINGS = {"exhausted": "exhaustion", "paralysed": "paralyzed"}
 _UNDERSTOOD = re.compile(
     r"a|adamantine|all|and|aren?|attacks?|by|damage|from|isn?|made|(?:non)?magic(?:al)?|none?|not|or|silver(?:ed)?"
@@ -30,6 +32,11 @@ def read_resistances(line: str) -> ResistanceLine:
     conditions: list[str] = []
     unread: list[str] = []
     for clause in line.split(";"):
+        clause = _INITIALS.sub("bludgeoning, piercing, slashing attacks", clause)
+        items = clause.split(",")
+        if strays := [item for item in items if _is_stray(item)] if len(items) > 1 else []:
+            unread += map(str.strip, strays)
+            clause = ",".join(item for item in items if item not in strays)
         words = re.findall(r"[a-z]+", re.sub(r"\([^()]{0,80}\)", "", clause.lower()))
         words = [_SPELLINGS.get(word, word) for word in words]
         conditions += (word for word in words if word in CONDITIONS)
@@ -43,6 +50,12 @@ def read_resistances(line: str) -> ResistanceLine:
         else:
             damage += _qualified(types, words, clause.lower())
     return ResistanceLine(tuple(dict.fromkeys(damage)), tuple(dict.fromkeys(conditions)), tuple(unread))
+
+
+def _is_stray(item: str) -> bool:
+    """Return whether an item of a list is only words of its own, which then qualify none of the others."""
+    words = [_SPELLINGS.get(word, word) for word in re.findall(r"[a-z]+", item.lower())]
+    return 0 < len(words) <= 3 and not _QUALIFIER.search(item) and not any(map(_UNDERSTOOD.fullmatch, words))
 
 
 def _qualified(types: list[str], words: list[str], clause: str) -> list[Resistance]:

@@ -60,9 +60,17 @@ def _overlaid(base: Printed, own: Printed) -> Printed:
     )
 
 
-def _bundled(key: str, preferred: str) -> Printed | None:
+def is_bundled(name: str) -> bool:
+    return _entry(folded(name), "srd51") is not None
+
+
+def _entry(key: str, preferred: str) -> catalog.CatalogEntry | None:
     listed = (entry for source in (preferred, "srd51", "srd52") for entry in catalog.entries(source))
-    if not (entry := next((entry for entry in listed if folded(entry.name) == key), None)):
+    return next((entry for entry in listed if folded(entry.name) == key), None)
+
+
+def _bundled(key: str, preferred: str) -> Printed | None:
+    if not (entry := _entry(key, preferred)):
         return None
     creature = catalog.load(entry)
     shown = [(label, text) for label, text in describe.header(creature) if label != describe.SCORES]

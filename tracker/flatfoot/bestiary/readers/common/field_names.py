@@ -14,7 +14,7 @@ from flatfoot.bestiary.readers.common.markup import ABILITY_NAMES, bonuses, dist
 # Each field's headers, the likeliest first. They are compared without case, spaces or punctuation.
 _HEADERS = {
     "name": "name, monster name, creature name, character name, npc name, pc name, monster, creature, character, "
-    "npc, pc",
+    "npc, pc, enemy",
     "ac": "ac, armor class, armour class, aac, base ac, total ac",
     "hp": "hp, hit points, avg hp, average hp, hp avg, hp average, average hit points, health, max hp, hp max, "
     "maximum hp, max hit points, hit point maximum, hit points max, max health, total hp",
@@ -22,7 +22,7 @@ _HEADERS = {
     "cr": "cr, challenge, challenge rating, challenge rating text, challenge rating decimal",
     "xp": "xp, experience, exp, experience points, challenge xp",
     "level": "level, lvl, character level",
-    "class": "class, character class, class level, class and level",
+    "class": "class, character class, class level, class and level, class(es), classes",
     "player": "player, player name",
     "size": "size",
     "kind": "type, creature type, monster type, race, species",
@@ -83,6 +83,11 @@ _RANKS = {
     for field, listed in _HEADERS.items()
     for rank, header_from_facts in enumerate(listed.split(","))
 }
+
+
+def field_named(label: str) -> str:
+    """Return the field that has exactly this name, or ""."""
+    return _RANKS.get(squeezed(label), ("", 0))[0]
 
 
 def match_columns(headers: Sequence[str]) -> dict[str, int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from typing import Literal
 
 from msgspec import Struct
 
@@ -23,6 +24,7 @@ class CreatureDraft(Struct, frozen=True, eq=False):
     name: str
     read: Callable[[], Printed | StatLine]
     current_hp: str = ""  # a character's
+    lines: range = range(0)  # where it stands in a document, from 0
 
     def build(self) -> BuiltCreature:
         fields = self.read()
@@ -48,11 +50,60 @@ class FoundEncounter(Struct, frozen=True):
     notes: str = ""
 
 
+class Fence(Struct, frozen=True):
+    """A fenced block of data in a document, such as Obsidian's `statblock`."""
+
+    kind: str
+    text: str
+    lines: range
+
+
+class Mention(Struct, frozen=True):
+    """Words of a document that may count a creature.
+
+    The name is whole in a stat "block", where data has "named" it, or where it is "marked", as in bold. In "prose", or
+    where creatures are "listed", it is the words that follow the count.
+    """
+
+    name: str
+    count: str  # as written, or ""
+    line: int
+    form: Literal["block", "named", "marked", "listed", "prose"]
+    hit_points: tuple[int, ...] = ()  # of each
+    draft: CreatureDraft | None = None  # a block's
+
+
+class CountedRoom(Struct, frozen=True):
+    """The text under one heading, and what it counts."""
+
+    name: str
+    folder: str
+    notes: str
+    mentions: Sequence[Mention]
+    lines: range
+    fight: bool = False  # its heading is that of a room or a fight, and not of a list of creatures
+
+
+class Leftover(Struct, frozen=True):
+    """A line that looks like game numbers, and belongs to no stat block."""
+
+    line: int
+    text: str
+    file: str = ""  # where several were read
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, line {self.line + 1}" if self.file else f"Line {self.line + 1}"
+
+
 class FoundInFile(Struct, frozen=True):
     format: str
     drafts: Sequence[CreatureDraft]
     lineups: Sequence[FoundEncounter] = ()
     notes: Sequence[str] = ()  # about the file as a whole
+    rooms: Sequence[CountedRoom] = ()
+    leftovers: Sequence[Leftover] = ()
+    document: bool = False  # it is text to read, and not data
 
 
 @cache

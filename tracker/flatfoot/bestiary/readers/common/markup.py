@@ -43,8 +43,13 @@ def without_markup(text: str) -> str:
     if "<" in text:
         text = "<".join([_TAG.sub("", _BLOCK_TAG.sub("\n\n", piece)) for piece in text.split(_ESCAPED_TAG)])
     if _MARKDOWN.search(text):
-        text = _MARK.sub(lambda mark: mark[mark.lastgroup] if mark.lastgroup else "", text)
+        text = _MARK.sub(_unmarked, text)
     return html.unescape(text)
+
+
+def _unmarked(mark: re.Match[str]) -> str:
+    words = mark[mark.lastgroup] if mark.lastgroup else ""
+    return _MARK.sub(_unmarked, words) if mark["link"] else words
 
 
 def plain_paragraphs(text: str) -> str:

@@ -11,6 +11,7 @@ from unicodedata import normalize
 from msgspec.structs import replace
 
 from flatfoot.bestiary.building import Passage, stated
+from flatfoot.bestiary.entries.shorthand import has_attack, spelled_out
 from flatfoot.bestiary.parse5e.block_body import read_body
 from flatfoot.bestiary.parse5e.builder_5e import Printed
 from flatfoot.bestiary.parse5e.entry_headings import SECTIONS
@@ -95,6 +96,10 @@ def read_tables(tables: Iterable[Sequence[Row]]) -> FoundInFile:
     return FoundInFile(TITLE, drafts, notes=notes)
 
 
+def name_column(header: Row) -> int:
+    return match_columns(header)["name"]
+
+
 def _why_no_creature(row: Row, width: int, columns: dict[str, int], cells: dict[str, str]) -> str:
     """Return why the row is no creature, or ""."""
     if _SUMMARY.fullmatch(cells["name"]):
@@ -168,8 +173,8 @@ def _attack(unnamed: str, attack: str, bonus: str, damage: str) -> Iterator[Pass
         attack, bonus = "", attack
     if bonus:
         yield Passage(name, attack_wording(bonus, damage))
-    elif typed := re.fullmatch(r"([^\d+]{1,60}):? ([-+]\d.{0,400})", attack):
-        yield Passage(typed[1], typed[2])
+    elif has_attack(typed := f"{attack}, {damage}".rstrip(", ")):
+        yield from spelled_out(Passage(unnamed, typed))
     elif damage and not attack.startswith("+"):
         yield Passage(name, f"The target takes {damage} damage." if damage.isdecimal() else damage)
     elif attack:

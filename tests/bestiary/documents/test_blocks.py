@@ -1,0 +1,87 @@
+"""A document is read block by block, and every part with game numbers is accounted for."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from flatfoot.exchange.import_files import read_text
+from flatfoot.exchange.import_result import reports
+from imported import LEGACY, OBSIDIAN, TEXT, V3
+
+BLOCKS = {
+    "Quoted Imp": LEGACY.replace("Bog Imp", "Quoted Imp"),
+    "Framed Imp": V3.replace("Bog Imp", "Framed Imp"),
+    "Fenced Imp": OBSIDIAN.replace("Bog Imp", "Fenced Imp"),
+    "Pasted Imp": "## A paste\n\n" + TEXT.replace("BOG IMP", "Pasted Imp"),
+    "Old Imp": "## Old Imp\nAC 6 [13], HD 2 (9hp), Att 1 × claw (1d6+2), THAC0 15 [+4], ML 7",
+    "Noted Imp": "## A note\n\n**Noted Imp.** AC 13, HP 9. Claw +4, 1d6+2.\n\nThe door is stuck.",
+    "Tabled Imp": "## A table\n\n| Enemy | AC | HP | Attack |\n|-|-|-|-|\n| Tabled Imp | 13 | 9 | Claw +4 (1d6+2) |",
+}
+
+
+def figures(creature):
+    return creature.ac, creature.hp, [(one.name, one.attack.bonus, one.attack.damage[:5]) for one in creature.attacks]
+
+
+@settings(max_examples=40, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.sampled_from(list(BLOCKS)), min_size=1, unique=True))
+def test_blocks_of_any_kinds_in_any_order(names):
+    imported = read_text("# Notes\n\nRoll STR DEX CON in order.\n\n" + "\n\n".join(BLOCKS[name] for name in names))
+    assert [entry.creature.name for entry in imported.creatures] == names
+    assert [figures(entry.creature) for entry in imported.creatures] == [(13, 9, [("Claw", 4, "1d6+2")])] * len(names)
+    assert not reports(imported)
+
+
+NOTES = [
+    "3 Mud Cats. AC 13, HP 9 each. Claw +4, 1d6+2",
+    "Three mud cats (AC 13, 9 hp, claw +4 to hit, 1d6+2) wait here.",
+    "- **Mud Cat** (×3): AC 13 | HP 9 | Claw: +4 (1d6+2)",
+    "**Mud Cats (3)**\n- AC: 13\n- HP: 9 each\n- Attack: Claw +4 to hit, 1d6+2 damage",
+    "### Enemy: Mud Cat x3\n**HP:** 9  **AC:** 13\n\n**Claw**\n- To hit: +4\n- Damage: 1d6+2",
+    "### Mud Cats (3)\n#### Stats\n| AC | HP |\n|-|-|\n| 13 | 9 |\n\n"
+    "| Attack | Bonus | Damage |\n|-|-|-|\n| Claw | 4 | 1d6+2 |",
+    "| Creature | Qty | AC | HP | Attack |\n|-|-|-|-|-|\n| Mud Cat | 3 | 13 | 9 | Claw +4, 1d6+2 |",
+    "- 3 Mud Cats\n  - AC 13, HP 9\n  - Claw +4 (1d6+2)\n- A rusty key",
+]
+
+
+@pytest.mark.parametrize("note", NOTES)
+def test_a_gms_shorthand(note):
+    imported = read_text(f"## Pool\n\n{note}\n")
+    ((squad,),) = (encounter.squads for encounter in imported.encounters)
+    assert (imported.encounters[0].name, squad.creature.name, squad.count) == ("Pool", "Mud Cat", 3)
+    assert figures(squad.creature) == (13, 9, [("Claw", 4, "1d6+2")])
+    assert not reports(imported)
+
+
+@pytest.mark.parametrize("attacks", ["2× Claw +4 (1d6), Bite +3 (1d4)", "Claw x2: +4 to hit, 1d6; Bite: +3, 1d4"])
+def test_an_attack_that_is_made_twice(attacks):
+    (entry,) = read_text(f"**Mud Cat:** AC 13, HP 9\n- Attacks: {attacks}").creatures
+    assert entry.creature.action("Multiattack").routine == ("Claw", "Claw")
+    assert entry.creature.action("Bite").attack.damage == "1d4"
+
+
+def test_what_is_not_understood_stays_with_the_creature():
+    text = "## Mud Cat\nIt lives in bogs.\n\n**AC** 13\n**HP** 9\n\n**Claw.** +4, 1d6\n\n"
+    text += "### Young\nKits bite at +1 for 1d2."
+    (entry,) = read_text(text).creatures
+    assert entry.creature.lore == "It lives in bogs.\nYoung\nKits bite at +1 for 1d2."
+    assert "“Kits bite at +1 for 1d2.” is kept as text" in entry.unread[0]
+
+
+def test_game_numbers_outside_every_block_are_listed_by_line():
+    imported = read_text("## Hall\n\nThe door (AC 15, HP 18) is barred.\n\nA dart flies: +5 to hit.\n\nTwo **wolves**.")
+    assert not imported.creatures
+    assert [one.place for one in imported.leftovers] == ["Line 3", "Line 5"]
+
+
+def test_a_note_may_lean_on_a_bundled_creature():
+    (entry,) = read_text("# Moira\n\n**Use Stat Block**: Veteran\n**AC**: 18 | **HP**: 70").creatures
+    assert (entry.creature.name, entry.creature.ac, entry.creature.hp) == ("Moira", 18, 70)
+    assert entry.creature.action("Longsword").attack.bonus == 5
+    assert "taken from the Veteran" in entry.unread[0]
+
+
+def test_a_summary_is_not_a_second_creature():
+    imported = read_text(f"| Name | AC | HP |\n|-|-|-|\n| Bog Imp | 13 | 9 |\n\n{LEGACY}")
+    assert [len(entry.creature.attacks) for entry in imported.creatures] == [1]

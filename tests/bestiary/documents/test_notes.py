@@ -1,0 +1,91 @@
+"""Small inputs, each standing for a kind of file that GMs keep."""
+
+from pathlib import Path
+
+import pytest
+
+from flatfoot.exchange.import_files import read_path, read_text
+from flatfoot.rules.creatures.creature import Resistance
+from flatfoot.rules.refusal import Refusal
+
+NOTES = Path(__file__).parent / "notes"
+SLAM = {"Slam": (4, "1d8+2 bludgeoning")}
+CREATURES = {
+    "osr-under-heading.md": ("Peat Lurker", 13, 14, {"Bite": (3, "1d8")}),
+    "html-in-markdown.md": ("Sack Horror", 11, 52, {"Flop": (5, "2d8+3 bludgeoning")}),
+    "header-in-callout.md": ("Lantern Stoat", 14, 18, {"Nip": (5, "1d6+3 piercing")}),
+    "italic-entry-names.md": (
+        "Salt Raider",
+        14,
+        26,
+        {"Gaff": (4, "1d8+2 piercing"), "Sling": (3, "1d4+1 bludgeoning")},
+    ),
+    "gm-note-line.md": ("Sump Lizard", 13, 17, {"Bite": (4, "1d10+2 piercing")}),
+    "attacks-on-one-line.md": (
+        *("Cinder Drake", 16, 85),
+        {"Bite": (6, "2d8+3 piercing + 1d6 fire"), "Tail": (6, "1d10+3 bludgeoning")},
+    ),
+    "osr-bare-damage.md": ("Bell wraith", 16, 23, {"Attack": (5, "1d8")}),
+    "osr-attack-bonus.txt": ("Captain Orrel (Pal6)", 17, 41, {"Longsword": (6, "1d8+1")}),
+    "character-notes.md": ("Wren Aldous", 17, 24, {"Mace": (4, "1d6+2 bludgeoning")}),
+    "mcdm-layout.txt": ("Dock Tough", 12, 7, {"Belaying Pin": (3, "2 bludgeoning")}),
+    "split-digits.txt": ("Yard Bully", 13, 32, SLAM),
+    "spell-table.md": ("Tide Priest", 14, 38, {"Staff": (2, "1d6 bludgeoning")}),
+    "encounterplus-block.md": ("Soot Goblin", 14, 10, {"Poker": (4, "1d6+2 piercing")}),
+}
+
+
+def last(name):
+    return read_path(NOTES / name).creatures[-1].creature
+
+
+@pytest.mark.parametrize("name", CREATURES)
+def test_a_notes_creature(name):
+    found = last(name)
+    attacks = {one.name: (one.attack.bonus, one.attack.damage) for one in found.attacks if one.kind != "spell"}
+    assert (found.name, found.ac, found.hp, attacks) == CREATURES[name]
+
+
+def test_saves_in_shorthand():
+    breath = last("attacks-on-one-line.md").action("Ash Breath")
+    assert (breath.kind, breath.recharge) == ("action", 5)
+    assert (breath.save.ability, breath.save.dc, breath.save.damage, breath.save.half) == ("dex", 13, "6d6 fire", True)
+    (rider,) = last("shorthand-save.txt").action("Dart").attack.riders
+    assert (rider.save.ability, rider.save.dc, rider.save.conditions) == ("con", 12, ("poisoned",))
+
+
+@pytest.mark.parametrize(
+    ("name", "routine"),
+    [("italic-entry-names.md", ("Gaff", "Gaff")), ("small-caps-heading.txt", ("Fist", "Fist"))],
+)
+def test_a_multiattack(name, routine):
+    assert last(name).action("Multiattack").routine == routine
+
+
+def test_smaller_facts():
+    priest, wren = last("spell-table.md"), last("character-notes.md")
+    assert [one.name for one in priest.actions if one.kind == "spell"] == ["Sacred Flame", "Guiding Bolt", "Bless"]
+    assert (priest.slots, priest.action("Sacred Flame").save.dc) == ((4,), 13)
+    assert (wren.character, wren.class_name, wren.level) == (True, "cleric", 3)
+    assert (last("mcdm-layout.txt").cr, last("mcdm-layout.txt").xp) == (0.25, 10)
+    assert last("uses-notation.txt").action("Evil Eye").uses == 2
+    assert last("resistance-wording.txt").resist == tuple(
+        Resistance(kind, ("magic",)) for kind in ("bludgeoning", "piercing", "slashing")
+    )
+
+
+@pytest.mark.parametrize("others", ["fire", "fire, slashing"])
+def test_one_unknown_word_drops_no_list(others):
+    (entry,) = read_text(f"Imp\nTiny fiend, evil\nAC 12\nHP 5\nImmunities {others}, Elemental Resilience").creatures
+    assert [one.type for one in entry.creature.immune] == others.split(", ")
+    assert "“Elemental Resilience” is left to the GM" in entry.unread[0]
+
+
+def test_what_cannot_be_read_is_named(tmp_path):
+    with pytest.raises(Refusal, match="Shadowdark"):
+        read_path(NOTES / "shadowdark.md")
+    (tmp_path / "book").write_bytes(b"%PDF-1.7\n1 0 obj")
+    with pytest.raises(Refusal, match=r"PDF.*copy"):
+        read_path(tmp_path / "book")
+    (tmp_path / "sheet").write_text("Name,AC,HP\nГоблин,15,7", encoding="cp1251")
+    assert "Save the file as UTF-8" in read_path(tmp_path / "sheet").notes[0]

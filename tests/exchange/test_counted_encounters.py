@@ -1,0 +1,94 @@
+"""What a chapter counts under its headings becomes prepared encounters."""
+
+from pathlib import Path
+
+import pytest
+
+from flatfoot.exchange.counted_encounters import KnownCreatures
+from flatfoot.exchange.import_files import read_path, read_paths, read_text
+from flatfoot.exchange.import_result import reports
+from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.refusal import Refusal
+from flatfoot.rules.ruleset import RuleSet
+
+NOTES = Path(__file__).parents[1] / "bestiary" / "documents" / "notes"
+
+
+def members(imported):
+    return {one.name: {squad.creature.name: squad.count for squad in one.squads} for one in imported.encounters}
+
+
+def room(text):
+    return read_text(f"# The Mill\n## Yard\nTwo **wolves** sniff about.\n## Loft\n{text}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Five goblins and one bugbear are eating here.",
+        "A **bugbear** bullies 5 hungry **goblins**. The goblins flee.",
+        "### Creatures\n- 5× [[Goblin]]\n- [Bugbear](bestiary.md)\n### Treasure\n50 **gp** and two potions.",
+        "**Enemies:** Goblin (5), Bugbear (1)",
+        "| Creature | Qty | XP |\n|-|-|-|\n| Goblin | 5 | 250 |\n| Bugbear | 1 | 200 |",
+        "```encounter\ncreatures:\n  - 5: Goblin\n  - Bugbear\n```",
+    ],
+)
+def test_ways_to_count(text):
+    imported = room(text)
+    assert members(imported) == {"Yard": {"Wolf": 2}, "Loft": {"Goblin": 5, "Bugbear": 1}}
+    assert ({one.folder for one in imported.encounters}, reports(imported)) == ({"The Mill"}, [])
+
+
+def test_the_rooms_text_is_its_notes_and_the_file_its_folder():
+    guardroom, _ = read_path(NOTES / "adventure-counts.md").encounters
+    assert (guardroom.folder, guardroom.notes) == ("adventure-counts", "Five goblins and one bugbear are eating here.")
+
+
+def test_a_named_encounter_block():
+    assert members(read_path(NOTES / "obsidian-encounter.md")) == {"Broken Cart": {"Bandit": 4, "Bandit Captain": 1}}
+
+
+def test_each_has_its_listed_hit_points():
+    (encounter,) = read_path(NOTES / "statline-counts.txt").encounters
+    assert [(squad.count, squad.creature.hp) for squad in encounter.squads] == [(1, hp) for hp in (5, 3, 7, 2, 6, 4)]
+
+
+@pytest.mark.parametrize("words", ["Three **gloom hounds**", "three ice goblins", "three goblin archers"])
+def test_an_unknown_name_is_listed_and_never_guessed(words):
+    imported = room(f"{words} wait here.")
+    assert list(members(imported)) == ["Yard"]
+    assert reports(imported) == [
+        f"Loft: not understood: “{words.replace('*', '')}” matches no creature, so it was left out."
+    ]
+
+
+@pytest.mark.parametrize(
+    "text", ["A guard once slept here, for 3 days.", "| d6 | Result |\n|-|-|\n| 1 | 2 **orcs** |", "It takes 2 rounds."]
+)
+def test_what_counts_nobody(text):
+    imported = room(text)
+    assert (list(members(imported)), reports(imported)) == (["Yard"], [])
+
+
+def test_a_rolled_count_and_a_second_count_are_reported():
+    imported = room("1d4+2 **rats** and four orcs. For a small party, use two orcs.")
+    assert members(imported)["Loft"] == {"Rat": 4, "Orc": 4}
+    assert "It also counts “two orcs”" in reports(imported)[0] and "taken as 4" in reports(imported)[0]
+
+
+def test_the_gms_own_creatures_and_the_rules_source_are_preferred():
+    known = KnownCreatures([Creature("Gloom Hound", hp=5)], "bfrpg")
+    (encounter,) = read_text("## Den\nThree gloom hounds and two goblins.", known=known).encounters
+    assert [(squad.creature.name, squad.creature.source) for squad in encounter.squads] == [
+        ("Gloom Hound", ""),
+        ("Goblin", "bfrpg"),
+    ]
+
+
+def test_one_file_may_count_anothers_creatures(tmp_path):
+    (tmp_path / "key.md").write_text("## Den\nThree **gloom hounds**.")
+    (tmp_path / "appendix.md").write_text("Gloom Hound: AC 12, HP 5. Bite +2, 1d4")
+    imported = read_paths([tmp_path / "key.md", tmp_path / "appendix.md"], RuleSet())
+    assert members(imported) == {"Den": {"Gloom Hound": 3}}
+    with pytest.raises(Refusal, match="“Three gloom hounds” matches no creature"):
+        read_path(tmp_path / "key.md")

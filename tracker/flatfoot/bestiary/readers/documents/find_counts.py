@@ -1,0 +1,146 @@
+"""Finds who is counted under each heading: "five goblins and one bugbear". It knows no creature's name."""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple
+
+from flatfoot.bestiary.readers.common.found_creatures import CountedRoom, Mention
+from flatfoot.bestiary.readers.documents.block_names import AMOUNT, COUNT, is_generic
+from flatfoot.bestiary.readers.documents.document_lines import Line, plain_words
+from flatfoot.bestiary.text.prose import titled
+
+_WORD = r"[^\W\d_][\w’'-]{0,24}"
+_MARKED = r"\*\*[^*]{2,60}\*\*(?!\*)|__[^_]{2,60}__|\[\[[^\[\]]{2,120}\]\]|\[[^\[\]]{2,64}\]\([^()]{0,300}\)"
+_MENTION = re.compile(
+    rf"(?<![\w.,/+#$–-])(?P<count>{COUNT}|[Aa]n?)(?: ?[x×] ?| )(?:[a-z]{{3,12}},? ){{0,2}}(?P<marked>{_MARKED})"
+    rf"|(?P<alone>{_MARKED})"
+    rf"|(?<![\w.,/+#$–-])(?P<number>{COUNT}|[Aa]n?)(?: ?[x×] ?| )(?=(?P<words>{_WORD}(?: {_WORD}){{0,4}}))"
+)
+_COUNT_FIRST = re.compile(rf"({COUNT})(?: ?[x×] ?| )(?=\D)")
+_COUNT_AFTER = re.compile(rf" ?\([x×]? ?({AMOUNT})\)| [x×] ?(\d{{1,3}})\b")
+_NAME_THEN_COUNT = re.compile(rf"(?:^|(?<=[,:;*] ))({_WORD}(?: {_WORD}){{0,3}})(?:{_COUNT_AFTER.pattern})")
+_JOINED = re.compile(r"(?:,|\band|\bwith|\bplus|\+|\bled by|\baccompanied by) $")
+_ITEM = re.compile(r"[*_]{0,2}[\w ]{1,20}[*_:.]{1,5} ")
+_ROSTER = re.compile(
+    r"(?i)[*_]{0,2}(?:encounter|creatures?|enem(?:y|ies)|monsters?|foes|combatants|occupants)[*_]{0,2}[:.]"
+)
+_MEASURED = re.compile(r"(?i)(?:DC|AC|CR|level|room|area|page|round|phase|wave|tier|day|chapter|takes?|deals?) $")
+_POINTS = re.compile(r"[^.(]{0,40}\((?:hp|HP):? ?((?:\d{1,3}, ?){1,40}\d{1,3})\)")
+_KEYED = re.compile(
+    r"(?:\*\*)?((?:(?:Room|Area) )?[A-Z]?\d{1,3}[a-zA-Z]?[.):] "
+    r"(?:[A-Z][^*.:]{2,40}(?=[.:]?\*\*|$)|[A-Z][A-Z'’ ,-]{3,40}(?=:)))"
+)
+_FIGHT = re.compile(r"(?i)[A-Z]?\d{1,3}[a-z]?[.:)] |(?:room|area|encounter|fight|battle|combat|scene)\b")
+_CHAPTER = re.compile(r"(?i)(?:chapter|part|level|act|episode|session|deck|floor)\b")
+_DIE = re.compile(r"(?i)\W{0,4}(?:\d?d(?:\d{1,3}|%)|roll)\b")
+_RANDOM = re.compile(r"(?i)\b(?:random|wandering)\b")
+_COUNT_CELL = re.compile(rf"[x×]?({AMOUNT})")
+_COUNT_TITLE = re.compile(r"(?i)\| ?(?:#|no\.?|qty\.?|quantity|count|number) ?\|")
+_ROOM_LEVEL = 7  # below any heading
+
+
+class _Room(NamedTuple):
+    title: Line | None
+    name: str
+    folder: str
+    lines: list[Line]
+
+
+def find_rooms(
+    lines: list[Line], in_blocks: Container[int], stated: Sequence[Mention], file_name: str
+) -> Iterator[CountedRoom]:
+    """Yield each room that counts something. `stated` are the counts of its stat blocks, in order of line."""
+    rooms = list(_rooms(lines, in_blocks, file_name))
+    waiting = list(reversed(stated))
+    for n, room in enumerate(rooms, 1):
+        following = rooms[n].title if n < len(rooms) else None
+        mentions = []
+        while waiting and (not following or waiting[-1].line < following.number):
+            mentions.append(waiting.pop())
+        if not _RANDOM.search(room.name):
+            mentions += _mentions(room.lines)
+        if mentions:
+            numbers = [line.number for line in (room.title, *room.lines) if line] + [one.line for one in mentions]
+            notes = "\n".join(line.words for line in room.lines)
+            fight = bool(room.title and room.title.number not in in_blocks and _FIGHT.match(room.name))
+            yield CountedRoom(room.name, room.folder, notes, mentions, range(min(numbers), max(numbers) + 1), fight)
+
+
+def _rooms(lines: list[Line], in_blocks: Container[int], file_name: str) -> Iterator[_Room]:
+    """Yield the text under each heading. A part such as "Creatures" or "Tactics" stays in its room."""
+    above: list[tuple[int, str]] = []
+    room = _Room(None, file_name, "", [])
+    for line in lines:
+        if line.number in in_blocks:
+            if line.heading and above and line.heading <= above[-1][0]:  # a creature's own heading ends the room
+                yield room
+                above = [(level, title) for level, title in above if level < line.heading]
+                room = _Room(line, above[-1][1] if above else line.words, above[0][1] if above[1:] else file_name, [])
+            continue
+        keyed = None if line.heading or line.row else _KEYED.match(line.text)
+        if not (keyed or (line.heading and not (room.title and is_generic(line.words)))):
+            room.lines.append(line)
+            continue
+        yield room
+        level, name = line.heading or _ROOM_LEVEL, plain_words(keyed[1]) if keyed else line.words
+        name = titled(name) if name.isupper() else name
+        above = [(higher, title) for higher, title in above if higher < level]
+        chapters = [title for _, title in above if _CHAPTER.match(title)]
+        folder = chapters[-1] if chapters else above[0][1] if above else file_name
+        room = _Room(line, name, folder, [line] if keyed and keyed.end() < len(line.text) - 3 else [])
+        above.append((level, name))
+    yield room
+
+
+def _mentions(lines: list[Line]) -> Iterator[Mention]:
+    header, listing = "", False
+    for line in lines:
+        header = (header if header and not line.gap else line.text) if line.row else ""
+        if line.row:
+            yield from _in_row(line, header)
+            continue
+        roster = bool(_ROSTER.match(line.text)) or (line.heading > 0 and bool(_ROSTER.match(f"{line.words}:")))
+        listing = roster or (listing and line.bullet)
+        yield from _in_text(line, listed=listing)
+
+
+def _in_row(line: Line, header: str) -> Iterator[Mention]:
+    """Yield the count in a row of a table that has a column of them. A table to roll on prepares nothing."""
+    if _DIE.match(header) or line.text == header or not (title := _COUNT_TITLE.search(header)):
+        return
+    cells = [plain_words(cell) for cell in line.text.split("|")]
+    at = header.count("|", 0, title.start() + 1)
+    count = _COUNT_CELL.fullmatch(cells[at]) if at < len(cells) else None
+    if count and (name := next((cell for cell in cells if cell[:1].isalpha()), "")):
+        yield Mention(name, count[1], line.number, "marked")
+
+
+def _in_text(line: Line, *, listed: bool) -> Iterator[Mention]:
+    text, counted_before = line.text, False
+    for found in _MENTION.finditer(text):
+        count = found["count"] or found["number"] or ""
+        if count and _MEASURED.search(text, max(0, found.start() - 9), found.start()):
+            continue
+        points = _POINTS.match(text, found.end()) if "(h" in text or "(H" in text else None
+        hit_points = tuple(map(int, points[1].split(","))) if points else ()
+        if found["words"]:
+            # "A guard" is anybody, unless it is listed with others who are counted.
+            joined = counted_before and _JOINED.search(text, max(0, found.start() - 16), found.start())
+            item = listed and (joined or not found.start() or _ITEM.fullmatch(text, 0, found.start()))
+            if count.lower() not in ("a", "an", "one") or joined or item:
+                counted_before = True
+                yield Mention(found["words"], count, line.number, "listed" if item else "prose", hit_points)
+            continue
+        if (marked := found["marked"] or found["alone"]).startswith("**_"):
+            continue  # a magic item, or an entry's name
+        name = plain_words(marked)
+        if inside := _COUNT_FIRST.match(name):
+            name, count = name[inside.end() :], inside[1]
+        if after := _COUNT_AFTER.search(name) or _COUNT_AFTER.match(text, found.end()):
+            name, count = name.removesuffix(after[0]), after[1] or after[2]
+        if count or not (name.endswith((":", ".")) or text.startswith(":", found.end())):
+            counted_before = counted_before or bool(count)
+            yield Mention(name.strip(" .,:;"), count, line.number, "marked", hit_points)
+    if (line.bullet or listed) and ("(" in text or "x" in text or "×" in text):
+        for found in _NAME_THEN_COUNT.finditer(text):
+            yield Mention(found[1], found[2] or found[3], line.number, "listed" if listed else "prose")

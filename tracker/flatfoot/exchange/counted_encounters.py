@@ -1,0 +1,236 @@
+"""Makes prepared encounters of what a document counts. A name that matches no creature is listed, never guessed."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import takewhile
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from flatfoot.bestiary import catalog
+from flatfoot.bestiary.name_search import search_form, synonyms
+from flatfoot.bestiary.readers.common.found_creatures import CountedRoom, CreatureDraft, Mention
+from flatfoot.bestiary.readers.documents.block_names import COUNTS, singular
+from flatfoot.bestiary.text.prose import SMALL_WORDS, paragraphs, singulars, tidy
+from flatfoot.fight.state import MAX_COMBATANTS, Squad
+from flatfoot.library.encounter import Encounter
+from flatfoot.rules.creatures.creature import MAX_NAME, Creature
+from flatfoot.rules.dice import parse_dice
+from flatfoot.rules.refusal import Refusal, quoted
+
+# Words that say how a creature is found, and do not make it another one.
+_PLAIN = frozenset(
+    [
+        "additional",
+        "alert",
+        "angry",
+        "armed",
+        "bored",
+        "captive",
+        "drunk",
+        "drunken",
+        "enraged",
+        "hidden",
+        "hostile",
+        "hungry",
+        "more",
+        "nervous",
+        "other",
+        "remaining",
+        "ravenous",
+        "sleeping",
+        "sleepy",
+        "snarling",
+        "starving",
+        "surviving",
+        "vicious",
+        "wounded",
+    ]
+)
+_THINGS = re.compile(
+    r"(?i)(?:[cesgp]p|xp|hp|ft|gold|silver|copper|feet|foot|mile|minute|hour|day|week|year|round|turn|time|level|point"
+    r"|potion|scroll|damage|success|failure|check|save|player|character|pc|action|attack|charge|slot|door|gem|coin)e?s?\b"
+)
+_AFTER_NAME = SMALL_WORDS - {"of"} | {"are", "is", "who", "that", "will"}
+_UNNAMED = "Encounter"
+
+
+class KnownCreatures(Struct, frozen=True):
+    """Whom a document may name besides its own creatures."""
+
+    own: Sequence[Creature] = ()
+    source: str = "srd51"  # the bundled one that is preferred
+
+
+class PendingRooms(NamedTuple):
+    rooms: Sequence[CountedRoom]
+    built: Mapping[CreatureDraft, Creature]  # the document's own stat blocks
+
+
+class PreparedRoom(NamedTuple):
+    encounter: Encounter  # it has no squads if no name matched
+    unread: tuple[str, ...]
+    used: tuple[Mention, ...]
+    lines: range
+
+
+class _Match(NamedTuple):
+    creature: Creature
+    mention: Mention
+
+
+class CreatureNames:
+    """Finds a creature by its whole name: the import's own first, then the GM's, then the bundled ones."""
+
+    def __init__(self, imported: Iterable[Creature], known: KnownCreatures) -> None:
+        self._source = known.source
+        self._own: dict[str, Creature] = {}
+        for creature in (*imported, *known.own):
+            for name in (creature.name, singular(creature.name), creature.name.partition(" (")[0]):
+                self._own.setdefault(search_form(name), creature)
+
+    @cached_property
+    def _bundled(self) -> dict[str, catalog.CatalogEntry]:
+        sources = sorted(catalog.SOURCES, key=lambda key: key != self._source)
+        names: dict[str, catalog.CatalogEntry] = {}
+        for source in sources:
+            entries = catalog.entries(source)
+            others = Counter(name for entry in entries for name in set(synonyms(entry.name)))
+            for entry in entries:
+                names.setdefault(search_form(entry.name), entry)
+            for entry in entries:
+                for name in synonyms(entry.name):
+                    if others[name] == 1 and (" " in name or source == self._source):
+                        names.setdefault(name, entry)
+                tail = search_form(entry.name.rpartition(", ")[2])  # "Elf, Drow", but not "Giant, Fire"
+                if source == self._source and tail not in names and not any(n.startswith(f"{tail} ") for n in others):
+                    names[tail] = entry
+        return names
+
+    def find(self, words: Sequence[str], *, plural: bool | None) -> Creature | None:
+        """Return the creature of this name. Unless it is counted as one, the name may be its plural."""
+        at = words.index("of") - 1 if "of" in words[1:] else len(words) - 1
+        forms = singulars(words[at])
+        for form in forms[:1] if plural is False else forms:
+            name = " ".join([*words[:at], form, *words[at + 1 :]])
+            if name in self._own:
+                return self._own[name]
+            if name in self._bundled:
+                return catalog.load(self._bundled[name])
+        return None
+
+
+def prepared(pending: PendingRooms, names: CreatureNames) -> Iterator[PreparedRoom]:
+    """Yield an encounter for each room that counts a creature."""
+    taken: dict[str, list[str]] = {}
+    for room in pending.rooms:
+        unread: list[str] = []
+        matches = list(_matches(room, pending.built, names, unread))
+        squads = [squad for match in matches for squad in _squads(match, unread)]
+        if sum(squad.count for squad in squads) > MAX_COMBATANTS:
+            squads, unread = [], [f"It counts more than the {MAX_COMBATANTS:,} combatants that a fight can hold."]
+        if squads or unread:
+            name = tidy(room.name)[: MAX_NAME - 10] or _UNNAMED
+            namesakes = taken.setdefault(f"{room.folder}\n{name}".casefold(), [])
+            namesakes.append(f"{name} {len(namesakes) + 1}" if namesakes else name)
+            encounter = Encounter(namesakes[-1], tidy(room.folder), paragraphs(room.notes), tuple(squads))
+            yield PreparedRoom(
+                encounter, tuple(dict.fromkeys(unread)), tuple(match.mention for match in matches), room.lines
+            )
+
+
+def _matches(
+    room: CountedRoom, built: Mapping[CreatureDraft, Creature], names: CreatureNames, unread: list[str]
+) -> Iterator[_Match]:
+    """Yield each creature once, with the first count that the room gives for it."""
+    counted: dict[str, _Match] = {}
+    uncounted: dict[str, _Match] = {}
+    for mention in room.mentions:
+        match = _match(mention, built, names)
+        if isinstance(match, str):
+            unread += [match] if match else []
+        elif match.creature.character:
+            continue
+        elif not mention.count:
+            uncounted.setdefault(match.creature.name, match)
+        else:
+            first = counted.setdefault(match.creature.name, match).mention
+            if _number(mention.count) not in (1, _number(first.count)):
+                unread.append(f"It also counts {_as_written(match.mention)}. Only {_as_written(first)} was taken.")
+    yield from counted.values()
+    for name, match in uncounted.items():
+        mention = match.mention
+        if name in counted or (mention.form == "block" and not (room.name and (counted or room.fight))):
+            continue
+        several = singular(mention.name) != mention.name and (mention.form == "block" or mention.name != name.lower())
+        if several or (mention.form == "block" and not counted):
+            unread.append(f"{quoted(mention.name)} has no count, so there is one of it.")
+        yield match
+
+
+def _match(mention: Mention, built: Mapping[CreatureDraft, Creature], names: CreatureNames) -> _Match | str:
+    """Return the creature that is meant, or else a sentence to report, which is "" for what is plainly no creature."""
+    if mention.draft:
+        return _Match(built[mention.draft], mention) if mention.draft in built else ""
+    words = search_form(mention.name.partition(" (")[0]).split()
+    while len(words) > 1 and words[0] in _PLAIN:
+        del words[0]
+    if not words:
+        return ""
+    several = _number(mention.count) > 1 if mention.count else None
+    unknown = f"{_as_written(mention)} matches no creature, so it was left out."
+    if mention.form in ("marked", "named"):
+        if creature := names.find(words, plural=several or None):
+            return _Match(creature, mention)
+        return unknown if mention.form == "named" or _may_be_creature(mention) else ""
+    for length in range(len(words), 0, -1):
+        if creature := names.find(words[:length], plural=several):
+            name = " ".join(words[:length])
+            # In "two goblin archers" the plural is another word's, so the goblin is not what is counted.
+            qualifies = length < len(words) and singular(name) == name and singular(words[length]) != words[length]
+            if several and qualifies:
+                return f"{quoted(f'{mention.count} {name} {words[length]}')} matches no creature, so it was left out."
+            return _Match(creature, replace(mention, name=name))
+    if mention.form == "listed" and not _THINGS.match(words[0]):
+        name = " ".join(takewhile(lambda word: word not in _AFTER_NAME, mention.name.split()))
+        return f"{_as_written(replace(mention, name=name))} matches no creature, so it was left out." if name else ""
+    for end in range(2, min(len(words), 3) + 1) if several else ():  # "three ice goblins"
+        *kind, last = words[:end]
+        qualified = not _THINGS.match(kind[0]) and not SMALL_WORDS.intersection(kind)
+        if qualified and singular(last) != last and names.find([last], plural=True):
+            return f"{quoted(' '.join([mention.count, *kind, last]))} matches no creature, so it was left out."
+    return ""
+
+
+def _may_be_creature(mention: Mention) -> bool:
+    words = mention.name.split()
+    things = any(map(_THINGS.match, words)) or re.search(r"\d|\b(?:DC|of|or|to)\b", mention.name)
+    return bool(mention.count) and not things and len(words) <= 4
+
+
+def _squads(match: _Match, unread: list[str]) -> list[Squad]:
+    creature, mention = match
+    count = _number(mention.count) if mention.count else 1
+    if re.search(r"\d ?[-–d]|^d\d", mention.count):
+        unread.append(f"{_as_written(mention)} was taken as {count}, the average.")
+    if len(mention.hit_points) == count:
+        return [Squad(replace(creature, hp=hp), alike) for hp, alike in Counter(mention.hit_points).items()]
+    if mention.hit_points:
+        unread.append(f"{_as_written(mention)} has {len(mention.hit_points)} hit point totals, so they were not used.")
+    return [Squad(creature, count)] if count else []
+
+
+def _number(count: str) -> int:
+    if span := re.fullmatch(r"(\d+) ?[-–] ?(\d+)", count):
+        return (int(span[1]) + int(span[2])) // 2
+    try:
+        return COUNTS.get(count.lower()) or (1 if count.lower() in ("a", "an") else max(0, parse_dice(count).average))
+    except Refusal:
+        return 1
+
+
+def _as_written(mention: Mention) -> str:
+    return quoted(f"{mention.count} {mention.name}".strip())
