@@ -83,8 +83,8 @@ def an_ambush(gm, hands):
     gm.dice(3, 20, 5, 4)  # with advantage; the crit is 16 + 2d8 + 2
     hands.select("Wizard").use("Morningstar")
     assert (gm.who("Wizard").state, gm.who("Bugbear").conditions) == ("dying", [])
-    hands.next().select("Cult").use("Rapier").roll("Nat 20")
-    assert "roll 1d8, add 12" in gm.view.asking.prompt.text()
+    hands.next().select("Cult").use("Rapier").roll("Natural 20")
+    assert "roll 1d8, add 12" in gm.view.prompt.text.text()
     hands.roll(17).next()
     gm.dice(7, 4, 4, 4)  # 10 reaches a flat-footed touch AC of 10, plate or no plate
     hands.select("Fighter").use("Inflict Wounds").next()

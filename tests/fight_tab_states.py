@@ -34,11 +34,11 @@ def states(gm):
     yield "started"
     gm.press("D").type("29 14")
     yield "typing damage"
-    gm.press("Esc").click("Advantage").press("Ctrl+2").click("123")
+    gm.press("Esc").click("Advantage").press("Ctrl+2").click("Digits to click")
     yield "an attack roll"
     gm.type("c")
     yield "a damage roll"
-    gm.click("123").press("Return", "Return", "Space").pick(KNIGHT).type("-9\n")
+    gm.click("Digits to click").press("Return", "Return", "Space").pick(KNIGHT).type("-9\n")
     yield "concentration"
     gm.press("R")
     yield "a multiattack"

@@ -22,7 +22,7 @@ class Keys:
         return self
 
     def settled(self):
-        assert (self.gm.view.asking.field if self.gm.session.waiting else self.gm.grid).hasFocus()
+        assert (self.gm.view.prompt.field if self.gm.session.waiting else self.gm.grid).hasFocus()
         return self
 
     def add(self, **counts):
@@ -61,12 +61,12 @@ class Keys:
 
     def roll(self, answer, strip=None):
         """A button's key is the one that it shows."""
-        key = (strip or self.gm.view.asking).buttons[answer].key if isinstance(answer, str) else f"{answer}\n"
+        key = (strip or self.gm.view.prompt).buttons[answer].key if isinstance(answer, str) else f"{answer}\n"
         self.gm.type(key.lower() or "\n")
         return self.settled()
 
     def answer(self, answer):
-        return self.press("Q").roll(answer, self.gm.view.questions)
+        return self.press("Q").roll(answer, self.gm.view.prompt)
 
     def damage(self, amount):
         return self.enter(amount).settled()

@@ -60,7 +60,7 @@ class Mouse:
         return self
 
     def roll(self, answer, strip=None):
-        strip = strip or self.gm.view.asking
+        strip = strip or self.gm.view.prompt
         if isinstance(answer, str):
             return self.click(strip.buttons[answer])
         if not strip.digits.isChecked():
@@ -68,7 +68,7 @@ class Mouse:
         return self.digits(answer)
 
     def answer(self, answer):
-        return self.roll(answer, self.gm.view.questions)
+        return self.roll(answer, self.gm.view.prompt)
 
     def damage(self, amount):
         return self.click("Damage").digits(amount)

@@ -35,8 +35,8 @@ def test_a_first_fight_a_restart_and_a_second_fight(open_window):
     gm.press("Space").pick("Rogue").dice(20, 1, 2).use("Morningstar")
     assert "16 max + 2d8 (1, 2) + 2 = 21 piercing" in gm.log
     assert (gm.cell("Rogue", HP), gm.cell("Rogue", ARMOR)) == ("17 / 38", "Studded leather, 1 of 4 marks")
-    gm.press("Space").pick("Ogre").use("Longsword").click("Nat 20")
-    assert "roll 1d8, add 12" in gm.view.asking.prompt.text()
+    gm.press("Space").pick("Ogre").use("Longsword").click("Natural 20")
+    assert "roll 1d8, add 12" in gm.view.prompt.text.text()
     gm.click("Dice only").type("5\n")
     assert gm.cell("Ogre", HP) == "42 / 59"
     gm.press("Space", "Space", "Space")

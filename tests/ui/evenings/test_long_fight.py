@@ -115,7 +115,7 @@ def round_two(gm):
     assert "Readied" in [effect.label for effect in gm.who("Fighter").effects]
     pass_to(gm, "Cleric")
     gm.dice(2).pick("Rogue").press("Q")
-    gm.click(next(button for name, button in gm.view.questions.buttons.items() if name.startswith("Tail")))
+    gm.click(next(button for name, button in gm.view.prompt.buttons.items() if name.startswith("Tail")))
     assert gm.who(DRAGON).spent[LEGENDARY] == 1
     pass_to(gm, "Wizard")
     gm.dice(1).pick(DRAGON).press("S").type("hold monster\ny")

@@ -76,7 +76,7 @@ def test_the_touch_chip_moves_the_box_for_one_attack(open_window):
 @pytest.mark.parametrize(("key", "loss"), [("d", 22 + 13 + 3), ("t", 13)])
 def test_one_key_says_what_a_number_below_the_least_total_means(open_window, key, loss):
     gm = open_window(ROGUE).pick("Ogre").click("Sneak attack 3d6").use("Dagger").type("c13\n")
-    assert "least possible damage total, 29" in gm.view.asking.prompt.text()
+    assert "least possible damage total, 29" in gm.view.prompt.text.text()
     assert gm.type(key)["Ogre"]["hp"] == 59 - loss
 
 
@@ -92,7 +92,7 @@ def test_the_button_the_stat_block_and_the_strip_agree_under_scaling(open_window
     assert "2d8+6" in gm.entry_row("Greatclub").words
     assert "15 (2d8+6)" in gm.view.pane.block.toPlainText()
     gm.click("My dice").use("Greatclub").type("20\n")
-    assert "roll 2d8, add 6 (proficiency included)" in gm.view.asking.prompt.text()
+    assert "roll 2d8, add 6 (proficiency included)" in gm.view.prompt.text.text()
 
 
 def test_the_area_panel_takes_cover(open_window):

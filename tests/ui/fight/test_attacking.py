@@ -35,7 +35,7 @@ def test_a_called_hit_takes_three_steps_and_its_undo_one(open_window):
 def test_the_table_sees_the_hit_and_its_defense_before_giving_damage(open_window):
     gm = open_window(AMBUSH)
     gm.pick("Ogre").use("Rapier").type("11\n")
-    assert "11 against flat-footed AC 11 · hit" in gm.view.asking.so_far.text()
+    assert "11 against flat-footed AC 11 · hit" in gm.view.prompt.so_far.text()
     assert gm["Ogre"]["hp"] == 59
     gm.type("9\n")
     assert gm["Ogre"]["hp"] == 50
@@ -45,7 +45,7 @@ def test_the_table_sees_the_hit_and_its_defense_before_giving_damage(open_window
 def test_a_ticked_extra_joins_the_crit_and_lasts_one_attack(open_window):
     gm = open_window(AMBUSH)
     gm.pick("Ogre").click("Sneak attack 2d6").use("Rapier").type("c")
-    assert "roll 1d8+2d6, add 23" in gm.view.asking.prompt.text()
+    assert "roll 1d8+2d6, add 23" in gm.view.prompt.text.text()
     gm.type("d10\n")
     assert gm["Ogre"]["hp"] == 59 - 33
     assert not gm.button("Sneak attack 2d6").isChecked()
@@ -58,13 +58,13 @@ def test_enter_alone_has_the_program_roll_and_escape_stores_nothing(open_window)
     before = gm.fight
     gm.use("Rapier").type("25\n").press("Esc")
     assert gm.fight is before
-    assert not gm.view.asking.isVisible()
+    assert not gm.view.prompt.isVisible()
 
 
 def test_a_face_that_the_die_lacks_is_asked_for_again(open_window):
     gm = open_window(AMBUSH)
     gm.pick("Ogre").use("Rapier").type("d21\n")
-    assert "1 to 20" in gm.view.asking.prompt.text()
+    assert "1 to 20" in gm.view.prompt.text.text()
     gm.type("1\n")
     assert gm.log.endswith("miss")
 
@@ -72,7 +72,7 @@ def test_a_face_that_the_die_lacks_is_asked_for_again(open_window):
 def test_an_attack_on_an_estimate_asks_hit_or_miss(open_window):
     gm = open_window(AMBUSH + "; next")
     gm.dice(10, 1, 1).pick("Stranger").use("Greatclub")
-    assert "Does 16 hit?" in gm.view.asking.prompt.text()
+    assert "Does 16 hit?" in gm.view.prompt.text.text()
     gm.type("y")
     assert gm["Stranger"]["hp"] == 14
 
@@ -113,7 +113,7 @@ def test_the_last_hit_is_amended_with_one_key(open_window):
 def test_a_question_waits_while_the_fight_goes_on(open_window):
     gm = open_window(AMBUSH + "; concentrate Rogue Bless; damage Rogue 24")
     gm.press("Space")
-    assert "DC 12" in gm.view.questions.text.text()
+    assert "DC 12" in gm.view.prompt.text.text()
     gm.press("Q").type("11\n")
     assert not gm["Rogue"]["concentrating"]
     assert gm.grid.hasFocus()
@@ -191,5 +191,5 @@ def test_other_target_is_given_up(open_window, key):
 
 def test_a_riders_question_has_the_entrys_words(open_window):
     gm = open_window(AMBUSH + '; add wight; attack Rogue by Wight with "life drain" hit for 6')
-    assert "finishes a long rest" in gm.view.questions.text.toolTip()
+    assert "finishes a long rest" in gm.view.prompt.text.toolTip()
     assert gm.click("Failed")["Rogue"]["max_hp"] == 34

@@ -66,13 +66,13 @@ def test_amounts_and_rolls_can_be_clicked(open_window):
     gm = open_window(DUEL).pick("Fighter")
     gm.click("Damage", "1", "3", "Erase", "2", "Enter", "Heal", "5", "Enter")
     assert gm.who("Fighter").lost == 12 - 5
-    gm.use("Other attack").click("Hit", "123", "4", "Enter")
+    gm.use("Other attack").click("Hit", "Digits to click", "4", "Enter")
     assert gm.who("Fighter").lost == 7 + 4
 
 
 def test_a_strip_says_what_it_takes_and_the_refusal_covers_nothing_of_it(open_window):
     gm = open_window(DUEL).pick("Fighter").use("Other attack").type("15\n6\n")
-    toast, strip = gm.window.toast, gm.view.asking
+    toast, strip = gm.window.toast, gm.view.prompt
     assert gm.told == ["Type Y for hit or N for miss."]
     assert toast.geometry().bottom() < strip.mapTo(gm.window, strip.rect().topLeft()).y()
     gm.type("y")
@@ -101,8 +101,8 @@ def test_bx_marks_its_guesses_and_asks_about_retainers_up_front(open_window):
 def test_a_save_that_nobody_gave_shows_as_a_guess(open_window):
     gm = open_window("new Fighter pc hp=40 ac=18; add ghoul; init Ghoul 20 Fighter 10; start")
     gm.dice(19, 1, 1).pick("Fighter").use("Claws").type("y")
-    assert gm.view.questions.text.text() == "Fighter faces Claws: Constitution save, DC 10, or paralyzed"
-    assert "Roll +0?" in gm.view.questions.buttons
+    assert gm.view.prompt.text.text() == "Fighter faces Claws: Constitution save, DC 10, or paralyzed"
+    assert "Roll +0?" in gm.view.prompt.buttons
 
 
 @pytest.mark.parametrize("name", ["Fight", "Combatant"])

@@ -57,7 +57,7 @@ def test_digits_are_damage_again_once_the_roll_is_in(breathing):
 )
 def test_another_step_leaves_the_saves_waiting(breathing, step):
     step(gm := breathing)
-    assert gm.view.asking.prompt.text().startswith("Cleric: Dexterity save")
+    assert gm.view.prompt.text.text().startswith("Cleric: Dexterity save")
     assert gm.type("1\n1\n").who("Fighter").lost > 0
 
 
@@ -71,7 +71,7 @@ def test_giving_up_a_roll_says_what_had_been_answered(breathing, key):
 
 
 def test_the_strip_shows_its_letters_only_while_they_work(breathing):
-    failed = breathing.view.asking.buttons["Failed"]
+    failed = breathing.view.prompt.buttons["Failed"]
     assert breathing.pick("Rogue") and failed.key == ""
     assert breathing.type("1") and failed.key == "N"
 

@@ -192,10 +192,10 @@ ACTIONS = (
     ActionSpec(
         "question",
         "Fight",
-        "Answer the question",
-        lambda w: w.fight.questions.take_focus(),
+        "Answer what waits",
+        lambda w: w.fight.prompt.take_focus(),
         ("Q",),
-        lambda w: w.session.fight.questions,
+        lambda w: w.session.fight.questions or w.session.core.waiting,
     ),
     ActionSpec("chart", "Fight", "Chart the damage of an attack", _chart, enabled=in_fight),
     *row_actions.SELECTING,

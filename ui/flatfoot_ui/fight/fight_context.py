@@ -6,7 +6,7 @@ from typing import Protocol
 from flatfoot_ui.fight.grid.fight_grid import FightGrid
 from flatfoot_ui.fight.log_view import LogView
 from flatfoot_ui.fight.pane.side_pane import SidePane
-from flatfoot_ui.fight.prompts.roll_prompt import RollPrompt
+from flatfoot_ui.fight.prompts.prompt import Prompt
 from flatfoot_ui.shell.window_context import WindowContext
 
 
@@ -16,9 +16,7 @@ class FightTab(Protocol):
     grid: FightGrid
     pane: SidePane
     log: LogView
-
-    @property
-    def asking(self) -> RollPrompt: ...
+    prompt: Prompt
 
 
 class FightContext(WindowContext):

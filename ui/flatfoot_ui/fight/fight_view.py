@@ -3,8 +3,8 @@
 from functools import cached_property
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
 from flatfoot.commands.hit_point_shorthand import UsualKinds
 from flatfoot.commands.requests import AskForecast
@@ -21,14 +21,13 @@ from flatfoot_ui.fight.grid.selection_line import SelectionLine
 from flatfoot_ui.fight.log_view import LogView
 from flatfoot_ui.fight.pane.side_pane import SidePane
 from flatfoot_ui.fight.prompts.hit_point_editor import HitPointEditor
-from flatfoot_ui.fight.prompts.question_prompt import QuestionPrompt
-from flatfoot_ui.fight.prompts.roll_prompt import RollPrompt
+from flatfoot_ui.fight.prompts.prompt import Prompt
 from flatfoot_ui.fight.round_heading import RoundHeading
 from flatfoot_ui.fight.shortcut_bar import FightButtons, ShortcutBar
 from flatfoot_ui.shell.panel import NARROW, View
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.tokens.give_picture import PictureDrops
-from flatfoot_ui.widgets.basics import column, frame, holder
+from flatfoot_ui.widgets.basics import column, frame, holder, row
 from flatfoot_ui.widgets.buttons import action_button
 
 LOG_HEIGHT = 216  # with what lies between the log and the command bar
@@ -41,7 +40,7 @@ class FightView(View):
     bar: CommandBar
     editing: CellEditing
     pane: SidePane
-    questions: QuestionPrompt
+    prompt: Prompt
     shortcuts: ShortcutBar
 
     def __init__(self, window: FightContext) -> None:
@@ -49,7 +48,8 @@ class FightView(View):
         self._window, self._session = window, window.session
         session, actions = window.session, window.menus.actions
         self.grid, self.log, self.bar = FightGrid(session.fight), LogView(session), CommandBar(session)
-        self.questions, self.shortcuts = QuestionPrompt(session), ShortcutBar(session, actions)
+        self._usual_kinds = UsualKinds()
+        self.shortcuts, self.prompt = ShortcutBar(session, actions), Prompt(session, self._usual_kinds)
         self.fight_buttons = FightButtons(session, actions, self.bar)
         self.bar.line.addWidget(self.fight_buttons)
         self.editing, self.pane = CellEditing(window, self.grid), SidePane(window, self.grid)
@@ -57,12 +57,12 @@ class FightView(View):
         self.welcome: QWidget | None = None
         self.heading, self.next = RoundHeading(session), action_button(actions["next"], look="primary")
         self.main = self.next
-        self._players = action_button(actions["players"], "Player screen")
+        self._players = action_button(actions["players"], "Player screen", icon="monitor")
         self.tools = [action_button(actions["add"], "Add", icon="plus"), self._players]
         theme.changed.connect(self._fit_tools)
 
-        self._lower = column(self.log, self.shortcuts, self.questions, gap=2, margins=(0, 4, 0, 2))
-        lower = frame("log", self._lower)
+        inset = row(self.prompt, margins=(10, 0, 10, 0))
+        lower = frame("log", column(self.log, self.shortcuts, inset, gap=2, margins=(0, 4, 0, 2)))
         theme.style(lower)
         self._upper = holder(column(self.notes, self.grid, self.selection_line, gap=0))
         self._down = _splitter(Qt.Orientation.Vertical, self._upper, lower)
@@ -90,25 +90,28 @@ class FightView(View):
         self.grid.addActions(window.menus.on_grid)
         self.grid.amount.connect(self.edit_amount)
         self.grid.unclaimed.connect(self.shortcuts.explain)
-        for signal in (self.bar.left, self.log.left, self.questions.done):
-            signal.connect(self.grid.setFocus)
-        session.waits.connect(self._ask)
+        for signal in (self.bar.left, self.log.left):
+            signal.connect(self.setFocus)
+        self.prompt.woke.connect(self._give_prompt_the_keys)
+        self.prompt.released.connect(self._give_grid_the_keys)
+        self.prompt.unclaimed.connect(self._pass_to_grid)
+        self.grid.pressed.connect(lambda: self.prompt.leave())
+        session.waits.connect(self.prompt.follow)
+        session.waits.connect(window.menus.refresh)
         self.log.change_asked.connect(self._change_step)
         self.grid.resized.connect(self.fight_buttons.follow)
-        self.questions.used.connect(self.pane.attacking.use)
+        self.prompt.used.connect(self.pane.attacking.use)
         self.pane.attacking.chart.connect(self.show_chart)
         self.bar.forecast.connect(self._forecast)
         self.bar.looked_up.connect(self.pane.show_matches)
         session.changed.connect(self._sum_up)  # first, while the grid still has the fight that ended
         session.changed.connect(self._follow)
-        self.questions.follow()
+        session.changed.connect(self.prompt.follow)
+        self._following = False  # the grid is taking in a step, so it is not the GM who changes the selection
+        self.prompt.follow()
         self._follow()
         self.grid.picked.connect(self._follow_selection)
         self.grid.picked.connect(self.picked)
-
-    @cached_property
-    def _usual_kinds(self) -> UsualKinds:
-        return UsualKinds()
 
     @cached_property
     def amount(self) -> HitPointEditor:
@@ -120,12 +123,6 @@ class FightView(View):
             self.pane.attacking.option_chips,
             self._usual_kinds,
         )
-
-    @cached_property
-    def asking(self) -> RollPrompt:
-        strip = RollPrompt(self._session, self._usual_kinds)
-        self._lower.addWidget(strip)
-        return strip
 
     def selected(self) -> tuple[int, ...]:
         return tuple(who for who in self.grid.selected() if who in self._session.fight.combatants)
@@ -159,7 +156,6 @@ class FightView(View):
     def _fit_tools(self) -> None:
         """In a narrow window, shorten a button to leave room for whose turn it is."""
         narrow = self._window.width() < theme.px(NARROW)
-        self._players.glyph = "monitor" if narrow else ""
         self._players.setText("" if narrow else "Player screen")
 
     def arrangement(self) -> dict[str, object]:
@@ -172,7 +168,7 @@ class FightView(View):
     def _measure(self, *, dragged: bool = False) -> None:
         """Tell the grid its room. A prompt only borrows room, or the rows would change their height with every roll."""
         lower = self._down.height() - self._upper.height()
-        if self._session.waiting or self._session.fight.questions:
+        if self.prompt.asks:
             self._prompted = True
         elif self._prompted:
             self._settling.start()  # a prompt gives its room back over several passes of the layout
@@ -194,11 +190,33 @@ class FightView(View):
 
         show_forecast(self._window, asked)
 
-    def _ask(self) -> None:
-        if not self._session.waiting and self.asking.isAncestorOf(self.focusWidget()):
+    def _give_prompt_the_keys(self) -> None:
+        """A question does not interrupt typing in the command bar or a panel, where no number is damage."""
+        self.setFocusProxy(self.prompt)
+        focused, panel = self._window.focusWidget(), self._window.panel
+        is_typing = self.bar.entry.hasFocus() or (panel and focused and panel.isAncestorOf(focused))
+        if self.isVisible() and (self._session.waiting or not is_typing):
+            self.prompt.focus_answer()
+
+    def _give_grid_the_keys(self) -> None:
+        self.setFocusProxy(self.grid)
+        if self.prompt.has_focus():
             (self._window.panel or self.grid).setFocus()
-        self.asking.follow()
-        self.setFocusProxy(self.asking if self._session.waiting else self.grid)
+
+    def _pass_to_grid(self, event: QKeyEvent) -> None:
+        """The fight goes on past the prompt: a key that it has no use for does what it does in the grid."""
+        self.grid.setFocus()
+        chords = [QKeySequence(event.keyCombination()), QKeySequence(event.key())]
+        if event.text().isalpha():
+            chords.pop()  # only a sign may have needed Shift to be typed
+        actions = [action for chord in chords for action in self.grid.actions() if chord in action.shortcuts()]
+        if action := next((action for action in actions if action.isEnabled()), None):
+            action.trigger()
+        else:
+            QApplication.sendEvent(self.grid, event)
+        event.accept()
+        if self.prompt.is_awake and self.grid.hasFocus():
+            self.prompt.focus_answer()
 
     def _sum_up(self, update: Update) -> None:
         if update.has(FightEnded):
@@ -209,7 +227,9 @@ class FightView(View):
     def _follow(self) -> None:
         fight = self._session.fight
         self.grid.rows.library = self._session.library
+        self._following = True
         self.grid.follow(fight)
+        self._following = False
         self.selection_line.follow()
         self.notes.show_notes(fight.notes)
         self.pane.follow()
@@ -225,6 +245,8 @@ class FightView(View):
             self.welcome.setVisible(empty)
 
     def _follow_selection(self) -> None:
+        if self.grid.hasFocus() and not self._following:
+            self.prompt.leave()
         if self.grid.rows.fight is self._session.fight:
             self.pane.follow()
             self._window.menus.refresh()

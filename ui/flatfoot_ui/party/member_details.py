@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame
 from flatfoot.phrases import coins
 from flatfoot.rules.armor.wear import next_step_text, wear_of
 from flatfoot_ui.fight.grid import tooltips
-from flatfoot_ui.fight.prompts.roll_prompt import RollPrompt
+from flatfoot_ui.fight.prompts.prompt import Prompt
 from flatfoot_ui.party.recovery import has_short_rests, shows_wear, to_repair
 from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.widgets.basics import LineLabel, column
@@ -30,9 +30,9 @@ class MemberDetails(QFrame):
         self.setProperty("role", "above")
         self.name, self.sums, self.wear, self.news = LineLabel(19, "book"), LineLabel(), LineLabel(), LineLabel()
         self.buttons = {key: action_button(window.menus.actions[key], text) for key, text in _BUTTONS.items()}
-        self.asking = RollPrompt(window.session)
+        self.prompt = Prompt(window.session, questions=False)
         buttons = FlowLayout(*self.buttons.values(), gap=6)
-        self.setLayout(column(self.name, self.sums, self.wear, buttons, self.news, self.asking, gap=5, margins=14))
+        self.setLayout(column(self.name, self.sums, self.wear, buttons, self.news, self.prompt, gap=5, margins=14))
 
     def follow(self) -> None:
         fight = self._window.session.fight

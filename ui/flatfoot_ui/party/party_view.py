@@ -66,6 +66,8 @@ class PartyView(View):
         self.table.customContextMenuRequested.connect(self._offer)
         self.table.selectionModel().selectionChanged.connect(self._follow_selection)
         self._session.waits.connect(self._ask)
+        self.chosen.prompt.woke.connect(self.chosen.prompt.focus_answer)
+        self.chosen.prompt.released.connect(self._refocus)
         self._session.changed.connect(self._follow)
         theme.changed.connect(self._word)
 
@@ -82,7 +84,7 @@ class PartyView(View):
     def showEvent(self, event: QShowEvent) -> None:
         self.chosen.news.show_line(())
         self._catch_up()
-        self.chosen.asking.follow()
+        self.chosen.prompt.follow()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._word()
@@ -110,16 +112,12 @@ class PartyView(View):
 
     def _ask(self) -> None:
         """Show the prompt for a hit die's roll in this tab."""
-        if not self.isVisible():
-            self.chosen.asking.hide()
-            return
-        self._aim_focus()
-        if not self._session.waiting:
-            self._refocus()
-        self.chosen.asking.follow()
+        if self.isVisible():
+            self._aim_focus()
+            self.chosen.prompt.follow()
 
     def _aim_focus(self) -> None:
-        ready = self.chosen.asking if self._session.waiting else self.table
+        ready = self.chosen.prompt if self._session.waiting else self.table
         self.setFocusProxy(ready if self.table.rows.rows else self._empty)
 
     def _refocus(self) -> None:

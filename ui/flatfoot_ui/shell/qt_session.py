@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Signal
 
 from flatfoot.commands.requests import Request, Undo
-from flatfoot.fight.rolls import Roll, RollId, TableDice
+from flatfoot.fight.rolls import TableDice
 from flatfoot.fight.state import Fight
 from flatfoot.library.shelves import Library
 from flatfoot.rules.refusal import Refusal
@@ -62,16 +62,6 @@ class QtSession(QObject):
     def attempt(self, request: Request, rolls: Roller = "", dice: TableDice | None = None) -> str:
         """Submit a request. Return the refusal, for the caller to show where it was typed."""
         return self.guarded(lambda: self._show(request, self.core.submit(request, rolls, dice=dice)))
-
-    def answer(self, roll: Roll | None, roll_id: RollId | None = None) -> str:
-        """Give the roll that is asked for, or with None have the program make it. Return any refusal."""
-        waiting = self.waiting
-        return self.guarded(lambda: self.core.answer(waiting, roll, roll_id)) if waiting else ""
-
-    def cancel(self) -> None:
-        """Give up the request whose roll is being asked for."""
-        if waiting := self.waiting:
-            self._tell_refusal(lambda: self.core.give_up(waiting))
 
     def keep_newcomer(self) -> None:
         self._tell_refusal(self.core.keep_newcomers)

@@ -19,8 +19,6 @@ QFrame[role="above"] { background: @panel; border-top: 1px solid @line; }
 QFrame[role="log"] { background: @page; border-top: 1px solid @line; }
 QFrame[role="card"] { background: @raised; border-radius: 5px; }
 QFrame[role="popup"] { background: @panel; border: 1px solid @character; border-radius: 5px; }
-QFrame[role="question"] { background: @effect_ground; border-radius: 5px; }
-QFrame[role="ask"] { background: @turn_ground; border: 1px solid @gold; border-radius: 5px; }
 QLabel { background: transparent; }
 QLabel[role="caption"], QLabel[role="side heading"] { color: @heading; }
 QLabel[role="column"] { color: @dim; }

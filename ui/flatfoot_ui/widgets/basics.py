@@ -93,7 +93,7 @@ def field(name: str, hint: str = "", role: str = "") -> QLineEdit:
 
 
 def frame(role: str, layout: QLayout | None = None) -> QFrame:
-    """Return a frame in the look of its role: bar, pane, side, base, above, card, popup, question, ask."""
+    """Return a frame in the look of its role: bar, pane, side, base, above, card, popup."""
     made = QFrame()
     made.setProperty("role", role)
     if layout:

@@ -47,8 +47,8 @@ class SelectionPanel(Panel):
         self._going = True  # it closes next, so it need not follow what it does
         self.finish(command, rolls)
         self._going = False
-        if self.session.waiting and self.isHidden():
-            self._window.fight.asking.setFocus()
+        if self._window.fight.prompt.is_awake and self.isHidden():
+            self._window.fight.prompt.focus_answer()
 
     def go_buttons(self, words: str) -> QLayout:
         roll = Button(

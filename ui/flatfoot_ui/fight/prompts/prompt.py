@@ -1,122 +1,322 @@
-"""What the two strips under the log share: words, a field for a number, and buttons that each have a letter."""
+"""The one prompt for every roll and question. A number and Enter answer it, and Enter alone has the program roll.
 
-from collections.abc import Callable
-from functools import cached_property, partial
-from itertools import pairwise
+It is lit while digits go to it. What follows from the GM's own step lights it, until it is answered or left for later.
+"""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QWidget
+from collections.abc import Callable, Hashable
+from contextlib import suppress
 
-from flatfoot.fight.rolls import FAIL, PASS, Roll
-from flatfoot_ui.fight.keypad import Keypad
-from flatfoot_ui.theme.current import theme
-from flatfoot_ui.widgets.basics import column, holder, row
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QMouseEvent, QShowEvent
+
+from flatfoot.commands.hit_point_shorthand import DamageKind, UsualKinds, kind_in
+from flatfoot.fight.rolls import Roll
+from flatfoot.rules.refusal import Refusal
+from flatfoot.session.asks import Ask, Choice, ChosenAction, Wording, asks_of
+from flatfoot.storage.campaign import Update
+from flatfoot.views.styled_text import plain
+from flatfoot.views.text_direction import isolated
+from flatfoot_ui.fight.prompts.digit_forwarder import DigitForwarder
+from flatfoot_ui.fight.prompts.prompt_frame import PromptFrame
+from flatfoot_ui.shell.qt_session import QtSession
+from flatfoot_ui.widgets.basics import tip
 from flatfoot_ui.widgets.buttons import Button
-from flatfoot_ui.widgets.flow_layout import FlowLayout
-from flatfoot_ui.widgets.paragraph import Paragraph
-from flatfoot_ui.widgets.search_field import BriefField
 
-MOST_LINES = 3
-_GAP, _BORDER = 5, 1
-_MARGINS = (12, 4, 6, 4)
+OK, DICE_ONLY = "OK", "Dice only"
+_KEEPING = Qt.FocusReason.NoFocusReason
+_STEPS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
 
-class Prompt(QFrame):
-    """The buttons stand beside the words if there is room, and else under them."""
+class Prompt(PromptFrame):
+    used = Signal(int, object)  # a combatant, and the action that was chosen for it
+    woke = Signal()  # it has something new that takes the digits
+    released = Signal()  # it takes them no longer
+    unclaimed = Signal(object)  # a QKeyEvent that it has no use for
 
-    def __init__(
-        self, role: str, name: str, words: list[Paragraph], leave: Button, pager: Button | None = None
-    ) -> None:
+    def __init__(self, session: QtSession, usual: UsualKinds | None = None, *, questions: bool = True) -> None:
         super().__init__()
-        self.setProperty("role", role)
-        self.field, self.buttons = BriefField(name), dict[str, Button]()  # by their words
-        self.digits = Button("123", self.fit, look="quiet", name="Digits to click", checkable=True)
-        self.digits.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._words, self._leave, self._pager = words, leave, pager
+        self._session, self._usual, self._with_questions = session, usual or UsualKinds(), questions
+        self.asks: list[Ask] = []
+        self.ask: Ask | None = None  # the one that is shown
+        self._wanted: set[Hashable] = set()  # the ids of those that take the digits in their turn
+        self._called = False  # the GM came to it, so the arrows and X are its own
+        self._answering = False
         self._keyed: dict[str, Button] = {}
-        self._flow = FlowLayout(self.field, self.digits, gap=_GAP)
-        self._controls, self._line = holder(self._flow), row(gap=_GAP)
-        self._line.addLayout(column(*words, gap=0), 1)
-        self._line.addWidget(self._controls)
-        top = row(*filter(None, [pager]), self._line, leave, gap=_GAP)
-        top.setStretchFactor(self._line, 1)
-        self.body = column(top, gap=3, margins=_MARGINS)
-        self.setLayout(self.body)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.hide()
+        self._forwarder = DigitForwarder(self)
+        self._forwarder.moved.connect(self._show_keys)
+        self._forwarder.caught.connect(self._take_digit)
+        self.field.returnPressed.connect(self._enter)
+        self.field.textChanged.connect(self._typing)
+        self.field.clicked.connect(self.take_focus)
+        self.digits.clicked.connect(lambda: self.take_focus())
+        self.kinds.chosen.connect(self._choose_kind)
+        self.queue.chosen.connect(lambda place: self._go_to(self.asks[place - 1]))
+        self.count.clicked.connect(lambda: self._turn(1))
+        self.later.clicked.connect(lambda: self.leave() if self.is_awake else self.take_focus())
+        self.dismiss.clicked.connect(self._drop)
 
-    @cached_property
-    def keypad(self) -> QWidget:
+    @property
+    def is_awake(self) -> bool:
+        """Whether it takes the digits, from anywhere but another text field."""
+        return self.ask is not None and self.ask.id in self._wanted
 
-        keypad = Keypad(self.field)
-        self.body.insertWidget(1, keypad)
-        return keypad
+    def follow(self, update: Update | None = None) -> None:
+        """Bring the queue up to date, after a step or a change in the rolls that are waited for."""
+        asks = asks_of(self._session.core, questions=self._with_questions)
+        if not asks and not self.asks:
+            return
+        known, wanted = {ask.id for ask in self.asks}, self._wanted
+        if update and _is_the_gms(update) and not self._answering:
+            wanted, self._called = set(), False  # the GM has gone on to something else
+        # A finished roll is reported before its step, whose questions are then in the fight already.
+        is_own = _is_the_gms(update) if update else self._answering
+        fresh = [ask for ask in asks if ask.id not in known and (ask.is_due or (is_own and _is_question_roll(ask)))]
+        self._wanted = {ask.id for ask in asks if ask.is_due or ask.id in wanted or ask in fresh}
+        self.asks = sorted(asks, key=lambda ask: ask.id not in self._wanted)
+        kept = next((ask for ask in asks if self.ask and ask.id == self.ask.id), None)
+        stays = kept and kept.id in self._wanted and not fresh
+        was_awake = self.lit
+        self._show(kept if stays else next(iter(self.asks), None))
+        if self.is_awake and (fresh or not stays):
+            self.woke.emit()
+        elif not self.is_awake and (was_awake or self.has_focus()):
+            self._called = False
+            self.released.emit()
+        self.setVisible(bool(asks))
 
-    def start_over(self, hint: str, *, typed: bool = True, number: bool = True) -> None:
-        """An empty field, and no buttons."""
-        self.field.clear()
-        self.field.setPlaceholderText(hint)
-        self.field.setVisible(typed)
-        self.digits.setVisible(typed and number)
-        for button in self.buttons.values():
-            self._flow.removeWidget(button)
-            button.hide()
-            button.deleteLater()
-        self.buttons.clear()
-        self._keyed.clear()
+    def take_focus(self) -> None:
+        """Come back to what is shown. Whatever else takes a number follows it."""
+        if self.ask:
+            self._go_to(self.ask)
 
-    def add(self, words: str, clicked: Callable[[], object], key: str = "", name: str = "") -> Button:
-        button = self.buttons[words] = Button(words, clicked, name=name)
-        if key:
-            self._keyed[key] = button
-        self._flow.addWidget(button)
-        button.show()
-        return button
+    def focus_answer(self) -> None:
+        (self if self.field.isHidden() else self.field).setFocus()
+        self._show_keys()
 
-    def add_verdicts(self, verdicts: tuple[str, ...], give: Callable[[Roll], object], keys: str = "YN") -> None:
-        """The first is a pass, and the second a failure."""
-        for words, key, roll in zip(verdicts, keys, (PASS, FAIL), strict=False):
-            self.add(words, partial(give, roll), key)
+    def leave(self) -> None:
+        """Leave everything for later."""
+        if self.is_awake:
+            for ask in self.asks:
+                ask.leave()
+            self._wanted, self._called = set(), False
+            self.field.clear()
+            self._show(self.ask)
+            self.released.emit()
 
-    def keyed(self, typed: str) -> Button | None:
-        return self._keyed.get(typed.upper())
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, is_plain = event.key(), not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        letter = event.text().upper() if is_plain else ""
+        if key == Qt.Key.Key_Escape:
+            self.leave()
+            self.released.emit()
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._enter()
+        elif letter in self._keyed:
+            self._keyed[letter].click()
+        elif letter == "Q":
+            self._turn(1 if self._called else 0)
+        elif self._called and letter == "X":
+            self._drop()
+        elif self._called and key in _STEPS:
+            self._turn(_STEPS[key])
+        elif letter.isdecimal():
+            self._take_digit(event)
+        elif not self.field.text():
+            self.unclaimed.emit(event)
 
-    def show_keys(self, shown: bool) -> None:
-        for key, button in self._keyed.items():
-            button.key = key if shown else ""
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.take_focus()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() != _KEEPING and not self.field.isHidden():
+            self.field.setFocus()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._forwarder.switch(self.is_awake)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._forwarder.switch(False)
+
+    # Showing
+
+    def _show(self, ask: Ask | None) -> None:
+        earlier, self.ask = self.ask, ask
+        if not ask or not earlier or ask.id != earlier.id:
+            self.field.clear()
+        if ask:
+            if not earlier or (ask.id, ask.wording) != (earlier.id, earlier.wording):
+                self._pose(ask)
+            places = list(enumerate(self.asks, 1))
+            at = self.asks.index(ask)
+            self.count.setText(f"{at + 1} of {len(places)}")
+            self.count.setVisible(len(places) > 1)
+            self.queue.show_entries([(n, _brief(other.wording)) for n, other in (*places[at + 1 :], *places[:at])])
+        self._forwarder.switch(self.is_awake and self.isVisible())
+        self._show_keys()
+
+    def _pose(self, ask: Ask) -> None:
+        said = ask.wording
+        had_focus = self.has_focus()
+        if had_focus:
+            self.setFocus(_KEEPING)  # or Qt would pass it on from a field that hides, or a button that goes
+        self.so_far.show_line(said.so_far)
+        self.so_far.setVisible(not _brief(said).startswith(plain(said.so_far)))
+        who, note = f"{isolated(said.who)}: " if said.who else "", f" ({said.note})" if said.note else ""
+        self.text.show_line((("strong", who), ("plain", said.text), ("", note)))
+        self.text.setToolTip(tip(self.text.text(), said.detail))
+        self.text.setAccessibleDescription(said.detail)
+        self.field.setAccessibleDescription(self.text.text())
+        self.dismiss.setAccessibleName(said.drop)
+        self.dismiss.setToolTip(tip(said.drop))
+        self.field.setVisible(bool(said.takes))
+        self.digits.setVisible(bool(said.takes))
+        self._add_buttons(said)
+        self.kinds.hide()
+        if ask.damaged:
+            self.kinds.offer(self._session.fight, ask.damaged, self._usual.of(ask.roller))
+        if had_focus and said.takes:
+            self.field.setFocus()
+
+    def _add_buttons(self, said: Wording) -> None:
+        self.remove_buttons()
+        self._keyed = {}
+        if said.takes:
+            self.add(OK, self._enter, name="Take the typed number").setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        if len(said.takes) > 1:
+            name = "The number is what the dice show, and the program adds the rest"
+            switch = self._keyed["D"] = self.add(DICE_ONLY, self.take_focus, name=name)
+            switch.setCheckable(True)
+            switch.setChecked(said.takes[0] == "shown")
+        if said.roll:
+            self.add(said.roll, self._give, None)
+        for choice in said.choices:
+            self._keyed[choice.key] = self.add(choice.words, self._choose, choice)
+        self.order_tabs()
+
+    def _show_keys(self) -> None:
+        """Show where digits go, and each key only while it works: in the grid, letters mean other things."""
+        focused = self.has_focus()
+        self.lit = self.is_awake and (focused or self._forwarder.is_forwarding)
+        if not self.ask:
+            return
+        said, typed = self.ask.wording, bool(self.field.text().strip())
+        self.field.setPlaceholderText(("Dice" if self._is_dice_only() else "Total") + ("" if self.lit else "  Q"))
+        keys = {button: key for key, button in self._keyed.items()}
+        for words, usable in ((OK, typed), (said.roll, not typed)):
+            if button := self.buttons.get(words):
+                button.setEnabled(usable)
+                keys[button] = "Enter" if usable else ""
+        keys[self.dismiss] = "X" if self._called else ""
+        for button, key in keys.items():
+            button.key = key if focused and self.lit else ""
             button.updateGeometry()
-        for first, second in pairwise([self.field, *self.buttons.values(), self._leave]):
-            QWidget.setTabOrder(first, second)
+        self.later.setText("Later" if self.is_awake else "Answer")
+        self.later.key = "Esc" if self.is_awake else "Q"
+        self.later.setVisible(self.is_awake or not said.takes)
         self.fit()
+        self.update()
 
-    def fit(self) -> None:
-        if self.digits.isChecked() or "keypad" in vars(self):  # once asked for, it comes with every number
-            self.keypad.setVisible(self.digits.isChecked() and not self.digits.isHidden())
-        self.field.setFixedSize(theme.width("total (Q)", 14) + theme.px(24), theme.px(30))
-        self.digits.setFixedHeight(theme.px(30))
-        inner = self.width() - _MARGINS[0] - _MARGINS[2] - 2 * _BORDER
-        room = max(inner - _width_of(self._leave, self._pager), 0)
-        controls = _width_of(self.field, self.digits, *self.buttons.values())
-        texts = [words for words in self._words if not words.isHidden()]
-        beside = max(words.wanted() for words in texts) + controls + _GAP <= room
-        self._line.setDirection(QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom)
-        width = controls if beside else room
-        self._controls.setFixedSize(width, self._flow.heightForWidth(width))
-        for words in texts:
-            words.grow_for(room, MOST_LINES)
-        # Counted here, because a splitter asks for no height by width, and Qt's own sums lag by one event.
-        said, asked = sum(words.sizeHint().height() for words in texts), self._controls.height()
-        below = (self.body.itemAt(n) for n in range(1, self.body.count()))
-        height = sum(item.heightForWidth(inner) + self.body.spacing() for item in below if item and not item.isEmpty())
-        height += max(said, asked) if beside else said + _GAP + asked
-        self.setFixedHeight(height + _MARGINS[1] + _MARGINS[3] + 2 * _BORDER)
+    def has_focus(self) -> bool:
+        focused = self.window().focusWidget()
+        return focused is not None and (focused is self or self.isAncestorOf(focused))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if event.size().width() != event.oldSize().width():
-            self.fit()
+    # Answering
+
+    def _turn(self, step: int) -> None:
+        if self.ask:
+            self._go_to(self.asks[(self.asks.index(self.ask) + step) % len(self.asks)])
+
+    def _go_to(self, ask: Ask) -> None:
+        self._called = True
+        self._wanted |= {ask.id, *(other.id for other in self.asks if _is_question_roll(other))}
+        self._show(ask)
+        ask.take_up()
+        self.woke.emit()
+        self.focus_answer()
+
+    def _is_dice_only(self) -> bool:
+        switch = self.buttons.get(DICE_ONLY)
+        return switch.isChecked() if switch else self.ask is not None and self.ask.wording.takes == ("shown",)
+
+    def _take_digit(self, event: QKeyEvent) -> None:
+        self.focus_answer()
+        if self.field.isHidden():
+            self._complain(self._ways())
+        else:
+            self.field.insert(event.text())
+
+    def _typing(self, text: str) -> None:
+        if text and not self.is_awake:
+            self.take_focus()
+        if self.ask and self.ask.damaged:
+            with suppress(Refusal):
+                self.kinds.mark(kind_in(text) or self._usual.of(self.ask.roller))
+        if (ok := self.buttons.get(OK)) and ok.isEnabled() != bool(text.strip()):
+            self._show_keys()
+
+    def _choose_kind(self, kind: DamageKind) -> None:
+        self._usual.remember(self.ask.roller if self.ask else None, kind)
+        self.kinds.mark(kind)
+
+    def _enter(self) -> None:
+        ask, text = self.ask, self.field.text().strip().lower()
+        if not ask:
+            return
+        if text and ask.wording.takes:
+            self._answer(lambda: ask.give(ask.read(text, self._usual, dice_only=self._is_dice_only())))
+        elif not text and ask.wording.roll:
+            self._give(None)
+        else:
+            self._complain(self._ways())
+
+    def _ways(self) -> str:
+        said = self.ask.wording if self.ask else Wording("", "")
+        ways = ["the number that was rolled"] if said.takes else []
+        ways += [f"{choice.key} for {choice.words.lower()}" for choice in said.choices]
+        return f"Type {' or '.join(ways)}." if ways else "There is nothing to roll. X dismisses it."
+
+    def _choose(self, choice: Choice) -> None:
+        answer = choice.answer
+        if isinstance(answer, Roll):
+            self._give(answer)
+        elif isinstance(answer, ChosenAction):
+            self.leave()
+            self.used.emit(answer.by, answer.action)
+        else:
+            self._answer(lambda: self._session.core.submit(answer))
+
+    def _give(self, roll: Roll | None) -> None:
+        if ask := self.ask:
+            self._answer(lambda: ask.give(roll))
+
+    def _drop(self) -> None:
+        if self.ask:
+            self._answer(self.ask.drop)
+
+    def _answer(self, job: Callable[[], object]) -> None:
+        self._answering = True
+        try:
+            refusal = self._session.guarded(job)
+        finally:
+            self._answering = False
+        if refusal:
+            self._complain(refusal)
+        else:
+            self.field.clear()
+
+    def _complain(self, refusal: str) -> None:
+        self.field.selectAll()
+        self._session.told.emit(refusal, True)
 
 
-def _width_of(*widgets: QWidget | None) -> int:
-    shown = (widget for widget in widgets if widget and not widget.isHidden())
-    return sum(min(widget.sizeHint().width(), widget.maximumWidth()) + _GAP for widget in shown)
+def _is_the_gms(update: Update) -> bool:
+    """Return whether the GM took this step, or undid or redid one."""
+    return not update.entry.author if update.entry else bool(update.title)
+
+
+def _is_question_roll(ask: Ask) -> bool:
+    return bool(ask.wording.takes) and not ask.holds_up_a_step
+
+
+def _brief(said: Wording) -> str:
+    return f"{said.who}: {said.text}" if said.who else said.text

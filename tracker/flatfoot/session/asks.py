@@ -1,0 +1,169 @@
+"""Everything that waits for the GM, in one form: the rolls that the table owes, and the fight's questions.
+
+A front end shows an `Ask` without knowing its kind. A new source of them is a subclass, and a line in `asks_of`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+
+from msgspec import Struct
+
+from flatfoot.commands.hit_point_shorthand import DamageKind, UsualKinds, kind_in, split_kind, type_of
+from flatfoot.fight.combat.attack_commands import MakeAttack
+from flatfoot.fight.command import Command
+from flatfoot.fight.facts.parse_values import whole
+from flatfoot.fight.questions import Answer, Dismiss, question_text
+from flatfoot.fight.rolls import FAIL, PASS, Roll
+from flatfoot.fight.state import Question
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.dice import MAX_NUMBER
+from flatfoot.session.session import Session
+from flatfoot.session.waiting_rolls import OwedRoll, Waiting
+from flatfoot.views.styled_text import Line, joined
+
+MOST_ACTIONS = 4
+LONGEST_ACTION = 24
+
+
+class ChosenAction(Struct, frozen=True):
+    """An action for the front end to use on whoever is selected."""
+
+    by: int
+    action: Action
+
+
+class Choice(Struct, frozen=True):
+    """An answer that takes one key."""
+
+    words: str
+    key: str
+    answer: Roll | Command | ChosenAction
+
+
+class Wording(Struct, frozen=True):
+    who: str
+    text: str
+    takes: tuple[str, ...] = ()  # what a typed number may be, "total" or "shown", the usual first
+    roll: str = ""  # the button that has the program roll, if it can
+    choices: tuple[Choice, ...] = ()
+    note: str = ""
+    detail: str = ""  # for a tooltip
+    so_far: Line = ()  # how its step has gone until now
+    drop: str = "Dismiss"  # the button that takes it away unanswered
+
+
+class Ask(ABC):
+    id: Hashable  # stays the same while it waits
+    wording: Wording
+    holds_up_a_step = False  # its step has not happened yet
+    is_due = False  # the GM began that step, and has not left it for later
+    damaged: tuple[int, ...] = ()  # who takes it, if the number is damage whose kind is the table's to say
+    roller: Combatant | None = None
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def read(self, text: str, usual: UsualKinds, *, dice_only: bool) -> Roll:
+        """Return the roll that was typed, or raise a Refusal."""
+        number = whole("The roll", text, -1000, 1000)
+        return Roll(number) if dice_only else Roll(total=number)
+
+    @abstractmethod
+    def give(self, roll: Roll | None) -> None:
+        """Answer it. With no roll, the program makes it."""
+
+    @abstractmethod
+    def drop(self) -> None:
+        """Take it away unanswered."""
+
+    def take_up(self) -> None:  # noqa: B027
+        """The GM has come back to it."""
+
+    def leave(self) -> None:  # noqa: B027
+        """The GM has left it for later."""
+
+
+class RollAsk(Ask):
+    holds_up_a_step = True
+
+    def __init__(self, session: Session, waiting: Waiting, owed: OwedRoll) -> None:
+        super().__init__(session)
+        self._waiting, self._owed = waiting, owed
+        request = owed.request
+        self.id, self.roller = (waiting.dice, owed.id), request.roller
+        self.is_due = not waiting.put_aside and not waiting.author
+        if request.purpose == "damage" and request.dice is None and isinstance(waiting.request, MakeAttack):
+            self.damaged = (waiting.request.target,)
+        self.wording = self._word()
+
+    def read(self, text: str, usual: UsualKinds, *, dice_only: bool) -> Roll:
+        request = self._owed.request
+        if request.purpose == "damage" and request.dice is None:
+            total = whole("Damage", split_kind(text)[0], 0, MAX_NUMBER)
+            kind: DamageKind = kind_in(text) or usual.of(self.roller)
+            usual.remember(self.roller, kind)
+            return Roll(total=total, type=type_of(kind, self.roller), flags=kind.flags)
+        number = whole("The roll", text, 0 if request.purpose.startswith("damage") else -1000, MAX_NUMBER)
+        return Roll(number) if dice_only else Roll(total=number)
+
+    def give(self, roll: Roll | None) -> None:
+        self._session.answer(self._waiting, roll, self._owed.id)
+
+    def drop(self) -> None:
+        self._session.give_up(self._waiting)
+
+    def take_up(self) -> None:
+        if self._waiting.put_aside:
+            self._session.take_up(self._waiting)
+
+    def leave(self) -> None:
+        if self.is_due and self._owed is self._waiting.owed[0]:
+            self._session.put_aside(self._waiting)
+
+    def _word(self) -> Wording:
+        request = self._owed.request
+        takes, note = request.takes if request.dice else request.takes[:1], request.note
+        if request.purpose == "damage" and len(takes) > 1 and system_of(self._session.rules).dice_decide:
+            takes, note = ("shown", "total"), "type only the dice"  # a total would pass the armor by
+        choices = _verdicts(request.verdicts, request.keys)
+        if request.purpose == "attack":
+            choices = (Choice("Natural 20", "C", Roll(20)), *choices)
+        name = request.roller.name if request.roller else ""
+        who = name if request.prompt.startswith(f"{name}: ") else ""
+        text = request.prompt.removeprefix(f"{who}: ")
+        so_far = joined(self._waiting.lines[-1:]) if self._owed is self._waiting.owed[0] else ()
+        return Wording(who, text, takes, "Roll it" if request.dice else "", choices, note, "", so_far, "Never mind")
+
+
+class QuestionAsk(Ask):
+    def __init__(self, session: Session, question: Question) -> None:
+        super().__init__(session)
+        self._question = self.id = question
+        asked = question_text(question, session.fight)
+        choices = [*_verdicts(asked.verdicts, "YN"), *(Choice(*other) for other in asked.other_answers)]
+        for n, action in enumerate(asked.actions[:MOST_ACTIONS], 1):
+            cost = f" ({action.cost})" if action.cost > 1 else ""
+            choices.append(Choice(f"{action.name[:LONGEST_ACTION]}{cost}", str(n), ChosenAction(question.who, action)))
+        takes = ("shown" if asked.bare_dice else "total",) if asked.roll else ()
+        self.wording = Wording(asked.who, asked.text, takes, asked.roll, tuple(choices), detail=asked.detail)
+
+    def give(self, roll: Roll | None) -> None:
+        self._session.submit(Answer(self._question, roll), "" if roll else "program")
+
+    def drop(self) -> None:
+        self._session.submit(Dismiss(self._question))
+
+
+def asks_of(session: Session, *, questions: bool = True) -> list[Ask]:
+    """Return what waits, the most pressing first: due rolls, questions with a roll, other rolls, and then offers."""
+    asks: list[Ask] = [RollAsk(session, waiting, owed) for waiting in session.waiting for owed in waiting.owed]
+    if questions:
+        asks += [QuestionAsk(session, question) for question in session.fight.questions]
+    return sorted(asks, key=lambda ask: (not ask.is_due, not ask.wording.takes, ask.holds_up_a_step))
+
+
+def _verdicts(words: tuple[str, ...], keys: str) -> tuple[Choice, ...]:
+    """The first is a pass, and the second a failure."""
+    return tuple(map(Choice, words, keys, (PASS, FAIL)))
