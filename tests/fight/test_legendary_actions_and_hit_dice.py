@@ -22,7 +22,7 @@ def used(table):
 @pytest.mark.parametrize("then", ["use tail attack by adult on Fighter", "dismiss", "next", "delay", "end; undo; next"])
 def test_what_is_left_is_offered_before_its_own_turn_and_the_refill_is_whole(then):
     table = Table(ROUND_TWO + "next")
-    assert (table.turn, offers(table)) == ("Adult Red Dragon", ["has 1 legendary action"])
+    assert (table.turn, offers(table)) == ("Adult Red Dragon", ["1 legendary action left"])
     table.play(then)
     assert (offers(table), used(table)) == ([], 0)
 
@@ -35,8 +35,8 @@ def test_with_none_left_there_is_no_offer():
 def test_the_offer_comes_again_when_the_turn_was_given_back():
     table = Table(ROUND_TWO + "next; back")
     assert (offers(table), used(table)) == ([], 2)
-    assert offers(table.play("next")) == ["has 1 legendary action"]
-    assert offers(table.play("next; next")) == ["has 3 legendary actions"]
+    assert offers(table.play("next")) == ["1 legendary action left"]
+    assert offers(table.play("next; next")) == ["3 legendary actions left"]
 
 
 def test_a_hit_from_that_offer_can_be_amended():

@@ -20,7 +20,7 @@ def asked(table):
 
 def test_a_drain_adds_up_until_a_long_rest():
     table = Table(WIGHT + DRAIN.format(6))
-    assert asked(table).text.endswith("DC 13, or 6 off the hit point maximum")
+    assert asked(table).text.endswith("DC 13, or 6 off the hit point maximum (Life Drain)")
     assert "long rest" in asked(table).detail
     assert health(table.play("answer fail")) == (24, 24)
     assert health(table.play(DRAIN.format(5) + "answer pass")) == (19, 24)

@@ -22,7 +22,7 @@ class Keys:
         return self
 
     def settled(self):
-        assert (self.gm.view.prompt.field if self.gm.session.waiting else self.gm.grid).hasFocus()
+        assert (self.gm.view.prompt.field if self.gm.view.prompt.is_awake else self.gm.grid).hasFocus()
         return self
 
     def add(self, **counts):

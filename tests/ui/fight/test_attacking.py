@@ -58,7 +58,8 @@ def test_enter_alone_has_the_program_roll_and_escape_stores_nothing(open_window)
     before = gm.fight
     gm.use("Rapier").type("25\n").press("Esc")
     assert gm.fight is before
-    assert not gm.view.prompt.isVisible()
+    assert not gm.click("Never mind").view.prompt.isVisible()
+    assert gm.fight is before
 
 
 def test_a_face_that_the_die_lacks_is_asked_for_again(open_window):

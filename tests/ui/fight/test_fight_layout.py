@@ -58,7 +58,7 @@ def test_the_empty_tab_and_the_player_screen_are_whole(look, zoom):
 
 def test_tab_goes_down_the_left_and_then_down_the_pane(open_window):
     gm = open_window("new Cleric pc hp=30; add ogre; init Ogre 9 Cleric 1; start; concentrate Cleric Bless")
-    gm.pick("Cleric").type("9\n")
+    gm.pick("Cleric").type("9\n").press("Esc")
     view, met = gm.view, []
     parts = (view.selection_line, view.log, view.shortcuts, view.prompt, view.bar, view.pane, gm.window.bar, gm.grid)
     while not met or met[-1] is not gm.grid:

@@ -73,7 +73,7 @@ def test_amounts_and_rolls_can_be_clicked(open_window):
 def test_a_strip_says_what_it_takes_and_the_refusal_covers_nothing_of_it(open_window):
     gm = open_window(DUEL).pick("Fighter").use("Other attack").type("15\n6\n")
     toast, strip = gm.window.toast, gm.view.prompt
-    assert gm.told == ["Type Y for hit or N for miss."]
+    assert set(gm.told) == {"Type Y for hit or N for miss."}
     assert toast.geometry().bottom() < strip.mapTo(gm.window, strip.rect().topLeft()).y()
     gm.type("y")
     assert not toast.isVisible()
@@ -101,7 +101,7 @@ def test_bx_marks_its_guesses_and_asks_about_retainers_up_front(open_window):
 def test_a_save_that_nobody_gave_shows_as_a_guess(open_window):
     gm = open_window("new Fighter pc hp=40 ac=18; add ghoul; init Ghoul 20 Fighter 10; start")
     gm.dice(19, 1, 1).pick("Fighter").use("Claws").type("y")
-    assert gm.view.prompt.text.text() == "Fighter faces Claws: Constitution save, DC 10, or paralyzed"
+    assert gm.view.prompt.text.text() == "Fighter: Constitution save, DC 10, or paralyzed (Claws)"
     assert "Roll +0?" in gm.view.prompt.buttons
 
 

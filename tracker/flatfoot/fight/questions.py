@@ -15,11 +15,11 @@ from flatfoot.fight.d20_rolls import SAVED, advantage_words
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.concentration import end_concentration
 from flatfoot.fight.effects.grapples import ESCAPED, Escape, escape_check, grapple_on
-from flatfoot.fight.effects.limited_uses import LEGENDARY
+from flatfoot.fight.effects.limited_uses import LEGENDARY, is_ready
 from flatfoot.fight.effects.repeated_saves import effect_in_question, settle_repeated_save
 from flatfoot.fight.features.roll_modifiers import as_worded, save_in, save_moment, save_to_end
 from flatfoot.fight.features.rule_questions import answer_rule, posed_rule, rule_still_applies
-from flatfoot.fight.rolls import Roll
+from flatfoot.fight.rolls import FAIL, Roll
 from flatfoot.fight.state import ONE_TURN_QUESTIONS, Fight, Question
 from flatfoot.phrases import counted, listed
 from flatfoot.rules.combat.save_modifiers import SAVE_NAMES, save_bonus_text
@@ -31,13 +31,19 @@ from flatfoot.rules.refusal import Refusal
 
 
 class QuestionText(Struct, frozen=True):
-    """A question as the GM is asked it. With no `roll` there is nothing to roll, and one verdict means "do it"."""
+    """A question as the GM is asked it, after `who` and a colon. The prompt is built from this alone.
+
+    With no `roll` there is nothing to roll, and one verdict means "do it".
+    """
 
     who: str
     text: str
     roll: str = ""
     verdicts: tuple[str, ...] = ()
     detail: str = ""  # the words of the entry that it comes from
+    bare_dice: bool = False  # a typed number is what the dice show, and no total
+    other_answers: tuple[tuple[str, str, Command], ...] = ()  # each with its words and its key
+    actions: tuple[Action, ...] = ()  # of `who`, which it offers
 
 
 class Answer(Command, frozen=True):
@@ -167,43 +173,46 @@ def question_text(question: Question, fight: Fight) -> QuestionText:
         stake = _at_stake(question, rider)
         if rider.label.lower() not in stake and question.drain is None:
             stake += f" ({rider.label})"
-        return QuestionText(who.name, f"faces {label}: {stake}", verdicts=("Apply",), detail=question.text)
+        return QuestionText(who.name, f"{stake}, from {label}", verdicts=("Apply",), detail=question.text)
     if question.kind == "death":
-        return QuestionText(
-            who.name, f"makes a death save ({who.successes} saved, {who.failures} failed)", "Roll", SAVED
-        )
+        text = f"death save ({who.successes} passed, {who.failures} failed so far)"
+        return QuestionText(who.name, text, "Roll", SAVED, bare_dice=True)
     if question.kind == "morale":
         side = [fight.combatants[other] for other in morale_checkers(fight, question)]
         names = listed([other.name for other in side])
-        return QuestionText(names, f"must check morale {scores_text(side)}: {label}", "Roll 2d6", ("Hold", "Flee"))
+        surrender = ("Surrender", "S", Answer(question, FAIL, surrender=True))
+        text = f"morale check {scores_text(side)}: {label}"
+        return QuestionText(names, text, "Roll 2d6", ("Hold", "Flee"), bare_dice=True, other_answers=(surrender,))
     if question.kind == "escape" and (grapple := grapple_on(who, question.by)):
         check, grappler = escape_check(who, grapple, fight.rules), fight.combatants[question.by or 0].name
-        text = f"may use its action to escape from {grappler}: Athletics or Acrobatics, DC {check.target}"
+        text = f"Athletics or Acrobatics, DC {check.target}, if it uses its action to escape from {grappler}"
         return QuestionText(who.name, text + advantage_words(check), f"Roll {check.bonus.modifier:+}", ESCAPED)
+    ready = tuple(action for action in who.creature.actions if action.kind == question.kind and is_ready(who, action))
     if question.kind == "legendary":
         left = who.creature.legendary - who.spent.get(LEGENDARY, 0)
-        return QuestionText(who.name, f"has {counted(left, 'legendary action')}")
+        return QuestionText(who.name, f"{counted(left, 'legendary action')} left", actions=ready)
     if question.kind == "lair":
-        return QuestionText(who.name, "takes a lair action on initiative 20")
+        return QuestionText(who.name, "a lair action, on initiative 20", actions=ready)
     trait = who.creature.action(label)
-    return QuestionText(who.name, f"{label}: {trait.text}" if trait and trait.text else label)
+    return QuestionText(who.name, f"{label}. {trait.text}" if trait and trait.text else label)
 
 
 def _posed_save(question: Question, save: Save, fight: Fight) -> QuestionText:
     who = fight.combatants[question.who]
     check = save_in(fight, who, save)
-    what = f"{question.label}: {SAVE_NAMES[save.ability]} save, {'DC' if save.dc else 'needs'} {check.target}"
+    what = f"{SAVE_NAMES[save.ability]} save, {'DC' if save.dc else 'needs'} {check.target}"
     roll = f"Roll {save_bonus_text(who, save.ability, check)}"
     if question.kind == "concentration":
-        return QuestionText(who.name, f"must hold {what}", roll, ("Held", "Lost"))
+        return QuestionText(who.name, f"{what}, to keep {question.label}", roll, SAVED)
     if question.kind == "save":
         effect = effect_in_question(question, who)
+        text = f"{what}, to end {question.label}"
         worse = conditions_text(effect.next_stage if effect else ())
-        return QuestionText(who.name, f"may end {what}, or is {worse}" if worse else f"may end {what}", roll, SAVED)
+        return QuestionText(who.name, f"{text}, or be {worse}" if worse else text, roll, SAVED)
     if stake := _at_stake(question, save):
-        return QuestionText(who.name, f"faces {what}, or {stake}", roll, SAVED, question.text)
+        return QuestionText(who.name, f"{what}, or {stake} ({question.label})", roll, SAVED, question.text)
     told = question.text or (question.rider.label if question.rider else "")
-    return QuestionText(who.name, f"faces {what}. {told}", roll, SAVED)
+    return QuestionText(who.name, f"{what}, against {question.label}. {told}", roll, SAVED)
 
 
 def _at_stake(question: Question, threat: Save | Rider) -> str:

@@ -20,7 +20,7 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.dice import MAX_NUMBER
 from flatfoot.session.session import Session
-from flatfoot.session.waiting_rolls import OwedRoll, Waiting
+from flatfoot.session.waiting_rolls import OwedRoll, Waiting, newcomer_in
 from flatfoot.views.styled_text import Line, joined
 
 MOST_ACTIONS = 4
@@ -119,7 +119,11 @@ class RollAsk(Ask):
             self._session.take_up(self._waiting)
 
     def leave(self) -> None:
-        if self.is_due and self._owed is self._waiting.owed[0]:
+        if not self.is_due or self._owed is not self._waiting.owed[0]:
+            return
+        if newcomer_in(self._waiting.request):
+            self.drop()  # it joins now, with the program's roll, since nothing of it is stored while it waits
+        else:
             self._session.put_aside(self._waiting)
 
     def _word(self) -> Wording:

@@ -141,6 +141,12 @@ def _show_effects(window: ActionContext) -> None:
     show_effects(window)
 
 
+def _show_ending(window: ActionContext) -> None:
+    from flatfoot_ui.fight.panels.end_effect_menu import show_end_effect_menu
+
+    show_end_effect_menu(window.session, window.fight.grid)
+
+
 def _show_armor(window: ActionContext) -> None:
     from flatfoot_ui.party.armor_panel import show_armor
 
@@ -232,6 +238,7 @@ ACTIONS = (
         ("C",),
         has_selection,
     ),
+    ActionSpec("end-effect", "Recover", "End a condition or effect…", _show_ending, ("Backspace",), in_fight),
     ActionSpec("armor", "Combatant", "Armor and wear…", _show_armor, ("W",), has_selection),
     ActionSpec("edit", "Combatant", "Edit…", _edit, ("E",), has_selection),
     ActionSpec("surprise", "Combatant", "Surprised", lambda w: _surprise(w, w.selected()), ("U",), has_selection),

@@ -66,7 +66,7 @@ class ActiveEffects(QScrollArea):
         return QSize(0, theme.px(24))
 
     def follow(self, picked: list[Combatant], fight: Fight) -> None:
-        shown = _borne(picked, fight)
+        shown = endable_effects(picked, fight)
         if shown == self._shown:
             return
         self._shown = shown
@@ -82,8 +82,8 @@ class ActiveEffects(QScrollArea):
         self.updateGeometry()
 
 
-def _borne(picked: list[Combatant], fight: Fight) -> dict[ClearEffect, tuple[str, str, str]]:
-    """One line for each label, however many bear it."""
+def endable_effects(picked: list[Combatant], fight: Fight) -> dict[ClearEffect, tuple[str, str, str]]:
+    """Return the command that ends each of their effects, with its title, detail and text. A label comes once."""
     shown = {}
     for effect in {effect.label: effect for who in picked for effect in who.effects}.values():
         ids = tuple(who.id for who in picked if any(other.label == effect.label for other in who.effects))

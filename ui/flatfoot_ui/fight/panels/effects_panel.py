@@ -36,9 +36,9 @@ TRAITS = {
     "saves": ("To saves", "-2"),
     "damage": ("To damage", "1d6 fire"),
     "resist": ("Resists", "cold"),
-    "harm": ("Harm a turn", "1d4 acid"),
-    "heals": ("Heals a turn", "5"),
-    "max": ("Max HP", "-5"),
+    "harm": ("Damage a turn", "1d4 acid"),
+    "heals": ("Healing a turn", "5"),
+    "max": ("Maximum HP", "-5"),
     **{part: (part.capitalize(), "+2") for part in ("armor", "shield", "dodge", "deflection", "cover")},
 }
 
@@ -53,7 +53,7 @@ class EffectsPanel(SelectionPanel):
         self.found = PickList("Effects")
         self.search.setMaxLength(LONGEST_LABEL)
         self.lasting, self.save = DurationFields(), SaveFields(game, "No save")
-        self.holder, self.anyway = CombatantChoice("Held by the concentration of", "Nobody"), QCheckBox()
+        self.holder, self.anyway = CombatantChoice("Who concentrates on it", "Nobody"), QCheckBox()
         self.seen = VisibleToPlayersBox()
         self.level = DropDown("Level", ["One more level", *(f"Level {n + 1}" for n in range(LAST_EXHAUSTION))])
         self.traits = {key: field(caption) for key, (caption, _) in TRAITS.items()}
@@ -71,7 +71,7 @@ class EffectsPanel(SelectionPanel):
             offer_digits(edit, "d+-")
             grid.addLayout(captioned(TRAITS[key][0], edit), *divmod(n, across))
         self._traits = scrolling(grid)
-        held = holder(captioned("Held by", self.holder))
+        held = holder(captioned("Who concentrates on it", self.holder))
         ends = row()
         ends.addLayout(captioned("A save each turn ends it", self.save), 1)
         ends.addWidget(held, 1)

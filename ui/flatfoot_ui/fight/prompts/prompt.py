@@ -97,7 +97,8 @@ class Prompt(PromptFrame):
         """Leave everything for later."""
         if self.is_awake:
             for ask in self.asks:
-                ask.leave()
+                if refusal := self._session.guarded(ask.leave):
+                    self._complain(refusal)
             self._wanted, self._called = set(), False
             self.field.clear()
             self._show(self.ask)

@@ -89,7 +89,8 @@ class PromptFrame(QFrame):
         return button
 
     def order_tabs(self) -> None:
-        for first, second in pairwise([self.count, self.field, *self.buttons.values(), self.later, self.dismiss]):
+        stops = [button for button in self.buttons.values() if button.focusPolicy() != Qt.FocusPolicy.NoFocus]
+        for first, second in pairwise([self.count, self.field, *stops, self.later, self.dismiss]):
             QWidget.setTabOrder(first, second)
 
     def fit(self) -> None:
