@@ -138,7 +138,7 @@ def test_saves_that_are_made_together_are_answered_in_any_order(breathing):
         lambda gm: gm.press("Esc"),
         lambda gm: gm.click("Later"),
         lambda gm: gm.pick("Rogue"),
-        lambda gm: gm.press("Down"),
+        lambda gm: gm.press("Up"),
         lambda gm: gm.press("Space"),
     ],
 )

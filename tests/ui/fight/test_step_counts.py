@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-PARTY = "new Fighter pc hp=60 armor=leather attack=longsword str=16 level=5; new Cleric pc hp=40 ac=15;"
+PARTY = "new Fighter pc hp=60 dex=12 armor=leather attack=longsword str=16 level=5; new Cleric pc hp=40 ac=15;"
 WOLVES = PARTY + "add 5 wolves; add mage; init w1 24 w2 23 w3 22 w4 21 w5 20 Fighter 15 Mage 12 Cleric 9; start"
 
 
@@ -91,7 +91,7 @@ def test_ending_any_condition_takes_two_keys(gm, key, left):
 
 def test_correcting_a_number_from_two_turns_ago_takes_three(gm):
     run(gm, "damage Cleric 17;next;next")
-    assert steps(gm, lambda: gm.click_line("Cleric takes").type("7\n")) <= 3
+    assert steps(gm, lambda: gm.click_line("hp 40").type("7\n")) <= 3
     assert (gm.who("Cleric").lost, gm.turn) == (7, "Wolf 3")
 
 

@@ -62,7 +62,7 @@ class PromptFrame(QFrame):
         self._controls, self._line = holder(self._flow), row(gap=_GAP)
         self._line.addLayout(column(None, self.so_far, self.text, None, gap=0), 1)
         self._line.addWidget(self._controls)
-        top = row(self.count, self._line, row(self.later, self.dismiss, gap=0), gap=_GAP)
+        top = row(self.count, self._line, self.later, self.dismiss, gap=_GAP)
         top.setStretchFactor(self._line, 1)
         self._body = column(top, self.kinds, self.queue, gap=3, margins=_MARGINS)
         self.setLayout(self._body)
