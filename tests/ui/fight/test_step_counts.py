@@ -43,7 +43,7 @@ def test_four_goblins_with_initiative_take_four(open_window):
 
 
 def test_a_monsters_attack_with_its_rider_takes_two(gm):
-    gm.dice(19, 19, 2, 2)
+    gm.dice(19)
     assert steps(gm, lambda: gm.pick("Fighter").use("Bite")) <= 2
     assert gm.who("Fighter").lost > 0
     assert "Strength save, DC 11, or prone" in gm.view.prompt.text.text()

@@ -18,7 +18,7 @@ from flatfoot.fight.effects.grapples import ESCAPED, Escape, escape_check, grapp
 from flatfoot.fight.effects.limited_uses import LEGENDARY, is_ready
 from flatfoot.fight.effects.repeated_saves import effect_in_question, settle_repeated_save
 from flatfoot.fight.features.roll_modifiers import as_worded, save_in, save_moment, save_to_end
-from flatfoot.fight.features.rule_questions import answer_rule, posed_rule, rule_still_applies
+from flatfoot.fight.features.rule_questions import answer_rule, posed_rule, reachable_by, rule_still_applies
 from flatfoot.fight.rolls import FAIL, Roll
 from flatfoot.fight.state import ONE_TURN_QUESTIONS, Fight, Question
 from flatfoot.phrases import counted, listed
@@ -44,6 +44,7 @@ class QuestionText(Struct, frozen=True):
     bare_dice: bool = False  # a typed number is what the dice show, and no total
     other_answers: tuple[tuple[str, str, Command], ...] = ()  # each with its words and its key
     actions: tuple[Action, ...] = ()  # of `who`, which it offers
+    reachable: tuple[int, ...] = ()  # those among whom the GM ticks who is caught
 
 
 class Answer(Command, frozen=True):
@@ -166,7 +167,9 @@ def question_text(question: Question, fight: Fight) -> QuestionText:
     label, rider = question.label, question.rider
     if question.rule:
         posed = posed_rule(question, fight)
-        return QuestionText(posed.who, posed.text, posed.roll, SAVED if posed.roll else ("Apply",), posed.detail)
+        reachable = reachable_by(question, fight) if question.rule.needs_nearness else ()
+        verdicts = SAVED if posed.roll else ("Apply",)
+        return QuestionText(posed.who, posed.text, posed.roll, verdicts, posed.detail, reachable=reachable)
     if save := _save(question, fight):
         return _posed_save(question, save, fight)
     if rider:

@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from flatfoot.commands.hit_point_shorthand import DamageKind, UsualKinds, kind_in, split_kind, type_of
 from flatfoot.fight.combat.attack_commands import MakeAttack
@@ -52,6 +53,7 @@ class Wording(Struct, frozen=True):
     detail: str = ""  # for a tooltip
     so_far: Line = ()  # how its step has gone until now
     drop: str = "Dismiss"  # the button that takes it away unanswered
+    ticks: tuple[tuple[int, str, bool], ...] = ()  # who may be caught: an id, a name, and whether it is ticked
 
 
 class Ask(ABC):
@@ -61,6 +63,7 @@ class Ask(ABC):
     is_due = False  # the GM began that step, and has not left it for later
     damaged: tuple[int, ...] = ()  # who takes it, if the number is damage whose kind is the table's to say
     roller: Combatant | None = None
+    ticked: tuple[int, ...] | None = None  # who is caught, once the GM has changed the ticks
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -77,6 +80,9 @@ class Ask(ABC):
     @abstractmethod
     def drop(self) -> None:
         """Take it away unanswered."""
+
+    def tick(self, ticked: tuple[int, ...]) -> None:
+        self.ticked = ticked
 
     def take_up(self) -> None:  # noqa: B027
         """The GM has come back to it."""
@@ -145,16 +151,31 @@ class QuestionAsk(Ask):
     def __init__(self, session: Session, question: Question) -> None:
         super().__init__(session)
         self._question = self.id = question
-        asked = question_text(question, session.fight)
+        self._word(question)
+
+    def tick(self, ticked: tuple[int, ...]) -> None:
+        super().tick(ticked)
+        self._word(replace(self._question, ticked=ticked))
+
+    def _word(self, question: Question) -> None:
+        fight = self._session.fight
+        asked = question_text(question, fight)
+        self._reachable = asked.reachable
+        listed = asked.reachable if len(asked.reachable) > 1 else ()
+        ticks = tuple((who, fight.combatants[who].name, who in question.ticked) for who in listed)
         choices = [*_verdicts(asked.verdicts, "YN"), *(Choice(*other) for other in asked.other_answers)]
         for n, action in enumerate(asked.actions[:MOST_ACTIONS], 1):
             cost = f" ({action.cost})" if action.cost > 1 else ""
             choices.append(Choice(f"{action.name[:LONGEST_ACTION]}{cost}", str(n), ChosenAction(question.who, action)))
         takes = ("shown" if asked.bare_dice else "total",) if asked.roll else ()
-        self.wording = Wording(asked.who, asked.text, takes, asked.roll, tuple(choices), detail=asked.detail)
+        self.wording = Wording(asked.who, asked.text, takes, asked.roll, tuple(choices), detail=asked.detail, ticks=ticks)
 
     def give(self, roll: Roll | None) -> None:
-        self._session.submit(Answer(self._question, roll), "" if roll else "program")
+        ticked = self.ticked
+        if len(self._reachable) == 1 and self._reachable[0] not in self._question.ticked:
+            ticked = self._reachable  # to answer for the only one that it can reach says that it does
+        # "Apply" leaves the rolls that follow to whoever makes them.
+        self._session.submit(Answer(self._question, roll, ticked=ticked), "" if roll else "program")
 
     def drop(self) -> None:
         self._session.submit(Dismiss(self._question))

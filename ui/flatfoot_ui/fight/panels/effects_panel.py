@@ -20,6 +20,7 @@ from flatfoot_ui.fight.keypad import offer_digits
 from flatfoot_ui.fight.panels.active_effects import ActiveEffects, VisibleToPlayersBox
 from flatfoot_ui.fight.panels.duration_fields import DurationFields, SaveFields
 from flatfoot_ui.fight.panels.selection_panel import SelectionPanel
+from flatfoot_ui.forms.form_plan import is_idle
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.arranging import chain
 from flatfoot_ui.widgets.basics import column, field, holder, label, row, scrolling, tip
@@ -29,7 +30,7 @@ from flatfoot_ui.widgets.pick_list import CombatantChoice, PickList, captioned
 from flatfoot_ui.widgets.search_field import SearchField
 
 LONGEST_LABEL = 100
-TRAITS_HEIGHT = 158  # all three lines; in a short window they scroll
+TRAITS_HEIGHT = 212  # all four lines; in a short window they scroll
 # Each trait's caption and an example.
 TRAITS = {
     "attacks": ("To attacks", "1d4"),
@@ -66,7 +67,8 @@ class EffectsPanel(SelectionPanel):
         widest = max(theme.width(caption, 13) for caption, _ in TRAITS.values())
         across = 4 if widest <= theme.px(76) else 3
         grid.setContentsMargins(0, 0, 0, 0)
-        for n, (key, edit) in enumerate(self.traits.items()):
+        in_use = {key: edit for key, edit in self.traits.items() if not is_idle(key, self.session.rules)}
+        for n, (key, edit) in enumerate(in_use.items()):
             edit.setToolTip(tip(f"Such as {TRAITS[key][1]}"))
             offer_digits(edit, "d+-")
             grid.addLayout(captioned(TRAITS[key][0], edit), *divmod(n, across))

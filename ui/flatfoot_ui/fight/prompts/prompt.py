@@ -49,6 +49,7 @@ class Prompt(PromptFrame):
         self.field.textChanged.connect(self._typing)
         self.field.clicked.connect(self.take_focus)
         self.digits.clicked.connect(lambda: self.take_focus())
+        self.ticks.changed.connect(self._tick)
         self.kinds.chosen.connect(self._choose_kind)
         self.queue.chosen.connect(lambda place: self._go_to(self.asks[place - 1]))
         self.count.clicked.connect(lambda: self._turn(1))
@@ -74,6 +75,8 @@ class Prompt(PromptFrame):
         self._wanted = {ask.id for ask in asks if ask.is_due or ask.id in wanted or ask in fresh}
         self.asks = sorted(asks, key=lambda ask: ask.id not in self._wanted)
         kept = next((ask for ask in asks if self.ask and ask.id == self.ask.id), None)
+        if kept and self.ask and self.ask.ticked is not None:
+            kept.tick(self.ask.ticked)
         stays = kept and kept.id in self._wanted and not fresh
         was_awake = self.lit
         self._show(kept if stays else next(iter(self.asks), None))
@@ -171,6 +174,7 @@ class Prompt(PromptFrame):
         self.dismiss.setToolTip(tip(said.drop))
         self.field.setVisible(bool(said.takes))
         self.digits.setVisible(bool(said.takes))
+        self.ticks.offer(said.ticks)
         self._add_buttons(said)
         self.kinds.hide()
         if ask.damaged:
@@ -192,6 +196,8 @@ class Prompt(PromptFrame):
             self.add(said.roll, self._give, None)
         for choice in said.choices:
             self._keyed[choice.key] = self.add(choice.words, self._choose, choice)
+        if not said.takes:
+            self._keyed = {str(n): chip for n, chip in enumerate(self.ticks.chips[:9], 1)} | self._keyed
         self.order_tabs()
 
     def _show_keys(self) -> None:
@@ -254,6 +260,12 @@ class Prompt(PromptFrame):
                 self.kinds.mark(kind_in(text) or self._usual.of(self.ask.roller))
         if (ok := self.buttons.get(OK)) and ok.isEnabled() != bool(text.strip()):
             self._show_keys()
+
+    def _tick(self, ticked: tuple[int, ...]) -> None:
+        if self.ask:
+            self.ask.tick(ticked)
+            self._pose(self.ask)
+            self.take_focus()
 
     def _choose_kind(self, kind: DamageKind) -> None:
         self._usual.remember(self.ask.roller if self.ask else None, kind)

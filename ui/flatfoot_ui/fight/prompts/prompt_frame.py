@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QWidget
 from flatfoot_ui.fight.keypad import Keypad
 from flatfoot_ui.fight.prompts.damage_kind_chips import DamageKindChips
 from flatfoot_ui.fight.prompts.queue_line import QueueLine
+from flatfoot_ui.fight.prompts.tick_list import TickList
 from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import column, holder, row
@@ -57,14 +58,14 @@ class PromptFrame(QFrame):
         self.count = Button(look="quiet", name="The next one that waits (Q)")
         self.later = Button("Later", look="quiet")
         self.dismiss = Button(look="quiet", icon="x")
-        self.kinds, self.queue = DamageKindChips(), QueueLine()
+        self.ticks, self.kinds, self.queue = TickList(), DamageKindChips(), QueueLine()
         self._flow = FlowLayout(self.field, self.digits, gap=_GAP)
         self._controls, self._line = holder(self._flow), row(gap=_GAP)
         self._line.addLayout(column(None, self.so_far, self.text, None, gap=0), 1)
         self._line.addWidget(self._controls)
         top = row(self.count, self._line, self.later, self.dismiss, gap=_GAP)
         top.setStretchFactor(self._line, 1)
-        self._body = column(top, self.kinds, self.queue, gap=3, margins=_MARGINS)
+        self._body = column(top, self.ticks, self.kinds, self.queue, gap=3, margins=_MARGINS)
         self.setLayout(self._body)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.hide()
@@ -90,7 +91,7 @@ class PromptFrame(QFrame):
 
     def order_tabs(self) -> None:
         stops = [button for button in self.buttons.values() if button.focusPolicy() != Qt.FocusPolicy.NoFocus]
-        for first, second in pairwise([self.count, self.field, *stops, self.later, self.dismiss]):
+        for first, second in pairwise([self.count, self.field, *stops, self.later, self.dismiss, *self.ticks.buttons]):
             QWidget.setTabOrder(first, second)
 
     def fit(self) -> None:
