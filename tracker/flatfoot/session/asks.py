@@ -168,13 +168,14 @@ class QuestionAsk(Ask):
             cost = f" ({action.cost})" if action.cost > 1 else ""
             choices.append(Choice(f"{action.name[:LONGEST_ACTION]}{cost}", str(n), ChosenAction(question.who, action)))
         takes = ("shown" if asked.bare_dice else "total",) if asked.roll else ()
-        self.wording = Wording(asked.who, asked.text, takes, asked.roll, tuple(choices), detail=asked.detail, ticks=ticks)
+        self.wording = Wording(
+            asked.who, asked.text, takes, asked.roll, tuple(choices), detail=asked.detail, ticks=ticks
+        )
 
     def give(self, roll: Roll | None) -> None:
         ticked = self.ticked
         if len(self._reachable) == 1 and self._reachable[0] not in self._question.ticked:
             ticked = self._reachable  # to answer for the only one that it can reach says that it does
-        # "Apply" leaves the rolls that follow to whoever makes them.
         self._session.submit(Answer(self._question, roll, ticked=ticked), "" if roll else "program")
 
     def drop(self) -> None:

@@ -157,7 +157,7 @@ ACTIONS = (
         started,
         lambda w: w.session.rules.game.has_readied_actions,
     ),
-    ActionSpec("summon", "Fight", "Summon an ally…", _summon),
+    ActionSpec("summon-ally", "Fight", "Summon an ally…", _summon),
     ActionSpec("export-log", "Fight", "Export the log…", _export_log),
     ActionSpec("area-selected", "Combatant", "Saving throw…", _show_area, (), in_fight),
     ActionSpec("volley-selected", "Combatant", "Volley…", _show_volley, (), in_fight),
