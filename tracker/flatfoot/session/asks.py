@@ -176,7 +176,8 @@ class QuestionAsk(Ask):
         ticked = self.ticked
         if len(self._reachable) == 1 and self._reachable[0] not in self._question.ticked:
             ticked = self._reachable  # to answer for the only one that it can reach says that it does
-        self._session.submit(Answer(self._question, roll, ticked=ticked), "" if roll else "program")
+        called = roll if self.wording.roll else None  # a lone verdict means "do it", and passes nobody's save
+        self._session.submit(Answer(self._question, called, ticked=ticked), "" if roll else "program")
 
     def drop(self) -> None:
         self._session.submit(Dismiss(self._question))
