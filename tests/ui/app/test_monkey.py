@@ -74,6 +74,9 @@ class Monkey:
     def step(self):
         if popup := QApplication.activePopupWidget():
             popup.close()
+        for chooser in QApplication.topLevelWidgets():
+            if isinstance(chooser, QFileDialog) and chooser.isVisible():
+                chooser.reject()  # a name that is no file would block in Qt's own message box
         if not QApplication.activeWindow() or self.random.random() < 0.05:
             self.gm.window.activateWindow()
         self.random.choice(self.moves)()
