@@ -22,7 +22,8 @@ class Keys:
         return self
 
     def settled(self):
-        assert (self.gm.view.prompt.field if self.gm.view.prompt.is_awake else self.gm.grid).hasFocus()
+        prompt = self.gm.view.prompt
+        assert prompt.has_focus() if prompt.is_awake else self.gm.grid.hasFocus()
         return self
 
     def add(self, **counts):
@@ -62,7 +63,7 @@ class Keys:
     def roll(self, answer, strip=None):
         """A button's key is the one that it shows."""
         key = (strip or self.gm.view.prompt).buttons[answer].key if isinstance(answer, str) else f"{answer}\n"
-        self.gm.type(key.lower() or "\n")
+        self.gm.type("\n" if key == "Enter" else key.lower())
         return self.settled()
 
     def answer(self, answer):
