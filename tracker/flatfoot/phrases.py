@@ -24,3 +24,8 @@ def coins(price: float) -> str:
     copper = round(price * 10) * 10 if price >= 1 else max(round(price * 100), price > 0)
     coins = {"gp": copper // 100, "sp": copper // 10 % 10, "cp": copper % 10}
     return " ".join(f"{count:,} {coin}" for coin, count in coins.items() if count) or "0 gp"
+
+
+def ordinal(level: int) -> str:
+    """Return "1st" to "9th"."""
+    return {1: "1st", 2: "2nd", 3: "3rd"}.get(level, f"{level}th")

@@ -26,9 +26,14 @@ def subtitle(creature: Creature) -> str:
     """
     size = creature.size if creature.kind or creature.size != "medium" else ""
     level = "" if creature.level is None else f"level {creature.level}"
-    parts = (_joined((size, creature.kind), " "), _joined((level, creature.class_name), " "), creature.alignment)
+    parts = (_joined((size, creature.kind), " "), _joined((level, classes_text(creature)), " "), creature.alignment)
     text = _joined(parts)
     return text[:1].upper() + text[1:]
+
+
+def classes_text(creature: Creature) -> str:
+    """Return its class, or several with their levels, as in "fighter 5, rogue 2"."""
+    return _joined(f"{name} {level}" for name, level in creature.levels.items()) or creature.class_name or ""
 
 
 def header(creature: Creature) -> list[tuple[str, str]]:
@@ -58,6 +63,9 @@ def header(creature: Creature) -> list[tuple[str, str]]:
         "Legendary Actions": str(creature.legendary or ""),
     }
     lines = worded | creature.lines
+    derived = creature.derived
+    added = {"Saving Throws": derived.saves, "Resistances": derived.resist, "Immunities": derived.immune}
+    lines |= {label: worded[label] for label, some in added.items() if some}  # a printed line would leave those out
     if creature.ac is not None and not lines["Armor Class"].startswith(str(creature.ac)) and creature.hd is None:
         lines["Armor Class"] = worded["Armor Class"]  # it was changed after it was printed
     if "perception" not in lines["Senses"].lower():

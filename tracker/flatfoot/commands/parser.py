@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from flatfoot.commands.requests import AskForecast, Help, QueueDice, Request, Revise, Show, Undo, Verb
 from flatfoot.commands.verbs import (
     attack_verbs,
+    character_verbs,
     encounter_verbs,
     forecast_verbs,
     health_verbs,
@@ -113,6 +114,7 @@ GROUPS = {
     "How hard a fight is": forecast_verbs.VERBS,
     "Attacks and damage": attack_verbs.VERBS,
     "Forms and summons": magic_verbs.VERBS,
+    "Characters": character_verbs.VERBS,
     "Position": position_verbs.VERBS,
     "Hit points, effects and armor": health_verbs.VERBS,
     "Everything else": _OTHERS,

@@ -9,7 +9,8 @@ from flatfoot.fight.combat.healing import heal
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.concentration import end_concentration
-from flatfoot.fight.effects.limited_uses import HIT_DICE, key_of, regain, spend
+from flatfoot.fight.effects.feature_uses import regain_some_uses
+from flatfoot.fight.effects.limited_uses import key_of, regain, spend
 from flatfoot.fight.effects.passing_time import pass_time
 from flatfoot.fight.effects.remove_effects import lose_effects, set_effects
 from flatfoot.fight.facts.set_facts import NO_SUIT
@@ -17,7 +18,7 @@ from flatfoot.fight.features.interpreter import renew_rules
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.armor.worn_armor import armor_of
 from flatfoot.rules.clock import rounds_of
-from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.combatant import HIT_DICE, Combatant
 from flatfoot.rules.effect import EXHAUSTION, Effect, ready_made
 from flatfoot.rules.refusal import Refusal
 
@@ -39,6 +40,7 @@ class Rest(Command, frozen=True):
                 _long_rest(draft, who)
             else:
                 regain(draft, who.id, {key_of(a) for a in who.creature.actions if a.per_rest or a.recharge})
+                regain_some_uses(draft, who.id)
                 if who.up and not who.has("unconscious", draft.rules):
                     lose_effects(draft, who.id, lambda effect: effect.label == "prone")
         return f"{'long' if self.long else 'short'} rest"

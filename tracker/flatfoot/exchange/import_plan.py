@@ -20,6 +20,7 @@ from flatfoot.library.encounter import Encounter
 from flatfoot.library.shelves import CREATURES, ENCOUNTERS, Library
 from flatfoot.phrases import counted, listed
 from flatfoot.rules.armor.sheet_ac import reconciled
+from flatfoot.rules.classes.sheet import as_stated
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature
 
@@ -114,7 +115,7 @@ def plan(imported: ImportResult, fight: Fight, library: Library) -> Plan:
             member = replace(
                 under_new_rules(member, imported.rules or fight.rules, fight.rules), id=here.id if here else 0
             )
-            status = _status(member.creature, here and here.creature)
+            status = _status(member.creature, here and as_stated(here.creature))
             items.append(Item("character", member.name, status, key, member, entry.unread))
     return Plan([*items, *_encounter_items(imported.encounters, library.all(ENCOUNTERS))], failures)
 

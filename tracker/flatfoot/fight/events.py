@@ -273,6 +273,13 @@ class UseRegained(Event, frozen=True):
     action: str
 
 
+class UsesLeftSet(Event, frozen=True):
+    who: int
+    name: str
+    left: int
+    most: int
+
+
 class RechargeRolled(Event, frozen=True):
     who: int
     action: str

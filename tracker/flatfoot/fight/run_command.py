@@ -14,6 +14,7 @@ from flatfoot.fight.state import Fight
 from flatfoot.fight.summons import dismiss_lapsed_summons
 from flatfoot.fight.turns.acted import note_actions_used
 from flatfoot.fight.turns.start_and_end_of_turn import refill_after_offers
+from flatfoot.rules.classes.sheet import with_own_features
 
 
 def run_command(fight: Fight, command: Command, dice: DiceSource, step: int = 0) -> FightDraft:
@@ -29,6 +30,7 @@ def finish(draft: FightDraft, command: Command) -> FightDraft:
         end_lapsed_forms(draft)
         end_idle_concentration(draft)
         dismiss_lapsed_summons(draft)
+        _follow_features(draft)
     except RollNeeded as stop:
         stop.events, stop.names = draft.events, draft.logged_names
         raise
@@ -41,3 +43,12 @@ def finish(draft: FightDraft, command: Command) -> FightDraft:
     if (numbers := numbers_seen(draft.before, draft.fight)) != draft.fight.public_numbers:
         draft.set(public_numbers=numbers)
     return draft
+
+
+def _follow_features(draft: FightDraft) -> None:
+    """Give each stat block that the step has changed, or all under new rules, the features that it now has."""
+    before = draft.before.combatants if draft.rules is draft.before.rules else {}
+    for who in list(draft.combatants.values()):
+        old = before.get(who.id)
+        if (not old or old.creature is not who.creature) and (new := with_own_features(who, draft.rules)) is not who:
+            draft.put(new)

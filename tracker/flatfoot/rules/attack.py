@@ -13,9 +13,10 @@ from flatfoot.rules.refusal import Refusal
 
 FLAGS = (
     *("adv", "dis", "crit", "touch", "ranged", "spell", "magic", "silvered", "adamantine", "firearm"),
-    *("full", "direct", "exact", "called", "near", "alone"),
+    *("full", "direct", "exact", "called", "near", "alone", "two-hands"),
 )
 DART = "dart"  # a flag: it is a spell's darts, which never miss
+TWO_HANDS = "two-hands"  # a flag: a versatile weapon is held in both
 NO_CRIT = "no crit"  # a flag: the GM has ruled that this hit is an ordinary one
 ORDINARY = "ordinary"  # a flag: the typed total was rolled as for a plain hit, so a crit's formula is still due
 

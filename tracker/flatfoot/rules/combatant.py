@@ -18,6 +18,7 @@ COLORS: tuple[Color, ...] = get_args(Color)[1:]
 # Named counts that an armor system keeps for a combatant, such as defense points spent. Its turn clears them.
 ArmorState = tuple[tuple[str, int], ...]
 MAX_EXPERIENCE = 100_000_000
+HIT_DICE = "#hit dice"  # the key of those that are spent
 NOBODY = Creature("")
 UNCONSCIOUS = Effect("unconscious", condition=True)
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from flatfoot.rules.creatures.character_classes import BX_ATTACK_BONUS, bx_class, class_of
+from flatfoot.rules.creatures.character_classes import BX_ATTACK_BONUS, bx_class, class_of, classes
 from flatfoot.rules.creatures.creature import ABILITIES, BX_SAVES, Creature
 from flatfoot.rules.creatures.gear import Armor, Category, armors
 
@@ -31,7 +31,7 @@ class Edition:
     least_damage = 0
     ranged_damage_modifier = True
     revised_conditions = False
-    martial_arts_die = 4  # a monk's, at level 1; 0 if the edition has no Martial Arts
+    half_casters_begin = 2  # the level at which paladins and rangers get spell slots
     finesse = True  # a weapon may use the better of Str and Dex
     has_thac0 = False  # attack bonuses come from one number, and AC may descend
     has_spell_list = True  # the bundled spells are this edition's
@@ -68,8 +68,14 @@ class Edition:
     def ascending(self, typed_ac: int) -> int:
         return typed_ac
 
-    def resting_die(self, creature: Creature) -> int:
-        """Return the sides of the hit die spent on a rest: the class's, or else the stat block's, or else 0."""
+    def resting_die(self, creature: Creature, spent: int = 0) -> int:
+        """Return the sides of the next hit die spent on a rest: the class's, or else the stat block's, or else 0.
+
+        Of several classes' dice, the largest are spent first.
+        """
+        if creature.levels:
+            dice = sorted(classes()[name].die for name, level in creature.levels.items() for _ in range(level))
+            return dice[max(0, len(dice) - 1 - spent)]
         return self.hit_die(creature) or creature.printed_hit_dice[1]
 
     def hit_die(self, creature: Creature) -> int | None:
@@ -92,7 +98,7 @@ class Edition2024(Edition):
     concentration_cap = 30
     surprise_costs_turn = False
     revised_conditions = True
-    martial_arts_die = 6
+    half_casters_begin = 1
 
     def hit_dice_regained(self, level: int) -> int:
         return level
@@ -113,7 +119,6 @@ class BasicExpert(Edition):
     dead_share_xp = False
     least_damage = 1
     ranged_damage_modifier = False
-    martial_arts_die = 0
     finesse = False
     has_thac0 = True
     has_spell_list = False

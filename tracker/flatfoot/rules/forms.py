@@ -12,7 +12,7 @@ from flatfoot.rules.record import Record, table
 
 PLAIN_FORM = "Form"
 _MIND = ("int", "wis", "cha")
-_CLASS_FIELDS = ("class_name", "levels", "features", "forgotten", "extras")
+_CLASS_FIELDS = ("class_name", "levels", "features", "forgotten", "uses", "spell_dc", "extras")
 _BODY_FIELDS = (
     *("size", "ac", "armor", "armor_magic", "shield", "shield_magic", "natural", "dodge", "deflection"),
     *("remainder", "unnamed", "inferred_dex"),

@@ -8,6 +8,7 @@ from msgspec.structs import fields, replace
 
 from flatfoot.fight.state import Fight, in_order
 from flatfoot.library.shelves import SHELVES
+from flatfoot.rules.classes.sheet import as_stated, with_own_features
 from flatfoot.rules.combatant import NOBODY, Combatant
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.refusal import Refusal
@@ -36,7 +37,7 @@ def changed(old: Fight, new: Fight) -> Iterator[Row]:
         if was is not who:
             yield row(COMBATANT, str(who.id), replace(who, creature=NOBODY))
             if was is None or was.creature is not who.creature:
-                yield row(BLOCK, str(who.id), who.creature)
+                yield row(BLOCK, str(who.id), as_stated(who.creature))
     for gone in before.keys() - new.combatants.keys():
         yield COMBATANT, str(gone), None
         yield BLOCK, str(gone), None
@@ -77,6 +78,8 @@ def patched(fight: Fight, rows: Iterable[Row]) -> Fight:
         combatants[who.id] = replace(who, creature=block)
     values = {_ATTRIBUTES[key]: value for key, value in found[FIGHT].items()}
     fight = replace(fight, **{name: getattr(_EMPTY, name) if v is None else v for name, v in values.items()})
+    for number in list(combatants) if "rules" in values else combatants.keys() & map(int, found[BLOCK]):
+        combatants[number] = with_own_features(combatants[number], fight.rules)
     return replace(fight, combatants=in_order(combatants.values(), fight.rules))
 
 

@@ -260,6 +260,7 @@ OPENINGS: dict[type[Event], Wording] = {
     ev.AttackHeldBack: Wording("*{who}* still has {action} to use"),
     ev.EntryLeftOut: Wording("*{who}* leaves out {action}: {reason}"),
     ev.UseRegained: Wording("*{who}* regains {action}"),
+    ev.UsesLeftSet: Wording("*{who}*: {name} · {left} of {most} left"),
     ev.RechargeRolled: Wording(
         "*{who}*: `{action}` · d6 ({face}) · |{verdict}|", verdict=lambda e: "recharged" if e.recharged else "not yet"
     ),

@@ -8,6 +8,7 @@ from flatfoot.bestiary.describe import rating_text
 from flatfoot.encounters.challenge.ratings import estimated_rating, measure_of
 from flatfoot.exchange.editing import edit_header, save_creature
 from flatfoot.exchange.editing.save_creature import SaveTarget, SaveToCombatant, SaveToLibrary
+from flatfoot.rules.classes.sheet import as_stated, with_own_features
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.refusal import Refusal
@@ -123,7 +124,7 @@ class CreatureEditor(ToolWindow):
 
     def _preview(self) -> None:
         sitter, game = self._sitter(self._draft()[0]), self.session.rules.game
-        self.block.show_block(sitter)
+        self.block.show_block(with_own_features(sitter, self.session.rules))
         rating = None if sitter.character else estimated_rating(sitter.creature, game)
         measure = "challenge" if measure_of(sitter.creature, game) == "cr" else "hit dice"
         self.estimate.show_line((("", "Its numbers suggest "), ("strong", f"{measure} {rating_text(rating or 0)}")))
@@ -179,7 +180,7 @@ def show_creature_editor(window: WindowContext, creature: Creature | None, *, co
 def edit_selected(window: WindowContext) -> None:
     _close_editor(window)
     who = window.session.fight.combatants[window.selected()[0]]
-    _open(CreatureEditor(window, SaveToCombatant(who.id), who.creature))
+    _open(CreatureEditor(window, SaveToCombatant(who.id), as_stated(who.creature)))
 
 
 def keep_selected(window: WindowContext) -> None:

@@ -12,6 +12,7 @@ from flatfoot.fight.facts import parse_values
 from flatfoot.fight.facts.field_table import FIELDS
 from flatfoot.fight.facts.set_facts import Facts
 from flatfoot.rules.armor.sheet_ac import sheet_ac
+from flatfoot.rules.classes.sheet import as_stated
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import ABILITIES
 from flatfoot.rules.ruleset import RuleSet
@@ -46,7 +47,7 @@ class CombatantForm(QWidget):
         super().__init__()
         self.inputs: dict[str, Input] = {}
         self.lists: dict[str, list[QLineEdit]] = {key: [] for key in LISTS}
-        self.rules, self._without, self._who = rules, without, who
+        self.rules, self._without, self._who = rules, without, replace(who, creature=as_stated(who.creature))
         self._shown: dict[str, str] = {}
         self._rows = {key: column(gap=4) for key in LISTS}
         hired = {"retainer": 2} if first is BASICS else {}
@@ -81,7 +82,7 @@ class CombatantForm(QWidget):
         return target
 
     def show_facts(self, who: Combatant) -> None:
-        self._who = who
+        self._who = replace(who, creature=as_stated(who.creature))
         self._show_inputs(list(self.inputs))
         for key, known in self._listed().items():
             edits, texts = self.lists[key], [*known, ""]
@@ -95,6 +96,7 @@ class CombatantForm(QWidget):
 
     def follow(self, who: Combatant) -> None:
         """Show the combatant again if it has changed, and otherwise leave what is half typed."""
+        who = replace(who, creature=as_stated(who.creature))
         if who.creature != self._who.creature or any(self._read(who, key) != self._shown[key] for key in self.inputs):
             self.show_facts(who)
 

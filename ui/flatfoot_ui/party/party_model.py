@@ -87,7 +87,7 @@ def _cell(who: Combatant, column: int, rules: RuleSet) -> tuple[str, str]:
     if column == HIT_DICE:
         if not who.hit_dice:
             return "–", "The level is not known. Double-click to enter it."
-        sides, left = rules.game.resting_die(creature), max(hit_dice_left(who), 0)
+        sides, left = rules.game.resting_die(creature, who.hit_dice - hit_dice_left(who)), max(hit_dice_left(who), 0)
         text = f"{left} / {who.hit_dice}" + f" · d{sides}" * bool(sides)
         return text, f"{left} of {who.hit_dice} hit dice are left."
     if column == XP:

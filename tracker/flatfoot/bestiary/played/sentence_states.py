@@ -44,6 +44,9 @@ def entry_sentences(action: Action, creature: Creature, source: str = "") -> lis
     `source` gives the spells of a creature that is not bundled.
     """
     source = creature.source or source
+    if action.feature:
+        yours = split_sentences(action.feature.yours)
+        return [Sentence(text, "yours" if text in yours else "played") for text in split_sentences(action.text)]
     if not action.attack and (found := worded(action)) and found.rules == action.rules:
         return _played_except(action.text, found.yours, found.scenery)
     if action.text or action.kind != "spell":
@@ -56,6 +59,8 @@ def heading_remark(action: Action, creature: Creature, source: str = "") -> str:
     """Return what the entry's heading leaves to the GM, such as "Wolf Form Only" or a spell with no text, or ""."""
     if action.kind == "spell" and not (action.text or action.rolls or catalog.spell(action.name, source)):
         return f"All that {action.name} does."
+    if action.feature:
+        return ""
     entry, unplayed = Entry(action, creature), []
     for part in filter(None, re.split(r"; |, (?=or \d)", action.note)):
         claims = note_claims(part)

@@ -8,6 +8,7 @@ from flatfoot.fight.command import Command, StoreRecords
 from flatfoot.fight.roster.edit_combatants import EditCombatant
 from flatfoot.fight.state import Fight
 from flatfoot.library.shelves import CREATURES, ENCOUNTERS, Library
+from flatfoot.rules.classes.sheet import as_stated
 from flatfoot.rules.combatant import Combatant, Side
 from flatfoot.rules.creatures.creature import MAX_NAME, Creature
 from flatfoot.rules.refusal import quoted
@@ -74,7 +75,7 @@ class SaveToCombatant:
 
     def find(self, fight: Fight, library: Library) -> Creature | None:
         who = fight.combatants.get(self._who)
-        return who.creature if who else None
+        return as_stated(who.creature) if who else None
 
 
 SaveTarget = SaveToLibrary | SaveToCombatant
@@ -95,7 +96,8 @@ def copied(creature: Creature, library: Library) -> Creature:
 
 
 def of_combatant(who: Combatant) -> Creature:
-    return replace(who.creature, name=who.nickname or who.creature.name, source="", character=who.character)
+    name = who.nickname or who.creature.name
+    return replace(as_stated(who.creature), name=name, source="", character=who.character)
 
 
 def with_free_name(creature: Creature, library: Library) -> Creature:

@@ -155,6 +155,7 @@ class UseAction(Command, frozen=True):
     slot: int = 0  # the level of the slot for a spell; 0 is the lowest that is left
     anyway: bool = False  # the GM overrules a spent reaction
     steps: tuple[str, ...] = ()  # of a multiattack, in place of the usual ones
+    points: int | None = None  # of a pool of healing, for each target
 
     @property
     def options(self) -> AttackOptions:
@@ -191,7 +192,8 @@ class UseAction(Command, frozen=True):
             elif action.damage:
                 _hit_all(draft, self.by, self.targets, direct_damage_of(action, flags))
         if not action.rolls:
-            play_use(draft, self.by, action, self.targets)
+            with draft.dice.calling(points=[Roll(total=self.points)] * len(self.targets or [0]) if self.points else []):
+                play_use(draft, self.by, action, self.targets)
         return f"{actor.name}'s {action.name}"
 
     def for_replay(self, fight: Fight) -> Command:
@@ -280,7 +282,7 @@ def actions_of(who: Combatant) -> list[Action]:
     """Return the actions that a combatant can use on a target, the usual first, with its multiattack."""
     creature = who.creature
     rolled = [a for a in creature.actions if a.attack or a.save or a.damage or multiattack_steps(who, a)]
-    if creature.attacks_per_turn > 1 and creature.attacks and not any(a.routine for a in rolled):
+    if creature.attacks_per_turn > 1 and creature.attacks and not any(a.routine and not a.feature for a in rolled):
         rolled.insert(0, Action("Multiattack", routine=(creature.attacks[0].name,) * creature.attacks_per_turn))
     return sorted(rolled, key=lambda action: _USUAL_FIRST.index(action.kind))
 

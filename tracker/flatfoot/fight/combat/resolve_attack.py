@@ -10,6 +10,7 @@ from flatfoot.fight.combat.riders import afflict_by_hit, ask_about_riders
 from flatfoot.fight.combat.roll_damage import damage_request, note_if_above_maximum, roll_damage, with_corrected_totals
 from flatfoot.fight.d20_rolls import D20Result, advantage_words, roll_d20
 from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.feature_uses import pay_for_ticked
 from flatfoot.fight.effects.remove_effects import lose_effects
 from flatfoot.fight.features.interpreter import pay_for, play
 from flatfoot.fight.features.nearness import note_attack
@@ -163,6 +164,8 @@ def _hit(
         losses = apply_damage(draft, damage, rolled, who, by, target)
     elif not attack.riders:
         draft.log(events.NoDamageListed())
+    if by is not None:
+        pay_for_ticked(draft, by, attack)
     if named_rules := roll.hit_modifiers.reasons():
         draft.log(events.RuleApplied(named_rules))
     if damage.attack:

@@ -18,6 +18,7 @@ from flatfoot.fight.secrecy import Secrets, concentration_secrecy, has_own_label
 from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.effect import EXHAUSTION, Effect, Ending, Secrecy, ready_made
+from flatfoot.rules.features.modifiers import modifiers_at
 from flatfoot.rules.features.moment import Moment
 from flatfoot.rules.refusal import Refusal, quoted
 
@@ -80,6 +81,11 @@ def gain_effect(draft: FightDraft, who: int, effect: Effect, duration: Duration,
     names = [effect.label] if effect.condition else list(effect.includes)
     if not overrule and any(name in bearer.creature.immune_conditions for name in names):
         draft.log(events.ImmuneToEffect(who, effect.title))
+        return False
+    afflicted = Moment("afflicted", bearer, conditions=tuple(names))
+    if names and not overrule and (ward := modifiers_at(draft.fight, afflicted).verdict("unaffected")):
+        draft.log(events.ImmuneToEffect(who, effect.title))
+        draft.log(events.RuleApplied(ward))
         return False
     effect = as_given(replace(effect, ends=duration.ending(draft.fight, who)), draft.fight, draft.secrets, draft.source)
     if not effect.is_seen(on_character=bearer.character) and effect.label.casefold() not in ready_made():

@@ -10,6 +10,7 @@ from flatfoot.fight.effects.durations import Duration
 from flatfoot.fight.effects.remove_effects import lose_effects
 from flatfoot.fight.state import Fight
 from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.classes.sheet import as_stated
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.effect import Effect
@@ -82,7 +83,7 @@ def take_form(draft: FightDraft, who: int, shape: Creature, kind: FormKind) -> N
     levels = old.creature.class_levels
     by_level = sum(levels.get(name, 0) * each for name, each in kind.temp_per_level.items()) // scale
     temp = (shapes_hp or 0) if kind.hit_points == "temporary" else by_level
-    form = Form(shape.name, kind, old.creature, old.lost, scale, old.marks, old.steps)
+    form = Form(shape.name, kind, as_stated(old.creature), old.lost, scale, old.marks, old.steps)
     draft.put(replace(new, form=form, temp=max(old.temp, temp)))
     draft.log(events.FormTaken(who, shape.name, temp))
 

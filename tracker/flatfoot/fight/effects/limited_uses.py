@@ -15,7 +15,7 @@ from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.dice import die
 from flatfoot.rules.features.held_rules import REACTION as REACTION
 
-LEGENDARY, HIT_DICE = "#legendary", "#hit dice"
+LEGENDARY = "#legendary"
 REFILL_OWED = "#refill"  # its turn has begun, but the refill waits while last round's legendary actions are on offer
 
 
@@ -38,16 +38,20 @@ def key_of(action: Action) -> str:
     return action.pool or action.name
 
 
+def slot_key(level: int) -> str:
+    return f"#slot {level}"
+
+
 def costs(who: Combatant, action: Action) -> list[tuple[str, int, int]]:
     """Return each supply that the action draws on: its key, the cost, and the amount when rested."""
     slots = who.creature.slots
     found = []
     if action.recharge or action.uses:
-        found.append((key_of(action), 1, action.uses or 1))
+        found.append((key_of(action), action.cost if action.feature else 1, action.uses or 1))
     elif action.slot and any(slots):
         rested = {level: most for level, most in enumerate(slots, 1) if most and level >= action.slot}
         level = next((n for n in slots_left(who) if n in rested), min(rested, default=action.slot))
-        found.append((f"#slot {level}", 1, rested.get(level, 0)))
+        found.append((slot_key(level), 1, rested.get(level, 0)))
     if action.kind == "legendary" and who.creature.legendary:
         found.append((LEGENDARY, action.cost, who.creature.legendary))
     if takes_reaction(who, action):
@@ -64,7 +68,7 @@ def takes_reaction(who: Combatant, action: Action) -> bool:
 
 def slots_left(who: Combatant) -> list[int]:
     """Return the levels at which a combatant has a spell slot left, the lowest first."""
-    return [level for level, most in enumerate(who.creature.slots, 1) if who.spent.get(f"#slot {level}", 0) < most]
+    return [level for level, most in enumerate(who.creature.slots, 1) if who.spent.get(slot_key(level), 0) < most]
 
 
 def is_ready(who: Combatant, action: Action) -> bool:

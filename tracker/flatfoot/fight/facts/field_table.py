@@ -97,7 +97,9 @@ def _with_action(who: Combatant, new: Action) -> Combatant:
     if not old:
         return _change(who, actions=(*actions, new))
     attack = replace(new.attack, riders=old.attack.riders) if new.attack and old.attack else new.attack
-    return _change(who, actions=tuple(replace(old, attack=attack) if a is old else a for a in actions))
+    return _change(
+        who, actions=tuple(replace(old, attack=attack, by_scores=new.by_scores) if a is old else a for a in actions)
+    )
 
 
 def _attack(who: Combatant, text: str, rules: RuleSet) -> Combatant:
@@ -122,15 +124,6 @@ def _spells(who: Combatant, text: str, rules: RuleSet) -> Combatant:
 
 def _spells_text(who: Combatant, rules: RuleSet) -> str:
     return ", ".join(action.name for action in who.creature.actions if action.kind == "spell")
-
-
-def _forget(who: Combatant, text: str, rules: RuleSet) -> Combatant:
-    creature, name = who.creature, text.casefold()
-    names = [action.name for action in creature.actions] + [rider.label for rider in creature.extras]
-    if name not in map(str.casefold, names):
-        raise unknown("action", text, names)
-    actions = tuple(action for action in creature.actions if action.name.casefold() != name)
-    return _change(who, actions=actions, extras=tuple(r for r in creature.extras if r.label.casefold() != name))
 
 
 def _named(kind: Kind, name: str) -> Field:
@@ -205,12 +198,16 @@ FIELDS: dict[str, Field] = {
     ),
     "immune-conditions": parsed("Condition immunities", "creature.immune_conditions", _conditions, ", ".join),
     "attack": Field("Attack", _attack, _unread),
-    "attacks": number("Attacks a turn", "creature.attacks_per_turn", 1),
+    "attacks": character_fields.ATTACKS,
     "crit-range": number("Crits from", "creature.crit_range", 2, 20),
     "turns": number("Turns a round", "creature.turns", 1, MAX_TURNS),
     "turn-gap": number("Initiative between its turns", "creature.turn_gap", 1),
     "extra": Field("Extra", _extra, _unread),
-    "forget": Field("Forget an attack or extra", _forget, _unread),
+    "forget": character_fields.FORGET,
+    "feature": character_fields.FEATURE,
+    "uses": character_fields.USES,
+    "slots": parsed("Spell slots", "creature.slots", parse_values.slots, lambda slots: ", ".join(map(str, slots))),
+    "spell-dc": number("Spell DC", "creature.spell_dc", 1),
     "spells": Field("Spells", _spells, _spells_text),
     "evades": _named("trait", "Evasion"),
     "lair": _named("lair", "Lair action"),

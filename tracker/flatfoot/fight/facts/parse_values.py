@@ -75,6 +75,14 @@ def class_levels(text: str) -> dict[str, int | None]:
     return found
 
 
+def slots(text: str) -> tuple[int, ...]:
+    """Parse the number of spell slots of each level, from 1 up: "4, 3, 2"."""
+    counts = [whole("A number of slots", word, 0, 99) for word in re.split(r"[\s,/]+", text.strip())]
+    if len(counts) > 9:
+        raise Refusal(f"Spell slots have 9 levels, not {len(counts)}.")
+    return tuple(counts)
+
+
 def save_name(text: str) -> str:
     full = {name.lower(): key for key, name in SAVE_NAMES.items()} | {"poison": "death"}
     return full.get(text.lower()) or one_of("saving throw", text, (*ABILITIES, *BX_SAVES))

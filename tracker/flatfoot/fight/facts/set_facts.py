@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from flatfoot.fight.facts.field_table import FIELDS, field_named
 from flatfoot.rules.armor.printed_ac import book_ac, split_ac, unarmored_ability
 from flatfoot.rules.armor.sheet_ac import reconciled, sheet_ac, table_ac
+from flatfoot.rules.classes.sheet import as_stated
 from flatfoot.rules.combatant import Combatant, SuitWear
 from flatfoot.rules.creatures.creature import MAX_NAME, Creature
 from flatfoot.rules.editions import Edition
@@ -14,7 +15,8 @@ from flatfoot.rules.ruleset import RuleSet
 
 Facts = tuple[tuple[str, str], ...]  # (field, text), as typed; a switch alone has no text
 NO_SUIT = "none"  # the key of natural armor in `Combatant.stowed`
-_LAST = ("level", "attack", "extra")  # these are checked against the other facts, or worked out from them
+# These are checked against the other facts, or worked out from them.
+_LAST = ("level", "feature", "forget", "uses", "attacks", "attack", "extra")
 
 
 def checked_name(name: str) -> str:
@@ -25,6 +27,8 @@ def checked_name(name: str) -> str:
 
 
 def with_facts(who: Combatant, facts: Facts, rules: RuleSet) -> Combatant:
+    """Return the combatant with these facts. Its stat block is as stated, so its features have yet to be added."""
+    who = replace(who, creature=as_stated(who.creature))
     old = who.creature
     game = rules.game
     keyed = sorted(((field_named(key), text) for key, text in facts), key=_place)

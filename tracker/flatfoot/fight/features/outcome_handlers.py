@@ -16,6 +16,7 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.afflictions import Cause, afflict
 from flatfoot.fight.effects.remove_effects import is_immune, lose_effects, make_immune
 from flatfoot.fight.features.interpreter import Playing, follow, follow_all
+from flatfoot.fight.features.pool_handlers import heal_from_pool, regain_uses
 from flatfoot.fight.features.roll_modifiers import save_moment
 from flatfoot.fight.rolls import RollRequest
 from flatfoot.fight.state import Fight
@@ -29,6 +30,9 @@ from flatfoot.rules.features import outcomes
 from flatfoot.rules.features.moment import holds
 from flatfoot.rules.features.rule import Branch, GiveEffect, MakeSave, RollOnTable, walk
 from flatfoot.rules.hit_points import max_hp
+
+follow.register(heal_from_pool)
+follow.register(regain_uses)
 
 
 @follow.register
@@ -45,7 +49,8 @@ def _damage(outcome: outcomes.TakeDamage, draft: FightDraft, playing: Playing) -
 def _heal(outcome: outcomes.RegainHitPoints, draft: FightDraft, playing: Playing) -> None:
     dice, targets = _amount(outcome, draft, playing), playing.on(outcome.on, draft)
     if playing.moment.when == "use":
-        heal(draft, targets, dice, roller=playing.me)
+        more, level = draft[playing.me].creature.derived.spell_healing, playing.moment.level
+        heal(draft, targets, dice.plus(more + level) if more and level else dice, roller=playing.me)
     elif (living := playing.living(outcome.on, draft)) and dice.highest > 0:
         heal(draft, living, dice, about=living[0])
         draft.log(events.HealedBy(playing.name))

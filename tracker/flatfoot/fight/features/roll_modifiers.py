@@ -5,6 +5,7 @@ import re
 from msgspec.structs import replace
 
 from flatfoot.bestiary.spell_use import level_of, spell_of
+from flatfoot.fight.effects.feature_uses import with_slots_left
 from flatfoot.fight.state import Fight
 from flatfoot.rules.attack import Attack
 from flatfoot.rules.combat.attack_roll import AttackRoll, attack_roll_at
@@ -28,7 +29,7 @@ def attack_roll_in(fight: Fight, attack: Attack, attacker: Combatant, target: Co
 
 def attack_as_made(fight: Fight, attack: Attack, attacker: Combatant, target: Combatant) -> tuple[Attack, AttackRoll]:
     """Return the attack with the damage that rules give it here and now, and its roll."""
-    return attack_roll_at(fight, attack, attacker, target)
+    return attack_roll_at(fight, with_slots_left(attack, attacker), attacker, target)
 
 
 def save_in(fight: Fight, who: Combatant, save: Save, flags: frozenset[str] = frozenset(), cover: int = 0) -> D20Check:

@@ -16,6 +16,7 @@ from flatfoot.fight.roster.copy_numbers import letter_copies, number_copies
 from flatfoot.fight.roster.roll_hit_points import dice_in, roll_hit_points
 from flatfoot.fight.roster.take_out import take_out
 from flatfoot.fight.state import MAX_COMBATANTS, Squad, Wave, check_room
+from flatfoot.rules.classes.sheet import with_own_features
 from flatfoot.rules.combatant import Combatant, Side, unnumbered
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.dice import Dice, parse_dice
@@ -137,7 +138,7 @@ def add_combatants(draft: FightDraft, copies: Sequence[Combatant], hit_points: D
         check_name_is_free(draft, first)
     ids = draft.new_ids(len(copies))
     for who, copy in zip(ids, copies, strict=True):
-        draft.put(replace(copy, id=who, joined=draft.round))
+        draft.put(with_own_features(replace(copy, id=who, joined=draft.round), draft.rules))
     name_copies(draft, ids)
     draft.log(events.Joined(ids, party=first.character and not draft.round))
     if hit_points:

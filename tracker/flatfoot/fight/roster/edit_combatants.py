@@ -12,6 +12,7 @@ from flatfoot.fight.initiative.change_sides import put_on_its_side
 from flatfoot.fight.initiative.rolling import place_newcomers, roll_missing
 from flatfoot.fight.roster.add_combatants import check_name_is_free, name_copies
 from flatfoot.fight.roster.roll_hit_points import dice_in, roll_hit_points
+from flatfoot.rules.classes.sheet import with_own_features
 from flatfoot.rules.combatant import Away, Combatant
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.hit_points import max_hp
@@ -33,6 +34,7 @@ class EditCombatant(Command, frozen=True):
     def apply(self, draft: FightDraft) -> str:
         old = draft[self.who]
         new = with_facts(with_creature(old, self.creature) if self.creature else old, self.facts, draft.rules)
+        new = with_own_features(new, draft.rules)
         if new.name != old.name or new.character != old.character:
             check_name_is_free(draft, new)
         put_on_its_side(draft, new)

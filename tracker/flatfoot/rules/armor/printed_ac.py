@@ -2,9 +2,11 @@
 
 from msgspec.structs import replace
 
-from flatfoot.rules.creatures.character_classes import class_of
+from flatfoot.rules.creatures.character_classes import classes
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.editions import BASIC, FIFTH, Edition
+
+UNARMORED_DEFENSE = "Unarmored Defense"
 
 
 def printed_game(creature: Creature) -> Edition:
@@ -14,10 +16,11 @@ def printed_game(creature: Creature) -> Edition:
 
 def unarmored_ability(creature: Creature, game: Edition) -> str:
     """Return the ability that Unarmored Defense adds just now, or "". A shield ends a monk's."""
-    known = class_of(creature)
-    if not known or game.armor(creature) or (known.unarmored == "wis" and creature.shield):
+    own = (classes().get(name or "") for name in creature.levels or [creature.class_name])
+    ability = next((known.unarmored for known in own if known and known.unarmored), "")
+    if not ability or game.armor(creature) or (ability == "wis" and creature.shield):
         return ""
-    return known.unarmored
+    return "" if UNARMORED_DEFENSE in creature.forgotten else ability
 
 
 def book_ac(creature: Creature, game: Edition) -> int:

@@ -126,7 +126,9 @@ def dexterity(who: Combatant, rules: RuleSet, weight: Category = "none") -> Term
 
 
 def shield(who: Combatant, rules: RuleSet) -> Term:
-    return Term(SHIELD, "shield", rules.game.shield + who.creature.shield_magic if who.creature.shield else 0)
+    creature = who.creature
+    counts = creature.shield and not creature.derived.shield_is_useless
+    return Term(SHIELD, "shield", rules.game.shield + creature.shield_magic if counts else 0)
 
 
 def size(who: Combatant, rules: RuleSet) -> Term:

@@ -8,9 +8,11 @@ from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.armor.wear import wear_of
 from flatfoot.rules.attack import DART, NO_CRIT, ORDINARY, Attack
 from flatfoot.rules.breakdown import COVER, Breakdown, Term
+from flatfoot.rules.combat.weapon_handling import as_wielded, crit_dice, weapon_means
 from flatfoot.rules.combatant import Combatant, flat_footed
 from flatfoot.rules.creatures.action import Rider
 from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.creatures.gear import weapon_in
 from flatfoot.rules.damage import UNTYPED, DamagePart, DamageParts, damage_text, parse_damage, with_first_dice
 from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.dice import Dice, Group, parse_dice
@@ -71,7 +73,7 @@ def crit_range_of(attack: Attack, attacker: Creature, rules: RuleSet) -> int:
     """Return the lowest face of the d20 that makes this attack a critical hit."""
     if rules.crit == "none":
         return 20
-    return attacker.crit_range or 20
+    return attacker.crit_range or (attacker.derived.crit_range if attack.with_weapon else 20)
 
 
 def d20(advantage: int) -> Dice:
@@ -93,6 +95,7 @@ def attack_moment(attack: Attack, attacker: Combatant, target: Combatant) -> Mom
     means |= {"hostile"} if attacker.friendly != target.friendly or not attacker.id else set()
     if not attack.bare:
         means |= {"attack", "melee" if attack.melee else "ranged", "weapon" if attack.with_weapon else "spell"}
+        means |= weapon_means(attack, attacker.creature) if attack.with_weapon else set()
     return Moment(
         "attack",
         attacker,
@@ -100,7 +103,8 @@ def attack_moment(attack: Attack, attacker: Combatant, target: Combatant) -> Mom
         means,
         attack.name,
         ally_near_target=True if "near" in flags else False if "alone" in flags else None,
-        chosen=frozenset(extra.label for extra in attack.extras),
+        weapon="" if attack.bare or not attack.with_weapon else weapon_in(attack.name),
+        chosen=frozenset(extra.feature or extra.label for extra in attack.extras),
         level=attack.level,
         own=tuple(HeldRule(attack.name, rule) for rule in attack.rules if not rule.reaction),
     )
@@ -117,6 +121,7 @@ def attack_roll_at(scene: Scene, attack: Attack, attacker: Combatant, target: Co
     rules, round_number, moment = scene.rules, scene.round, attack_moment(attack, attacker, target)
     modifiers = on_hit = NO_MODIFIERS
     if not attack.bare:
+        attack = as_wielded(attack, attacker.creature)
         modifiers = modifiers_at(scene, moment) + modifiers_at(scene, as_suffered(moment, "attacked"))
     attacker_effects = [] if attack.bare else attacker.effects_in_force(rules)
     target_effects = [] if attack.bare else target.effects_in_force(rules)
@@ -134,6 +139,8 @@ def attack_roll_at(scene: Scene, attack: Attack, attacker: Combatant, target: Co
     defense = defense.plus(*(Term(m.part, name, m.amount) for name, m in modifiers.named(DefenseBonus)))
 
     advantages = [*_advantages(flags, attacker_effects, target_effects), *modifiers.advantages]
+    if modifiers.verdict("no-advantage"):
+        advantages = [one for one in advantages if one < 0]
     advantage = net_advantage(advantages) if rules.game.advantage else 0
     auto_crit = "ranged" not in flags and any(effect.melee_crits for effect in target_effects)
     auto_crit = auto_crit or bool(modifiers.verdict("crit"))
@@ -239,13 +246,13 @@ def _crit_damage(
     """Return a crit's damage. A typed total is final, unless it is an ordinary roll of dice that are known."""
     given = parse_damage(attack.given)
     if not _is_typed_total(attack, given):
-        return damage + _crit_only_damage(attack, damage)
+        return damage + _crit_only_damage(attack, attacker, damage)
     if ORDINARY not in attack.flags or attack.bare or not attack.known:
         return damage
     totals, extras = damage[: len(given)], damage[len(given) :]
     counted = tuple(rider for rider in attack.extras if all(p.type == UNTYPED for p in parse_damage(rider.damage)))
     own = _hit_damage(replace(attack, given="", extras=counted), attacker, target, effects, rules)
-    return _with_their_dice(totals, own) + extras + _crit_only_damage(attack, damage)
+    return _with_their_dice(totals, own) + extras + _crit_only_damage(attack, attacker, damage)
 
 
 def _with_their_dice(totals: DamageParts, own: DamageParts) -> DamageParts:
@@ -284,9 +291,11 @@ def _added_to_a_total(attack: Attack, attacker: Combatant, target: Combatant, ru
     return part.dice.modifier
 
 
-def _crit_only_damage(attack: Attack, damage: DamageParts) -> DamageParts:
+def _crit_only_damage(attack: Attack, attacker: Combatant, damage: DamageParts) -> DamageParts:
     """Return the dice that only a crit adds. They are rolled once and never maximized."""
-    riders = (rider for rider in (*attack.riders, *attack.extras) if rider.crit_only)
+    riders = (
+        rider for rider in (*attack.riders, *attack.extras, *crit_dice(attack, attacker.creature)) if rider.crit_only
+    )
     parts = (part for rider in riders for part in _typed_like(parse_damage(rider.damage), damage))
     return tuple(replace(part, once=True) for part in parts)
 
@@ -311,9 +320,17 @@ def _with_extra_damage(attack: Attack, modifiers: Modifiers) -> Attack:
         for more in (modifier for modifier in one.held.rule.then if isinstance(modifier, ExtraDamage)):
             if more.instead or is_own:
                 attack = replace(attack, known=more.dice if more.instead else _joined(attack.known, more.dice))
-            elif not any(extra.label == one.held.name and extra.damage for extra in attack.extras):
+            elif not _is_counted(one.held, attack):
                 attack = replace(attack, extras=(*attack.extras, Rider(one.held.name, more.dice)))
     return attack
+
+
+def _is_counted(held: HeldRule, attack: Attack) -> bool:
+    """Return whether a rule's damage is in the attack already: as the GM's own extra, or in a player's called total."""
+    if any(extra.label == held.name and extra.damage and not extra.feature for extra in attack.extras):
+        return True
+    is_own_bonus = bool(held.entry and held.entry.feature) and not held.rule.optional
+    return is_own_bonus and _is_typed_total(attack, parse_damage(attack.given))
 
 
 def _joined(damage: str, more: str) -> str:

@@ -73,7 +73,10 @@ def check_at(
 
 def save_bonus_text(who: Combatant, ability: str, check: D20Check) -> str:
     """Return the save's signed bonus, with a question mark if nobody has given the save or its score."""
-    known = ability in (*BX_SAVES, *who.creature.saves, *who.creature.scores)
+    creature = who.creature
+    known = ability in (*BX_SAVES, *creature.scores) or (
+        ability in creature.saves and ability not in creature.derived.saves
+    )
     sign = "" if str(check.bonus).startswith("-") else "+"
     return f"{sign}{check.bonus}" if known else f"{sign}{check.bonus}?"
 
@@ -99,7 +102,11 @@ def share_at(scene: Scene, save: Moment, *, passed: bool) -> Share:
 
 def initiative_roll(who: Combatant, rules: RuleSet) -> D20Check:
     creature, game = who.creature, rules.game
-    bonus = game.ability(creature, "dex") if creature.initiative is None else creature.initiative
+    bonus = (
+        game.ability(creature, "dex") + creature.derived.initiative
+        if creature.initiative is None
+        else creature.initiative
+    )
     effects = who.effects_in_force(rules)
     bonus += sum(parse_dice(e.to_save).modifier for e in effects if e.label == EXHAUSTION and e.to_save)  # every d20
     modifiers = modifiers_at(EmptyScene(rules), Moment("initiative", who, ability="dex"))

@@ -1,6 +1,6 @@
 """A caster's spell save DC. Its spell attack bonus is 8 less."""
 
-from flatfoot.rules.creatures.character_classes import class_of
+from flatfoot.rules.creatures.character_classes import classes
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.editions import Edition
 
@@ -25,11 +25,14 @@ def casting_modifier(creature: Creature, game: Edition) -> int:
 
 
 def _casting_ability(creature: Creature) -> str:
-    known = class_of(creature)
-    return known.casts if known else ""
+    """Return that of the casting class in which it has most levels."""
+    own = sorted(creature.levels, key=lambda name: -creature.levels[name]) or [creature.class_name or ""]
+    return next((known.casts for name in own if (known := classes().get(name)) and known.casts), "")
 
 
 def _printed_dc(creature: Creature) -> int | None:
+    if creature.spell_dc is not None:
+        return creature.spell_dc
     spells = [action for action in creature.actions if action.kind == "spell"]
     saves = [spell.save.dc for spell in spells if spell.save and spell.save.dc]
     attacks = [DC_BASE + spell.attack.bonus for spell in spells if spell.attack]

@@ -41,6 +41,8 @@ class Rider(Record, frozen=True):
     crit_only: bool = False
     save: Save | None = None
     conditions: tuple[str, ...] = ()
+    feature: str = ""  # the entry of the feature that it comes from, whose uses it spends
+    slot: Count = 0  # the level of the spell slot that it takes
 
     def __post_init__(self) -> None:
         parse_damage(self.damage)
@@ -56,6 +58,14 @@ class AttackStats(Record, frozen=True):
 
     def __post_init__(self) -> None:
         parse_damage(self.damage)
+
+
+class FromFeature(Record, frozen=True):
+    """Marks an entry that a character's feature has added."""
+
+    origin: str  # such as "barbarian 2" or "feat"
+    yours: str = ""  # the end of the entry's text, which is the GM's to apply
+    one_per_short_rest: bool = False
 
 
 class Action(Record, frozen=True):
@@ -74,13 +84,15 @@ class Action(Record, frozen=True):
     uses: Count = 0  # per day, or per rest; 0 is at will
     per_rest: bool = False
     pool: str = ""  # entries that name the same pool share one recharge or count of uses, as a dragon's breaths do
-    cost: Count = 1  # in legendary actions
+    cost: Count = 1  # in legendary actions, or a feature's uses
     slot: Count = 0  # the level of the spell slot that it takes
     concentration: bool = False
     reminder: Edge | None = None  # it acts at this edge of the creature's own turn
     regenerates: Count = 0  # hit points at the start of the creature's turn
     stopped_by: tuple[str, ...] = ()  # damage types that suspend the regeneration for a turn
     rules: tuple[Rule, ...] = ()
+    by_scores: bool = False  # it was given as a weapon's name, so its attack follows the scores and the level
+    feature: FromFeature | None = None
 
     def __post_init__(self) -> None:
         parse_damage(self.damage)

@@ -1,22 +1,41 @@
 """Character classes: hit dice, armor training, and B/X's saves and attack bonuses."""
 
 from functools import cache
+from typing import Literal
+
+from msgspec.structs import replace
 
 from flatfoot.rules.creatures.creature import BX_SAVES, Creature
 from flatfoot.rules.creatures.gear import Category
 from flatfoot.rules.record import Record, table
 
+HIGHEST_CLASS_LEVEL = 20
 BX_ATTACK_BONUS = (0, 2, 5, 7, 9)
 NORMAL_HUMAN_SAVES = (14, 15, 16, 17, 18)
 
 
-class CharacterClass(Record, frozen=True):
+class CharacterClass(Record, frozen=True, rename="kebab"):
     die: int
     armor: Category
     bx: str
     unarmored: str = ""  # the ability that its Unarmored Defense adds
     casts: str = ""  # its spellcasting ability
     games: tuple[str, ...] = ("5e",)
+    saves: tuple[str, ...] = ()
+    slots: Literal["", "full", "half", "pact"] = ""
+    shields: bool = False
+    later_armor: Category = "none"
+    armor_2024: Category | None = None
+
+    @property
+    def has_features(self) -> bool:
+        return bool(self.saves)
+
+    def under(self, edition: str) -> "CharacterClass":
+        """Return the class with the armor training that it has in this edition."""
+        if edition != "2024" or not self.armor_2024:
+            return self
+        return replace(self, armor=self.armor_2024, later_armor=self.armor_2024)
 
 
 class BxClass(Record, frozen=True):

@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from flatfoot.rules.creatures.action import Action, Count, Number, Rider
+from flatfoot.rules.creatures.derived import NOTHING_DERIVED, Derived
 from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.record import Record
 from flatfoot.rules.terms import SIZES as SIZES
@@ -65,6 +66,8 @@ class Creature(Record, frozen=True):
     levels: dict[str, Count] = {}  # by class, only if it has several
     features: tuple[str, ...] = ()  # chosen by name: a subclass, fighting style, feat, mastery or species trait
     forgotten: tuple[str, ...] = ()  # features of its class that are switched off
+    uses: dict[str, Count] = {}  # by feature, where the GM has said another number
+    spell_dc: Number | None = None
     crit_range: Annotated[int, Meta(ge=2, le=20)] | None = None  # the lowest face that is a critical hit
     cr: Rating | None = None
     hd: Rating | None = None  # B/X hit dice, as a measure of strength
@@ -113,6 +116,7 @@ class Creature(Record, frozen=True):
     legendary: Count = 0  # legendary actions per round
     slots: tuple[Count, ...] = ()  # spell slots, from level 1 up
     overrides: Overrides = Overrides()
+    derived: Derived = NOTHING_DERIVED  # what its features have added, while it is in a fight
     unscaled: "Creature | None" = None  # what it was before it was scaled to another rating
 
     def __post_init__(self) -> None:

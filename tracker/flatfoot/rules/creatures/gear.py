@@ -17,6 +17,7 @@ class Armor(Record, frozen=True):
     category: Category
     bonus: int
     price: int = 0
+    strength: int = 0  # the score below which it slows its wearer
     bx: Category | None = None
     games: tuple[str, ...] = ("5e",)  # whose books list it
     aliases: tuple[str, ...] = ()
@@ -27,6 +28,7 @@ class Weapon(Record, frozen=True):
     dice: str
     type: str
     traits: tuple[str, ...] = ()
+    versatile: bool = False
     games: dict[str, str] = {}
     aliases: tuple[str, ...] = ()
 
@@ -49,6 +51,14 @@ def find_armor(text: str) -> tuple[str, int] | None:
 @lru_cache(maxsize=1024)
 def find_weapon(text: str) -> tuple[str, int] | None:
     return _find(text, _weapon_names())
+
+
+@lru_cache(maxsize=1024)
+def weapon_in(name: str) -> str:
+    """Return the key of the weapon that an attack's name mentions, as "Flame Tongue Longsword" does, or ""."""
+    words = re.findall(r"[^\W\d_]+", name)
+    mentions = (" ".join(words[n : n + count]) for count in (3, 2, 1) for n in range(len(words) - count + 1))
+    return next((found[0] for mention in mentions if (found := find_weapon(mention))), "")
 
 
 def _find(text: str, names: dict[str, str]) -> tuple[str, int] | None:

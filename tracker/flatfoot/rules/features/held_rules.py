@@ -31,7 +31,8 @@ class HeldRule(Struct, frozen=True):
         """The keys in `Combatant.spent` that one use of it draws on, each with the most that can be spent."""
         entry, rule = self.entry, self.rule
         found = [(once_key(rule.once, self.name), 1)] if rule.once else []
-        if entry and entry.kind == "trait" and (entry.uses or entry.recharge) and rule.when != "use":
+        is_paid_with_entry = rule.when == "use" or (rule.optional and entry and entry.feature)
+        if entry and entry.kind == "trait" and (entry.uses or entry.recharge) and not is_paid_with_entry:
             found.append((entry.pool or entry.name, entry.uses or 1))
         return [*found, (REACTION, 1)] if rule.reaction else found
 

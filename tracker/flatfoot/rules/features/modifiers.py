@@ -73,14 +73,19 @@ NO_MODIFIERS = Modifiers()
 
 
 def modifiers_at(scene: Scene, moment: Moment) -> Modifiers:
-    """Return the modifiers of every rule that holds now. Of those with one name, only one holder's count."""
+    """Return the modifiers of every rule that holds now. Of those with one name, only the best holder's count."""
     found = [
         one
         for one in _with_modifiers(scene, moment)
         if not one.held.rule.reaction and (not one.held.rule.optional or one.held.name in moment.chosen)
     ]
-    holders = {one.held.name: one.me.id for one in reversed(found)}
+    best_first = sorted(found, key=_mean_bonus, reverse=True) if len(found) > 1 else found
+    holders = {one.held.name: one.me.id for one in reversed(best_first)}
     return Modifiers(tuple(one for one in found if holders[one.held.name] == one.me.id)) if found else NO_MODIFIERS
+
+
+def _mean_bonus(one: Candidate) -> float:
+    return sum(parse_dice(m.dice).mean for m in one.held.rule.then if isinstance(m, outcomes.RollBonus))
 
 
 def choices_at(scene: Scene, moment: Moment) -> list[Candidate]:

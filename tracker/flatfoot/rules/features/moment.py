@@ -29,6 +29,7 @@ class Moment(Struct, frozen=True):
     conditions: tuple[str, ...] = ()  # that a save is against
     amount: int = 0  # of damage or healing
     margin: int | None = None  # by which a save failed
+    weapon: str = ""  # a key of the weapon table
     level: int | None = None  # of the spell
     ally_near_target: bool | None = None  # the GM's word, if there is one
     chosen: frozenset[str] = frozenset()  # the names of the optional rules that were ticked
@@ -94,6 +95,7 @@ def _holds_of_moment(test: Predicate, moment: Moment, scene: Scene) -> bool:
     return (
         (not test.by or not moment.means.isdisjoint(test.by))
         and (not test.entry or moment.entry.casefold() in map(str.casefold, test.entry))
+        and (not test.weapon or moment.weapon in test.weapon)
         and (not test.ability or moment.ability in test.ability)
         and (not test.against or any(name in test.against for name in moment.conditions))
         and (test.at_most is None or moment.amount <= test.at_most)
@@ -135,6 +137,8 @@ def _holds_of(facts: Facts, who: Combatant, partner: Combatant | None, scene: Sc
         and (not facts.took or any(kind in who.took for kind in facts.took))
         and (facts.largest is None or SIZES.index(who.creature.size) <= SIZES.index(facts.largest))
         and _is_of_type(facts, who)
+        and (facts.ally is None or (partner is not None and facts.ally == (partner.friendly == who.friendly)))
+        and (facts.cr_at_most is None or (who.creature.cr is not None and who.creature.cr <= facts.cr_at_most))
         and (facts.hp_at_most is None or book_hit_points(who, scene.rules) <= facts.hp_at_most)
         and (facts.hp_above is None or book_hit_points(who, scene.rules) > facts.hp_above)
     )

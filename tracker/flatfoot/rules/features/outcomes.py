@@ -47,7 +47,7 @@ class DefenseBonus(Modifier, frozen=True, tag="defense"):
 class Verdict(Modifier, frozen=True, tag="verdict"):
     """The result, whatever the d20 shows. `crit` makes any hit a crit, and `unaffected` spares the target."""
 
-    result: Literal["pass", "fail", "miss", "crit", "unaffected"]
+    result: Literal["pass", "fail", "miss", "crit", "unaffected", "no-advantage"]
 
 
 class ScaleAmount(Modifier, frozen=True, tag="scale"):
@@ -116,6 +116,17 @@ class GainTemp(Amount, frozen=True, tag="temp"):
     def __post_init__(self) -> None:
         parse_dice(self.dice)
         parse_dice(self.per_slot or "0")
+
+
+class HealFromPool(Change, frozen=True, tag="heal-from-pool"):
+    """Healing of as many points as its user says, out of the entry's uses."""
+
+
+class RegainUses(Change, frozen=True, tag="regain"):
+    """Spent uses of an entry come back: all of them, or this many at most."""
+
+    entry: str
+    most: Count = 0
 
 
 class SetHitPoints(Change, frozen=True, tag="hp"):

@@ -12,6 +12,7 @@ SETTINGS: tuple[Setting, ...] = get_args(Setting)
 Ability = Literal["str", "dex", "con", "int", "wis", "cha", "death", "wands", "paralysis", "breath", "spells"]
 Means = Literal[
     "attack", "melee", "ranged", "weapon", "spell", "magic", "silvered", "adamantine", "dart", "hostile",
+    "strength", "unarmed",
     "crit", "advantage", "disadvantage", "half", "concentration", "death-save", "escape",
     "acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder",
     "bludgeoning", "piercing", "slashing",
@@ -38,6 +39,8 @@ class Facts(Record, frozen=True, rename="kebab"):
     has_acted: bool | None = None  # its first turn of the fight has begun
     acting: bool | None = None  # it is its turn
     character: bool | None = None
+    ally: bool | None = None  # it is on the side of the other of the two
+    cr_at_most: float | None = None  # it fails if no challenge rating is stated
 
 
 class Predicate(Record, frozen=True, rename="kebab"):
@@ -47,6 +50,7 @@ class Predicate(Record, frozen=True, rename="kebab"):
     other: Facts | None = None  # it fails if the moment has no other
     by: tuple[Means, ...] = ()
     entry: tuple[str, ...] = ()  # the name of the attack, action or spell
+    weapon: tuple[str, ...] = ()  # keys of the weapon table
     ability: tuple[Ability, ...] = ()  # of a save or a check
     against: tuple[str, ...] = ()  # the conditions that a save is against
     at_most: Count | None = None  # the amount of damage or healing

@@ -17,7 +17,7 @@ from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.terms import Count, Edge, Size
 
 When = Literal[
-    "always", "join", "use", "targeted", "initiative", "check",
+    "always", "join", "use", "targeted", "afflicted", "initiative", "check",
     "attack", "attacked", "hit", "miss", "struck",
     "save", "saved", "save-failed",
     "damaged", "damaged-down", "healed", "zero", "drops", "death",
@@ -31,6 +31,7 @@ _D20 = (outcomes.HasAdvantage, outcomes.HasDisadvantage, outcomes.RollBonus)
 MODIFIERS_AT: dict[When, tuple[type[Modifier], ...]] = {
     "always": (outcomes.DefenseBonus, outcomes.Resist, outcomes.MaximumChange),
     "targeted": (outcomes.Verdict,),
+    "afflicted": (outcomes.Verdict,),
     "initiative": _D20,
     "check": _D20,
     "attack": (*_D20, outcomes.Verdict),
@@ -43,7 +44,7 @@ MODIFIERS_AT: dict[When, tuple[type[Modifier], ...]] = {
     "damaged": (outcomes.ScaleAmount,),
     "healed": (outcomes.ScaleAmount,),
 }
-WITHOUT_CHANGES: tuple[When, ...] = ("always", "initiative", "check")
+WITHOUT_CHANGES: tuple[When, ...] = ("always", "afflicted", "initiative", "check")
 
 
 class Affliction(Record, frozen=True, rename="kebab"):
@@ -121,6 +122,8 @@ Outcome = (
     | outcomes.TakeDamage
     | outcomes.RegainHitPoints
     | outcomes.GainTemp
+    | outcomes.HealFromPool
+    | outcomes.RegainUses
     | outcomes.SetHitPoints
     | outcomes.SetLifeState
     | GiveEffect

@@ -11,6 +11,7 @@ _VERDICTS = {
     "miss": "misses",
     "crit": "a hit is a crit",
     "unaffected": "no effect",
+    "no-advantage": "no advantage",
 }
 _SCALES = {"none": "none taken", "half": "halved", "double": "doubled"}
 

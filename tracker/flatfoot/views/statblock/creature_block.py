@@ -4,6 +4,7 @@ from flatfoot.bestiary import catalog, describe
 from flatfoot.bestiary.spell_use import with_numbers
 from flatfoot.fight.combat.attack_commands import actions_of
 from flatfoot.fight.combat.multiattack import multiattack_steps
+from flatfoot.phrases import ordinal
 from flatfoot.rules.combat.listed_damage import with_listed_damage
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
@@ -18,7 +19,7 @@ from flatfoot.views.statblock.action_numbers import (
 from flatfoot.views.statblock.block_header import TIE, header_entries, score_rows
 from flatfoot.views.statblock.block_parts import Entry, Passage, Section, Span, SpellGroup, StatBlock
 from flatfoot.views.statblock.marked_passages import description_passages, entry_passages, header_marks
-from flatfoot.views.statblock.reference_text import ordinal, spell_lines
+from flatfoot.views.statblock.reference_text import spell_lines
 from flatfoot.views.statblock.text_links import linked, with_dice
 
 KEYS = 9

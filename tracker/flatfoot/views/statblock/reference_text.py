@@ -2,6 +2,7 @@
 
 from flatfoot.bestiary import catalog
 from flatfoot.bestiary.spells import Spell
+from flatfoot.phrases import ordinal
 from flatfoot.rules.editions import Edition
 from flatfoot.views.statblock.block_header import GAP
 from flatfoot.views.statblock.block_parts import Entry, Heading, Passage, Section, Span, StatBlock, Text, joined_text
@@ -28,10 +29,6 @@ def condition_rules(name: str, game: Edition) -> str:
     if game.advantage:
         return text
     return "\n".join(line for line in text.split("\n") if "advantage" not in line.lower())
-
-
-def ordinal(level: int) -> str:
-    return {1: "1st", 2: "2nd", 3: "3rd"}.get(level, f"{level}th")
 
 
 def spell_lines(spell: Spell) -> Text:

@@ -5,7 +5,8 @@ from PySide6.QtGui import QKeyEvent
 
 from flatfoot.bestiary.spell_use import search_spells
 from flatfoot.bestiary.spells import Spell
-from flatfoot.views.statblock.reference_text import ordinal, spell_page
+from flatfoot.phrases import ordinal
+from flatfoot.views.statblock.reference_text import spell_page
 from flatfoot_ui.fight.fight_context import FightContext
 from flatfoot_ui.fight.pane.cast_controls import CastControls
 from flatfoot_ui.shell.panel import Panel

@@ -9,11 +9,10 @@ from flatfoot.bestiary.spell_use import spell_named
 from flatfoot.fight.combat.casting import slot_choices
 from flatfoot.fight.combat.selected_targets import selected_targets
 from flatfoot.fight.effects.limited_uses import uses_left_text
-from flatfoot.phrases import counted, listed
+from flatfoot.phrases import counted, listed, ordinal
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.refusal import Refusal
-from flatfoot.views.statblock.reference_text import ordinal
 from flatfoot_ui.fight.grid.fight_grid import FightGrid
 from flatfoot_ui.fight.pane.action_runner import ActionRunner
 from flatfoot_ui.shell.qt_session import QtSession

@@ -22,7 +22,7 @@ from flatfoot.rules.breakdown import (
     Term,
     total,
 )
-from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.combatant import HIT_DICE, Combatant
 from flatfoot.rules.damage import DamageParts
 from flatfoot.rules.damage_roll import ArmorReduction, Damage, DamageRoll
 from flatfoot.rules.dice import Dice, die
@@ -73,8 +73,16 @@ class ArmorClass:
         ability = unarmored_ability(creature, rules.game)
         unarmored = Term(ability, ability.capitalize(), rules.game.ability(creature, ability))
         armored = self.armor_terms(who, armor)
+        of_features = [Term(ARMOR, name, bonus) for name, bonus in creature.derived.armor]
         return parts.defense_of(
-            who, rules, *armored, dex, parts.shield(who, rules), *parts.dodge_and_deflection(who), unarmored
+            who,
+            rules,
+            *armored,
+            *of_features,
+            dex,
+            parts.shield(who, rules),
+            *parts.dodge_and_deflection(who),
+            unarmored,
         )
 
     def touch_defense(self, defense: Breakdown, who: Combatant, rules: RuleSet) -> Breakdown:
@@ -115,7 +123,7 @@ class ArmorClass:
 
     def hit_die(self, who: Combatant, rules: RuleSet) -> Dice | None:
         """Return what one hit die heals, or None if neither a class nor a stat block gives the die."""
-        sides = rules.game.resting_die(who.creature)
+        sides = rules.game.resting_die(who.creature, who.spent.get(HIT_DICE, 0))
         return die(sides).plus(rules.game.ability(who.creature, "con")) if sides else None
 
     # Damage

@@ -162,4 +162,4 @@ def _proficient(who: Combatant, weight: Category) -> bool:
         return weight != "none"
     if weight == "none":
         return known.armor != "none" or bool(known.unarmored)
-    return CATEGORIES.index(weight) <= CATEGORIES.index(known.armor)
+    return CATEGORIES.index(weight) <= max(map(CATEGORIES.index, (known.armor, who.creature.derived.training)))

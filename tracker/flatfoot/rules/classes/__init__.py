@@ -1,0 +1,1 @@
+"""What a character's classes, levels and choices give it."""
