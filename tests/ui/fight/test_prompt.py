@@ -1,10 +1,14 @@
 """The one prompt: where digits go, its queue, and that nothing typed for it is lost unannounced."""
 
+import msgspec
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from flatfoot.commands.parser import parse
+from flatfoot.fight.effects.apply_effects import ApplyEffect
+from flatfoot.rules.effect import Effect
+from flatfoot.rules.features.rule import Rule
 
 LATE = "new Fighter pc hp=40 ac=18; new Cleric pc hp=30; add ogre; absent Cleric; init Ogre 20 Fighter 10; start"
 BREATH = (
@@ -191,3 +195,28 @@ def test_an_offer_with_no_roll_leaves_the_digits_to_the_grid(open_window):
     assert "3 legendary actions left" in gm.view.prompt.text.text()
     assert gm.pick("Rogue").type("-2\n").who("Rogue").lost == 2
     assert not gm.press("Q", "X").fight.questions
+
+
+def with_aura(gm, **reach):
+    """The Ogre gets an aura of 8 fire damage, or none on a DC 12 save, and the turn passes from it and back."""
+    save = {"do": "save", "ability": "dex", "dc": 12, "fail": [{"do": "damage", "dice": "8 fire"}]}
+    rule = msgspec.convert({"when": "turn-start", "if": {"near": True}, "then": [save], **reach}, Rule)
+    gm.session.perform(ApplyEffect(Effect("Heat", rules=(rule,)), (gm.who("Ogre").id,)))
+    return gm.press("Space")
+
+
+AURA = "new Cleric pc hp=40; new Wizard pc hp=40; new Rogue pc hp=40; add ogre; init Cleric 9 Ogre 8 Wizard 7 Rogue 6;"
+
+
+@pytest.mark.parametrize(
+    "tick", [lambda gm: gm.press("Q", "2", "3", "1", "1", "Y"), lambda gm: gm.click("Wizard", "Rogue", "Apply")]
+)
+def test_an_aura_catches_those_who_are_ticked(open_window, tick):
+    gm = with_aura(open_window(AURA + "start"), each="enemy")
+    assert [chip.text() for chip in gm.view.prompt.ticks.chips] == ["Cleric", "Wizard", "Rogue"]
+    assert losses(tick(gm).type("11\n3\n")) == [0, 8, 8]
+
+
+def test_a_save_against_an_aura_says_that_it_is_near(open_window):
+    gm = with_aura(open_window(AURA + "start; next"), of="enemy")
+    assert losses(gm.type("11\n")) == [0, 8, 0]

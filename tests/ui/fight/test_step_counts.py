@@ -101,3 +101,16 @@ def test_undoing_anything_takes_one(gm, line):
     assert run(gm, line).fight != before
     assert steps(gm, lambda: gm.press("Ctrl+Z")) <= 1
     assert gm.fight == before
+
+
+def test_a_monsters_parry_takes_one(open_window):
+    gm = open_window("add knight; new Ann pc; init Ann 20 Knight 5; start; attack Knight 30 for 1; next; next")
+    gm.pick("Knight").type("19 7\n")
+    assert steps(gm, lambda: gm.press("Shift+Q")) <= 1
+    assert gm.who("Knight").lost == 1
+
+
+def test_becoming_a_black_bear_takes_four(gm):
+    gm.pick("Cleric")
+    assert steps(gm, lambda: gm.press("Shift+F").type("black bear\n")) <= 4
+    assert gm["Cleric"]["hp"] == 19

@@ -81,3 +81,10 @@ def test_an_amending_key_that_cannot_work_says_why(duel):
 def test_one_who_was_passed_over_as_dead_gets_the_turn(open_window):
     gm = open_window(f"{DUEL}; new Rogue hp=9; init Rogue 5; damage Imp 200").press("Space", "M")
     assert gm.turn == "Imp"
+
+
+def test_copies_can_share_one_initiative_as_they_are_added(open_window):
+    gm = open_window().dice(11, 3).press("A")
+    gm.window.panel.one_roll.click()
+    gm.type("10 kobolds\n")
+    assert [who.initiative for who in gm.fight.combatants.values()] == [11 + 2] * 10

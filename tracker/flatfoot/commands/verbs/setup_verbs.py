@@ -113,10 +113,10 @@ VERBS = (
     ),
     Verb(
         "new NAME FIELD…",
-        "A combatant from whatever facts are known.",
+        "A combatant from whatever you know of it.",
         lambda w: NewCombatant(w.take("the name"), _facts(w)),
     ),
-    Verb("set WHO FIELD…", "Changes facts. `auto` puts one back.", _set),
+    Verb("set WHO FIELD…", "Changes its numbers or details. `auto` puts one back.", _set),
     Verb("rollhp WHO…", "Rolls their hit points from their hit dice. Wounds stay.", lambda w: RollHitPoints(w.whom())),
     Verb("remove WHO…", "Takes them out of the fight.", lambda w: Remove(w.whom())),
     Verb("duplicate WHO…", "Adds a fresh copy of each.", lambda w: Duplicate(w.whom())),

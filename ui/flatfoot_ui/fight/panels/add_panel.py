@@ -14,10 +14,11 @@ from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot_ui.fight.panels.duration_fields import stepper
 from flatfoot_ui.forms.combatant_panels import NewCombatantPanel
 from flatfoot_ui.shell.panel import Panel
+from flatfoot_ui.shell.shared_initiative import can_share_initiative, switch_shared_initiative
 from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.statblock.creature_list import CreatureList
 from flatfoot_ui.statblock.creature_preview import CreaturePreview
-from flatfoot_ui.widgets.basics import field, label, row
+from flatfoot_ui.widgets.basics import field, label, row, tip
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.flow_layout import FlowLayout
 from flatfoot_ui.widgets.search_field import SearchField
@@ -37,6 +38,9 @@ class AddPanel(Panel):
         self.initiative.setChecked(
             self.session.library.settings.monsters == "program" and not initiative_of(rules).by_side
         )
+        self.one_roll = QCheckBox("One initiative for copies")
+        self.one_roll.setToolTip(tip("This is the Initiative rule, so it holds for every fight."))
+        self.one_roll.clicked.connect(self._share_initiative)
         self.alias = field("Alias", "What the players see it as (optional)")
         self.add = Button("Add", self._add, look="primary", key="Enter")
         self.as_enemy = Button("Monster", lambda: self._add_named(None), name="Add a monster that has only this name")
@@ -47,7 +51,7 @@ class AddPanel(Panel):
         self.body.addWidget(self.found, 2)
         self.block = CreaturePreview(self.session, self.found)
         self.body.addWidget(self.block, 3)
-        self.body.addLayout(FlowLayout(self.ally, self.concealed, self.rolled, self.initiative, gap=8))
+        self.body.addLayout(FlowLayout(self.ally, self.concealed, self.rolled, self.initiative, self.one_roll, gap=8))
         self.body.addWidget(self.alias)
         self.body.addLayout(row(stepper(self.count, "How many"), None, self.add, gap=5))
         self.body.addWidget(label("Or by that name alone", "caption"))
@@ -56,6 +60,8 @@ class AddPanel(Panel):
         self.search.textChanged.connect(self._look)
         self.search.stepped.connect(self.found.step)
         self.found.doubleClicked.connect(self._add)
+        self.session.changed.connect(self._follow_rules)
+        self._follow_rules()
         self._look()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -64,6 +70,14 @@ class AddPanel(Panel):
             self._add()
         else:
             super().keyPressEvent(event)
+
+    def _follow_rules(self) -> None:
+        self.one_roll.setChecked(initiative_of(self.session.rules).groups_copies)
+        self.one_roll.setVisible(can_share_initiative(self.session.rules))
+
+    def _share_initiative(self) -> None:
+        self.attempt(switch_shared_initiative(self.session))
+        self._follow_rules()
 
     def _typed(self) -> tuple[int, str]:
         count, words = count_and_name(self.search.text())

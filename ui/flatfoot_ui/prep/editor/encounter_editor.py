@@ -5,17 +5,15 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from flatfoot.encounters.run_encounter import party_of
-from flatfoot.fight.change_rules import SetRules
 from flatfoot.fight.state import Wave
 from flatfoot.library.encounter import unused
-from flatfoot.library.shelves import RULE_SETS
 from flatfoot.rules.initiative_kinds import initiative_of
-from flatfoot.rules.rule_options import name_of, with_option
 from flatfoot_ui.prep.editor.encounter_fields import FolderField, NotesField
 from flatfoot_ui.prep.editor.member_row import MemberRow
 from flatfoot_ui.prep.editor.squad_group import UNNAMED_WAVE, SquadGroup
 from flatfoot_ui.prep.editor.squad_row import SquadRow
 from flatfoot_ui.prep.open_encounter import OpenEncounter
+from flatfoot_ui.shell.shared_initiative import switch_shared_initiative
 from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.widgets.arranging import fit
 from flatfoot_ui.widgets.basics import column, frame, label, row, scrolling, tip
@@ -102,9 +100,7 @@ class EncounterEditor(QFrame):
     def _share_initiative(self) -> None:
         session = self._open_encounter.session
         self._open_encounter.settling.emit()
-        kind = "individual" if initiative_of(session.rules).groups_copies else "group"
-        rules = with_option(session.rules, "initiative", kind)
-        if not session.perform(SetRules(rules, name_of(rules, session.library.all(RULE_SETS)))):
+        if not session.perform(switch_shared_initiative(session)):
             self._follow()
 
     def _greeting(self) -> EmptyState:

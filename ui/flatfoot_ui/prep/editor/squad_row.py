@@ -25,7 +25,7 @@ from flatfoot_ui.widgets.basics import LineLabel, column, field, frame, label, r
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.controls import Offer, Stepper, UndoPass, offering
 
-_LONG_NAME = "Adult Red Dragon"  # the cost gives way to a name up to this length
+_LONG_NAME = "Adult Red Dragon"  # the cost and the rating give way to a name up to this length
 _INDENT, _GAP = 0, 4
 
 
@@ -58,7 +58,7 @@ class SquadRow(Ruled):
         parts = (self.token, self.name, self.rating, self.count, self._cost, self.options, self._remove)
         self._line = row(*parts, gap=_GAP // 2)
         self._lines = column(self._line, self._marks, self._aliased, self.slider, gap=_GAP, margins=(_INDENT, 6, 0, 6))
-        self._inline = False
+        self._inline = self._is_rated = False
         self.setLayout(self._lines)
         self.count.chosen.connect(self._count)
         self.alias.editingFinished.connect(self._store_alias)
@@ -88,7 +88,7 @@ class SquadRow(Ruled):
         self.rating.setText(f"{measure_of(squad.creature, rules.game).upper()} {rating_text(rating or 0)}")
         self.rating.setAccessibleName(f"Scale {name}")
         self.rating.setToolTip(tip("Make it stronger or weaker"))
-        self.rating.setVisible(rating is not None)
+        self._is_rated = rating is not None
         self.slider.setVisible(rating is not None and self.rating.isChecked())
         if not self.slider.isHidden():
             self.slider.show_creature(squad.creature, rules.game)
@@ -112,10 +112,14 @@ class SquadRow(Ruled):
         wordings = {self._chips[3]: ("update", ""), self._chips[2]: ("rolled HP", "rolled")}
         shorten(self._chips, _GAP, self.width() - _INDENT, wordings)
         name, marks = theme.width(self.name.text(), 15, 700, "book") + theme.px(4), breadth(self._chips, _GAP)
-        controls = (self.token, self.rating, self.count, self.options, self._remove)
+        controls = (self.token, self.count, self.options, self._remove)
         room = self.width() - _INDENT - breadth(controls, _GAP // 2) - _GAP
+        needed = min(name, theme.width(_LONG_NAME, 15, 700, "book"))
+        rated = room - self.rating.sizeHint().width() - _GAP // 2
+        self.rating.setVisible(self._is_rated and rated >= needed)  # the menu has it too
+        room = room if self.rating.isHidden() else rated
         spare = room - max(self._cost.minimumWidth(), self._cost.sizeHint().width())
-        self._cost.setVisible(costed := spare >= min(name, theme.width(_LONG_NAME, 15, 700, "book")))
+        self._cost.setVisible(costed := spare >= needed)
         inline = 0 < marks <= (spare if costed else room) - name
         if inline != self._inline:
             self._inline = inline
@@ -129,6 +133,8 @@ class SquadRow(Ruled):
         yield "An ally of the party", partial(self._set, side="enemy" if ally else "ally"), ally
         yield "Roll its hit points", partial(self._set, rolled=not squad.rolled), squad.rolled
         yield "Seen under an alias…", self._ask_alias, bool(squad.alias)
+        if self._is_rated:
+            yield "Make it stronger or weaker", self.rating.click, self.rating.isChecked()
         yield None
         places = ["the start", *(wave.label[:40] for wave in encounter.waves)] if encounter else []
         yield from ((f"Move to {p}", partial(self._move, n)) for n, p in enumerate(places) if n != self._group)
