@@ -220,3 +220,9 @@ def test_an_aura_catches_those_who_are_ticked(open_window, tick):
 def test_a_save_against_an_aura_says_that_it_is_near(open_window):
     gm = with_aura(open_window(AURA + "start; next"), of="enemy")
     assert losses(gm.type("11\n")) == [0, 8, 0]
+
+
+def test_q_comes_back_to_a_hit_die_in_the_party_tab(open_window):
+    gm = open_window("new Rogue pc class=rogue level=3 hp=20 con=10; hp Rogue 5").press("F7")
+    gm.window.view.offer_hit_dice()
+    assert gm.press("H", "Esc", "Q").type("4\n")["Rogue"]["hp"] == 9

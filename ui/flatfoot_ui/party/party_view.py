@@ -94,7 +94,9 @@ class PartyView(View):
         shorten(self._line, 8, self.width() - 34, wordings)
 
     def _press(self, letter: str) -> None:
-        if letter in LETTERS and (action := self._window.menus.actions[LETTERS[letter]]).isEnabled():
+        if letter == "Q":
+            self.chosen.prompt.take_focus()
+        elif letter in LETTERS and (action := self._window.menus.actions[LETTERS[letter]]).isEnabled():
             action.trigger()
 
     def _welcome(self) -> EmptyState:
