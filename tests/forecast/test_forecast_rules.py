@@ -14,6 +14,8 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, AttackStats, Save
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.effect import Effect, Ending
+from flatfoot.rules.features.common_rules import at, damage_each_turn, regeneration
+from flatfoot.rules.features.outcomes import RegainHitPoints
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 from playing import Table
@@ -93,7 +95,7 @@ def test_legendary_actions_follow_each_other_turn_while_they_last():
 
 @pytest.mark.parametrize(("kind", "rounds"), [("cold", 5), ("fire", 3)])
 def test_regeneration_and_what_stops_it(kind, rounds):
-    troll = foe(30, Action("Regeneration", "trait", regenerates=5, stopped_by=("fire",)))
+    troll = foe(30, Action("Regeneration", "trait", rules=(regeneration(5, ("fire",), while_up=True),)))
     assert played(hero(100, sure(f"10 {kind}")), troll).rounds == rounds
 
 
@@ -121,8 +123,16 @@ def test_an_effect_ends_when_its_holder_drops():
 
 
 def test_lasting_harm_and_healing():
-    assert played(hero(), replace(foe(30), effects=(Effect("Burning", harm="5 fire"),))).rounds == 2
-    assert played(hero(), replace(foe(30), effects=(Effect("Mending", healing="5"),))).rounds == 5
+    assert (
+        played(hero(), replace(foe(30), effects=(Effect("Burning", rules=(damage_each_turn("5 fire"),)),))).rounds == 2
+    )
+    assert (
+        played(
+            hero(),
+            replace(foe(30), effects=(Effect("Mending", rules=(at("turn-start", RegainHitPoints("5", on="me")),)),)),
+        ).rounds
+        == 5
+    )
 
 
 def test_death_saves_left_alone():

@@ -5,6 +5,7 @@ from flatfoot.bestiary.entries.action_text import read_action
 from flatfoot.bestiary.entries.attack_text import read_extra_damage
 from flatfoot.bestiary.parse5e.block_actions import read_passages
 from flatfoot.rules.creatures.action import Rider, Save
+from flatfoot.rules.features.common_rules import Regeneration, regeneration_in
 
 OPENING = "Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: "
 
@@ -100,7 +101,7 @@ def test_limits(note, limits):
 def test_regeneration():
     text = "It regains 5 hit points at the start of its turn. If it takes cold or fire damage, this trait fails."
     action = read_action("Regeneration", text, "trait")
-    assert (action.regenerates, action.stopped_by, action.reminder) == (5, ("cold", "fire"), None)
+    assert (regeneration_in(action.rules), action.reminder) == (Regeneration(5, ("cold", "fire")), None)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
+from flatfoot.commands.effect_fields import effect_field_texts
 from flatfoot.fight.effects.durations import rounds_left
 from flatfoot.library.shelves import EFFECTS
 from flatfoot.views.player_view import player_view
@@ -83,7 +84,7 @@ def test_an_effect_of_ones_own_is_offered_again_with_its_traits(open_window):
     gm.press("Ctrl+A").type("3\n")
     assert rounds_left(gm.who("Fighter").effects[0], gm.fight) == 10
     gm.pick("Ogre").press("C").type("<b\n")
-    assert gm.who("Ogre").effects[0].defense == {"deflection": 3}
+    assert effect_field_texts(gm.who("Ogre").effects[0])["deflection"] == "3"
     gm.press("C").type("<b").click("Forget it")
     assert not gm.session.library.all(EFFECTS)
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary import compiled_files
 from flatfoot.bestiary.entries.rule_wordings import with_rules
+from flatfoot.bestiary.older_fields import without_older_fields
 from flatfoot.rules.armor.printed_ac import book_ac, is_split, printed_game, split_ac
 from flatfoot.rules.creatures.creature import Creature, Resistance
 
@@ -32,7 +33,7 @@ def upgraded(creature: Creature) -> Creature:
 
 def upgraded_json(creature: Any) -> Any:
     """Return `upgraded` of a creature's decoded JSON."""
-    return msgspec.to_builtins(upgraded(msgspec.convert(creature, Creature)))
+    return msgspec.to_builtins(upgraded(msgspec.convert(without_older_fields(creature), Creature)))
 
 
 def upgraded_within(record: Any) -> Any:

@@ -1,13 +1,12 @@
 """What the window's search fields offer for a few typed words: effects, and things that call for a save."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
 
 from msgspec.structs import replace
 
 from flatfoot.bestiary import catalog
-from flatfoot.commands.effect_fields import with_effect_field
 from flatfoot.library.saved_effects import known_effects
 from flatfoot.library.shelves import EFFECTS, Library
 from flatfoot.rules.combat.save_modifiers import SAVE_NAMES
@@ -16,7 +15,7 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Save
 from flatfoot.rules.creatures.creature import BX_SAVES
 from flatfoot.rules.editions import Edition
-from flatfoot.rules.effect import DEFENSE_PARTS, Effect, ReadyMade, conditions, ready_made
+from flatfoot.rules.effect import Effect, ReadyMade, conditions, ready_made
 
 _NUMBERED = re.compile(r"(.*?\S)\s+(?:for\s+|dc\s*)?(\d{1,5})\s*(?:(m|mins?|minutes?)|r|rds?|rounds?)?", re.IGNORECASE)
 _SPELLED_OUT = re.compile(r"([a-z]{3,})(?:\s+|$)(?:(?:dc\s*)?(\d{1,3})(?:\s+|$))?(.*?)\s*(half)?", re.IGNORECASE)
@@ -45,30 +44,6 @@ def effects_for(words: str, game: Edition, library: Library) -> list[ReadyMade]:
         named = {key: made for key, made in named.items() if key not in foreign}
     fresh = [ReadyMade(Effect(words))] if words and words.casefold() not in named else []
     return [named[key] for key in matching(words, named)] + fresh
-
-
-def effect_field_texts(effect: Effect) -> dict[str, str]:
-    """Return what an effect does, as the texts that `with_effect_field` reads."""
-    return {
-        "attacks": effect.to_hit,
-        "saves": effect.to_save,
-        "damage": effect.to_damage,
-        "resist": ", ".join(effect.resist),
-        "harm": effect.harm,
-        "heals": effect.healing,
-        "max": str(effect.max_hp or ""),
-        **{part: str(effect.defense.get(part) or "") for part in DEFENSE_PARTS},
-    }
-
-
-def with_effect_fields(effect: Effect, fields: Mapping[str, str]) -> Effect:
-    """Return the effect with exactly these typed fields. An empty one is removed."""
-    if fields == effect_field_texts(effect):
-        return effect
-    effect = replace(effect, to_hit="", to_save="", to_damage="", resist=(), harm="", healing="", max_hp=0, defense={})
-    for key, text in fields.items():
-        effect = with_effect_field(effect, key, text) if text else effect
-    return effect
 
 
 def saves_for(words: str, by: Combatant | None, game: Edition) -> list[Action]:

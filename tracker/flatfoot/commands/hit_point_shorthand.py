@@ -24,6 +24,7 @@ from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.damage import ENERGY, UNTYPED, WEAPON_TYPES, DamagePart, parse_damage
 from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.dice import MAX_NUMBER, die, parse_dice
+from flatfoot.rules.features.common_rules import regeneration_in
 from flatfoot.rules.hit_points import max_hp
 from flatfoot.rules.refusal import Refusal, unknown
 
@@ -153,7 +154,7 @@ def _takes(kind: DamageKind, attacker: Combatant | None, target: Combatant, figh
     impact = DamageResolution(blow, damage_rolls_of(blow, fight.rules), target, fight.rules)
     armored = part.physical and (impact.armor_reduction.dice.highest > 0 or impact.dr > 0)
     armor = (impact.armor_reduction, impact.dr) if armored else None
-    stops_regeneration = any(part.type in trait.stopped_by for trait in target.creature.actions)
+    stops_regeneration = any(part.type in regeneration_in(trait.rules).stopped_by for trait in target.creature.actions)
     return impact.responses[part.type], stops_regeneration, armor, impact.divisor
 
 

@@ -22,6 +22,7 @@ from flatfoot.library.shelves import PLAYED
 from flatfoot.rules.clock import rounds_of
 from flatfoot.rules.combatant import Combatant, Tally
 from flatfoot.rules.effect import Ending
+from flatfoot.rules.features.common_rules import is_damage_each_turn
 
 ENDED = "end of the fight"  # the title of that step
 # What a combatant has only for the length of one fight.
@@ -29,7 +30,7 @@ FIGHT_ONLY_FIELDS = (
     "engaged",
     *("initiative", "rank", "joined", "begun", "acted", "ticked", "surprised", "delaying", "fell"),
     *("used_action", "turn_spent", "extra_turns", "was_defeated"),
-    *("regeneration_blocked", "armor_state", "exposed_by", "pending", "pending_crit", "tally", "turned", "won_over"),
+    *("took", "armor_state", "exposed_by", "pending", "pending_crit", "tally", "turned", "won_over"),
 )
 
 
@@ -56,9 +57,9 @@ class EndFight(Command, frozen=True):
 def _stop_ongoing_damage(draft: FightDraft) -> None:
     """Take the damage each turn off the party. An effect that does something else too keeps that."""
     for who in [who for who in draft.order() if who.in_party]:
-        for effect in (effect for effect in who.effects if effect.harm):
+        for effect in (effect for effect in who.effects if any(map(is_damage_each_turn, effect.rules))):
             draft.log(events.OngoingDamageStopped(who.id, effect.title))
-            rest = replace(effect, harm="")
+            rest = replace(effect, rules=tuple(rule for rule in effect.rules if not is_damage_each_turn(rule)))
             others = tuple(other for other in draft[who.id].effects if other != effect)
             draft.change(who.id, effects=(*others, rest) if rest.has_rules else others)
 

@@ -20,6 +20,7 @@ from flatfoot.rules.armor.worn_armor import armor_of
 from flatfoot.rules.clock import rounds_of
 from flatfoot.rules.combatant import HIT_DICE, Combatant
 from flatfoot.rules.effect import EXHAUSTION, Effect, ready_made
+from flatfoot.rules.features.common_rules import maximum_change
 from flatfoot.rules.refusal import Refusal
 
 
@@ -75,8 +76,12 @@ def wants_hit_die(who: Combatant) -> bool:
 
 
 def _ends_with_long_rest(effect: Effect) -> bool:
-    is_untimed_spell = effect.max_hp and not effect.ends and effect.label.casefold() in ready_made()  # of format 1
-    return effect.label in (DRAINED, "prone") or effect.level == 1 or bool(is_untimed_spell)
+    is_untimed_spell = not effect.ends and effect.label.casefold() in ready_made()  # of format 1
+    return (
+        effect.label in (DRAINED, "prone")
+        or effect.level == 1
+        or (is_untimed_spell and bool(maximum_change(effect.rules)))
+    )
 
 
 def _long_rest(draft: FightDraft, who: Combatant) -> None:

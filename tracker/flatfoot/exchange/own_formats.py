@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from flatfoot.bestiary.building import creature_name
+from flatfoot.bestiary.older_fields import without_older_fields
 from flatfoot.bestiary.readers.common.json_node import Node, load_json
 from flatfoot.bestiary.upgrading import upgraded
 from flatfoot.exchange import export_creatures
@@ -122,7 +123,7 @@ def _import_result(
 
 
 def _checked(node: Node, shape: type[T]) -> T:
-    record = msgspec.json.decode(msgspec.json.encode(node.value), type=shape)
+    record = msgspec.json.decode(msgspec.json.encode(without_older_fields(node.value)), type=shape)
     if isinstance(record, RuleSet):
         if record.system not in SYSTEMS:
             raise Refusal("The armor system is unknown, so wounds are taken as they are written.")

@@ -580,10 +580,6 @@ class TempDidNotStack(Event, frozen=True):
     has: int
 
 
-class RegenerationBlocked(Event, frozen=True):
-    who: int
-
-
 class HitDiceLeft(Event, frozen=True):
     count: int  # below 0 if there was none to spend
 

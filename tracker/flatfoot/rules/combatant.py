@@ -55,7 +55,7 @@ class Summons(Record, frozen=True):
     spell: str = ""
 
 
-class Combatant(Record, frozen=True, rename={"regeneration_blocked": "scorched"}):
+class Combatant(Record, frozen=True):
     id: int
     creature: Creature = NOBODY  # stored as a record of its own, because it seldom changes
     side: Side = "enemy"
@@ -103,7 +103,6 @@ class Combatant(Record, frozen=True, rename={"regeneration_blocked": "scorched"}
     concentration: str = ""
     concentration_secrecy: Secrecy | None = None  # decided when it begins; format 1 has none
     spent: dict[str, int] = {}  # how much of each limited use (a recharge, a slot, uses per day) is spent
-    regeneration_blocked: bool = False  # it took damage that suspends its regeneration
     took: tuple[str, ...] = ()  # the types of damage since its turn last began, if a rule of its own asks
     armor_state: ArmorState = ()
     exposed_by: tuple[int, ...] = ()  # those whose hits give attacks on it an extra die

@@ -1,28 +1,19 @@
 """Conditions and other effects, as data: what each does to rolls, defenses and hit points."""
 
 from functools import cache
-from typing import Literal
 
 from msgspec.structs import replace
 
-from flatfoot.rules.creatures.action import Count, Edge, Number, Save
-from flatfoot.rules.damage import parse_damage
-from flatfoot.rules.dice import parse_dice
+from flatfoot.rules.creatures.action import Count, Edge, Save
 from flatfoot.rules.editions import Edition
-from flatfoot.rules.features.rule import Affliction, Rule
+from flatfoot.rules.features.common_rules import at
+from flatfoot.rules.features.outcomes import RollBonus
+from flatfoot.rules.features.rule import Affliction, Rule, When
 from flatfoot.rules.record import Record, table
-from flatfoot.rules.terms import DEFENSE_PARTS as DEFENSE_PARTS
-from flatfoot.rules.terms import DefensePart
 
-Advantage = Literal[-1, 0, 1]  # disadvantage, neither, advantage
 ADVANTAGE, DISADVANTAGE = 1, -1
 EXHAUSTION = "exhaustion"
-
-
-_RULE_FIELDS = (
-    *("includes", "flat_footed", "attacks", "attacked", "saves", "to_hit", "to_save", "to_damage", "defense"),
-    *("rules", "resist", "harm", "healing", "blocks_healing", "max_hp"),
-)
+_D20_TESTS: tuple[When, ...] = ("attack", "save", "check", "initiative")
 
 
 class Ending(Record, frozen=True):
@@ -85,36 +76,9 @@ class Effect(Record, frozen=True):
     lowers: dict[str, Count] = {}  # ability scores, which get this much back when it ends
     flat_footed: bool = False
     banishes: bool = False  # the order passes over its bearer
-    attacks: Advantage = 0
-    attacked: Advantage = 0
-    attacked_at_range: Advantage | None = None  # where it differs
-    melee_crits: bool = False
-    fails: tuple[str, ...] = ()
-    saves: dict[str, Advantage] = {}
-    checks: Advantage = 0
-    initiative: Advantage = 0
-    to_hit: str = ""
-    to_save: str = ""
-    to_damage: str = ""
-    damage_needs: Literal["", "weapon", "melee"] = ""
-    defense: dict[DefensePart, Number] = {}
-    resist: tuple[str, ...] = ()
-    harm: str = ""  # damage at the start of each of the bearer's turns
-    harm_is_loss: bool = False  # nothing resists it
-    harm_on_sources_turn: bool = False  # instead of the bearer's
-    healing: str = ""
-    blocks_healing: bool = False
-    max_hp: Number = 0
-    halves_max: bool = False
 
     source: int | None = None  # who caused it
     secrecy: Secrecy | None = None  # decided when it is given; format 1 has none
-
-    def __post_init__(self) -> None:
-        for dice in (self.to_hit, self.to_save, self.healing):
-            parse_dice(dice or "0")
-        parse_damage(self.to_damage)
-        parse_damage(self.harm)
 
     @property
     def title(self) -> str:
@@ -129,8 +93,7 @@ class Effect(Record, frozen=True):
     @property
     def has_rules(self) -> bool:
         """Whether it is more than a label with an end."""
-        bare = Effect(self.label)
-        return self.condition or any(getattr(self, name) != getattr(bare, name) for name in _RULE_FIELDS)
+        return bool(self.condition or self.includes or self.rules or self.lowers or self.flat_footed or self.banishes)
 
     def shares_cause(self, other: "Effect") -> bool:
         """Return whether both come from one entry of one combatant."""
@@ -193,7 +156,8 @@ def ready_made() -> dict[str, ReadyMade]:
 def _condition_rules(name: str, level: int, game: Edition) -> tuple[Effect, ...]:
     """Return the rules of a condition, and of all the conditions that it includes."""
     if name == EXHAUSTION and game.revised_conditions:
-        return (Effect(name, condition=True, to_hit=str(-2 * level), to_save=str(-2 * level)),)
+        penalty = RollBonus(str(-2 * level))
+        return (Effect(name, condition=True, rules=tuple(at(when, penalty) for when in _D20_TESTS)),)
     if name == EXHAUSTION:
         return tuple(replace(step, condition=True) for step in _condition_table().exhaustion if step.level <= level)
     rule = conditions(game)[name]
@@ -204,12 +168,10 @@ def in_force(effects: tuple[Effect, ...], game: Edition) -> list[Effect]:
     """Return the effects with each condition expanded to its rules. Of two with one name, only the later counts."""
     found: list[Effect] = []
     for effect in {effect.label: effect for effect in effects}.values():
-        found += _condition_rules(effect.label, effect.level, game) if effect.condition else ()
-        if effect.rules or not effect.condition:
-            found.append(effect)
+        found += _condition_rules(effect.label, effect.level, game) if effect.condition else (effect,)
         for name in effect.includes:
             found += _condition_rules(name, 0, game)
-    return found
+    return found + [effect for effect in effects if effect.condition and effect.rules]
 
 
 def called_advantage(flags: frozenset[str]) -> list[int]:

@@ -14,12 +14,10 @@ def max_hp_breakdown(who: Combatant, rules: RuleSet) -> Breakdown | None:
     maximum = system.hit_points(who, rules) if given is None else Breakdown(()).override(given)
     if maximum is None:
         return None
-    effects = who.effects_in_force(rules)
-    maximum = maximum.plus(*(Term(BASE, e.label, int(e.max_hp / system.scale)) for e in effects if e.max_hp))
     changes = lasting_modifiers(who, MaximumChange, rules)
     maximum = maximum.plus(*(Term(BASE, held.name, int(m.amount / system.scale)) for held, m in changes if m.amount))
-    if any(m.halved for _, m in changes) or any(effect.halves_max for effect in effects):
-        return maximum.plus(Term(BASE, "exhaustion", maximum.total // 2 - maximum.total))
+    if halver := next((held.name for held, m in changes if m.halved), ""):
+        return maximum.plus(Term(BASE, halver.lower(), maximum.total // 2 - maximum.total))
     return maximum
 
 

@@ -19,8 +19,7 @@ def responses(who: Combatant, kind: str, flags: frozenset[str], rules: RuleSet) 
     creature = who.creature
     if _covers(creature.immune, kind, flags):
         return ("immune",)
-    granted = [Resistance(name) for effect in who.effects_in_force(rules) for name in effect.resist]
-    granted += [Resistance(name) for _, resist in lasting_modifiers(who, Resist, rules) for name in resist.types]
+    granted = [Resistance(name) for _, resist in lasting_modifiers(who, Resist, rules) for name in resist.types]
     listed = {"resists": (*creature.resist, *granted), "vulnerable": creature.vulnerable}
     return tuple(response for response, entries in listed.items() if _covers(entries, kind, flags))
 

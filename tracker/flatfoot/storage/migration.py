@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from flatfoot.bestiary.older_fields import effect_with_rules, without_older_fields
 from flatfoot.bestiary.upgrading import upgraded_json, upgraded_within
 from flatfoot.fight.events import Event, Format1Line
 from flatfoot.rules.armor.systems.penetration import POINTS_SPENT
@@ -37,6 +38,7 @@ REWRITES: dict[str, Callable[[str, Any], Any]] = {
     **dict.fromkeys(("fight", "encounter"), lambda _, value: upgraded_within(value)),
     "combatant": lambda _, value: _with_armor_state(value),
     "parked fight": _parked_fight,
+    "effect": lambda _, value: effect_with_rules(value),
 }
 
 _GONE = ("fight", "last_hit")  # the record of the last attack, whose job the journal does
@@ -69,7 +71,7 @@ def migrated_record(kind: str, key: str, body: bytes) -> bytes:
     """Return a format 1 record in format 2. A damaged one is left as it is, to be reported when it is used."""
     if kind in REWRITES and body != b"null":
         with suppress(*UNDECODABLE):
-            return msgspec.json.encode(REWRITES[kind](key, msgspec.json.decode(body)))
+            return msgspec.json.encode(REWRITES[kind](key, without_older_fields(msgspec.json.decode(body))))
     return body
 
 

@@ -299,7 +299,6 @@ OPENINGS: dict[type[Event], Wording] = {
     ev.TempGained: Wording(
         "*{who}* gains {roll}*{amount}* temporary hit {points}", points=lambda e: "point" if e.amount == 1 else "points"
     ),
-    ev.RegenerationBlocked: Wording("*{who}* does not regenerate this turn"),
     ev.ArmorRepaired: Wording(
         "*{who}*'s {armor} is whole again{price}", price=lambda e: f", for {coins(e.price)}" if e.price else ""
     ),

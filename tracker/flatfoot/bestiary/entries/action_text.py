@@ -5,7 +5,7 @@ import re
 from flatfoot.bestiary.entries.attack_text import leading_damage, read_attack, read_extra_damage
 from flatfoot.bestiary.entries.rule_wordings import with_rules
 from flatfoot.bestiary.text.prose import paragraphs, sentences, tidy
-from flatfoot.bestiary.text.rules_text import CONDITIONS, DAMAGE_TYPE, plain_damage, read_save
+from flatfoot.bestiary.text.rules_text import CONDITIONS, plain_damage, read_save
 from flatfoot.rules.creatures.action import Action, Edge, Kind
 from flatfoot.rules.refusal import Refusal, quoted
 
@@ -13,8 +13,6 @@ _RECHARGE = re.compile(r"recharges?(?: on)?(?: a)?:? ?([1-6])", re.IGNORECASE)
 _REST = re.compile(r"\b(short|long)(?: or long)? rest|/ ?(rest)", re.IGNORECASE)
 _USES = re.compile(r"\b(\d{1,3}) ?(?:/|per ) ?(?:day|short|long|rest)|^\d{1,2}/(\d{1,2})\b", re.IGNORECASE)
 _COST = re.compile(r"\b(\d{1,2}) actions", re.IGNORECASE)
-_REGAINS = re.compile(r"regains (\d{1,4})(?: \([^()]{1,20}\))? hit points at the start of", re.IGNORECASE)
-_STOPPED = re.compile(r"\btakes ([^.]{1,120}?)(?:this trait|regenerat)", re.IGNORECASE)
 _EDGE = re.compile(
     r"\bat the (start|end) of (?:each of )?(?:its|the [\w -]{1,30}[’']s) turns?\b|\b(start|end)s its turn\b(?! inside)",
     re.IGNORECASE,
@@ -40,8 +38,6 @@ def read_action(heading: str, text: str, kind: Kind = "action") -> Action:
     save = None if attack or (kind == "trait" and read_extra_damage(name, rules)) else read_save(rules)
     rest, uses = _REST.search(note), _USES.search(note)
     lower = text.lower()
-    regains = _REGAINS.search(text) if kind == "trait" and "regains" in lower else None
-    stopped = _STOPPED.search(text) if regains else None
     entry = Action(
         name=name,
         kind=kind,
@@ -55,9 +51,7 @@ def read_action(heading: str, text: str, kind: Kind = "action") -> Action:
         per_rest=bool(rest and (rest[1] or rest[2]).lower() != "long"),
         cost=_number(_COST.search(note), 1),
         concentration="as if concentrating" in text or "concentration ends" in lower,
-        reminder=_reminder(text) if kind == "trait" and not regains and "turn" in lower else None,
-        regenerates=_number(regains, 0),
-        stopped_by=tuple(dict.fromkeys(re.findall(DAMAGE_TYPE, stopped[1].lower()))) if stopped else (),
+        reminder=_reminder(text) if kind == "trait" and "turn" in lower else None,
     )
     return with_rules(entry)
 

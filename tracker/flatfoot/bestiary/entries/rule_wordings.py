@@ -12,8 +12,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.rules.creatures.action import Action
-from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.damage import TYPES, UNTYPED, parse_damage
+from flatfoot.rules.features.common_rules import regeneration
 from flatfoot.rules.features.outcomes import ExtraDamage
+from flatfoot.rules.features.predicate import Means
 from flatfoot.rules.features.read_rules import read_rules
 from flatfoot.rules.features.rule import Rule, outcomes_of
 from flatfoot.rules.record import Record, table
@@ -22,6 +24,8 @@ from flatfoot.rules.refusal import Refusal
 _LONGEST = 1400  # no wording is longer, so a longer text is not tried
 _HIT = re.compile(r"Hit: [^.]{1,200}\.")
 _USUAL_DAMAGE = re.compile(r"Hit: \d+ \(([^)]+)\) (\w+)")
+_REGAINS = re.compile(r"regains (\d{1,4})(?: \([^()]{1,20}\))? hit points at the start of")
+_STOPPED = re.compile(r"\btakes ([^.]{1,120}?)(?:this trait|regenerat)")
 _SEPARATOR = re.compile(r",? (?:and|or) |, ")
 _ABILITY = re.compile(r"strength|dexterity|constitution|intelligence|wisdom|charisma")
 
@@ -54,13 +58,13 @@ def with_rules(entry: Action) -> Action:
     if entry.rules:
         return entry
     found = worded(entry)
-    if not (rules := found.rules if found else _rules_by_name(entry)):
+    if not (rules := found.rules if found else _rules_by_name(entry) or _regeneration(entry)):
         return entry
     if entry.attack:  # the parser leaves conditional damage as a question for the GM
         played = [parse_damage(more.dice) for more in outcomes_of(rules, ExtraDamage) if not more.instead]
         riders = tuple(rider for rider in entry.attack.riders if parse_damage(rider.damage) not in played)
         entry = replace(entry, attack=replace(entry.attack, riders=riders))
-    return replace(entry, rules=rules)
+    return replace(entry, rules=rules, reminder=None)
 
 
 def worded(entry: Action) -> Worded | None:
@@ -91,6 +95,17 @@ def _rules_by_name(entry: Action) -> tuple[Rule, ...]:
         return ()
     rules = _table().named.get(entry.name.casefold().removesuffix("s"), ())
     return () if any(rule.optional for rule in rules) and not entry.uses else rules
+
+
+def _regeneration(entry: Action) -> tuple[Rule, ...]:
+    """Read a trait's regeneration, however it is worded. Its sentences are classed one by one, by their claims."""
+    text = entry.text.lower() if entry.kind == "trait" else ""
+    if "regains" not in text or not (regains := _REGAINS.search(text)):
+        return ()
+    stopped = _STOPPED.search(text)
+    types = [word for word in re.findall(r"[a-z]+", stopped[1] if stopped else "") if word in TYPES and word != UNTYPED]
+    stopped_by = read_rules(list(dict.fromkeys(types)), tuple[Means, ...])
+    return (regeneration(int(regains[1]), stopped_by, while_up="at least 1 hit point" in text),)
 
 
 @cache

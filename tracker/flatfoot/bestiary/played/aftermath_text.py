@@ -15,7 +15,7 @@ from flatfoot.bestiary.played.wordings import LONGEST_SENTENCE, Claims, claims_i
 from flatfoot.bestiary.text.prose import sentences
 from flatfoot.rules.clock import SECONDS
 from flatfoot.rules.creatures.creature import Size
-from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.features.common_rules import NO_HEALING, damage_each_turn
 from flatfoot.rules.features.rule import Affliction
 from flatfoot.rules.record import Record, table
 from flatfoot.rules.refusal import Refusal
@@ -151,15 +151,16 @@ class _Reader:
             self._add(Affliction())
         if not self._afflictions or self._afflictions[-1].conditions:
             raise _UnreadableError
+        rules = self._afflictions[-1].rules
         if name == "harm":
-            harm = " ".join(_DAMAGE.findall(value)[0])
-            parse_damage(harm)
-            self._change(-1, harm=harm)
+            rules += (damage_each_turn(" ".join(_DAMAGE.findall(value)[0])),)
         elif name == "loss":
-            parse_damage(value)
-            self._change(-1, harm=value, harm_is_loss=True)
-        else:
-            self._change(-1, **{name: True})
+            rules += (damage_each_turn(value, exact=True),)
+        elif name == "blocks_healing":
+            rules += (NO_HEALING,)
+        elif rules:
+            rules = (*rules[:-1], replace(rules[-1], of="source"))
+        self._change(-1, rules=rules)
 
     def _take_end(self, name: str, value: str) -> None:
         if name == "time":

@@ -13,6 +13,7 @@ from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.creatures.rider_text import drain_in, has_unread_outcome
 from flatfoot.rules.damage import TYPES, UNTYPED, parse_damage
 from flatfoot.rules.dice import Dice, parse_dice
+from flatfoot.rules.features.common_rules import regeneration_in
 from flatfoot.rules.features.spell_rules import darts_of
 from flatfoot.rules.refusal import Refusal
 
@@ -231,8 +232,10 @@ CHECKS: dict[str, Callable[[str, Entry], object]] = {
     "drain_kills": _drain_kills,
     "routine": _routine,
     "options": lambda _, entry: any(action.pool == entry.action.name for action in entry.creature.actions),
-    "regains": lambda words, entry: entry.action.regenerates == int(words),
-    "stopped_by": lambda words, entry: {kind for kind in TYPES if kind in words} == set(entry.action.stopped_by),
+    "regains": lambda words, entry: regeneration_in(entry.action.rules).amount == int(words),
+    "stopped_by": lambda words, entry: (
+        {kind for kind in TYPES if kind in words} == set(regeneration_in(entry.action.rules).stopped_by)
+    ),
     "magic_weapons": _magic_weapons,
     "caster": lambda _, entry: any(action.kind == "spell" for action in entry.creature.actions),
     "spell_dc": _spell_dc,

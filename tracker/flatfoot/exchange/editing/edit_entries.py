@@ -17,6 +17,7 @@ from flatfoot.bestiary.parse5e.builder_5e import Printed, build
 from flatfoot.rules.combat.spell_dc import DC_BASE, assumed_spell_dc
 from flatfoot.rules.creatures.action import Action, Kind
 from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.features.common_rules import regeneration_in
 from flatfoot.rules.ruleset import RuleSet
 
 T = TypeVar("T")
@@ -85,8 +86,8 @@ def entry_summary(action: Action) -> str:
         parts.append(f"level {action.slot} slot")
     if action.concentration:
         parts.append("concentration")
-    if action.regenerates:
-        parts.append(f"regains {action.regenerates} a turn")
+    if regeneration_in(action.rules).amount:
+        parts.append(f"regains {regeneration_in(action.rules).amount} a turn")
     if action.reminder:
         parts.append(f"a reminder at the {action.reminder} of its turn")
     return ", ".join(filter(None, parts)) or "text only"

@@ -51,8 +51,6 @@ def apply_damage(
     if "exact" not in damage.flags:
         incoming = absorb(draft, who, by, resolution, incoming)
     taken = _through_armor(draft, target, resolution, incoming)
-    if any(taken.by_type.get(kind) for action in target.creature.actions for kind in action.stopped_by):
-        draft.change(who, regeneration_blocked=True)
     deferred = waits_for_end_of_turn(draft.fight, damage, by)
     if resolution.divisor > 1 and not deferred:
         draft.log(events.DamageDivided(taken.damage, resolution.divisor, taken.lost))

@@ -8,6 +8,8 @@ from flatfoot.fight.effects.durations import Duration
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combat.save_modifiers import SAVE_NAMES
 from flatfoot.rules.effect import Effect
+from flatfoot.rules.features.common_rules import at, maximum_change
+from flatfoot.rules.features.outcomes import MaximumChange
 from flatfoot.rules.hit_points import max_hp, max_hp_breakdown
 
 DRAINED = "Drained"
@@ -19,9 +21,9 @@ def drain_maximum(draft: FightDraft, who: int, amount: int, *, kills: bool) -> N
     if not amount:
         draft.log(events.MaximumDrained(0))
         return
-    earlier = sum(effect.max_hp for effect in target.effects if effect.label == DRAINED)
+    earlier = sum(maximum_change(effect.rules) for effect in target.effects if effect.label == DRAINED)
     change = max(earlier - amount * system_of(rules).scale, -MOST_DRAINED)
-    gain_effect(draft, who, Effect(DRAINED, max_hp=change), Duration())
+    gain_effect(draft, who, Effect(DRAINED, rules=(at("always", MaximumChange(change)),)), Duration())
     most = max_hp_breakdown(draft[who], rules)
     if most is None:
         draft.log(events.MaximumDrained(amount))

@@ -14,6 +14,7 @@ from flatfoot.rules.dice import Dice
 from flatfoot.rules.features.modifiers import modifiers_at
 from flatfoot.rules.features.moment import Moment
 from flatfoot.rules.features.outcomes import ScaleAmount
+from flatfoot.rules.features.rule import When
 from flatfoot.rules.hit_points import hp, max_hp
 
 
@@ -42,7 +43,7 @@ class GiveTempHp(Command, frozen=True):
             if target.state == "dead":
                 draft.log(events.TooLateToHeal(who, temporary=True))
                 continue
-            if _is_prevented(draft, target):
+            if _is_prevented(draft, target, "given-temp"):
                 continue
             draft.log(events.TempGained(who, amount, roll))
             if target.temp:
@@ -68,10 +69,7 @@ def heal(
         if target.state == "dead":
             draft.log(events.TooLateToHeal(who))
             continue
-        if _is_prevented(draft, target):
-            continue
-        if blocker := next((effect for effect in target.effects if effect.blocks_healing), None):
-            draft.log(events.HealingPrevented(who, blocker.title))
+        if _is_prevented(draft, target, "healed"):
             continue
         moment = Moment("healed", target, draft.combatants.get(roller or 0), amount=amount)
         gain = modifiers_at(draft.fight, moment).scaled(amount)
@@ -84,9 +82,9 @@ def heal(
             play(draft, moment)
 
 
-def _is_prevented(draft: FightDraft, target: Combatant) -> bool:
-    """Return whether a trait keeps it from regaining hit points or gaining temporary ones, and log that."""
-    modifiers = modifiers_at(draft.fight, Moment("healed", target))
+def _is_prevented(draft: FightDraft, target: Combatant, when: When) -> bool:
+    """Return whether a rule keeps it from regaining hit points or gaining temporary ones, and log that."""
+    modifiers = modifiers_at(draft.fight, Moment(when, target))
     if name := next((name for name, scale in modifiers.named(ScaleAmount) if scale.to == "none"), ""):
         draft.log(events.HealingPrevented(target.id, name))
         return True

@@ -71,9 +71,7 @@ def _effects(draft: FightDraft, who: int, affliction: Affliction, cause: Cause) 
         if made := ready_made().get(affliction.label.casefold()):
             own = {name: getattr(shared, name) for name in _FROM_THE_CAUSE}
             return [replace(made.effect, rules=made.effect.rules + affliction.rules, **own)]
-        ongoing = replace(shared, rules=affliction.rules, harm=affliction.harm, harm_is_loss=affliction.harm_is_loss)
-        ongoing = replace(ongoing, harm_on_sources_turn=affliction.harm_on_sources_turn)
-        return [replace(ongoing, blocks_healing=affliction.blocks_healing)]
+        return [replace(shared, rules=affliction.rules)]
     effects = []
     for name in affliction.conditions:
         bare = inflicted(name, draft.rules.game)

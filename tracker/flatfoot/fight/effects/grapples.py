@@ -12,8 +12,11 @@ from flatfoot.fight.rolls import Roll
 from flatfoot.fight.state import Fight, Question
 from flatfoot.rules.combat.save_modifiers import D20Check
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.dice import Dice, parse_dice
-from flatfoot.rules.effect import EXHAUSTION, Effect, net_advantage
+from flatfoot.rules.dice import Dice
+from flatfoot.rules.effect import Effect, net_advantage
+from flatfoot.rules.features.modifiers import modifiers_at
+from flatfoot.rules.features.moment import Moment
+from flatfoot.rules.features.scene import EmptyScene
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 
@@ -56,13 +59,12 @@ def grapple_on(who: Combatant, grappler: int | None = None) -> Effect | None:
 
 def escape_check(who: Combatant, grapple: Effect, rules: RuleSet) -> D20Check:
     """Return the better of Strength (Athletics) and Dexterity (Acrobatics), against the grapple's DC."""
-    creature, effects = who.creature, who.effects_in_force(rules)
+    creature = who.creature
     skills = map(int, _SKILL.findall(creature.lines.get("Skills", "")))
     bonus = Dice((), max(rules.game.ability(creature, "str"), rules.game.ability(creature, "dex"), *skills))
-    for effect in effects:
-        if effect.label == EXHAUSTION and effect.to_save:  # a penalty on every d20
-            bonus = bonus.plus(parse_dice(effect.to_save))
-    advantage = net_advantage([effect.checks for effect in effects]) if rules.game.advantage else 0
+    modifiers = modifiers_at(EmptyScene(rules), Moment("check", who, means=frozenset(["escape"])))
+    bonus = bonus.plus(modifiers.bonus)
+    advantage = net_advantage(modifiers.advantages) if rules.game.advantage else 0
     return D20Check(bonus, advantage, grapple.escape or 0)
 
 

@@ -39,6 +39,7 @@ follow.register(regain_uses)
 def _damage(outcome: outcomes.TakeDamage, draft: FightDraft, playing: Playing) -> None:
     targets, rolled = playing.living(outcome.on, draft), None
     damage = _as_damage(_damage_parts(outcome, draft, playing), playing)
+    damage = replace(damage, flags=damage.flags | {"exact"}) if outcome.exact else damage
     for who in targets:
         draft.log(events.EffectActed(who, playing.name))
         rolled = rolled or roll_damage(draft, damage, _roller(draft, playing), about=who)

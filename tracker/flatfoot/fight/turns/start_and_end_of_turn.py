@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 
-from flatfoot.fight import events
-from flatfoot.fight.combat.apply_damage import roll_and_apply_damage
-from flatfoot.fight.combat.healing import heal
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import expire_effects
 from flatfoot.fight.effects.grapples import offer_escapes
@@ -14,10 +11,6 @@ from flatfoot.fight.features.interpreter import play, renew_rules
 from flatfoot.fight.state import Fight, Question
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Edge
-from flatfoot.rules.damage import parse_damage
-from flatfoot.rules.damage_roll import Damage
-from flatfoot.rules.dice import Dice, parse_dice
-from flatfoot.rules.effect import Effect
 from flatfoot.rules.features.moment import Moment
 
 LAIR_COUNT = 20
@@ -38,49 +31,26 @@ def reach_turn_edges(draft: FightDraft, ids: Sequence[int], *edges: Edge) -> Non
 
 
 def start_of_turn(draft: FightDraft, who: int) -> None:
-    """Apply recharge, ongoing damage, healing and a death save once a round, and reminders on every turn."""
+    """Apply recharge, its rules and a death save once a round, and reminders on every turn."""
     was = draft[who]
     for action in was.creature.actions:
-        if action.reminder and not action.regenerates and not action.rules and was.up:
+        if action.reminder and not action.rules and was.up:
             draft.ask(Question("reminder", who, action.name))
     renew_rules(draft, "turn", [one.id for one in draft.combatants.values() if one.spent])
     refill_legendary(draft, who)
     offer_escapes(draft, was)
     if was.ticked >= draft.round:
         return
-    actor = draft.change(who, ticked=draft.round, armor_state=(), regeneration_blocked=False)
+    actor = draft.change(who, ticked=draft.round, armor_state=())
     if actor.spent:
         refresh_uses(draft, actor)
         renew_rules(draft, "round", (who,))
-    for effect in actor.effects_in_force(draft.rules):
-        if effect.harm and not effect.harm_on_sources_turn:
-            _deal_ongoing_damage(draft, who, effect)
-        if effect.healing and draft[who].state != "dead":
-            heal(draft, (who,), parse_dice(effect.healing), about=who)
-            draft.log(events.HealedBy(effect.title))
-    for bearer in [bearer for bearer in draft.combatants.values() if bearer.effects]:
-        for effect in bearer.effects:
-            if effect.harm and effect.harm_on_sources_turn and effect.source == who:
-                _deal_ongoing_damage(draft, bearer.id, effect)
-    for action in actor.creature.actions:
-        if action.regenerates and was.regeneration_blocked:
-            draft.log(events.RegenerationBlocked(who))
-        elif action.regenerates and (draft[who].lost or not draft[who].up) and draft[who].state != "dead":
-            heal(draft, (who,), Dice((), action.regenerates), about=who)
-            draft.log(events.HealedBy(action.name))
     if draft[who].state != "dead":
         play(draft, Moment("turn-start", draft[who]))
     if who in draft.combatants and draft[who].took:
         draft.change(who, took=())
     if actor.state == "dying":
         draft.ask_again(Question("death", who))
-
-
-def _deal_ongoing_damage(draft: FightDraft, who: int, effect: Effect) -> None:
-    if draft[who].state != "dead":
-        draft.log(events.EffectActed(who, effect.title))
-        flags = frozenset(["direct", "exact"] if effect.harm_is_loss else ["direct"])
-        roll_and_apply_damage(draft, Damage(parse_damage(effect.harm), flags), who)
 
 
 def end_of_turn(draft: FightDraft, who: Combatant) -> None:

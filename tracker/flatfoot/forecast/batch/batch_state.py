@@ -18,6 +18,8 @@ from flatfoot.forecast.lookup.state_memo import NUMBER
 from flatfoot.forecast.lookup.target_states import TargetStates
 from flatfoot.forecast.odds.damage_grid import Array
 from flatfoot.forecast.policy.participants import Roster
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.features.common_rules import regeneration_in
 
 AWAY, UP, DYING, STABLE, DEAD = range(5)
 _STATES = {"up": UP, "dying": DYING, "stable": STABLE, "dead": DEAD}
@@ -69,7 +71,7 @@ class Batch:
         self.dropped = self.cells((not who.up for who in everyone), bool)
         self.successes = self.cells((who.successes for who in everyone), np.int8)
         self.failures = self.cells((who.failures for who in everyone), np.int8)
-        self.regeneration_blocked = self.cells((who.regeneration_blocked for who in everyone), bool)
+        self.regeneration_blocked = self.cells(map(_has_regeneration_blocked, everyone), bool)
         self.places = {who.id: n for n, who in enumerate(everyone)}
         self._max_hp = np.array([member.most for member in members], np.int32)
         self._at_zero = np.array([_STATES[state_at_zero(who, self.roster.rules)] for who in everyone], np.int8)
@@ -154,3 +156,7 @@ class Batch:
         self.leave(cells)
         for holder, bearer, effect in self._concentration:
             self.end_effect(cells.compress(members == holder) + (bearer - holder) * self.fights, effect)
+
+
+def _has_regeneration_blocked(who: Combatant) -> bool:
+    return any(kind in who.took for entry in who.creature.actions for kind in regeneration_in(entry.rules).stopped_by)

@@ -8,6 +8,8 @@ from flatfoot.forecast.lookup.actor_states import FAILURE, GETS_UP, SUCCESS, TWO
 from flatfoot.forecast.odds.damage_grid import Array
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Edge
+from flatfoot.rules.features.common_rules import outcomes_at, regeneration_in
+from flatfoot.rules.features.outcomes import RegainHitPoints, TakeDamage
 
 
 class TurnUpkeep:
@@ -19,7 +21,9 @@ class TurnUpkeep:
         ]
         self._timed = [(bearer, n, effect.ends) for bearer, n, effect in active_effects if effect.ends]
         self._saved = sorted({n for _, n, effect in active_effects if effect.save})
-        self._harmful = sorted({n for _, n, effect in active_effects if effect.harm})
+        self._harmful = sorted(
+            {n for _, n, effect in active_effects if outcomes_at(effect.rules, "turn-start", TakeDamage)}
+        )
         self._healing = [n for n, member in enumerate(members) if _heals(member.who)]
 
     def new_round(self) -> None:
@@ -103,4 +107,6 @@ class TurnUpkeep:
 
 
 def _heals(who: Combatant) -> bool:
-    return any(action.regenerates for action in who.creature.actions) or any(effect.healing for effect in who.effects)
+    return any(regeneration_in(action.rules).amount for action in who.creature.actions) or any(
+        outcomes_at(effect.rules, "turn-start", RegainHitPoints) for effect in who.effects
+    )

@@ -19,6 +19,8 @@ from flatfoot.rules.combat.save_modifiers import saving_throw
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.dice import Dice, parse_dice
+from flatfoot.rules.features.common_rules import outcomes_at, regeneration_in
+from flatfoot.rules.features.outcomes import RegainHitPoints, TakeDamage
 
 TWO_FAILURES, FAILURE, SUCCESS, GETS_UP = range(4)
 
@@ -139,14 +141,16 @@ class ActorStates:
     def _regenerates(self, actor_state: ActorState) -> int:
         healing = system_of(self.roster.rules).healing
         return sum(
-            healing(Dice((), a.regenerates)).modifier for a in self.roster.models[actor_state.model].creature.actions
+            healing(Dice((), regeneration_in(a.rules).amount)).modifier
+            for a in self.roster.models[actor_state.model].creature.actions
         )
 
     def _effect_healing(self, actor_state: ActorState) -> int:
         """Return the table of what the actor's effects heal at the start of its turn."""
         dice, rules = Dice(), self.roster.rules
         for effect in self.who(actor_state.model, actor_state.effects).effects_in_force(rules):
-            dice = dice.plus(system_of(rules).healing(parse_dice(effect.healing or "0")))
+            for heal in outcomes_at(effect.rules, "turn-start", RegainHitPoints):
+                dice = dice.plus(system_of(rules).healing(parse_dice(heal.dice)))
         return self._tables.add_dice(dice)
 
     def _without(self, n: int, actor_state: ActorState) -> int:
@@ -162,7 +166,8 @@ class ActorStates:
 
     def _harm(self, n: int, actor_state: ActorState) -> int:
         """Return the move by which the actor's effect `n` damages it at the start of its turn, or 0."""
-        harm = self.roster.models[actor_state.model].effects[n].harm if n in actor_state.effects else ""
+        rules = self.roster.models[actor_state.model].effects[n].rules if n in actor_state.effects else ()
+        harm = " + ".join(damage.dice for damage in outcomes_at(rules, "turn-start", TakeDamage))
         return self.moves.number(Move(ActorState(actor_state.model, ()), Action("", damage=harm))) if harm else 0
 
 

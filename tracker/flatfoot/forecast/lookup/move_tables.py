@@ -30,6 +30,7 @@ from flatfoot.rules.attack import Attack, attack_of
 from flatfoot.rules.combat.attack_roll import attack_roll_for
 from flatfoot.rules.combatant import ArmorState, Combatant
 from flatfoot.rules.damage_roll import Damage
+from flatfoot.rules.features.common_rules import regeneration_in
 
 _TABLE_BITS = 25
 
@@ -60,7 +61,7 @@ class MoveTables:
         self._exposes = system_of(self._rules).exposes(self._rules)
         self.any_defended = any(target_state.armor_state for target_state in target_states.all)
         self.any_regeneration_stoppable = any(
-            a.stopped_by for model in actor_states.roster.models for a in model.creature.actions
+            regeneration_in(a.rules).stopped_by for model in actor_states.roster.models for a in model.creature.actions
         )
         self._attack_of, self._spread = cache(self._attacker_and_attack), cache(self._spread_against)
         attack, save, divisor = cache(self._attack), cache(self._save), cache(self._divisor)
@@ -143,7 +144,7 @@ class MoveTables:
         grid = DamageGrid(damage, target, self._rules)
         resolution, stops_regeneration = (
             grid.resolution,
-            frozenset(kind for a in target.creature.actions for kind in a.stopped_by),
+            frozenset(kind for a in target.creature.actions for kind in regeneration_in(a.rules).stopped_by),
         )
         treatment = resolution.armor_reduction, resolution.dr, resolution.can_mark, *resolution.responses.values()
         ending = pending_kind("", damage, target) if waits else resolution.divisor

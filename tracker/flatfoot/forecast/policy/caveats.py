@@ -7,6 +7,7 @@ from flatfoot.forecast.result import LAST_ROUND, LeftOut
 from flatfoot.phrases import listed
 from flatfoot.rules.armor.defenses import defense_name, defenses
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.features.common_rules import regeneration_in
 
 
 def assumed(roster: Roster) -> tuple[str, ...]:
@@ -53,7 +54,7 @@ def _unplayed(who: Combatant, plan: Tactics) -> tuple[str, ...]:
     names = []
     for action in who.creature.actions:
         if action not in played:
-            if not action.regenerates and action.name != "Evasion":
+            if not regeneration_in(action.rules).amount and action.name != "Evasion":
                 names.append(action.name)
             continue
         saves = [save for save in (action.save, *(rider.save for rider in riders(action))) if save]

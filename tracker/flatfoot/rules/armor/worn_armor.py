@@ -142,9 +142,6 @@ def dodge_and_deflection(who: Combatant) -> tuple[Term, Term]:
 
 def defense_of(who: Combatant, rules: RuleSet, *terms: Term) -> Breakdown:
     """Return 10 plus these terms, with what every defense has: a printed AC's shortfall, and the effects in force."""
-    passing = [
-        Term(part, e.label, n, passing=True) for e in who.effects_in_force(rules) for part, n in e.defense.items()
-    ]
-    passing += [Term(m.part, h.name, m.amount, passing=True) for h, m in lasting_modifiers(who, DefenseBonus, rules)]
+    passing = [Term(m.part, h.name, m.amount, passing=True) for h, m in lasting_modifiers(who, DefenseBonus, rules)]
     penalty = Term(PENALTY, "penalty", min(who.creature.remainder, 0))
     return Breakdown((Term(BASE, "", 10), *terms, penalty, *passing))

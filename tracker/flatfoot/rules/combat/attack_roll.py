@@ -15,8 +15,8 @@ from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.creatures.gear import weapon_in
 from flatfoot.rules.damage import UNTYPED, DamagePart, DamageParts, damage_text, parse_damage, with_first_dice
 from flatfoot.rules.damage_roll import Damage
-from flatfoot.rules.dice import Dice, Group, parse_dice
-from flatfoot.rules.effect import Effect, called_advantage, net_advantage
+from flatfoot.rules.dice import Dice, Group
+from flatfoot.rules.effect import called_advantage, net_advantage
 from flatfoot.rules.features.held_rules import HeldRule
 from flatfoot.rules.features.modifiers import NO_MODIFIERS, Modifiers, modifiers_at
 from flatfoot.rules.features.moment import Moment
@@ -94,7 +94,7 @@ def attack_moment(attack: Attack, attacker: Combatant, target: Combatant) -> Mom
     means |= {"magic"} if "spell" in flags else set()
     means |= {"hostile"} if attacker.friendly != target.friendly or not attacker.id else set()
     if not attack.bare:
-        means |= {"attack", "melee" if attack.melee else "ranged", "weapon" if attack.with_weapon else "spell"}
+        means |= {"attack", "weapon" if attack.with_weapon else "spell"} | ({"melee"} if attack.melee else set())
         means |= weapon_means(attack, attacker.creature) if attack.with_weapon else set()
     return Moment(
         "attack",
@@ -123,8 +123,6 @@ def attack_roll_at(scene: Scene, attack: Attack, attacker: Combatant, target: Co
     if not attack.bare:
         attack = as_wielded(attack, attacker.creature)
         modifiers = modifiers_at(scene, moment) + modifiers_at(scene, as_suffered(moment, "attacked"))
-    attacker_effects = [] if attack.bare else attacker.effects_in_force(rules)
-    target_effects = [] if attack.bare else target.effects_in_force(rules)
     flags = attack.flags if rules.touch else attack.flags - {"touch"}
     touch = "touch" in flags
     is_flat = is_flat_footed_against(attacker, target, rules, round_number)
@@ -138,20 +136,20 @@ def attack_roll_at(scene: Scene, attack: Attack, attacker: Combatant, target: Co
         defense = defense.plus(Term(COVER, "cover", attack.cover))
     defense = defense.plus(*(Term(m.part, name, m.amount) for name, m in modifiers.named(DefenseBonus)))
 
-    advantages = [*_advantages(flags, attacker_effects, target_effects), *modifiers.advantages]
+    advantages = [*called_advantage(flags), *modifiers.advantages]
     if modifiers.verdict("no-advantage"):
         advantages = [one for one in advantages if one < 0]
     advantage = net_advantage(advantages) if rules.game.advantage else 0
-    auto_crit = "ranged" not in flags and any(effect.melee_crits for effect in target_effects)
-    auto_crit = auto_crit or bool(modifiers.verdict("crit"))
+    auto_crit = bool(modifiers.verdict("crit"))
     means = moment.means | _ADVANTAGE_MEANS[advantage]
     if not attack.bare:
         on_hit = modifiers_at(scene, replace(moment, when="hit", means=means))
         attack = _with_extra_damage(attack, on_hit)
         if "half" in modifiers_at(scene, replace(as_suffered(moment, "struck"), means=means)).scales:
             flags |= {"halved"}
+    from_effects = [more.dice for one in on_hit.found if _is_in_a_total(one.held) for more in _extra_damage(one.held)]
     hit = Damage(
-        _hit_damage(attack, attacker, target, attacker_effects, rules),
+        _hit_damage(attack, attacker, target, from_effects, rules),
         flags | {"advantage"} if advantage > 0 else flags,
         weapon="" if attack.bare else attack.weapon,
         added_to_total=_added_to_a_total(attack, attacker, target, rules),
@@ -163,7 +161,7 @@ def attack_roll_at(scene: Scene, attack: Attack, attacker: Combatant, target: Co
     if not touch and _miss_can_mark(hit, attack, target, rules):
         marks_from = target_defenses.against(touch=True, caught=is_flat).total + attack.cover
     return attack, AttackRoll(
-        _attack_bonus(attack, attacker_effects).plus(modifiers.bonus),
+        modifiers.bonus.plus(attack.bonus or 0),
         advantage,
         defense,
         defense_name(rules, touch=touch, caught=is_flat),
@@ -171,7 +169,7 @@ def attack_roll_at(scene: Scene, attack: Attack, attacker: Combatant, target: Co
         can_crit=rules.crit != "none" and not target.creature.adamantine and NO_CRIT not in flags,
         sure_crit="crit" in flags or auto_crit,
         hit=hit,
-        crit=replace(hit, parts=_crit_damage(hit.parts, attack, attacker, target, attacker_effects, rules), crit=True),
+        crit=replace(hit, parts=_crit_damage(hit.parts, attack, attacker, target, from_effects, rules), crit=True),
         marks_from=marks_from,
         reasons=modifiers.reasons(advantage=rules.game.advantage),
         modifiers=modifiers,
@@ -199,26 +197,8 @@ def is_flat_footed_against(attacker: Combatant, target: Combatant, rules: RuleSe
     return rules.flat_footed and not exempt and attacker.has("hidden", rules)
 
 
-def _advantages(flags: frozenset[str], attacker_effects: list[Effect], target_effects: list[Effect]) -> list[int]:
-    advantages = [*called_advantage(flags), *(effect.attacks for effect in attacker_effects)]
-    for effect in target_effects:
-        if "ranged" in flags and effect.attacked_at_range is not None:
-            advantages.append(effect.attacked_at_range)
-        else:
-            advantages.append(effect.attacked)
-    return advantages
-
-
-def _attack_bonus(attack: Attack, effects: list[Effect]) -> Dice:
-    bonus = Dice((), attack.bonus or 0)
-    for effect in effects:
-        if effect.to_hit:
-            bonus = bonus.plus(parse_dice(effect.to_hit))
-    return bonus
-
-
 def _hit_damage(
-    attack: Attack, attacker: Combatant, target: Combatant, effects: list[Effect], rules: RuleSet
+    attack: Attack, attacker: Combatant, target: Combatant, from_effects: list[str], rules: RuleSet
 ) -> DamageParts:
     """Return an ordinary hit's damage, with what the armor system, the ticked extras and effects add."""
     known = parse_damage(attack.known)
@@ -231,7 +211,7 @@ def _hit_damage(
     damage = system_of(rules).attack_damage(damage, attack, attacker, target, rules)
     added = [rider.damage for rider in attack.extras if not rider.crit_only]
     if not typed_total:
-        added += [effect.to_damage for effect in effects if _adds_damage(effect, attack)]
+        added += from_effects
     for text in added:
         for part in parse_damage(text):
             in_the_total = typed_total and part.type == UNTYPED  # as a sneak attack is
@@ -241,7 +221,7 @@ def _hit_damage(
 
 
 def _crit_damage(
-    damage: DamageParts, attack: Attack, attacker: Combatant, target: Combatant, effects: list[Effect], rules: RuleSet
+    damage: DamageParts, attack: Attack, attacker: Combatant, target: Combatant, from_effects: list[str], rules: RuleSet
 ) -> DamageParts:
     """Return a crit's damage. A typed total is final, unless it is an ordinary roll of dice that are known."""
     given = parse_damage(attack.given)
@@ -251,7 +231,7 @@ def _crit_damage(
         return damage
     totals, extras = damage[: len(given)], damage[len(given) :]
     counted = tuple(rider for rider in attack.extras if all(p.type == UNTYPED for p in parse_damage(rider.damage)))
-    own = _hit_damage(replace(attack, given="", extras=counted), attacker, target, effects, rules)
+    own = _hit_damage(replace(attack, given="", extras=counted), attacker, target, from_effects, rules)
     return _with_their_dice(totals, own) + extras + _crit_only_damage(attack, attacker, damage)
 
 
@@ -275,14 +255,6 @@ def _with_part(damage: DamageParts, part: DamagePart) -> DamageParts:
 
 def _is_typed_total(attack: Attack, damage: DamageParts) -> bool:
     return bool(attack.given) and not any(part.dice.groups for part in damage)
-
-
-def _adds_damage(effect: Effect, attack: Attack) -> bool:
-    if effect.damage_needs == "weapon":
-        return attack.with_weapon
-    if effect.damage_needs == "melee":
-        return attack.with_weapon and "ranged" not in attack.flags
-    return True
 
 
 def _added_to_a_total(attack: Attack, attacker: Combatant, target: Combatant, rules: RuleSet) -> int:
@@ -317,7 +289,7 @@ def _with_extra_damage(attack: Attack, modifiers: Modifiers) -> Attack:
     """Return the attack with the damage that rules add. An entry's own is a part of it, and any other is an extra."""
     for one in modifiers.found:
         is_own = one.held.rule in attack.rules
-        for more in (modifier for modifier in one.held.rule.then if isinstance(modifier, ExtraDamage)):
+        for more in () if _is_in_a_total(one.held) else _extra_damage(one.held):
             if more.instead or is_own:
                 attack = replace(attack, known=more.dice if more.instead else _joined(attack.known, more.dice))
             elif not _is_counted(one.held, attack):
@@ -339,3 +311,12 @@ def _joined(damage: str, more: str) -> str:
     if len(first) == len(added) == 1 and added[0].type in (first[0].type, UNTYPED):
         return damage_text(with_first_dice(first, first[0].dice.plus(added[0].dice)))
     return damage_text(first + added)
+
+
+def _extra_damage(held: HeldRule) -> list[ExtraDamage]:
+    return [modifier for modifier in held.rule.then if isinstance(modifier, ExtraDamage)]
+
+
+def _is_in_a_total(held: HeldRule) -> bool:
+    """Return whether a total that the table calls includes a rule's damage, as it does an effect's standing bonus."""
+    return held.effect is not None and not held.rule.optional and not any(more.instead for more in _extra_damage(held))

@@ -8,10 +8,12 @@ from msgspec.structs import replace
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.character_classes import bx_saves
 from flatfoot.rules.creatures.creature import BX_SAVES, Creature
-from flatfoot.rules.dice import Dice, parse_dice
-from flatfoot.rules.effect import DISADVANTAGE, EXHAUSTION, called_advantage, net_advantage
+from flatfoot.rules.dice import Dice
+from flatfoot.rules.effect import DISADVANTAGE, called_advantage, net_advantage
+from flatfoot.rules.features.held_rules import lasting_modifiers
 from flatfoot.rules.features.modifiers import NO_MODIFIERS, Modifiers, modifiers_at
 from flatfoot.rules.features.moment import Moment
+from flatfoot.rules.features.outcomes import DefenseBonus
 from flatfoot.rules.features.scene import EmptyScene, Scene
 from flatfoot.rules.ruleset import RuleSet
 
@@ -51,23 +53,20 @@ def check_at(
 ) -> D20Check:
     """Return what is rolled for the save of this moment. With no DC, a B/X category has its own target number."""
     who, ability, rules, modifiers = moment.who, moment.ability, scene.rules, modifiers_at(scene, moment)
-    creature, effects = who.creature, who.effects_in_force(rules)
+    creature = who.creature
     bonus = Dice()
     if ability not in BX_SAVES:
         bonus = bonus.plus(creature.saves.get(ability, rules.game.ability(creature, ability)))
     advantages = [*called_advantage(flags), *modifiers.advantages]
     bonus = bonus.plus(modifiers.bonus)
-    for effect in effects:
-        if effect.to_save:
-            bonus = bonus.plus(parse_dice(effect.to_save))
-        advantages.append(effect.saves.get(ability, effect.saves.get("all", 0)))
     if ability == "dex":
-        bonus = bonus.plus(cover + sum(effect.defense.get("cover", 0) for effect in effects))
+        defenses = lasting_modifiers(who, DefenseBonus, rules)
+        bonus = bonus.plus(cover + sum(m.amount for _, m in defenses if m.part == "cover"))
     if dc is None:
         dc = bx_target(creature, ability) if ability in BX_SAVES else 10
     advantage = net_advantage(advantages) if rules.game.advantage else 0
     passes = bool(modifiers.verdict("pass"))
-    fails = not passes and bool(modifiers.verdict("fail") or any(ability in effect.fails for effect in effects))
+    fails = not passes and bool(modifiers.verdict("fail"))
     return D20Check(bonus, advantage, dc, fails, modifiers.reasons(advantage=rules.game.advantage), passes, modifiers)
 
 
@@ -107,10 +106,8 @@ def initiative_roll(who: Combatant, rules: RuleSet) -> D20Check:
         if creature.initiative is None
         else creature.initiative
     )
-    effects = who.effects_in_force(rules)
-    bonus += sum(parse_dice(e.to_save).modifier for e in effects if e.label == EXHAUSTION and e.to_save)  # every d20
     modifiers = modifiers_at(EmptyScene(rules), Moment("initiative", who, ability="dex"))
-    advantages: list[int] = [*(effect.initiative for effect in effects), *modifiers.advantages]
+    advantages = modifiers.advantages
     if who.surprised and not game.surprise_costs_turn:
         advantages.append(DISADVANTAGE)
     return D20Check(modifiers.bonus.plus(bonus), net_advantage(advantages) if game.advantage else 0)

@@ -1,6 +1,6 @@
 """Gathers the rules that a combatant holds: from its entries, its effects and conditions, and the rule set."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from msgspec import Struct
@@ -43,6 +43,7 @@ class HeldRule(Struct, frozen=True):
 _ByMoment = dict[When, tuple[HeldRule, ...]]
 # By the identity of a creature's entries, which is kept alive beside the result so that no other can take it.
 _of_entries: dict[int, tuple[tuple[Action, ...], _ByMoment]] = {}
+_of_effects: dict[tuple[int, str, str], tuple[tuple[Effect, ...], _ByMoment]] = {}
 
 
 def once_key(period: str, name: str = "") -> str:
@@ -52,17 +53,12 @@ def once_key(period: str, name: str = "") -> str:
 
 def held_rules(who: Combatant, when: When, rules: RuleSet) -> Sequence[HeldRule]:
     """Return the rules that a combatant holds for this moment, whoever's it is."""
-    own = _entries_rules(who.creature.actions).get(when, ())
-    if who.up and not who.effects and not rules.house_rules:
-        return own
-    of_effects = (
-        HeldRule(effect.label.capitalize() if effect.condition else effect.label, rule, effect=effect)
-        for effect in who.effects_in_force(rules)
-        for rule in effect.rules
-        if rule.when == when
-    )
-    of_house = (HeldRule(named.name, rule) for named in rules.house_rules for rule in named.rules if rule.when == when)
-    return [*of_effects, *own, *of_house]
+    held = _entries_rules(who.creature.actions).get(when, ())
+    if who.effects or not who.up:
+        held = _effects_rules(who, rules).get(when, ()) + held
+    if rules.house_rules:
+        held += tuple(HeldRule(one.name, rule) for one in rules.house_rules for rule in one.rules if rule.when == when)
+    return held
 
 
 def all_held_rules(who: Combatant, rules: RuleSet) -> list[HeldRule]:
@@ -73,6 +69,12 @@ def lasting_modifiers(who: Combatant, kind: type[M], rules: RuleSet) -> list[tup
     """Return the modifiers of one kind that hold of a combatant always."""
     held = held_rules(who, "always", rules)
     return [(one, outcome) for one in held for outcome in one.rule.then if isinstance(outcome, kind)]
+
+
+def remembers_damage(who: Combatant, rules: RuleSet) -> bool:
+    """Return whether a rule for an edge of its turn asks what damage it has taken."""
+    held = (*held_rules(who, "turn-start", rules), *held_rules(who, "turn-end", rules))
+    return any(part.me and part.me.took for one in held for part in one.rule.predicates())
 
 
 def entries_watch(creature: Creature) -> bool:
@@ -88,18 +90,28 @@ def _is_passive(entry: Action, rule: Rule) -> bool:
 def _entries_rules(entries: tuple[Action, ...]) -> _ByMoment:
     if cached := _of_entries.get(id(entries)):
         return cached[1]
-    found: _ByMoment = {}
-    for entry in entries:
-        for rule in entry.rules:
-            if _is_passive(entry, rule):
-                found[rule.when] = (*found.get(rule.when, ()), HeldRule(entry.name, rule, entry))
+    held = (HeldRule(entry.name, rule, entry) for entry in entries for rule in entry.rules if _is_passive(entry, rule))
     if len(_of_entries) >= _MOST_CACHED:
         _of_entries.clear()
-    _of_entries[id(entries)] = entries, found
+    return _of_entries.setdefault(id(entries), (entries, _by_moment(held)))[1]
+
+
+def _effects_rules(who: Combatant, rules: RuleSet) -> _ByMoment:
+    key = id(who.effects), who.state, rules.game_key
+    if cached := _of_effects.get(key):
+        return cached[1]
+    held = (
+        HeldRule(effect.label.capitalize() if effect.condition else effect.label, rule, effect=effect)
+        for effect in who.effects_in_force(rules)
+        for rule in effect.rules
+    )
+    if len(_of_effects) >= _MOST_CACHED:
+        _of_effects.clear()
+    return _of_effects.setdefault(key, (who.effects, _by_moment(held)))[1]
+
+
+def _by_moment(held: Iterable[HeldRule]) -> _ByMoment:
+    found: _ByMoment = {}
+    for one in held:
+        found[one.rule.when] = (*found.get(one.rule.when, ()), one)
     return found
-
-
-def remembers_damage(who: Combatant, rules: RuleSet) -> bool:
-    """Return whether a rule for an edge of its turn asks what damage it has taken."""
-    held = (*held_rules(who, "turn-start", rules), *held_rules(who, "turn-end", rules))
-    return any(part.me and part.me.took for one in held for part in one.rule.predicates())

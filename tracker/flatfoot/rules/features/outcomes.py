@@ -101,6 +101,8 @@ class Amount(Change, frozen=True):
 class TakeDamage(Amount, frozen=True, tag="damage"):
     """Damage with no attack roll, rolled once for all on whom it falls."""
 
+    exact: bool = False  # it is a loss of hit points, which nothing resists
+
 
 class RegainHitPoints(Amount, frozen=True, tag="heal"):
     """Healing, rolled once for all on whom it falls."""

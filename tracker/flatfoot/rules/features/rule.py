@@ -20,7 +20,7 @@ When = Literal[
     "always", "join", "use", "targeted", "afflicted", "initiative", "check",
     "attack", "attacked", "hit", "miss", "struck",
     "save", "saved", "save-failed",
-    "damaged", "damaged-down", "healed", "zero", "drops", "death",
+    "damaged", "damaged-down", "healed", "given-temp", "zero", "drops", "death",
     "turn-start", "turn-end",
 ]  # fmt: skip
 MOMENTS: tuple[When, ...] = get_args(When)
@@ -43,6 +43,7 @@ MODIFIERS_AT: dict[When, tuple[type[Modifier], ...]] = {
     "save-failed": (outcomes.ScaleAmount, outcomes.Verdict),
     "damaged": (outcomes.ScaleAmount,),
     "healed": (outcomes.ScaleAmount,),
+    "given-temp": (outcomes.ScaleAmount,),
 }
 WITHOUT_CHANGES: tuple[When, ...] = ("always", "afflicted", "initiative", "check")
 
@@ -62,11 +63,6 @@ class Affliction(Record, frozen=True, rename="kebab"):
     escape: Count | None = None  # the DC of a grapple
     during: str = ""  # it lasts as long as this condition from the same entry
     ends_on_damage: bool = False
-
-    harm: str = ""  # at the start of each of the target's turns
-    harm_is_loss: bool = False  # nothing resists it
-    harm_on_sources_turn: bool = False
-    blocks_healing: bool = False
 
 
 class GiveEffect(Affliction, frozen=True, tag_field="do", tag="effect"):

@@ -1,9 +1,10 @@
-"""A rule's outcomes in a few words, for a prompt or a tooltip."""
+"""A rule in a few words, for a prompt or a tooltip."""
 
 from collections.abc import Iterable
 
 from flatfoot.rules.features import outcomes
-from flatfoot.rules.features.rule import Branch, GiveEffect, MakeSave, Outcome, RollOnTable, word_of
+from flatfoot.rules.features.common_rules import NO_HEALING
+from flatfoot.rules.features.rule import Branch, GiveEffect, MakeSave, Outcome, RollOnTable, Rule, word_of
 
 _VERDICTS = {
     "pass": "succeeds",
@@ -13,7 +14,43 @@ _VERDICTS = {
     "unaffected": "no effect",
     "no-advantage": "no advantage",
 }
+_WHOSE = {"source": "its source", "ally": "an ally", "enemy": "an enemy", "anyone": "anyone else"}
+_MOMENTS = {
+    "attack": "its attacks",
+    "attacked": "attacks against it",
+    "save": "saves",
+    "check": "ability checks",
+    "hit": "a hit",
+    "struck": "being hit",
+    "targeted": "being targeted",
+    "damaged": "taking damage",
+    "zero": "dropping to 0",
+    "turn-start": "the start of the turn",
+    "turn-end": "the end of the turn",
+}
 _SCALES = {"none": "none taken", "half": "halved", "double": "doubled"}
+
+
+def rule_text(rule: Rule, *, advantage: bool = True) -> str:
+    """Return what a rule does and when, without most of its `if`. Under `advantage=False` there is no such thing."""
+    whose = "" if rule.of == "self" else f" of {_WHOSE[rule.of]}"
+    abilities = " and ".join(ability.capitalize() for ability in rule.test.ability)
+    moment = f"{abilities} {_MOMENTS.get(rule.when, rule.when.replace('-', ' '))}".strip() + whose
+    pieces = []
+    for outcome in rule.then:
+        text = outcome_text(outcome)
+        if isinstance(outcome, outcomes.HasAdvantage | outcomes.HasDisadvantage):
+            text = f"{text} on {moment}" if advantage else ""
+        elif isinstance(outcome, outcomes.RollBonus | outcomes.ExtraDamage):
+            text = f"{outcome.dice} to {'damage' if rule.when == 'hit' else moment.removeprefix('its ')}"
+        elif rule == NO_HEALING:
+            text = "regains no hit points"
+        elif (rule.when, rule.of) == ("turn-start", "self"):
+            text += " each turn"
+        elif text and rule.when != "always":
+            text += f" on {moment}"
+        pieces.append(text)
+    return ", ".join(filter(None, pieces))
 
 
 def outcomes_text(then: Iterable[Outcome]) -> str:

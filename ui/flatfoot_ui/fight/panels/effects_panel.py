@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
-from flatfoot.commands.effect_search import effect_field_texts, effects_for, split_trailing_number, with_effect_fields
+from flatfoot.commands.effect_fields import effect_field_texts, with_effect_fields
+from flatfoot.commands.effect_search import effects_for, split_trailing_number
 from flatfoot.fight.command import Command, StoreRecords, Together
 from flatfoot.fight.effects.apply_effects import LAST_EXHAUSTION, ApplyEffect, ClearEffect
 from flatfoot.fight.effects.concentration import Concentrate
