@@ -112,7 +112,7 @@ def test_typed_text_is_read_and_nonsense_is_refused(gm):
 def test_a_long_read_shows_progress_and_is_cancelled(gm, monkeypatch):
     stopped = Event()
 
-    def endless(text, progress):
+    def endless(text, progress, **_):
         try:
             while not stopped.wait(0.005):
                 progress(50, 200)

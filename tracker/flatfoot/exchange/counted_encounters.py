@@ -148,14 +148,18 @@ def _matches(
     """Yield each creature once, with the first count that the room gives for it."""
     counted: dict[str, _Match] = {}
     uncounted: dict[str, _Match] = {}
+    blocks = {mention.line for mention in room.mentions if mention.draft}
     for mention in room.mentions:
         match = _match(mention, built, names)
+        if isinstance(match, str) and mention.line in blocks:
+            continue  # the words of a stat block, such as "2 claws"
         if isinstance(match, str):
             unread += [match] if match else []
         elif match.creature.character:
             continue
         elif not mention.count:
-            uncounted.setdefault(match.creature.name, match)
+            if mention.draft or mention.line not in blocks:
+                uncounted.setdefault(match.creature.name, match)
         else:
             first = counted.setdefault(match.creature.name, match).mention
             if _number(mention.count) not in (1, _number(first.count)):

@@ -15,6 +15,7 @@ from flatfoot.bestiary.readers.common.json_node import load_json
 from flatfoot.exchange import export_creatures, own_formats
 from flatfoot.exchange.counted_encounters import CreatureNames, KnownCreatures, prepared
 from flatfoot.exchange.import_result import (
+    EmptyImport,
     Failure,
     ImportedCreatures,
     ImportResult,
@@ -30,6 +31,7 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _SIGNATURE = 1024  # bytes, within which a PDF names itself
 _BUNDLED = KnownCreatures()
+_OTHER_BREAKS = re.compile("[\v\f\x85\u2028\u2029]")
 _GARBLED = re.compile("[À-ÖØ-öø-ÿ]{5}")
 _OTHER_ALPHABET = (
     "Some words look garbled, as those of another alphabet do when read as Windows-1252. Save the file as UTF-8."
@@ -140,6 +142,7 @@ def _read(text: str, progress: Progress | None, name: str) -> ImportResult:
         raise Refusal("There is nothing to import: it is empty.")
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not (json := recognize.json_in(text)):
+        text = _OTHER_BREAKS.sub("\n", text)
         found = recognize.find_in_text(text, name)
         return replace(gather(found, progress), text=text if found.document else None, name=name)
     document = load_json(json)
@@ -164,5 +167,6 @@ def _refuse_if_empty(imported: ImportResult) -> ImportResult:
     causes = [f"{quoted(failure.name)}: {failure.cause}" for failure in imported.failures]
     causes += (cause for room in imported.rooms for cause in room.unread)
     if imported.text is not None and not causes:
-        raise recognize.nothing_in(imported.leftovers)
-    raise Refusal(" ".join([f"No creature was found in this file ({imported.format}).", *causes[:_SHOWN_FAILURES]]))
+        raise EmptyImport(str(recognize.nothing_in(imported.leftovers)), imported)
+    opening = f"No creature was found in this file ({imported.format})."
+    raise EmptyImport(" ".join([opening, *causes[:_SHOWN_FAILURES]]), imported)

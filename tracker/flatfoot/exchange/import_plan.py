@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.exchange.counted_encounters import KnownCreatures
-from flatfoot.exchange.import_result import Failure, ImportResult
+from flatfoot.exchange.import_result import Failure, ImportResult, as_failure
 from flatfoot.fight.change_rules import under_new_rules
 from flatfoot.fight.command import Command, StoreRecords, Together
 from flatfoot.fight.draft import FightDraft
@@ -37,6 +37,7 @@ class Item(Struct, frozen=True):
     id: str  # of the record that it is stored as
     record: Creature | Combatant | Encounter
     unread: tuple[str, ...] = ()
+    lines: range = range(0)  # where it stands in a document
 
     @property
     def key(self) -> str:
@@ -59,6 +60,7 @@ class AddImportedCharacter(Command, frozen=True):
 class Plan(Struct, frozen=True):
     items: Sequence[Item]
     failures: Sequence[Failure] = ()
+    passed_over: Sequence[Failure] = ()  # passages of a document that look as if they held something
 
     def chosen(self, overwrite: Collection[str] = ()) -> list[Item]:
         """Return the items to store: the new ones, and those that differ whose `key` or `name` is in `overwrite`."""
@@ -85,6 +87,7 @@ class Plan(Struct, frozen=True):
             (statuses["same"], "already here"),
             (statuses["differs"] - replaced, "different here and left alone"),
             (len(self.failures), "not read"),
+            (len(self.passed_over), "left as text"),
         ]
         parts = [f"New: {new}" if new else "Nothing new", *(f"{n:,} {words}" for n, words in others if n)]
         return "; ".join(parts) + "."
@@ -105,7 +108,15 @@ def plan(imported: ImportResult, fight: Fight, library: Library) -> Plan:
         key = (member or creature).name.casefold()
         if not member:
             items.append(
-                Item("creature", creature.name, _status(creature, stored.get(key)), key, creature, entry.unread)
+                Item(
+                    "creature",
+                    creature.name,
+                    _status(creature, stored.get(key)),
+                    key,
+                    creature,
+                    entry.unread,
+                    entry.lines,
+                )
             )
         elif (here := present.get(key)) and here.side != member.side:
             failures.append(Failure(member.name, "Someone else in the open fight has that name. Rename them first."))
@@ -116,8 +127,14 @@ def plan(imported: ImportResult, fight: Fight, library: Library) -> Plan:
                 under_new_rules(member, imported.rules or fight.rules, fight.rules), id=here.id if here else 0
             )
             status = _status(member.creature, here and as_stated(here.creature))
-            items.append(Item("character", member.name, status, key, member, entry.unread))
-    return Plan([*items, *_encounter_items(imported.encounters, library.all(ENCOUNTERS))], failures)
+            items.append(Item("character", member.name, status, key, member, entry.unread, entry.lines))
+    rooms = {id(room.encounter): room for room in imported.rooms}
+    for item in _encounter_items(imported.encounters, library.all(ENCOUNTERS)):
+        room = rooms.get(id(item.record))
+        items.append(replace(item, unread=room.unread, lines=room.lines) if room else item)
+    empty = (room for room in imported.rooms if not room.encounter.squads)
+    passed_over = [Failure(room.encounter.name, "\n".join(room.unread), room.lines) for room in empty]
+    return Plan(items, failures, [*passed_over, *map(as_failure, imported.leftovers)])
 
 
 def _status(record: object, stored: object | None) -> Status:

@@ -55,6 +55,14 @@ class ImportResult(Struct, frozen=True):
     name: str = ""  # that document's
 
 
+class EmptyImport(Refusal):
+    """The refusal of a file with nothing to import. It keeps what was read, so that the text can be mended."""
+
+    def __init__(self, message: str, imported: ImportResult) -> None:
+        super().__init__(message)
+        self.imported = imported
+
+
 def encounter_lines(imported: ImportResult) -> list[str]:
     """Return a line for each encounter, with who is in it."""
     return [
@@ -63,17 +71,18 @@ def encounter_lines(imported: ImportResult) -> list[str]:
     ]
 
 
+def as_failure(leftover: Leftover) -> Failure:
+    cause = f"{quoted(leftover.text)} has game numbers, but is in no stat block."
+    return Failure(leftover.place, cause, range(leftover.line, leftover.line + 1))
+
+
 def reports(imported: ImportResult) -> list[str]:
     """Return a line for everything that was not read, or not understood."""
     doubtful = [(entry.creature.name, entry.unread) for entry in imported.creatures]
     doubtful += ((room.encounter.name, room.unread) for room in imported.rooms)
     return [
         *(f"{name}: not understood: {'; '.join(unread)}" for name, unread in doubtful if unread),
-        *(f"{failure.name}: not read: {failure.cause}" for failure in imported.failures),
-        *(
-            f"{one.place}: not read: {quoted(one.text)} has game numbers, but is in no stat block."
-            for one in imported.leftovers
-        ),
+        *(f"{one.name}: not read: {one.cause}" for one in (*imported.failures, *map(as_failure, imported.leftovers))),
         *imported.notes,
     ]
 

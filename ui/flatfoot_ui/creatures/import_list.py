@@ -1,5 +1,6 @@
 """The list of what an import holds, with a tick for each thing to take."""
 
+from msgspec.structs import replace
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 
 from flatfoot.exchange.import_plan import Item, Plan
@@ -24,11 +25,11 @@ def widths() -> tuple[int, ...]:
     """Of the columns, before the zoom. The name takes the rest."""
     longest = (["Encounter", "Character"], [words for words, _ in _STATUSES.values()])
     cells = [max(theme.width(words, 14) for words in texts) for texts in longest]
-    return 0, *(round(width / theme.zoom) + 20 for width in (*cells, theme.width(HEADINGS[-1], 11, 700)))
+    return 0, *(round(width / theme.zoom) + 20 for width in (*cells, theme.width(HEADINGS[-1].upper(), 12, 700)))
 
 
 class ImportListModel(QAbstractTableModel):
-    """Failures come first, so that a long list cannot hide them."""
+    """Failures come first, so that a long list cannot hide them. Passages that were left as text come last."""
 
     ticked = Signal()
 
@@ -40,7 +41,7 @@ class ImportListModel(QAbstractTableModel):
 
     def show_plan(self, plan: Plan, *, afresh: bool) -> None:
         self.beginResetModel()
-        self.plan, self.rows = plan, [*plan.failures, *plan.items]
+        self.plan, self.rows = plan, [*plan.failures, *plan.items, *plan.passed_over]
         if afresh:
             self._choices = {}
         self.endResetModel()
@@ -51,7 +52,15 @@ class ImportListModel(QAbstractTableModel):
     def choice(self) -> tuple[Plan, list[str]]:
         """Return the plan without what is left out, and the keys to overwrite."""
         items = [item for item in self.plan.items if item.status != "new" or self.taken(item)]
-        return Plan(items, self.plan.failures), [item.key for item in items if self.taken(item)]
+        return replace(self.plan, items=items), [item.key for item in items if self.taken(item)]
+
+    def is_passed_over(self, row: int) -> bool:
+        return row >= len(self.rows) - len(self.plan.passed_over)
+
+    def row_of(self, line: int) -> int | None:
+        """Return the row that was read from this line of the document. A creature wins over the room around it."""
+        holding = [row for row, found in enumerate(self.rows) if line in found.lines]
+        return min(holding, key=lambda row: len(self.rows[row].lines), default=None)
 
     def tick_all(self, on: bool) -> None:
         self._choices = {(item.key, item.status): on for item in self.plan.items}
@@ -77,7 +86,9 @@ class ImportListModel(QAbstractTableModel):
         if role == _TICK:
             item = self._tickable(index)
             return item and (Qt.CheckState.Checked if self.taken(item) else Qt.CheckState.Unchecked)
-        if isinstance(found, Failure):
+        if isinstance(found, Failure) and self.is_passed_over(index.row()):
+            cells = [(found.name, "text"), ("Text", "dim"), ("Left as text", "warning"), ("", "dim")]
+        elif isinstance(found, Failure):
             cells = [(found.name, "danger"), ("", "dim"), ("Could not be read", "danger"), (found.cause, "dim")]
         else:
             status, unread = _STATUSES[found.status, self.taken(found)], str(len(found.unread) or "")

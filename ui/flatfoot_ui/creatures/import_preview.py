@@ -1,5 +1,6 @@
 """One row of an import in full: its stat block or its members, and what was not understood."""
 
+from collections.abc import Iterable
 from html import escape
 
 from PySide6.QtWidgets import QFrame, QSizePolicy, QTextBrowser
@@ -14,6 +15,8 @@ from flatfoot_ui.statblock.stat_block_view import StatBlockView
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import column
 
+_ADVICE = "If it matters to a fight, mend the text, or select the words and say what they are."
+
 
 class ImportPreview(QFrame):
     def __init__(self, session: QtSession) -> None:
@@ -26,18 +29,24 @@ class ImportPreview(QFrame):
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
-    def show_found(self, found: Item | Failure | None) -> None:
+    def show_found(self, found: Item | Failure | None, *, passed_over: bool = False) -> None:
+        doubts: tuple[str, ...] = ()
         record = found.record if isinstance(found, Item) else None
         who = Combatant(0, record) if isinstance(record, Creature) else record
-        if isinstance(found, Failure):
+        if isinstance(found, Failure) and passed_over:
+            title, color, lines = f"{found.name} was left as text", "warning", [found.cause, _ADVICE]
+        elif isinstance(found, Failure):
             title, color, lines = f"{found.name} could not be read", "danger", [found.cause]
-        elif isinstance(record, Encounter):
+        elif found and isinstance(record, Encounter):
             title, color, lines = record.name, "heading", _members(record)
+            doubts = found.unread
         elif found:
             title, color, lines = "Not understood, and kept as text", "warning", list(found.unread)
         else:
             title, color, lines = "Preview", "dim", ["Each creature's stat block shows here, under the table's rules."]
-        body = "".join(f'<p style="margin: 4px 0 0 0; white-space: pre-wrap">{escape(line)}</p>' for line in lines)
+        body = _paragraphs(lines, "text")
+        if isinstance(record, Encounter):
+            body += _paragraphs(doubts, "warning") + _paragraphs(record.notes.splitlines(), "dim")
         self.words.setHtml(f'<b style="color: {getattr(theme.colors, color)}">{escape(title)}</b>{body}')
         self.words.setVisible(bool(lines))
         shown = who if isinstance(who, Combatant) else None
@@ -47,7 +56,12 @@ class ImportPreview(QFrame):
 
 
 def _members(encounter: Encounter) -> list[str]:
-    lines = [f"In {encounter.folder}"] * bool(encounter.folder)
+    lines = [f"In {encounter.folder}"] if encounter.folder else []
     for later, squads in (("", encounter.squads), *((", in a wave", wave.squads) for wave in encounter.waves)):
         lines += [f"{squad.count} × {squad.creature.name}{later}" for squad in squads]
-    return [*lines, encounter.notes]
+    return lines
+
+
+def _paragraphs(lines: Iterable[str], color: str) -> str:
+    style = f"margin: 4px 0 0 0; white-space: pre-wrap; color: {getattr(theme.colors, color)}"
+    return "".join(f'<p style="{style}">{escape(line)}</p>' for line in lines)

@@ -7,7 +7,7 @@ from threading import Event, Thread
 
 from PySide6.QtCore import QObject, QTimer, QUrl, Signal
 
-from flatfoot.exchange.import_result import ImportResult, Progress
+from flatfoot.exchange.import_result import EmptyImport, ImportResult, Progress
 from flatfoot.rules.refusal import Refusal
 
 Read = Callable[[Progress], ImportResult]
@@ -36,8 +36,8 @@ class ImportJob:
 
 class ImportReader(QObject):
     progressed = Signal(int, int)  # records done, and their number or 0 while it is not known
-    finished = Signal(object)  # a ImportResult
-    refused = Signal(str)
+    finished = Signal(object)  # an ImportResult
+    refused = Signal(str, object)  # with the ImportResult of a document that holds nothing, or None
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -66,9 +66,9 @@ class ImportReader(QObject):
         try:
             imported = job.outcome.result()
         except Refusal as refusal:
-            self.refused.emit(str(refusal))
+            self.refused.emit(str(refusal), refusal.imported if isinstance(refusal, EmptyImport) else None)
         except Exception as error:
-            self.refused.emit(f"Flatfoot failed while reading this: {error!r}")
+            self.refused.emit(f"Flatfoot failed while reading this: {error!r}", None)
             raise
         else:
             self.finished.emit(imported)

@@ -44,6 +44,7 @@ def read_name(lead: str, above: list[str]) -> StatLineName:
         return _named(named[1], lead[named.end() :].strip())
     if (at := _heading(above)) is None:
         return StatLineName("")
+    above = [line.removeprefix("Name: ") for line in above]
     introduced = None if _could_be_name(above[at]) else _INTRODUCED.match(above[at])
     name, rest = (introduced[1], above[at][introduced.end() :].strip("*")) if introduced else (above[at], "")
     return _named(name, unwrapped([rest, *above[at + 1 :]]), len(above) - at)

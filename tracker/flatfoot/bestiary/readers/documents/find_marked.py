@@ -86,7 +86,9 @@ def find_marked(lines: list[Line], taken: Container[int]) -> Iterator[MarkedBloc
         elif start.lead != "none":
             own = own[1:]
         ac = start.ac - start.first - (start.lead in ("heading", "title"))
-        yield MarkedBlock(start.named, start.lead, title, own, ac, unders[n - 1])
+        given = (fact.text for line in own if line.text.startswith("Name") and (fact := fact_in(line.text)))
+        named = read_name(name) if start.lead in ("none", "heading") and (name := next(given, "")) else start.named
+        yield MarkedBlock(named, start.lead, title, own, ac, unders[n - 1])
 
 
 def _one_creature_each(line: Line) -> list[Line]:

@@ -61,12 +61,14 @@ class _Document:
     def __init__(self, text: str, file_name: str) -> None:
         self._file_name = file_name
         self._folder = "" if file_name == UNNAMED else file_name
+        self._braced = "{{" in text
         self._formats: list[str] = []
         self._drafts: list[CreatureDraft] = []
         self._counts: list[Mention] = []
         self._rooms: list[CountedRoom] = []
         self._notes: list[str] = []
         self._taken: set[int] = set()
+        self._shared: set[int] = set()  # lines of a room's text that have a stat block within them
         lines, fences = cut(text)
         if front := _FRONT_MATTER.match(text):
             fences.insert(0, Fence("front matter", front[1], range(front[0].count("\n") + 1)))
@@ -82,7 +84,7 @@ class _Document:
 
     def found(self) -> FoundInFile:
         counts = sorted(self._counts, key=lambda mention: mention.line)
-        rooms = [*self._rooms, *find_rooms(self._lines, self._taken, counts, self._folder)]
+        rooms = [*self._rooms, *find_rooms(self._lines, self._taken - self._shared, counts, self._folder)]
         return FoundInFile(
             ", ".join(dict.fromkeys(self._formats)) or "Adventure text",
             sorted(self._drafts, key=lambda draft: draft.lines.start),
@@ -157,6 +159,8 @@ class _Document:
                 continue
             points = tuple(map(int, _POINTS.findall(str(statline.hp or ""))))
             count = statline.count or (str(len(points)) if len(points) > 1 else "")
+            if len(own) == 1:
+                self._shared.add(own[0].number)
             self._add("B/X stat line", draft_of(statline), _span(own), count, points if len(points) > 1 else ())
 
     def _read_pasted(self) -> None:
@@ -196,8 +200,13 @@ class _Document:
             if not self._refused(own, block.named.name):
                 read = partial(read_marked, block, self._file_name, alone=len(blocks) == 1)
                 book = block.lead == "heading" and any(section_of(line.text) for line in own if line.heading)
+                if block.lead == "inline":
+                    self._shared.add(block.title.number)
+                title = (
+                    "Notes" if not book else "Homebrewery" if block.title.quoted or self._braced else "5e stat block"
+                )
                 draft = CreatureDraft(block.named.name or self._file_name, read)
-                self._add("Homebrewery" if book else "Notes", draft, _span(own), block.named.how_many)
+                self._add(title, draft, _span(own), block.named.how_many)
 
     def _drop_summaries(self) -> None:
         """Take a creature once where a table or a line sums up the AC and hit points of its full stat block."""
