@@ -143,7 +143,7 @@ def test_tab_passes_the_stat_block_and_the_arrows_walk_its_links(open_window):
 
 
 def test_a_stat_block_has_no_empty_part_and_keeps_an_ac_that_varies(open_window):
-    gm = open_window(f"{KNIGHT}; add werewolf").pick("Knight")
+    gm = open_window("new Knight pc hp=40 attack=longsword; add werewolf").pick("Knight")
     block = gm.view.pane.block
     assert [section.title for section in block.shown.layout.block.sections if section.title] == ["Actions"]
     gm.pick("Werewolf")
@@ -220,7 +220,7 @@ def test_a_spell_slot_is_regained_from_the_menu(open_window):
 def test_the_player_types_the_die_that_must_penetrate(open_window, typed, hp):
     """Plate's factor is 5, and 1d8+3 averages 7. D goes back to a total, which is not stopped."""
     gm = open_window(f"rules system penetration; {KNIGHT}; new Guard hp=30 armor=plate; init Knight 20 Guard 5; start")
-    gm.pick("Guard").press("Ctrl+1").type(f"25\n{typed}\n")
+    gm.pick("Guard").use("Longsword").type(f"25\n{typed}\n")
     assert gm["Guard"]["hp"] == hp
 
 
