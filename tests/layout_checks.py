@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from flatfoot_ui.statblock.stat_block_view import StatBlockView
 from flatfoot_ui.theme import fonts
 from flatfoot_ui.theme.current import theme
 
@@ -82,7 +83,7 @@ def sticks_out(widget):
         box, inner = box.translated(inner.pos()), inner.parentWidget()
         if box.left() < 0 or box.right() >= inner.width():
             return True
-        if isinstance(inner.parentWidget(), QScrollArea):
+        if isinstance(inner.parentWidget(), QScrollArea) or isinstance(inner, StatBlockView):
             box = inner.rect()
         elif box.top() < 0 or box.bottom() >= inner.height():
             return True

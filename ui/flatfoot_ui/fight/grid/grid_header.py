@@ -89,7 +89,10 @@ class GridHeader(QHeaderView):
     def _headings(self, column: int) -> tuple[str, str]:
         """Return the heading in full, and for a narrow column."""
         whole = self._model.heading(column)
-        return whole, "HP" if column == HP else whole.split(" ")[-1].capitalize() if " " in whole else whole
+        if " " not in whole:
+            return whole, whole
+        first, *_, last = whole.split(" ")
+        return whole, {HP: "HP", FIGURE: first}.get(column, last.capitalize())
 
     def _span(self, column: int) -> tuple[int, int]:
         whole, brief = self._headings(column)
