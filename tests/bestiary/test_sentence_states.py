@@ -10,6 +10,7 @@ from flatfoot.bestiary import catalog
 from flatfoot.bestiary.entries.action_text import read_action
 from flatfoot.bestiary.played import wordings
 from flatfoot.bestiary.played.claims import CHECKS
+from flatfoot.bestiary.played.compile_riders import with_riders
 from flatfoot.bestiary.played.sentence_states import (
     entry_sentences,
     heading_remark,
@@ -34,7 +35,9 @@ def bundled(name, source="srd51"):
 
 def states(action, creature=None):
     """One letter for each sentence: Played, Yours or Scenery."""
-    creature = creature or Creature("Snapper", actions=(action,))
+    if not creature:
+        creature = with_riders(Creature("Snapper", actions=(action,)))
+        (action,) = creature.actions
     return "".join(sentence.state[0].upper() for sentence in entry_sentences(action, creature))
 
 
@@ -48,14 +51,14 @@ def states(action, creature=None):
         ("srd51", "lion", "Pounce", "PP"),
         ("srd51", "troll", "Regeneration", "PPP"),
         ("srd51", "vampire", "Regeneration", "YY"),  # sunlight, holy water
-        ("srd51", "ghoul", "Claws", "PPYP"),  # elves, and the minute
-        ("srd52", "ghoul", "Claw", "PPYPP"),  # elves and undead
-        ("srd51", "crocodile", "Bite", "PPY"),
+        ("srd51", "ghoul", "Claws", "PPPP"),
+        ("srd52", "ghoul", "Claw", "PPPPP"),
+        ("srd51", "crocodile", "Bite", "PPP"),
         ("srd51", "wight", "Life Drain", "PPPPPYY"),
         ("srd51", "adult red dragon", "Multiattack", "PP"),
         ("srd51", "adult red dragon", "Frightful Presence", "PPP"),
         ("srd51", "adult red dragon", "Fire Breath", "SP"),
-        ("srd52", "adult red dragon", "Fiery Rays", "PY"),
+        ("srd52", "adult red dragon", "Fiery Rays", "PP"),
         ("srd52", "adult silver dragon", "Paralyzing Breath", "PPPP"),
         ("srd52", "knight", "Multiattack", "P"),
         ("srd51", "mage", "Magic Missile", "PPPPPP"),  # a higher slot adds no dart
@@ -174,6 +177,6 @@ def test_no_scenery_spell_asks_for_a_roll(source):
 
 
 def test_shares():
-    assert shares([bundled("crocodile"), bundled("owlbear")]) == {
-        "srd51": {"creatures": 2, "whole": 1, "played": 7, "scenery": 2, "yours": 1, "spells": 0, "whole_spells": 0}
+    assert shares([Creature("Odd", "srd51", actions=(Action("Moon", text="It is odd."),)), bundled("owlbear")]) == {
+        "srd51": {"creatures": 2, "whole": 1, "played": 5, "scenery": 1, "yours": 1, "spells": 0, "whole_spells": 0}
     }

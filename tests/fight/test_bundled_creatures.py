@@ -32,7 +32,7 @@ def test_every_creature_can_be_added_and_use_each_of_its_actions(preset):
     for creature in creatures():
         fight = run_command(start, AddCreatures(Squad(creature)), dice).fight
         for action in creature.actions:
-            step = run_command(fight, UseAction(start.next_id, action, (start.turn,)), dice)
+            step = run_command(fight, UseAction(start.next_id, action, (start.turn,), anyway=True), dice)
             assert lines_of(step.events, step.logged_names), (creature.name, action.name)
             for question in step.fight.questions:
                 assert question_text(question, step.fight).text

@@ -51,16 +51,14 @@ def test_a_drain_that_leaves_no_maximum_kills():
         ('rules 5e-2024; add wight; dice 5 1; use "life drain" by Wight on Wizard', 23, 23),
     ],
 )
-def test_a_drain_with_no_save_of_its_own_is_offered(script, left, most):
+def test_a_drain_with_no_save_of_its_own_follows_at_once(script, left, most):
     table = Table(f"new Wizard pc hp=30; {script}")
-    assert (health(table), asked(table).verdicts) == ((left, 30), ("Apply",))
-    assert health(table.play("answer")) == (left, most)
+    assert (health(table), table.questions) == ((left, most), [])
 
 
 @pytest.mark.parametrize(
     ("script", "label", "words"),
     [
-        ("add werewolf; attack Wizard by Werewolf with bite hit for 2", "Bite: failed save", "lycanthropy"),
         ("rules bx; add giant centipede; attack Wizard by Centipede hit", "Bite: poison", "Poison or die"),
     ],
 )

@@ -29,9 +29,9 @@ def passages(table, who, name):
 
 @pytest.mark.parametrize("rules", ["5e-2014", "house", "scaling", "evasion"])
 def test_the_stat_block_sets_your_sentences_apart(rules):
-    shown = passages(Table(f"rules {rules}; add giant toad"), "toad", "Bite")
-    assert [(yours, text[:4]) for yours, text in shown] == [(False, "Mele"), (True, "Unti")]
-    assert shown[1][1].endswith("can’t bite another target.")
+    shown = passages(Table(f"rules {rules}; add aboleth"), "aboleth", "Tentacle")
+    assert [(yours, text[:4]) for yours, text in shown] == [(False, "Mele"), (True, "The ")]
+    assert shown[1][1].endswith("before 10 minutes have passed.")
 
 
 def test_a_spell_and_a_heading_are_marked():
@@ -41,14 +41,12 @@ def test_a_spell_and_a_heading_are_marked():
 
 
 def test_a_hit_quotes_what_is_left_and_a_miss_does_not():
-    table = Table(f"rules 5e-2014; {HERO}; add ghoul; attack hero by ghoul with claws nat 15")
-    assert quotes(table) == [
-        "Yours to apply · Claws: If the target is a creature other than an elf or undead, it must succeed on a DC 10 "
-        "Constitution saving throw or be paralyzed for 1 minute."
-    ]
-    assert "undead" not in repr(player_view(table.fight))
-    assert not quotes(table.play("attack hero by ghoul with claws nat 1"))
-    assert not quotes(table.play("attack hero by ghoul with bite nat 15"))
+    table = Table(f"rules 5e-2014; {HERO}; add aboleth; attack hero by aboleth with tentacle nat 15")
+    (quote,) = quotes(table)
+    assert quote.startswith("Yours to apply · Tentacle: The disease has no effect for 1 minute")
+    assert "disease" not in repr(player_view(table.fight))
+    assert not quotes(table.play("attack hero by aboleth with tentacle nat 1"))
+    assert not quotes(table.play("attack hero by aboleth with tail nat 15"))
 
 
 def test_an_entry_is_quoted_once_a_step_and_briefly():
@@ -76,9 +74,8 @@ def test_a_duration_that_is_not_marked_is_played():
 
 
 def test_json_lists_what_is_yours(capsys, tmp_path):
-    main(["bestiary", "ghoul", "--source", "srd51", "--json"])
-    (paralysis,) = json.loads(capsys.readouterr().out)[0]["yours"]
-    assert paralysis.startswith("If the target is a creature other than an elf")
+    main(["bestiary", "aboleth", "--source", "srd51", "--json"])
+    assert any(text.startswith("The disease has no effect") for text in json.loads(capsys.readouterr().out)[0]["yours"])
 
     file = tmp_path / "snapper.txt"
     file.write_text("Snapper\nArmor Class 12\nHit Points 9 (2d8)\nGlare. The snapper blinds all who mock it.\n")

@@ -17,15 +17,16 @@ _BLANK = Creature("")
 
 def upgraded(creature: Creature) -> Creature:
     """Return the creature as format 2 stores it. A GM's edits are kept, and a second call changes nothing."""
-    from flatfoot.bestiary.played.routine_text import with_routines  # a launch needs no parser
+    from flatfoot.bestiary.played.compile_riders import with_riders  # a launch needs no parser
+    from flatfoot.bestiary.played.routine_text import with_routines
 
     creature = _with_bundled_evasion(_with_bare_ac_split(creature))
-    creature = creature if creature.hd is not None else with_routines(creature)
+    creature = replace(creature, actions=tuple(map(with_rules, creature.actions)))
+    creature = creature if creature.hd is not None else with_riders(with_routines(creature))
     if not creature.character and not is_split(creature):  # an edit moved its parts and left `ac` behind
         creature = replace(creature, ac=book_ac(creature, printed_game(creature)))
     return replace(
         creature,
-        actions=tuple(map(with_rules, creature.actions)),
         resist=_reread(creature.resist, creature.lines.get("Resistances", "")),
         immune=_reread(creature.immune, creature.lines.get("Immunities", "")),
     )

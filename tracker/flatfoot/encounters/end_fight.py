@@ -12,7 +12,7 @@ from flatfoot.fight.effects.apply_effects import end_effects
 from flatfoot.fight.effects.durations import rounds_left
 from flatfoot.fight.effects.grapples import end_with_sources
 from flatfoot.fight.effects.limited_uses import LEGENDARY, REACTION, REFILL_OWED, key_of, recharging, regain
-from flatfoot.fight.effects.passing_time import pass_time, time_of
+from flatfoot.fight.effects.passing_time import pass_time
 from flatfoot.fight.effects.revealing import decide_old_effects, labels_in_use
 from flatfoot.fight.remove_combatants import xp_for
 from flatfoot.fight.rolls import NoDice
@@ -21,8 +21,9 @@ from flatfoot.fight.state import Fight
 from flatfoot.library.shelves import PLAYED
 from flatfoot.rules.clock import rounds_of
 from flatfoot.rules.combatant import Combatant, Tally
-from flatfoot.rules.effect import Ending
+from flatfoot.rules.effect import Effect, Ending
 from flatfoot.rules.features.common_rules import is_damage_each_turn
+from flatfoot.rules.features.outcomes import EndEffects
 
 ENDED = "end of the fight"  # the title of that step
 # What a combatant has only for the length of one fight.
@@ -61,7 +62,13 @@ def _stop_ongoing_damage(draft: FightDraft) -> None:
             draft.log(events.OngoingDamageStopped(who.id, effect.title))
             rest = replace(effect, rules=tuple(rule for rule in effect.rules if not is_damage_each_turn(rule)))
             others = tuple(other for other in draft[who.id].effects if other != effect)
-            draft.change(who.id, effects=(*others, rest) if rest.has_rules else others)
+            draft.change(who.id, effects=(*others, rest) if _does_more(rest) else others)
+
+
+def _does_more(effect: Effect) -> bool:
+    """Return whether an effect does more than end."""
+    only_ends = all(isinstance(outcome, EndEffects) for rule in effect.rules for outcome in rule.then)
+    return not only_ends or replace(effect, rules=()).has_rules
 
 
 def _count_from_round_zero(draft: FightDraft) -> None:
@@ -106,7 +113,7 @@ def clear_field(draft: FightDraft) -> None:
     draft.fight = Fight(
         draft.combatants, fight.rules, next_id=fight.next_id, numbers=numbers, letters=letters, questions=questions
     )
-    draft.set(clock=time_of(fight))
+    draft.set(clock=fight.time)
     for kind, seen in fight.public_numbers.items():
         if staying := {who: n for who, n in seen.items() if who in draft.combatants}:
             draft.set(public_numbers=draft.fight.public_numbers | {kind: staying})

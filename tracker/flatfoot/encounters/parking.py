@@ -10,7 +10,7 @@ from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import end_effects
 from flatfoot.fight.effects.durations import Duration, rounds_left
-from flatfoot.fight.effects.passing_time import aged, time_of
+from flatfoot.fight.effects.passing_time import aged
 from flatfoot.fight.effects.remove_effects import set_effects
 from flatfoot.fight.effects.revealing import decide_old_effects
 from flatfoot.fight.initiative.rolling import place_newcomers, roll_missing
@@ -62,7 +62,7 @@ class Resume(Command, frozen=True):
         check_room(len(here | parked_fight.combatants.keys()))
         draft.stored[PARKED.kind, self.key] = None
         draft.closes_fight = True
-        waited = max(0, time_of(now) - time_of(parked_fight))
+        waited = max(0, now.time - parked_fight.time)
         draft.log(events.FightResumed(self.parked.title, parked_fight.round))
         draft.fight = replace(
             parked_fight,

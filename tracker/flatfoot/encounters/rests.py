@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.combat.drains import DRAINED
-from flatfoot.fight.combat.healing import heal
+from flatfoot.fight.combat.healing import heal, is_prevented
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.concentration import end_concentration
@@ -14,13 +14,15 @@ from flatfoot.fight.effects.limited_uses import key_of, regain, spend
 from flatfoot.fight.effects.passing_time import pass_time
 from flatfoot.fight.effects.remove_effects import lose_effects, set_effects
 from flatfoot.fight.facts.set_facts import NO_SUIT
-from flatfoot.fight.features.interpreter import renew_rules
+from flatfoot.fight.features.interpreter import play, renew_rules
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.armor.worn_armor import armor_of
 from flatfoot.rules.clock import rounds_of
 from flatfoot.rules.combatant import HIT_DICE, Combatant
 from flatfoot.rules.effect import EXHAUSTION, Effect, ready_made
 from flatfoot.rules.features.common_rules import maximum_change
+from flatfoot.rules.features.held_rules import forbidden_by
+from flatfoot.rules.features.moment import Moment
 from flatfoot.rules.refusal import Refusal
 
 
@@ -34,6 +36,9 @@ class Rest(Command, frozen=True):
             draft.log(events.EnemiesRested(enemies, self.long))
         pass_time(draft, rounds_of(8 if self.long else 1, "hour", draft.rules.game))
         for who in [who for who in draft.combatants.values() if who.state != "dead"]:
+            if curse := forbidden_by(who, "long-rest" if self.long else "short-rest", draft.rules):
+                draft.log(events.RestSpoiled(who.id, curse))
+                continue
             lose_effects(draft, who.id, lambda effect: bool(effect.lowers))
             for period in ("turn", "round", "rest"):
                 renew_rules(draft, period, (who.id,))
@@ -86,13 +91,21 @@ def _ends_with_long_rest(effect: Effect) -> bool:
 
 def _long_rest(draft: FightDraft, who: Combatant) -> None:
     end_concentration(draft, who.id)
-    lose_effects(draft, who.id, _ends_with_long_rest)
+    stays_drained = forbidden_by(who, "recovery", draft.rules)
+    lose_effects(draft, who.id, lambda e: _ends_with_long_rest(e) and not (stays_drained and e.label == DRAINED))
     rested = (replace(e, level=e.level - 1) if e.label == EXHAUSTION and e.level else e for e in draft[who.id].effects)
     set_effects(draft, who.id, tuple(rested))
     still_spent = who.spent.get(HIT_DICE, 0) - draft.rules.game.hit_dice_regained(who.hit_dice or 1)
     spent = {HIT_DICE: still_spent} if still_spent > 0 else {}
-    draft.change(who.id, lost=0, temp=0, state="up", successes=0, failures=0, spent=spent, earlier_health=None)
+    draft.change(who.id, temp=0, spent=spent, earlier_health=None)
+    if not _is_kept_from_healing(draft, draft[who.id]):
+        draft.change(who.id, lost=0, state="up", successes=0, failures=0)
     if NO_SUIT in who.stowed:  # natural armor mends under a suit too
         draft.change(who.id, stowed={suit: wear for suit, wear in who.stowed.items() if suit != NO_SUIT})
     if armor_of(who, draft.rules).natural:
         draft.change(who.id, marks=0, steps=0)
+    play(draft, Moment("long-rest", draft[who.id]))
+
+
+def _is_kept_from_healing(draft: FightDraft, who: Combatant) -> bool:
+    return bool(who.lost) and any(effect.rules for effect in who.effects) and is_prevented(draft, who, "healed")

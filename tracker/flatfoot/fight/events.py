@@ -648,10 +648,23 @@ class OngoingDamageStopped(Event, frozen=True):
 
 
 class MarginUnknown(Event, frozen=True):
-    """A save was called as failed, with no total, and failing by 5 or more would bring these conditions."""
+    """A save was called as failed, with no total, and failing by this margin would bring more."""
 
     who: int
     label: str
+    margin: int = 5
+
+
+class RestSpoiled(Event, frozen=True):
+    who: int
+    label: str
+
+
+class NeedUnmet(Event, frozen=True):
+    """An entry goes ahead, though its target is not what it needs."""
+
+    action: str
+    needs: str
 
 
 class TimePassed(Event, frozen=True):

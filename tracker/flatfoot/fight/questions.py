@@ -14,7 +14,7 @@ from flatfoot.fight.command import Command
 from flatfoot.fight.d20_rolls import SAVED, advantage_words
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.concentration import end_concentration
-from flatfoot.fight.effects.grapples import ESCAPED, Escape, escape_check, grapple_on
+from flatfoot.fight.effects.grapples import ESCAPED, Escape, check_name, escape_check, hold_on
 from flatfoot.fight.effects.limited_uses import LEGENDARY, is_ready
 from flatfoot.fight.effects.repeated_saves import effect_in_question, settle_repeated_save
 from flatfoot.fight.features.roll_modifiers import as_worded, save_in, save_moment, save_to_end
@@ -23,9 +23,11 @@ from flatfoot.fight.rolls import FAIL, Roll
 from flatfoot.fight.state import ONE_TURN_QUESTIONS, Fight, Question
 from flatfoot.phrases import counted, listed
 from flatfoot.rules.combat.save_modifiers import SAVE_NAMES, save_bonus_text
+from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Rider, Save
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.damage_roll import Damage
+from flatfoot.rules.effect import Effect
 from flatfoot.rules.features.rule import conditions_text
 from flatfoot.rules.refusal import Refusal
 
@@ -64,7 +66,7 @@ class Answer(Command, frozen=True):
                 draft
             )
         if question.kind == "escape":
-            return Escape(who.id, self.called, question.by).apply(draft)  # which withdraws the question
+            return Escape(who.id, self.called, question.by, question.label).apply(draft)  # which withdraws the question
         if question.rule:
             answer_rule(draft, question, self.called, self.ticked)
             return f"{question.label} of {draft[question.by or 0].name}"
@@ -114,8 +116,7 @@ class Answer(Command, frozen=True):
         if draft[question.who].state != "dead":
             give_rider_conditions(draft, question, rider)
         save = _save(question, draft.fight)
-        entry = (by and draft[by].creature.action(question.label)) or Action(question.label, text=question.text)
-        failed = not save or SavingThrow(save, (Saver(question.who, self.called),), by=by).make(draft, entry)
+        failed = not save or SavingThrow(save, (Saver(question.who, self.called),), by=by).make(draft, question)
         if failed and draft[question.who].state != "dead":
             apply_other_outcome(draft, question)
 
@@ -158,7 +159,7 @@ def still_applies(question: Question, fight: Fight) -> bool:
     if question.kind == "save":
         return _save(question, fight) is not None
     if question.kind == "escape":
-        return grapple_on(who, question.by) is not None and not who.has("incapacitated", fight.rules)
+        return hold_on(who, question.by, question.label) is not None and not who.has("incapacitated", fight.rules)
     return who.state != "dead" if question.kind == "rider" else who.standing
 
 
@@ -186,10 +187,8 @@ def question_text(question: Question, fight: Fight) -> QuestionText:
         surrender = ("Surrender", "S", Answer(question, FAIL, surrender=True))
         text = f"morale check {scores_text(side)}: {label}"
         return QuestionText(names, text, "Roll 2d6", ("Hold", "Flee"), bare_dice=True, other_answers=(surrender,))
-    if question.kind == "escape" and (grapple := grapple_on(who, question.by)):
-        check, grappler = escape_check(who, grapple, fight.rules), fight.combatants[question.by or 0].name
-        text = f"Athletics or Acrobatics, DC {check.target}, if it uses its action to escape from {grappler}"
-        return QuestionText(who.name, text + advantage_words(check), f"Roll {check.bonus.modifier:+}", ESCAPED)
+    if question.kind == "escape" and (hold := hold_on(who, question.by, question.label)):
+        return _posed_escape(who, hold, fight)
     ready = tuple(action for action in who.creature.actions if action.kind == question.kind and is_ready(who, action))
     if question.kind == "legendary":
         left = who.creature.legendary - who.spent.get(LEGENDARY, 0)
@@ -198,6 +197,16 @@ def question_text(question: Question, fight: Fight) -> QuestionText:
         return QuestionText(who.name, "a lair action, on initiative 20", actions=ready)
     trait = who.creature.action(label)
     return QuestionText(who.name, f"{label}. {trait.text}" if trait and trait.text else label)
+
+
+def _posed_escape(who: Combatant, hold: Effect, fight: Fight) -> QuestionText:
+    grappler = fight.combatants.get(hold.source or 0) if hold.label == "grappled" else None
+    aim = f"escape from {grappler.name}" if grappler else f"end {hold.title}"
+    if hold.check == "none":
+        return QuestionText(who.name, f"it can use its action to {aim}", verdicts=("End it",))
+    check = escape_check(who, hold, fight)
+    text = f"{check_name(hold)}, DC {check.target}, if it uses its action to {aim}{advantage_words(check)}"
+    return QuestionText(who.name, text, f"Roll {check.bonus.modifier:+}", ESCAPED)
 
 
 def _posed_save(question: Question, save: Save, fight: Fight) -> QuestionText:
@@ -220,6 +229,8 @@ def _posed_save(question: Question, save: Save, fight: Fight) -> QuestionText:
 
 def _at_stake(question: Question, threat: Save | Rider) -> str:
     drain = "" if question.drain is None else f"{question.drain} off the hit point maximum"
+    if question.rider and question.rider.outcome and not drain:
+        return question.rider.label
     return ", ".join(filter(None, [threat.damage, *threat.conditions, drain]))
 
 

@@ -30,7 +30,7 @@ class Question(Record, frozen=True):
     by: int | None = None
     rider: Rider | None = None
     text: str = ""  # what the attacker's entry says of the rider
-    drain: int | None = None  # the hit points that the rider takes off the maximum
+    drain: int | None = None  # the hit points that the rider takes off the maximum, if its save fails
     step: int = 0  # that dealt the damage which it is about, if it is about any
     attack: int = 0  # the number of that attack in its step
     turn: tuple[int, int] = (0, 0)  # the round and extra turn at whose end a save is owed, so that each turn owes one
@@ -129,6 +129,11 @@ class Fight(Record, frozen=True, rename={"turn_history": "trail", "morale_causes
         if actor is None or not initiative_of(self.rules).by_side:
             return False
         return not self.extra_turn and actor.turn_spent != self.round
+
+    @property
+    def time(self) -> int:
+        """The campaign's time in seconds."""
+        return self.clock + max(self.round - 1, 0) * self.rules.game.round_seconds
 
     def acting(self, who: Combatant) -> bool:
         """Return whether it is this combatant's turn, or its side's."""

@@ -10,6 +10,7 @@ from flatfoot.rules.features.common_rules import at
 from flatfoot.rules.features.outcomes import RollBonus
 from flatfoot.rules.features.rule import Affliction, Rule, When
 from flatfoot.rules.record import Record, table
+from flatfoot.rules.terms import EscapeCheck, Tie
 
 ADVANTAGE, DISADVANTAGE = 1, -1
 EXHAUSTION = "exhaustion"
@@ -60,11 +61,15 @@ class Effect(Record, frozen=True):
     save: Save | None = None  # made at the end of each of the bearer's turns, to end it
     seen: bool | None = None  # by the players; None goes by its bearer, as in `is_seen`
     unexplained: bool = False  # format 1 only: it was timed by the turn of someone concealed, who has left
-    note: str = ""  # the words of the entry that it is a reminder of
+    note: str = ""  # words of the entry that gave it
 
     cause: str = ""  # the entry that gave it; with `source`, it tells which effects are parts of one
     during: str = ""  # it lasts as long as this condition from the same cause
-    escape: Count | None = None  # the DC of a grapple, which also ends with its source
+    escape: Count | None = None  # the DC to end it as an action
+    check: EscapeCheck = "either"
+    tie: Tie = ""
+    since: int = 0  # the campaign's time when it began, if it has a rule for each day
+    count: Count = 0  # what its rules have counted
     ends_on_damage: bool = False
     next_stage: tuple[Affliction, ...] = ()  # what it becomes when its save fails
     first_save: int = 0  # the round from which its save is made

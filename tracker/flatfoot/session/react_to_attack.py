@@ -9,6 +9,7 @@ from flatfoot.fight.combat.attack_commands import UseAction
 from flatfoot.fight.combat.casting import as_cast
 from flatfoot.fight.combat.reactions import defense_bonus, effects_gained, reaction_rule, reactions_of
 from flatfoot.fight.effects.limited_uses import REACTION, is_ready
+from flatfoot.fight.features.interpreter import can_react
 from flatfoot.fight.features.roll_modifiers import sparing_rule
 from flatfoot.fight.state import Fight
 from flatfoot.rules.armor.defenses import defenses
@@ -126,7 +127,7 @@ def _hindrance(who: Combatant, hits: list[Hit], fight: Fight) -> str:
     if who.spent.get(REACTION):
         return "has spent its reaction"
     before = replace(who, state="up") if any(hit.dropped for hit in hits) else who
-    if not before.up or before.surprised or before.has("incapacitated", fight.rules):
+    if before.surprised or not can_react(before, fight.rules):
         return "cannot take a reaction now"
     return ""
 

@@ -12,7 +12,10 @@ def meaning(effect: Effect, fight: Fight) -> str:
     if effect.condition and effect.label == "hidden":
         return f"Its next attack {'has advantage, and ' if game.advantage else ''}finds the target flat-footed."
     if effect.condition:
-        return condition_rules(effect.label, game)
+        own = effect.note or ", ".join(filter(None, map(rule_text, effect.rules))).capitalize()
+        return f"{own}\n{condition_rules(effect.label, game)}".strip()
+    if effect.note:
+        return effect.note
     pieces = [*effect.includes, *(rule_text(rule, advantage=game.advantage) for rule in effect.rules)]
     text = ", ".join(filter(None, pieces))
-    return f"{text[0].upper()}{text[1:]}." if text else effect.note
+    return f"{text[0].upper()}{text[1:]}." if text else ""

@@ -12,6 +12,7 @@ from flatfoot.bestiary.entries.attack_text import read_extra_damage
 from flatfoot.bestiary.entries.spell_lists import with_spells
 from flatfoot.bestiary.parse5e.block_actions import read_passages
 from flatfoot.bestiary.parse5e.block_body import legendary_count
+from flatfoot.bestiary.played.compile_riders import with_riders
 from flatfoot.bestiary.played.routine_text import with_routines
 from flatfoot.bestiary.spells import Spellbook
 from flatfoot.bestiary.text import header_values
@@ -93,7 +94,7 @@ def build(printed: Printed, spells: Spellbook | None = None) -> BuiltCreature:
     if printed.original:
         reader.unread += statblock_doubts(creature, printed.original)
     creature = with_spells(creature, spells, reader.unread) if spells else creature
-    return BuiltCreature(with_routines(creature), tuple(reader.unread))
+    return BuiltCreature(with_riders(with_routines(creature)), tuple(reader.unread))
 
 
 def _without_introduction(printed: Printed) -> Printed:

@@ -10,7 +10,6 @@ from flatfoot.bestiary.spells import Spell
 from flatfoot.bestiary.text.prose import NUMBERS, folded, signed, singulars
 from flatfoot.rules.creatures.action import Action, AttackStats, Rider, Save
 from flatfoot.rules.creatures.creature import Creature
-from flatfoot.rules.creatures.rider_text import drain_in, has_unread_outcome
 from flatfoot.rules.damage import TYPES, UNTYPED, parse_damage
 from flatfoot.rules.dice import Dice, parse_dice
 from flatfoot.rules.features.common_rules import regeneration_in
@@ -100,10 +99,6 @@ def _conditions(words: str) -> set[str]:
     return set(words.split(" and "))
 
 
-def _hit_conditions(words: str, entry: Entry) -> bool:
-    return any(_conditions(words) <= set(rider.conditions) and not rider.crit_only for rider in entry.attack.riders)
-
-
 def _repeats(_: str, entry: Entry) -> bool:
     """Each condition gets a save of its own, so one save ends the effect only if there is one condition."""
     return entry.save.repeats and len(entry.save.conditions) == 1
@@ -116,17 +111,6 @@ def _lasts(words: str, entry: Entry) -> bool:
     if entry.spell:
         return not words and entry.action.kind == "spell" and bool(_MINUTES.search(entry.spell.lines["Duration"]))
     return entry.action.kind != "spell" and _MINUTES.findall(entry.action.text)[:1] == [words]
-
-
-def _drains(words: str, entry: Entry) -> bool:
-    """Return whether a hit lowers the maximum by this type of damage, after the entry's save if it has one."""
-    drain, saves = drain_in(entry.action.text), [rider for rider in entry.attack.riders if rider.save]
-    return bool(entry.action.attack and drain and drain.type == words.strip() and all(map(has_unread_outcome, saves)))
-
-
-def _drain_kills(_: str, entry: Entry) -> bool:
-    drain = drain_in(entry.action.text)
-    return bool(entry.action.attack and drain and drain.kills)
 
 
 def _count(word: str) -> int:
@@ -217,7 +201,6 @@ CHECKS: dict[str, Callable[[str, Entry], object]] = {
     "reach": lambda words, entry: entry.action.attack and ("ranged" in entry.attack.forms) == (words == "ranged"),
     "spell_attack": lambda _, entry: "spell" in entry.attack.forms,
     "hit": lambda words, entry: _same_damage(words, entry.attack.damage, entry),
-    "hit_conditions": _hit_conditions,
     "direct": lambda words, entry: _same_damage(words, entry.action.damage, entry),
     "own_words": _own_words,
     "ability": lambda words, entry: entry.save.ability in (words, words[:3]),
@@ -227,9 +210,6 @@ CHECKS: dict[str, Callable[[str, Entry], object]] = {
     "conditions": lambda words, entry: _conditions(words) <= set(entry.save.conditions),
     "repeats": _repeats,
     "lasts": _lasts,
-    "drains": _drains,
-    "has_drain": lambda _, entry: entry.action.attack and drain_in(entry.action.text),
-    "drain_kills": _drain_kills,
     "routine": _routine,
     "options": lambda _, entry: any(action.pool == entry.action.name for action in entry.creature.actions),
     "regains": lambda words, entry: regeneration_in(entry.action.rules).amount == int(words),

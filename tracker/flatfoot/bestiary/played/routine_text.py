@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from flatfoot.bestiary.played.wordings import LONGEST_SENTENCE, claims_in, plain, with_terms
+from flatfoot.bestiary.played.wordings import LONGEST_SENTENCE, claims_in, with_own_name, with_terms
 from flatfoot.bestiary.text.prose import NUMBERS, folded, sentences, singulars
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
@@ -24,7 +24,6 @@ _ANY_SPELL = "@spell"
 
 _TERMS = {
     "n": "one|two|three|four|five|six|seven|eight|an?|[1-8]",
-    "who": r"(?:the [a-z'-]+(?: [a-z'-]+){0,3}?|it|he|she)(?= (?:can|makes|then|uses|moves)\b)",
     "its": "(?:its|his|her) ",
     "entry": r"(?:\([a-c]\) )?(?:{its})?@\w+",
     "either": "{entry}(?:(?:,? or|,) (?:with )?{entry})*",
@@ -33,7 +32,7 @@ _TERMS = {
 }
 # What only the GM can judge, such as a form or flight, comes before a choice that the GM makes anyway.
 _LEAD = r"(?:or |alternatively, |in [a-z]+ form, |while flying, |when {entry} is available, )?"
-_OPENING = _LEAD + r"{who} (?P<then>then )?(?:{leaps}, and it )?(?:makes either )?"
+_OPENING = _LEAD + r"{self} (?P<then>then )?(?:{leaps}, and it )?(?:makes either )?"
 _TOTAL = r"(?:makes )?(?P<total>{n}) (?:{range} )?attacks(?:: ?|—| - )"
 _ALTERNATIVE = r"(?:,? or |—or )(?:it )?(?=(?:makes?|uses|{n}) )"
 _ITEMS = (
@@ -60,9 +59,9 @@ _REPLACEMENTS = (
     r"can make one (?P<new>{entry}) attack in place of its (?P<n>two) (?P<old>{entry}) attacks",
 )
 _ADDITIONS = (
-    r"if {self} is grappling a creature, {who} can also use (?P<names>{entry}) once",
+    r"if {self} is grappling a creature, {self} can also use (?P<names>{entry}) once",
     r"(?P<unusual>)if it has an? {entry} drawn, it can also make an? (?P<names>{entry}) attack",
-    r"before or after teleporting, {who} can make one (?P<names>{entry}) attack",
+    r"before or after teleporting, {self} can make one (?P<names>{entry}) attack",
 )
 _AS_BEFORE = r"in [a-z]+ form, it can attack like an? [a-z]+ or (?:an? [a-z]+|(?P<more>make .*))"
 _ELSEWHERE = "it can't make both attacks against the same target"
@@ -85,7 +84,7 @@ def with_routines(creature: Creature) -> Creature:
     """Return the creature with the routines of each entry that makes others."""
     actions = []
     for action in creature.actions:
-        routines = read_routines(action, creature.actions).routines
+        routines = read_routines(action, creature).routines
         usual = action.routine if not routines or routines[0].count else routines[0].usual
         actions.append(replace(action, routine=usual, routines=routines) if routines else action)
     return replace(creature, actions=tuple(actions))
@@ -93,21 +92,23 @@ def with_routines(creature: Creature) -> Creature:
 
 def routine_sentences(action: Action, creature: Creature) -> frozenset[str]:
     """Return the sentences that the entry's stored routines play."""
-    found = read_routines(action, creature.actions) if action.routines else Routines()
+    found = read_routines(action, creature) if action.routines else Routines()
     return found.read if found.routines == action.routines else frozenset()
 
 
-def read_routines(action: Action, actions: Sequence[Action]) -> Routines:
-    """Return the routines of one entry, given all of its creature's entries."""
+def read_routines(action: Action, creature: Creature) -> Routines:
+    """Return the routines of one of a creature's entries."""
     if action.attack or action.save or action.kind not in ("action", "bonus", "legendary"):
         return Routines()
     if not _CUE.search(action.text):
         return Routines()
-    reader, read = _Reader([other for other in actions if other != action]), set()
+    reader, read = _Reader([other for other in creature.actions if other != action]), set()
     for sentence in sentences(action.text)[:4]:
         before = reader.routines
         try:
-            if len(sentence) <= LONGEST_SENTENCE and reader.read(reader.tokenized(plain(sentence))):
+            if len(sentence) <= LONGEST_SENTENCE and reader.read(
+                reader.tokenized(with_own_name(sentence, creature.name))
+            ):
                 read.add(sentence)
         except _UnreadableError:
             reader.routines = before

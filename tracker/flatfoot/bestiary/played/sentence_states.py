@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from flatfoot.bestiary import catalog
 from flatfoot.bestiary.entries.rule_wordings import worded
-from flatfoot.bestiary.played.aftermath_text import aftermath_of
 from flatfoot.bestiary.played.claims import Entry, holds
+from flatfoot.bestiary.played.compile_riders import rider_states
 from flatfoot.bestiary.played.routine_text import routine_sentences
 from flatfoot.bestiary.played.wordings import Reading, State, has_rule_word, note_claims, readings, wording_file
 from flatfoot.bestiary.spell_use import spell_of, with_numbers
@@ -25,6 +25,7 @@ from flatfoot.rules.features.spell_rules import spell_rules
 _HIGHER_SLOT = ("At Higher Levels.", "Using a Higher-Level Spell Slot.")
 _PROTECTIONS = ("Vulnerabilities", "Resistances", "Immunities", "Condition Immunities")
 _AFTER_THE_BONUS = re.compile(r"(?<= to hit\.) ")
+_CLAIMED_BY_RULES = {"hit": "hit:", "ability": "saving throw", "bonus": "attack:"}  # so none is played twice
 _PLAYED_ONCE = frozenset({"bonus", "hit", "ability", "failure", "direct", "routine", "regains"})
 
 
@@ -136,16 +137,15 @@ def _classed(text: str, entry: Entry, source: str) -> list[Sentence]:
     classed = []
     claimed: set[str] = set()
     hit = worded(entry.action) if entry.action.attack and entry.action.rules else None
-    ruled = hit.text if hit else ""
-    rest_of = _left_by_aftermath(entry) | dict.fromkeys(routine_sentences(entry.action, entry.creature), "")
+    ruled = {} if entry.spell else dict(rider_states(entry.action, entry.creature))
+    ruled |= dict.fromkeys([*routine_sentences(entry.action, entry.creature), *([hit.text] if hit else [])], "played")
     for sentence in split_sentences(text):
-        if sentence == ruled:
-            classed.append(Sentence(sentence, "played"))
-            claimed.add("hit")
+        if sentence in ruled:
+            classed.append(Sentence(sentence, ruled.pop(sentence)))
+            claimed |= {claim for claim, words in _CLAIMED_BY_RULES.items() if words in sentence.lower()}
             continue
-        rest = rest_of.get(sentence, sentence)
-        state: State = "played" if rest == "" else "yours"
-        for reading in readings(rest, entry.creature.name) if rest else ():
+        state: State = "yours"
+        for reading in readings(sentence, entry.creature.name):
             claims = {claim for claim, _ in reading.claims}
             if _can_follow(claims, claimed) and _is_borne_out(reading, entry, source):
                 state = reading.state
@@ -153,14 +153,6 @@ def _classed(text: str, entry: Entry, source: str) -> list[Sentence]:
                 break
         classed.append(Sentence(sentence, state))
     return classed
-
-
-def _left_by_aftermath(entry: Entry) -> dict[str, str | None]:
-    """Return what is left to class of each sentence that says what the entry's hit or save leaves behind."""
-    action = entry.action
-    if entry.spell or action.kind == "trait" or not (action.attack or action.save):
-        return {}
-    return aftermath_of(action.text).rest
 
 
 def _can_follow(claims: set[str], earlier: set[str]) -> bool:

@@ -56,7 +56,12 @@ def readings(sentence: str, creature_name: str) -> tuple[Reading, ...]:
     """Return each wording that matches the whole of a sentence in this creature's stat block."""
     if len(sentence) > LONGEST_SENTENCE:
         return ()
-    return _readings(_own_name(creature_name).sub("the monster", plain(sentence)))
+    return _readings(with_own_name(sentence, creature_name))
+
+
+def with_own_name(sentence: str, creature_name: str) -> str:
+    """Return a sentence as the wordings have it: plain, and with its creature as "the monster"."""
+    return _own_name(creature_name).sub("the monster", plain(sentence))
 
 
 @lru_cache(maxsize=1024)
@@ -84,13 +89,13 @@ def _readings(sentence: str) -> tuple[Reading, ...]:
 @cache
 def _wordings() -> tuple[Wording, ...]:
     file = wording_file()
-    wordings = [Wording("played", pattern, _keywords(pattern)) for pattern in file.played]
+    wordings = [Wording("played", pattern, keywords_of(pattern)) for pattern in file.played]
     for name, patterns in file.played_by_name.items():
-        wordings += [Wording("played", pattern, _keywords(pattern), name) for pattern in patterns]
-    return (*wordings, *(Wording("scenery", pattern, _keywords(pattern)) for pattern in file.scenery))
+        wordings += [Wording("played", pattern, keywords_of(pattern), name) for pattern in patterns]
+    return (*wordings, *(Wording("scenery", pattern, keywords_of(pattern)) for pattern in file.scenery))
 
 
-def _keywords(pattern: str) -> tuple[str, ...]:
+def keywords_of(pattern: str) -> tuple[str, ...]:
     """Return the runs of plain words that are outside every group and not optional, the longest first."""
     outside, groups = _NOT_LITERAL.sub("#", _WORD_CLAIM.sub(r"\1", pattern)), 1
     while groups:

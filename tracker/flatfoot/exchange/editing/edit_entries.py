@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from flatfoot.bestiary import catalog, describe
 from flatfoot.bestiary.building import Passage
 from flatfoot.bestiary.parse5e.builder_5e import Printed, build
+from flatfoot.bestiary.played.compile_riders import with_riders
 from flatfoot.rules.combat.spell_dc import DC_BASE, assumed_spell_dc
 from flatfoot.rules.creatures.action import Action, Kind
 from flatfoot.rules.creatures.creature import Creature
@@ -123,13 +124,16 @@ def _rewritten(creature: Creature, at: int, typed: Passage | None, rules: RuleSe
         slots=_merged(creature.slots, before.slots, after.slots),
         legendary=_merged(creature.legendary, before.legendary, after.legendary and (creature.legendary or 3)),
     )
+    changed = with_riders(changed) if creature.hd is None else changed
     return changed, merged.get(at, actions[at])
 
 
 def _parse_entries(creature: Creature, passages: Sequence[Passage], rules: RuleSet) -> Creature:
     """Parse entries as the creature's. A B/X attack has its dice straight after the bonus, so "Hit:" is put in."""
     spelled = [replace(passage, text=_BX_HIT.sub(r"\1 Hit: ", passage.text)) for passage in passages]
-    printed = Printed(name="It", scores=creature.scores, level=creature.level, cr=creature.cr, passages=spelled)
+    printed = Printed(
+        name=creature.name or "It", scores=creature.scores, level=creature.level, cr=creature.cr, passages=spelled
+    )
     return build(printed, catalog.spellbook(creature.source or rules.game.source)).creature
 
 

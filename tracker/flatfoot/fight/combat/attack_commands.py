@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from flatfoot.bestiary.spell_use import spell_of
 from flatfoot.fight import events
 from flatfoot.fight.combat.casting import as_cast, source_of
+from flatfoot.fight.combat.entry_rules import fitting_targets, play_hit_rules, play_side_rules, unmet_need
 from flatfoot.fight.combat.multiattack import is_held_back, multiattack_steps, steps_to_make
 from flatfoot.fight.combat.resolve_attack import resolve_attack
 from flatfoot.fight.combat.saving_throws import Saver, SavingThrow
@@ -42,6 +43,7 @@ from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 
 MAX_HITS_IN_A_STEP = 2000
+_VERDICTS = (events.AttackHit, events.AttackMissed, events.AttackHeldBack)
 _USUAL_FIRST = ("action", "bonus", "reaction", "legendary", "lair", "spell", "trait")
 
 
@@ -57,6 +59,8 @@ class MakeAttack(Command, frozen=True):
 
     def apply(self, draft: FightDraft) -> str:
         if self.by is not None and self.action:
+            if need := unmet_need(draft[self.by], self.action, draft[self.target], draft.fight):
+                draft.log(events.NeedUnmet(self.action.name, need))
             spend_action(draft, self.by, self.action)
         attack = self.attack if self.rolled is None else in_one_part(self.attack)
         resolve_attack(draft, self.by, self.target, attack, self.called, rolled=self.rolled)
@@ -153,7 +157,7 @@ class UseAction(Command, frozen=True):
     cover: int = 0
     spend: int | None = None  # the defense points that a target spends on each attack
     slot: int = 0  # the level of the slot for a spell; 0 is the lowest that is left
-    anyway: bool = False  # the GM overrules a spent reaction
+    anyway: bool = False  # the GM overrules a spent reaction, or what the entry needs
     steps: tuple[str, ...] = ()  # of a multiattack, in place of the usual ones
     points: int | None = None  # of a pool of healing, for each target
 
@@ -176,8 +180,12 @@ class UseAction(Command, frozen=True):
         if self.targets and action.save and not action.attack and not routine:
             # The saving throw uses the action up itself.
             savers, lasts = tuple(map(Saver, self.targets)), usual_duration(action, draft.rules.game)
-            SavingThrow(action.save, savers, flags, self.cover, self.by, action, lasts).apply(draft)
+            SavingThrow(action.save, savers, flags, self.cover, self.by, action, lasts, self.anyway).apply(draft)
             return f"{actor.name}'s {action.name}"
+        if action.needs:
+            fitting = fitting_targets(draft, self.by, action, self.targets, anyway=self.anyway or bool(action.attack))
+            if fitting != self.targets:
+                return replace(self, targets=fitting).apply(draft)
         spend_action(draft, self.by, action)
         if self.targets and action.attack and not action.rays:
             for target in self.targets:
@@ -190,7 +198,7 @@ class UseAction(Command, frozen=True):
             if self.targets and darts_of(action):
                 self._darts(draft, action, flags)
             elif action.damage:
-                _hit_all(draft, self.by, self.targets, direct_damage_of(action, flags))
+                self._deal_damage(draft, action, flags)
         if not action.rolls:
             with draft.dice.calling(points=[Roll(total=self.points)] * len(self.targets or [0]) if self.points else []):
                 play_use(draft, self.by, action, self.targets)
@@ -207,15 +215,28 @@ class UseAction(Command, frozen=True):
         """Make each step in turn. One whose target has dropped meanwhile is held back. An area reaches every target."""
         states = {who: draft[who].state for who in self.targets}
         earlier: set[int] = set()
+        logged = len(draft.events)
         for n, step in enumerate(steps_to_make(draft, draft[self.by], action, self.steps)):
             target, is_area = self._target(n), bool(step.save and step.save.area)
             if draft[target].state != states[target] and not is_area:
                 draft.log(events.AttackHeldBack(self.by, step.name))
                 draft.next_attack()  # so that the later attacks keep their numbers
-            elif not is_held_back(draft, self.by, action, step, target, earlier):
+            elif self.anyway or not is_held_back(draft, self.by, action, step, target, earlier):
                 targets, extras = tuple(states) if is_area else (target,), self.extras if n == 0 else ()
                 replace(self, action=step, targets=targets, extras=extras, slot=0, steps=()).apply(draft)
                 earlier.add(target)
+        if action.rules and len(earlier) == 1:
+            verdicts = [event for event in draft.events[logged:] if isinstance(event, _VERDICTS)]
+            if verdicts and all(isinstance(event, events.AttackHit) for event in verdicts):
+                play_hit_rules(draft, self.by, action, *earlier)
+            play_side_rules(draft, self.by, action, tuple(earlier))
+
+    def _deal_damage(self, draft: FightDraft, action: Action, flags: frozenset[str]) -> None:
+        """Deal the damage of an entry that needs neither an attack roll nor a save."""
+        before = {who: draft[who].tally.taken for who in self.targets}
+        _hit_all(draft, self.by, self.targets, direct_damage_of(action, flags))
+        for who in before.keys() & draft.combatants.keys():
+            play_hit_rules(draft, self.by, action, who, draft[who].tally.taken - before[who])
 
     def _darts(self, draft: FightDraft, action: Action, flags: frozenset[str]) -> None:
         """Deal the darts of a spell. They strike at once, so those for one target are one hit."""

@@ -1,5 +1,7 @@
 """Draining a hit point maximum or an ability score."""
 
+from msgspec.structs import replace
+
 from flatfoot.fight import events
 from flatfoot.fight.combat.dying import set_life_state
 from flatfoot.fight.draft import FightDraft
@@ -16,14 +18,23 @@ DRAINED = "Drained"
 MOST_DRAINED = 1_000_000  # what a stored effect can hold
 
 
-def drain_maximum(draft: FightDraft, who: int, amount: int, *, kills: bool) -> None:
+def drained_effect(until: str, holder: Effect | None = None) -> Effect:
+    """Return the effect that keeps a drain: until a long rest, until it is removed, or while its holder lasts."""
+    if until == "effect" and holder:
+        return Effect("Wasting", cause=holder.cause, during=holder.label, source=holder.source)
+    return Effect(DRAINED if until == "long-rest" else f"{DRAINED} until restored")
+
+
+def drain_maximum(draft: FightDraft, who: int, amount: int, kept_by: Effect, *, kills: bool) -> None:
     target, rules = draft[who], draft.rules
     if not amount:
         draft.log(events.MaximumDrained(0))
         return
-    earlier = sum(maximum_change(effect.rules) for effect in target.effects if effect.label == DRAINED)
+    earlier = sum(maximum_change(effect.rules) for effect in target.effects if effect.label == kept_by.label)
     change = max(earlier - amount * system_of(rules).scale, -MOST_DRAINED)
-    gain_effect(draft, who, Effect(DRAINED, rules=(at("always", MaximumChange(change)),)), Duration())
+    earlier_source, draft.source = draft.source, kept_by.source or draft.source
+    gain_effect(draft, who, replace(kept_by, rules=(at("always", MaximumChange(change)),)), Duration())
+    draft.source = earlier_source
     most = max_hp_breakdown(draft[who], rules)
     if most is None:
         draft.log(events.MaximumDrained(amount))

@@ -43,7 +43,7 @@ class GiveTempHp(Command, frozen=True):
             if target.state == "dead":
                 draft.log(events.TooLateToHeal(who, temporary=True))
                 continue
-            if _is_prevented(draft, target, "given-temp"):
+            if is_prevented(draft, target, "given-temp"):
                 continue
             draft.log(events.TempGained(who, amount, roll))
             if target.temp:
@@ -69,7 +69,7 @@ def heal(
         if target.state == "dead":
             draft.log(events.TooLateToHeal(who))
             continue
-        if _is_prevented(draft, target, "healed"):
+        if is_prevented(draft, target, "healed"):
             continue
         moment = Moment("healed", target, draft.combatants.get(roller or 0), amount=amount)
         gain = modifiers_at(draft.fight, moment).scaled(amount)
@@ -82,7 +82,7 @@ def heal(
             play(draft, moment)
 
 
-def _is_prevented(draft: FightDraft, target: Combatant, when: When) -> bool:
+def is_prevented(draft: FightDraft, target: Combatant, when: When) -> bool:
     """Return whether a rule keeps it from regaining hit points or gaining temporary ones, and log that."""
     modifiers = modifiers_at(draft.fight, Moment(when, target))
     if name := next((name for name, scale in modifiers.named(ScaleAmount) if scale.to == "none"), ""):

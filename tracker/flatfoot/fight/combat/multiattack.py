@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from flatfoot.fight import events
+from flatfoot.fight.combat.entry_rules import unmet_need
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import is_ready
 from flatfoot.fight.rolls import RollRequest
@@ -11,6 +12,7 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.routine import Routine, RoutineStep
 from flatfoot.rules.dice import parse_dice
+from flatfoot.rules.features.held_rules import forbidden_by
 from flatfoot.rules.refusal import Refusal
 
 
@@ -51,6 +53,10 @@ def is_held_back(draft: FightDraft, by: int, action: Action, step: Action, targe
         draft.log(events.EntryLeftOut(by, step.name, "it has none left"))
     elif target in earlier and any(step.name in one.choices for one in elsewhere):
         draft.log(events.EntryLeftOut(by, step.name, "that needs another target"))
+    elif need := unmet_need(draft[by], step, draft[target], draft.fight):
+        draft.log(events.EntryLeftOut(by, step.name, f"it needs {need}"))
+    elif earlier and step.attack and (slowed := forbidden_by(draft[by], "multiattack", draft.rules)):
+        draft.log(events.EntryLeftOut(by, step.name, f"{slowed} allows one attack"))
     else:
         return False
     return True

@@ -6,7 +6,7 @@ from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import Losses, apply_damage
 from flatfoot.fight.combat.armor_wear import mark_armor
 from flatfoot.fight.combat.reactions import take_reaction
-from flatfoot.fight.combat.riders import afflict_by_hit, ask_about_riders
+from flatfoot.fight.combat.riders import ask_about_riders
 from flatfoot.fight.combat.roll_damage import damage_request, note_if_above_maximum, roll_damage, with_corrected_totals
 from flatfoot.fight.d20_rolls import D20Result, advantage_words, roll_d20
 from flatfoot.fight.draft import FightDraft
@@ -76,7 +76,7 @@ def resolve_attack(
         )
         if roll.defender is not target:
             draft.change(who, armor_state=roll.defender.armor_state)
-        lost = 0
+        lost = Losses()
         if hits:
             lost = _hit(draft, attack, roll, result, attacker, target, None if rolled is None else Roll(rolled))
         else:
@@ -84,7 +84,8 @@ def resolve_attack(
             if roll.marks_on_miss(result.face, result.total) and target.state != "dead":
                 mark_armor(draft, who, crit=False, missed=True)
         if not attack.bare:
-            _play_rules(draft, roll, replace(moment, amount=lost), hits=hits, crit=hits and roll.crits(result.face))
+            moment = replace(moment, amount=lost.total, by_type=lost.by_type)
+            _play_rules(draft, roll, moment, hits=hits, crit=hits and roll.crits(result.face))
     return hits
 
 
@@ -145,7 +146,7 @@ def _hit(
     attacker: Combatant,
     target: Combatant,
     called: Roll | None,
-) -> int:
+) -> Losses:
     """Deal a hit's damage, queue its riders, and return what it cost. `called` is what the table's dice showed."""
     who, by, rules, losses = target.id, attacker.id or None, draft.rules, Losses()
     damage = roll.damage_for(result.face, result.total)
@@ -168,27 +169,26 @@ def _hit(
         pay_for_ticked(draft, by, attack)
     if named_rules := roll.hit_modifiers.reasons():
         draft.log(events.RuleApplied(named_rules))
-    if damage.attack:
-        afflict_by_hit(draft, by, who, attack.name, was_up=target.up)
     if draft[who].state == "dead" or not damage.attack:
-        return losses.total
+        return losses
     if by is not None and attack.with_weapon and system_of(rules).exposes(rules) and by not in draft[who].exposed_by:
         draft.change(who, exposed_by=(*draft[who].exposed_by, by))
-    ask_about_riders(draft, by, who, attack.name, (r for r in attack.riders if damage.crit or not r.crit_only), losses)
+    ask_about_riders(draft, by, who, attack.name, (r for r in attack.riders if damage.crit or not r.crit_only))
     for extra in attack.extras:
         if extra.save or extra.conditions:  # its damage was a part of the hit
-            ask_about_riders(draft, by, who, extra.label, (replace(extra, damage=""),), Losses())
-    return losses.total
+            ask_about_riders(draft, by, who, extra.label, (replace(extra, damage=""),))
+    return losses
 
 
 def _play_rules(draft: FightDraft, roll: AttackRoll, attack: Moment, *, hits: bool, crit: bool) -> None:
     """Pay for the rules that bore on an attack, and play those that follow it."""
-    attack = replace(attack, means=roll.means | {"crit"} if crit else roll.means)
+    target = attack.other
+    dropped = bool(target and target.up and target.id in draft.combatants and not draft[target.id].up)
+    attack = replace(attack, means=roll.means | {word for word, so in (("crit", crit), ("dropped", dropped)) if so})
     pay_for(draft, roll.modifiers + roll.hit_modifiers if hits else roll.modifiers)
     play(draft, attack)
     play(draft, as_suffered(attack, "attacked"))
     play(draft, replace(attack, when="hit" if hits else "miss"))
-    target = attack.other
     if hits and target and target.state != "dead" and target.id != attack.who.id:
         play(draft, as_suffered(attack, "struck"))
         if target.up and target.id in draft.combatants and not draft[target.id].up:

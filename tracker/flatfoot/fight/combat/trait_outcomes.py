@@ -54,7 +54,9 @@ def after_damage(
     if kinds and remembers_damage(target, draft.rules):
         draft.change(who, took=tuple(sorted({*target.took, *kinds})))
     flags = damage.flags & {"spell", "magic", "silvered", "adamantine"} | ({"crit"} if damage.crit else set())
-    moment = Moment("damaged", target, draft.combatants.get(by or 0), flags | ({"attack"} if damage.attack else set()))
+    dealer = draft.combatants.get(by or 0)
+    flags |= {"hostile"} if dealer and dealer.friendly != target.friendly else set()
+    moment = Moment("damaged", target, dealer, flags | ({"attack"} if damage.attack else set()))
     for candidate in list(candidates(draft.fight, moment)):
         rule = candidate.held.rule
         amounts = dealt if outcomes_of([rule], RegainHitPoints) and "exact" not in damage.flags else taken

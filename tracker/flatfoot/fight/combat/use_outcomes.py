@@ -5,12 +5,12 @@ from flatfoot.fight import events
 from flatfoot.fight.combat.casting import affected, source_of
 from flatfoot.fight.combat.spell_effects import give_spell_effect, has_spell_effect, holder_of
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.features.interpreter import Playing, reachable, run
+from flatfoot.fight.features.interpreter import Playing, play_candidate, reachable, run
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.effect import ready_made
 from flatfoot.rules.features import outcomes
 from flatfoot.rules.features.held_rules import HeldRule
-from flatfoot.rules.features.moment import Moment, holds
+from flatfoot.rules.features.moment import Candidate, Moment, holds
 from flatfoot.rules.features.rule import GiveEffect, MakeSave, Outcome, walk
 from flatfoot.rules.refusal import Refusal
 
@@ -49,7 +49,10 @@ def play_use_rules(draft: FightDraft, by: int, action: Action, targets: tuple[in
         present = (draft[who] for who in targets if who in draft.combatants)
         reached = tuple(who.id for who in present if holds(rule.test, draft[by], who, moment, draft.fight))
         others = reachable(draft, rule, by, moment) if rule.each else reached
-        if others:
+        if rule.optional:
+            play_candidate(draft, Candidate(HeldRule(action.name, rule, action), draft[by], None), moment)
+            unaffected = {}
+        elif others:
             held, holder = HeldRule(action.name, rule, action), holder_of(action, by, draft.rules)
             unaffected = {who: None for who in unaffected if who not in reached and not rule.each}
             run(draft, Playing(held, by, others, moment, holder))

@@ -9,14 +9,20 @@ from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import gain_effect
 from flatfoot.fight.effects.durations import Duration
+from flatfoot.fight.effects.remove_effects import keeps_up
+from flatfoot.fight.rolls import RollRequest
 from flatfoot.rules.clock import rounds_in
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Save
 from flatfoot.rules.creatures.creature import SIZES, Size
-from flatfoot.rules.effect import Effect, inflicted, ready_made
+from flatfoot.rules.dice import parse_dice
+from flatfoot.rules.effect import EXHAUSTION, Effect, inflicted, ready_made
 from flatfoot.rules.features.rule import Affliction
 
-_FROM_THE_CAUSE = ("holder", "save", "cause", "during", "ends_on_damage", "next_stage", "first_save", "immunizes")
+_FROM_THE_CAUSE = (
+    *("holder", "save", "cause", "during", "ends_on_damage", "next_stage", "first_save", "immunizes"),
+    *("escape", "check", "tie"),
+)
 
 
 class Cause(Struct, frozen=True):
@@ -42,15 +48,35 @@ def afflict(draft: FightDraft, who: int, afflictions: Iterable[Affliction], caus
             break
         if is_too_large(draft[who], affliction.largest):
             draft.log(events.TooLarge(who, " and ".join(affliction.conditions).capitalize() or cause.name))
+        elif affliction.adds:
+            _add_rules(draft, who, affliction)
         elif not affliction.during or _has_from(draft[who], affliction.during, cause):
-            for effect in _effects(draft, who, affliction, cause):
-                lasts = _duration(draft, affliction, cause) if effect.cause else Duration()
+            timed = _with_rolled_time(draft, who, affliction)
+            for effect in _effects(draft, who, timed, cause):
+                lasts = _duration(draft, timed, cause) if effect.cause else Duration()
                 gain_effect(draft, who, effect, lasts)
     draft.source = earlier_source
 
 
 def _has_from(who: Combatant, condition: str, cause: Cause) -> bool:
-    return any(e.label == condition and e.cause == cause.name and cause.by in (None, e.source) for e in who.effects)
+    return any(keeps_up(e, condition, cause.name) and cause.by in (None, e.source or cause.by) for e in who.effects)
+
+
+def _add_rules(draft: FightDraft, who: int, affliction: Affliction) -> None:
+    effects = (
+        replace(effect, rules=effect.rules + affliction.rules) if effect.label == affliction.label else effect
+        for effect in draft[who].effects
+    )
+    draft.change(who, effects=tuple(effects))
+    draft.log(events.EffectGained(who, affliction.label, "grows worse"))
+
+
+def _with_rolled_time(draft: FightDraft, who: int, affliction: Affliction) -> Affliction:
+    if not affliction.times:
+        return affliction
+    dice = parse_dice(affliction.times)
+    times = draft.dice.roll(RollRequest("duration", None, f"{dice} for how long", dice, about=who)).value(dice)
+    return replace(affliction, seconds=affliction.seconds * max(1, times))
 
 
 def _effects(draft: FightDraft, who: int, affliction: Affliction, cause: Cause) -> list[Effect]:
@@ -66,22 +92,33 @@ def _effects(draft: FightDraft, who: int, affliction: Affliction, cause: Cause) 
         next_stage=next_stage,
         first_save=draft.round + 1 if next_stage and draft.fight.acting(draft[who]) else 0,
         immunizes=0 if affliction.during else cause.immunizes,
+        check=affliction.check,
+        tie=affliction.tie,
+        seen=False if affliction.secret else None,
+        banishes=affliction.banishes,
     )
+    if any(rule.when == "day" for rule in affliction.rules):
+        shared = replace(shared, since=draft.fight.time)
+    whole = replace(shared, rules=affliction.rules, note=affliction.note, escape=affliction.escape)
     if not affliction.conditions:
         if made := ready_made().get(affliction.label.casefold()):
-            own = {name: getattr(shared, name) for name in _FROM_THE_CAUSE}
+            own = {name: getattr(whole, name) for name in _FROM_THE_CAUSE}
             return [replace(made.effect, rules=made.effect.rules + affliction.rules, **own)]
-        return [replace(shared, rules=affliction.rules)]
+        return [whole]
+    # One of the conditions holds the rules and the escape: a grapple, or else the first.
+    first = "grappled" if "grappled" in affliction.conditions else affliction.conditions[0]
     effects = []
     for name in affliction.conditions:
         bare = inflicted(name, draft.rules.game)
         has_an_end = save or cause.holder or _duration(draft, affliction, cause) != Duration()
-        if name == "prone" and (len(affliction.conditions) > 1 or not has_an_end):
+        if name == "prone" and (len(affliction.conditions) > 1 or not (has_an_end or affliction.rules)):
             effects.append(bare)  # until it stands up, whatever else ends
+        elif name == EXHAUSTION and not has_an_end:
+            effects.append(bare)
         else:
-            escape = affliction.escape if name == "grappled" else None
-            effects.append(replace(shared, label=name, condition=bare.condition, escape=escape))
-    return [replace(effects[0], rules=affliction.rules), *effects[1:]]
+            effect = replace(whole if name == first else shared, label=name, condition=bare.condition)
+            effects.append(replace(effect, tie="able") if name == "grappled" and cause.by else effect)
+    return effects
 
 
 def _duration(draft: FightDraft, affliction: Affliction, cause: Cause) -> Duration:

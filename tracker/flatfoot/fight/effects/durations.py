@@ -56,9 +56,11 @@ def duration_text(effect: Effect, fight: Fight, lead: str = "") -> str:
         failure = f"; {worse} if it fails" if worse else ""
         ways.append(f"until it saves ({SAVE_NAMES.get(effect.save.ability)}{dc}{failure})")
     if effect.escape is not None:
-        ways.append(f"until it escapes (DC {effect.escape})")
+        ways.append("until an action ends it" if effect.check == "none" else f"until it escapes (DC {effect.escape})")
+    if effect.tie and effect.label != "grappled" and (source := fight.combatants.get(effect.source or 0)):
+        ways.append(f"while {source.name} {'can act' if effect.tie == 'able' else 'lives'}")
     if effect.during:
-        ways.append(f"while {effect.during}")
+        ways.append(f"while {effect.during.lower()}")
     if effect.ends_on_damage:
         ways.append("until it takes damage or is woken")
     if holder := fight.combatants.get(effect.holder or 0):

@@ -1,6 +1,5 @@
-"""Escaping from a grapple, and what ends with its source."""
+"""Escaping from a grapple or the like, and what ends with its source."""
 
-import re
 from functools import partial
 
 from flatfoot.fight import events
@@ -12,70 +11,89 @@ from flatfoot.fight.rolls import Roll
 from flatfoot.fight.state import Fight, Question
 from flatfoot.rules.combat.save_modifiers import D20Check
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.dice import Dice
 from flatfoot.rules.effect import Effect, net_advantage
 from flatfoot.rules.features.modifiers import modifiers_at
 from flatfoot.rules.features.moment import Moment
-from flatfoot.rules.features.scene import EmptyScene
 from flatfoot.rules.refusal import Refusal
-from flatfoot.rules.ruleset import RuleSet
+from flatfoot.rules.terms import EscapeCheck
 
 ESCAPED = ("Escaped", "Held")
-_SKILL = re.compile(r"(?:athletics|acrobatics) ([-+]\d{1,2})\b", re.IGNORECASE)
+_ADVANTAGE_IS_WORTH = 4
+_CHECKS: dict[EscapeCheck, tuple[str, tuple[tuple[str, str], ...]]] = {  # its name, and each ability with its skill
+    "either": ("Athletics or Acrobatics", (("str", "athletics"), ("dex", "acrobatics"))),
+    "athletics": ("Athletics", (("str", "athletics"),)),
+    "str": ("Strength", (("str", "strength"),)),
+    "medicine": ("Medicine", (("wis", "medicine"),)),
+}
 
 
 class Escape(Command, frozen=True):
-    """One try at escaping from a grappler: the one named, or else the first."""
+    """One try at ending a grapple, a web or the like: the one that is named, or else the first."""
 
     who: int
     called: Roll | None = None
     grappler: int | None = None
+    label: str = ""
 
     def apply(self, draft: FightDraft) -> str:
         who = draft[self.who]
-        grapple = grapple_on(who, self.grappler)
-        if not grapple:
+        hold = hold_on(who, self.grappler, self.label)
+        if not hold:
             raise Refusal(f"{who.name} is not grappled.")
-        if grapple.escape is None and (not self.called or self.called.passed is None):
+        if hold.escape is None and (not self.called or self.called.passed is None):
             raise Refusal(f"The grapple on {who.name} has no escape DC. Say “pass” or “fail”.")
+        passed = not (self.called and self.called.passed is False) if hold.check == "none" else self._roll(draft, hold)
+        draft.withdraw_all(lambda question: question.kind == "escape" and question.who == who.id)
+        if passed:
+            lose_effects(draft, who.id, lambda effect: (effect.label, effect.source) == (hold.label, hold.source))
+        return f"{who.name}'s escape"
+
+    def _roll(self, draft: FightDraft, hold: Effect) -> bool:
+        who = draft[self.who]
         draft.log(events.EscapeTried(who.id))
-        check = escape_check(who, grapple, draft.rules)
-        request = check_request(who, "escape", f"Athletics or Acrobatics against {check.target}", check, ESCAPED)
+        check = escape_check(who, hold, draft.fight)
+        request = check_request(who, "escape", f"{check_name(hold)} against {check.target}", check, ESCAPED)
         result = roll_d20(draft.dice, request, check.bonus, self.called)
         if result.roll:
             draft.log(events.SaveRolled(result.roll, check.target))
         passed = (result.total or 0) >= check.target if result.passed is None else result.passed
         draft.dice.used[-1].passed = passed
         draft.log(events.EscapeSettled(passed))
-        draft.withdraw_all(lambda question: question.kind == "escape" and question.who == who.id)
-        if passed:
-            lose_effects(draft, who.id, lambda effect: effect.label == "grappled" and effect.source == grapple.source)
-        return f"{who.name}'s escape"
+        return passed
 
 
-def grapple_on(who: Combatant, grappler: int | None = None) -> Effect | None:
-    return next((e for e in who.effects if e.label == "grappled" and grappler in (None, e.source)), None)
+def hold_on(who: Combatant, source: int | None = None, label: str = "") -> Effect | None:
+    """Return an effect that its bearer can try to end as an action, a grapple before any other."""
+    holds = (effect for effect in who.effects if effect.label == "grappled" or effect.escape is not None)
+    found = [effect for effect in holds if source in (None, effect.source) and label in ("", effect.label)]
+    return min(found, key=lambda effect: effect.label != "grappled", default=None)
 
 
-def escape_check(who: Combatant, grapple: Effect, rules: RuleSet) -> D20Check:
-    """Return the better of Strength (Athletics) and Dexterity (Acrobatics), against the grapple's DC."""
-    creature = who.creature
-    skills = map(int, _SKILL.findall(creature.lines.get("Skills", "")))
-    bonus = Dice((), max(rules.game.ability(creature, "str"), rules.game.ability(creature, "dex"), *skills))
-    modifiers = modifiers_at(EmptyScene(rules), Moment("check", who, means=frozenset(["escape"])))
-    bonus = bonus.plus(modifiers.bonus)
-    advantage = net_advantage(modifiers.advantages) if rules.game.advantage else 0
-    return D20Check(bonus, advantage, grapple.escape or 0)
+def check_name(hold: Effect) -> str:
+    return _CHECKS[hold.check][0]
+
+
+def escape_check(who: Combatant, hold: Effect, fight: Fight) -> D20Check:
+    """Return the best check that the hold allows, against its DC."""
+    checks = [_check(who, ability, skill, hold.escape or 0, fight) for ability, skill in _CHECKS[hold.check][1]]
+    return max(checks, key=lambda check: check.bonus.mean + _ADVANTAGE_IS_WORTH * check.advantage)
+
+
+def _check(who: Combatant, ability: str, skill: str, dc: int, fight: Fight) -> D20Check:
+    game = fight.rules.game
+    modifiers = modifiers_at(fight, Moment("check", who, means=frozenset(["escape"]), ability=ability))
+    bonus = modifiers.bonus.plus(who.creature.skill(skill, game.ability(who.creature, ability)))
+    return D20Check(bonus, net_advantage(modifiers.advantages) if game.advantage else 0, dc)
 
 
 def offer_escapes(draft: FightDraft, who: Combatant) -> None:
     for effect in who.effects:
-        if effect.escape is not None and not who.has("incapacitated", draft.rules):
-            draft.ask(Question("escape", who.id, by=effect.source))
+        if effect.escape is not None and who.up and not who.has("incapacitated", draft.rules):
+            draft.ask(Question("escape", who.id, effect.label, by=effect.source))
 
 
 def end_with_sources(draft: FightDraft) -> None:
-    """End the grapples whose grappler is incapacitated, down or gone, and immunities to those who have left."""
+    """End what is tied to a source that can no longer hold it, and immunities to those who have left."""
     for who in [who for who in draft.combatants.values() if who.effects]:
         if any(effect.cause for effect in who.effects):
             lose_effects(draft, who.id, partial(_has_lost_its_hold, who, draft.fight))
@@ -83,7 +101,9 @@ def end_with_sources(draft: FightDraft) -> None:
 
 
 def _has_lost_its_hold(bearer: Combatant, fight: Fight, effect: Effect) -> bool:
-    if effect.escape is None:
+    if not effect.tie:
         return is_orphan(effect, bearer.effects)
-    grappler = fight.combatants.get(effect.source or 0)
-    return not grappler or not grappler.standing or grappler.has("incapacitated", fight.rules)
+    source = fight.combatants.get(effect.source or 0)
+    if not source or source.state == "dead":
+        return True
+    return effect.tie == "able" and (not source.standing or source.has("incapacitated", fight.rules))

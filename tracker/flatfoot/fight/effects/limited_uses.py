@@ -9,11 +9,14 @@ from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.concentration import concentrate
+from flatfoot.fight.features.interpreter import play
 from flatfoot.fight.rolls import RollRequest
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.dice import die
 from flatfoot.rules.features.held_rules import REACTION as REACTION
+from flatfoot.rules.features.held_rules import once_key
+from flatfoot.rules.features.moment import Moment
 
 LEGENDARY = "#legendary"
 REFILL_OWED = "#refill"  # its turn has begun, but the refill waits while last round's legendary actions are on offer
@@ -52,6 +55,8 @@ def costs(who: Combatant, action: Action) -> list[tuple[str, int, int]]:
         rested = {level: most for level, most in enumerate(slots, 1) if most and level >= action.slot}
         level = next((n for n in slots_left(who) if n in rested), min(rested, default=action.slot))
         found.append((slot_key(level), 1, rested.get(level, 0)))
+    if action.once_a_round:
+        found.append((once_key("round", action.name), 1, 1))
     if action.kind == "legendary" and who.creature.legendary:
         found.append((LEGENDARY, action.cost, who.creature.legendary))
     if takes_reaction(who, action):
@@ -79,7 +84,12 @@ def uses_left_text(who: Combatant, action: Action) -> str:
     """Return what is left of the action's supplies, such as "2/3" or "recharging"."""
     if action.recharge:
         return f"recharge {action.recharge}+" if is_ready(who, action) else "recharging"
-    names = {LEGENDARY: "legendary ", REACTION: "reaction ", key_of(action): ""}
+    names = {
+        LEGENDARY: "legendary ",
+        REACTION: "reaction ",
+        once_key("round", action.name): "this round ",
+        key_of(action): "",
+    }
     supplies = []
     for key, _, most in costs(who, action):
         name = names.get(key, f"{key.removeprefix('#')}: ")
@@ -101,6 +111,8 @@ def spend_action(draft: FightDraft, by: int, action: Action) -> None:
         draft.log(events.SlotUsed(by, spell.name, action.slot))
     for key, cost, most in costs(who, action):
         spend(draft, by, key, min(cost, most - who.spent.get(key, 0)))
+    if action.kind != "trait" and who.effects:
+        play(draft, Moment("use", draft[by], entry=action.name))
     if action.concentration and draft.rules.game.concentration:
         concentrate(draft, by, action.name)
     if action.kind in ("legendary", "lair"):

@@ -1,5 +1,8 @@
 """The campaign's clock: time that passes outside the order of turns, and the durations that run out meanwhile."""
 
+from collections.abc import Iterator
+from math import ceil
+
 from msgspec.structs import replace
 
 from flatfoot.fight import events
@@ -8,10 +11,16 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import end_effects
 from flatfoot.fight.effects.durations import rounds_left
 from flatfoot.fight.effects.repeated_saves import ask_repeated_saves
+from flatfoot.fight.features.interpreter import play_candidate
 from flatfoot.fight.state import Fight
 from flatfoot.phrases import counted
-from flatfoot.rules.clock import rounds_of
+from flatfoot.rules.clock import SECONDS, rounds_of
 from flatfoot.rules.effect import Effect
+from flatfoot.rules.features.moment import Moment, candidates
+from flatfoot.rules.refusal import Refusal
+
+DAY = SECONDS["day"]
+MOST_DAYS_OF_DISEASE = 1000
 
 
 class Wait(Command, frozen=True):
@@ -27,15 +36,42 @@ class Wait(Command, frozen=True):
 
 def pass_time(draft: FightDraft, rounds: int) -> None:
     """Move the clock on. The round and the turn stay, and nothing that happens each turn is played."""
-    draft.set(clock=draft.fight.clock + rounds * draft.rules.game.round_seconds, turn_history=())
+    seconds = draft.rules.game.round_seconds
+    is_anyone_ill = any(_is_daily(effect) for who in draft.combatants.values() for effect in who.effects)
+    if is_anyone_ill and rounds * seconds > MOST_DAYS_OF_DISEASE * DAY:
+        raise Refusal(f"While a disease or a curse acts each day, at most {MOST_DAYS_OF_DISEASE:,} days pass at once.")
+    draft.set(turn_history=())
     while rounds:
-        # An immunity begins when its effect ends, so the clock stops there.
-        immunizing = (e for who in draft.combatants.values() for e in who.effects if e.immunizes and e.ends)
-        stretch = min([rounds, *(max(1, rounds_left(effect, draft.fight) or 0) for effect in immunizing)])
+        stretch, began = min([rounds, *_rounds_to_next_stop(draft.fight)]), draft.fight.time
+        draft.set(clock=draft.fight.clock + stretch * seconds)
         _run_durations(draft, stretch)
+        _play_days(draft, began)
         rounds -= stretch
     for who in draft.order():
         ask_repeated_saves(draft, who, only_stages=True)
+
+
+def _rounds_to_next_stop(fight: Fight) -> Iterator[int]:
+    """An immunity begins when its effect ends, and a disease acts each day, so the clock stops at those times."""
+    for effect in (effect for who in fight.combatants.values() for effect in who.effects):
+        if effect.immunizes and effect.ends:
+            yield max(1, rounds_left(effect, fight) or 0)
+        if _is_daily(effect):
+            yield ceil((DAY - (fight.time - effect.since) % DAY) / fight.rules.game.round_seconds)
+
+
+def _is_daily(effect: Effect) -> bool:
+    return any(rule.when == "day" for rule in effect.rules)
+
+
+def _play_days(draft: FightDraft, began: int) -> None:
+    """Play the rules of each effect that has become a day older since then."""
+    for who in [who for who in draft.combatants.values() if any(map(_is_daily, who.effects))]:
+        moment = Moment("day", who)
+        for candidate in list(candidates(draft.fight, moment)):
+            since = candidate.held.effect.since if candidate.held.effect else 0
+            if (draft.fight.time - since) // DAY > (began - since) // DAY:
+                play_candidate(draft, candidate, moment)
 
 
 def _run_durations(draft: FightDraft, rounds: int) -> None:
@@ -49,8 +85,3 @@ def aged(effect: Effect, rounds: int) -> Effect:
     if not effect.ends:
         return effect
     return replace(effect, ends=replace(effect.ends, round=effect.ends.round - rounds))
-
-
-def time_of(fight: Fight) -> int:
-    """Return the campaign's time in seconds."""
-    return fight.clock + max(fight.round - 1, 0) * fight.rules.game.round_seconds

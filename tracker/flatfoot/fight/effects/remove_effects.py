@@ -34,7 +34,13 @@ def lose_effects(draft: FightDraft, who: int, ends: Callable[[Effect], bool], *,
 
 def is_orphan(effect: Effect, effects: tuple[Effect, ...]) -> bool:
     """Return whether the effect lasts only during a condition that is not among these."""
-    return bool(effect.during) and not any(e.label == effect.during and e.shares_cause(effect) for e in effects)
+    parents = (other for other in effects if other.source in (effect.source, None))
+    return bool(effect.during) and not any(keeps_up(other, effect.during, effect.cause) for other in parents)
+
+
+def keeps_up(effect: Effect, label: str, cause: str) -> bool:
+    """Return whether what an entry gives “while” this label goes by this effect. A grapple may be another entry's."""
+    return effect.label == label and (effect.cause == cause or label == "grappled")
 
 
 def make_immune(draft: FightDraft, who: int, cause: str, source: int | None, seconds: int) -> None:

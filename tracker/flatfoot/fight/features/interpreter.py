@@ -11,13 +11,15 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.remove_effects import is_immune
 from flatfoot.fight.rolls import Roll
 from flatfoot.fight.state import Question
+from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Save
-from flatfoot.rules.features.held_rules import HeldRule, once_key
+from flatfoot.rules.features.held_rules import HeldRule, forbidden_by, once_key
 from flatfoot.rules.features.modifiers import Modifiers
 from flatfoot.rules.features.moment import Candidate, Moment, candidates, holds, is_related
 from flatfoot.rules.features.outcomes import On
 from flatfoot.rules.features.rule import Outcome, Rule, word_of
 from flatfoot.rules.refusal import Refusal
+from flatfoot.rules.ruleset import RuleSet
 
 MAX_DEPTH = 8  # rules that set each other off
 MAX_RULES_IN_A_STEP = 5000
@@ -43,6 +45,11 @@ class Playing(Struct, frozen=True):
     def on(self, whom: On, draft: FightDraft) -> tuple[int, ...]:
         """Return those on whom an outcome falls, of those who are still in the fight."""
         source = self.held.effect.source if self.held.effect else self.me
+        if whom == "held":
+            origin = (self.held.effect.cause if self.held.effect else self.name, source)
+            return tuple(
+                c.id for c in draft.combatants.values() if any((e.cause, e.source) == origin for e in c.effects)
+            )
         ids = {"me": (self.me,), "other": self.others, "source": (source or 0,)}[whom]
         return tuple(who for who in ids if who in draft.combatants)
 
@@ -74,7 +81,7 @@ def play_candidate(draft: FightDraft, candidate: Candidate, moment: Moment) -> b
     rule = held.rule
     if not me or not rule.changes or not (rule.modifiers or held.is_ready(me)):
         return False
-    if rule.reaction and (moment.when == "struck" or me.has("incapacitated", draft.rules) or not me.up):
+    if rule.reaction and (moment.when == "struck" or not can_react(me, draft.rules)):
         return False  # a reaction to a hit is offered beside that attack
     is_offer = rule.reaction or (rule.optional and held.name not in moment.chosen)
     if is_offer and not rule.reaction and moment.when in _CHOSEN_BY_CHIP:
@@ -86,6 +93,10 @@ def play_candidate(draft: FightDraft, candidate: Candidate, moment: Moment) -> b
         run(draft, Playing(held, me.id, others, moment, held.effect.holder if held.effect else None))
         return True
     return False
+
+
+def can_react(who: Combatant, rules: RuleSet) -> bool:
+    return who.up and not who.has("incapacitated", rules) and not forbidden_by(who, "reactions", rules)
 
 
 def run(draft: FightDraft, playing: Playing) -> None:

@@ -7,14 +7,16 @@ from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import Losses, apply_damage
 from flatfoot.fight.combat.armor_wear import corrode_armor
 from flatfoot.fight.combat.attack_commands import UseAction
-from flatfoot.fight.combat.drains import drain_maximum, drain_score
+from flatfoot.fight.combat.drains import MOST_DRAINED, drain_maximum, drain_score, drained_effect
 from flatfoot.fight.combat.dying import drop_to_zero, set_life_state
 from flatfoot.fight.combat.healing import GiveTempHp, heal, restore_hit_points
+from flatfoot.fight.combat.riders import ask_about_save, follow_save
 from flatfoot.fight.combat.roll_damage import roll_damage
 from flatfoot.fight.combat.settle_save import settle_save
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.afflictions import Cause, afflict
-from flatfoot.fight.effects.remove_effects import is_immune, lose_effects, make_immune
+from flatfoot.fight.effects.concentration import end_concentration
+from flatfoot.fight.effects.remove_effects import is_immune, lose_effects
 from flatfoot.fight.features.interpreter import Playing, follow, follow_all
 from flatfoot.fight.features.pool_handlers import heal_from_pool, regain_uses
 from flatfoot.fight.features.roll_modifiers import save_moment
@@ -80,7 +82,7 @@ def _hit_points(outcome: outcomes.SetHitPoints, draft: FightDraft, playing: Play
 
 @follow.register
 def _life_state(outcome: outcomes.SetLifeState, draft: FightDraft, playing: Playing) -> None:
-    for who in playing.living(outcome.on, draft):
+    for who in (playing.on if "dropped" in playing.moment.means else playing.living)(outcome.on, draft):
         if outcome.state == "stable" and playing.moment.when in ("zero", "damaged-down"):
             draft.log(events.KeptAlive(playing.name, 0))
         elif playing.moment.when == "turn-start" and draft[who].at_zero:
@@ -112,6 +114,8 @@ def _end(outcome: outcomes.EndEffects, draft: FightDraft, playing: Playing) -> N
     if labels:
         for who in playing.on(outcome.on, draft):
             lose_effects(draft, who, lambda effect: effect.label.casefold() in labels)
+            if "concentration" in labels:
+                end_concentration(draft, who)
     elif own:
         lose_effects(
             draft, playing.me, lambda effect: effect.label == own.label and own.source in (None, effect.source)
@@ -119,16 +123,30 @@ def _end(outcome: outcomes.EndEffects, draft: FightDraft, playing: Playing) -> N
 
 
 @follow.register
+def _count(outcome: outcomes.CountUp, draft: FightDraft, playing: Playing) -> None:
+    own, more = playing.held.effect, _amount(outcome, draft, playing).modifier
+    effects = (
+        replace(effect, count=min(more if outcome.afresh else effect.count + more, MOST_DRAINED))
+        if own and effect.label == own.label and effect.shares_cause(own)
+        else effect
+        for effect in draft[playing.me].effects
+    )
+    draft.change(playing.me, effects=tuple(effects))
+
+
+@follow.register
 def _drain(outcome: outcomes.SufferDrain, draft: FightDraft, playing: Playing) -> None:
     dice = _amount(outcome, draft, playing)
-    for who in playing.living(outcome.on, draft):
+    for who in playing.living(outcome.on, draft) if dice.highest > 0 else ():
         draft.log(events.EffectActed(who, playing.name))
         amount = dice.modifier
         if dice.groups:
             request = RollRequest("drain", draft[playing.me], f"{playing.name}: roll {dice}", dice, about=who)
             amount = draft.dice.roll(request).value(dice)
         if outcome.what == "maximum":
-            drain_maximum(draft, who, max(0, amount), kills=outcome.kills)
+            drain_maximum(
+                draft, who, max(0, amount), drained_effect(outcome.until, playing.held.effect), kills=outcome.kills
+            )
         else:
             drain_score(draft, who, outcome.what, max(0, amount), kills=outcome.kills)
 
@@ -182,6 +200,9 @@ def _save(outcome: MakeSave, draft: FightDraft, playing: Playing) -> None:
     harm = [one for one in outcome.failure if isinstance(one, outcomes.TakeDamage) and one.on == outcome.on]
     damage = _as_damage(tuple(part for one in harm for part in _damage_parts(one, draft, playing)), playing)
     savers = playing.living(outcome.on, draft)
+    if outcome.asked:
+        ask_about_save(draft, savers, outcome, save, playing)
+        return
     is_own = savers == (me,)
     if savers and not is_own and playing.moment.when != "use":
         draft.log(events.EffectActed(me, playing.name))
@@ -190,7 +211,8 @@ def _save(outcome: MakeSave, draft: FightDraft, playing: Playing) -> None:
         if is_immune(draft[who], playing.name, me):
             draft.log(events.ImmuneToEffect(who, playing.name))
             continue
-        moment = save_moment(draft[who], save, damage.flags, None if is_own else draft[me], playing.name)
+        moment = save_moment(draft[who], save, damage.flags, None if who == me else draft[me], playing.name)
+        was_up = draft[who].up
         result = settle_save(draft, save, replace(moment, level=playing.moment.level), None if n else playing.called)
         losses = Losses()
         if rolled and damage.parts and result.share != "none":
@@ -198,14 +220,9 @@ def _save(outcome: MakeSave, draft: FightDraft, playing: Playing) -> None:
             losses = apply_damage(draft, share, rolled, who, _dealer(playing, who, draft))
         elif damage.parts:
             draft.log(events.NoDamageTaken())
-        then = outcome.success if result.passed else tuple(one for one in outcome.failure if one not in harm)
-        if is_own and not then:
+        if is_own and not (outcome.success if result.passed else outcome.failure):
             draft.log(events.RuleApplied(playing.name))
-        if result.passed and outcome.immunizes:
-            make_immune(draft, who, playing.name, me, outcome.immunizes)
-        after = replace(playing.moment, margin=result.margin, amount=losses.total if harm else playing.moment.amount)
-        following = replace(playing, moment=after, save=save, immunizes=outcome.immunizes, called=None)
-        follow_all(then, draft, replace(following, others=(who,)) if outcome.on == "other" else following)
+        follow_save(draft, outcome, replace(playing, save=save), who, result, losses, was_up=was_up)
 
 
 def save_of(outcome: MakeSave, fight: Fight, playing: Playing) -> Save:
@@ -228,6 +245,8 @@ def _dc(ability: str, stated: int | None, fight: Fight, playing: Playing) -> int
 def _added(outcome: outcomes.Amount, draft: FightDraft, playing: Playing) -> int:
     if outcome.plus == "modifier":
         return caster_of(draft[playing.me].creature, draft.rules.game).modifier
+    if outcome.plus and outcome.only:
+        return playing.moment.by_type.get(outcome.only, 0)
     return playing.moment.amount if outcome.plus == "amount" else 0
 
 

@@ -67,7 +67,7 @@ def targeted_by(fight: Fight, by: Combatant, action: Action, target: Combatant) 
     """Return the moment at which an entry or a spell takes its target."""
     spell = spell_of(action, by.creature.source or fight.rules.game.source)
     means = frozenset(["spell", "magic"] if spell or "spell" in action.forms else [])
-    means |= {"hostile"} if by.friendly != target.friendly else set()
+    means |= {"entry", "hostile"} if by.friendly != target.friendly else {"entry"}
     return Moment("targeted", target, by, means, action.name, level=level_of(action, spell) if spell else None)
 
 

@@ -51,6 +51,8 @@ class AttackRoll(Struct, frozen=True):
     def hits(self, face: int | None, total: int) -> bool:
         if self.foiled_by:
             return False
+        if self.modifiers.found and self.modifiers.verdict("pass"):
+            return True
         return self.in_crit_range(face) or (face != 1 and total >= self.defense.total)
 
     def in_crit_range(self, face: int | None) -> bool:
@@ -90,7 +92,7 @@ def attack_roll_for(
 def attack_moment(attack: Attack, attacker: Combatant, target: Combatant) -> Moment:
     """Return the moment of making an attack."""
     flags = attack.flags
-    means = flags & {"magic", "spell", "silvered", "adamantine", "ranged", DART}
+    means = flags & {"magic", "spell", "silvered", "adamantine", "ranged", "two-hands", DART}
     means |= {"magic"} if "spell" in flags else set()
     means |= {"hostile"} if attacker.friendly != target.friendly or not attacker.id else set()
     if not attack.bare:
@@ -106,7 +108,7 @@ def attack_moment(attack: Attack, attacker: Combatant, target: Combatant) -> Mom
         weapon="" if attack.bare or not attack.with_weapon else weapon_in(attack.name),
         chosen=frozenset(extra.feature or extra.label for extra in attack.extras),
         level=attack.level,
-        own=tuple(HeldRule(attack.name, rule) for rule in attack.rules if not rule.reaction),
+        own=tuple(HeldRule(rule.name or attack.name, rule) for rule in attack.rules if not rule.reaction),
     )
 
 

@@ -3,9 +3,12 @@
 import re
 from typing import Literal
 
+from msgspec import field
+
 from flatfoot.rules.creatures.routine import Routine
 from flatfoot.rules.damage import parse_damage
-from flatfoot.rules.features.rule import Rule
+from flatfoot.rules.features.predicate import Predicate
+from flatfoot.rules.features.rule import MakeSave, Rule
 from flatfoot.rules.record import Record
 from flatfoot.rules.terms import Count as Count
 from flatfoot.rules.terms import Edge as Edge
@@ -43,9 +46,18 @@ class Rider(Record, frozen=True):
     conditions: tuple[str, ...] = ()
     feature: str = ""  # the entry of the feature that it comes from, whose uses it spends
     slot: Count = 0  # the level of the spell slot that it takes
+    ruled: bool = False  # its entry's rules play it, so it only sums them up
+    outcome: MakeSave | None = None  # in a question: the rule's save, with what follows from it
 
     def __post_init__(self) -> None:
         parse_damage(self.damage)
+
+
+class Need(Record, frozen=True):
+    """What must be so of an entry's user and its target, as that a swallowed creature is grappled first."""
+
+    test: Predicate = field(name="if")
+    says: str = ""  # what it needs, in words
 
 
 class AttackStats(Record, frozen=True):
@@ -91,6 +103,8 @@ class Action(Record, frozen=True):
     rules: tuple[Rule, ...] = ()
     by_scores: bool = False  # it was given as a weapon's name, so its attack follows the scores and the level
     feature: FromFeature | None = None
+    needs: tuple[Need, ...] = ()
+    once_a_round: bool = False
 
     def __post_init__(self) -> None:
         parse_damage(self.damage)

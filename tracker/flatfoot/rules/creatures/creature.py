@@ -1,5 +1,6 @@
 """A stat block or a character sheet: only facts. Every number that the rules work out is derived elsewhere."""
 
+import re
 from typing import Annotated
 
 from msgspec import Meta
@@ -136,6 +137,11 @@ class Creature(Record, frozen=True):
         """Return the entry of that name, preferring one that rolls."""
         named = [action for action in self.actions if action.name.casefold() == name.casefold()]
         return max(named, key=lambda action: action.rolls, default=None)
+
+    def skill(self, name: str, otherwise: int) -> int:
+        """Return its printed bonus in a skill, if it has one."""
+        printed = re.search(rf"\b{name} ([-+]\d{{1,2}})\b", self.lines.get("Skills", ""), re.IGNORECASE)
+        return int(printed[1]) if printed else otherwise
 
     def routine_steps(self, action: Action) -> list[Action]:
         """Return the entries that a routine usually plays. Of a guessed one, a save with no damage is left out."""

@@ -1,8 +1,6 @@
-"""Reads from an entry's text what a hit does beyond its damage and conditions, such as a drain."""
+"""The words of an entry that a rider's question quotes."""
 
 import re
-
-from msgspec import Struct
 
 from flatfoot.rules.creatures.action import Rider
 from flatfoot.rules.creatures.creature import Creature
@@ -10,23 +8,13 @@ from flatfoot.rules.creatures.creature import Creature
 LONGEST = 600
 _SAVE = re.compile(r"\bsav(?:e|es|ing)\b", re.IGNORECASE)
 _AGAINST = re.compile(r"Save against (\w+)")
-_DRAIN = re.compile(
-    r"hit point maximum (?:is reduced|reduced|decreases) by (?:an amount equal to )?the (?:(\w+) )?damage taken",
-    re.IGNORECASE,
-)
-_KILLS = re.compile(r"dies if [^.]{1,60} maximum to 0", re.IGNORECASE)
+_ESCAPE = re.compile(r"escape DC (\d+)")
 
 
-class Drain(Struct, frozen=True):
-    """A drain: the hit point maximum falls by the damage taken."""
-
-    type: str  # the only type of damage that counts, if the entry names one
-    kills: bool  # when no maximum is left
-
-
-def drain_in(text: str) -> Drain | None:
-    found = _DRAIN.search(text)
-    return Drain((found[1] or "").lower(), bool(_KILLS.search(text))) if found else None
+def printed_escape(rider: Rider) -> int | None:
+    """Return the DC of the grapple that the parser found in a sentence that was not wholly read."""
+    found = _ESCAPE.search(rider.label)
+    return int(found[1]) if found else None
 
 
 def has_unread_outcome(rider: Rider) -> bool:
@@ -48,7 +36,7 @@ def rider_text(creature: Creature, name: str, rider: Rider) -> str:
             for sentence in _sentences(prose):
                 if _SAVE.search(sentence) and against[1] in sentence.lower():
                     return _shortened(sentence)
-    return _from_first_match(_DRAIN, text) or _shortened(text)
+    return _shortened(text)
 
 
 def reminder_name(name: str, rider: Rider) -> str:

@@ -29,8 +29,8 @@ def damage_each_turn(damage: str, of: Literal["self", "source"] = "self", *, exa
 
 
 def is_damage_each_turn(rule: Rule) -> bool:
-    """Return whether a rule does nothing but hurt its holder at an edge of a turn."""
-    hurts_me = all(isinstance(outcome, outcomes.TakeDamage) and outcome.on == "me" for outcome in rule.then)
+    """Return whether a rule hurts its holder at an edge of a turn."""
+    hurts_me = any(damage.on == "me" for damage in outcomes_of([rule], outcomes.TakeDamage))
     return rule.when in ("turn-start", "turn-end") and hurts_me
 
 

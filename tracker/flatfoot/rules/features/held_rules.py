@@ -9,7 +9,7 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.effect import Effect
-from flatfoot.rules.features.outcomes import Modifier
+from flatfoot.rules.features.outcomes import Forbid, Modifier
 from flatfoot.rules.features.rule import MOMENTS, Rule, When
 from flatfoot.rules.ruleset import RuleSet
 
@@ -65,6 +65,11 @@ def all_held_rules(who: Combatant, rules: RuleSet) -> list[HeldRule]:
     return [held for when in MOMENTS for held in held_rules(who, when, rules)]
 
 
+def forbidden_by(who: Combatant, what: str, rules: RuleSet) -> str:
+    """Return the name of a rule that keeps a combatant from this, or ""."""
+    return next((held.name for held, forbid in lasting_modifiers(who, Forbid, rules) if forbid.what == what), "")
+
+
 def lasting_modifiers(who: Combatant, kind: type[M], rules: RuleSet) -> list[tuple[HeldRule, M]]:
     """Return the modifiers of one kind that hold of a combatant always."""
     held = held_rules(who, "always", rules)
@@ -83,8 +88,9 @@ def entries_watch(creature: Creature) -> bool:
 
 
 def _is_passive(entry: Action, rule: Rule) -> bool:
-    """Return whether a rule holds without its entry being used. All but `use` do, unless the entry is an attack."""
-    return rule.when != "use" and (rule.reaction or not (entry.attack or entry.kind == "spell"))
+    """Return whether a rule holds without its entry being used. All but `use` do, unless the entry attacks."""
+    attacks = entry.attack or entry.routine or (entry.damage and entry.kind != "trait")
+    return rule.when != "use" and (rule.reaction or not (attacks or entry.kind == "spell"))
 
 
 def _entries_rules(entries: tuple[Action, ...]) -> _ByMoment:

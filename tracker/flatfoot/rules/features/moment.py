@@ -7,7 +7,7 @@ from msgspec import Struct
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.features.held_rules import HeldRule, held_rules
-from flatfoot.rules.features.predicate import ALWAYS, Facts, Predicate
+from flatfoot.rules.features.predicate import ALWAYS, Facts, Predicate, Room
 from flatfoot.rules.features.rule import When
 from flatfoot.rules.features.scene import Scene, are_near, has_ally_near
 from flatfoot.rules.features.watchers import watchers
@@ -28,6 +28,7 @@ class Moment(Struct, frozen=True):
     ability: str = ""  # of a save or a check
     conditions: tuple[str, ...] = ()  # that a save is against
     amount: int = 0  # of damage or healing
+    by_type: dict[str, int] = {}  # that damage
     margin: int | None = None  # by which a save failed
     weapon: str = ""  # a key of the weapon table
     level: int | None = None  # of the spell
@@ -139,6 +140,8 @@ def _holds_of(facts: Facts, who: Combatant, partner: Combatant | None, scene: Sc
         and _is_of_type(facts, who)
         and (facts.ally is None or (partner is not None and facts.ally == (partner.friendly == who.friendly)))
         and (facts.cr_at_most is None or (who.creature.cr is not None and who.creature.cr <= facts.cr_at_most))
+        and (facts.room is None or _has_room(facts.room, who, partner, scene))
+        and (facts.counted is None or any(effect.count >= facts.counted for effect in who.effects))
         and (facts.hp_at_most is None or book_hit_points(who, scene.rules) <= facts.hp_at_most)
         and (facts.hp_above is None or book_hit_points(who, scene.rules) > facts.hp_above)
     )
@@ -149,8 +152,20 @@ def _is_among(wanted: tuple[str, ...], labels: list[str]) -> bool:
 
 
 def _given_by(source: Combatant | None, who: Combatant) -> list[str]:
-    given = [effect for effect in who.effects if source and effect.source == source.id]
+    """A condition that the GM gave on nobody's turn counts as anyone's."""
+    given = [effect for effect in who.effects if source and effect.source in (source.id, None)]
     return [label for effect in given for label in (effect.label, *effect.includes)]
+
+
+def _has_room(room: Room, who: Combatant, partner: Combatant | None, scene: Scene) -> bool:
+    held = [
+        other
+        for other in scene.combatants.values()
+        if other.effects and not (partner and other.id == partner.id)
+        if _is_among(room.labels, [effect.label for effect in other.effects if effect.source == who.id])
+    ]
+    too_large = room.largest and any(SIZES.index(other.creature.size) > SIZES.index(room.largest) for other in held)
+    return len(held) < room.most and not too_large
 
 
 def _is_of_type(facts: Facts, who: Combatant) -> bool:

@@ -8,7 +8,7 @@ from flatfoot.rules.features.predicate import Ability
 from flatfoot.rules.record import Record
 from flatfoot.rules.terms import Count, DefensePart, Number
 
-On = Literal["other", "me", "source"]
+On = Literal["other", "me", "source", "held"]  # held: all who bear an effect from the same entry of the same source
 Plus = Literal["", "modifier", "amount"]  # the caster's modifier, or the moment's amount of damage
 
 
@@ -82,6 +82,12 @@ class MaximumChange(Modifier, frozen=True, tag="maximum"):
     halved: bool = False
 
 
+class Forbid(Modifier, frozen=True, tag="forbid"):
+    """Something that its holder cannot do or gain. `recovery` is that of a drained maximum."""
+
+    what: Literal["reactions", "multiattack", "short-rest", "long-rest", "recovery"]
+
+
 class Change(Word, frozen=True, kw_only=True):
     """An outcome that changes the fight. It has one handler, and falls on whom `on` says."""
 
@@ -92,6 +98,7 @@ class Amount(Change, frozen=True):
     dice: str = "0"
     per_slot: str = ""  # what each level above the spell's own adds
     plus: Plus = ""
+    only: str = ""  # the one type of damage that counts towards the amount
 
     def __post_init__(self) -> None:
         parse_damage(self.dice)
@@ -102,6 +109,12 @@ class TakeDamage(Amount, frozen=True, tag="damage"):
     """Damage with no attack roll, rolled once for all on whom it falls."""
 
     exact: bool = False  # it is a loss of hit points, which nothing resists
+
+
+class CountUp(Amount, frozen=True, tag="count"):
+    """The effect that holds the rule adds to its count, or starts it afresh."""
+
+    afresh: bool = False
 
 
 class RegainHitPoints(Amount, frozen=True, tag="heal"):
@@ -150,10 +163,11 @@ class EndEffects(Change, frozen=True, tag="end"):
 
 
 class SufferDrain(Amount, frozen=True, tag="drain"):
-    """The hit point maximum or an ability score is lowered until a long rest."""
+    """The hit point maximum or an ability score is lowered. A score comes back with any rest."""
 
     what: Ability | Literal["maximum"] = "maximum"
     kills: bool = False  # at 0
+    until: Literal["long-rest", "effect", "removed"] = "long-rest"  # `effect` is the one that holds the rule
 
 
 class WearArmor(Change, frozen=True, tag="wear-armor"):

@@ -12,11 +12,19 @@ SETTINGS: tuple[Setting, ...] = get_args(Setting)
 Ability = Literal["str", "dex", "con", "int", "wis", "cha", "death", "wands", "paralysis", "breath", "spells"]
 Means = Literal[
     "attack", "melee", "ranged", "weapon", "spell", "magic", "silvered", "adamantine", "dart", "hostile",
-    "strength", "unarmed",
+    "strength", "unarmed", "entry", "two-hands", "dropped",
     "crit", "advantage", "disadvantage", "half", "concentration", "death-save", "escape",
     "acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder",
     "bludgeoning", "piercing", "slashing",
 ]  # fmt: skip
+
+
+class Room(Record, frozen=True):
+    """A limit on how many it can hold at once. The other of the two is not counted."""
+
+    labels: tuple[str, ...] = field(name="for")  # of the effects that it has given them
+    most: Count = 1
+    largest: Size | None = None  # of those whom it holds
 
 
 class Facts(Record, frozen=True, rename="kebab"):
@@ -35,6 +43,8 @@ class Facts(Record, frozen=True, rename="kebab"):
     types: tuple[str, ...] = field(default=(), name="is")  # it also holds of a monster whose type nobody has stated
     not_types: tuple[str, ...] = field(default=(), name="is-not")
     largest: Size | None = None
+    room: Room | None = None
+    counted: Count | None = None  # one of its effects has counted at least this much
     surprised: bool | None = None
     has_acted: bool | None = None  # its first turn of the fight has begun
     acting: bool | None = None  # it is its turn

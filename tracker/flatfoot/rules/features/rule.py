@@ -9,19 +9,20 @@ from typing import Annotated, Literal, TypeVar, get_args
 from msgspec import Meta, field
 from msgspec.structs import replace
 
+from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.features import outcomes
 from flatfoot.rules.features.outcomes import Change, Modifier, Word
 from flatfoot.rules.features.predicate import ALWAYS, Ability, Predicate
 from flatfoot.rules.record import Record
 from flatfoot.rules.refusal import Refusal
-from flatfoot.rules.terms import Count, Edge, Size
+from flatfoot.rules.terms import Count, Edge, EscapeCheck, Size, Tie
 
 When = Literal[
     "always", "join", "use", "targeted", "afflicted", "initiative", "check",
     "attack", "attacked", "hit", "miss", "struck",
     "save", "saved", "save-failed",
     "damaged", "damaged-down", "healed", "given-temp", "zero", "drops", "death",
-    "turn-start", "turn-end",
+    "turn-start", "turn-end", "day", "long-rest",
 ]  # fmt: skip
 MOMENTS: tuple[When, ...] = get_args(When)
 W = TypeVar("W", bound=Record)
@@ -29,7 +30,7 @@ W = TypeVar("W", bound=Record)
 # The modifiers that each moment has a use for. Any moment but `always`, `initiative` and `check` can have changes.
 _D20 = (outcomes.HasAdvantage, outcomes.HasDisadvantage, outcomes.RollBonus)
 MODIFIERS_AT: dict[When, tuple[type[Modifier], ...]] = {
-    "always": (outcomes.DefenseBonus, outcomes.Resist, outcomes.MaximumChange),
+    "always": (outcomes.DefenseBonus, outcomes.Resist, outcomes.MaximumChange, outcomes.Forbid),
     "targeted": (outcomes.Verdict,),
     "afflicted": (outcomes.Verdict,),
     "initiative": _D20,
@@ -56,13 +57,24 @@ class Affliction(Record, frozen=True, rename="kebab"):
     largest: Size | None = None  # a larger target is spared
     rules: "tuple[Rule, ...]" = ()  # of whoever bears it
 
+    adds: bool = False  # its rules join those of the like effect that the target already has
+    banishes: bool = False  # the order passes over its bearer
+    secret: bool = False
+    note: str = ""  # words for its chip, such as how its bearer behaves
+
     seconds: Count = 0
+    times: str = ""  # dice by which the seconds are multiplied
     edge: Edge | None = None  # of the target's next turn
     of_source: bool = False  # or of the source's
     repeats: bool = False  # the save, at the end of each of the target's turns
-    escape: Count | None = None  # the DC of a grapple
+    escape: Count | None = None  # the DC to end it as an action
+    check: EscapeCheck = "either"
+    tie: Tie = ""  # a grapple always needs an able source
     during: str = ""  # it lasts as long as this condition from the same entry
     ends_on_damage: bool = False
+
+    def __post_init__(self) -> None:
+        parse_dice(self.times or "0")
 
 
 class GiveEffect(Affliction, frozen=True, tag_field="do", tag="effect"):
@@ -81,7 +93,9 @@ class MakeSave(Change, frozen=True, tag="save"):
     dc: Count | None = None  # by default the caster's; a B/X category has none
     plus: Literal["", "amount"] = ""
     half: bool = False  # a success takes half of a failure's damage
-    immunizes: Count = 0  # for how many seconds a success, or the end of its effect, makes the saver immune
+    immunizes: Count = 0  # for how many seconds a success makes the saver immune
+    immunizes_after: bool = True  # and so does the end of its effect
+    asked: bool = False  # it waits as a question, as a hit's save does
     failure: "tuple[Outcome, ...]" = field(default=(), name="fail")
     success: "tuple[Outcome, ...]" = field(default=(), name="pass")
 
@@ -115,7 +129,9 @@ Outcome = (
     | outcomes.ExtraDamage
     | outcomes.Resist
     | outcomes.MaximumChange
+    | outcomes.Forbid
     | outcomes.TakeDamage
+    | outcomes.CountUp
     | outcomes.RegainHitPoints
     | outcomes.GainTemp
     | outcomes.HealFromPool
@@ -147,6 +163,7 @@ class Rule(Record, frozen=True):
     once: Literal["", "turn", "round", "rest", "day"] = ""
     reaction: bool = False  # it costs the reaction, so it is offered
     optional: bool = False  # its holder chooses: a chip on an attack, and otherwise an offer
+    name: str = ""  # of its chip, if not its entry's
     magic: Literal["", "magic", "spell"] = ""  # what its saves are against, and what its damage counts as
 
     def __post_init__(self) -> None:

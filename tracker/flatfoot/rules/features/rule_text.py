@@ -74,6 +74,12 @@ def outcome_text(outcome: Outcome) -> str:
             return f"resists {', '.join(types)}"
         case outcomes.MaximumChange(amount=amount, halved=halved):
             return "maximum halved" if halved else f"maximum {amount:+}" if amount else ""
+        case outcomes.Forbid(what=what):
+            return f"no {what.replace('-', ' ')}"
+        case outcomes.SufferDrain(what=what):
+            return f"its {what} drained"
+        case outcomes.CountUp():
+            return ""
         case outcomes.RegainHitPoints(dice=dice, plus=plus):
             return "heals" if plus == "amount" else f"heals {dice}"
         case outcomes.GainTemp(dice=dice):

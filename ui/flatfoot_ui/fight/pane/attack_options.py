@@ -26,6 +26,7 @@ _CHIPS = {  # the label and the tooltip
 _FLAGS = {
     "crit": "Critical if it hits",
     "ranged": "Ranged",
+    "two-hands": "With two hands",
     "spell": "Spell",
     "magic": "Magic",
     "silvered": "Silvered",

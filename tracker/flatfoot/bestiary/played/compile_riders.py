@@ -1,0 +1,230 @@
+"""Compiles the sentences of a creature's actions into rules, when it is parsed, so that play reads no English."""
+
+import re
+from copy import deepcopy
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from flatfoot.bestiary.entries.rule_wordings import worded
+from flatfoot.bestiary.played.claims import Entry, holds
+from flatfoot.bestiary.played.rider_builder import RiderBuilder, Table, UnreadableError, all_of
+from flatfoot.bestiary.played.rider_clauses import Clause, clauses_of, filled, rider_file, values_of
+from flatfoot.bestiary.played.wordings import LONGEST_SENTENCE, State, plain, with_own_name
+from flatfoot.bestiary.text.prose import sentences
+from flatfoot.rules.creatures.action import Action, Need, Rider, Save
+from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.editions import FIFTH
+from flatfoot.rules.features.outcomes import ExtraDamage
+from flatfoot.rules.features.read_rules import read_rules
+from flatfoot.rules.features.rule import GiveEffect, MakeSave, Rule, outcomes_of
+from flatfoot.rules.refusal import Refusal
+
+HIDING_DC = 15
+_MOST_SENTENCES = 30
+_KINDS = ("action", "bonus", "legendary", "lair", "reaction")
+_CLAIMS = frozenset({"hit", "failure", "direct", "dc", "ability", "half", "bonus", "reach", "spell_attack"})
+_CLAIMED_ONCE = frozenset({"claimed hit", "claimed bonus", "claimed failure"})  # a record holds one of each
+_SAVE = re.compile(r"dc \d+ \w+ saving throw|saving throw: dc \d")
+# After an unread sentence with one of these, it is not known what the following sentences depend on.
+_NEW_SUBJECT = re.compile(r"success|miss\b|fail|following|whenever|0 hit points|instead|otherwise|trigger")
+_PLAIN_OUTCOME = re.compile(r"(hit|failure): (?!if )")
+_SAYS_MAGIC = re.compile(r"\b(?:magical(?:ly)?|this magic)\b")
+
+
+class Compiled(NamedTuple):
+    action: Action  # with its rules
+    states: dict[str, State] = {}  # of the sentences that were read
+    bars: tuple[tuple[str, Need], ...] = ()  # what it makes other entries need
+
+
+def with_riders(creature: Creature) -> Creature:
+    """Return the creature with its actions' rules compiled afresh, and a chip for each that is a choice."""
+    compiled = [_compiled(action, creature) for action in creature.actions]
+    bars = [bar for one in compiled for bar in one.bars]
+    actions = []
+    for action in (one.action for one in compiled):
+        more = tuple(need for name, need in bars if name == action.name and need not in action.needs)
+        actions.append(replace(action, needs=action.needs + more) if more else action)
+    chips = dict.fromkeys(rule.name for a in actions if a.attack for rule in a.rules if rule.optional and rule.name)
+    extras = tuple(Rider(name) for name in chips if all(extra.label != name for extra in creature.extras))
+    return replace(creature, actions=tuple(actions), extras=creature.extras + extras)
+
+
+def rider_states(action: Action, creature: Creature) -> dict[str, State]:
+    """Return the states of the sentences that the entry's stored rules were compiled from."""
+    found = _compiled(action, creature)
+    is_stored = replace(found.action, needs=action.needs) == action and set(found.action.needs) <= set(action.needs)
+    return found.states if is_stored else {}
+
+
+def _compiled(action: Action, creature: Creature) -> Compiled:
+    if action.kind not in _KINDS or not action.text or re.fullmatch(rider_file().plain, plain(action.text)):
+        return Compiled(action)
+    whole = worded(action)
+    if whole and not action.attack:
+        return Compiled(action)
+    builder = RiderBuilder("hit" if action.attack or action.routine or action.damage else "use")
+    entry, states = Entry(action, creature), {}
+    for sentence in sentences(action.text)[:_MOST_SENTENCES]:
+        clauses = _clauses(sentence, creature.name) if len(sentence) <= LONGEST_SENTENCE else ()
+        if after := _after(builder, sentence, clauses, entry):
+            builder, states[sentence] = after, _state(clauses)
+        else:
+            _skip(builder, plain(sentence))
+    if "stages" in builder.seen and "second" not in builder.seen:  # so the repeated save is not played either
+        states = {sentence: "yours" if "repeat" in sentence else state for sentence, state in states.items()}
+    try:
+        return _finished(builder, entry, states, whole.rules if whole else ()) if states else Compiled(action)
+    except Refusal:  # dice or numbers past the limits
+        return Compiled(action)
+
+
+def _clauses(sentence: str, creature_name: str) -> tuple[Clause, ...]:
+    """Cut a sentence as it stands, or else with its creature's name made "the monster"."""
+    return clauses_of(plain(sentence)) or clauses_of(with_own_name(sentence, creature_name))
+
+
+def _after(builder: RiderBuilder, sentence: str, clauses: tuple[Clause, ...], entry: Entry) -> RiderBuilder | None:
+    """Return the builder with this sentence read, or None if any part of it is not understood or not borne out."""
+    claims = [(name, words) for clause in clauses for name, words in clause.groups if name in _CLAIMS]
+    more = "".join(f" {words}" for clause in clauses for name, words in clause.groups if name == "more")
+    claims = [(name, words + more if name == "hit" else words) for name, words in claims]
+    if not clauses or builder.seen & {f"claimed {name}" for name, _ in claims} & _CLAIMED_ONCE:
+        return None
+    if not all(holds(name, words, entry) for name, words in claims):
+        return None
+    tried = deepcopy(builder) if builder.effects or builder.root or builder.save else _shallow(builder)
+    tried.begin(sentence)
+    try:
+        for clause in clauses:
+            value = filled(clause.value, _values(clause, tried, entry))
+            if "makes" in value and entry.action.routine != (value["makes"],):
+                return None
+            tried.take(value)
+    except UnreadableError:
+        return None
+    tried.finish()
+    tried.seen.update(f"claimed {name}" for name, _ in claims)
+    return tried
+
+
+def _shallow(builder: RiderBuilder) -> RiderBuilder:
+    """Copy a builder that has no outcomes yet, which is quicker than a deep copy."""
+    copy = RiderBuilder(builder.moment)
+    copy.place = None if builder.place is None else copy.root
+    for name in ("own", "needs", "bars", "carried", "entry", "seen"):
+        setattr(copy, name, getattr(builder, name).copy())
+    return copy
+
+
+def _values(clause: Clause, builder: RiderBuilder, entry: Entry) -> dict[str, Any]:
+    """Return what the placeholders stand for: the pattern's groups, and facts of the entry and its creature."""
+    values, save = values_of(clause.groups), entry.save
+    values |= {"name": entry.action.name, "save_ability": save.ability, "save_dc": save.dc}
+    values["held"] = values.get("held") or ("attached" if "attached" in builder.seen else "grappled")
+    if "entry" in values:
+        if not (other := entry.creature.action(values["entry"])):
+            raise UnreadableError
+        values["entry"] = other.name
+    if "result" in values:
+        values["margin"] = (save.dc or 0) - int(values["result"])
+    if "higher" in values:
+        values["gain"] = str(int(values["higher"]) - entry.attack.bonus)
+    if "drain" in builder.seen:
+        values["drained_kind"] = builder.last("drain").get("only")
+    if "hide" in builder.sentence.lower():
+        stealth = entry.creature.skill("stealth", FIFTH.ability(entry.creature, "dex"))
+        values["seen_up_to"] = min(19, max(0, HIDING_DC - stealth - 1))
+    return values
+
+
+def _skip(builder: RiderBuilder, words: str) -> None:
+    outcome = _PLAIN_OUTCOME.match(words)
+    if outcome or _NEW_SUBJECT.search(words) or _SAVE.search(words):
+        builder.lose_track()
+    if outcome and outcome[1] == "hit" and not _SAVE.search(words):
+        builder.place = builder.root
+    elif outcome and outcome[1] == "failure" and builder.save:
+        builder.place = builder.save["fail"]
+
+
+def _state(clauses: tuple[Clause, ...]) -> State:
+    if any("yours" in clause.value for clause in clauses):
+        return "yours"
+    return "played" if any(clause.value or clause.groups for clause in clauses) else "scenery"
+
+
+def _finished(builder: RiderBuilder, entry: Entry, states: dict[str, State], others: tuple[Rule, ...]) -> Compiled:
+    action = entry.action
+    save = replace(entry.save, **{name: builder.saving[name] for name in ("half", "damage") if name in builder.saving})
+    magic = "magic" if _SAYS_MAGIC.search(action.text.lower()) and not action.attack else ""
+    tables = [*builder.own]
+    if builder.root:
+        tables.append({"when": builder.moment, "then": builder.root, "magic": magic})
+    if builder.save:
+        then = [_save_table(builder, save, _conditions_in([*tables, builder.save, builder.either]))]
+        tables.append({"when": builder.moment, "if": all_of(builder.save_test), "then": then, "magic": magic})
+    rules = (*others, *read_rules(_tidied(tables), tuple[Rule, ...]))
+    needs = read_rules(builder.needs, tuple[Need, ...])
+    bars = tuple((bar["entry"], read_rules({"if": bar["if"], "says": bar["says"]}, Need)) for bar in builder.bars)
+    action = replace(action, rules=rules, needs=tuple(dict.fromkeys(needs)))
+    action = replace(action, **{name.replace("-", "_"): value for name, value in builder.entry.items()})
+    if action.attack:
+        riders = tuple(_marked(rider, rules, defers_save=builder.defers_save) for rider in action.attack.riders)
+        action = replace(action, attack=replace(action.attack, riders=riders))
+    elif action.save:
+        action = replace(action, save=None if builder.defers_save else save)
+    return Compiled(action, states, bars)
+
+
+def _save_table(builder: RiderBuilder, save: Save, known: set[str]) -> Table:
+    """Return the entry's save. Conditions of a sentence that was not wholly read still follow from a failure."""
+    assert builder.save
+    harm = [{"do": "damage", "dice": save.damage}] if save.damage else []
+    unread = [name for name in save.conditions if name not in known]
+    guessed = [{"do": "effect", "conditions": unread, "repeats": save.repeats}] if unread else []
+    if save.repeats and builder.leader and not builder.seen & {"repeat", "second"}:
+        builder.leader["repeats"] = True
+    return {
+        "do": "save",
+        "ability": save.ability,
+        "dc": save.dc,
+        "half": save.half,
+        "asked": builder.moment == "hit",
+        "immunizes": builder.saving.get("immunizes", 0),
+        "immunizes-after": "immunizes-after" in builder.saving or "immunizes" not in builder.saving,
+        "fail": [*harm, *builder.save["fail"], *guessed, *builder.either],
+        "pass": [*builder.save["pass"], *builder.either],
+    }
+
+
+def _conditions_in(value: Any) -> set[str]:
+    if isinstance(value, list):
+        return {name for item in value for name in _conditions_in(item)}
+    return {*value.get("conditions", ()), *_conditions_in(list(value.values()))} if isinstance(value, dict) else set()
+
+
+def _tidied(value: Any, key: str = "") -> Any:
+    """Return the tables without what only the builder needed. A stage is no outcome, so it has no word."""
+    if isinstance(value, list):
+        return [_tidied(item, key) for item in value]
+    if not isinstance(value, dict):
+        return value
+    spare = ("as", "do") if key == "next-stage" else ("as",)
+    return {name: _tidied(inner, name) for name, inner in value.items() if name not in spare and inner != {}}
+
+
+def _marked(rider: Rider, rules: tuple[Rule, ...], *, defers_save: bool) -> Rider:
+    """Return the rider, marked if the rules play all of it, so that it is not also asked about."""
+    if rider.save:
+        return replace(rider, ruled=defers_save or bool(outcomes_of(rules, MakeSave)))
+    given = {name for effect in outcomes_of(rules, GiveEffect) for name in effect.conditions}
+    added = [parse_damage(more.dice) for more in outcomes_of(rules, ExtraDamage)]
+    if rider.damage:
+        return replace(rider, ruled=parse_damage(rider.damage) in added)
+    left = tuple(name for name in rider.conditions if name not in given)
+    if left and left != rider.conditions:
+        return replace(rider, label=" and ".join(left).capitalize(), conditions=left)
+    return replace(rider, ruled=not left)
