@@ -53,6 +53,7 @@ class FightDraft:
         self.stored: dict[tuple[str, str], object | None] = {}  # records beside the fight; None deletes
         self.source: int | None = None  # whose action or rider is being played, if that is known
         self.used: list[tuple[Creature, Action]] = []  # the entries that the step used, with their creatures
+        self.expired: set[tuple[int, str]] = set()  # the bearers and labels of the effects whose time has run out
         self.closes_fight = False  # the step ends, parks or resumes a fight, so no revision reaches past it
         self.arrivals: list[tuple[str, tuple[int, ...]]] = []  # the label and members of each wave that it brings
         self.rule_depth = self.rules_played = 0  # so that rules which set each other off come to a stop

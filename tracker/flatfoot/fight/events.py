@@ -231,6 +231,38 @@ class TooManyTargets(Event, frozen=True):
     most: int
 
 
+class Foiled(Event, frozen=True):
+    """A ward has made an attack or a spell on its bearer come to nothing."""
+
+    who: int
+    ward: str
+
+
+class DecoyRolled(Event, frozen=True):
+    label: str
+    dice: str
+    faces: tuple[int, ...]
+    turned: bool
+
+
+class DecoyDestroyed(Event, frozen=True):
+    left: int
+
+
+class SpellCheckBegan(Event, frozen=True):
+    who: int
+    spell: str
+
+
+class SpellCheckSettled(Event, frozen=True):
+    passed: bool
+
+
+class SpellCountered(Event, frozen=True):
+    who: int
+    spell: str
+
+
 class SlotUsed(Event, frozen=True):
     """A spell was cast above its own level."""
 

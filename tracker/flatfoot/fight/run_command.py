@@ -1,11 +1,13 @@
 """Runs one command against a fight. Nothing is stored here, and the fight that was given never changes."""
 
+from flatfoot.fight import magic_handlers  # noqa: F401  (it registers them)
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.concentration import end_idle_concentration
 from flatfoot.fight.effects.forms import end_lapsed_forms
 from flatfoot.fight.effects.grapples import end_with_sources
 from flatfoot.fight.effects.revealing import follow_disguises
+from flatfoot.fight.effects.wards import play_endings
 from flatfoot.fight.public_names import numbers_seen
 from flatfoot.fight.questions import still_applies
 from flatfoot.fight.quote_yours import quote_yours
@@ -31,6 +33,7 @@ def finish(draft: FightDraft, command: Command) -> FightDraft:
         end_idle_concentration(draft)
         dismiss_lapsed_summons(draft)
         _follow_features(draft)
+        play_endings(draft)
     except RollNeeded as stop:
         stop.events, stop.names = draft.events, draft.logged_names
         raise

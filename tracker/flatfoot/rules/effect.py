@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from flatfoot.rules.creatures.action import Count, Edge, Save
 from flatfoot.rules.editions import Edition
 from flatfoot.rules.features.common_rules import at
+from flatfoot.rules.features.magic_words import Suppress
 from flatfoot.rules.features.outcomes import RollBonus
-from flatfoot.rules.features.rule import Affliction, Rule, When
+from flatfoot.rules.features.rule import Affliction, Grant, Rule, When
 from flatfoot.rules.record import Record, table
 from flatfoot.rules.terms import EscapeCheck, Tie
 
@@ -55,7 +56,7 @@ class Effect(Record, frozen=True):
 
     label: str
     condition: bool = False
-    level: Count = 0  # of exhaustion
+    level: Count = 0  # of exhaustion, or its count of decoys
     ends: Ending | None = None
     holder: int | None = None  # whose concentration keeps it going
     save: Save | None = None  # made at the end of each of the bearer's turns, to end it
@@ -78,6 +79,10 @@ class Effect(Record, frozen=True):
 
     includes: tuple[str, ...] = ()
     rules: tuple[Rule, ...] = ()
+    best_of: Count = 0  # the successes that end it, or the failures that settle it, if one is not enough
+    saves_made: tuple[int, int] = (0, 0)  # its successes and failures so far
+    grant: Grant | None = None
+    spell_level: Count | None = None  # at which the spell that gave it was cast
     lowers: dict[str, Count] = {}  # ability scores, which get this much back when it ends
     flat_footed: bool = False
     banishes: bool = False  # the order passes over its bearer
@@ -176,6 +181,9 @@ def in_force(effects: tuple[Effect, ...], game: Edition) -> list[Effect]:
         found += _condition_rules(effect.label, effect.level, game) if effect.condition else (effect,)
         for name in effect.includes:
             found += _condition_rules(name, 0, game)
+    words = (word for effect in found for rule in effect.rules for word in rule.then)
+    idle = {name for word in words if isinstance(word, Suppress) for name in word.conditions}
+    found = [effect for effect in found if effect.label not in idle] if idle else found
     return found + [effect for effect in effects if effect.condition and effect.rules]
 
 

@@ -19,7 +19,8 @@ def responses(who: Combatant, kind: str, flags: frozenset[str], rules: RuleSet) 
     creature = who.creature
     if _covers(creature.immune, kind, flags):
         return ("immune",)
-    granted = [Resistance(name) for _, resist in lasting_modifiers(who, Resist, rules) for name in resist.types]
+    words = (resist for _, resist in lasting_modifiers(who, Resist, rules))
+    granted = [Resistance(name, resist.unless, any_source=True) for resist in words for name in resist.types]
     listed = {"resists": (*creature.resist, *granted), "vulnerable": creature.vulnerable}
     return tuple(response for response, entries in listed.items() if _covers(entries, kind, flags))
 

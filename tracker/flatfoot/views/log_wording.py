@@ -254,6 +254,9 @@ OPENINGS: dict[type[Event], Wording] = {
     ev.TooManyTargets: Wording(
         "*{who}*: {action} takes at most {most} at that level, but goes on", most=lambda e: counted(e.most, "target")
     ),
+    ev.Foiled: Wording("*{who}*: {ward} · |the attack is lost|, unless it takes another target"),
+    ev.SpellCheckBegan: Wording("*{who}*: spellcasting check against {spell}"),
+    ev.SpellCountered: Wording("*{who}*'s {spell} is |countered|"),
     ev.SlotUsed: Wording("*{who}* casts {action} at level {level}"),
     ev.Unaffected: Wording("*{who}* is not affected by {action}"),
     ev.UsedWithNoneLeft: Wording("*{who}* has no {action} left, and uses it anyway"),
@@ -356,6 +359,13 @@ CONTINUATIONS: dict[type[Event], Wording] = {
         face=lambda e: e.roll.face,
     ),
     ev.AttackHit: Wording(lambda e: "^critical^" if e.critical else "|hit|"),
+    ev.DecoyRolled: Wording(
+        "{label} {dice} ({faces}): {whom_it_meets}",
+        faces=lambda e: ", ".join(map(str, e.faces)),
+        whom_it_meets=lambda e: "a duplicate" if e.turned else "the real one",
+    ),
+    ev.DecoyDestroyed: Wording("|a duplicate is destroyed|, {left} left"),
+    ev.SpellCheckSettled: Wording(lambda e: "|passes|" if e.passed else "|fails|"),
     ev.AttackMissed: Wording("|miss|"),
     ev.SaveNotAllowed: Wording("no roll is allowed"),
     ev.SaveRolled: Wording("{roll} against {target}"),

@@ -8,6 +8,7 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import gain_effect
 from flatfoot.fight.effects.durations import Duration
 from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.clock import rounds_in
 from flatfoot.rules.combat.save_modifiers import SAVE_NAMES
 from flatfoot.rules.effect import Effect
 from flatfoot.rules.features.common_rules import at, maximum_change
@@ -25,7 +26,7 @@ def drained_effect(until: str, holder: Effect | None = None) -> Effect:
     return Effect(DRAINED if until == "long-rest" else f"{DRAINED} until restored")
 
 
-def drain_maximum(draft: FightDraft, who: int, amount: int, kept_by: Effect, *, kills: bool) -> None:
+def drain_maximum(draft: FightDraft, who: int, amount: int, kept_by: Effect, *, kills: bool, seconds: int = 0) -> None:
     target, rules = draft[who], draft.rules
     if not amount:
         draft.log(events.MaximumDrained(0))
@@ -33,7 +34,8 @@ def drain_maximum(draft: FightDraft, who: int, amount: int, kept_by: Effect, *, 
     earlier = sum(maximum_change(effect.rules) for effect in target.effects if effect.label == kept_by.label)
     change = max(earlier - amount * system_of(rules).scale, -MOST_DRAINED)
     earlier_source, draft.source = draft.source, kept_by.source or draft.source
-    gain_effect(draft, who, replace(kept_by, rules=(at("always", MaximumChange(change)),)), Duration())
+    lasts = Duration(rounds_in(seconds, rules.game))
+    gain_effect(draft, who, replace(kept_by, rules=(at("always", MaximumChange(change)),)), lasts)
     draft.source = earlier_source
     most = max_hp_breakdown(draft[who], rules)
     if most is None:

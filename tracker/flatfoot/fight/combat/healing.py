@@ -72,7 +72,9 @@ def heal(
         if is_prevented(draft, target, "healed"):
             continue
         moment = Moment("healed", target, draft.combatants.get(roller or 0), amount=amount)
-        gain = modifiers_at(draft.fight, moment).scaled(amount)
+        modifiers = modifiers_at(draft.fight, moment)
+        is_maximized = "maximum" in modifiers.scales and dice.groups and not divided
+        gain = modifiers.scaled(dice.highest if is_maximized else amount)
         draft.log(events.Healed(who, gain, roll))
         gain = max(gain, 1) if any_healing and not target.up else gain
         if gain:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import Losses, apply_damage
 from flatfoot.fight.combat.armor_wear import mark_armor
+from flatfoot.fight.combat.decoys import against_decoy, destroy_decoy, meets_decoy
 from flatfoot.fight.combat.reactions import take_reaction
 from flatfoot.fight.combat.riders import ask_about_riders
 from flatfoot.fight.combat.roll_damage import damage_request, note_if_above_maximum, roll_damage, with_corrected_totals
@@ -12,6 +13,7 @@ from flatfoot.fight.d20_rolls import D20Result, advantage_words, roll_d20
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.feature_uses import pay_for_ticked
 from flatfoot.fight.effects.remove_effects import lose_effects
+from flatfoot.fight.effects.wards import is_foiled
 from flatfoot.fight.features.interpreter import pay_for, play
 from flatfoot.fight.features.nearness import note_attack
 from flatfoot.fight.features.roll_modifiers import attack_as_made, sparing_rule
@@ -66,18 +68,26 @@ def resolve_attack(
         draft.log(events.RuleApplied(ward))
         return False
     with draft.dice.for_attack(number):
+        if not attack.bare and is_foiled(draft, as_suffered(moment, "targeted")):
+            play(draft, moment)
+            return False
         if attack.given:
             attack = replace(attack, given=with_corrected_totals(draft, attack.given))
         attack, roll = attack_as_made(draft.fight, attack, attacker, target)
         if by is not None and not attack.bare:
             note_attack(draft, by, who, melee=attack.melee)
+        on_decoy = meets_decoy(draft, roll, has_hit=False)
+        roll = against_decoy(draft, roll) if on_decoy else roll
         result, hits = _roll_to_hit(
             draft, roll, attack, attacker, target, called, amendment.hits if amendment else None
         )
         if roll.defender is not target:
             draft.change(who, armor_state=roll.defender.armor_state)
         lost = Losses()
-        if hits:
+        if hits and (on_decoy or meets_decoy(draft, roll, has_hit=True)):
+            destroy_decoy(draft, roll)
+            hits = False
+        elif hits:
             lost = _hit(draft, attack, roll, result, attacker, target, None if rolled is None else Roll(rolled))
         else:
             draft.log(events.AttackMissed())

@@ -21,7 +21,7 @@ from flatfoot.rules.features.rule import Affliction
 
 _FROM_THE_CAUSE = (
     *("holder", "save", "cause", "during", "ends_on_damage", "next_stage", "first_save", "immunizes"),
-    *("escape", "check", "tie"),
+    *("escape", "check", "tie", "spell_level", "grant"),
 )
 
 
@@ -84,7 +84,9 @@ def _effects(draft: FightDraft, who: int, affliction: Affliction, cause: Cause) 
     next_stage = cause.next_stage if save else ()
     shared = Effect(
         affliction.label or cause.name,
-        holder=cause.holder,
+        holder=_holder(draft, affliction, cause),
+        spell_level=affliction.spell_level,
+        grant=affliction.grant,
         save=save,
         cause=cause.name,
         during=affliction.during,
@@ -93,6 +95,7 @@ def _effects(draft: FightDraft, who: int, affliction: Affliction, cause: Cause) 
         first_save=draft.round + 1 if next_stage and draft.fight.acting(draft[who]) else 0,
         immunizes=0 if affliction.during else cause.immunizes,
         check=affliction.check,
+        best_of=affliction.best_of,
         tie=affliction.tie,
         seen=False if affliction.secret else None,
         banishes=affliction.banishes,
@@ -104,13 +107,13 @@ def _effects(draft: FightDraft, who: int, affliction: Affliction, cause: Cause) 
         if made := ready_made().get(affliction.label.casefold()):
             own = {name: getattr(whole, name) for name in _FROM_THE_CAUSE}
             return [replace(made.effect, rules=made.effect.rules + affliction.rules, **own)]
-        return [whole]
+        return [replace(whole, level=affliction.count)]
     # One of the conditions holds the rules and the escape: a grapple, or else the first.
     first = "grappled" if "grappled" in affliction.conditions else affliction.conditions[0]
     effects = []
     for name in affliction.conditions:
         bare = inflicted(name, draft.rules.game)
-        has_an_end = save or cause.holder or _duration(draft, affliction, cause) != Duration()
+        has_an_end = save or shared.holder or _duration(draft, affliction, cause) != Duration()
         if name == "prone" and (len(affliction.conditions) > 1 or not (has_an_end or affliction.rules)):
             effects.append(bare)  # until it stands up, whatever else ends
         elif name == EXHAUSTION and not has_an_end:
@@ -119,6 +122,13 @@ def _effects(draft: FightDraft, who: int, affliction: Affliction, cause: Cause) 
             effect = replace(whole if name == first else shared, label=name, condition=bare.condition)
             effects.append(replace(effect, tie="able") if name == "grappled" and cause.by else effect)
     return effects
+
+
+def _holder(draft: FightDraft, affliction: Affliction, cause: Cause) -> int | None:
+    giver = draft.combatants.get(cause.by or 0)
+    if affliction.outlasts:
+        return None
+    return cause.holder or (giver.id if affliction.held and giver and giver.concentration else None)
 
 
 def _duration(draft: FightDraft, affliction: Affliction, cause: Cause) -> Duration:
@@ -130,7 +140,7 @@ def _duration(draft: FightDraft, affliction: Affliction, cause: Cause) -> Durati
         return Duration(max(1, rounds_in(affliction.seconds, draft.rules.game)))
     if not affliction.during and (made := ready_made().get(affliction.label.casefold())):
         return Duration(made.rounds, made.until)
-    return Duration() if affliction.during else cause.duration
+    return Duration() if affliction.during or affliction.outlasts else cause.duration
 
 
 def worsen(draft: FightDraft, who: int, effect: Effect) -> None:

@@ -13,12 +13,12 @@ from flatfoot.fight.effects.concentration import concentrate, end_concentration,
 from flatfoot.fight.effects.durations import Duration, duration_text
 from flatfoot.fight.effects.remove_effects import lose_effects, set_effects
 from flatfoot.fight.effects.revealing import show_label
+from flatfoot.fight.effects.wards import is_warded
 from flatfoot.fight.features.interpreter import play
 from flatfoot.fight.secrecy import Secrets, concentration_secrecy, has_own_label, held_by
 from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.effect import EXHAUSTION, Effect, Ending, Secrecy, ready_made
-from flatfoot.rules.features.modifiers import modifiers_at
 from flatfoot.rules.features.moment import Moment
 from flatfoot.rules.refusal import Refusal, quoted
 
@@ -82,10 +82,8 @@ def gain_effect(draft: FightDraft, who: int, effect: Effect, duration: Duration,
     if not overrule and any(name in bearer.creature.immune_conditions for name in names):
         draft.log(events.ImmuneToEffect(who, effect.title))
         return False
-    afflicted = Moment("afflicted", bearer, conditions=tuple(names))
-    if names and not overrule and (ward := modifiers_at(draft.fight, afflicted).verdict("unaffected")):
-        draft.log(events.ImmuneToEffect(who, effect.title))
-        draft.log(events.RuleApplied(ward))
+    magic = effect.spell_level is not None or effect.holder is not None or bool(effect.save and effect.save.magical)
+    if names and not overrule and is_warded(draft, who, tuple(names), draft.source, magic=magic):
         return False
     effect = as_given(replace(effect, ends=duration.ending(draft.fight, who)), draft.fight, draft.secrets, draft.source)
     if not effect.is_seen(on_character=bearer.character) and effect.label.casefold() not in ready_made():
@@ -162,6 +160,7 @@ def end_effects(draft: FightDraft, is_due: Callable[[Effect], bool]) -> None:
     """End these effects on everyone, and the concentration of whoever then holds nothing."""
     due = [(c.id, e) for c in draft.combatants.values() for e in c.effects if is_due(e)]
     for who, effect in due:
+        draft.expired.add((who, effect.label))
         lose_effects(draft, who, partial(eq, effect))
     for holder in {effect.holder for _, effect in due} & draft.combatants.keys():
         if holder and not held_by(holder, draft.fight):

@@ -1,5 +1,8 @@
 """The saves that end an effect, or make it worse. One save settles all that one entry gave."""
 
+from msgspec.structs import replace
+
+from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.afflictions import worsen
 from flatfoot.fight.effects.remove_effects import lose_effects
@@ -25,12 +28,24 @@ def effect_in_question(question: Question, who: Combatant) -> Effect | None:
 
 def settle_repeated_save(draft: FightDraft, question: Question, *, passed: bool) -> None:
     effect = effect_in_question(question, draft[question.who])
+    if effect and effect.best_of and not _is_decided(draft, question.who, effect, passed=passed):
+        return
     if not effect or not (passed or effect.next_stage):
         return
     lose_effects(draft, question.who, lambda e: _is_about(question, e) or bool(e.save and e.shares_cause(effect)))
     if not passed:
         draft.withdraw_all(lambda q: q.kind == "save" and q.id == question.id)
         worsen(draft, question.who, effect)
+
+
+def _is_decided(draft: FightDraft, who: int, effect: Effect, *, passed: bool) -> bool:
+    """Count one of several saves, and return whether it is the last. After the last failure no more are made."""
+    passes, failures = effect.saves_made[0] + passed, effect.saves_made[1] + (not passed)
+    draft.log(events.DeathSavesCounted(passes, failures))
+    stays = failures >= effect.best_of and not effect.next_stage
+    counted = replace(effect, saves_made=(passes, failures), save=None if stays else effect.save)
+    draft.change(who, effects=tuple(counted if other is effect else other for other in draft[who].effects))
+    return max(passes, failures) >= effect.best_of
 
 
 def _is_about(question: Question, effect: Effect) -> bool:

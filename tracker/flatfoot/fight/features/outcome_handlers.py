@@ -15,8 +15,11 @@ from flatfoot.fight.combat.roll_damage import roll_damage
 from flatfoot.fight.combat.settle_save import settle_save
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.afflictions import Cause, afflict
+from flatfoot.fight.effects.apply_effects import gain_effect
 from flatfoot.fight.effects.concentration import end_concentration
+from flatfoot.fight.effects.durations import Duration
 from flatfoot.fight.effects.remove_effects import is_immune, lose_effects
+from flatfoot.fight.effects.wards import is_warded
 from flatfoot.fight.features.interpreter import Playing, follow, follow_all
 from flatfoot.fight.features.pool_handlers import heal_from_pool, regain_uses
 from flatfoot.fight.features.roll_modifiers import save_moment
@@ -42,6 +45,8 @@ def _damage(outcome: outcomes.TakeDamage, draft: FightDraft, playing: Playing) -
     targets, rolled = playing.living(outcome.on, draft), None
     damage = _as_damage(_damage_parts(outcome, draft, playing), playing)
     damage = replace(damage, flags=damage.flags | {"exact"}) if outcome.exact else damage
+    if outcome.halved and not outcome.plus:
+        damage = replace(damage, flags=damage.flags | {"halved"})
     for who in targets:
         draft.log(events.EffectActed(who, playing.name))
         rolled = rolled or roll_damage(draft, damage, _roller(draft, playing), about=who)
@@ -61,6 +66,12 @@ def _heal(outcome: outcomes.RegainHitPoints, draft: FightDraft, playing: Playing
 
 @follow.register
 def _temp(outcome: outcomes.GainTemp, draft: FightDraft, playing: Playing) -> None:
+    if outcome.lose:
+        for who in (who for who in playing.on(outcome.on, draft) if draft[who].temp):
+            draft.log(events.EffectActed(who, playing.name))
+            draft.log(events.TempAbsorbed(draft[who].temp, 0))
+            draft.change(who, temp=0)
+        return
     GiveTempHp(playing.on(outcome.on, draft), _amount(outcome, draft, playing)).give(draft, playing.me)
 
 
@@ -83,6 +94,9 @@ def _hit_points(outcome: outcomes.SetHitPoints, draft: FightDraft, playing: Play
 @follow.register
 def _life_state(outcome: outcomes.SetLifeState, draft: FightDraft, playing: Playing) -> None:
     for who in (playing.on if "dropped" in playing.moment.means else playing.living)(outcome.on, draft):
+        is_instant_death = outcome.state == "dead" and who != playing.me and draft[who].up
+        if is_instant_death and is_warded(draft, who, ("death",), playing.me, magic=bool(playing.held.rule.magic)):
+            continue
         if outcome.state == "stable" and playing.moment.when in ("zero", "damaged-down"):
             draft.log(events.KeptAlive(playing.name, 0))
         elif playing.moment.when == "turn-start" and draft[who].at_zero:
@@ -113,13 +127,27 @@ def _end(outcome: outcomes.EndEffects, draft: FightDraft, playing: Playing) -> N
     labels, own = {label.casefold() for label in outcome.labels}, playing.held.effect
     if labels:
         for who in playing.on(outcome.on, draft):
-            lose_effects(draft, who, lambda effect: effect.label.casefold() in labels)
             if "concentration" in labels:
                 end_concentration(draft, who)
+            if outcome.one:
+                _end_one(draft, who, outcome.labels)
+            else:
+                lose_effects(draft, who, lambda effect: effect.label.casefold() in labels)
     elif own:
         lose_effects(
             draft, playing.me, lambda effect: effect.label == own.label and own.source in (None, effect.source)
         )
+
+
+def _end_one(draft: FightDraft, who: int, labels: tuple[str, ...]) -> None:
+    effects = draft[who].effects
+    found = next(
+        (e for label in labels for e in effects if label.casefold() in (e.label.casefold(), *e.includes)), None
+    )
+    if found and found.level > 1:
+        gain_effect(draft, who, replace(found, level=found.level - 1), Duration())
+    elif found:
+        lose_effects(draft, who, lambda effect: effect.label == found.label)
 
 
 @follow.register
@@ -144,9 +172,8 @@ def _drain(outcome: outcomes.SufferDrain, draft: FightDraft, playing: Playing) -
             request = RollRequest("drain", draft[playing.me], f"{playing.name}: roll {dice}", dice, about=who)
             amount = draft.dice.roll(request).value(dice)
         if outcome.what == "maximum":
-            drain_maximum(
-                draft, who, max(0, amount), drained_effect(outcome.until, playing.held.effect), kills=outcome.kills
-            )
+            kept_by = drained_effect(outcome.until, playing.held.effect)
+            drain_maximum(draft, who, max(0, amount), kept_by, kills=outcome.kills, seconds=outcome.seconds)
         else:
             drain_score(draft, who, outcome.what, max(0, amount), kills=outcome.kills)
 
@@ -247,7 +274,8 @@ def _added(outcome: outcomes.Amount, draft: FightDraft, playing: Playing) -> int
         return caster_of(draft[playing.me].creature, draft.rules.game).modifier
     if outcome.plus and outcome.only:
         return playing.moment.by_type.get(outcome.only, 0)
-    return playing.moment.amount if outcome.plus == "amount" else 0
+    amount = playing.moment.amount if outcome.plus == "amount" else 0
+    return amount // 2 if outcome.halved else amount
 
 
 def _amount(outcome: outcomes.Amount, draft: FightDraft, playing: Playing) -> Dice:

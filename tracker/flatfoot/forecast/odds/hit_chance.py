@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from flatfoot.fight.combat.attack_commands import MakeAttack
+from flatfoot.fight.combat.decoys import share_past_decoys
 from flatfoot.fight.combat.resolve_attack import NO_ONE
 from flatfoot.fight.features.roll_modifiers import attack_roll_in
 from flatfoot.fight.rolls import Roll, RollRequest
@@ -62,11 +63,12 @@ def aimed(fight: Fight, attack: MakeAttack) -> tuple[AttackRoll, Hits]:
 def hits(roll: AttackRoll, called: Roll | None = None) -> Hits:
     ways: Hits = {False: {}, True: {}}
     passed, defense = called.passed if called else None, roll.defense.total
+    reaches = share_past_decoys(roll)
     for face, total, share in _rolls(roll, called):
         over = 0 if total is None else total - defense
         if passed or (passed is None and total is not None and roll.hits(face, total)):
             by_margin = ways[roll.crits(face)]
-            by_margin[over] = by_margin.get(over, 0.0) + share
+            by_margin[over] = by_margin.get(over, 0.0) + share * reaches
     return ways
 
 

@@ -4,11 +4,12 @@ from bisect import bisect_right
 
 from msgspec import Struct
 
-from flatfoot.rules.breakdown import BASE, DEFLECTION, DEX, DODGE, PENALTY, SHIELD, SIZE, Breakdown, Term
+from flatfoot.rules.breakdown import ARMOR, BASE, DEFLECTION, DEX, DODGE, PENALTY, SHIELD, SIZE, Breakdown, Term
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import SIZES
 from flatfoot.rules.creatures.gear import CATEGORIES, Category
 from flatfoot.rules.features.held_rules import lasting_modifiers
+from flatfoot.rules.features.magic_words import LeastDefense
 from flatfoot.rules.features.outcomes import DefenseBonus
 from flatfoot.rules.ruleset import RuleSet
 
@@ -144,4 +145,8 @@ def defense_of(who: Combatant, rules: RuleSet, *terms: Term) -> Breakdown:
     """Return 10 plus these terms, with what every defense has: a printed AC's shortfall, and the effects in force."""
     passing = [Term(m.part, h.name, m.amount, passing=True) for h, m in lasting_modifiers(who, DefenseBonus, rules)]
     penalty = Term(PENALTY, "penalty", min(who.creature.remainder, 0))
-    return Breakdown((Term(BASE, "", 10), *terms, penalty, *passing))
+    defense = Breakdown((Term(BASE, "", 10), *terms, penalty, *passing))
+    for held, least in lasting_modifiers(who, LeastDefense, rules):
+        if least.amount > defense.total:
+            defense = defense.plus(Term(ARMOR, held.name, least.amount - defense.total, passing=True))
+    return defense

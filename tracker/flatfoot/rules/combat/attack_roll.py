@@ -17,9 +17,10 @@ from flatfoot.rules.damage import UNTYPED, DamagePart, DamageParts, damage_text,
 from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.dice import Dice, Group
 from flatfoot.rules.effect import called_advantage, net_advantage
-from flatfoot.rules.features.held_rules import HeldRule
+from flatfoot.rules.features.held_rules import HeldRule, lasting_modifiers
+from flatfoot.rules.features.magic_words import MagicWeapon, SeeThrough
 from flatfoot.rules.features.modifiers import NO_MODIFIERS, Modifiers, modifiers_at
-from flatfoot.rules.features.moment import Moment
+from flatfoot.rules.features.moment import Candidate, Moment
 from flatfoot.rules.features.outcomes import DefenseBonus, ExtraDamage
 from flatfoot.rules.features.rule import When
 from flatfoot.rules.features.scene import EmptyScene, Scene
@@ -125,7 +126,9 @@ def attack_roll_at(scene: Scene, attack: Attack, attacker: Combatant, target: Co
     if not attack.bare:
         attack = as_wielded(attack, attacker.creature)
         modifiers = modifiers_at(scene, moment) + modifiers_at(scene, as_suffered(moment, "attacked"))
+        modifiers = _without_seen_through(modifiers, attacker, target, rules)
     flags = attack.flags if rules.touch else attack.flags - {"touch"}
+    flags |= {"magic"} if modifiers.named(MagicWeapon) else set()
     touch = "touch" in flags
     is_flat = is_flat_footed_against(attacker, target, rules, round_number)
 
@@ -147,7 +150,7 @@ def attack_roll_at(scene: Scene, attack: Attack, attacker: Combatant, target: Co
     if not attack.bare:
         on_hit = modifiers_at(scene, replace(moment, when="hit", means=means))
         attack = _with_extra_damage(attack, on_hit)
-        if "half" in modifiers_at(scene, replace(as_suffered(moment, "struck"), means=means)).scales:
+        if "half" in (on_hit + modifiers_at(scene, replace(as_suffered(moment, "struck"), means=means))).scales:
             flags |= {"halved"}
     from_effects = [more.dice for one in on_hit.found if _is_in_a_total(one.held) for more in _extra_damage(one.held)]
     hit = Damage(
@@ -180,6 +183,16 @@ def attack_roll_at(scene: Scene, attack: Attack, attacker: Combatant, target: Co
         foiled_by=modifiers.verdict("miss"),
         crit_range=crit_range_of(attack, attacker.creature, rules),
     )
+
+
+def _without_seen_through(modifiers: Modifiers, attacker: Combatant, target: Combatant, rules: RuleSet) -> Modifiers:
+    """Leave out the rules of either one's conditions that the other sees through."""
+
+    def counts(one: Candidate) -> bool:
+        words = lasting_modifiers(target if one.me.id == attacker.id else attacker, SeeThrough, rules)
+        return not any(one.held.effect and one.held.effect.label in word.conditions for _, word in words)
+
+    return Modifiers(tuple(filter(counts, modifiers.found))) if modifiers.found else modifiers
 
 
 def _miss_can_mark(hit: Damage, attack: Attack, target: Combatant, rules: RuleSet) -> bool:

@@ -84,6 +84,7 @@ def holds(
     return (
         _holds_of_moment(test, moment, scene)
         and (not test.near or (other is not None and (are_near(me, other, scene) if near is None else near)))
+        and (not test.fighting or (scene.round > 0 and other is not None and is_related("enemy", me, other)))
         and (test.me is None or _holds_of(test.me, me, other, scene))
         and (test.other is None or (other is not None and _holds_of(test.other, other, me, scene)))
         and (test.negated is None or not inner(test.negated))
@@ -124,6 +125,8 @@ _YES_OR_NO: dict[str, Callable[[Combatant, Scene], bool]] = {
     "surprised": lambda who, _: bool(who.surprised),
     "has_acted": lambda who, _: who.begun,
     "acting": lambda who, scene: scene.acting(who),
+    "concentrating": lambda who, _: bool(who.concentration),
+    "in_metal": lambda who, scene: bool((armor := scene.rules.game.armor(who.creature)) and armor.metal),
     "character": lambda who, _: who.character,
 }
 
@@ -142,6 +145,7 @@ def _holds_of(facts: Facts, who: Combatant, partner: Combatant | None, scene: Sc
         and (facts.cr_at_most is None or (who.creature.cr is not None and who.creature.cr <= facts.cr_at_most))
         and (facts.room is None or _has_room(facts.room, who, partner, scene))
         and (facts.counted is None or any(effect.count >= facts.counted for effect in who.effects))
+        and _is_so_made(facts, who)
         and (facts.hp_at_most is None or book_hit_points(who, scene.rules) <= facts.hp_at_most)
         and (facts.hp_above is None or book_hit_points(who, scene.rules) > facts.hp_above)
     )
@@ -166,6 +170,17 @@ def _has_room(room: Room, who: Combatant, partner: Combatant | None, scene: Scen
     ]
     too_large = room.largest and any(SIZES.index(other.creature.size) > SIZES.index(room.largest) for other in held)
     return len(held) < room.most and not too_large
+
+
+def _is_so_made(facts: Facts, who: Combatant) -> bool:
+    creature = who.creature
+    return (
+        (not facts.senses or any(name in creature.lines.get("Senses", "").lower() for name in facts.senses))
+        and (not facts.is_stated or any(name in creature.kind.lower() for name in facts.is_stated))
+        and (not facts.alignment or _is_among(facts.alignment, creature.alignment.split()))
+        and (not facts.immune_to or _is_among(facts.immune_to, list(creature.immune_conditions)))
+        and (facts.int_at_most is None or creature.scores.get("int", 10) <= facts.int_at_most)
+    )
 
 
 def _is_of_type(facts: Facts, who: Combatant) -> bool:

@@ -53,7 +53,7 @@ class Verdict(Modifier, frozen=True, tag="verdict"):
 class ScaleAmount(Modifier, frozen=True, tag="scale"):
     """The damage or the healing is made nothing, half or double."""
 
-    to: Literal["none", "half", "double"]
+    to: Literal["none", "half", "double", "maximum"]  # the last is for healing
 
 
 class ExtraDamage(Modifier, frozen=True, tag="extra-damage"):
@@ -72,6 +72,7 @@ class Resist(Modifier, frozen=True, tag="resist"):
     """Resistance to these types of damage, or to "all"."""
 
     types: tuple[str, ...]
+    unless: tuple[Literal["magic", "silvered", "adamantine"], ...] = ()
 
 
 class MaximumChange(Modifier, frozen=True, tag="maximum"):
@@ -99,6 +100,7 @@ class Amount(Change, frozen=True):
     per_slot: str = ""  # what each level above the spell's own adds
     plus: Plus = ""
     only: str = ""  # the one type of damage that counts towards the amount
+    halved: bool = False  # damage, or the amount that is added
 
     def __post_init__(self) -> None:
         parse_damage(self.dice)
@@ -127,6 +129,8 @@ class RegainHitPoints(Amount, frozen=True, tag="heal"):
 
 class GainTemp(Amount, frozen=True, tag="temp"):
     """Temporary hit points."""
+
+    lose: bool = False  # those that are left vanish instead
 
     def __post_init__(self) -> None:
         parse_dice(self.dice)
@@ -159,7 +163,8 @@ class SetLifeState(Change, frozen=True, tag="state"):
 class EndEffects(Change, frozen=True, tag="end"):
     """These conditions or effects end. With no labels, the effect that holds the rule ends."""
 
-    labels: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()  # "concentration" is one
+    one: bool = False  # only the first of them that it has, or one level of that
 
 
 class SufferDrain(Amount, frozen=True, tag="drain"):
@@ -168,6 +173,7 @@ class SufferDrain(Amount, frozen=True, tag="drain"):
     what: Ability | Literal["maximum"] = "maximum"
     kills: bool = False  # at 0
     until: Literal["long-rest", "effect", "removed"] = "long-rest"  # `effect` is the one that holds the rule
+    seconds: Count = 0  # after which the maximum comes back, if not only with the rest
 
 
 class WearArmor(Change, frozen=True, tag="wear-armor"):

@@ -13,7 +13,7 @@ Ability = Literal["str", "dex", "con", "int", "wis", "cha", "death", "wands", "p
 Means = Literal[
     "attack", "melee", "ranged", "weapon", "spell", "magic", "silvered", "adamantine", "dart", "hostile",
     "strength", "unarmed", "entry", "two-hands", "dropped",
-    "crit", "advantage", "disadvantage", "half", "concentration", "death-save", "escape",
+    "crit", "advantage", "disadvantage", "half", "concentration", "death-save", "escape", "expired",
     "acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder",
     "bludgeoning", "piercing", "slashing",
 ]  # fmt: skip
@@ -45,6 +45,13 @@ class Facts(Record, frozen=True, rename="kebab"):
     largest: Size | None = None
     room: Room | None = None
     counted: Count | None = None  # one of its effects has counted at least this much
+    senses: tuple[str, ...] = ()  # such as blindsight
+    alignment: tuple[str, ...] = ()  # words of it, such as evil
+    immune_to: tuple[str, ...] = ()  # conditions
+    int_at_most: Count | None = None  # a score that nobody has stated is 10
+    in_metal: bool | None = None  # it wears metal armor
+    is_stated: tuple[str, ...] = ()  # as `is`, but only if its type is known
+    concentrating: bool | None = None
     surprised: bool | None = None
     has_acted: bool | None = None  # its first turn of the fight has begun
     acting: bool | None = None  # it is its turn
@@ -71,6 +78,7 @@ class Predicate(Record, frozen=True, rename="kebab"):
     ally_near_target: bool = False
     setting: Setting | None = None
     first_round: bool = False
+    fighting: bool = False  # a fight is on, and the other is my enemy
 
     negated: "Predicate | None" = field(default=None, name="not")
     any_of: "tuple[Predicate, ...]" = field(default=(), name="any")

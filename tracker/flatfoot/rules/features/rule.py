@@ -10,34 +10,35 @@ from msgspec import Meta, field
 from msgspec.structs import replace
 
 from flatfoot.rules.dice import parse_dice
-from flatfoot.rules.features import outcomes
+from flatfoot.rules.features import magic_words, outcomes
 from flatfoot.rules.features.outcomes import Change, Modifier, Word
 from flatfoot.rules.features.predicate import ALWAYS, Ability, Predicate
 from flatfoot.rules.record import Record
 from flatfoot.rules.refusal import Refusal
-from flatfoot.rules.terms import Count, Edge, EscapeCheck, Size, Tie
+from flatfoot.rules.terms import Count, Edge, EscapeCheck, Number, Size, Tie
 
 When = Literal[
     "always", "join", "use", "targeted", "afflicted", "initiative", "check",
     "attack", "attacked", "hit", "miss", "struck",
     "save", "saved", "save-failed",
     "damaged", "damaged-down", "healed", "given-temp", "zero", "drops", "death",
-    "turn-start", "turn-end", "day", "long-rest",
+    "turn-start", "turn-end", "ended", "day", "long-rest",
 ]  # fmt: skip
 MOMENTS: tuple[When, ...] = get_args(When)
 W = TypeVar("W", bound=Record)
 
 # The modifiers that each moment has a use for. Any moment but `always`, `initiative` and `check` can have changes.
 _D20 = (outcomes.HasAdvantage, outcomes.HasDisadvantage, outcomes.RollBonus)
+_LASTING = (magic_words.LeastDefense, magic_words.Suppress, magic_words.SeeThrough)
 MODIFIERS_AT: dict[When, tuple[type[Modifier], ...]] = {
-    "always": (outcomes.DefenseBonus, outcomes.Resist, outcomes.MaximumChange, outcomes.Forbid),
+    "always": (outcomes.DefenseBonus, outcomes.Resist, outcomes.MaximumChange, outcomes.Forbid, *_LASTING),
     "targeted": (outcomes.Verdict,),
     "afflicted": (outcomes.Verdict,),
     "initiative": _D20,
     "check": _D20,
-    "attack": (*_D20, outcomes.Verdict),
-    "attacked": (*_D20, outcomes.Verdict, outcomes.DefenseBonus),
-    "hit": (outcomes.ExtraDamage,),
+    "attack": (*_D20, magic_words.MagicWeapon, outcomes.Verdict),
+    "attacked": (*_D20, magic_words.Decoys, outcomes.Verdict, outcomes.DefenseBonus),
+    "hit": (outcomes.ScaleAmount, outcomes.ExtraDamage),
     "struck": (outcomes.DefenseBonus, outcomes.ScaleAmount),
     "save": (*_D20, outcomes.Verdict),
     "saved": (outcomes.ScaleAmount,),
@@ -46,7 +47,17 @@ MODIFIERS_AT: dict[When, tuple[type[Modifier], ...]] = {
     "healed": (outcomes.ScaleAmount,),
     "given-temp": (outcomes.ScaleAmount,),
 }
-WITHOUT_CHANGES: tuple[When, ...] = ("always", "afflicted", "initiative", "check")
+WITHOUT_CHANGES: tuple[When, ...] = ("always", "initiative", "check")
+
+
+class Grant(Record, frozen=True):
+    """An action that the bearer of an effect has, such as the attack of a spiritual weapon."""
+
+    name: str
+    bonus: Number | None = None  # of its attack roll, if it makes one
+    damage: str = ""
+    forms: tuple[str, ...] = ()
+    rules: "tuple[Rule, ...]" = ()
 
 
 class Affliction(Record, frozen=True, rename="kebab"):
@@ -56,6 +67,12 @@ class Affliction(Record, frozen=True, rename="kebab"):
     label: str = ""  # of one with no conditions; by default, its entry's name
     largest: Size | None = None  # a larger target is spared
     rules: "tuple[Rule, ...]" = ()  # of whoever bears it
+    grant: Grant | None = None
+    count: Count = 0  # of its decoys
+    best_of: Count = 0  # it takes this many successes of its repeated save to end it, or failures to settle it
+    spell_level: Count | None = None  # casting sets it
+    held: bool = False  # by the concentration of whoever gives it; casting sets it
+    outlasts: bool = False  # the spell's duration and concentration do not end it
 
     adds: bool = False  # its rules join those of the like effect that the target already has
     banishes: bool = False  # the order passes over its bearer
@@ -149,6 +166,14 @@ Outcome = (
     | outcomes.LogNote
     | outcomes.SummonCreatures
     | outcomes.AssumeForm
+    | magic_words.LeastDefense
+    | magic_words.Suppress
+    | magic_words.SeeThrough
+    | magic_words.MagicWeapon
+    | magic_words.Decoys
+    | magic_words.FoilAttack
+    | magic_words.DispelSpells
+    | magic_words.SplitInTwo
 )
 
 

@@ -28,7 +28,7 @@ _MOMENTS = {
     "turn-start": "the start of the turn",
     "turn-end": "the end of the turn",
 }
-_SCALES = {"none": "none taken", "half": "halved", "double": "doubled"}
+_SCALES = {"none": "none taken", "half": "halved", "double": "doubled", "maximum": "the most"}
 
 
 def rule_text(rule: Rule, *, advantage: bool = True) -> str:
