@@ -50,7 +50,7 @@ def states(action, creature=None):
         ("srd51", "knight", "Parry", "PP"),
         ("srd51", "lion", "Pounce", "PP"),
         ("srd51", "troll", "Regeneration", "PPP"),
-        ("srd51", "vampire", "Regeneration", "YY"),  # sunlight, holy water
+        ("srd51", "vampire", "Regeneration", "PP"),  # sunlight, holy water
         ("srd51", "ghoul", "Claws", "PPPP"),
         ("srd52", "ghoul", "Claw", "PPPPP"),
         ("srd51", "crocodile", "Bite", "PPP"),

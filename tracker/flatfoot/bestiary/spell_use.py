@@ -60,6 +60,8 @@ def rules_as_cast(action: Action, creature: Creature, game: Edition) -> tuple[Ru
     """Return an action's rules. Those of a spell get its caster's DC and modifier, and what its slot adds."""
     source = creature.source or game.source
     spell, rules = spell_of(action, source), rules_of_use(action, source)
+    if not spell and action.kind == "trait" and action.slot:  # it takes a slot of any level
+        return tuple(cast_rule(rule, None, 0, action.slot - 1) for rule in rules)
     if not (spell and rules):
         return tuple(rules)
     caster, above = caster_of(creature, game, action.text), level_of(action, spell) - spell.level
@@ -137,7 +139,7 @@ def with_slot(action: Action, source: str, slot: int) -> Action:
     """Return the action as cast with a slot of this level, with the dice, rays or darts that the level adds."""
     spell = spell_of(action, source)
     if not spell:
-        if action.kind != "spell":
+        if action.kind != "spell" and not action.slot:
             raise Refusal(f"{action.name} is not a spell, so it takes no slot.")
         return replace(action, slot=slot)
     if not spell.level:

@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from flatfoot.bestiary import compiled_files
-from flatfoot.bestiary.entries.rule_wordings import with_rules
+from flatfoot.bestiary.entries.rule_wordings import with_lair_actions, with_rules
 from flatfoot.bestiary.older_fields import without_older_fields
 from flatfoot.rules.armor.printed_ac import book_ac, is_split, printed_game, split_ac
 from flatfoot.rules.creatures.creature import Creature, Resistance
@@ -20,7 +20,7 @@ def upgraded(creature: Creature) -> Creature:
     from flatfoot.bestiary.played.compile_riders import with_riders  # a launch needs no parser
     from flatfoot.bestiary.played.routine_text import with_routines
 
-    creature = _with_bundled_evasion(_with_bare_ac_split(creature))
+    creature = _with_bundled_evasion(_with_bare_ac_split(with_lair_actions(creature)))
     creature = replace(creature, actions=tuple(map(with_rules, creature.actions)))
     creature = creature if creature.hd is not None else with_riders(with_routines(creature))
     if not creature.character and not is_split(creature):  # an edit moved its parts and left `ac` behind

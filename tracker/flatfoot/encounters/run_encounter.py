@@ -43,7 +43,7 @@ class RunEncounter(Command, frozen=True):
             Park(self.slot).apply(draft)
         waves = tuple(wave for wave in encounter.waves if wave.squads)
         draft.set(title=encounter.name, notes=encounter.notes.strip(), waves=(*draft.fight.waves, *waves))
-        draft.set(encounter=self.key)
+        draft.set(encounter=self.key, settings=tuple(dict.fromkeys((*draft.fight.settings, *encounter.settings))))
         draft.log(events.EncounterBegan(encounter.name, encounter.notes.strip()))
         caught = self._caught(draft)
         added = [who for squad in encounter.squads for who in add_squad(draft, squad)]

@@ -559,6 +559,18 @@ class ChainStopped(Event, frozen=True):
     depth: int
 
 
+class BecameTwo(Event, frozen=True):
+    who: int
+    other: int
+    hp: int
+
+
+class WeaponCorroded(Event, frozen=True):
+    penalty: int
+    roll: str
+    destroyed: bool = False
+
+
 class TableRolled(Event, frozen=True):
     who: int
     rule: str

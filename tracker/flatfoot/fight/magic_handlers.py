@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from msgspec.structs import replace
-
 from flatfoot.bestiary import catalog
 from flatfoot.fight import events
 from flatfoot.fight.combat.spell_checks import passes_spell_check
@@ -13,15 +11,12 @@ from flatfoot.fight.effects.remove_effects import lose_effects
 from flatfoot.fight.features.interpreter import Playing, follow
 from flatfoot.fight.rolls import RollRequest
 from flatfoot.fight.roster.add_combatants import add_combatants
-from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant, Summons
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.effect import Effect
-from flatfoot.rules.features.magic_words import DispelSpells, FoilAttack, SplitInTwo
+from flatfoot.rules.features.magic_words import DispelSpells, FoilAttack
 from flatfoot.rules.features.outcomes import AssumeForm, SummonCreatures
-from flatfoot.rules.hit_points import hp
-from flatfoot.rules.terms import SIZES
 
 
 @follow.register
@@ -61,22 +56,6 @@ def _form(outcome: AssumeForm, draft: FightDraft, playing: Playing) -> None:
             TakeForm(who, _bundled(outcome.creature, draft)).apply(draft)
         else:
             leave_form(draft, who)
-
-
-@follow.register
-def _split(outcome: SplitInTwo, draft: FightDraft, playing: Playing) -> None:
-    for who in playing.living(outcome.on, draft):
-        old, half = draft[who], (hp(draft[who], draft.rules) or 0) // 2
-        if not half:
-            continue
-        size, scale = SIZES[max(0, SIZES.index(old.creature.size) - 1)], system_of(draft.rules).scale
-        overrides = replace(old.creature.overrides, max_hp={})
-        smaller = replace(old.creature, size=size, hp=half * scale, overrides=overrides)
-        draft.log(events.EffectActed(who, playing.name))
-        draft.log(events.HitPointsChanged(hp(old, draft.rules), half))
-        draft.change(who, creature=smaller, lost=0)
-        twin = Combatant(0, replace(smaller, xp=0), old.side, summons=old.summons, initiative=old.initiative)
-        add_combatants(draft, [replace(twin, concealed=old.concealed, alias=old.alias, begun=old.begun)])
 
 
 def _bundled(name: str, draft: FightDraft) -> Creature:

@@ -18,7 +18,14 @@ from flatfoot.fight.effects.grapples import ESCAPED, Escape, check_name, escape_
 from flatfoot.fight.effects.limited_uses import LEGENDARY, is_ready
 from flatfoot.fight.effects.repeated_saves import effect_in_question, settle_repeated_save
 from flatfoot.fight.features.roll_modifiers import as_worded, save_in, save_moment, save_to_end
-from flatfoot.fight.features.rule_questions import answer_rule, posed_rule, reachable_by, rule_still_applies
+from flatfoot.fight.features.rule_questions import (
+    TakeWayOut,
+    answer_rule,
+    posed_rule,
+    reachable_by,
+    rule_still_applies,
+    way_out,
+)
 from flatfoot.fight.rolls import FAIL, Roll
 from flatfoot.fight.state import ONE_TURN_QUESTIONS, Fight, Question
 from flatfoot.phrases import counted, listed
@@ -170,7 +177,12 @@ def question_text(question: Question, fight: Fight) -> QuestionText:
         posed = posed_rule(question, fight)
         reachable = reachable_by(question, fight) if question.rule.needs_nearness else ()
         verdicts = SAVED if posed.roll else ("Apply",)
-        return QuestionText(posed.who, posed.text, posed.roll, verdicts, posed.detail, reachable=reachable)
+        if posed.actions:
+            return QuestionText(posed.who, posed.text, detail=posed.detail, actions=posed.actions)
+        others = ((way.label, "A", TakeWayOut(question)),) if (way := way_out(question, fight)) else ()
+        return QuestionText(
+            posed.who, posed.text, posed.roll, verdicts, posed.detail, other_answers=others, reachable=reachable
+        )
     if save := _save(question, fight):
         return _posed_save(question, save, fight)
     if rider:
@@ -191,7 +203,7 @@ def question_text(question: Question, fight: Fight) -> QuestionText:
         return _posed_escape(who, hold, fight)
     ready = tuple(action for action in who.creature.actions if action.kind == question.kind and is_ready(who, action))
     if question.kind == "legendary":
-        left = who.creature.legendary - who.spent.get(LEGENDARY, 0)
+        left = who.legendary_actions - who.spent.get(LEGENDARY, 0)
         return QuestionText(who.name, f"{counted(left, 'legendary action')} left", actions=ready)
     if question.kind == "lair":
         return QuestionText(who.name, "a lair action, on initiative 20", actions=ready)

@@ -8,6 +8,9 @@ from flatfoot.fight.effects.forms import end_lapsed_forms
 from flatfoot.fight.effects.grapples import end_with_sources
 from flatfoot.fight.effects.revealing import follow_disguises
 from flatfoot.fight.effects.wards import play_endings
+from flatfoot.fight.features import trait_handlers  # noqa: F401  (it registers them)
+from flatfoot.fight.features.interpreter import renew_rules
+from flatfoot.fight.features.nearness import follow_lair
 from flatfoot.fight.public_names import numbers_seen
 from flatfoot.fight.questions import still_applies
 from flatfoot.fight.quote_yours import quote_yours
@@ -38,6 +41,10 @@ def finish(draft: FightDraft, command: Command) -> FightDraft:
         stop.events, stop.names = draft.events, draft.logged_names
         raise
     note_actions_used(draft)
+    follow_lair(draft)
+    if not draft.round:  # between fights, each step is a turn and a round
+        for period in ("turn", "round"):
+            renew_rules(draft, period, [who.id for who in draft.combatants.values() if who.spent])
     quote_yours(draft)
     follow_disguises(draft, draft.before)
     draft.sort()

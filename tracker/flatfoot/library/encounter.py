@@ -10,6 +10,7 @@ from flatfoot.fight.state import Fight, Squad, Wave, check_room
 from flatfoot.rules.combatant import Side
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.effect import Effect
+from flatfoot.rules.features.predicate import Setting
 from flatfoot.rules.record import Record
 
 
@@ -24,6 +25,7 @@ class Encounter(Record, frozen=True):
     surprised: tuple[str, ...] = ()  # members of the party, by name
     ambush: bool = False  # running it compares Stealth with passive Perception
     unaware: bool = False  # the enemies are surprised
+    settings: tuple[Setting, ...] = ()
 
     @property
     def groups(self) -> list[tuple[Squad, ...]]:

@@ -90,7 +90,8 @@ def first_attack_of(who: Combatant) -> Attack:
 
 def direct_damage_of(action: Action, flags: frozenset[str]) -> Attack:
     """Return the action's damage as an attack that needs neither an attack roll nor a save."""
-    return Attack(given=action.damage, flags=flags | {"direct"}, bare=True)
+    level = action.slot if action.kind == "spell" else None
+    return Attack(given=action.damage, flags=flags | {"direct"}, bare=True, level=level)
 
 
 def in_one_part(attack: Attack) -> Attack:

@@ -4,6 +4,7 @@ import re
 from math import ceil
 from typing import Literal, get_args
 
+from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.effect import Effect, Secrecy, in_force
 from flatfoot.rules.forms import Form
@@ -103,6 +104,7 @@ class Combatant(Record, frozen=True):
     concentration: str = ""
     concentration_secrecy: Secrecy | None = None  # decided when it begins; format 1 has none
     spent: dict[str, int] = {}  # how much of each limited use (a recharge, a slot, uses per day) is spent
+    in_lair: bool = False  # as the fight's setting says
     took: tuple[str, ...] = ()  # the types of damage since its turn last began, if a rule of its own asks
     armor_state: ArmorState = ()
     exposed_by: tuple[int, ...] = ()  # those whose hits give attacks on it an extra die
@@ -150,6 +152,15 @@ class Combatant(Record, frozen=True):
         if creature.level and (self.character or creature.class_name):
             return creature.level
         return creature.printed_hit_dice[0] or creature.level or ceil(creature.hd or 0)
+
+    @property
+    def legendary_actions(self) -> int:
+        """Its legendary actions in a round, here."""
+        creature = self.creature
+        return creature.legendary + (creature.more_legendary_in_lair if self.in_lair and creature.legendary else 0)
+
+    def uses_of(self, entry: Action) -> int:
+        return entry.uses + (entry.more_in_lair if self.in_lair else 0)
 
     @property
     def up(self) -> bool:

@@ -14,6 +14,7 @@ from flatfoot.phrases import coins, counted, listed, signed
 from flatfoot.rules.combat.save_modifiers import SAVE_NAMES
 from flatfoot.rules.damage import UNTYPED
 from flatfoot.rules.dice import Dice, parse_dice
+from flatfoot.rules.features.predicate import SETTING_WORDS
 from flatfoot.views.styled_text import DOT, Line, filled
 
 Names = Mapping[int, str]
@@ -291,8 +292,12 @@ OPENINGS: dict[type[Event], Wording] = {
         near=lambda e: "near" if e.near else "apart from",
         others=lambda e: "" if e.whom else "everyone",
     ),
-    ev.SettingChanged: Wording(lambda e: "The fight is in {setting}" if e.on else "The fight is out of {setting}"),
+    ev.SettingChanged: Wording(
+        lambda e: "The fight is {where}" if e.on else "The fight is no longer {where}",
+        where=lambda e: SETTING_WORDS.get(e.setting, e.setting),
+    ),
     ev.ChainStopped: Wording("*{who}*: {rule} is not played, since rules keep setting each other off ({depth} deep)"),
+    ev.BecameTwo: Wording("*{who}* splits, and *{other}* joins it: *{hp}* hit points each"),
     ev.TableRolled: Wording("*{who}*: {rule}, {die} shows *{face}*"),
     ev.EffectActed: Wording("*{who}*: {label}"),
     ev.Healed: Wording("*{who}* heals {roll}*{amount}*"),
@@ -392,6 +397,7 @@ CONTINUATIONS: dict[type[Event], Wording] = {
     ev.TempAbsorbed: Wording("temporary {before} → {after}"),
     ev.HitPointsChanged: Wording("hp {before} → *{after}*"),
     ev.DamageCounted: Wording("has taken *{lost}*"),
+    ev.WeaponCorroded: Wording(lambda e: "−{penalty} to {roll}" + (", and ~it is destroyed~" if e.destroyed else "")),
     ev.ScoreDrained: Wording(lambda e: "{ability} falls by {amount}" + ("" if e.left is None else ", to *{left}*")),
     ev.MaximumDrained: Wording(_drained),
     ev.LifeStateChanged: Wording("~{state}~"),

@@ -1,10 +1,11 @@
-"""The actions for who is near whom, and for sunlight. They show only while someone's traits care."""
+"""The actions for who is near whom, and for where the fight is. They show only while someone's traits care."""
 
 from collections.abc import Iterable
 
 from flatfoot.fight.command import Together
 from flatfoot.fight.features.nearness import SetNear, SetSetting, cares_about_setting, cares_who_is_near
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.features.predicate import SETTING_WORDS, SETTINGS, Setting
 from flatfoot_ui.actions.action_spec import ActionContext, ActionSpec, in_fight
 
 MOST_TOGETHER = 20  # more than can stand within 5 feet of each other
@@ -19,13 +20,21 @@ def _nearness_matters(window: ActionContext) -> bool:
     return any(cares_who_is_near(who, window.session.rules) for who in _one_of_each_kind(window))
 
 
-def _is_sunlit(window: ActionContext) -> bool:
-    return "sunlight" in window.session.fight.settings
+def _setting_action(setting: Setting) -> ActionSpec:
+    def is_on(window: ActionContext) -> bool:
+        return setting in window.session.fight.settings
 
+    def matters(window: ActionContext) -> bool:
+        rules = window.session.rules
+        return is_on(window) or any(cares_about_setting(who, setting, rules) for who in _one_of_each_kind(window))
 
-def _sunlight_matters(window: ActionContext) -> bool:
-    return _is_sunlit(window) or any(
-        cares_about_setting(who, "sunlight", window.session.rules) for who in _one_of_each_kind(window)
+    return ActionSpec(
+        setting,
+        "Fight",
+        SETTING_WORDS[setting].capitalize(),
+        lambda window: window.session.perform(SetSetting(setting, on=not is_on(window))),
+        shown=matters,
+        checked=is_on,
     )
 
 
@@ -50,12 +59,5 @@ ACTIONS = (
         shown=_nearness_matters,
     ),
     ActionSpec("apart", "Combatant", "Has moved away from everyone", _move_apart, (), in_fight, _nearness_matters),
-    ActionSpec(
-        "sunlight",
-        "Fight",
-        "In sunlight",
-        lambda window: window.session.perform(SetSetting("sunlight", on=not _is_sunlit(window))),
-        shown=_sunlight_matters,
-        checked=_is_sunlit,
-    ),
+    *map(_setting_action, SETTINGS),
 )

@@ -75,7 +75,7 @@ def entry_row(entry: Entry, width: int, fold: Fold) -> Row:
     folded = fold.opens
     indent = _add_button(row, entry, 0, px(1)) + px(7) if entry.usable else 0
     top = px(2) if entry.usable else px(1)
-    supply = own_supply(entry.action) if entry.usable and entry.action else None
+    supply = own_supply(entry.action, in_lair=entry.in_lair) if entry.usable and entry.action else None
     odds = entry.has_odds
     chevron = px(_CHEVRON) if folded and not odds else 0
     right = width - chevron

@@ -12,6 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.damage import TYPES, UNTYPED, parse_damage
 from flatfoot.rules.features.common_rules import regeneration
 from flatfoot.rules.features.outcomes import ExtraDamage
@@ -26,6 +27,9 @@ _HIT = re.compile(r"Hit: [^.]{1,200}\.")
 _USUAL_DAMAGE = re.compile(r"Hit: \d+ \(([^)]+)\) (\w+)")
 _REGAINS = re.compile(r"regains (\d{1,4})(?: \([^()]{1,20}\))? hit points at the start of")
 _STOPPED = re.compile(r"\btakes ([^.]{1,120}?)(?:this trait|regenerat)")
+_IN_LAIR = re.compile(r"(\d{1,3})/day in lair", re.IGNORECASE)
+_NOT_PLAIN = re.compile(r"\(\?:[^()]*\)\??|\{\w+\}|\[[^]]*\]\+?|\\.\+?|.\?")
+_LEGENDARY_IN_LAIR = re.compile(r"(\d) \((\d) in lair\)\.?", re.IGNORECASE)
 _SEPARATOR = re.compile(r",? (?:and|or) |, ")
 _ABILITY = re.compile(r"strength|dexterity|constitution|intelligence|wisdom|charisma")
 
@@ -34,6 +38,9 @@ class _Wording(Record, frozen=True):
     cue: str  # words that the text must hold, which spares compiling the pattern
     text: str
     rules: list[dict[str, Any]] = []
+    like: str = ""  # it has the rules of a trait of this name
+    usable: bool = False  # using the entry does what its first rule does
+    slot: int = 0  # the level of the spell slot that using it takes
     yours: tuple[str, ...] = ()  # words of each sentence that the rules leave to the GM
     scenery: tuple[str, ...] = ()  # words of each sentence that changes nothing
 
@@ -51,10 +58,13 @@ class Worded(Struct, frozen=True):
     rules: tuple[Rule, ...]
     yours: tuple[str, ...] = ()
     scenery: tuple[str, ...] = ()
+    slot: int = 0
 
 
 def with_rules(entry: Action) -> Action:
     """Return the entry with the rules that its text or its name stands for. One that has rules keeps them."""
+    if entry.uses and (in_lair := _IN_LAIR.search(entry.note)):
+        entry = replace(entry, more_in_lair=max(0, int(in_lair[1]) - entry.uses))
     if entry.rules:
         return entry
     found = worded(entry)
@@ -64,6 +74,8 @@ def with_rules(entry: Action) -> Action:
         played = [parse_damage(more.dice) for more in outcomes_of(rules, ExtraDamage) if not more.instead]
         riders = tuple(rider for rider in entry.attack.riders if parse_damage(rider.damage) not in played)
         entry = replace(entry, attack=replace(entry.attack, riders=riders))
+    elif found and entry.kind == "trait":  # its rules make the rolls
+        entry = replace(entry, save=None, damage="", slot=found.slot)
     return replace(entry, rules=rules, reminder=None)
 
 
@@ -76,9 +88,28 @@ def worded(entry: Action) -> Worded | None:
         return None
     if entry.kind == "trait":
         has_condition = entry.note and not entry.uses and entry.note.lower() != "1/turn"  # such as “Bat Form Only”
-        has_unplayed_uses = entry.uses and any(rule.modifiers and not rule.optional for rule in found.rules)
+        # Uses are counted only where the holder chooses, and a second chance at a save always has a limit.
+        has_unplayed_uses = any(rule.modifiers and rule.optional != bool(entry.uses) for rule in found.rules)
         return None if (has_condition and found.rules) or has_unplayed_uses else found
     return found if all(rule.when == "use" or rule.reaction for rule in found.rules) else None
+
+
+@lru_cache(maxsize=1024)
+def is_scenery_trait(text: str) -> bool:
+    """Return whether the whole of a trait's text is one that changes nothing in a fight."""
+    plain = _plain(text) if len(text) <= _LONGEST else ""
+    return any(_pattern(pattern).fullmatch(plain) for cue, pattern in _scenery() if cue in plain)
+
+
+@cache
+def _scenery() -> list[tuple[str, str]]:
+    """Return each pattern with its longest run of words that every match has, which spares compiling most."""
+    patterns = table("scenery-traits", dict[str, list[str]])["texts"]
+    return [(max(_NOT_PLAIN.split(pattern), key=len), pattern) for pattern in patterns]
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.lower().replace("’", "'").replace("−", "-").replace("–", "-").split()).removesuffix(".")
 
 
 def _worded_hit(entry: Action) -> Worded | None:
@@ -115,7 +146,7 @@ def _table() -> _Wordings:
 
 @lru_cache(maxsize=4096)
 def _read(text: str) -> Worded | None:
-    plain = " ".join(text.lower().replace("’", "'").replace("−", "-").split()).removesuffix(".")
+    plain = _plain(text)
     for wording in _table().wordings:
         if wording.cue in plain and (match := _pattern(wording.text).fullmatch(plain)):
             found = {name: _as_rules_say(words or "") for name, words in match.groupdict().items()}
@@ -123,7 +154,10 @@ def _read(text: str) -> Worded | None:
                 rules = read_rules(_filled(wording.rules, found), tuple[Rule, ...])
             except Refusal:  # dice past the limits
                 return None
-            return Worded(text, rules, wording.yours, wording.scenery)
+            rules += _table().named.get(wording.like, ())
+            if wording.usable:
+                rules += (Rule("use", rules[0].then, magic=rules[0].magic),)
+            return Worded(text, rules, wording.yours, wording.scenery, wording.slot)
     return None
 
 
@@ -152,3 +186,9 @@ def _filled(template: Any, found: dict[str, str]) -> Any:
         items = [_filled(item, found) for item in template]
         return [word for item in items for word in (_SEPARATOR.split(item) if isinstance(item, str) else [item])]
     return template.format_map(found) if isinstance(template, str) else template
+
+
+def with_lair_actions(creature: Creature) -> Creature:
+    """Return the creature with the legendary actions that its header adds in its lair, as in “3 (4 in Lair)”."""
+    stated = _LEGENDARY_IN_LAIR.fullmatch(creature.lines.get("Legendary Actions", ""))
+    return replace(creature, more_legendary_in_lair=max(0, int(stated[2]) - int(stated[1]))) if stated else creature

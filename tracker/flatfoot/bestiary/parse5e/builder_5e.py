@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from flatfoot.bestiary.building import BuiltCreature, FieldReader, Passage, Value, creature_name, stated
 from flatfoot.bestiary.checks.check_header import OriginalText, statblock_doubts
 from flatfoot.bestiary.entries.attack_text import read_extra_damage
+from flatfoot.bestiary.entries.rule_wordings import with_lair_actions
 from flatfoot.bestiary.entries.spell_lists import with_spells
 from flatfoot.bestiary.parse5e.block_actions import read_passages
 from flatfoot.bestiary.parse5e.block_body import legendary_count
@@ -91,6 +92,7 @@ def build(printed: Printed, spells: Spellbook | None = None) -> BuiltCreature:
     creature = replace(
         creature, lines=reader.lines, actions=actions, extras=tuple(filter(None, extras)), legendary=legendary or 0
     )
+    creature = with_lair_actions(creature)
     if printed.original:
         reader.unread += statblock_doubts(creature, printed.original)
     creature = with_spells(creature, spells, reader.unread) if spells else creature

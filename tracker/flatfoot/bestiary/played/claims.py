@@ -212,6 +212,8 @@ CHECKS: dict[str, Callable[[str, Entry], object]] = {
     "lasts": _lasts,
     "routine": _routine,
     "options": lambda _, entry: any(action.pool == entry.action.name for action in entry.creature.actions),
+    "uses_in_lair": lambda words, entry: entry.action.uses + entry.action.more_in_lair == int(words),
+    "once_a_turn": lambda _, entry: any(rule.once == "turn" for rule in entry.action.rules),
     "regains": lambda words, entry: regeneration_in(entry.action.rules).amount == int(words),
     "stopped_by": lambda words, entry: (
         {kind for kind in TYPES if kind in words} == set(regeneration_in(entry.action.rules).stopped_by)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from flatfoot.bestiary import catalog
-from flatfoot.bestiary.entries.rule_wordings import worded
+from flatfoot.bestiary.entries.rule_wordings import is_scenery_trait, worded
 from flatfoot.bestiary.played.claims import Entry, holds
 from flatfoot.bestiary.played.compile_riders import rider_states
 from flatfoot.bestiary.played.routine_text import routine_sentences
@@ -50,6 +50,8 @@ def entry_sentences(action: Action, creature: Creature, source: str = "") -> lis
         return [Sentence(text, "yours" if text in yours else "played") for text in split_sentences(action.text)]
     if not action.attack and (found := worded(action)) and found.rules == action.rules:
         return _played_except(action.text, found.yours, found.scenery)
+    if action.kind == "trait" and not action.rules and is_scenery_trait(action.text):
+        return [Sentence(text, "scenery") for text in split_sentences(action.text)]
     if action.text or action.kind != "spell":
         return _classed(action.text, Entry(action, creature), source)
     spell = catalog.spell(action.name, source)

@@ -18,6 +18,7 @@ from flatfoot.fight.effects.grapples import Escape
 from flatfoot.fight.effects.passing_time import Wait
 from flatfoot.fight.effects.ready_made_effects import ready_apply
 from flatfoot.fight.facts import parse_values
+from flatfoot.fight.features.rule_questions import TakeWayOut, way_out
 from flatfoot.fight.initiative.rolling import Surprise
 from flatfoot.fight.questions import Answer, Dismiss
 from flatfoot.fight.rolls import Roll
@@ -101,9 +102,13 @@ def _faces(called: Roll | None) -> Roll | None:
     return Roll(called.total) if called and called.total is not None else called
 
 
-def _answer(words: Words) -> Answer:
-    called = words.called()
+def _answer(words: Words) -> Command:
+    called, averts = words.called(), words.accept("avert")
     question = _question(words, "", words.who().id if words else None)
+    if averts or words.accept("avert"):
+        if not (question.rule and way_out(question, words.fight)):
+            raise Refusal(f"{words.fight.combatants[question.who].name} has nothing to avert its eyes from now.")
+        return TakeWayOut(question)
     called = called or words.called()
     return Answer(question, _faces(called) if question.kind in ("death", "morale") else called)
 
@@ -157,7 +162,11 @@ VERBS = (
         "Answers its oldest concentration check.",
         lambda w: Answer(_question(w, "concentration", w.who().id), w.called()),
     ),
-    Verb("answer [WHO] [TOTAL | pass | fail]", "Answers the oldest question.", _answer),
+    Verb(
+        "answer [WHO] [TOTAL | pass | fail | avert]",
+        "Answers the oldest question. `avert` looks away from a gaze.",
+        _answer,
+    ),
     Verb(
         "dismiss [WHO]",
         "Drops the oldest question unanswered.",

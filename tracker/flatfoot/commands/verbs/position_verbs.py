@@ -26,5 +26,5 @@ def _setting(words: Words) -> SetSetting:
 VERBS = (
     Verb("near WHO WHO…", "The others are near the first. A melee attack says so too.", _near),
     Verb("apart WHO [WHO…]", "The others, or everyone, are no longer near the first.", _apart),
-    Verb("setting sunlight [off]", "The fight is in sunlight, for the traits that care.", _setting),
+    Verb("setting NAME [off]", f"Where the fight is, for the traits that care: {', '.join(SETTINGS)}.", _setting),
 )

@@ -14,6 +14,7 @@ from flatfoot.bestiary.spell_use import (
 from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import slots_left
+from flatfoot.fight.features.interpreter import play
 from flatfoot.fight.features.roll_modifiers import sparing_rule, targeted_by
 from flatfoot.phrases import listed
 from flatfoot.rules.combatant import Combatant
@@ -71,11 +72,13 @@ def affected(draft: FightDraft, by: int, action: Action, targets: tuple[int, ...
         draft.log(events.TooManyTargets(by, action.name, most))
     reached = []
     for who in targets:
-        ward = sparing_rule(draft.fight, targeted_by(draft.fight, caster, action, draft[who]))
+        targeted = targeted_by(draft.fight, caster, action, draft[who])
+        ward = sparing_rule(draft.fight, targeted)
         if ward or (spell and not holds(spell.affects, caster, draft[who], Moment("use", caster), draft.fight)):
             draft.log(events.Unaffected(who, action.name))
         else:
             reached.append(who)
         if ward:
             draft.log(events.RuleApplied(ward))
+        play(draft, targeted)
     return tuple(reached)

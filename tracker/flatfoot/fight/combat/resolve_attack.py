@@ -66,6 +66,7 @@ def resolve_attack(
     if ward := sparing_rule(draft.fight, as_suffered(moment, "targeted")):
         draft.log(events.NoDamageTaken())
         draft.log(events.RuleApplied(ward))
+        play(draft, as_suffered(moment, "targeted"))
         return False
     with draft.dice.for_attack(number):
         if not attack.bare and is_foiled(draft, as_suffered(moment, "targeted")):

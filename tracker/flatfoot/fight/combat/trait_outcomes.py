@@ -11,7 +11,7 @@ from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.features.held_rules import remembers_damage
 from flatfoot.rules.features.modifiers import modifiers_at
 from flatfoot.rules.features.moment import Moment, candidates
-from flatfoot.rules.features.outcomes import RegainHitPoints, SetLifeState
+from flatfoot.rules.features.outcomes import SetLifeState
 from flatfoot.rules.features.rule import outcomes_of
 from flatfoot.rules.hit_points import max_hp
 
@@ -44,9 +44,9 @@ def absorb(
 def after_damage(
     draft: FightDraft, who: int, by: int | None, damage: Damage, dealt: dict[str, int], taken: dict[str, int]
 ) -> None:
-    """Play the rules that answer damage. A rule's amount is that of the types that it names, or else of all.
+    """Play the rules that answer damage: as it was dealt, and then as it was taken.
 
-    A rule that heals goes by the damage that was dealt, so that it holds of a type to which its holder is immune.
+    A rule's amount is that of the types that it names, or else of all.
     """
     if who not in draft.combatants:
         return
@@ -57,11 +57,15 @@ def after_damage(
     dealer = draft.combatants.get(by or 0)
     flags |= {"hostile"} if dealer and dealer.friendly != target.friendly else set()
     moment = Moment("damaged", target, dealer, flags | ({"attack"} if damage.attack else set()))
+    if "exact" not in damage.flags:
+        _answer_damage(draft, replace(moment, when="subjected"), dealt)
+    _answer_damage(draft, moment, taken)
+
+
+def _answer_damage(draft: FightDraft, moment: Moment, amounts: dict[str, int]) -> None:
     for candidate in list(candidates(draft.fight, moment)):
-        rule = candidate.held.rule
-        amounts = dealt if outcomes_of([rule], RegainHitPoints) and "exact" not in damage.flags else taken
-        named: list[str] = [kind for kind in rule.test.by if kind in TYPES] or list(amounts)
-        if amount := sum(amounts.get(kind, 0) for kind in named):
+        named: list[str] = [kind for kind in candidate.held.rule.test.by if kind in TYPES]
+        if amount := sum(amounts.get(kind, 0) for kind in named or amounts):
             means = moment.means | {kind for kind, some in amounts.items() if some}
             play_candidate(draft, candidate, replace(moment, means=means, amount=amount))
 

@@ -46,7 +46,7 @@ def uses_of(who: Combatant, rules: RuleSet) -> list[Uses]:
     """Return a combatant's uses between rests, and then its spell slots from the lowest."""
     counted: dict[str, tuple[str, int, str]] = {}
     for action in (action for action in who.creature.actions if action.uses):
-        counted.setdefault(key_of(action), (key_of(action), action.uses, _comes_back(action)))
+        counted.setdefault(key_of(action), (key_of(action), who.uses_of(action), _comes_back(action)))
     pact, pact_level = _pact_slots(who, rules)
     for level, most in enumerate(who.creature.slots, 1):
         rest = "a long rest"

@@ -50,7 +50,7 @@ def costs(who: Combatant, action: Action) -> list[tuple[str, int, int]]:
     slots = who.creature.slots
     found = []
     if action.recharge or action.uses:
-        found.append((key_of(action), action.cost if action.feature else 1, action.uses or 1))
+        found.append((key_of(action), action.cost if action.feature else 1, who.uses_of(action) or 1))
     elif action.slot and any(slots):
         rested = {level: most for level, most in enumerate(slots, 1) if most and level >= action.slot}
         level = next((n for n in slots_left(who) if n in rested), min(rested, default=action.slot))
@@ -58,7 +58,7 @@ def costs(who: Combatant, action: Action) -> list[tuple[str, int, int]]:
     if action.once_a_round:
         found.append((once_key("round", action.name), 1, 1))
     if action.kind == "legendary" and who.creature.legendary:
-        found.append((LEGENDARY, action.cost, who.creature.legendary))
+        found.append((LEGENDARY, action.cost, who.legendary_actions))
     if takes_reaction(who, action):
         found.append((REACTION, 1, 1))
     return found

@@ -117,13 +117,10 @@ def run(draft: FightDraft, playing: Playing) -> None:
 
 
 def pay(draft: FightDraft, who: int, held: HeldRule) -> None:
-    """Spend what one use of a rule takes. Between fights there are no turns or rounds to count."""
-    keys = [key for key, _ in held.supplies]
-    if not draft.round:
-        keys = [key for key in keys if not key.startswith((once_key("turn"), once_key("round")))]
-    if keys and who in draft.combatants:
+    """Spend what one use of a rule takes."""
+    if who in draft.combatants and (supplies := held.supplies(draft[who])):
         spent = draft[who].spent
-        draft.change(who, spent=spent | {key: spent.get(key, 0) + 1 for key in keys})
+        draft.change(who, spent=spent | {key: spent.get(key, 0) + 1 for key, _ in supplies})
 
 
 def pay_for(draft: FightDraft, modifiers: Modifiers) -> None:
@@ -183,4 +180,14 @@ def _ask(
         return  # one offer stands for all the copies of a creature
     asked = Question("rule" if is_owed else "offer", who, held.name, by=me, step=draft.step)
     holder = held.effect.holder if held.effect else None
-    draft.ask(replace(asked, rule=held.rule, ticked=ticked, possible=possible, amount=moment.amount, holder=holder))
+    draft.ask(
+        replace(
+            asked,
+            rule=held.rule,
+            ticked=ticked,
+            possible=possible,
+            amount=moment.amount,
+            holder=holder,
+            text=moment.entry,
+        )
+    )

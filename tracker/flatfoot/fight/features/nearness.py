@@ -1,11 +1,14 @@
 """The two facts that stand in for a map: who is near whom, and the encounter's settings."""
 
+from functools import lru_cache
+
 from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.features.held_rules import all_held_rules
-from flatfoot.rules.features.predicate import Predicate, Setting
+from flatfoot.rules.features.predicate import SETTING_WORDS, Predicate, Setting
+from flatfoot.rules.features.rule import Rule
 from flatfoot.rules.features.scene import pair
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
@@ -41,7 +44,16 @@ class SetSetting(Command, frozen=True):
         others = tuple(setting for setting in draft.fight.settings if setting != self.setting)
         draft.set(settings=(*others, self.setting) if self.on else others)
         draft.log(events.SettingChanged(self.setting, self.on))
-        return self.setting if self.on else f"the end of {self.setting}"
+        return f"{'being' if self.on else 'no longer being'} {SETTING_WORDS[self.setting]}"
+
+
+def follow_lair(draft: FightDraft) -> None:
+    """Let whoever has more uses in its lair know whether it is there. A lair is the enemies'."""
+    if "lair" in draft.fight.settings or "lair" in draft.before.settings:
+        for who in list(draft.combatants.values()):
+            in_lair = "lair" in draft.fight.settings and not who.in_party and who.creature.gains_in_lair
+            if who.in_lair != in_lair:
+                draft.change(who.id, in_lair=in_lair)
 
 
 def note_attack(draft: FightDraft, by: int, target: int, *, melee: bool) -> None:
@@ -60,8 +72,15 @@ def cares_who_is_near(who: Combatant, rules: RuleSet) -> bool:
 
 
 def cares_about_setting(who: Combatant, setting: Setting, rules: RuleSet) -> bool:
+    if setting == "lair" and who.creature.gains_in_lair:
+        return True
     return any(part.setting == setting for part in _predicates(who, rules))
 
 
 def _predicates(who: Combatant, rules: RuleSet) -> list[Predicate]:
-    return [part for held in all_held_rules(who, rules) for part in held.rule.predicates()]
+    return [part for held in all_held_rules(who, rules) for part in _predicates_of(held.rule)]
+
+
+@lru_cache(maxsize=1024)
+def _predicates_of(rule: Rule) -> list[Predicate]:
+    return rule.predicates()

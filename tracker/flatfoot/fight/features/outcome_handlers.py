@@ -266,7 +266,8 @@ def save_of(outcome: MakeSave, fight: Fight, playing: Playing) -> Save:
 def _dc(ability: str, stated: int | None, fight: Fight, playing: Playing) -> int | None:
     if stated is not None or ability in BX_SAVES:
         return stated
-    return caster_of(fight.combatants[playing.me].creature, fight.rules.game).dc
+    aimed_by = playing.moment.other if playing.moment.when == "targeted" else None
+    return caster_of((aimed_by or fight.combatants[playing.me]).creature, fight.rules.game).dc
 
 
 def _added(outcome: outcomes.Amount, draft: FightDraft, playing: Playing) -> int:

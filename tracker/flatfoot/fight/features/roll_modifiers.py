@@ -55,7 +55,7 @@ def second_chance(fight: Fight, save: Moment) -> HeldRule | None:
 
 def uses_left_of(who: Combatant, held: HeldRule) -> str:
     """Return a remark such as " (2/3 left)", or "" for a rule with no limit."""
-    return "".join(f" ({most - who.spent.get(key, 0)}/{most} left)" for key, most in held.supplies[:1])
+    return "".join(f" ({most - who.spent.get(key, 0)}/{most} left)" for key, most in held.supplies(who)[:1])
 
 
 def sparing_rule(fight: Fight, targeted: Moment) -> str:
@@ -67,7 +67,7 @@ def targeted_by(fight: Fight, by: Combatant, action: Action, target: Combatant) 
     """Return the moment at which an entry or a spell takes its target."""
     spell = spell_of(action, by.creature.source or fight.rules.game.source)
     means = frozenset(["spell", "magic"] if spell or "spell" in action.forms else [])
-    means |= {"entry", "hostile"} if by.friendly != target.friendly else {"entry"}
+    means |= {"entry", "hostile"} if by.friendly != target.friendly or action.rolls else {"entry"}
     return Moment("targeted", target, by, means, action.name, level=level_of(action, spell) if spell else None)
 
 

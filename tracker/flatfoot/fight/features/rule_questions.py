@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.fight import events
+from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.remove_effects import is_immune
 from flatfoot.fight.features.interpreter import Playing, run
@@ -13,11 +14,15 @@ from flatfoot.fight.rolls import Roll
 from flatfoot.fight.state import Fight, Question
 from flatfoot.phrases import listed
 from flatfoot.rules.combat.save_modifiers import SAVE_NAMES, save_bonus_text
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.features.held_rules import HeldRule, held_rules
-from flatfoot.rules.features.moment import Moment
-from flatfoot.rules.features.rule import MakeSave
+from flatfoot.rules.features.moment import Moment, holds
+from flatfoot.rules.features.outcomes import UseEntry
+from flatfoot.rules.features.rule import MakeSave, Rule, WayOut
 from flatfoot.rules.features.rule_text import outcomes_text
 from flatfoot.rules.features.scene import are_near, pair
+from flatfoot.rules.refusal import Refusal
 
 
 class PosedRule(Struct, frozen=True):
@@ -25,6 +30,7 @@ class PosedRule(Struct, frozen=True):
     text: str
     roll: str = ""  # the words of the button, if one combatant's save is all that is rolled
     detail: str = ""
+    actions: tuple[Action, ...] = ()  # that it offers, for the GM to aim
 
 
 def answer_rule(draft: FightDraft, question: Question, called: Roll | None, ticked: tuple[int, ...] | None) -> None:
@@ -33,6 +39,9 @@ def answer_rule(draft: FightDraft, question: Question, called: Roll | None, tick
     playing = _playing(question, draft.fight)
     possible = reachable_by(question, draft.fight)
     others = tuple(who for who in possible if who in (question.ticked if ticked is None else ticked))
+    if _entries_offered(playing.held.rule, draft[playing.me]):
+        draft.log(events.QuestionDismissed(question.who, question.kind))
+        return
     if playing.held.rule.needs_nearness:
         if ticked is not None:
             _remember(draft, playing.me, possible, others)
@@ -40,6 +49,31 @@ def answer_rule(draft: FightDraft, question: Question, called: Roll | None, tick
             draft.log(events.QuestionDismissed(question.who, question.kind))
             return
     run(draft, replace(playing, others=others, called=called))
+
+
+class TakeWayOut(Command, frozen=True):
+    """Answers a rule's question with its other answer, such as averting one's eyes."""
+
+    question: Question
+
+    def apply(self, draft: FightDraft) -> str:
+        question = self.question
+        if question not in draft.fight.questions or not (way := way_out(question, draft.fight)):
+            raise Refusal("That question has been settled.")
+        draft.withdraw(question)
+        playing = replace(_playing(question, draft.fight), others=(question.who,))
+        run(draft, replace(playing, held=HeldRule(question.label, Rule("use", way.then))))
+        return f"the answer for {draft[question.who].name}"
+
+    def for_replay(self, fight: Fight) -> Command:
+        return TakeWayOut(next((one for one in fight.questions if one.id == self.question.id), self.question))
+
+
+def way_out(question: Question, fight: Fight) -> WayOut | None:
+    """Return the other answer that a question's rule allows whoever it is about."""
+    way, playing = question.rule.way_out if question.rule else None, _playing(question, fight)
+    me, other = fight.combatants[playing.me], fight.combatants[question.who]
+    return way if way and holds(way.test, me, other, playing.moment, fight) else None
 
 
 def reachable_by(question: Question, fight: Fight) -> tuple[int, ...]:
@@ -52,11 +86,11 @@ def rule_still_applies(question: Question, fight: Fight) -> bool:
     owner = fight.combatants.get(question.by or 0)
     if not owner or not question.rule:
         return False
-    if question.kind == "offer" and question.rule.when != "death":
+    if question.kind == "offer" and question.rule.when not in ("death", "struck"):
         held = _held(question, fight)
         if owner.state == "dead" or not held.is_ready(owner):
             return False
-    return not question.possible or bool(reachable_by(question, fight))
+    return not question.possible or question.rule.when == "drops" or bool(reachable_by(question, fight))
 
 
 def posed_rule(question: Question, fight: Fight) -> PosedRule:
@@ -69,6 +103,10 @@ def posed_rule(question: Question, fight: Fight) -> PosedRule:
         name += f" on {listed([one.name for one in ticked])}"
     elif rule.needs_nearness and not ticked:
         name += ", on anyone near" if rule.each else ", if it is near"
+    if offered := _entries_offered(rule, owner):
+        return PosedRule(who.name, f"{name}: it may use {listed([a.name for a in offered])}", "", detail, offered)
+    if rule.optional and len(ticked) == 1 and not rule.each:
+        name += f" on {ticked[0].name}"
     first = rule.changes[0]
     if not isinstance(first, MakeSave):
         return PosedRule(who.name, f"{name}: {outcomes_text(rule.changes)}", detail=detail)
@@ -82,6 +120,14 @@ def posed_rule(question: Question, fight: Fight) -> PosedRule:
     return PosedRule(who.name, text, f"Roll {save_bonus_text(saver, save.ability, check)}", detail)
 
 
+def _entries_offered(rule: Rule, owner: Combatant) -> tuple[Action, ...]:
+    """Return the entries of a choice that does nothing but use them, since their targets are the GM's to pick."""
+    used = [outcome for outcome in rule.changes if isinstance(outcome, UseEntry) and outcome.on == "other"]
+    if not rule.optional or rule.when != "drops" or len(used) < len(rule.changes):
+        return ()
+    return tuple(filter(None, (owner.creature.action(outcome.entry) for outcome in used)))
+
+
 def _held(question: Question, fight: Fight) -> HeldRule:
     """Return the rule as its owner holds it, or on its own if the owner has since lost it."""
     assert question.rule
@@ -92,7 +138,7 @@ def _held(question: Question, fight: Fight) -> HeldRule:
 
 def _playing(question: Question, fight: Fight) -> Playing:
     held, owner = _held(question, fight), fight.combatants[question.by or 0]
-    moment = Moment(held.rule.when, fight.combatants[question.who], amount=question.amount)
+    moment = Moment(held.rule.when, fight.combatants[question.who], entry=question.text, amount=question.amount)
     return Playing(held, owner.id, question.ticked, moment, question.holder)
 
 

@@ -10,6 +10,7 @@ from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.concentration import end_concentration
 from flatfoot.fight.facts.set_facts import Facts, checked_name, with_facts
+from flatfoot.fight.features.interpreter import play
 from flatfoot.fight.initiative.rolling import place_newcomers, roll_missing
 from flatfoot.fight.rolls import RollRequest
 from flatfoot.fight.roster.copy_numbers import letter_copies, number_copies
@@ -20,6 +21,7 @@ from flatfoot.rules.classes.sheet import with_own_features
 from flatfoot.rules.combatant import Combatant, Side, unnumbered
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.dice import Dice, parse_dice
+from flatfoot.rules.features.moment import Moment
 from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot.rules.refusal import Refusal, quoted, within
 
@@ -147,6 +149,8 @@ def add_combatants(draft: FightDraft, copies: Sequence[Combatant], hit_points: D
     if draft.round:
         roll_missing(draft, ids)
         place_newcomers(draft, ids)
+    for who in ids:
+        play(draft, Moment("join", draft[who]))
     return ids
 
 

@@ -71,7 +71,7 @@ def offer_legendary(draft: FightDraft, ended: int | None, legends: list[Combatan
         able = now.standing and not who.surprised and not who.has("incapacitated", draft.rules)
         spent = who.spent.get(LEGENDARY, 0)
         in_time = refilled or who.id != draft.fight.turn or draft.fight.extra_turn
-        if able and who.id != ended and in_time and spent < who.creature.legendary:
+        if able and who.id != ended and in_time and spent < who.legendary_actions:
             draft.ask(Question("legendary", who.id))
             if refilled:
                 spend(draft, who.id, LEGENDARY, spent)

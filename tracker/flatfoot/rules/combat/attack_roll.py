@@ -95,7 +95,7 @@ def attack_moment(attack: Attack, attacker: Combatant, target: Combatant) -> Mom
     flags = attack.flags
     means = flags & {"magic", "spell", "silvered", "adamantine", "ranged", "two-hands", DART}
     means |= {"magic"} if "spell" in flags else set()
-    means |= {"hostile"} if attacker.friendly != target.friendly or not attacker.id else set()
+    means |= {"hostile"}
     if not attack.bare:
         means |= {"attack", "weapon" if attack.with_weapon else "spell"} | ({"melee"} if attack.melee else set())
         means |= weapon_means(attack, attacker.creature) if attack.with_weapon else set()

@@ -94,6 +94,7 @@ class Action(Record, frozen=True):
     routines: tuple[Routine, ...] = ()  # all that it may make instead, if its text was read that far
     recharge: Count = 0  # the lowest face of a d6 that recharges it
     uses: Count = 0  # per day, or per rest; 0 is at will
+    more_in_lair: Count = 0  # uses
     per_rest: bool = False
     pool: str = ""  # entries that name the same pool share one recharge or count of uses, as a dragon's breaths do
     cost: Count = 1  # in legendary actions, or a feature's uses

@@ -115,6 +115,7 @@ class Creature(Record, frozen=True):
     turn_gap: Annotated[int, Meta(ge=1, le=100)] = 10  # the initiative counts from one of those turns to the next
     extras: tuple[Rider, ...] = ()  # damage that may be added to any hit: sneak attack, smite
     legendary: Count = 0  # legendary actions per round
+    more_legendary_in_lair: Count = 0
     slots: tuple[Count, ...] = ()  # spell slots, from level 1 up
     overrides: Overrides = Overrides()
     derived: Derived = NOTHING_DERIVED  # what its features have added, while it is in a fight
@@ -127,6 +128,10 @@ class Creature(Record, frozen=True):
     def class_levels(self) -> dict[str, int]:
         """Its level in each of its classes. Empty unless a class and a level are both stated."""
         return self.levels or ({self.class_name: self.level} if self.class_name and self.level else {})
+
+    @property
+    def gains_in_lair(self) -> bool:
+        return bool(self.more_legendary_in_lair or any(action.more_in_lair for action in self.actions))
 
     @property
     def attacks(self) -> list[Action]:

@@ -10,7 +10,7 @@ from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.effect import Effect
 from flatfoot.rules.features.outcomes import Forbid, Modifier
-from flatfoot.rules.features.rule import MOMENTS, Rule, When
+from flatfoot.rules.features.rule import Rule, When
 from flatfoot.rules.ruleset import RuleSet
 
 M = TypeVar("M", bound=Modifier)
@@ -26,18 +26,17 @@ class HeldRule(Struct, frozen=True):
     entry: Action | None = None
     effect: Effect | None = None
 
-    @property
-    def supplies(self) -> list[tuple[str, int]]:
-        """The keys in `Combatant.spent` that one use of it draws on, each with the most that can be spent."""
+    def supplies(self, owner: Combatant) -> list[tuple[str, int]]:
+        """Return the keys in `Combatant.spent` that one use of it draws on, each with its limit."""
         entry, rule = self.entry, self.rule
         found = [(once_key(rule.once, self.name), 1)] if rule.once else []
         is_paid_with_entry = rule.when == "use" or (rule.optional and entry and entry.feature)
         if entry and entry.kind == "trait" and (entry.uses or entry.recharge) and not is_paid_with_entry:
-            found.append((entry.pool or entry.name, entry.uses or 1))
+            found.append((entry.pool or entry.name, owner.uses_of(entry) or 1))
         return [*found, (REACTION, 1)] if rule.reaction else found
 
     def is_ready(self, owner: Combatant) -> bool:
-        return not owner.spent or all(owner.spent.get(key, 0) < most for key, most in self.supplies)
+        return not owner.spent or all(owner.spent.get(key, 0) < most for key, most in self.supplies(owner))
 
 
 _ByMoment = dict[When, tuple[HeldRule, ...]]
@@ -62,7 +61,9 @@ def held_rules(who: Combatant, when: When, rules: RuleSet) -> Sequence[HeldRule]
 
 
 def all_held_rules(who: Combatant, rules: RuleSet) -> list[HeldRule]:
-    return [held for when in MOMENTS for held in held_rules(who, when, rules)]
+    by_moment = (*_entries_rules(who.creature.actions).values(), *_effects_rules(who, rules).values())
+    of_house = (HeldRule(one.name, rule) for one in rules.house_rules for rule in one.rules)
+    return [*(held for some in by_moment for held in some), *of_house]
 
 
 def forbidden_by(who: Combatant, what: str, rules: RuleSet) -> str:

@@ -46,7 +46,3 @@ class DispelSpells(Change, frozen=True, tag="dispel"):
     """The spells on it end: those up to the level of this one at once, and each higher one on an ability check."""
 
     level: Count = 0  # casting sets it
-
-
-class SplitInTwo(Change, frozen=True, tag="split"):
-    """It becomes two, each one size smaller and with half of its hit points."""

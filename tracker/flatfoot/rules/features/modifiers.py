@@ -96,5 +96,8 @@ def choices_at(scene: Scene, moment: Moment) -> list[Candidate]:
 def _with_modifiers(scene: Scene, moment: Moment) -> Iterable[Candidate]:
     for one in candidates(scene, moment):
         rule = one.held.rule
-        if rule.modifiers and one.held.is_ready(one.me) and holds(rule.test, one.me, one.other, moment, scene):
+        if not rule.modifiers or not one.held.is_ready(one.me):
+            continue
+        is_overruled = moment.when == "hit" and not rule.optional and one.held.name in moment.chosen  # by its chip
+        if is_overruled or holds(rule.test, one.me, one.other, moment, scene):
             yield one

@@ -9,6 +9,13 @@ from flatfoot.rules.terms import Count, Number, Size
 
 Setting = Literal["sunlight", "underwater", "lair", "bright-light", "running-water"]
 SETTINGS: tuple[Setting, ...] = get_args(Setting)
+SETTING_WORDS: dict[str, str] = {
+    "sunlight": "in sunlight",
+    "underwater": "underwater",
+    "lair": "in its lair",
+    "bright-light": "in bright light",
+    "running-water": "in running water",
+}
 Ability = Literal["str", "dex", "con", "int", "wis", "cha", "death", "wands", "paralysis", "breath", "spells"]
 Means = Literal[
     "attack", "melee", "ranged", "weapon", "spell", "magic", "silvered", "adamantine", "dart", "hostile",
@@ -52,6 +59,7 @@ class Facts(Record, frozen=True, rename="kebab"):
     in_metal: bool | None = None  # it wears metal armor
     is_stated: tuple[str, ...] = ()  # as `is`, but only if its type is known
     concentrating: bool | None = None
+    named: tuple[str, ...] = ()  # words of its stat block's name
     surprised: bool | None = None
     has_acted: bool | None = None  # its first turn of the fight has begun
     acting: bool | None = None  # it is its turn
@@ -76,6 +84,7 @@ class Predicate(Record, frozen=True, rename="kebab"):
     level_at_most: Count | None = None  # of the spell
     near: bool = False  # the other is near me
     ally_near_target: bool = False
+    ally_in_fight: bool = False  # I have an ally that is up
     setting: Setting | None = None
     first_round: bool = False
     fighting: bool = False  # a fight is on, and the other is my enemy

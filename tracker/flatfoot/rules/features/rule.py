@@ -10,7 +10,7 @@ from msgspec import Meta, field
 from msgspec.structs import replace
 
 from flatfoot.rules.dice import parse_dice
-from flatfoot.rules.features import magic_words, outcomes
+from flatfoot.rules.features import magic_words, outcomes, trait_words
 from flatfoot.rules.features.outcomes import Change, Modifier, Word
 from flatfoot.rules.features.predicate import ALWAYS, Ability, Predicate
 from flatfoot.rules.record import Record
@@ -21,7 +21,7 @@ When = Literal[
     "always", "join", "use", "targeted", "afflicted", "initiative", "check",
     "attack", "attacked", "hit", "miss", "struck",
     "save", "saved", "save-failed",
-    "damaged", "damaged-down", "healed", "given-temp", "zero", "drops", "death",
+    "subjected", "damaged", "damaged-down", "healed", "given-temp", "zero", "drops", "death",
     "turn-start", "turn-end", "ended", "day", "long-rest",
 ]  # fmt: skip
 MOMENTS: tuple[When, ...] = get_args(When)
@@ -159,6 +159,9 @@ Outcome = (
     | outcomes.EndEffects
     | outcomes.SufferDrain
     | outcomes.WearArmor
+    | trait_words.SplitInTwo
+    | trait_words.CorrodeWeapon
+    | trait_words.ReadyReaction
     | MakeSave
     | Branch
     | RollOnTable
@@ -173,8 +176,15 @@ Outcome = (
     | magic_words.Decoys
     | magic_words.FoilAttack
     | magic_words.DispelSpells
-    | magic_words.SplitInTwo
 )
+
+
+class WayOut(Record, frozen=True):
+    """Another answer to a rule's question, such as averting one's eyes, and what follows in its place."""
+
+    label: str
+    then: tuple[Outcome, ...] = ()
+    test: Predicate = field(default=ALWAYS, name="if")
 
 
 class Rule(Record, frozen=True):
@@ -190,6 +200,7 @@ class Rule(Record, frozen=True):
     optional: bool = False  # its holder chooses: a chip on an attack, and otherwise an offer
     name: str = ""  # of its chip, if not its entry's
     magic: Literal["", "magic", "spell"] = ""  # what its saves are against, and what its damage counts as
+    way_out: WayOut | None = field(default=None, name="way-out")
 
     def __post_init__(self) -> None:
         for outcome in self.then:

@@ -70,15 +70,16 @@ def save_text(save: Save) -> str:
     return _listed([demand, failure, "or half" if save.half else ""])
 
 
-def own_supply(action: Action) -> Supply | None:
+def own_supply(action: Action, *, in_lair: bool = False) -> Supply | None:
     """Return the uses or the recharge that belong to this action."""
-    return Supply(key_of(action), action.uses or 1) if action.uses or action.recharge else None
+    uses = action.uses + (action.more_in_lair if in_lair else 0)
+    return Supply(key_of(action), uses or 1) if uses or action.recharge else None
 
 
 def section_supply(who: Combatant, kind: str) -> Supply | None:
     """Return what all actions of this kind share: the legendary actions, or the reaction."""
     if kind == "legendary" and who.creature.legendary:
-        return Supply(LEGENDARY, who.creature.legendary)
+        return Supply(LEGENDARY, who.legendary_actions)
     return Supply(REACTION, 1) if kind == "reaction" else None
 
 

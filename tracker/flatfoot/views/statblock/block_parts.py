@@ -47,6 +47,7 @@ class Entry(Struct, frozen=True):
     usable: bool = False  # usable with no action, it is an attack that the GM makes up
     key: int = 0  # the digit that uses it, with Ctrl
     has_odds: bool = False
+    in_lair: bool = False  # its creature is, which may give it more uses
 
 
 class SpellGroup(Struct, frozen=True):

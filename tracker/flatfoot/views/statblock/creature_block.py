@@ -73,7 +73,9 @@ def _entry(who: Combatant, action: Action, rules: RuleSet, usable: bool, key: in
     )
     has_odds = usable and rolls and has_outcome(action)
     note = action.note.replace(f"Costs {action.cost} Actions", f"costs{TIE}{action.cost}") if usable else action.note
-    return Entry(action.name, passages, linked(numbers, rules.game), note, action, usable, key, has_odds)
+    return Entry(
+        action.name, passages, linked(numbers, rules.game), note, action, usable, key, has_odds, in_lair=who.in_lair
+    )
 
 
 def _spell_groups(who: Combatant, entries: list[Entry]) -> tuple[SpellGroup, ...]:

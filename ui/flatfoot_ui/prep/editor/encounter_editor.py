@@ -1,12 +1,17 @@
 """Prep's third column: the open encounter's creatures, party and notes."""
 
+from functools import partial
+
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from flatfoot.encounters.run_encounter import party_of
+from flatfoot.fight.features.nearness import cares_about_setting
 from flatfoot.fight.state import Wave
-from flatfoot.library.encounter import unused
+from flatfoot.library.encounter import Encounter, unused
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.features.predicate import SETTING_WORDS, SETTINGS, Setting
 from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot_ui.prep.editor.encounter_fields import FolderField, NotesField
 from flatfoot_ui.prep.editor.member_row import MemberRow
@@ -43,6 +48,12 @@ class EncounterEditor(QFrame):
         self.one_roll.setToolTip(
             tip("Copies of a creature act on one roll.", "This is the Initiative rule, so it holds for every fight.")
         )
+        self.settings = {
+            setting: Button(
+                SETTING_WORDS[setting].capitalize(), partial(self.switch_setting, setting), look="chip", checkable=True
+            )
+            for setting in SETTINGS
+        }
         advice = label("Enter the characters once, and each encounter is measured against them.", "dim", wrap=True)
         self._nobody = frame("", column(advice, Button("Go to the party", lambda: window.show_view("Party"))))
         self.top = column()  # for the name, when the top bar has no room
@@ -53,7 +64,7 @@ class EncounterEditor(QFrame):
             row(label("Party", "caption"), margins=(0, 10, 0, 0)),
             self._members,
             self._nobody,
-            FlowLayout(self.ambush, self.unaware, self.one_roll),
+            FlowLayout(self.ambush, self.unaware, self.one_roll, *self.settings.values()),
             row(label("Notes", "caption"), margins=(0, 12, 0, 0)),
             gap=6,
             margins=(14, 10, 14, 10),
@@ -88,6 +99,14 @@ class EncounterEditor(QFrame):
         self._open_encounter.edit(
             "how the encounter opens", lambda one: replace(one, **{option: not getattr(one, option)})
         )
+
+    def switch_setting(self, setting: Setting) -> None:
+        def switched(one: Encounter) -> Encounter:
+            others = tuple(other for other in one.settings if other != setting)
+            return replace(one, settings=others if setting in one.settings else (*others, setting))
+
+        self._open_encounter.settling.emit()
+        self._open_encounter.edit("where the encounter is", switched)
 
     def add_wave(self) -> None:
         if encounter := self._open_encounter.settled():
@@ -145,6 +164,11 @@ class EncounterEditor(QFrame):
         self._nobody.setVisible(not party)
         self.ambush.setChecked(encounter.ambush)
         self.unaware.setChecked(encounter.unaware)
+        kinds = [Combatant(0, squad.creature) for squads in encounter.groups for squad in squads]
+        for setting, chip in self.settings.items():
+            matters = any(cares_about_setting(who, setting, self._open_encounter.session.rules) for who in kinds)
+            chip.setVisible(matters or setting in encounter.settings)
+            chip.setChecked(setting in encounter.settings)
         initiative = initiative_of(self._open_encounter.session.rules)
         has_copies = any(squad.count > 1 for squads in encounter.groups for squad in squads)
         self.one_roll.setVisible(has_copies and not initiative.rolls_each_round)
