@@ -50,9 +50,9 @@ def test_a_name_that_is_put_right_afterwards_gets_them_too(gm):
 @pytest.mark.parametrize(
     ("typed", "advice"),
     [
-        ("Fireball DC 15 Dex 8d6 fire half", "S casts any SRD spell that has a save"),
-        ("Moon shriek DC 13 Con 2d6", "takes a save as typed"),
-        ("Magic missile 3d4+3", "Stat block, in the Party tab"),
+        ("Moon shriek 2d6 half", "Give Moon shriek its DC and ability"),
+        ("Moon shriek DC 13", "A spell's save is written as"),
+        ("Magic missile 3d4+3", "needs only its name"),
         ("Big stick", "An attack is a weapon's name"),
     ],
 )

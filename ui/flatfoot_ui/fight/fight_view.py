@@ -102,6 +102,7 @@ class FightView(View):
         self.grid.resized.connect(self.fight_buttons.follow)
         self.prompt.used.connect(self.pane.attacking.use)
         self.pane.attacking.chart.connect(self.show_chart)
+        self.pane.attacking.form_wanted.connect(lambda: window.menus.actions["form"].trigger())
         self.bar.forecast.connect(self._forecast)
         self.bar.looked_up.connect(self.pane.show_matches)
         session.changed.connect(self._sum_up)  # first, while the grid still has the fight that ended

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from flatfoot.fight.effects.forms import awaiting_forms
 from flatfoot.fight.summons import awaiting_summons
+from flatfoot.session.aura_offers import AuraOffer, aura_offers, revision_for
 from flatfoot.session.react_to_attack import reaction_offers
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.widgets.basics import row, tip
@@ -39,6 +40,7 @@ class OfferBar(QWidget):
             (offer.text, partial(self._session.perform, offer.command))
             for offer in reaction_offers(self._session.campaign)
         ]
+        offers += [(offer.text, partial(self._take_aura, offer)) for offer in aura_offers(self._session.campaign)]
         if bearers := awaiting_forms(fight):
             whose = f"{bearers[0].name}'s" if len(bearers) == 1 else "their"
             offers.append((f"Choose {whose} form…", self._actions["form"].trigger))
@@ -47,6 +49,10 @@ class OfferBar(QWidget):
         self.offers = offers[:MOST_OFFERS]
         if [text for text, _ in self.offers] != earlier:
             self._show()
+
+    def _take_aura(self, offer: AuraOffer) -> None:
+        if refusal := self._session.guarded(lambda: self._session.perform(revision_for(offer, self._session.campaign))):
+            self._session.told.emit(refusal, True)
 
     def _show(self) -> None:
         key = self._actions["offer"].shortcut().toString()

@@ -7,23 +7,30 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QLineEdit, QSizePolicy, QWidget
 
+from flatfoot.bestiary.spell_use import spell_of
 from flatfoot.exchange.editing.attack_lines import complete_attack_line, refusal_with_advice
 from flatfoot.fight.facts import parse_values
 from flatfoot.fight.facts.field_table import FIELDS
-from flatfoot.fight.facts.set_facts import Facts
+from flatfoot.fight.facts.set_facts import Facts, with_facts
+from flatfoot.fight.facts.spell_lines import line_of_spell
 from flatfoot.rules.armor.sheet_ac import sheet_ac
 from flatfoot.rules.classes.sheet import as_stated
+from flatfoot.rules.combat.spell_dc import spell_dc
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import ABILITIES
+from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.forms.attack_completion import AttackCompletion
+from flatfoot_ui.forms.feature_list import FeatureList
 from flatfoot_ui.forms.form_inputs import FormDraft, Input, show_text, text_of
 from flatfoot_ui.forms.form_plan import (
     ABOUT,
     ABOUT_LISTS,
     BASICS,
+    DERIVING,
     LISTS,
     MORE,
+    SPELLS,
     USUAL,
     applies,
     caption,
@@ -32,7 +39,7 @@ from flatfoot_ui.forms.form_plan import (
     is_idle,
     next_hint,
 )
-from flatfoot_ui.widgets.basics import column, field, label, row, tip
+from flatfoot_ui.widgets.basics import column, field, holder, label, row, tip
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.drop_down import DropDown
 
@@ -40,6 +47,7 @@ from flatfoot_ui.widgets.drop_down import DropDown
 class CombatantForm(QWidget):
     edited = Signal()  # a field was left or chosen, with `facts()` not empty
     entered = Signal()  # Enter was pressed
+    refused = Signal(str)  # why a feature cannot be added or changed, or "" once one has been
 
     def __init__(
         self, who: Combatant, rules: RuleSet, without: tuple[str, ...] = (), first: dict[str, int] = BASICS
@@ -55,9 +63,16 @@ class CombatantForm(QWidget):
         self._basics = list(self.inputs.values())
         self._more, self._toggle = QWidget(), Button("More details", self.unfold, look="quiet", icon="chevron-down")
         self._more.hide()
-        attacks = () if "attack" in without else (_section("Attacks"), self._rows["attack"])
+        title = "Weapons and spells" if rules.game.has_spell_list else "Attacks"
+        attacks = () if "attack" in without else (_section(title), self._rows["attack"], self._grid(SPELLS))
+        self._spells = [widget for widget in self.inputs.values() if widget not in self._basics]
         extras = (_section("Optional extra damage"), self._rows["extra"])
-        self.setLayout(column(basics, *attacks, *extras, self._toggle, self._more, None, gap=6))
+        self.features = FeatureList(rules.game)
+        self.features.changed.connect(self._note_edit)
+        self._features = holder(column(_section("Features"), self.features, gap=6))
+        if not rules.game.has_class_features:
+            self._features.hide()
+        self.setLayout(column(basics, *attacks, *extras, self._features, self._toggle, self._more, None, gap=6))
         self.show_facts(who)
 
     def unfold(self) -> None:
@@ -83,6 +98,7 @@ class CombatantForm(QWidget):
 
     def show_facts(self, who: Combatant) -> None:
         self._who = replace(who, creature=as_stated(who.creature))
+        self.features.start_from(self._who.creature)
         self._show_inputs(list(self.inputs))
         for key, known in self._listed().items():
             edits, texts = self.lists[key], [*known, ""]
@@ -92,7 +108,7 @@ class CombatantForm(QWidget):
                 edit.setText(texts[n] if n < len(texts) else "")
                 edit.setCursorPosition(0)
                 edit.setVisible(n < len(texts))
-        self._chain()
+        self._show_derived(self._who)
 
     def follow(self, who: Combatant) -> None:
         """Show the combatant again if it has changed, and otherwise leave what is half typed."""
@@ -103,7 +119,7 @@ class CombatantForm(QWidget):
     def draft(self) -> FormDraft:
         typed = {key: [edit.text() for edit in edits if edit.text()] for key, edits in self.lists.items()}
         lists = {key: [text for text in typed[key] if text not in known] for key, known in self._listed().items()}
-        return FormDraft(self._changed(), lists, bool(self._more.layout()))
+        return FormDraft(self._changed(), lists, bool(self._more.layout()), self.features.facts)
 
     def take_over(self, draft: FormDraft) -> None:
         if draft.unfolded:
@@ -114,6 +130,8 @@ class CombatantForm(QWidget):
             for text in texts:
                 self.lists[key][-1].setText(text)
                 self._grow(key)
+        self.features.start_from(self._who.creature, draft.features)
+        self._preview()
 
     def advised(self, refusal: str) -> str:
         attacks = [edit.text().strip() for edit in self.lists["attack"] if edit.text().strip()]
@@ -125,14 +143,17 @@ class CombatantForm(QWidget):
         facts = [(key, text or ("off" if FIELDS[key].kind == "switch" else "auto")) for key, text in changed]
         for key, known in self._listed().items():
             typed = [edit.text().strip() for edit in self.lists[key] if edit.text().strip()]
-            kept = {name for name in known.values() for text in typed if text.lower().startswith(f"{name.lower()} ")}
+            kept = {
+                name for name in known.values() for text in typed if f"{text.lower()} ".startswith(f"{name.lower()} ")
+            }
             facts += [("forget", name) for name in dict.fromkeys(known.values()) if name not in kept]
             facts += [(key, text) for text in typed if text not in known]
-        return tuple(facts)
+        return (*facts, *self.features.facts)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.entered.emit()
+            if not self.features.isAncestorOf(self.window().focusWidget()):  # there, it adds or changes a feature
+                self.entered.emit()
         else:
             super().keyPressEvent(event)
 
@@ -141,8 +162,10 @@ class CombatantForm(QWidget):
 
     def _listed(self) -> dict[str, dict[str, str]]:
         creature = self._who.creature
+        attacks = {parse_values.attack_text(a): a.name for a in creature.attacks if a.kind != "spell"}
+        own_spells = (a for a in creature.actions if a.kind == "spell" and not spell_of(a, creature.source))
         listed = {
-            "attack": {parse_values.attack_text(a): a.name for a in creature.attacks if a.kind != "spell"},
+            "attack": attacks | {line: spell.name for spell in own_spells if (line := line_of_spell(spell))},
             "extra": {parse_values.extra_text(rider): rider.label for rider in creature.extras},
         }
         return {key: known for key, known in listed.items() if key not in self._without}
@@ -167,8 +190,9 @@ class CombatantForm(QWidget):
 
     def _chain(self) -> None:
         basics = self._basics
-        more = [widget for widget in self.inputs.values() if widget not in basics]
-        order = [*basics, *self.lists["attack"], *self.lists["extra"], self._toggle, *more]
+        more = [widget for widget in self.inputs.values() if widget not in (*basics, *self._spells)]
+        lists = [*self.lists["attack"], *self._spells, *self.lists["extra"]]
+        order = [*basics, *lists, *self.features.controls, self._toggle, *more]
         for first, second in pairwise(order):
             QWidget.setTabOrder(first, second)
 
@@ -227,6 +251,27 @@ class CombatantForm(QWidget):
     def _note_edit(self) -> None:
         if self.facts():
             self.edited.emit()
+        self._preview()
+
+    def _preview(self) -> None:
+        """Show what the facts that are not stored yet would derive. One that is refused leaves the list as it is."""
+        try:
+            who = with_facts(self._who, tuple(fact for fact in self.facts() if fact[0] in DERIVING), self.rules)
+        except Refusal as refusal:
+            if self.features.facts:
+                self.refused.emit(str(refusal))
+            return
+        if self.features.typed.text():
+            self.features.keep_typed()
+            self.refused.emit("")
+        self._show_derived(who)
+
+    def _show_derived(self, who: Combatant) -> None:
+        if self.rules.game.has_class_features:
+            self.features.show_features(who.creature)
+        if isinstance(edit := self.inputs.get("spell-dc"), QLineEdit):
+            edit.setPlaceholderText(str(spell_dc(replace(who.creature, spell_dc=None), self.rules.game) or ""))
+        self._chain()
 
 
 def _section(title: str) -> QLayout:

@@ -114,6 +114,7 @@ class NewCombatantPanel(FormPanel):
 
     def _connect_form(self) -> None:
         self.form.entered.connect(self._add)
+        self.form.refused.connect(self.complain)
 
     def _done(self) -> None:
         if self._keep():

@@ -3,6 +3,7 @@
 from msgspec import Struct
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
+from flatfoot.fight.facts.set_facts import Facts
 from flatfoot_ui.widgets.drop_down import DropDown
 
 Input = QLineEdit | DropDown | QCheckBox
@@ -14,6 +15,7 @@ class FormDraft(Struct, frozen=True):
     texts: dict[str, str]
     lists: dict[str, list[str]]
     unfolded: bool
+    features: Facts = ()
 
 
 def text_of(widget: Input) -> str:

@@ -4,11 +4,13 @@ from flatfoot.fight.facts.field_table import FIELDS
 from flatfoot.fight.facts.parse_values import FORMS
 from flatfoot.rules.armor.systems.registry import SYSTEMS, system_of
 from flatfoot.rules.creatures.character_classes import classes
+from flatfoot.rules.creatures.creature import ABILITIES
 from flatfoot.rules.creatures.gear import armors
 from flatfoot.rules.ruleset import RuleSet
 
 # Each field with the number of the six columns that it takes.
 BASICS = {"name": 4, "side": 2, "hp": 2, "ac": 2, "level": 2, "class": 3, "armor": 3, "shield": 2}
+SPELLS = {"spells": 4, "spell-dc": 2}
 MORE = {
     "Defense": {
         **dict.fromkeys(("size", "natural", "shield-bonus", "dodge", "deflection", "dr", "evasion", "coverage"), 3),
@@ -21,11 +23,11 @@ MORE = {
         **dict.fromkeys(("adamantine", "evades", "paired"), 3),
     },
     "Other": {
-        "spells": 6,
         "type": 3,
         **dict.fromkeys(("attacks", "proficiency", "initiative", "perception", "cr", "hd", "xp", "morale"), 3),
         "thac0": 3,
         "crit-range": 3,
+        "slots": 3,
         **dict.fromkeys(("legendary", "turns", "turn-gap"), 3),
         "at-zero": 3,
         "lair": 3,
@@ -36,9 +38,14 @@ MORE = {
 }
 # Facts of a combatant, not of its creature.
 AT_TABLE = ("side", "alias", "color", "concealed", "notes", "retainer", "at-zero", "experience")
+# The facts that a character's features depend on, or that the list of them gives.
+DERIVING = (
+    *("class", "level", *ABILITIES, "proficiency", "ac", "armor", "shield", "feature", "forget"),
+    *("uses", "saves", "slots", "attacks", "extra", "crit-range", "spell-dc"),
+)
 _ONLY = {
     "bx": ("hd", "morale", "retainer", "thac0"),
-    "5e": ("proficiency", "cr", "legendary", "lair", "evades", "at-zero", "initiative", "perception", "spells"),
+    "5e": ("proficiency", "cr", "legendary", "lair", "evades", "at-zero", "initiative", "perception", "slots", *SPELLS),
 }
 _LABELS = {
     "max": "Hit points",
@@ -65,6 +72,8 @@ _HINTS = {
     "armor": "not known",
     "spells": "cure wounds, sacred flame, shield",
     "type": "humanoid",
+    "slots": "4, 3, 2",
+    "crit-range": "20",
 }
 _BX_HINTS = {
     "attack": "Sword +1 1d8+1, or just mace",
@@ -72,13 +81,14 @@ _BX_HINTS = {
     "saves": "death 12, wands 13, paralysis 14, breath 15, spells 16",
     "ac": "5 or 14",
 }
-LISTS = {"attack": "Longsword +5 1d8+3 slashing, or just rapier", "extra": "Sneak attack 3d6"}
+LISTS = {"attack": "Longsword +5 1d8+3 slashing, or just rapier", "extra": "Hex 1d6 necrotic"}
 ABOUT_LISTS = {
     "attack": (
         "A name, a bonus and damage, or only a weapon's name.",
         "It is a melee weapon attack unless words after the damage say otherwise: "
         f"{', '.join(FORMS)}. An SRD attack spell gets its own as you type, and you can erase them.",
         "An SRD spell needs only its name, such as cure wounds or fireball.",
+        "Any other: “Moon shriek 2nd DC 13 Con 3d6 thunder half”, “Mend 1st heals 2d8+3” or “Smite 2nd 3d8 radiant”.",
     ),
     "extra": ("A name and dice, to switch on for an attack. End it with crit if only a critical hit deals it.",),
 }
@@ -91,6 +101,11 @@ ABOUT = {
     "evades": "It takes no damage on a successful Dexterity save, and half on a failed one.",
     "turns": "A boss's turns in each round. Recharge, regeneration and ongoing damage come only with the first.",
     "turn-gap": "How many initiative counts later its next turn comes. Empty is 10.",
+    "class": "Several classes are written with their levels, the first one first: fighter 5, rogue 2.",
+    "spells": "SRD spells by name, with commas. Any other can be cast too.",
+    "spell-dc": "Empty follows the class, the level and the casting score.",
+    "slots": "How many of each level, from 1 up. Empty follows the class and level.",
+    "crit-range": "The lowest face of the d20 that is a critical hit.",
     "hp": "A number, or dice such as 7d10+21 to roll.",
     "experience": "A character's total. Its share is added when a fight ends.",
     "limit": "How many marks its armor takes before it wears down a step.",
@@ -126,7 +141,7 @@ def hint(key: str, rules: RuleSet) -> str:
 
 def next_hint(key: str, rules: RuleSet) -> str:
     """Return the example for a list's later lines, since the first has shown the usual kind."""
-    later = {"attack": "Fire bolt +7 2d10 fire ranged spell", "extra": "Hex 1d6 necrotic"}
+    later = {"attack": "Fire bolt +7 2d10 fire ranged spell", "extra": "Smite 2nd 3d8 radiant"}
     return later[key] if rules.game.has_spell_list else hint(key, rules)
 
 

@@ -7,6 +7,7 @@ from flatfoot.rules.armor.wear import next_step_text, wear_of
 from flatfoot_ui.fight.grid import tooltips
 from flatfoot_ui.fight.prompts.prompt import Prompt
 from flatfoot_ui.party.recovery import has_short_rests, shows_wear, to_repair
+from flatfoot_ui.party.uses_left import UsesLeft
 from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.widgets.basics import LineLabel, column
 from flatfoot_ui.widgets.buttons import action_button
@@ -31,8 +32,10 @@ class MemberDetails(QFrame):
         self.name, self.sums, self.wear, self.news = LineLabel(19, "book"), LineLabel(), LineLabel(), LineLabel()
         self.buttons = {key: action_button(window.menus.actions[key], text) for key, text in _BUTTONS.items()}
         self.prompt = Prompt(window.session, questions=False)
+        self.uses = UsesLeft(window.session)
         buttons = FlowLayout(*self.buttons.values(), gap=6)
-        self.setLayout(column(self.name, self.sums, self.wear, buttons, self.news, self.prompt, gap=5, margins=14))
+        parts = (self.name, self.sums, self.wear, self.uses, buttons, self.news, self.prompt)
+        self.setLayout(column(*parts, gap=5, margins=14))
 
     def follow(self) -> None:
         fight = self._window.session.fight
@@ -45,6 +48,7 @@ class MemberDetails(QFrame):
         self.name.show_line(
             (("heading", ", ".join(who.name for who in picked)),) if picked else (("", "Select someone"),)
         )
+        self.uses.show_member(picked[0] if len(picked) == 1 else None)
         if len(picked) != 1:
             self.sums.show_line(())
             self.wear.show_line(())

@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt
 from flatfoot.encounters.experience import level_earned, xp_for_next_level
 from flatfoot.encounters.rests import hit_dice_left
 from flatfoot.encounters.run_encounter import passive_perception
+from flatfoot.fight.effects.feature_uses import uses_of
 from flatfoot.fight.state import Fight
-from flatfoot.phrases import coins
+from flatfoot.phrases import coins, ordinal
 from flatfoot.rules.armor.wear import wear_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.ruleset import RuleSet
@@ -17,9 +18,17 @@ from flatfoot_ui.widgets.basics import tip
 from flatfoot_ui.widgets.model_index import ROOT, Index
 
 HERE = INIT
-PERCEPTION, HIT_DICE, XP, REPAIR = range(STATUS + 1, STATUS + 5)
-_HEADINGS = {HERE: "Here", NAME: "Name", PERCEPTION: "Perception", HIT_DICE: "Hit dice", XP: "XP", REPAIR: "Repair"}
-OWN = (HERE, PERCEPTION, HIT_DICE, XP, REPAIR)
+PERCEPTION, HIT_DICE, XP, USES, REPAIR = range(STATUS + 1, STATUS + 6)
+_HEADINGS = {
+    HERE: "Here",
+    NAME: "Name",
+    PERCEPTION: "Perception",
+    HIT_DICE: "Hit dice",
+    XP: "XP",
+    USES: "Uses and slots",
+    REPAIR: "Repair",
+}
+OWN = (HERE, PERCEPTION, HIT_DICE, XP, USES, REPAIR)
 _Role = Qt.ItemDataRole
 
 
@@ -90,10 +99,21 @@ def _cell(who: Combatant, column: int, rules: RuleSet) -> tuple[str, str]:
         sides, left = rules.game.resting_die(creature, who.hit_dice - hit_dice_left(who)), max(hit_dice_left(who), 0)
         text = f"{left} / {who.hit_dice}" + f" · d{sides}" * bool(sides)
         return text, f"{left} of {who.hit_dice} hit dice are left."
+    if column == USES:
+        return _uses(who, rules)
     if column == XP:
         return _experience(who, rules)
     price = 0 if who.state == "dead" else wear_of(who, rules).repair_price
     return coins(price) if price else "", "Half the armor's price when broken, and in proportion before that."
+
+
+def _uses(who: Combatant, rules: RuleSet) -> tuple[str, str]:
+    """Return a line for the features' uses and one for the slots, and all of it in full for the tooltip."""
+    counted = uses_of(who, rules)
+    features = " · ".join(f"{uses.name} {uses.left}/{uses.most}" for uses in counted if not uses.slot)
+    slots = " · ".join(f"{ordinal(uses.slot)} {uses.left}/{uses.most}" for uses in counted if uses.slot)
+    whole = (f"{uses.name}: {uses.left} of {uses.most}, back with {uses.comes_back}" for uses in counted)
+    return "\n".join(filter(None, [features, slots])), "\n".join(whole)
 
 
 def _experience(who: Combatant, rules: RuleSet) -> tuple[str, str]:

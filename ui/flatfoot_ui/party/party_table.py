@@ -4,13 +4,14 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QStyle, QStyleOptionViewItem, QTableView
 
+from flatfoot.fight.effects.feature_uses import uses_of
 from flatfoot.fight.state import Fight
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot_ui.fight.grid.cell_delegate import ROOMY, CellDelegate
 from flatfoot_ui.fight.grid.cell_painting import TALLEST, paint_cell, paint_ground
 from flatfoot_ui.fight.grid.grid_header import GridHeader
 from flatfoot_ui.fight.grid.grid_model import ARMOR, DEFENSE, FIGURE, FLAT, HP, NAME, STATUS, TOUCH
-from flatfoot_ui.party.party_model import HERE, HIT_DICE, OWN, PERCEPTION, REPAIR, XP, PartyModel
+from flatfoot_ui.party.party_model import HERE, HIT_DICE, OWN, PERCEPTION, REPAIR, USES, XP, PartyModel
 from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import HEADING_FONTS
@@ -30,6 +31,7 @@ _WIDTHS = {
     XP: 56,
     ARMOR: 172,
     REPAIR: 70,
+    USES: 250,
     STATUS: 60,
 }
 
@@ -44,6 +46,8 @@ class PartyCells(CellDelegate):
             paint_cell(painter, box, column, view, theme.px(TALLEST))
         elif column == HERE:
             _check_box(painter, box, not absent)
+        elif column == USES and who.state != "dead":
+            _lines(painter, box, index.data().splitlines())
         elif who.state != "dead":
             painting.text(painter, box, index.data(), "text", 13, 400, painting.CENTER)
         if absent and not selected and column != HERE:
@@ -85,6 +89,7 @@ class PartyTable(QTableView):
         used = {TOUCH: rules.touch, FLAT: rules.flat_footed, FIGURE: bool(system_of(rules).figure_name)}
         used |= {PERCEPTION: rules.game.has_perception, HIT_DICE: rules.game.has_short_rests}
         used[REPAIR] = rules.wear or any(who.marks or who.steps for (who,) in self.rows.rows)
+        used[USES] = any(uses_of(who, rules) for (who,) in self.rows.rows)
         used[XP] = any(who.experience for (who,) in self.rows.rows)
         widths = {
             column: max(
@@ -97,7 +102,7 @@ class PartyTable(QTableView):
             texts = {self.rows.index(n, column).data() for n in range(len(self.rows.rows))}
             widths[column] = max([widths[column], *(theme.width(text, 14) + theme.px(20) for text in texts)])
         room = self.viewport().width()
-        for column in (STATUS, XP, PERCEPTION, REPAIR, HIT_DICE, TOUCH, FLAT):
+        for column in (STATUS, USES, XP, PERCEPTION, REPAIR, HIT_DICE, TOUCH, FLAT):
             if sum(widths.values()) > room:
                 widths.pop(column, None)
         spare = room - sum(widths.values())
@@ -123,6 +128,19 @@ class PartyTable(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.fit()
+
+
+def _lines(painter: QPainter, cell: QRect, lines: list[str]) -> None:
+    height = theme.px(17)
+    top = cell.center().y() + 1 - height * len(lines) // 2
+    for n, line in enumerate(lines):
+        painting.text(
+            painter,
+            QRect(cell.x() + theme.px(8), top + n * height, cell.width() - theme.px(12), height),
+            line,
+            "text",
+            12,
+        )
 
 
 def _check_box(painter: QPainter, cell: QRect, on: bool) -> None:

@@ -60,7 +60,9 @@ def entry_sentences(action: Action, creature: Creature, source: str = "") -> lis
 
 def heading_remark(action: Action, creature: Creature, source: str = "") -> str:
     """Return what the entry's heading leaves to the GM, such as "Wolf Form Only" or a spell with no text, or ""."""
-    if action.kind == "spell" and not (action.text or action.rolls or catalog.spell(action.name, source)):
+    if action.kind == "spell" and not (
+        action.text or action.rolls or action.rules or catalog.spell(action.name, source)
+    ):
         return f"All that {action.name} does."
     if action.feature:
         return ""

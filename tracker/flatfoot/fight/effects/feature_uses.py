@@ -24,6 +24,7 @@ class Uses(Struct, frozen=True):
     left: int
     most: int
     comes_back: str  # in words
+    slot: int = 0  # the level, if they are spell slots
 
 
 class SetUsesLeft(Command, frozen=True):
@@ -44,19 +45,20 @@ class SetUsesLeft(Command, frozen=True):
 
 def uses_of(who: Combatant, rules: RuleSet) -> list[Uses]:
     """Return a combatant's uses between rests, and then its spell slots from the lowest."""
-    counted: dict[str, tuple[str, int, str]] = {}
-    for action in (action for action in who.creature.actions if action.uses):
-        counted.setdefault(key_of(action), (key_of(action), who.uses_of(action), _comes_back(action)))
+
+    def counted(key: str, name: str, most: int, comes_back: str, slot: int = 0) -> Uses:
+        return Uses(key, name, max(0, most - who.spent.get(key, 0)), most, comes_back, slot)
+
+    pools = {key_of(action): action for action in who.creature.actions if action.uses}
+    found = [counted(key, key, who.uses_of(action), _comes_back(action)) for key, action in pools.items()]
     pact, pact_level = _pact_slots(who, rules)
     for level, most in enumerate(who.creature.slots, 1):
         rest = "a long rest"
         if level == pact_level:
             rest = "any rest" if pact >= most else f"a long rest; a short rest gives {pact}"
         if most:
-            counted[slot_key(level)] = f"{ordinal(level)}-level slots", most, rest
-    return [
-        Uses(key, name, max(0, most - who.spent.get(key, 0)), most, rest) for key, (name, most, rest) in counted.items()
-    ]
+            found.append(counted(slot_key(level), f"{ordinal(level)}-level slots", most, rest, level))
+    return found
 
 
 def _comes_back(action: Action) -> str:
@@ -81,7 +83,7 @@ def regain_some_uses(draft: FightDraft, who: int) -> None:
 
 def with_slots_left(attack: Attack, attacker: Combatant) -> Attack:
     """Return the attack with each ticked smite whose slots are gone raised to the next level that has one."""
-    if not any(extra.slot for extra in attack.extras):
+    if not any(extra.slot and extra.feature for extra in attack.extras):
         return attack
     left = slots_left(attacker)
 
@@ -91,16 +93,15 @@ def with_slots_left(attack: Attack, attacker: Combatant) -> Attack:
         best = max((extra for extra in same if extra.slot <= level), key=lambda extra: extra.slot, default=ticked)
         return replace(best, slot=level)
 
-    return replace(attack, extras=tuple(raised(extra) if extra.slot else extra for extra in attack.extras))
+    return replace(
+        attack, extras=tuple(raised(extra) if extra.slot and extra.feature else extra for extra in attack.extras)
+    )
 
 
 def pay_for_ticked(draft: FightDraft, by: int, attack: Attack) -> None:
     """Spend the uses and slots of the features that were ticked for an attack that has hit."""
-    for extra in attack.extras:
-        if extra.feature and (entry := draft[by].creature.action(extra.feature)):
-            spend_action(draft, by, replace(entry, slot=extra.slot))
-            draft.log(
-                events.RuleApplied(
-                    f"{entry.name}, with a {ordinal(extra.slot)}-level slot" if extra.slot else entry.name
-                )
-            )
+    for extra in (extra for extra in attack.extras if extra.feature or extra.slot):
+        entry = draft[by].creature.action(extra.feature) or Action(extra.label, "trait")
+        spend_action(draft, by, replace(entry, slot=extra.slot))
+        slot = f", with a {ordinal(extra.slot)}-level slot" if extra.slot and extra.feature else ""
+        draft.log(events.RuleApplied(entry.name + slot))

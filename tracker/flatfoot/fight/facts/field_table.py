@@ -11,6 +11,7 @@ from flatfoot.bestiary.spell_use import bare_spell, spell_named
 from flatfoot.fight.facts import character_fields, parse_values
 from flatfoot.fight.facts.field_types import Field, choice, defense, entry, number, parsed, toggle
 from flatfoot.fight.facts.parse_values import UNSTATED, items, one_of, switch, whole
+from flatfoot.fight.facts.spell_lines import spell_of_line
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import COLORS, MAX_EXPERIENCE, Combatant, Side
 from flatfoot.rules.creatures.action import Action, Kind
@@ -103,10 +104,22 @@ def _with_action(who: Combatant, new: Action) -> Combatant:
 
 
 def _attack(who: Combatant, text: str, rules: RuleSet) -> Combatant:
-    """A bundled spell's name alone gives that spell."""
+    """Give an attack, a bundled spell by its name alone, a spell with its DC or healing, or a smite with its slot."""
+    if made := spell_of_line(text):
+        return _with_spell(who, made, rules)
+    if parse_values.is_smite(text):
+        return _extra(who, text, rules)
     if not (rules.game.has_spell_list and (spell := catalog.spell(text, rules.game.source))):
         return _with_action(who, parse_values.attack(text, who.creature, rules))
     return who if who.creature.action(spell.name) else _with_action(who, bare_spell(spell))
+
+
+def _with_spell(who: Combatant, new: Action, rules: RuleSet) -> Combatant:
+    """Add a spell in place of any of its name. A bundled one keeps its level and its concentration."""
+    if rules.game.has_spell_list and (spell := catalog.spell(new.name, rules.game.source)):
+        new = replace(new, name=spell.name, slot=new.slot or spell.level, concentration=spell.concentration)
+    others = (action for action in who.creature.actions if action.name.casefold() != new.name.casefold())
+    return _change(who, actions=(*others, new))
 
 
 def _extra(who: Combatant, text: str, rules: RuleSet) -> Combatant:

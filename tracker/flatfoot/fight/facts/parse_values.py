@@ -20,6 +20,7 @@ MAX_LEVEL = 100
 UNSTATED = ("", "auto", "none", "?")
 FORMS: tuple[Form, ...] = get_args(Form)
 _WHOLE = re.compile(r"[+-]?\d{1,12}", re.ASCII)
+_EXTRA = r"(?i)(?P<label>\D+?(?: (?P<slot>[1-9])(?:st|nd|rd|th))?) (?P<damage>d?\d(?!st|nd|rd|th).*?)(?P<crit> crit)?"
 _SWITCH = {"": True, "on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
 
 
@@ -165,11 +166,18 @@ def attack_text(action: Action) -> str:
 
 
 def extra(text: str) -> Rider:
-    """Parse extra damage, such as "Sneak attack 3d6" or "Brutal critical 1d12 crit"."""
-    found = re.fullmatch(r"(\D+?)\s+(d?\d.*?)(\s+crit)?", " ".join(text.split()), re.IGNORECASE)
+    """Parse extra damage: "Sneak attack 3d6", "Brutal critical 1d12 crit", or with a slot "Smite 2nd 3d8 radiant"."""
+    found = re.fullmatch(_EXTRA, " ".join(text.split()))
     if not found:
         raise Refusal(f"An extra is written as “Sneak attack 3d6”, not {quoted(text)}.")
-    return Rider(found[1], damage_text(parse_damage(found[2])), crit_only=bool(found[3]))
+    damage = damage_text(parse_damage(found["damage"]))
+    return Rider(found["label"], damage, crit_only=bool(found["crit"]), slot=int(found["slot"] or 0))
+
+
+def is_smite(text: str) -> bool:
+    """Return whether a line is extra damage that takes a spell slot."""
+    found = re.fullmatch(_EXTRA, " ".join(text.split()))
+    return bool(found and found["slot"])
 
 
 def extra_text(rider: Rider) -> str:

@@ -16,7 +16,7 @@ from flatfoot.rules.ruleset import RuleSet
 Facts = tuple[tuple[str, str], ...]  # (field, text), as typed; a switch alone has no text
 NO_SUIT = "none"  # the key of natural armor in `Combatant.stowed`
 # These are checked against the other facts, or worked out from them.
-_LAST = ("level", "feature", "forget", "uses", "attacks", "attack", "extra")
+_LAST = ("level", "feature", "uses", "attacks", "attack", "extra")
 
 
 def checked_name(name: str) -> str:
@@ -61,6 +61,8 @@ def with_facts(who: Combatant, facts: Facts, rules: RuleSet) -> Combatant:
 
 
 def _place(fact: tuple[str, str]) -> int:
+    if fact[0] == "forget":  # it keeps its place among the features, since the later word on one of them wins
+        return _LAST.index("feature")
     return _LAST.index(fact[0]) if fact[0] in _LAST else -1
 
 

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from flatfoot.bestiary.describe import rating_text
+from flatfoot.bestiary.describe import classes_text, rating_text
 from flatfoot.fight.extra_turns import turn_name
 from flatfoot.fight.state import Fight
 from flatfoot.fight.turns.acted import has_acted_this_round
@@ -168,7 +168,9 @@ def role_of(who: Combatant) -> str:
     """Return a few words on what a combatant is, such as "Retainer · Fighter 2" or "CR 5"."""
     creature = who.creature
     strength = (creature.class_name or "").capitalize()
-    if creature.level:
+    if creature.levels:
+        strength = classes_text(creature).title()
+    elif creature.level:
         strength = f"{strength or 'Level'} {creature.level}"
     if not strength and creature.cr is not None:
         strength = f"CR {rating_text(creature.cr)}"

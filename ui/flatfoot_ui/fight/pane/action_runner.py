@@ -5,6 +5,7 @@ from PySide6.QtCore import QObject, Signal
 
 from flatfoot.fight.combat.attack_commands import MakeAttack, UseAction, build_attack
 from flatfoot.fight.combat.selected_targets import selected_targets
+from flatfoot.fight.effects.forms import awaiting_forms
 from flatfoot.rules.attack import AttackOptions
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
@@ -16,6 +17,7 @@ from flatfoot_ui.shell.qt_session import QtSession
 
 class ActionRunner(QObject):
     chart = Signal(object)  # a MakeAttack whose spread of damage was asked for
+    form_wanted = Signal()  # the user of an action now waits for a form to be chosen
 
     def __init__(self, session: QtSession, grid: FightGrid) -> None:
         super().__init__()
@@ -50,6 +52,10 @@ class ActionRunner(QObject):
         self._grid.setFocus()
         if done := self._session.perform(command, self.option_chips.rolls):
             self.option_chips.clear()
+        if done and by in {who.id for who in awaiting_forms(self._session.fight)} - {
+            w.id for w in awaiting_forms(fight)
+        }:
+            self.form_wanted.emit()
         return done
 
     def first_attack(self) -> MakeAttack | None:

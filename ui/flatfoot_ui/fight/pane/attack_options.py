@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 from flatfoot.fight.combat.attack_commands import UseAction
 from flatfoot.fight.features.nearness import cares_about_allies_near
 from flatfoot.rules.armor.systems.registry import system_of
-from flatfoot.rules.attack import AttackOptions
+from flatfoot.rules.attack import TWO_HANDS, AttackOptions
+from flatfoot.rules.combat.weapon_handling import is_versatile
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Rider
 from flatfoot.rules.ruleset import RuleSet
@@ -21,6 +22,7 @@ _CHIPS = {  # the label and the tooltip
     "adv": ("Advantage", "Advantage on the next attack (Shift+A)"),
     "dis": ("Disadvantage", "Disadvantage on the next attack (Shift+D)"),
     "touch": ("Touch", "The next attack is against touch AC (Shift+T)"),
+    TWO_HANDS: ("Two hands", "The next attack holds a versatile weapon in both hands"),
     "table": ("My dice", "Roll the next attack yourself, and type the numbers (Shift+R)"),
 }
 _FLAGS = {
@@ -108,6 +110,7 @@ class AttackOptionChips(QWidget):
         if rules != self._rules or self._attacker is None:
             for key, chip in self.chips.items():
                 chip.setVisible(_applies(key, rules))
+        self.chips[TWO_HANDS].setVisible(rules.game.has_class_features and any(map(is_versatile, who.creature.actions)))
         self._cares_who_is_near = cares_about_allies_near(who, rules)
         if (who.id, rules) != (self._attacker, self._rules):
             self._attacker, self._rules = who.id, rules
@@ -158,7 +161,7 @@ class AttackOptionChips(QWidget):
             self.changed.emit()
 
     def _extra(self, rider: Rider) -> Button:
-        chip = Button(f"{rider.label[:24]} {rider.damage}", self.changed.emit, look="chip", checkable=True)
+        chip = Button(f"{rider.label[:24]} {rider.damage}".strip(), self.changed.emit, look="chip", checkable=True)
         chip.setChecked(rider.crit_only)
         self._flow.addWidget(chip)
         chip.show()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from flatfoot.commands.action_odds import ActionOdds, action_odds, distinct_targets
 from flatfoot.fight.effects.limited_uses import is_ready
 from flatfoot.fight.state import Fight
+from flatfoot.rules.attack import TWO_HANDS
 from flatfoot.rules.combatant import Combatant
 from flatfoot.views.statblock.action_numbers import Supply
 from flatfoot.views.statblock.block_header import heading_of
@@ -141,7 +142,8 @@ class LiveStatBlock(StatBlockView):
 
     def _options_height(self, layout: BlockLayout) -> int:
         attacker = self._runner.who or self.who
-        key = attacker and attacker.creature.extras, self._session.rules, layout.column_width, theme.zoom
+        offered = attacker and (attacker.creature.extras, self._chips.chips[TWO_HANDS].isHidden())
+        key = offered, self._session.rules, layout.column_width, theme.zoom
         if key != self._chips_key:
             width = min(self._chips.one_line_width(), layout.column_width)
             self._chips_key, self._chips_size = key, (width, self._chips.heightForWidth(width))
