@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary.played.sentence_states import yours_in_creature
 from flatfoot.fight.effects.feature_uses import uses_of
+from flatfoot.fight.rolls import PASS, Roll
 from flatfoot.fight.roster.edit_combatants import EditCombatant
 from flatfoot.rules.classes.feature_files import CHOICES, choices_for, feature_file, file_names
 from flatfoot.rules.classes.sheet import as_stated, with_features
@@ -144,3 +145,12 @@ def test_a_feature_takes_the_place_of_an_entry_that_only_describes_it():
     assert table.play('hp Ann 1; dice 5; use "Second Wind" by Ann')["Ann"]["hp"] == 10
     assert left(table)["Second Wind"] == 1
     assert as_stated(table.who("Ann").creature) == stated
+
+
+@pytest.mark.parametrize(("edition", "face", "hp"), [("2014", 14, 42), ("2014", 15, 50), ("2024", 6, 50)])
+def test_indomitable_rolls_a_failed_save_again_only_if_the_table_says_so(edition, face, hp):
+    table = Table(f"rules 5e-{edition}; new Ann pc hp=58 class=fighter level=9; dice 1; save wis 15 Ann for 8")
+    assert (table["Ann"]["hp"], left(table)["Indomitable"]) == (50, 1)
+    table.play_with_real_dice("save wis 15 Ann for 8", Roll(2), PASS, Roll(face))
+    assert (table["Ann"]["hp"], left(table)["Indomitable"]) == (hp, 0)
+    table.play_with_real_dice("save wis 15 Ann for 8", Roll(2))

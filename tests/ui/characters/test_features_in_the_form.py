@@ -80,7 +80,9 @@ def test_one_list_takes_weapons_and_spells_of_every_kind(open_window):
     for line in lines:
         form.lists["attack"][-1].setFocus()
         gm.type(line)
-    shown = [edit.text() for edit in gm.click("Add").press("Esc").pick("Ann").press("E").window.panel.form.lists["attack"]]
+    shown = [
+        edit.text() for edit in gm.click("Add").press("Esc").pick("Ann").press("E").window.panel.form.lists["attack"]
+    ]
     assert shown == ["Longsword +3 1d8 slashing", *lines[3:], ""]
     gm.press("Esc").play("hp Ann 1").dice(*[2] * 12)
     gm.play(

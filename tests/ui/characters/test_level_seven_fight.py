@@ -101,3 +101,10 @@ def test_two_hands_is_offered_only_for_a_versatile_weapon(gm):
     assert not gm.view.pane.attacking.option_chips.chips["two-hands"].isVisible()
     gm.click("Next turn").pick("Hill").click("Two hands").use("Longsword").type("18\n")
     assert "1d10" in prompt(gm)
+
+
+def test_a_smite_is_offered_after_the_hit_and_keeps_its_rolls(gm):
+    gm.click("Next turn").pick("Hill").use("Longsword").type("18\n8\n").click("Add Divine Smite").type("9\n")
+    assert (gm["Hill"]["hp"], left(gm, "Pia")["1st-level slots"]) == (105 - 17, 3)
+    assert not gm.view.shortcuts.offer_bar.offers
+    assert (gm.press("Ctrl+Z")["Hill"]["hp"], left(gm, "Pia")["1st-level slots"]) == (105 - 8, 4)

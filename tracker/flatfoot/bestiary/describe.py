@@ -124,7 +124,12 @@ def _hit_points(creature: Creature) -> str:
 
 
 def _saves(creature: Creature) -> str:
-    return _joined(f"{name.title()} {n:{'+' if name in ABILITIES else ''}}" for name, n in creature.saves.items())
+    """Return the saves. One that comes from a class and a score that nobody has stated has a question mark."""
+    guessed = {name: "?" for name in creature.derived.saves if name not in creature.scores}
+    signs = dict.fromkeys(ABILITIES, "+")
+    return _joined(
+        f"{name.title()} {n:{signs.get(name, '')}}{guessed.get(name, '')}" for name, n in creature.saves.items()
+    )
 
 
 def _conditions(creature: Creature) -> list[str]:

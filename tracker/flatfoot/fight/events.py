@@ -305,6 +305,13 @@ class UseRegained(Event, frozen=True):
     action: str
 
 
+class ExtraPaid(Event, frozen=True):
+    """A feature or a smite that was ticked for a hit."""
+
+    name: str
+    slot: int = 0
+
+
 class UsesLeftSet(Event, frozen=True):
     who: int
     name: str

@@ -47,7 +47,7 @@ def aura_offers(campaign: Campaign) -> list[AuraOffer]:
     return offers
 
 
-def revision_for(offer: AuraOffer, campaign: Campaign) -> Revise:
+def revision_with_aura(offer: AuraOffer, campaign: Campaign) -> Revise:
     """Return the step with the two near each other. A total that the table called gets the bonus added."""
     from flatfoot.session.revise_step import EarlierStep  # with every command and the importer behind it
 

@@ -264,6 +264,7 @@ OPENINGS: dict[type[Event], Wording] = {
     ev.AttackHeldBack: Wording("*{who}* still has {action} to use"),
     ev.EntryLeftOut: Wording("*{who}* leaves out {action}: {reason}"),
     ev.UseRegained: Wording("*{who}* regains {action}"),
+    ev.ExtraPaid: Wording(lambda e: "{name}, with a level {slot} slot" if e.slot else "{name}"),
     ev.UsesLeftSet: Wording("*{who}*: {name} · {left} of {most} left"),
     ev.RechargeRolled: Wording(
         "*{who}*: `{action}` · d6 ({face}) · |{verdict}|", verdict=lambda e: "recharged" if e.recharged else "not yet"

@@ -2,18 +2,23 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
+from flatfoot.commands.requests import Revise
 from flatfoot.fight.effects.forms import awaiting_forms
 from flatfoot.fight.summons import awaiting_summons
-from flatfoot.session.aura_offers import AuraOffer, aura_offers, revision_for
+from flatfoot.session.aura_offers import aura_offers, revision_with_aura
 from flatfoot.session.react_to_attack import reaction_offers
+from flatfoot.session.smite_offers import revision_with_smite, smite_offers
+from flatfoot.storage.campaign import Campaign
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.widgets.basics import row, tip
 from flatfoot_ui.widgets.buttons import Button
 
+T = TypeVar("T")
 MOST_OFFERS = 3
 _LONGEST = 44  # characters
 
@@ -40,7 +45,9 @@ class OfferBar(QWidget):
             (offer.text, partial(self._session.perform, offer.command))
             for offer in reaction_offers(self._session.campaign)
         ]
-        offers += [(offer.text, partial(self._take_aura, offer)) for offer in aura_offers(self._session.campaign)]
+        campaign = self._session.campaign
+        offers += [(aura.text, partial(self._revise, revision_with_aura, aura)) for aura in aura_offers(campaign)]
+        offers += [(smite.text, partial(self._revise, revision_with_smite, smite)) for smite in smite_offers(campaign)]
         if bearers := awaiting_forms(fight):
             whose = f"{bearers[0].name}'s" if len(bearers) == 1 else "their"
             offers.append((f"Choose {whose} form…", self._actions["form"].trigger))
@@ -50,8 +57,8 @@ class OfferBar(QWidget):
         if [text for text, _ in self.offers] != earlier:
             self._show()
 
-    def _take_aura(self, offer: AuraOffer) -> None:
-        if refusal := self._session.guarded(lambda: self._session.perform(revision_for(offer, self._session.campaign))):
+    def _revise(self, revision: Callable[[T, Campaign], Revise], offer: T) -> None:
+        if refusal := self._session.guarded(lambda: self._session.perform(revision(offer, self._session.campaign))):
             self._session.told.emit(refusal, True)
 
     def _show(self) -> None:

@@ -25,6 +25,7 @@ class FeatureRow(QWidget):
         self.switch, self.remark = QCheckBox(literal(line.name)), LineLabel(11)
         self.caption, self.number = label("", "dim"), field(line.name)
         self.setLayout(row(self.switch, self.remark, self.caption, self.number, gap=6))
+        self.setMinimumHeight(self.number.sizeHint().height())  # so that the rows are evenly spaced
         self.switch.clicked.connect(lambda on: self.switched.emit(*self.line.switch(on)))
         self.number.editingFinished.connect(self.commit)
 

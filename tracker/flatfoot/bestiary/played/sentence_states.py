@@ -46,8 +46,9 @@ def entry_sentences(action: Action, creature: Creature, source: str = "") -> lis
     """
     source = creature.source or source
     if action.feature:
-        yours = split_sentences(action.feature.yours)
-        return [Sentence(text, "yours" if text in yours else "played") for text in split_sentences(action.text)]
+        yours = action.feature.yours
+        played = [Sentence(text, "played") for text in split_sentences(action.text.removesuffix(yours))]
+        return played + [Sentence(text, "yours") for text in split_sentences(yours)]
     if not action.attack and (found := worded(action)) and found.rules == action.rules:
         return _played_except(action.text, found.yours, found.scenery)
     if action.kind == "trait" and not action.rules and is_scenery_trait(action.text):

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.fight import events
+from flatfoot.fight.combat.reroll_save import passes_on_reroll
 from flatfoot.fight.d20_rolls import make_save
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.features.interpreter import pay, pay_for, play
@@ -37,7 +38,10 @@ def settle_save(
     who, logged = moment.who, len(draft.events)
     check = check_at(draft.fight, moment, save.dc, cover, flags)
     called = Roll(passed=False) if takes_second_chance else called
-    passed = make_save(draft, opening or events.SaveBegan(who.id, save.ability), check, called)
+    opening = opening or events.SaveBegan(who.id, save.ability)
+    passed = make_save(draft, opening, check, called)
+    if not passed and not takes_second_chance:
+        passed = passes_on_reroll(draft, opening, moment, check)
     pay_for(draft, check.modifiers)
     chance = None if passed else second_chance(draft.fight, moment)
     if chance and not called:
@@ -50,7 +54,7 @@ def settle_save(
         pay(draft, who.id, chance)
     else:
         draft.log(events.SaveSettled(passed))
-    rolled = next((event for event in draft.events[logged:] if isinstance(event, events.SaveRolled)), None)
+    rolled = next((event for event in reversed(draft.events[logged:]) if isinstance(event, events.SaveRolled)), None)
     margin = rolled.target - rolled.roll.total if rolled else None
     play(draft, moment)
     play(draft, replace(moment, when="saved" if passed else "save-failed", margin=margin))

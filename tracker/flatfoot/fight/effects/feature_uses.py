@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.effects.limited_uses import key_of, slot_key, slots_left, spend, spend_action
+from flatfoot.fight.effects.limited_uses import is_ready, key_of, slot_key, slots_left, spend, spend_action
 from flatfoot.phrases import ordinal
 from flatfoot.rules.attack import Attack
 from flatfoot.rules.classes.spell_slots import pact_slots
@@ -101,7 +101,17 @@ def with_slots_left(attack: Attack, attacker: Combatant) -> Attack:
 def pay_for_ticked(draft: FightDraft, by: int, attack: Attack) -> None:
     """Spend the uses and slots of the features that were ticked for an attack that has hit."""
     for extra in (extra for extra in attack.extras if extra.feature or extra.slot):
-        entry = draft[by].creature.action(extra.feature) or Action(extra.label, "trait")
-        spend_action(draft, by, replace(entry, slot=extra.slot))
-        slot = f", with a {ordinal(extra.slot)}-level slot" if extra.slot and extra.feature else ""
-        draft.log(events.RuleApplied(entry.name + slot))
+        entry = _paying_entry(draft[by], extra)
+        spend_action(draft, by, entry)
+        draft.log(events.ExtraPaid(entry.name, extra.slot))
+
+
+def can_pay_for(who: Combatant, extra: Rider) -> bool:
+    """Return whether an extra takes a use or a slot, and that very one is left."""
+    entry = _paying_entry(who, extra)
+    return extra.slot in slots_left(who) if extra.slot else bool(entry.uses) and is_ready(who, entry)
+
+
+def _paying_entry(who: Combatant, extra: Rider) -> Action:
+    entry = who.creature.action(extra.feature) or Action(extra.label, "trait")
+    return replace(entry, slot=extra.slot)

@@ -47,7 +47,7 @@ class DefenseBonus(Modifier, frozen=True, tag="defense"):
 class Verdict(Modifier, frozen=True, tag="verdict"):
     """The result, whatever the d20 shows. `crit` makes any hit a crit, and `unaffected` spares the target."""
 
-    result: Literal["pass", "fail", "miss", "crit", "unaffected", "no-advantage"]
+    result: Literal["pass", "fail", "miss", "crit", "unaffected", "no-advantage", "reroll"]
 
 
 class ScaleAmount(Modifier, frozen=True, tag="scale"):

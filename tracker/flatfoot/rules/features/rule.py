@@ -42,7 +42,7 @@ MODIFIERS_AT: dict[When, tuple[type[Modifier], ...]] = {
     "struck": (outcomes.DefenseBonus, outcomes.ScaleAmount),
     "save": (*_D20, outcomes.Verdict),
     "saved": (outcomes.ScaleAmount,),
-    "save-failed": (outcomes.ScaleAmount, outcomes.Verdict),
+    "save-failed": (outcomes.ScaleAmount, outcomes.Verdict, outcomes.RollBonus),
     "damaged": (outcomes.ScaleAmount,),
     "healed": (outcomes.ScaleAmount,),
     "given-temp": (outcomes.ScaleAmount,),

@@ -12,6 +12,7 @@ _VERDICTS = {
     "miss": "misses",
     "crit": "a hit is a crit",
     "unaffected": "no effect",
+    "reroll": "rolled again",
     "no-advantage": "no advantage",
 }
 _WHOSE = {"source": "its source", "ally": "an ally", "enemy": "an enemy", "anyone": "anyone else"}

@@ -31,12 +31,14 @@ def creature_block(who: Combatant, rules: RuleSet, *, usable: bool = False, keys
     numbered = numbered_actions(who)[:KEYS] if keys else []
     implied = [action for action in actions_of(who) if action not in creature.actions]  # several attacks a turn
     by_kind: dict[str, list[Entry]] = {kind: [] for kind in describe.TITLES}
+    features: list[Entry] = []  # a character has too many to stand before its actions, as traits do
     for action in (*implied, *creature.actions):
         ready = with_numbers(action, creature, rules.game)
-        by_kind[action.kind].append(_entry(who, ready, rules, usable, _key(action, numbered)))
+        section = features if action.feature and action.kind == "trait" else by_kind[action.kind]
+        section.append(_entry(who, ready, rules, usable, _key(action, numbered)))
     described = {action.name.casefold() for action in creature.actions if action.text}
     for rider in creature.extras:
-        if rider.label.casefold() not in described:
+        if rider.label.casefold() not in described and not rider.feature:
             by_kind["trait"].append(Entry(rider.label, (Passage(with_dice(rider.damage)),)))
     if usable:
         name = "Other attack" if creature.attacks else "Attack"
@@ -47,6 +49,7 @@ def creature_block(who: Combatant, rules: RuleSet, *, usable: bool = False, keys
     for kind, title in describe.TITLES.items():
         parts = _spell_groups(who, by_kind[kind]) if kind == "spell" else tuple(by_kind[kind])
         sections.append(Section(title.capitalize(), parts, kind))
+    sections.append(Section("Features", tuple(sorted(features, key=lambda entry: not entry.usable)), "trait"))
     if lore := description_passages(creature, rules.game):
         sections.append(Section("Description", (Entry(passages=lore),)))
     return StatBlock(score_rows(who, rules), tuple(section for section in sections if section.parts))
