@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from flatfoot.bestiary import describe
 from flatfoot.encounters.end_fight import FIGHT_ONLY_FIELDS
 from flatfoot.library.encounter import Encounter
+from flatfoot.rules.classes.sheet import as_stated
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import ABILITIES, Creature
 from flatfoot.rules.ruleset import RuleSet
@@ -32,7 +33,7 @@ def to_json(
     document = {FORMAT_KEY: VERSION} | ({} if rules is None else {"rules": rules})
     lists = {
         "creatures": list(creatures),
-        "party": [without_fight_state(who) for who in party],
+        "party": [without_fight_state(replace(who, creature=as_stated(who.creature))) for who in party],
         "encounters": list(encounters),
     }
     return msgspec.json.format(msgspec.json.encode(document | lists)).decode() + "\n"
