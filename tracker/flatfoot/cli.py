@@ -115,6 +115,7 @@ def _import(arguments: argparse.Namespace) -> int:
             planned = plan(imported, campaign.fight, campaign.library)
             campaign.perform(planned.command())
             notes += [f"{f.name}: not stored: {f.cause}" for f in planned.failures if f not in imported.failures]
+            notes += [f"{item.name}: {note}" for item in planned.items for note in item.conflicts]
             notes.append(planned.summary())
     print(listing([built.creature for built in imported.creatures], as_json=arguments.json, as_shares=arguments.shares))
     for note in notes:

@@ -66,6 +66,7 @@ NO_AC = "No Armor Class was found."
 class BuiltCreature(Struct, frozen=True):
     creature: Creature
     unread: tuple[str, ...] = ()  # one sentence for each thing that was not understood; its text stays in the creature
+    wounds: int = 0  # the hit points that a character has lost
 
 
 def creature_name(printed: str) -> str:

@@ -103,7 +103,7 @@ def printed(creature: Creature) -> dict[str, object]:
     attacks = [
         {"name": action.name, "bonus": attack.bonus, "damage": [str(part) for part in parse_damage(attack.damage)]}
         for action in creature.attacks
-        if (attack := action.attack) and action.kind != "spell"
+        if (attack := action.attack) and (action.kind != "spell" or creature.character)
     ]
     unconverted = not creature.source and BASIC_FANTASY_AC in creature.lines
     ac = None if creature.ac is None else creature.ac + unconverted

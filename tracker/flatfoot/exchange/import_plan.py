@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from flatfoot.exchange.counted_encounters import KnownCreatures
 from flatfoot.exchange.import_result import Failure, ImportResult, as_failure
+from flatfoot.exchange.sheet_update import updated
 from flatfoot.fight.change_rules import under_new_rules
 from flatfoot.fight.command import Command, StoreRecords, Together
 from flatfoot.fight.draft import FightDraft
@@ -17,7 +18,7 @@ from flatfoot.fight.facts.set_facts import with_creature
 from flatfoot.fight.roster.add_combatants import add_combatants
 from flatfoot.fight.state import Fight
 from flatfoot.library.encounter import Encounter
-from flatfoot.library.shelves import CREATURES, ENCOUNTERS, Library
+from flatfoot.library.shelves import CREATURES, ENCOUNTERS, SHEETS, Library
 from flatfoot.phrases import counted, listed
 from flatfoot.rules.armor.sheet_ac import reconciled
 from flatfoot.rules.classes.sheet import as_stated
@@ -25,7 +26,8 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature
 
 Kind = Literal["creature", "character", "encounter"]
-Status = Literal["new", "same", "differs"]
+Status = Literal["new", "same", "differs", "update"]
+TAKEN = ("new", "update")  # unless the GM says otherwise
 
 
 class Item(Struct, frozen=True):
@@ -38,6 +40,8 @@ class Item(Struct, frozen=True):
     record: Creature | Combatant | Encounter
     unread: tuple[str, ...] = ()
     lines: range = range(0)  # where it stands in a document
+    sheet: Creature | None = None  # a character as its sheet has it, without the GM's changes
+    conflicts: tuple[str, ...] = ()  # between those changes and the sheet's
 
     @property
     def key(self) -> str:
@@ -63,26 +67,27 @@ class Plan(Struct, frozen=True):
     passed_over: Sequence[Failure] = ()  # passages of a document that look as if they held something
 
     def chosen(self, overwrite: Collection[str] = ()) -> list[Item]:
-        """Return the items to store: the new ones, and those that differ whose `key` or `name` is in `overwrite`."""
+        """Return the new and updated items, and those that differ whose `key` or `name` is in `overwrite`."""
         asked = set(overwrite)
-        return [i for i in self.items if i.status == "new" or (i.status == "differs" and asked & {i.key, i.name})]
+        return [i for i in self.items if i.status in TAKEN or (i.status == "differs" and asked & {i.key, i.name})]
 
     def command(self, overwrite: Collection[str] = ()) -> Command:
         chosen = self.chosen(overwrite)
         title = f"import of {_counts_text(chosen) or 'nothing'}"
         shelves = {"creature": CREATURES.kind, "encounter": ENCOUNTERS.kind}
-        store_records = StoreRecords(
-            title, {(shelves[item.kind], item.id): item.record for item in chosen if item.kind in shelves}
-        )
+        records = {(shelves[item.kind], item.id): item.record for item in chosen if item.kind in shelves}
+        sheets = {(SHEETS.kind, item.id): item.sheet for item in chosen if item.sheet}
+        store_records = StoreRecords(title, {**records, **sheets})
         return Together(
             (store_records, *(AddImportedCharacter(i.record) for i in chosen if isinstance(i.record, Combatant))), title
         )
 
     def summary(self, overwrite: Collection[str] = ()) -> str:
         statuses = Counter(item.status for item in self.items)
-        replaced = len(self.chosen(overwrite)) - statuses["new"]
+        replaced = len(self.chosen(overwrite)) - statuses["new"] - statuses["update"]
         new = _counts_text([item for item in self.items if item.status == "new"])
         others = [
+            (statuses["update"], "updated"),
             (replaced, "replaced"),
             (statuses["same"], "already here"),
             (statuses["differs"] - replaced, "different here and left alone"),
@@ -102,7 +107,8 @@ def plan(imported: ImportResult, fight: Fight, library: Library) -> Plan:
     """Compare an import with the campaign, and return what storing it would do."""
     items, failures = [], list(imported.failures)
     stored = library.all(CREATURES)
-    present = {who.name.casefold(): who for who in fight.combatants.values()}
+    present = {who.creature.name.casefold(): who for who in fight.combatants.values() if who.character}
+    present |= {who.name.casefold(): who for who in fight.combatants.values()}
     for entry in imported.creatures:
         creature, member = entry.creature, entry.member
         key = (member or creature).name.casefold()
@@ -126,8 +132,9 @@ def plan(imported: ImportResult, fight: Fight, library: Library) -> Plan:
             member = replace(
                 under_new_rules(member, imported.rules or fight.rules, fight.rules), id=here.id if here else 0
             )
-            status = _status(member.creature, here and as_stated(here.creature))
-            items.append(Item("character", member.name, status, key, member, entry.unread, entry.lines))
+            item = Item("character", member.name, "new", key, member, entry.unread, entry.lines)
+            item = replace(item, sheet=member.creature) if entry.is_sheet else item
+            items.append(_over(item, member, as_stated(here.creature), library) if here else item)
     rooms = {id(room.encounter): room for room in imported.rooms}
     for item in _encounter_items(imported.encounters, library.all(ENCOUNTERS)):
         room = rooms.get(id(item.record))
@@ -135,6 +142,16 @@ def plan(imported: ImportResult, fight: Fight, library: Library) -> Plan:
     empty = (room for room in imported.rooms if not room.encounter.squads)
     passed_over = [Failure(room.encounter.name, "\n".join(room.unread), room.lines) for room in empty]
     return Plan(items, failures, [*passed_over, *map(as_failure, imported.leftovers)])
+
+
+def _over(item: Item, member: Combatant, present: Creature, library: Library) -> Item:
+    """Return the item for a character who is in the party already. A sheet that was imported before updates it."""
+    if not item.sheet:
+        return replace(item, status=_status(as_stated(member.creature), present))
+    earlier = library.all(SHEETS).get(item.id)
+    creature, conflicts = updated(present, earlier, item.sheet)
+    status: Status = "same" if creature == present else "update" if earlier else "differs"
+    return replace(item, status=status, record=replace(member, creature=creature), conflicts=conflicts)
 
 
 def _status(record: object, stored: object | None) -> Status:

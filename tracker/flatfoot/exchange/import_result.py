@@ -33,6 +33,7 @@ class ImportedCreature(Struct, frozen=True):
     unread: tuple[str, ...] = ()
     member: Combatant | None = None  # one who joins the party, and not the bestiary
     lines: range = range(0)  # where it stands in a document
+    is_sheet: bool = False  # from another program, so a later one may update it
 
 
 class Failure(Struct, frozen=True):
@@ -133,7 +134,7 @@ class ImportedCreatures:
             note = f"Another creature in the file is also called {quoted(printed)}, so this one has a number."
             renamed = replace(creature, name=name)
             member = entry.member and replace(entry.member, creature=renamed, nickname="", number=0)
-            entry = ImportedCreature(renamed, (*entry.unread, note), member, entry.lines)
+            entry = replace(entry, creature=renamed, unread=(*entry.unread, note), member=member)
         self._names.add((joins_party, name.casefold()))
         self._seen[key] = entry.creature
         self._by_stat_block.setdefault(_key_without_hit_points(creature), entry.creature)
@@ -176,7 +177,7 @@ def _built_creatures(drafts: Iterable[CreatureDraft], tracker: ImportProgress) -
     for draft in drafts:
         built = tracker.attempt(draft.name, partial(_storable, draft), draft.lines)
         yield (
-            ImportedCreature(built.creature, built.unread, _party_member(built.creature, draft.current_hp), draft.lines)
+            ImportedCreature(built.creature, built.unread, _party_member(built, draft.current_hp), draft.lines, True)
             if built
             else None
         )
@@ -189,19 +190,22 @@ def _storable(draft: CreatureDraft) -> BuiltCreature:
     """
     built = draft.build()
     _STORED.decode(msgspec.json.encode(built.creature))
+    if built.creature.ac is None and built.creature.hp is None and not built.unread:
+        return replace(built, unread=("It has no AC and no hit points.",))
     return built
 
 
-def _party_member(creature: Creature, current_hp: str) -> Combatant | None:
+def _party_member(built: BuiltCreature, current_hp: str) -> Combatant | None:
     """Return the combatant that a character joins the party as, or None for a monster.
 
     A character at 0 comes with 1, since other programs do not say whether it is dying, stable or just unset.
     """
-    if not creature.character:
+    if not (creature := built.creature).character:
         return None
     current_hp = current_hp.partition("/")[0].strip()
     known = creature.hp and current_hp.isdecimal() and len(current_hp) < 7
-    lost = max(0, (creature.hp or 0) - max(1, int(current_hp))) if known else 0
+    most = creature.hp or 0
+    lost = max(0, min(most - int(current_hp) if known else built.wounds, most - 1))
     return Combatant(0, creature, "character", lost=lost)
 
 

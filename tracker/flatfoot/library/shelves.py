@@ -37,6 +37,7 @@ class Shelf(Generic[T]):
 
 SHELVES: dict[str, Shelf[Any]] = {}
 CREATURES = Shelf("creature", Creature)  # the GM's own, by case-folded name
+SHEETS = Shelf("sheet", Creature)  # each imported character as its sheet last had it, by case-folded name
 ENCOUNTERS = Shelf("encounter", Encounter)  # by an id that never changes
 PLAYED = Shelf("played", bool)  # the encounters that were fought to the end, by their ids
 PARKED = Shelf("parked fight", Parked)  # by a number, the latest highest

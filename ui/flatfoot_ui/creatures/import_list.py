@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 
-from flatfoot.exchange.import_plan import Item, Plan
+from flatfoot.exchange.import_plan import TAKEN, Item, Plan
 from flatfoot.exchange.import_result import Failure
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.model_index import ROOT, Index
@@ -15,6 +15,8 @@ _DISPLAY, _TICK, _INK = _Role.DisplayRole, _Role.CheckStateRole, _Role.Foregroun
 _STATUSES = {
     ("new", True): ("New", "healthy"),
     ("new", False): ("New: left out", "dim"),
+    ("update", True): ("Update: keeps your changes", "healthy"),
+    ("update", False): ("Update: left out", "dim"),
     ("same", False): ("Already here", "dim"),
     ("differs", False): ("Differs: tick to overwrite", "warning"),
     ("differs", True): ("Differs: will overwrite", "warning"),
@@ -47,11 +49,11 @@ class ImportListModel(QAbstractTableModel):
         self.endResetModel()
 
     def taken(self, item: Item) -> bool:
-        return item.status != "same" and self._choices.get((item.key, item.status), item.status == "new")
+        return item.status != "same" and self._choices.get((item.key, item.status), item.status in TAKEN)
 
     def choice(self) -> tuple[Plan, list[str]]:
         """Return the plan without what is left out, and the keys to overwrite."""
-        items = [item for item in self.plan.items if item.status != "new" or self.taken(item)]
+        items = [item for item in self.plan.items if item.status not in TAKEN or self.taken(item)]
         return replace(self.plan, items=items), [item.key for item in items if self.taken(item)]
 
     def is_passed_over(self, row: int) -> bool:
@@ -91,7 +93,7 @@ class ImportListModel(QAbstractTableModel):
         elif isinstance(found, Failure):
             cells = [(found.name, "danger"), ("", "dim"), ("Could not be read", "danger"), (found.cause, "dim")]
         else:
-            status, unread = _STATUSES[found.status, self.taken(found)], str(len(found.unread) or "")
+            status, unread = _STATUSES[found.status, self.taken(found)], str(len(found.unread + found.conflicts) or "")
             cells = [(found.name, "text"), (found.kind.capitalize(), "dim"), status, (unread, "warning")]
         return cells[column][0] if role == _DISPLAY else theme.color(cells[column][1])
 

@@ -40,6 +40,8 @@ class ImportPreview(QFrame):
         elif found and isinstance(record, Encounter):
             title, color, lines = record.name, "heading", _members(record)
             doubts = found.unread
+        elif found and found.conflicts:
+            title, color, lines = "Your changes are kept", "warning", [*found.conflicts, *found.unread]
         elif found:
             title, color, lines = "Not understood, and kept as text", "warning", list(found.unread)
         else:

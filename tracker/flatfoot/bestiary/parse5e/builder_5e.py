@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from flatfoot.bestiary.building import BuiltCreature, FieldReader, Passage, Value, creature_name, stated
 from flatfoot.bestiary.checks.check_header import OriginalText, statblock_doubts
@@ -13,6 +13,7 @@ from flatfoot.bestiary.entries.rule_wordings import with_lair_actions
 from flatfoot.bestiary.entries.spell_lists import with_spells
 from flatfoot.bestiary.parse5e.block_actions import read_passages
 from flatfoot.bestiary.parse5e.block_body import legendary_count
+from flatfoot.bestiary.parse5e.sheet_facts import SheetFacts, with_sheet
 from flatfoot.bestiary.played.compile_riders import with_riders
 from flatfoot.bestiary.played.routine_text import with_routines
 from flatfoot.bestiary.spells import Spellbook
@@ -62,6 +63,8 @@ class Printed(Struct, kw_only=True):
     legendary: Value = None  # actions per round; 3 if it has some and this is not stated
     passages: Sequence[Passage | Action] = ()  # an Action is taken as it is
     slots: tuple[int, ...] = ()  # spell slots from level 1 up, if no entry lists them
+    wounds: int = 0  # the hit points that a character has lost
+    sheet: SheetFacts | None = None
     lore: str = ""
     unread: Sequence[str] = ()  # what its reader has already failed to understand
     original: OriginalText | None = None  # the text that it was cut from, to check the result against
@@ -96,7 +99,9 @@ def build(printed: Printed, spells: Spellbook | None = None) -> BuiltCreature:
     if printed.original:
         reader.unread += statblock_doubts(creature, printed.original)
     creature = with_spells(creature, spells, reader.unread) if spells else creature
-    return BuiltCreature(with_riders(with_routines(creature)), tuple(reader.unread))
+    if printed.character:
+        creature = with_sheet(creature, printed.sheet or SheetFacts())
+    return BuiltCreature(with_riders(with_routines(creature)), tuple(reader.unread), printed.wounds)
 
 
 def _without_introduction(printed: Printed) -> Printed:
@@ -165,6 +170,8 @@ def _with_defenses(creature: Creature, printed: Printed, reader: FieldReader) ->
         armor_magic=worn.magic,
         shield=worn.shield or None,
     )
+    if printed.sheet and printed.sheet.armor:
+        creature = replace(creature, **asdict(printed.sheet.armor))
     if (
         ac := reader.read("Armor Class", printed.ac, lambda text: header_values.count(header_values.first_ac(text)))
     ) is None:

@@ -11,7 +11,7 @@ from flatfoot.bestiary.parse5e.builder_5e import Printed
 from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, FoundEncounter, FoundInFile, FoundMember
 from flatfoot.bestiary.readers.common.markup import attack_wording, bonuses, class_named, with_note
 from flatfoot.bestiary.readers.common.xml_tree import load_xml, text_in
-from flatfoot.bestiary.readers.fight_club_player import SIZE_CODES, SKILLS, read_player
+from flatfoot.bestiary.readers.sheets.fight_club_player import SIZE_CODES, SKILLS, read_player
 from flatfoot.bestiary.text.rules_text import find_save
 from flatfoot.rules.creatures.action import Kind
 from flatfoot.rules.creatures.creature import ABILITIES

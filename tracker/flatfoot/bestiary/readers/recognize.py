@@ -9,10 +9,27 @@ from flatfoot.bestiary.readers.common.found_creatures import FoundInFile, Leftov
 from flatfoot.bestiary.readers.common.json_node import Node
 from flatfoot.bestiary.readers.documents.read_document import read_document
 from flatfoot.bestiary.readers.foundry import foundry_reader
+from flatfoot.bestiary.readers.sheets import beyond_reader, roll20_reader
 from flatfoot.bestiary.readers.tables import table_rows
 from flatfoot.rules.refusal import Refusal, quoted
 
-_JSON_READERS = (foundry_reader, improved_initiative, tetra_cube, open5e, five_etools, named_fields)
+_JSON_READERS = (
+    beyond_reader,
+    roll20_reader,
+    foundry_reader,
+    improved_initiative,
+    tetra_cube,
+    open5e,
+    five_etools,
+    named_fields,
+)
+_OTHER_FORMATS = {  # by the keys that give each away
+    "a character from Avrae": ("levels.total_level", "stats"),
+    "a character from Pathbuilder": ("build.ancestry",),
+    "a character from Dicecloud": ("creatures", "creatureProperties"),
+    "a monster from D&D Beyond": ("averageHitPoints", "actionsDescription"),
+}
+_INSTEAD = "Import the sheet that it came from, or paste its numbers: “Lio: AC 14, HP 27. Rapier +5, 1d8+3”."
 _LISTS = ("monster", "results", "creatures", "monsters", "actors", "data.monsters")
 _JSON = re.compile(r"\{\s*[\"}]|\[\s*(?:[{\]\"]|\[\s*[\[\]{\"\d]|null|\d+\s*[,\]])")
 _BEFORE_JSON = re.compile(r"\s*(?:(?:```(?:json)?|//.*)\n\s*){0,20}")
@@ -21,8 +38,8 @@ _MARKDOWN = re.compile(r"^[> ]{0,8}(?:#{1,6} [^,;\t]*$|```\w|\*\*)", re.MULTILIN
 _AROUND_A_TABLE = 3  # lines
 _YAML = re.compile(r"^stats:", re.MULTILINE)
 _FORMATS = (
-    "Flatfoot reads its own files, Improved Initiative, Foundry, 5etools, Open5e, the 5e API, Tetra-cube, Fight Club, "
-    "Homebrewery, Fantasy Statblocks, 5e stat blocks, B/X stat lines, and tables with a Name column."
+    "Flatfoot reads its own files, D&D Beyond, Roll20, Foundry, Improved Initiative, 5etools, Open5e, the 5e API, "
+    "Tetra-cube, Fight Club, chapters and notes with 5e stat blocks or B/X stat lines, and tables with a Name column."
 )
 
 
@@ -44,6 +61,8 @@ def find_in_json(document: Node, file_name: str) -> FoundInFile:
     by_reader: dict[ModuleType, list[Node]] = {}
     strays = []
     for number, one in enumerate(records, 1):
+        if other := next((name for name, paths in _OTHER_FORMATS.items() if all(one[path] for path in paths)), ""):
+            raise Refusal(f"This is {other}, which is not read. {_INSTEAD}")
         if reader := _reader(one):
             by_reader.setdefault(reader, []).append(one)
         else:
@@ -93,6 +112,8 @@ def nothing_in(leftovers: Sequence[Leftover]) -> Refusal:
 
 
 def _unwrapped(outer: Node) -> Node | list[Node]:
+    if beyond_reader.knows(outer):
+        return [outer]  # its `creatures` are its pets
     listed = next((outer[key] for key in _LISTS if isinstance(outer[key].value, list)), None)
     if listed is not None:
         return listed

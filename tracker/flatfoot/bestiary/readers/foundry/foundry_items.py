@@ -13,8 +13,18 @@ from flatfoot.bestiary.readers.foundry.foundry_effects import enchanted_keys
 from flatfoot.bestiary.readers.foundry.foundry_rolls import ItemRolls
 from flatfoot.bestiary.readers.foundry.foundry_text import DescriptionContext, description, heading
 from flatfoot.bestiary.readers.foundry.foundry_totals import caster_level, is_of_2024
+from flatfoot.bestiary.readers.sheets.sheet_entries import (
+    Caster,
+    bundled_spell,
+    cantrip_tier,
+    damage_of,
+    grown,
+    with_damage,
+)
 from flatfoot.bestiary.text.prose import tidy
 from flatfoot.rules.creatures.action import Action, Kind
+from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.refusal import Refusal
 
 _KINDS: dict[str, Kind] = {"action": "action", "bonus": "bonus", "reaction": "reaction", "legendary": "legendary"}
 _KINDS |= {"mythic": "legendary", "lair": "lair"}
@@ -75,7 +85,33 @@ class FoundryItem(ItemRolls):
         actor, ability = self.actor, self.ability(self.system["ability"].text or "spellcasting")
         bonus = actor.modifiers.get(ability, 0) + actor.proficiency + actor.number(actor.system["bonuses.rsak.attack"])
         source, level = "srd52" if is_of_2024(self.document) else "srd51", caster_level(actor) or 1
-        return catalog.spell_action(self.name, source, bonus=bonus, dc=actor.dc(ability), level=level)
+        caster = Caster(bonus, actor.dc(ability), level, source)
+        spell, at_first = bundled_spell(self.name, caster), bundled_spell(self.name, caster._replace(level=1))
+        assert spell and at_first
+        try:
+            attack, save = self.attack(), self.save(self.first.get("save", NOTHING))
+        except Refusal:
+            return spell
+        if attack and spell.attack:
+            spell, own = replace(spell, attack=replace(spell.attack, bonus=attack.bonus)), attack.damage
+        elif save and spell.save:
+            spell, own = replace(spell, save=replace(spell.save, dc=save.dc or spell.save.dc)), save.damage
+        else:
+            return spell
+        # Foundry stores a cantrip's damage at level 1.
+        if not own or set(parse_damage(own)) == set(parse_damage(damage_of(at_first))):
+            return spell
+        return with_damage(spell, own if damage_of(spell) == damage_of(at_first) else grown(own, cantrip_tier(level)))
+
+    def extra_damage(self) -> str:
+        """Return what a feature that takes no action adds to a hit, or ""."""
+        activity = self.first.get("damage", NOTHING)
+        if self.attack_type or self.activation["type"].text not in ("", "special") or "hit" not in self.html:
+            return ""
+        try:
+            return self.damage(activity) if activity or not self.activities else ""
+        except Refusal:
+            return ""
 
     def _with_activities(self, context: DescriptionContext) -> DescriptionContext:
         """Add the saves and damage of the activities that the description names.

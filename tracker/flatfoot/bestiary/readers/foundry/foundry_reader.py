@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary.building import Passage
 from flatfoot.bestiary.parse5e.builder_5e import Printed
+from flatfoot.bestiary.parse5e.sheet_facts import SheetFacts
 from flatfoot.bestiary.readers.common.found_creatures import CreatureDraft, FoundInFile, failed_draft
 from flatfoot.bestiary.readers.common.json_node import Node
 from flatfoot.bestiary.readers.common.markup import SENSES, attacks_per_turn, bonuses, class_named, distances, with_note
@@ -16,6 +17,7 @@ from flatfoot.bestiary.readers.foundry.foundry_actor import FoundryActor, levels
 from flatfoot.bestiary.readers.foundry.foundry_effects import system_of
 from flatfoot.bestiary.readers.foundry.foundry_items import FoundryItem
 from flatfoot.bestiary.readers.foundry.foundry_text import DescriptionContext, description, names_by_id
+from flatfoot.bestiary.readers.sheets.sheet_entries import class_levels
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.damage import WEAPON_TYPES
 from flatfoot.rules.refusal import Refusal, quoted
@@ -106,6 +108,23 @@ def _printed(record: Node) -> Printed:
         slots=worked_out("Its spell slots", totals.spell_slots) or (),
         lore=description(details["biography"].inner("value").text, context),
         unread=unread,
+        sheet=worked_out("Its features", _sheet) if actor.character else None,
+    )
+
+
+def _sheet(actor: FoundryActor) -> SheetFacts:
+    first = actor.system["details.originalClass"].text
+    classes = sorted(actor.classes, key=lambda item: (item["_id"].text != first, -levels(item)))
+    feats = [FoundryItem(document, actor) for document in actor.owned("feat")]
+    return SheetFacts(
+        levels=class_levels((item["name"].text, levels(item)) for item in classes),
+        choices=[item["name"].text for kind in ("subclass", "race") for item in actor.owned(kind)],
+        uses={
+            feat.name: int(most)
+            for feat in feats
+            if (most := feat.system["uses.max"].text).isdecimal() and len(most) < 4
+        },
+        damages={feat.name: damage for feat in feats if (damage := feat.extra_damage())},
     )
 
 

@@ -1,0 +1,1 @@
+"""Readers of the players' own character sheets."""
