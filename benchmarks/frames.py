@@ -20,6 +20,14 @@ PARTY = "".join(
     f"new {name} pc class={name} level=5 hp=9000 dex=14 con=14 armor=plate attack=mace;"
     for name in ("Fighter", "Cleric", "Paladin", "Ranger")
 )
+HEROES = "".join(
+    f"new {name} pc class={name} level=20 hp=9000 ac=18 str=20 dex=14 wis=18 cha=18 attack=mace feature={subclass};"
+    for name, subclass in zip(
+        ("Fighter", "Cleric", "Paladin", "Barbarian", "Monk", "Rogue"),
+        ("Champion", "Life", "Devotion", "Berserker", "OpenHand", "Thief"),
+        strict=True,
+    )
+)
 MONSTERS = ("ogre", "wolf", "ghoul", "young red dragon", "mage", "troll")
 BOSSES = ("vampire", "lich", "adult red dragon", "archmage", "kraken", "mummy lord")
 EFFECTS = "".join(f"effect {name} everyone for 100 rounds;" for name in ("aid", "rage", "blur", "marked", "hunted"))
@@ -75,6 +83,7 @@ def main(folder):
     start_gc_timer(app)
     runs = [(f"{size} combatants", fight_of(size), turns_and_damage) for size in (10, 100, 500)]
     runs.append(("a boss in the pane", fight_of_bosses(), bosses_turns))
+    runs.append(("six characters of level 20", HEROES + "add 4 ogres;", turns_and_damage))
     runs += [
         (f"{size} with five effects and the player screen", fight_of(size) + EFFECTS, turns_and_damage)
         for size in (10, 500)

@@ -50,7 +50,8 @@ def test_every_feature_of_level_20_can_be_used_and_ticked(edition, name):
     table.play(f"new Ann pc hp=900 class={name} level=20 attack=maul {facts}; init Ann 9 Bo 5 Orc 1; start; hp Bo 9")
     ann = table.who("Ann")
     assert creature_block(ann, table.fight.rules, usable=True).sections
-    for entry in ann.creature.actions:
+    ticked = {extra.feature for extra in ann.creature.extras}
+    for entry in (entry for entry in ann.creature.actions if entry.name not in ticked):
         target = "Bo" if any(rule.when == "use" and "save" not in str(rule).lower() for rule in entry.rules) else "Orc"
         assert table.play(f'use "{entry.name}" by Ann on {target}; hp Orc 90000').said
     for extra in ann.creature.extras:

@@ -7,6 +7,7 @@ from flatfoot.fight.command import Command
 from flatfoot.fight.rolls import DiceSource
 from flatfoot.phrases import counted
 from flatfoot.session.react_to_attack import as_reaction
+from flatfoot.session.smite_offers import as_smite
 from flatfoot.storage.campaign import Campaign, Update
 from flatfoot.views.fight_report import order_of
 from flatfoot.views.styled_text import plain
@@ -25,7 +26,7 @@ def run_line(campaign: Campaign, line: str) -> Reply:
 
 
 def carry_out(campaign: Campaign, request: Request, dice: DiceSource | None = None, author: str = "") -> Reply:
-    request = as_reaction(request, campaign)
+    request = as_smite(as_reaction(request, campaign), campaign)
     match request:
         case Command():
             update = campaign.perform(request, dice, author)

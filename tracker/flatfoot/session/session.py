@@ -18,6 +18,7 @@ from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot.session.react_to_attack import as_reaction
 from flatfoot.session.run_request import Reply, carry_out
+from flatfoot.session.smite_offers import as_smite
 from flatfoot.session.waiting_rolls import Waiting, given_up_text, looked_at_again, newcomer_in, waiting_for
 from flatfoot.storage.campaign import Campaign, Update
 from flatfoot.storage.errors import Stale
@@ -96,7 +97,8 @@ class Session:
 
         `dice` holds rolls that a preview has made already.
         """
-        request = as_reaction(request, self.campaign)  # so that it is the revision that waits, if anything does
+        # It is the revision that waits, if anything does.
+        request = as_smite(as_reaction(request, self.campaign), self.campaign)
         if not self._asks_table:
             return self._carry_out(request, self.campaign.dice, author)
         same = next((one for one in self.waiting if (one.request, one.author) == (request, author)), None)

@@ -264,7 +264,6 @@ OPENINGS: dict[type[Event], Wording] = {
     ev.AttackHeldBack: Wording("*{who}* still has {action} to use"),
     ev.EntryLeftOut: Wording("*{who}* leaves out {action}: {reason}"),
     ev.UseRegained: Wording("*{who}* regains {action}"),
-    ev.ExtraPaid: Wording(lambda e: "{name}, with a level {slot} slot" if e.slot else "{name}"),
     ev.UsesLeftSet: Wording("*{who}*: {name} · {left} of {most} left"),
     ev.RechargeRolled: Wording(
         "*{who}*: `{action}` · d6 ({face}) · |{verdict}|", verdict=lambda e: "recharged" if e.recharged else "not yet"
@@ -405,6 +404,7 @@ CONTINUATIONS: dict[type[Event], Wording] = {
     ev.AlreadyDown: Wording("already {state}"),
     ev.BackUp: Wording("|back up|"),
     ev.DeathSavesCounted: Wording("{successes} saved, {failures} failed"),
+    ev.ExtraPaid: Wording(lambda e: "{name}, with a level {slot} slot" if e.slot else "{name}"),
     ev.RuleApplied: Wording("{reasons}"),
     ev.KeptAlive: Wording(lambda e: "{trait} leaves it at *{hp}*" if e.hp else "{trait}: it does not die yet"),
     ev.HealedBy: Wording("{label}"),

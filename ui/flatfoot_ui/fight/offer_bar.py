@@ -2,23 +2,19 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from flatfoot.commands.requests import Revise
 from flatfoot.fight.effects.forms import awaiting_forms
 from flatfoot.fight.summons import awaiting_summons
-from flatfoot.session.aura_offers import aura_offers, revision_with_aura
+from flatfoot.session.aura_offers import AuraOffer, aura_offers, revision_with_aura
 from flatfoot.session.react_to_attack import reaction_offers
-from flatfoot.session.smite_offers import revision_with_smite, smite_offers
-from flatfoot.storage.campaign import Campaign
+from flatfoot.session.smite_offers import smite_offers
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.widgets.basics import row, tip
 from flatfoot_ui.widgets.buttons import Button
 
-T = TypeVar("T")
 MOST_OFFERS = 3
 _LONGEST = 44  # characters
 
@@ -46,8 +42,8 @@ class OfferBar(QWidget):
             for offer in reaction_offers(self._session.campaign)
         ]
         campaign = self._session.campaign
-        offers += [(aura.text, partial(self._revise, revision_with_aura, aura)) for aura in aura_offers(campaign)]
-        offers += [(smite.text, partial(self._revise, revision_with_smite, smite)) for smite in smite_offers(campaign)]
+        offers += [(aura.text, partial(self._take_aura, aura)) for aura in aura_offers(campaign)]
+        offers += [(smite.text, partial(self._session.perform, smite.command)) for smite in smite_offers(campaign)]
         if bearers := awaiting_forms(fight):
             whose = f"{bearers[0].name}'s" if len(bearers) == 1 else "their"
             offers.append((f"Choose {whose} form…", self._actions["form"].trigger))
@@ -57,9 +53,10 @@ class OfferBar(QWidget):
         if [text for text, _ in self.offers] != earlier:
             self._show()
 
-    def _revise(self, revision: Callable[[T, Campaign], Revise], offer: T) -> None:
-        if refusal := self._session.guarded(lambda: self._session.perform(revision(offer, self._session.campaign))):
-            self._session.told.emit(refusal, True)
+    def _take_aura(self, offer: AuraOffer) -> None:
+        session = self._session
+        if refusal := session.guarded(lambda: session.perform(revision_with_aura(offer, session.campaign))):
+            session.told.emit(refusal, True)
 
     def _show(self) -> None:
         key = self._actions["offer"].shortcut().toString()

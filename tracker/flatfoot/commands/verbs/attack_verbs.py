@@ -117,16 +117,19 @@ def _use(words: Words, named: Callable[[str, Combatant, RuleSet], Action] = acti
     who, action = _by_and_action(words, named)
     targets: list[int] = []
     steps: tuple[str, ...] = ()
+    extras: tuple[Rider, ...] = ()
     flags, slot, anyway, points = Flags(), 0, False, None
     while words:
         if words.accept("on"):
             while not targets or (
-                words and words.next not in (*FLAGS, "anyway", "with", "for") and not _is_setting(words.next)
+                words and words.next not in (*FLAGS, "anyway", "with", "for", "plus") and not _is_setting(words.next)
             ):
                 targets += [target.id for target in combatant_names.several(words.take("on whom"), words.fight)]
         elif words.accept("with"):
             names = words.until(lambda word: word in (*FLAGS, "on", "anyway") or _is_setting(word), "the attacks")
             steps = tuple(action_named(name, who, words.fight.rules).name for name in names.split(","))
+        elif words.accept("plus"):
+            extras += (_extra(words.take("the extra"), who),)
         elif words.accept("for"):
             points = whole("The points", words.take("how many points"), 1, 1000)
         elif words.accept("anyway"):
@@ -139,7 +142,7 @@ def _use(words: Words, named: Callable[[str, Combatant, RuleSet], Action] = acti
     each = targets if numbered.routine or numbered.attack or darts_of(numbered) else dict.fromkeys(targets)
     if points and not outcomes_of(action.rules, HealFromPool):
         raise Refusal(f"{action.name} has no pool of points, so it takes no “for”.")
-    use = UseAction(who.id, action, tuple(each), flags.words, (), flags.cover, flags.spend, slot, anyway, steps)
+    use = UseAction(who.id, action, tuple(each), flags.words, extras, flags.cover, flags.spend, slot, anyway, steps)
     return replace(use, points=points)
 
 
@@ -208,7 +211,7 @@ VERBS = (
         parse_save,
     ),
     Verb(
-        "use ACTION [by WHO] [on WHO…] [for POINTS] [with ACTION,ACTION…] [slot=N] [anyway] [FLAG…]",
+        "use ACTION [by WHO] [on WHO…] [plus EXTRA] [for POINTS] [with ACTION,ACTION…] [slot=N] [anyway] [FLAG…]",
         "Any entry of a stat block: a breath, a spell, or a multiattack, rays or darts with a target for each. "
         "`with` picks the attacks of a multiattack.",
         _use,

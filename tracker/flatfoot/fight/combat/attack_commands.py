@@ -334,4 +334,4 @@ def _present_action(who: Combatant, old: Action, rules: RuleSet) -> Action:
 
 def _present_extras(who: Combatant, extras: tuple[Rider, ...]) -> tuple[Rider, ...]:
     own = {rider.label: rider for rider in who.creature.extras}
-    return tuple(own.get(rider.label, rider) for rider in extras)
+    return tuple(replace(own[rider.label], slot=rider.slot) if rider.label in own else rider for rider in extras)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from flatfoot.bestiary.describe import classes_text
 from flatfoot.fight.facts.field_types import Field, number
 from flatfoot.fight.facts.parse_values import MAX_LEVEL, UNSTATED, class_levels, whole
-from flatfoot.rules.classes.feature_files import feature_named, find_feature, name_key
+from flatfoot.rules.classes.feature_files import CHOICES, feature_file, feature_named, find_feature, name_key
 from flatfoot.rules.classes.gather_features import features_of, own_files
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.character_classes import classes
@@ -48,7 +48,14 @@ def _feature(who: Combatant, text: str, rules: RuleSet) -> Combatant:
     has = _names(feature.name for feature in features_of(creature, rules.game))
     name = has.get(name_key(text)) or feature_named(text, own_files(creature))
     chosen = creature.features if name_key(name) in has or name in creature.features else (*creature.features, name)
-    return replace(who, creature=replace(creature, features=chosen, forgotten=_without(creature.forgotten, name)))
+    kind = creature.kind or _type_of_species(name)
+    forgotten = _without(creature.forgotten, name)
+    return replace(who, creature=replace(creature, features=chosen, forgotten=forgotten, kind=kind))
+
+
+def _type_of_species(name: str) -> str:
+    """Return a species' creature type, by which a ghoul knows an elf. Any other feature has none."""
+    return f"humanoid ({name.lower()})" if name in feature_file(CHOICES).groups else ""
 
 
 def _forget(who: Combatant, text: str, rules: RuleSet) -> Combatant:
@@ -66,6 +73,7 @@ def _forget(who: Combatant, text: str, rules: RuleSet) -> Combatant:
         actions=tuple(entry for entry in creature.actions if name_key(entry.name) != key),
         extras=tuple(rider for rider in creature.extras if name_key(rider.label) != key),
         features=_without(creature.features, key),
+        kind="" if creature.kind == _type_of_species(known[key]) else creature.kind,
     )
     if key in features and new.extras == creature.extras:
         new = _switched_off(new, features[key], rules)
