@@ -54,7 +54,7 @@ def states(action, creature=None):
         ("srd51", "ghoul", "Claws", "PPPP"),
         ("srd52", "ghoul", "Claw", "PPPPP"),
         ("srd51", "crocodile", "Bite", "PPP"),
-        ("srd51", "wight", "Life Drain", "PPPPPYY"),
+        ("srd51", "wight", "Life Drain", "PPPPPSS"),
         ("srd51", "adult red dragon", "Multiattack", "PP"),
         ("srd51", "adult red dragon", "Frightful Presence", "PPP"),
         ("srd51", "adult red dragon", "Fire Breath", "SP"),

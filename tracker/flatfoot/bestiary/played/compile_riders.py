@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from flatfoot.bestiary.entries.rule_wordings import worded
 from flatfoot.bestiary.played.claims import Entry, holds
 from flatfoot.bestiary.played.rider_builder import RiderBuilder, Table, UnreadableError, all_of
-from flatfoot.bestiary.played.rider_clauses import Clause, clauses_of, filled, rider_file, values_of
+from flatfoot.bestiary.played.rider_clauses import Clause, filled, readings_of, rider_file, values_of
 from flatfoot.bestiary.played.wordings import LONGEST_SENTENCE, State, plain, with_own_name
 from flatfoot.bestiary.text.prose import sentences
 from flatfoot.rules.creatures.action import Action, Need, Rider, Save
 from flatfoot.rules.creatures.creature import Creature
-from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.damage import damage_text, parse_damage
+from flatfoot.rules.dice import Dice
 from flatfoot.rules.editions import FIFTH
 from flatfoot.rules.features.outcomes import ExtraDamage
 from flatfoot.rules.features.read_rules import read_rules
@@ -23,7 +24,7 @@ from flatfoot.rules.refusal import Refusal
 
 HIDING_DC = 15
 _MOST_SENTENCES = 30
-_KINDS = ("action", "bonus", "legendary", "lair", "reaction")
+_KINDS = ("action", "bonus", "legendary", "lair")
 _CLAIMS = frozenset({"hit", "failure", "direct", "dc", "ability", "half", "bonus", "reach", "spell_attack"})
 _CLAIMED_ONCE = frozenset({"claimed hit", "claimed bonus", "claimed failure"})  # a record holds one of each
 _SAVE = re.compile(r"dc \d+ \w+ saving throw|saving throw: dc \d")
@@ -68,9 +69,10 @@ def _compiled(action: Action, creature: Creature) -> Compiled:
     builder = RiderBuilder("hit" if action.attack or action.routine or action.damage else "use")
     entry, states = Entry(action, creature), {}
     for sentence in sentences(action.text)[:_MOST_SENTENCES]:
-        clauses = _clauses(sentence, creature.name) if len(sentence) <= LONGEST_SENTENCE else ()
-        if after := _after(builder, sentence, clauses, entry):
-            builder, states[sentence] = after, _state(clauses)
+        for clauses in _readings(sentence, creature.name):
+            if after := _after(builder, sentence, clauses, entry):
+                builder, states[sentence] = after, _state(clauses)
+                break
         else:
             _skip(builder, plain(sentence))
     if "stages" in builder.seen and "second" not in builder.seen:  # so the repeated save is not played either
@@ -81,9 +83,11 @@ def _compiled(action: Action, creature: Creature) -> Compiled:
         return Compiled(action)
 
 
-def _clauses(sentence: str, creature_name: str) -> tuple[Clause, ...]:
+def _readings(sentence: str, creature_name: str) -> tuple[tuple[Clause, ...], ...]:
     """Cut a sentence as it stands, or else with its creature's name made "the monster"."""
-    return clauses_of(plain(sentence)) or clauses_of(with_own_name(sentence, creature_name))
+    if len(sentence) > LONGEST_SENTENCE:
+        return ()
+    return readings_of(plain(sentence)) or readings_of(with_own_name(sentence, creature_name))
 
 
 def _after(builder: RiderBuilder, sentence: str, clauses: tuple[Clause, ...], entry: Entry) -> RiderBuilder | None:
@@ -91,7 +95,7 @@ def _after(builder: RiderBuilder, sentence: str, clauses: tuple[Clause, ...], en
     claims = [(name, words) for clause in clauses for name, words in clause.groups if name in _CLAIMS]
     more = "".join(f" {words}" for clause in clauses for name, words in clause.groups if name == "more")
     claims = [(name, words + more if name == "hit" else words) for name, words in claims]
-    if not clauses or builder.seen & {f"claimed {name}" for name, _ in claims} & _CLAIMED_ONCE:
+    if builder.seen & {f"claimed {name}" for name, _ in claims} & _CLAIMED_ONCE:
         return None
     if not all(holds(name, words, entry) for name, words in claims):
         return None
@@ -123,6 +127,7 @@ def _values(clause: Clause, builder: RiderBuilder, entry: Entry) -> dict[str, An
     """Return what the placeholders stand for: the pattern's groups, and facts of the entry and its creature."""
     values, save = values_of(clause.groups), entry.save
     values |= {"name": entry.action.name, "save_ability": save.ability, "save_dc": save.dc}
+    values["once"] = "day" if entry.action.uses == 1 else None
     values["held"] = values.get("held") or ("attached" if "attached" in builder.seen else "grappled")
     if "entry" in values:
         if not (other := entry.creature.action(values["entry"])):
@@ -158,13 +163,15 @@ def _state(clauses: tuple[Clause, ...]) -> State:
 
 def _finished(builder: RiderBuilder, entry: Entry, states: dict[str, State], others: tuple[Rule, ...]) -> Compiled:
     action = entry.action
-    save = replace(entry.save, **{name: builder.saving[name] for name in ("half", "damage") if name in builder.saving})
+    unread = " ".join(sentence for sentence in sentences(action.text) if sentence not in states).lower()
+    known = _conditions_in([builder.own, builder.root, builder.save, builder.either])
+    save = _as_read(entry.save, builder, known, unread) if builder.save else entry.save
     magic = "magic" if _SAYS_MAGIC.search(action.text.lower()) and not action.attack else ""
     tables = [*builder.own]
     if builder.root:
         tables.append({"when": builder.moment, "then": builder.root, "magic": magic})
     if builder.save:
-        then = [_save_table(builder, save, _conditions_in([*tables, builder.save, builder.either]))]
+        then = [_save_table(builder, save, known, unread)]
         tables.append({"when": builder.moment, "if": all_of(builder.save_test), "then": then, "magic": magic})
     rules = (*others, *read_rules(_tidied(tables), tuple[Rule, ...]))
     needs = read_rules(builder.needs, tuple[Need, ...])
@@ -172,19 +179,33 @@ def _finished(builder: RiderBuilder, entry: Entry, states: dict[str, State], oth
     action = replace(action, rules=rules, needs=tuple(dict.fromkeys(needs)))
     action = replace(action, **{name.replace("-", "_"): value for name, value in builder.entry.items()})
     if action.attack:
-        riders = tuple(_marked(rider, rules, defers_save=builder.defers_save) for rider in action.attack.riders)
+        riders = tuple(_marked(rider, rules, unread, defers_save=builder.defers_save) for rider in action.attack.riders)
+        if "crit-dice" in builder.seen and not any(rider.crit_only for rider in riders):
+            dice = tuple(replace(part, dice=Dice(part.dice.groups)) for part in parse_damage(action.attack.damage))
+            riders += (Rider("On a critical hit", damage_text(dice), crit_only=True),)
         action = replace(action, attack=replace(action.attack, riders=riders))
     elif action.save:
         action = replace(action, save=None if builder.defers_save else save)
     return Compiled(action, states, bars)
 
 
-def _save_table(builder: RiderBuilder, save: Save, known: set[str]) -> Table:
+def _as_read(save: Save, builder: RiderBuilder, known: set[str], unread: str) -> Save:
+    """Return the record's save without what the parser took from sentences that turned out to say something else."""
+    has_damage = "claimed failure" in builder.seen or "damage" in unread
+    conditions = tuple(name for name in save.conditions if name in known or name in unread)
+    save = replace(save, damage=save.damage if has_damage else "", conditions=conditions)
+    return replace(save, **{name: builder.saving[name] for name in ("half", "damage") if name in builder.saving})
+
+
+def _save_table(builder: RiderBuilder, save: Save, known: set[str], unread: str) -> Table:
     """Return the entry's save. Conditions of a sentence that was not wholly read still follow from a failure."""
     assert builder.save
     harm = [{"do": "damage", "dice": save.damage}] if save.damage else []
-    unread = [name for name in save.conditions if name not in known]
-    guessed = [{"do": "effect", "conditions": unread, "repeats": save.repeats}] if unread else []
+    others = [name for name in save.conditions if name not in known]
+    guessed = [{"do": "effect", "conditions": others, "repeats": save.repeats}] if others else []
+    failure = [*harm, *builder.save["fail"], *guessed, *builder.either]
+    if not failure and not unread and builder.moment == "hit":  # it only moves the target
+        failure = [{"do": "note", "text": builder.save_sentence}]
     if save.repeats and builder.leader and not builder.seen & {"repeat", "second"}:
         builder.leader["repeats"] = True
     return {
@@ -194,8 +215,9 @@ def _save_table(builder: RiderBuilder, save: Save, known: set[str]) -> Table:
         "half": save.half,
         "asked": builder.moment == "hit",
         "immunizes": builder.saving.get("immunizes", 0),
+        "immunizes-to-all": "immunizes-to-all" in builder.saving,
         "immunizes-after": "immunizes-after" in builder.saving or "immunizes" not in builder.saving,
-        "fail": [*harm, *builder.save["fail"], *guessed, *builder.either],
+        "fail": failure,
         "pass": [*builder.save["pass"], *builder.either],
     }
 
@@ -216,7 +238,7 @@ def _tidied(value: Any, key: str = "") -> Any:
     return {name: _tidied(inner, name) for name, inner in value.items() if name not in spare and inner != {}}
 
 
-def _marked(rider: Rider, rules: tuple[Rule, ...], *, defers_save: bool) -> Rider:
+def _marked(rider: Rider, rules: tuple[Rule, ...], unread: str, *, defers_save: bool) -> Rider:
     """Return the rider, marked if the rules play all of it, so that it is not also asked about."""
     if rider.save:
         return replace(rider, ruled=defers_save or bool(outcomes_of(rules, MakeSave)))
@@ -224,7 +246,7 @@ def _marked(rider: Rider, rules: tuple[Rule, ...], *, defers_save: bool) -> Ride
     added = [parse_damage(more.dice) for more in outcomes_of(rules, ExtraDamage)]
     if rider.damage:
         return replace(rider, ruled=parse_damage(rider.damage) in added)
-    left = tuple(name for name in rider.conditions if name not in given)
+    left = tuple(name for name in rider.conditions if name not in given and name in unread)
     if left and left != rider.conditions:
         return replace(rider, label=" and ".join(left).capitalize(), conditions=left)
     return replace(rider, ruled=not left)

@@ -22,6 +22,7 @@ class RiderBuilder:
         self.own: list[Table] = []
         self.save: Table | None = None
         self.save_test: list[Table] = []
+        self.save_sentence = ""
         self.either: list[Table] = []
         self.needs: list[Table] = []
         self.bars: list[Table] = []
@@ -44,7 +45,7 @@ class RiderBuilder:
         self.parent: Table | None = None  # the effect that this sentence lasts as long as
         self.hand: Table | None = None
         self.lead: Table = {}
-        self.has_save = False
+        self.has_save = self.has_place = False
 
     def finish(self) -> None:
         """End a sentence. After "must save or…", the text may be about the hit again, or about the failure."""
@@ -60,7 +61,7 @@ class RiderBuilder:
                 follow(self, value[word] if word != "in" else value)
 
     def _in(self, value: Table) -> None:
-        where, save = value["in"], self.save
+        where, save, self.has_place = value["in"], self.save, True
         if where == "root" or (where == "either" and not save):
             self.place = self.root
         elif not save or (where == "second" and not ("stages" in self.seen and self.leader)):
@@ -93,6 +94,7 @@ class RiderBuilder:
             return
         if self.save:  # an entry's record holds one save
             raise UnreadableError
+        self.save_sentence = self.sentence
         self.save = {"do": "save", "fail": [], "pass": []}
         self.save_test, self.tests, self.target = [*self.carried, *self.tests], [], None
         self.place, self.has_save = self.save["fail"], True
@@ -121,7 +123,7 @@ class RiderBuilder:
     def _outcomes(self) -> list[Table]:
         if self.target is None:
             beside = next((outcomes for effect, outcomes in self.effects if effect is self.parent), None)
-            self.target = self.place if beside is None else beside
+            self.target = self.place if beside is None or self.has_place else beside
             if self.target is None:
                 raise UnreadableError
             if self.tests:
@@ -249,12 +251,15 @@ _WORDS: dict[str, Callable[[RiderBuilder, Any], object]] = {
     "chip": RiderBuilder._chip,
     "needs": lambda builder, need: builder.needs.append(need),
     "save": RiderBuilder._save,
+    "spares": lambda builder, test: builder.save_test.append(test),
+    "crit-dice": lambda builder, _: builder.seen.add("crit-dice"),
     "carries": lambda builder, _: builder.carried.extend(builder.tests),
     "while": RiderBuilder._while,
     "on": RiderBuilder._on,
     "lead": lambda builder, ends: builder.lead.update(ends),
     "do": RiderBuilder._do,
     "effect": RiderBuilder._effect,
+    "do-after": RiderBuilder._do,
     "rules": RiderBuilder._rules,
     "note": RiderBuilder._note,
     "ends": RiderBuilder._ends,
@@ -265,6 +270,7 @@ _WORDS: dict[str, Callable[[RiderBuilder, Any], object]] = {
     "deepens": RiderBuilder._deepens,
     "after": RiderBuilder._after,
     "first": RiderBuilder._first,
+    "before": lambda builder, outcomes: builder.named(outcomes["of"])[1].insert(0, outcomes["do"]),
     "bars": lambda builder, need: builder.bars.append(need),
     "drain": lambda builder, fields: builder.last("drain").update(fields),
     "later-save": RiderBuilder._later_save,

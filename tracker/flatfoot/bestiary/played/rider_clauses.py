@@ -37,14 +37,15 @@ def rider_file() -> _RiderFile:
 
 
 @lru_cache(maxsize=8192)
-def clauses_of(words: str) -> tuple[Clause, ...]:
-    """Return an opening and the clauses that make up a whole sentence, or nothing if none do."""
+def readings_of(words: str) -> tuple[tuple[Clause, ...], ...]:
+    """Return each way in which an opening and some clauses make up a whole sentence."""
+    readings = []
     clauses = [pattern for pattern, keywords in _keywords("clauses") if all(map(words.__contains__, keywords))]
     for pattern, keywords in _keywords("openings"):
         match = all(map(words.__contains__, keywords)) and _compiled(pattern).match(words)
         if match and (later := _clauses_from(words, match.end(), clauses)) is not None:
-            return (Clause(rider_file().openings[pattern], claims_in(match)), *later)
-    return ()
+            readings.append((Clause(rider_file().openings[pattern], claims_in(match)), *later))
+    return tuple(readings)
 
 
 def _clauses_from(words: str, place: int, patterns: list[str]) -> list[Clause] | None:
@@ -85,7 +86,7 @@ def _seconds(time: str) -> int:
 
 
 _VALUES: dict[str, Callable[[str], Any]] = {
-    **dict.fromkeys(("damage", "other_damage", "more", "rolled"), _damage),
+    **dict.fromkeys(("damage", "first", "other_damage", "more", "rolled"), _damage),
     **dict.fromkeys(("states", "types", "not_types"), _names),
     **dict.fromkeys(("of_source", "after_end"), lambda _: True),
     "time": _seconds,
@@ -97,6 +98,8 @@ def values_of(groups: Claims) -> dict[str, Any]:
     """Return what each placeholder stands for: dice as rules write them, a list of names, seconds or a number."""
     values = {name: _VALUES.get(name, str)(words) for name, words in groups}
     values["whose"] = "source" if "of_source" in values else "self"
+    if "kind" in values:
+        values["kind_title"] = values["kind"].capitalize()
     if "states" in values:
         values["states_text"] = " or ".join(values["states"])
     return values

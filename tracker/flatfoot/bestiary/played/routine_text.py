@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from flatfoot.bestiary.played.wordings import LONGEST_SENTENCE, claims_in, with_own_name, with_terms
+from flatfoot.bestiary.played.wordings import LONGEST_SENTENCE, claims_in, plain, with_own_name, with_terms
 from flatfoot.bestiary.text.prose import NUMBERS, folded, sentences, singulars
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
@@ -61,10 +61,19 @@ _REPLACEMENTS = (
 _ADDITIONS = (
     r"if {self} is grappling a creature, {self} can also use (?P<names>{entry}) once",
     r"(?P<unusual>)if it has an? {entry} drawn, it can also make an? (?P<names>{entry}) attack",
+    r"if {self} can see the sword, {self} can mentally command it as a bonus action to fly up to {feet} and either "
+    r"make one attack against a target or return to {own} hands",
     r"before or after teleporting, {self} can make one (?P<names>{entry}) attack",
 )
 _AS_BEFORE = r"in [a-z]+ form, it can attack like an? [a-z]+ or (?:an? [a-z]+|(?P<more>make .*))"
 _ELSEWHERE = "it can't make both attacks against the same target"
+_IN_TURN = (
+    r"each time it roars before finishing a long rest, the roar is louder and the effect is different, "
+    r"as detailed below"
+    r"|whenever it roars, the roar has a different effect, as detailed below "
+    r"\(the sequence resets when it takes a long rest\)"
+    r"|each creature within \d+ feet of the \w+ and able to hear the roar must make a saving throw"
+)
 _VERSION = re.compile(r"(?:spellcasting to cast )(@\w+)(?: \(level \d version\))?")
 _CUE = re.compile(r"\b(?:makes?|uses?)\b")
 
@@ -86,6 +95,7 @@ def with_routines(creature: Creature) -> Creature:
     for action in creature.actions:
         routines = read_routines(action, creature).routines
         usual = action.routine if not routines or routines[0].count else routines[0].usual
+        usual = usual[:1] if routines and routines[0].in_turn else usual
         actions.append(replace(action, routine=usual, routines=routines) if routines else action)
     return replace(creature, actions=tuple(actions))
 
@@ -100,6 +110,9 @@ def read_routines(action: Action, creature: Creature) -> Routines:
     """Return the routines of one of a creature's entries."""
     if action.attack or action.save or action.kind not in ("action", "bonus", "legendary"):
         return Routines()
+    options = [RoutineStep((other.name,)) for other in creature.actions if other.pool == action.name]
+    if options and (told := frozenset(one for one in sentences(action.text) if re.fullmatch(_IN_TURN, plain(one)))):
+        return Routines((Routine(tuple(options), in_turn=True),), told)
     if not _CUE.search(action.text):
         return Routines()
     reader, read = _Reader([other for other in creature.actions if other != action]), set()
@@ -155,7 +168,18 @@ class _Reader:
         for pattern in _ADDITIONS:
             if match := _pattern(pattern).fullmatch(words):
                 found = _groups(match)
-                self._append([Routine((RoutineStep(self._names(found["names"]), usual="unusual" not in found),))])
+                self._append(
+                    [
+                        Routine(
+                            (
+                                RoutineStep(
+                                    self._names(found["names"]) if "names" in found else self._attacks("melee")[:1],
+                                    usual="unusual" not in found,
+                                ),
+                            )
+                        )
+                    ]
+                )
                 return True
         if not (opening := _pattern(_OPENING).match(words)):
             return False

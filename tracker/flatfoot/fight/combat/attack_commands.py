@@ -8,7 +8,7 @@ from flatfoot.bestiary.spell_use import spell_of
 from flatfoot.fight import events
 from flatfoot.fight.combat.casting import as_cast, source_of
 from flatfoot.fight.combat.entry_rules import fitting_targets, play_hit_rules, play_side_rules, unmet_need
-from flatfoot.fight.combat.multiattack import is_held_back, multiattack_steps, steps_to_make
+from flatfoot.fight.combat.multiattack import is_area_step, is_held_back, multiattack_steps, steps_to_make
 from flatfoot.fight.combat.resolve_attack import resolve_attack
 from flatfoot.fight.combat.saving_throws import Saver, SavingThrow
 from flatfoot.fight.combat.spell_effects import usual_duration
@@ -217,7 +217,7 @@ class UseAction(Command, frozen=True):
         earlier: set[int] = set()
         logged = len(draft.events)
         for n, step in enumerate(steps_to_make(draft, draft[self.by], action, self.steps)):
-            target, is_area = self._target(n), bool(step.save and step.save.area)
+            target, is_area = self._target(n), is_area_step(draft[self.by], step)
             if draft[target].state != states[target] and not is_area:
                 draft.log(events.AttackHeldBack(self.by, step.name))
                 draft.next_attack()  # so that the later attacks keep their numbers

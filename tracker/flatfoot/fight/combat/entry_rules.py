@@ -30,7 +30,7 @@ def fitting_targets(
         draft.log(events.NeedUnmet(action.name, need))
         return targets
     if unmet.keys() == set(targets):
-        raise Refusal(f"{action.name} needs {need}. Add “anyway” to overrule that.")
+        raise Refusal(f"{action.name} needs {need}. “Anyway” overrules that.")
     for who in unmet:
         draft.log(events.Unaffected(who, action.name))
     return tuple(who for who in targets if who not in unmet)

@@ -39,11 +39,19 @@ def steps_to_make(draft: FightDraft, who: Combatant, action: Action, picked: Seq
         if not any(routine.allows(picked) for routine in routines):
             raise Refusal(f"{action.name} does not allow {listed(list(picked))}. {action.text}".strip())
         return list(filter(None, map(who.creature.action, picked)))
+    if routines and routines[0].in_turn:
+        names = routines[0].usual
+        return list(filter(None, [who.creature.action(names[min(who.spent.get(action.name, 0), len(names) - 1)])]))
     if not (routines and routines[0].count):
         return multiattack_steps(who, action)
     dice = parse_dice(routines[0].count)
     request = RollRequest("attacks", who, f"{who.name}: {dice} for its number of attacks", dice, ("shown",))
     return list(filter(None, map(who.creature.action, routines[0].usual[: draft.dice.roll(request).value(dice)])))
+
+
+def is_area_step(who: Combatant, step: Action) -> bool:
+    """Return whether a step is an area, or only stands for one, as a sphinx's Roar does."""
+    return all(one.save and one.save.area for one in multiattack_steps(who, step) or [step])
 
 
 def is_held_back(draft: FightDraft, by: int, action: Action, step: Action, target: int, earlier: set[int]) -> bool:

@@ -27,7 +27,7 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.damage import DamagePart, parse_damage, with_first_dice
 from flatfoot.rules.damage_roll import Damage, DamageRoll
 from flatfoot.rules.dice import Dice
-from flatfoot.rules.features.moment import Moment
+from flatfoot.rules.features.moment import Moment, is_bloodied
 
 NO_ONE = Combatant(0)
 LOGGED_FLAGS = frozenset(("direct", "exact", "touch", "halved", "full", "ranged", DART))  # for amendments and reactions
@@ -195,7 +195,8 @@ def _play_rules(draft: FightDraft, roll: AttackRoll, attack: Moment, *, hits: bo
     """Pay for the rules that bore on an attack, and play those that follow it."""
     target = attack.other
     dropped = bool(target and target.up and target.id in draft.combatants and not draft[target.id].up)
-    attack = replace(attack, means=roll.means | {word for word, so in (("crit", crit), ("dropped", dropped)) if so})
+    facts = {"crit": crit, "dropped": dropped, "on-bloodied": target and is_bloodied(target, draft.rules)}
+    attack = replace(attack, means=roll.means | {word for word, is_so in facts.items() if is_so})
     pay_for(draft, roll.modifiers + roll.hit_modifiers if hits else roll.modifiers)
     play(draft, attack)
     play(draft, as_suffered(attack, "attacked"))

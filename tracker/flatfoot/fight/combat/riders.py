@@ -59,7 +59,8 @@ def follow_save(
     harm = [one for one in outcome.failure if isinstance(one, TakeDamage) and one.on == outcome.on]
     then = outcome.success if result.passed else tuple(one for one in outcome.failure if one not in harm)
     if result.passed and outcome.immunizes:
-        make_immune(draft, who, playing.name, playing.me, outcome.immunizes)
+        any_up_to = (outcome.dc or 0) if outcome.immunizes_to_all else 0
+        make_immune(draft, who, playing.name, playing.me, outcome.immunizes, any_up_to)
     means = playing.moment.means - {"dropped"} | ({"dropped"} if was_up and not draft[who].up else set())
     after = replace(playing.moment, margin=result.margin, means=means)
     if harm:

@@ -128,9 +128,9 @@ class SavingThrow(Command, frozen=True):
     def _is_spared(self, draft: FightDraft, who: int, name: str, rule: Rule | None) -> bool:
         """Return whether the target makes no save and suffers nothing, and log why."""
         by = draft.combatants.get(self.by or 0)
-        if is_immune(draft[who], name, self.by):
+        if is_immune(draft[who], name, self.by, self.save.dc):
             draft.log(events.ImmuneToEffect(who, name))
-        elif rule and by and not self.anyway and not holds(rule.test, by, draft[who], Moment("use", by), draft.fight):
+        elif rule and by and not holds(rule.test, by, draft[who], Moment("use", by), draft.fight):
             draft.log(events.Unaffected(who, name))
         else:
             return False

@@ -9,6 +9,7 @@ from flatfoot.fight.features.interpreter import Playing, play_candidate, reachab
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.effect import ready_made
 from flatfoot.rules.features import outcomes
+from flatfoot.rules.features.common_rules import NO_HEALING
 from flatfoot.rules.features.held_rules import HeldRule
 from flatfoot.rules.features.moment import Candidate, Moment, holds
 from flatfoot.rules.features.rule import GiveEffect, MakeSave, Outcome, walk
@@ -63,6 +64,7 @@ def play_use_rules(draft: FightDraft, by: int, action: Action, targets: tuple[in
 def _harms_the_other(outcome: Outcome) -> bool:
     if isinstance(outcome, GiveEffect) and outcome.on == "other":
         made = ready_made().get(outcome.label.casefold())
-        return made.harmful if made else bool(set(outcome.conditions) - {"invisible"})
+        stops_healing = NO_HEALING.then in (rule.then for rule in outcome.rules)
+        return made.harmful if made else stops_healing or bool(set(outcome.conditions) - {"invisible"})
     kills = isinstance(outcome, outcomes.SetLifeState) and outcome.state == "dead"
     return (kills or isinstance(outcome, _HARMFUL)) and getattr(outcome, "on", "") == "other"

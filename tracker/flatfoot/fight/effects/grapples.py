@@ -97,7 +97,9 @@ def end_with_sources(draft: FightDraft) -> None:
     for who in [who for who in draft.combatants.values() if who.effects]:
         if any(effect.cause for effect in who.effects):
             lose_effects(draft, who.id, partial(_has_lost_its_hold, who, draft.fight))
-            lose_effects(draft, who.id, lambda e: e.immunity and e.source not in draft.combatants, quietly=True)
+            lose_effects(
+                draft, who.id, lambda e: e.immunity and e.source not in (None, *draft.combatants), quietly=True
+            )
 
 
 def _has_lost_its_hold(bearer: Combatant, fight: Fight, effect: Effect) -> bool:

@@ -43,18 +43,24 @@ def keeps_up(effect: Effect, label: str, cause: str) -> bool:
     return effect.label == label and (effect.cause == cause or label == "grappled")
 
 
-def make_immune(draft: FightDraft, who: int, cause: str, source: int | None, seconds: int) -> None:
-    """Make a combatant immune to one entry of another. The players do not see it, since it names that entry."""
+def make_immune(draft: FightDraft, who: int, cause: str, source: int | None, seconds: int, any_up_to: int = 0) -> None:
+    """Make a combatant immune to one entry of another, or with `any_up_to`, to anyone's whose DC is no higher.
+
+    The players do not see it, since it names that entry.
+    """
     if source not in draft.combatants:
         return
     ends = Duration(rounds_in(seconds, draft.rules.game)).ending(draft.fight, who)
     immunity = Effect(f"Immune to {cause}", ends=ends, seen=False, cause=cause, immunity=True, source=source)
+    if any_up_to:
+        immunity = replace(immunity, source=None, count=any_up_to)
     draft.change(who, effects=(*draft[who].effects, replace(immunity, secrecy=Secrecy())))
     draft.log(events.EffectGained(who, immunity.title, duration_text(immunity, draft.fight)))
 
 
-def is_immune(who: Combatant, cause: str, source: int | None) -> bool:
-    return any(effect.immunity and (effect.cause, effect.source) == (cause, source) for effect in who.effects)
+def is_immune(who: Combatant, cause: str, source: int | None, dc: int | None = None) -> bool:
+    immunities = (effect for effect in who.effects if effect.immunity and effect.cause == cause)
+    return any(effect.source == source or 0 < (dc or 0) <= effect.count for effect in immunities)
 
 
 def set_effects(draft: FightDraft, who: int, effects: tuple[Effect, ...], *, gained: bool = False) -> Combatant:

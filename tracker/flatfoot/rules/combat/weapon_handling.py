@@ -26,7 +26,7 @@ def bonuses_for(creature: Creature, weapon: str, *, two_hands: bool = False) -> 
 
 def is_versatile(action: Action) -> bool:
     weapon = weapon_in(action.name) if action.attack else ""
-    return bool(weapon and weapons()[weapon].versatile)
+    return bool(weapon and weapons()[weapon].versatile) or any(TWO_HANDS in rule.test.by for rule in action.rules)
 
 
 def as_wielded(attack: Attack, wielder: Creature) -> Attack:

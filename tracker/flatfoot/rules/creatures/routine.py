@@ -14,6 +14,7 @@ class RoutineStep(Record, frozen=True):
 class Routine(Record, frozen=True):
     steps: tuple[RoutineStep, ...]
     count: str = ""  # dice for how many of the steps are made
+    in_turn: bool = False  # each use makes only the next of the steps, which share their uses
 
     @property
     def usual(self) -> tuple[str, ...]:

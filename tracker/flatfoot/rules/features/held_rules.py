@@ -91,7 +91,9 @@ def entries_watch(creature: Creature) -> bool:
 def _is_passive(entry: Action, rule: Rule) -> bool:
     """Return whether a rule holds without its entry being used. All but `use` do, unless the entry attacks."""
     attacks = entry.attack or entry.routine or (entry.damage and entry.kind != "trait")
-    return rule.when != "use" and (rule.reaction or not (attacks or entry.kind == "spell"))
+    return rule.when != "use" and (
+        rule.reaction or (rule.of != "self" and entry.kind != "spell") or not (attacks or entry.kind == "spell")
+    )
 
 
 def _entries_rules(entries: tuple[Action, ...]) -> _ByMoment:

@@ -122,7 +122,7 @@ _YES_OR_NO: dict[str, Callable[[Combatant, Scene], bool]] = {
     "down": lambda who, _: not who.up,
     "dead": lambda who, _: who.state == "dead",
     "hurt": lambda who, _: bool(who.lost) or not who.up,
-    "bloodied": lambda who, scene: _is_bloodied(who, scene.rules),
+    "bloodied": lambda who, scene: is_bloodied(who, scene.rules),
     "surprised": lambda who, _: bool(who.surprised),
     "has_acted": lambda who, _: who.begun,
     "acting": lambda who, scene: scene.acting(who),
@@ -200,6 +200,6 @@ def book_hit_points(who: Combatant, rules: RuleSet) -> int:
     return left * system_of(rules).scale
 
 
-def _is_bloodied(who: Combatant, rules: RuleSet) -> bool:
+def is_bloodied(who: Combatant, rules: RuleSet) -> bool:
     left, most = hp(who, rules), max_hp(who, rules)
     return left is not None and most is not None and 2 * left <= most

@@ -112,6 +112,7 @@ class MakeSave(Change, frozen=True, tag="save"):
     half: bool = False  # a success takes half of a failure's damage
     immunizes: Count = 0  # for how many seconds a success makes the saver immune
     immunizes_after: bool = True  # and so does the end of its effect
+    immunizes_to_all: bool = False  # whoever has an entry of that name with no higher a DC
     asked: bool = False  # it waits as a question, as a hit's save does
     failure: "tuple[Outcome, ...]" = field(default=(), name="fail")
     success: "tuple[Outcome, ...]" = field(default=(), name="pass")

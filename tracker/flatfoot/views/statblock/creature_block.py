@@ -37,8 +37,9 @@ def creature_block(who: Combatant, rules: RuleSet, *, usable: bool = False, keys
         section = features if action.feature and action.kind == "trait" else by_kind[action.kind]
         section.append(_entry(who, ready, rules, usable, _key(action, numbered)))
     described = {action.name.casefold() for action in creature.actions if action.text}
+    chips = {rule.name.casefold() for action in creature.actions if action.text for rule in action.rules}
     for rider in creature.extras:
-        if rider.label.casefold() not in described and not rider.feature:
+        if rider.label.casefold() not in described | chips and not rider.feature:
             by_kind["trait"].append(Entry(rider.label, (Passage(with_dice(rider.damage)),)))
     if usable:
         name = "Other attack" if creature.attacks else "Attack"

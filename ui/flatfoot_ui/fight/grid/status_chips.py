@@ -38,7 +38,7 @@ def chips_of(who: Combatant, fight: Fight) -> tuple[StatusChip, ...]:
     badges = system_of(fight.rules).badges(who, fight.rules)
     armor_chips = [StatusChip(text, short=" ".join(text.split()[:2])) for text in badges]
     effect_chips = list(
-        {effect.label: _effect_chip(effect, fight) for effect in who.effects if not _is_bare_form(effect)}.values()
+        {effect.label: _effect_chip(effect, who, fight) for effect in who.effects if not _is_bare_form(effect)}.values()
     )
     if spell := who.concentration:
         effect_chips.append(StatusChip(f"Concentrating on {spell}", "magic", "focus", spell, "concentration"))
@@ -77,20 +77,36 @@ def _state_chips(who: Combatant, fight: Fight) -> list[StatusChip]:
     return chips
 
 
-def _effect_chip(effect: Effect, fight: Fight) -> StatusChip:
-    title, left = effect.title, rounds_left(effect, fight)
-    grappler = fight.combatants.get(effect.source or 0) if effect.escape is not None else None
-    if grappler:
-        text, short = f"{title} by {grappler.name} · escape DC {effect.escape}", f"{title} · DC {effect.escape}"
-    elif left is not None and left > MOST_ROUNDS_SHOWN:
-        text, short = f"{title} · {time_text(left, fight.rules.game)}", title
-    elif left is None:
-        text, short = f"{title} · save ends" if effect.save else title, title
-    elif left:
-        text, short = f"{title} · {counted(left, 'round')}", f"{title} · {left}"
-    else:
-        text, short = f"{title} · ending", f"{title} · 0"
-    return StatusChip(text, "magic", short=short, clears=effect.label)
+def _effect_chip(effect: Effect, who: Combatant, fight: Fight) -> StatusChip:
+    """Return a chip that names the effect, whose entry gave it, and what ends it."""
+    title, source = effect.title, fight.combatants.get(effect.source or 0)
+    is_anothers = source and source.id != who.id and effect.cause and not effect.during and not effect.immunity
+    named = f"{title} by {source.name}" if source and is_anothers else title
+    end, short = _end_words(effect, fight)
+    return StatusChip(
+        " · ".join(filter(None, (named, end))),
+        "magic",
+        short=f"{title} · {short}" if short else title,
+        clears=effect.label,
+    )
+
+
+def _end_words(effect: Effect, fight: Fight) -> tuple[str, str]:
+    """Return what ends an effect first, and that for a crowded row."""
+    left = rounds_left(effect, fight)
+    if effect.escape is not None:
+        return (
+            ("an action ends it", "")
+            if effect.check == "none"
+            else (f"escape DC {effect.escape}", f"DC {effect.escape}")
+        )
+    if left is None:
+        return "save ends" if effect.save else "", ""
+    if left > MOST_ROUNDS_SHOWN:
+        return time_text(left, fight.rules.game), ""
+    if not left:
+        return "ending", "0"
+    return counted(left, "round") + (" or a save" if effect.save and effect.cause else ""), str(left)
 
 
 def _use_chips(who: Combatant) -> list[StatusChip]:

@@ -47,6 +47,7 @@ class ActionRunner(QObject):
         command: MakeAttack | UseAction
         if action and (slot or not action.attack or action.rays or len(targets) != 1):
             command = UseAction(by, action, targets, options.flags, options.extras, options.cover, options.spend, slot)
+            command = replace(command, anyway=self.option_chips.anyway)
         else:
             command = build_attack(who, targets[0], action, fight.rules, options)
         self._grid.setFocus()

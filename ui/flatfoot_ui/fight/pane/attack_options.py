@@ -28,7 +28,6 @@ _CHIPS = {  # the label and the tooltip
 _FLAGS = {
     "crit": "Critical if it hits",
     "ranged": "Ranged",
-    "two-hands": "With two hands",
     "spell": "Spell",
     "magic": "Magic",
     "silvered": "Silvered",
@@ -38,6 +37,7 @@ _FLAGS = {
     "full": "Full-damage blow",
 }
 _NEARNESS = {"near": "An ally is near the target", "alone": "No ally is near the target"}
+_ANYWAY = {"anyway": "Anyway, even if the target is not what it needs"}
 _SAVE_FLAGS = ("spell", "magic", "silvered", "adamantine")
 _COVER = {"cover=2": "Half cover, +2", "cover=5": "Three-quarters cover, +5"}
 MOST_POINTS = 8
@@ -56,7 +56,7 @@ class AttackOptionChips(QWidget):
         self.more = Button(icon="ellipsis", look="chip", name="More about this attack", checkable=True)
         self.targets: list[Combatant] | None = None  # if they are known
         self._from_menu: set[str] = set()
-        self._for_saves = self._cares_who_is_near = False
+        self._for_saves = self._cares_who_is_near = self._has_needs = False
         self._extras: dict[Rider, Button] = {}
         self._attacker: int | None = None
         self._rules = RuleSet()
@@ -73,6 +73,10 @@ class AttackOptionChips(QWidget):
     @property
     def extras(self) -> tuple[Rider, ...]:
         return tuple(rider for rider, chip in self._extras.items() if chip.isChecked())
+
+    @property
+    def anyway(self) -> bool:
+        return "anyway" in self._from_menu
 
     @property
     def rolls(self) -> Roller:
@@ -103,7 +107,7 @@ class AttackOptionChips(QWidget):
         return sum(chip.sizeHint().width() + GAP for chip in shown) - GAP
 
     def use(self, by: int, action: Action, targets: tuple[int, ...]) -> UseAction:
-        return UseAction(by, action, targets, self.flags, self.extras, self.cover, self.spend)
+        return UseAction(by, action, targets, self.flags, self.extras, self.cover, self.spend, anyway=self.anyway)
 
     def offer(self, who: Combatant, rules: RuleSet) -> None:
         """Show the options of this attacker under these rules. A change of either turns them all off."""
@@ -112,6 +116,7 @@ class AttackOptionChips(QWidget):
                 chip.setVisible(_applies(key, rules))
         self.chips[TWO_HANDS].setVisible(rules.game.has_class_features and any(map(is_versatile, who.creature.actions)))
         self._cares_who_is_near = cares_about_allies_near(who, rules)
+        self._has_needs = any(action.needs for action in who.creature.actions)
         if (who.id, rules) != (self._attacker, self._rules):
             self._attacker, self._rules = who.id, rules
             self.clear()
@@ -178,7 +183,7 @@ class AttackOptionChips(QWidget):
             flags.pop("called", None)
         spends = not self._for_saves and "points" in system_of(rules).fields
         points = {f"spend={n}": f"The target spends {n} of its defense points" for n in range(MOST_POINTS) if spends}
-        return _NEARNESS if self._cares_who_is_near else {}, flags, _COVER, points
+        return _NEARNESS if self._cares_who_is_near else {}, flags, _COVER, points, _ANYWAY if self._has_needs else {}
 
     def _fill_menu(self) -> None:
         self._menu.clear()

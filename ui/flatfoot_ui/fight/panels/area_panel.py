@@ -116,7 +116,7 @@ class AreaPanel(SelectionPanel):
         )
         flags = self.option_chips.flags | action.forms if action else self.option_chips.flags
         savers, cover = self.savers.savers(), self.option_chips.cover
-        return SavingThrow(save, savers, flags, cover, self.by.who, action, self.lasting.duration)
+        return SavingThrow(save, savers, flags, cover, self.by.who, action, self.lasting.duration, anyway=True)
 
     def go(self, rolls: Roller = "") -> None:
         """The chips that it took over from the pane are used up with it."""

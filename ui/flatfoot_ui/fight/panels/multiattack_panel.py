@@ -28,7 +28,7 @@ def multiattacks_of(who: Combatant) -> list[tuple[Action, Routine]]:
         (action, routine)
         for action, routines in entries
         for routine in routines
-        if routine.steps[1:] or has_choices(routines)
+        if (routine.steps[1:] or has_choices(routines)) and not routine.in_turn
     ]
 
 
