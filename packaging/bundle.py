@@ -19,7 +19,7 @@ DIST = HERE.parent / "dist"
 SYSTEM = platform.system()
 NAME = "flatfoot" if SYSTEM == "Linux" else "Flatfoot"
 FONTS = ("fontpkg_inter", "fontpkg_literata")
-# Other libraries import these if they can, so PyInstaller would take them along. Flatfoot opens no connection.
+# Other libraries import these if they can, so PyInstaller would take them along. The phones use plain http.
 UNUSED = ("PySide6.QtNetwork", "ssl", "_ssl", "readline", "tkinter", "setuptools", "pytest", "hypothesis", "mypy")
 
 

@@ -20,12 +20,13 @@ class Need(NamedTuple):
     debian: str
     arch: str
     rpm: str = ""
+    other_name: str = ""  # of the program, on some systems
 
     def is_present(self) -> bool:
         if self.rpm.startswith("font("):
             return any(Path("/usr/share/fonts").rglob(self.file))
         if ".so" not in self.file:
-            return shutil.which(self.file) is not None
+            return any(shutil.which(name) for name in (self.file, self.other_name) if name)
         try:
             ctypes.CDLL(self.file)
         except OSError:
@@ -63,6 +64,7 @@ WINDOW = (
 )
 TESTS = (
     Need("Xvfb", "xvfb", "xorg-server-xvfb", "/usr/bin/Xvfb"),
+    Need("chromium", "chromium", "chromium", "chromium", "chromium-browser"),
     Need("xauth", "xauth", "xorg-xauth", "/usr/bin/xauth"),
     Need("xdotool", "xdotool", "xdotool", "xdotool"),
     Need("DejaVuSans.ttf", "fonts-dejavu-core", "ttf-dejavu", "font(dejavusans)"),

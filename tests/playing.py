@@ -13,7 +13,7 @@ from flatfoot.views.fight_report import state_of
 class Table:
     def __init__(self, script="", path=None, seed=1):
         self.campaign = Campaign(path, seed)
-        weakref.finalize(self, self.campaign.close)
+        self.closing = weakref.finalize(self, self.campaign.close)
         self.said = []
         self.play(script)
 

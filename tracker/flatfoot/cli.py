@@ -78,7 +78,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _play(arguments: argparse.Namespace) -> int:
-    from flatfoot.session.play_script import opened, play, script_lines
+    from flatfoot.play_script import opened, play, script_lines
 
     lines: Iterable[str] = script_lines(arguments.script) if arguments.script else sys.stdin
     with opened(arguments.campaign, arguments.seed) as campaign:
@@ -101,7 +101,7 @@ def _import(arguments: argparse.Namespace) -> int:
     from flatfoot.exchange.import_files import read_path
     from flatfoot.exchange.import_plan import known_creatures, plan
     from flatfoot.exchange.import_result import encounter_lines, reports
-    from flatfoot.session.play_script import opened
+    from flatfoot.play_script import opened
 
     if not (arguments.campaign and arguments.campaign.exists()):  # a refused file must leave no new campaign
         imported = read_path(arguments.file)

@@ -10,6 +10,7 @@ from flatfoot.commands.verbs import (
     forecast_verbs,
     health_verbs,
     magic_verbs,
+    phone_verbs,
     position_verbs,
     setup_verbs,
 )
@@ -117,6 +118,7 @@ GROUPS = {
     "Characters": character_verbs.VERBS,
     "Position": position_verbs.VERBS,
     "Hit points, effects and armor": health_verbs.VERBS,
+    "Phones": phone_verbs.VERBS,
     "Everything else": _OTHERS,
 }
 VERBS = {verb.name: verb for verbs in GROUPS.values() for verb in verbs}

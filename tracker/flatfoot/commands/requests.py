@@ -66,7 +66,45 @@ class AskForecast(Struct, frozen=True):
     morale: bool = False
 
 
-Request = Command | Revise | Amend | Undo | Show | Help | QueueDice | AskOdds | AskForecast
+class Share(Struct, frozen=True):
+    host: str = ""  # empty for the usual one
+    port: int | None = None
+
+
+class StopSharing(Struct, frozen=True):
+    pass
+
+
+class RenewLinks(Struct, frozen=True):
+    pass
+
+
+class TrustPhones(Struct, frozen=True):
+    on: bool = True
+
+
+class RemovePhone(Struct, frozen=True):
+    """Forgets a character's phones, or one device."""
+
+    who: int | None = None
+    id: str = ""
+
+
+class Admit(Struct, frozen=True):
+    who: int | None = None
+    id: str = ""  # of what a phone has sent, here and below; empty for the oldest
+
+
+class Accept(Struct, frozen=True):
+    id: str = ""
+
+
+class Decline(Struct, frozen=True):
+    id: str = ""
+
+
+PhoneRequest = Share | StopSharing | RenewLinks | TrustPhones | RemovePhone | Admit | Accept | Decline
+Request = Command | Revise | Amend | Undo | Show | Help | QueueDice | AskOdds | AskForecast | PhoneRequest
 
 
 class Verb(Struct, frozen=True):

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from itertools import count
 from random import Random
 from typing import Literal, Protocol
 
@@ -16,6 +17,7 @@ from flatfoot.rules.record import Record
 from flatfoot.rules.refusal import Refusal
 
 LOGGED_FACES = 24  # of more dice than this, the log has only the sum
+_SERIALS = count()
 
 
 class Roll(Record, frozen=True):
@@ -165,6 +167,8 @@ class TableDice:
 
     def __init__(self, program: ProgramDice, by_table: Callable[[Combatant], bool]) -> None:
         self._program, self._by_table = program, by_table
+        self.serial = next(_SERIALS)  # tells its step from any other that waits for the same rolls
+        self.senders: list[str] = []  # the characters whose phones gave some of them
         self._rolls: dict[RollId, tuple[str, Roll]] = {}  # each with the dice that it was made with
 
     def answer(self, request: RollRequest, roll_id: RollId, roll: Roll | None) -> None:

@@ -1,4 +1,4 @@
-"""Everything that waits for the GM, in one form: the rolls that the table owes, and the fight's questions.
+"""Everything that waits for the GM, in one form: the table's rolls, the fight's questions, what phones have sent.
 
 A front end shows an `Ask` without knowing its kind. A new source of them is a subclass, and a line in `asks_of`.
 """
@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.commands.hit_point_shorthand import DamageKind, UsualKinds, kind_in, split_kind, type_of
+from flatfoot.commands.requests import Accept, Admit, Decline, PhoneRequest
 from flatfoot.fight.combat.attack_commands import MakeAttack
 from flatfoot.fight.command import Command
 from flatfoot.fight.facts.parse_values import whole
@@ -20,12 +21,14 @@ from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.dice import MAX_NUMBER
-from flatfoot.session.session import Session
+from flatfoot.rules.refusal import Refusal
+from flatfoot.session.session import FromPhone, Session
 from flatfoot.session.waiting_rolls import OwedRoll, Waiting, newcomer_in
 from flatfoot.views.styled_text import Line, joined
 
 MOST_ACTIONS = 4
 LONGEST_ACTION = 24
+ACCEPT_KEY, DECLINE_KEY = "F4", "Shift+F4"
 
 
 class ChosenAction(Struct, frozen=True):
@@ -40,7 +43,8 @@ class Choice(Struct, frozen=True):
 
     words: str
     key: str
-    answer: Roll | Command | ChosenAction
+    answer: Roll | Command | ChosenAction | PhoneRequest
+    anywhere: str = ""  # a key that gives it without coming to the prompt
 
 
 class Wording(Struct, frozen=True):
@@ -183,12 +187,32 @@ class QuestionAsk(Ask):
         self._session.submit(Dismiss(self._question))
 
 
+class PhoneAsk(Ask):
+    def __init__(self, session: Session, sent: FromPhone) -> None:
+        super().__init__(session)
+        self._sent = self.id = sent
+        if sent.joins:
+            choice = Choice("Admit", "Y", Admit(id=sent.id))
+        else:
+            choice = Choice("Accept", "Y", Accept(sent.id), ACCEPT_KEY if sent is session.from_phones[0] else "")
+        decline = Choice("Turn away" if sent.joins else "Decline", "N", Decline(sent.id))
+        self.wording = Wording(sent.who, sent.text, choices=(choice, decline), drop=decline.words)
+
+    def give(self, roll: Roll | None) -> None:
+        raise Refusal("There is nothing to roll.")
+
+    def drop(self) -> None:
+        self._session.submit(Decline(self._sent.id))
+
+
 def asks_of(session: Session, *, questions: bool = True) -> list[Ask]:
-    """Return what waits, the most pressing first: due rolls, questions with a roll, other rolls, and then offers."""
+    """Return what waits, the most pressing first: due rolls, phones, questions with a roll, other rolls, offers."""
     asks: list[Ask] = [RollAsk(session, waiting, owed) for waiting in session.waiting for owed in waiting.owed]
     if questions:
         asks += [QuestionAsk(session, question) for question in session.fight.questions]
-    return sorted(asks, key=lambda ask: (not ask.is_due, not ask.wording.takes, ask.holds_up_a_step))
+    asks.sort(key=lambda ask: (not ask.wording.takes, ask.holds_up_a_step))
+    from_phones = [PhoneAsk(session, sent) for sent in session.from_phones if questions]
+    return sorted([*from_phones, *asks], key=lambda ask: not ask.is_due)
 
 
 def _verdicts(words: tuple[str, ...], keys: str) -> tuple[Choice, ...]:

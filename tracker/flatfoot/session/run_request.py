@@ -6,6 +6,7 @@ from flatfoot.commands.requests import Amend, AskForecast, AskOdds, Help, QueueD
 from flatfoot.fight.command import Command
 from flatfoot.fight.rolls import DiceSource
 from flatfoot.phrases import counted
+from flatfoot.rules.refusal import Refusal
 from flatfoot.session.react_to_attack import as_reaction
 from flatfoot.session.smite_offers import as_smite
 from flatfoot.storage.campaign import Campaign, Update
@@ -16,7 +17,7 @@ from flatfoot.views.styled_text import plain
 class Reply(Struct, frozen=True):
     said: list[str]
     update: Update | None = None
-    figures: dict[str, dict[str, float]] = {}  # odds or a forecast, as `play --json` gives them
+    figures: dict[str, dict[str, float] | dict[str, str]] = {}  # odds, a forecast or links, as `play --json` gives them
 
 
 def run_line(campaign: Campaign, line: str) -> Reply:
@@ -52,6 +53,8 @@ def carry_out(campaign: Campaign, request: Request, dice: DiceSource | None = No
             return _odds(campaign, request)
         case AskForecast():
             return _forecast(campaign, request)
+        case _:
+            raise Refusal("Only the window and `play` can share with phones.")
 
 
 def _odds(campaign: Campaign, request: AskOdds) -> Reply:

@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from flatfoot.commands.requests import Request, Undo
+from flatfoot.commands.requests import PhoneRequest, Request, Undo
 from flatfoot.fight.rolls import DiceSource, Roll, RollId, RollNeeded, TableDice
 from flatfoot.fight.state import Fight
 from flatfoot.library.shelves import SHELVES, Library
@@ -28,7 +28,7 @@ Roller = Literal["", "table", "program"]  # who rolls this once; empty goes by t
 
 
 class WaitingChanged(Struct, frozen=True):
-    """The rolls that are waited for have changed."""
+    """The rolls that are waited for have changed, or what the phones have sent."""
 
 
 class Message(Struct, frozen=True):
@@ -36,6 +36,19 @@ class Message(Struct, frozen=True):
 
     text: str
     lasting: bool = False  # something was given up, so it belongs in the log too
+
+
+class FromPhone(Struct, frozen=True):
+    """Something that a phone has sent, which waits for the GM's yes or no."""
+
+    id: str
+    who: str
+    text: str
+    word: str = ""  # that the phone shows, if it asks to be admitted
+
+    @property
+    def joins(self) -> bool:
+        return bool(self.word)
 
 
 Notice = Update | WaitingChanged | Message
@@ -46,12 +59,23 @@ class Session:
         """With no table to ask, the program makes every roll and nothing waits."""
         self.campaign = campaign
         self.waiting: list[Waiting] = []  # the one to be asked first leads
+        self.from_phones: list[FromPhone] = []
+        self.phones: Callable[[PhoneRequest], Reply | None] | None = None  # set by a front end that can share
+        self.is_shared = False  # phones can connect
         self._asks_table = asks_table
         self._listeners: list[Callable[[Notice], None]] = []
         self._attacker: tuple[int | None, int] | None = None  # a turn, and who was picked in it
 
     def listen(self, listener: Callable[[Notice], None]) -> None:
         self._listeners.append(listener)
+
+    def tell(self, message: Message) -> None:
+        self._notify(message)
+
+    def list_from_phones(self, sent: list[FromPhone]) -> None:
+        if sent != self.from_phones:
+            self.from_phones = sent
+            self._notify(WaitingChanged())
 
     @property
     def fight(self) -> Fight:
@@ -95,17 +119,21 @@ class Session:
     ) -> Reply | None:
         """Carry out a request, or raise a Refusal. Return None if it now waits for a roll.
 
-        `dice` holds rolls that a preview has made already.
+        `dice` holds rolls that a preview has made already. A step with an `author` is a phone's, and ends no other.
         """
+        if isinstance(request, PhoneRequest) and self.phones:
+            return self.phones(request)
         # It is the revision that waits, if anything does.
         request = as_smite(as_reaction(request, self.campaign), self.campaign)
         if not self._asks_table:
             return self._carry_out(request, self.campaign.dice, author)
-        same = next((one for one in self.waiting if (one.request, one.author) == (request, author)), None)
+        if author:
+            return self._run(request, dice or self.dice_for(roller), author)
+        same = next((one for one in self.waiting if one.request == request and not one.author), None)
         if same and same.answers and not roller:  # its key was pressed again, and starting over would lose the answers
             self.take_up(same)
             return None
-        superseded = [one for one in self.waiting if one is same or (one.author == author and one.is_untouched)]
+        superseded = [one for one in self.waiting if one is same or (not one.author and one.is_untouched)]
         fight = self.fight
         reply = self._run(request, dice or self.dice_for(roller), author)
         if reply is None or reply.update:
@@ -113,17 +141,25 @@ class Session:
                 self._drop(old, fight, quietly=old is same and not old.answers)
         return reply
 
-    def answer(self, waiting: Waiting, roll: Roll | None, roll_id: RollId | None = None) -> Reply | None:
-        """Give one of the rolls that are waited for, by default the first. With no roll, the program makes it."""
+    def answer(
+        self, waiting: Waiting, roll: Roll | None, roll_id: RollId | None = None, sender: str = ""
+    ) -> Reply | None:
+        """Give one of the rolls that are waited for, by default the first. With no roll, the program makes it.
+
+        A roll with a `sender` is a phone's, and leaves the order in which the GM is asked as it is.
+        """
         wanted = [owed for owed in waiting.owed if roll_id in (None, owed.id)]
         if not wanted or not any(one.dice is waiting.dice for one in self.waiting):
             raise Refusal("That roll is no longer waited for.")
         waiting.dice.answer(wanted[0].request, wanted[0].id, roll)
         answers = (*waiting.answers, (wanted[0].request, roll)) if roll else waiting.answers
+        if sender:
+            waiting.dice.senders.append(sender)
         try:
-            return self._run(waiting.request, waiting.dice, waiting.author, replace(waiting, answers=answers))
+            earlier = replace(waiting, answers=answers)
+            return self._run(waiting.request, waiting.dice, waiting.author, earlier, in_place=bool(sender))
         except Refusal:
-            self._remove(waiting)
+            self._drop(earlier, None, quietly=not sender)
             raise
 
     def take_up(self, waiting: Waiting) -> None:
@@ -151,7 +187,7 @@ class Session:
 
     def undo(self, *, redo: bool = False) -> Reply | None:
         """Undo or redo a step. While a roll is being asked for, undo gives that up instead."""
-        if not redo and self.waiting and not self.waiting[0].put_aside:
+        if not redo and self.waiting and not (self.waiting[0].put_aside or self.waiting[0].author):
             self.give_up(self.waiting[0])
             return None
         return self.submit(Undo(redo))
@@ -171,12 +207,23 @@ class Session:
             self.campaign.reload()
             self._reloaded()
 
-    def _run(self, request: Request, dice: TableDice, author: str, earlier: Waiting | None = None) -> Reply | None:
+    def _run(
+        self, request: Request, dice: TableDice, author: str, earlier: Waiting | None = None, *, in_place: bool = False
+    ) -> Reply | None:
+        senders = ", ".join(dict.fromkeys(filter(None, [author, *dice.senders])))
         try:
-            return self._carry_out(request, dice, author, earlier)
+            return self._carry_out(request, dice, senders, earlier)
         except RollNeeded as stop:
             waiting = waiting_for(stop, request, dice, self.campaign)
-            self._remove(earlier, replace(waiting, author=author, answers=earlier.answers if earlier else ()))
+            waiting = replace(waiting, author=author, answers=earlier.answers if earlier else ())
+            if earlier and in_place:
+                waiting = replace(waiting, put_aside=earlier.put_aside)
+                self.waiting = [waiting if one.dice is dice else one for one in self.waiting]
+            elif author and not earlier:
+                self.waiting = [*self.waiting, waiting]
+            else:
+                self.waiting = [waiting, *self._without(earlier)]
+            self._notify(WaitingChanged())
             return None
 
     def _carry_out(self, request: Request, dice: DiceSource, author: str, finished: Waiting | None = None) -> Reply:

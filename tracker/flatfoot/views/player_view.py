@@ -18,11 +18,12 @@ from flatfoot.library.shelves import Library
 from flatfoot.rules.armor.wear import after_steps, wear_of
 from flatfoot.rules.clock import MOST_ROUNDS_SHOWN
 from flatfoot.rules.combatant import Color, Combatant, flat_footed
+from flatfoot.rules.effect import Effect
 from flatfoot.rules.hit_points import hp, max_hp, max_hp_breakdown
 from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot.rules.refusal import Refusal
 from flatfoot.views.armor_steps_lost import StepLost
-from flatfoot.views.critical_hit import CriticalHit, is_witnessed
+from flatfoot.views.last_hit import LastHit, is_witnessed
 from flatfoot.views.tokens import Token, public_tokens
 
 Health = Literal["words", "numbers", "none"]  # how monsters' health shows
@@ -61,7 +62,7 @@ class WearNews(Struct, frozen=True):
     broken: bool
 
 
-class CriticalNews(Struct, frozen=True):
+class HitNews(Struct, frozen=True):
     text: str
     damage: int
 
@@ -73,7 +74,8 @@ class PlayerView(Struct, frozen=True):
     rows: tuple[PlayerRow, ...] = ()
     more: int = 0  # rows that do not fit
     wear: tuple[WearNews, ...] = ()
-    critical: CriticalNews | None = None
+    critical: HitNews | None = None
+    hit: HitNews | None = None  # the last, when it is no event
     fallen: tuple[str, ...] = ()  # the dead, who have no rows
     fled: tuple[str, ...] = ()
     acting_token: Token | None = None
@@ -85,14 +87,14 @@ def player_view(
     health: Health = "words",
     lost: Sequence[StepLost] = (),
     library: Library | None = None,
-    critical: CriticalHit | None = None,
+    hit: LastHit | None = None,
 ) -> PlayerView:
-    """Return all that the players may see. `lost` and `critical` are to be announced. `library` has the pictures."""
+    """Return all that the players may see. `lost` and `hit` are to be announced. `library` has the pictures."""
     worn = {step.who: step for step in lost if step.witnessed and step.who in fight.combatants}
     worn = {who: step for who, step in worn.items() if is_on_screen(fight.combatants[who], fight)}
     names = public_names(fight)
-    critical_news = _critical_news(critical, names) if critical and is_witnessed(critical, fight) else None
-    fight = _as_seen(fight)
+    news = _hit_news(hit, names) if hit and is_witnessed(hit, fight) else None
+    fight = as_seen(fight)
     shown = [who for who in fight.combatants.values() if is_on_screen(who, fight)]
     sides = initiative_of(fight.rules).by_side
     actor = next((who for who in shown if fight.acting(who)), None)
@@ -110,7 +112,8 @@ def player_view(
         wear=tuple(
             _wear_news(step, fight.combatants[who], names[who]) for who, step in worn.items() if who in fight.combatants
         ),
-        critical=critical_news,
+        critical=news if hit and hit.critical else None,
+        hit=None if hit and hit.critical else news,
         fallen=tuple(names[who.id] for who in folded.values() if who.state == "dead"),
         fled=tuple(names[who.id] for who in folded.values() if who.state != "dead"),
     )
@@ -122,6 +125,17 @@ def player_view(
     if coming:
         view = replace(view, next=names[coming.id], next_token=tokens[coming.id])
     return view
+
+
+def own_row(who: Combatant, name: str, seen: Fight, library: Library) -> PlayerRow:
+    """Return a character's row for its own player, whether or not the screen has room for it."""
+    return _row(who, name, public_tokens([who], [who], library)[who.id], False, seen, "numbers")
+
+
+def countdown(effect: Effect, fight: Fight) -> int | None:
+    """Return the rounds that an effect has left, if they are few enough to count."""
+    left = rounds_left(effect, fight)
+    return None if left is None or left > MOST_ROUNDS_SHOWN else left
 
 
 def _is_folded(who: Combatant, fight: Fight) -> bool:
@@ -151,10 +165,10 @@ def health_word(who: Combatant, fight: Fight) -> str:
     return "Bloodied" if left * 4 > most else "Near death"
 
 
-def _critical_news(hit: CriticalHit, names: dict[int, str]) -> CriticalNews:
-    """Word a critical hit. The attack is not named, because its name could give an impostor away."""
+def _hit_news(hit: LastHit, names: dict[int, str]) -> HitNews:
+    """Word a hit. The attack is not named, because its name could give an impostor away."""
     target = names[hit.target]
-    return CriticalNews(f"{target} is hit" if hit.by is None else f"{names[hit.by]} hits {target}", hit.damage)
+    return HitNews(f"{target} is hit" if hit.by is None else f"{names[hit.by]} hits {target}", hit.damage)
 
 
 def _wear_news(step: StepLost, who: Combatant, name: str) -> WearNews:
@@ -177,7 +191,7 @@ def _secret_turn(fight: Fight) -> bool:
     return bool(actor and not _seen(actor) and not any(_seen(c) and fight.acting(c) for c in fight.combatants.values()))
 
 
-def _as_seen(fight: Fight) -> Fight:
+def as_seen(fight: Fight) -> Fight:
     """Return the fight at the last turn that the players saw, if someone concealed acts. Wounds still show."""
     if not _secret_turn(fight):
         return fight
@@ -234,9 +248,7 @@ def _tags(who: Combatant, fight: Fight) -> tuple[Tag, ...]:
         sight = players_see(effect, who, fight)
         tags += [Tag(name, "condition") for name in sight.conditions]
         if sight.title:
-            left = rounds_left(effect, fight)
-            countdown = None if left is None or left > MOST_ROUNDS_SHOWN else left
-            tags.append(Tag(sight.title, "condition" if effect.condition else "effect", countdown))
+            tags.append(Tag(sight.title, "condition" if effect.condition else "effect", countdown(effect, fight)))
     if who.concentration:
         named = players_see_spell(who, fight)
         tags.append(Tag(f"Concentrating: {who.concentration}" if named else "Concentrating", "effect"))

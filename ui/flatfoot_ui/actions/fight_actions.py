@@ -201,7 +201,7 @@ ACTIONS = (
         "Answer what waits",
         lambda w: w.fight.prompt.take_focus(),
         ("Q",),
-        lambda w: w.session.fight.questions or w.session.core.waiting,
+        lambda w: w.session.fight.questions or w.session.core.waiting or w.session.core.from_phones,
     ),
     ActionSpec("chart", "Fight", "Chart the damage of an attack", _chart, enabled=in_fight),
     *row_actions.SELECTING,

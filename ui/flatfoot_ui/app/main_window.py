@@ -1,5 +1,7 @@
 """The main window: the top bar, one view at a time, and a panel beside it."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QMoveEvent, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget
@@ -9,6 +11,7 @@ from flatfoot.library.shelves import CREATURES, ENCOUNTERS
 from flatfoot.storage.campaign import Update
 from flatfoot_ui.actions.action_spec import ActionContext
 from flatfoot_ui.actions.menus import Menus
+from flatfoot_ui.actions.player_screen_actions import carry_out_for_phones
 from flatfoot_ui.app.toast import Toast
 from flatfoot_ui.app.top_bar import TopBar
 from flatfoot_ui.fight.fight_view import FightView
@@ -47,6 +50,7 @@ class Window(ActionContext):
             self._body.addWidget(self._stack, 1)
             self.setLayout(column(self.bar, self._body, gap=0))
         self.toast = Toast(self, self.fight.selection_line)
+        session.core.phones = partial(carry_out_for_phones, self)
         session.told.connect(self.toast.tell)
         session.waits.connect(self.toast.hide)  # or it would be read as said of the next step
         session.changed.connect(self.toast.hide)

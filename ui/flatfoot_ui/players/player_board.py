@@ -2,19 +2,21 @@
 
 from msgspec import Struct
 from msgspec.structs import replace
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QEasingCurve, QRect, Qt, QVariantAnimation
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from flatfoot.views.player_view import PlayerView
+from flatfoot_ui.players.backdrop import Backdrop
 from flatfoot_ui.players.board_rows import RowColumns, columns_for, paint_row
 from flatfoot_ui.players.board_text import Words
-from flatfoot_ui.players.turn_card import paint_band, paint_card
+from flatfoot_ui.players.turn_card import Arrival, paint_band, paint_card, paint_invitation
 from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
 
 ONE_COLUMN = 15  # the most rows that stand beside the card
 FEWEST = 8  # with fewer, rows grow no taller
+MOVEMENT = 240  # ms in which a new actor or an event arrives
 
 
 class BoardLayout(Struct, frozen=True):
@@ -28,11 +30,26 @@ class BoardLayout(Struct, frozen=True):
 class PlayerBoard(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.view = PlayerView()
+        self.view, self.backdrop = PlayerView(), Backdrop()
+        self.link = ""  # to join by, while the GM shares with phones
+        self.moves = True
+        self._arriving = False, False  # the actor, and the news
+        self.movement = QVariantAnimation(self)
+        self.movement.setDuration(MOVEMENT)
+        self.movement.setStartValue(0.0)
+        self.movement.setEndValue(1.0)
+        self.movement.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self.movement.valueChanged.connect(self._move_on)
+        self._moving = QRect()
         self.setAccessibleName("The order of the fight")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(320, 200)
         theme.changed.connect(self.update)
+
+    def show_link(self, link: str) -> None:
+        if link != self.link:
+            self.link = link
+            self.update()
 
     def show_view(self, view: PlayerView) -> None:
         """Repaint only the parts that differ, because the board shares a thread with the GM's window."""
@@ -43,6 +60,7 @@ class PlayerBoard(QWidget):
         self.view = view
         self.setAccessibleDescription(", ".join(row.name for row in view.rows))
         layout = self.arranged()
+        self._set_off(old, layout)
         if layout != before or _foot(old) != _foot(view):
             self.update()
             return
@@ -51,6 +69,23 @@ class PlayerBoard(QWidget):
         for was, now, box in zip(old.rows, view.rows, layout.rows, strict=True):
             if was != now:
                 self.update(box.adjusted(-1, -1, 1, 1))
+
+    def _set_off(self, old: PlayerView, layout: BoardLayout) -> None:
+        """Bring in a new actor, a critical hit or worn armor with a brief movement."""
+        view = self.view
+        event = bool((view.critical and view.critical != old.critical) or (view.wear and view.wear != old.wear))
+        if self.moves and old.rows and (view.acting != old.acting or event):
+            self._arriving, self._moving = (view.acting != old.acting, event), layout.turn
+            self.movement.stop()
+            self.movement.start()
+
+    def _move_on(self) -> None:
+        self.update(self._moving)
+
+    def _arrival(self) -> Arrival:
+        if self.movement.state() != QVariantAnimation.State.Running:
+            return Arrival()
+        return Arrival(*(self.movement.currentValue() if arrives else 1 for arrives in self._arriving))
 
     def places(self) -> list[QRect]:
         return self.arranged().rows
@@ -81,13 +116,17 @@ class PlayerBoard(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         view, layout, region = self.view, self.arranged(), event.region()
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), theme.color("page"))
+            self.backdrop.paint(painter, self.rect())
             if not view.rows and not any(_foot(view)):
                 empty = Words("No fight yet", "dim", self.height() / 16, 400, "book", italic=True)
                 empty.draw(painter, self.rect(), painting.CENTER)
+                if self.link:
+                    side = min(self.width(), self.height()) // 4
+                    invitation = QRect((self.width() - side * 3) // 2, self.height() * 3 // 5, side * 3, side)
+                    paint_invitation(painter, invitation, self.link)
                 return
             if region.intersects(layout.turn):
-                (paint_card if layout.has_card else paint_band)(painter, layout.turn, view)
+                (paint_card if layout.has_card else paint_band)(painter, layout.turn, view, self.link, self._arrival())
             for row, box in zip(view.rows, layout.rows, strict=True):
                 if region.intersects(box):
                     paint_row(painter, box, row, layout.columns)

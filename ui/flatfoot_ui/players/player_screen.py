@@ -1,9 +1,15 @@
 """The second window, for a TV or a projector."""
 
+from collections.abc import Callable
+from pathlib import Path
+
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import (
     QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
     QGuiApplication,
+    QImage,
     QKeyEvent,
     QMouseEvent,
     QMoveEvent,
@@ -11,21 +17,25 @@ from PySide6.QtGui import (
     QScreen,
     QShowEvent,
 )
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
-from flatfoot.views.player_view import Health, player_view
+from flatfoot.rules.refusal import Refusal
+from flatfoot.views.player_view import player_view
+from flatfoot_ui.players.backdrop import BACKDROP_PIXELS
+from flatfoot_ui.players.phone_host import HEALTH, phone_host
 from flatfoot_ui.players.player_board import PlayerBoard
-from flatfoot_ui.players.recent_critical import RecentCritical
+from flatfoot_ui.players.recent_hit import RecentHit
 from flatfoot_ui.players.wear_banner import RecentWear
+from flatfoot_ui.shell import file_dialogs
 from flatfoot_ui.shell.window_context import AT_REST, WindowContext
 from flatfoot_ui.theme.current import theme
+from flatfoot_ui.tokens.picture_file import SUFFIXES, image_from_file, image_in, offers_picture
 from flatfoot_ui.widgets.basics import column, frame, label, row
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.drop_down import DropDown
 from flatfoot_ui.widgets.window_placement import centered, on_screen
 
 DELAY = 30  # ms: after the GM's frame
-HEALTH: dict[Health, str] = {"words": "In words", "numbers": "In numbers", "none": "Not shown"}
 _GONE = "The players' display is gone. Their screen comes back when it does."
 WAS_OPEN = "players/open"  # a setting that closing it removes, so one found at launch means that the program died
 
@@ -46,14 +56,25 @@ class PlayerScreen(QWidget):
             DropDown("Display"),
             DropDown("Monsters' health", HEALTH.values()),
         )
-        self.health.setCurrentText(
-            {str(k): v for k, v in HEALTH.items()}.get(str(settings.value("players/health")), "")
+        self._phones = phone_host(window)
+        self.health.setCurrentText(HEALTH[self._phones.health])
+        self.look = Button("", look="flat", icon="image", name="Backdrop and movement")
+        self.look.setMenu(self._look_menu())
+        self.phones = Button(
+            "", window.menus.actions["phones"].trigger, look="flat", icon="qr-code", name="Invite phones"
         )
+        self.setAcceptDrops(True)
         self.full = Button("Full screen", self.flip, look="primary", key="F11")
         self.display.setMinimumContentsLength(14)
         self.health.setMinimumContentsLength(9)
         tools = row(
-            label("Monsters' health", "dim"), self.health, None, label("Display", "dim"), margins=(14, 8, 14, 8)
+            label("Monsters' health", "dim"),
+            self.health,
+            self.look,
+            self.phones,
+            None,
+            label("Display", "dim"),
+            margins=(14, 8, 14, 8),
         )
         tools.addWidget(self.display)
         tools.addWidget(self.full)
@@ -75,9 +96,10 @@ class PlayerScreen(QWidget):
         self.health.activated.connect(self._choose_health)
         self.display.activated.connect(self._move_over)
         session.changed.connect(self._follow)
-        self.wear, self.critical = RecentWear(session, self), RecentCritical(session, self)
+        self._phones.changed.connect(self._follow)
+        self.wear, self.last = RecentWear(session, self), RecentHit(session, self)
         self.wear.changed.connect(self._follow)
-        self.critical.changed.connect(self._follow)
+        self.last.changed.connect(self._follow)
         app = QGuiApplication.instance()
         assert isinstance(app, QGuiApplication)
         app.screenAdded.connect(self.plugged)
@@ -85,9 +107,10 @@ class PlayerScreen(QWidget):
         self._list_displays()
 
     def catch_up(self) -> None:
-        health = list(HEALTH)[self.health.currentIndex()]
-        session = self._session
-        self.board.show_view(player_view(session.fight, health, self.wear.lost, session.library, self.critical.hit))
+        session, health = self._session, self._phones.health
+        self.health.setCurrentText(HEALTH[health])
+        self.board.show_link(self._phones.join_link)
+        self.board.show_view(player_view(session.fight, health, self.wear.lost, session.library, self.last.hit))
 
     def flip(self) -> None:
         """Go to full screen on the chosen display, or back to a window."""
@@ -172,6 +195,50 @@ class PlayerScreen(QWidget):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.flip()
 
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if offers_picture(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would have the other program delete it
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self._set_backdrop(lambda: image_in(event.mimeData(), BACKDROP_PIXELS))
+
+    def _look_menu(self) -> QMenu:
+        menu = QMenu(self)
+        menu.addAction("Choose a backdrop…", self._choose_backdrop)
+        remove = menu.addAction("Remove the backdrop", lambda: self._set_backdrop(None))
+        menu.aboutToShow.connect(lambda: remove.setEnabled(bool(self.board.backdrop)))
+        self.movement = menu.addAction("Movement")
+        self.movement.setCheckable(True)
+        self.board.moves = self._settings.value("players/movement") != "off"
+        self.movement.setChecked(self.board.moves)
+        self.movement.toggled.connect(self._allow_movement)
+        theme.style(menu)
+        return menu
+
+    def _allow_movement(self, on: bool) -> None:
+        self.board.moves = on
+        self._settings.setValue("players/movement", "on" if on else "off")
+
+    def _choose_backdrop(self) -> None:
+        """The chooser opens on the GM's window, so that the players do not see the GM's files."""
+        kinds = f"Pictures ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
+        name, _ = file_dialogs.chooser().getOpenFileName(self._window, "Choose a backdrop", str(Path.home()), kinds)
+        if name:
+            self._set_backdrop(lambda: image_from_file(Path(name), BACKDROP_PIXELS))
+
+    def _set_backdrop(self, read: Callable[[], QImage] | None) -> None:
+        try:
+            if read:
+                self.board.backdrop.keep(read())
+            else:
+                self.board.backdrop.remove()
+        except Refusal as refusal:
+            self._session.told.emit(str(refusal), True)
+        self.board.update()
+
     def _remember(self) -> None:
         if self.isVisible():
             self._settings.setValue(WAS_OPEN, "full" if self.isFullScreen() else "window")
@@ -183,7 +250,7 @@ class PlayerScreen(QWidget):
             self._later.start()
 
     def _choose_health(self, n: int) -> None:
-        self._settings.setValue("players/health", list(HEALTH)[n])
+        self._phones.show_health(list(HEALTH)[n])
         self.catch_up()
 
     def _list_displays(self) -> None:

@@ -1,11 +1,16 @@
 """Paints whose turn it is on the players' screen: a framed card beside the rows, or a band above them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
 from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen, QRadialGradient
 
-from flatfoot.views.player_view import PlayerView
+from flatfoot.views.player_view import HitNews, PlayerView
 from flatfoot.views.tokens import Token
 from flatfoot_ui.players.board_text import Words, draw_run
+from flatfoot_ui.players.qr_code import paint_qr_code
 from flatfoot_ui.players.wear_banner import in_two_lines
 from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.colors import DARK
@@ -15,7 +20,16 @@ from flatfoot_ui.tokens.token_pixmap import draw_token
 _GLOWS = {"enemy": "enemy", "character": "character", "ally": "healthy"}
 
 
-def paint_card(painter: QPainter, box: QRect, view: PlayerView) -> None:
+class Arrival(NamedTuple):
+    """How far the actor and the news have come, from 0 to 1."""
+
+    actor: float = 1
+    news: float = 1
+
+
+def paint_card(painter: QPainter, box: QRect, view: PlayerView, link: str, arrival: Arrival) -> None:
+    """With a link, the token shrinks to make room for its QR code."""
+    lift = 10 if link else 0
     unit = min(box.height() / 100, box.width() / 68)
     inner = box.adjusted(round(3.2 * unit), 0, -round(3.2 * unit), 0)
 
@@ -23,10 +37,11 @@ def paint_card(painter: QPainter, box: QRect, view: PlayerView) -> None:
         """Return a strip of the card, by percentages of a card of the usual shape."""
         return QRect(inner.x(), round(box.center().y() + (top - 48) * unit), inner.width(), round(height * unit))
 
-    side = round(30 * unit) // 8 * 8
+    side = round((30 - lift * 0.8) * unit) // 8 * 8
     token = QRect(0, 0, side, side)
-    token.moveCenter(band(15, 32).center())
-    _acting_token(painter, box, token, view.acting_token or Token("character", "", "swords"))
+    token.moveCenter(band(15 - lift * 0.2, 32 - lift * 0.8).center())
+    with _arriving(painter, token, arrival.actor):
+        _acting_token(painter, box, token, view.acting_token or Token("character", "", "swords"))
     painter.setBrush(painting.NO_BRUSH)
     painter.setPen(QPen(_faded("gold", 0.45), max(1, unit / 6)))
     for inset in (0, round(0.5 * unit)):
@@ -34,22 +49,46 @@ def paint_card(painter: QPainter, box: QRect, view: PlayerView) -> None:
     heading = Words(_round_title(view), "text", 5 * unit, 600, "caps").shrunk_to(inner.width())
     heading.draw(painter, band(3, 7), painting.CENTER)
     _flourishes(painter, band(3, 7), heading.width / 2 + 2.5 * unit, unit)
-    Words(view.acting, "turn", 12 * unit, 700, "caps").shrunk_to(inner.width(), 0.3).draw(
-        painter, band(50, 13), painting.CENTER
+    name = Words(view.acting, "turn", 12 * unit, 700, "caps").shrunk_to(inner.width(), 0.3)
+    with _arriving(painter, band(50 - lift * 1.1, 13), arrival.actor):
+        name.draw(painter, band(50 - lift * 1.1, 13), painting.CENTER)
+    _next(painter, band(65 - lift * 1.3, 7), view, centered=True)
+
+    def rule(top: float) -> None:
+        painter.fillRect(band(top, 0).adjusted(0, 0, 0, max(1, round(unit / 6))), _faded("gold", 0.35))
+
+    if lines := _news(view) or _last_hit(view):
+        rule(77 - lift * 1.6)
+        room = band(79 - lift * 1.7, 18 - lift * 0.3)
+        with _arriving(painter, room, arrival.news):
+            _paint_news(painter, room, lines)
+    if link:
+        rule(77.5)
+        paint_invitation(painter, band(79, 16.5), link)
+
+
+def paint_invitation(painter: QPainter, box: QRect, link: str) -> None:
+    side = box.height()
+    paint_qr_code(painter, QRect(box.x(), box.y(), side, side), link)
+    upper = box.adjusted(side + side // 6, side // 4, 0, -side // 2)
+    Words("Join on your phone", "text", side / 5, 600).shrunk_to(upper.width()).draw(painter, upper)
+    Words("Use the table's Wi-Fi", "dim", side / 5).shrunk_to(upper.width()).draw(
+        painter, upper.translated(0, side // 4)
     )
-    _next(painter, band(65, 7), view, centered=True)
-    if lines := _news(view):
-        painter.fillRect(band(77, 0).adjusted(0, 0, 0, max(1, round(unit / 6))), _faded("gold", 0.35))
-        _paint_news(painter, band(79, 18), lines)
 
 
-def paint_band(painter: QPainter, box: QRect, view: PlayerView) -> None:
+def paint_band(painter: QPainter, box: QRect, view: PlayerView, link: str, arrival: Arrival) -> None:
     """Paint the same on two lines. News takes the place of the second, or of who is next in a wide band."""
     height, wide = box.height(), box.width() > 9 * box.height()
+    if link:
+        paint_qr_code(painter, QRect(box.right() - height, box.y(), height, height), link)
+        box = box.adjusted(0, 0, -height - height // 4, 0)
     left = 0
     if view.acting_token:
         side = round(height * 0.86)
-        draw_token(painter, QRect(box.x(), box.y() + (height - side) // 2, side, side), view.acting_token)
+        token = QRect(box.x(), box.y() + (height - side) // 2, side, side)
+        with _arriving(painter, token, arrival.actor):
+            draw_token(painter, token, view.acting_token)
         left = side + height // 5
     main = box.adjusted(left, 0, -box.width() // 2 if wide else 0, 0)
     upper = QRect(main.x(), main.y(), main.width(), round(height * 0.34))
@@ -57,14 +96,31 @@ def paint_band(painter: QPainter, box: QRect, view: PlayerView) -> None:
     aside = box.adjusted(box.width() // 2, 0, 0, 0) if wide else upper.adjusted(round(height * 1.3), 0, 0, 0)
     lines = _news(view)
     if lines and not wide:
-        _paint_news(painter, main, lines)
+        with _arriving(painter, main, arrival.news):
+            _paint_news(painter, main, lines)
         return
     Words(_round_title(view), "text", height * 0.25, 600, "caps").draw(painter, upper)
     Words(view.acting, "turn", height * 0.56, 700, "caps").shrunk_to(lower.width(), 0.4).draw(painter, lower)
     if lines:
-        _paint_news(painter, aside, lines)
+        with _arriving(painter, aside, arrival.news):
+            _paint_news(painter, aside, lines)
+    elif view.hit and wide:
+        _next(painter, aside.adjusted(0, 0, 0, -height // 2), view, centered=False)
+        _hit_words(view.hit, height * 0.28).shrunk_to(aside.width()).draw(
+            painter, aside.adjusted(0, height * 6 // 10, 0, 0), painting.RIGHT
+        )
     else:
         _next(painter, aside.adjusted(0, height // 4, 0, -height // 4) if wide else aside, view, centered=False)
+
+
+@contextmanager
+def _arriving(painter: QPainter, box: QRect, share: float) -> Iterator[None]:
+    """Paint what has come only this far: fainter, and a little below its place."""
+    painter.save()
+    painter.setOpacity(0.25 + 0.75 * share)
+    painter.translate(0, round((1 - share) * box.height() / 16))
+    yield
+    painter.restore()
 
 
 def _round_title(view: PlayerView) -> str:
@@ -141,10 +197,18 @@ def _news(view: PlayerView) -> list[list[Words]]:
     return lines
 
 
+def _hit_words(hit: HitNews, size: float) -> Words:
+    return Words(f"{hit.text} for {hit.damage}" if hit.damage else hit.text, "text", size, 400, "book")
+
+
+def _last_hit(view: PlayerView) -> list[list[Words]]:
+    return [[Words("Last hit", "dim", 0.22, 700, "caps")], [_hit_words(view.hit, 0.26)]] if view.hit else []
+
+
 def _paint_news(painter: QPainter, box: QRect, lines: list[list[Words]]) -> None:
     leading = 1.3
     scale = box.height() / max(1, sum(line[0].pixels * leading for line in lines))
-    top = box.y()
+    top = box.y() + round(box.height() - scale * sum(line[0].pixels * leading for line in lines)) // 2
     for line in lines:
         height = round(line[0].pixels * scale * leading)
         draw_run(

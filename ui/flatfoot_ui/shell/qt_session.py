@@ -50,7 +50,7 @@ class QtSession(QObject):
     def waiting(self) -> Waiting | None:
         """The request whose roll is being asked for now. `core.waiting` has them all."""
         first = self.core.waiting[0] if self.core.waiting else None
-        return None if not first or first.put_aside else first
+        return None if not first or first.put_aside or first.author else first
 
     def perform(self, request: Request, rolls: Roller = "") -> bool:
         """Submit a request, and tell the GM if it is refused. `rolls` sets the campaign's choice aside this once."""

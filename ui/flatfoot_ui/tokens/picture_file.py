@@ -31,23 +31,32 @@ def offers_picture(data: QMimeData) -> bool:
 
 def picture_in(data: QMimeData) -> bytes:
     """Return the token's picture from a drop or the clipboard."""
+    return _as_token(image_in(data, TOKEN_PIXELS))
+
+
+def picture_from_file(path: Path) -> bytes:
+    return _as_token(image_from_file(path, TOKEN_PIXELS))
+
+
+def image_in(data: QMimeData, pixels: int) -> QImage:
+    """Return the picture from a drop or the clipboard. A file's is read with at most `pixels` on its shorter side."""
     files = [url.toLocalFile() for url in data.urls() if url.isLocalFile()]
     if len(files) > 1:
-        raise Refusal(f"A token takes one picture, and these are {len(files)} files.")
+        raise Refusal(f"One picture is wanted, and these are {len(files)} files.")
     if files:
-        return picture_from_file(Path(files[0]))
+        return image_from_file(Path(files[0]), pixels)
     for kind in _FORMATS:
         if data.hasFormat(f"image/{kind}"):
-            return _picture_from_bytes(data.data(f"image/{kind}"), "That picture")
+            return _image_from_bytes(data.data(f"image/{kind}"), "That picture", pixels)
     if data.hasImage() and isinstance(image := data.imageData(), QImage) and not image.isNull():
         _check_pixels(image.size(), "That picture")
-        return _as_token(image)
+        return image
     if data.hasUrls():
         raise Refusal("That is only a link to a picture. Copy the picture itself, or save it and drop the file.")
     raise Refusal("There is no picture to paste. Copy one first.")
 
 
-def picture_from_file(path: Path) -> bytes:
+def image_from_file(path: Path, pixels: int) -> QImage:
     name = quoted(path.name)
     try:
         if not path.is_file():
@@ -56,34 +65,34 @@ def picture_from_file(path: Path) -> bytes:
         content = path.read_bytes()
     except OSError as error:
         raise Refusal(f"{name} cannot be read: {error.strerror}.") from None
-    return _picture_from_bytes(QByteArray(content), name)
+    return _image_from_bytes(QByteArray(content), name, pixels)
 
 
 def _has_image(data: QMimeData) -> bool:
     return data.hasImage() or any(data.hasFormat(f"image/{kind}") for kind in _FORMATS)
 
 
-def _picture_from_bytes(content: QByteArray, name: str) -> bytes:
+def _image_from_bytes(content: QByteArray, name: str, pixels: int) -> QImage:
     _check_bytes(content.size(), name)
     buffer = QBuffer()
     buffer.setData(content)
     buffer.open(QIODevice.OpenModeFlag.ReadOnly)
     reader = QImageReader(buffer)
     try:
-        return _as_token(_decoded(reader, name))
+        return _decoded(reader, name, pixels)
     finally:
         reader.setFileName("")  # ends the decoder now: TIFF's crashes if the buffer is freed first
 
 
-def _decoded(reader: QImageReader, name: str) -> QImage:
+def _decoded(reader: QImageReader, name: str, pixels: int) -> QImage:
     """Read the size from the header first, so that a huge picture is refused before it is decoded."""
     reader.setAutoTransform(True)
     if reader.format().toStdString() not in _FORMATS:
         raise Refusal(f"{name} is not a picture that Flatfoot can read. {_KINDS}")
     size = reader.size()
     _check_pixels(size, name)
-    if min(size.width(), size.height()) > TOKEN_PIXELS:
-        reader.setScaledSize(size.scaled(TOKEN_PIXELS, TOKEN_PIXELS, Qt.AspectRatioMode.KeepAspectRatioByExpanding))
+    if min(size.width(), size.height()) > pixels:
+        reader.setScaledSize(size.scaled(pixels, pixels, Qt.AspectRatioMode.KeepAspectRatioByExpanding))
     image = QImage() if size.isEmpty() else reader.read()
     if image.isNull():
         raise Refusal(f"{name} is damaged, and cannot be read as a picture.")
@@ -92,14 +101,14 @@ def _decoded(reader: QImageReader, name: str) -> QImage:
 
 def _check_bytes(count: int, name: str) -> None:
     if count > MOST_MEGABYTES * 2**20:
-        raise Refusal(f"{name} is larger than {MOST_MEGABYTES} MB, the most for a token's picture.")
+        raise Refusal(f"{name} is larger than {MOST_MEGABYTES} MB, the most for a picture.")
 
 
 def _check_pixels(size: QSize, name: str) -> None:
     if size.width() * size.height() > MOST_MEGAPIXELS * 10**6:
         raise Refusal(
             f"{name} is {size.width():,} by {size.height():,} pixels. "
-            f"A token's picture can have {MOST_MEGAPIXELS} megapixels at most."
+            f"A picture can have {MOST_MEGAPIXELS} megapixels at most."
         )
 
 

@@ -214,8 +214,9 @@ class Prompt(PromptFrame):
                 button.setEnabled(usable)
                 keys[button] = "Enter" if usable else ""
         keys[self.dismiss] = "X" if self._called else ""
+        anywhere = {self.buttons.get(choice.words): choice.anywhere for choice in said.choices}
         for button, key in keys.items():
-            button.key = key if focused and self.lit else ""
+            button.key = key if focused and self.lit else anywhere.get(button, "")
             button.updateGeometry()
         self.later.setText("Later" if self.is_awake else "Answer")
         self.later.key = "Esc" if self.is_awake else "Q"

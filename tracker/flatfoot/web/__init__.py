@@ -1,0 +1,1 @@
+"""The phones' side of the table: the only code that uses the network."""

@@ -1,0 +1,144 @@
+"""What a phone offers on its character's turn, and the commands that it sends.
+
+Nothing here looks at a target's numbers, so no offer and no refusal can tell of them.
+"""
+
+from msgspec import Struct
+
+from flatfoot.fight.combat.attack_commands import actions_of, build_attack
+from flatfoot.fight.combat.healing import Heal
+from flatfoot.fight.combat.roll_damage import instructions
+from flatfoot.fight.command import Command
+from flatfoot.fight.effects.limited_uses import is_ready
+from flatfoot.fight.public_names import is_on_screen
+from flatfoot.fight.rolls import Roll
+from flatfoot.fight.state import Fight
+from flatfoot.rules.armor.defenses import bonus_text
+from flatfoot.rules.armor.systems.registry import system_of
+from flatfoot.rules.attack import AttackOptions
+from flatfoot.rules.combat.attack_roll import attack_roll_for
+from flatfoot.rules.combat.damage_resolution import damage_rolls_of
+from flatfoot.rules.combat.listed_damage import listed_damage
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.damage import ENERGY, WEAPON_TYPES
+from flatfoot.rules.dice import Dice
+from flatfoot.views.character_sheet import as_known
+from flatfoot.web.handles import handle
+from flatfoot.web.messages import PhoneRefusal, SendAttack, SendHealing
+from flatfoot.web.owed_rolls import natural_faces
+
+DAMAGE_TYPES = (*WEAPON_TYPES, *ENERGY)
+_ANYONE = Combatant(0)
+
+
+class Target(Struct, frozen=True):
+    id: str
+    name: str
+    friendly: bool
+
+
+class Weapon(Struct, frozen=True):
+    id: str
+    name: str
+    numbers: str
+    on_a_crit: str  # such as "roll 2d6, add 15"
+    takes_total: bool  # otherwise its damage is asked for after a hit, part by part
+
+
+class Extra(Struct, frozen=True):
+    id: str
+    name: str
+
+
+class OwnTurn(Struct, frozen=True):
+    id: str
+    targets: tuple[Target, ...]
+    weapons: tuple[Weapon, ...]
+    extras: tuple[Extra, ...]
+    faces: tuple[int, ...]
+    attacks: int  # in a turn
+    damage_types: tuple[str, ...] = DAMAGE_TYPES
+
+
+def turn_handle(fight: Fight) -> str:
+    return handle("turn", fight.round, fight.turn, fight.extra_turn)
+
+
+def own_turn(who: Combatant, seen: Fight, names: dict[int, str]) -> OwnTurn | None:
+    """Return the offer, if the character acts in the fight as the players see it."""
+    if not seen.round or not seen.acting(who):
+        return None
+    known, targets = as_known(who, seen), _targets(seen, names)
+    return OwnTurn(
+        turn_handle(seen),
+        tuple(Target(id_, names[other.id], other.in_party) for id_, other in targets.items()),
+        tuple(_weapon(id_, action, known, seen) for id_, action in _attacks(who).items()),
+        tuple(Extra(handle(extra.label), extra.label) for extra in who.creature.extras),
+        natural_faces(who),
+        who.creature.attacks_per_turn,
+    )
+
+
+def attack_sent(message: SendAttack, who: Combatant, seen: Fight, names: dict[int, str]) -> tuple[Command, str]:
+    """Return the attack, and the words for it that follow its target's name."""
+    target, action = target_of(message.target, seen, names), _attacks(who).get(message.weapon)
+    extras = tuple(extra for extra in who.creature.extras if handle(extra.label) in message.extras)
+    if (message.weapon and not action) or len(extras) != len(message.extras):
+        raise PhoneRefusal("Your sheet has changed. Choose the weapon again.")
+    if message.face not in (None, *natural_faces(who)) or (message.total is None and message.face is None):
+        raise PhoneRefusal("Send the total of the attack roll.")
+    given, options = "" if message.damage is None else str(message.damage), AttackOptions(extras=extras)
+    if not action:
+        if not given or message.damage_type not in DAMAGE_TYPES:
+            raise PhoneRefusal("Send this attack's damage, and its type.")
+        given += f" {message.damage_type}"
+        options = AttackOptions(frozenset(["spell"] if message.damage_type in ENERGY else []), extras)
+    elif given and (extras or not _weapon("", action, as_known(who, seen), seen).takes_total):
+        raise PhoneRefusal("Leave the damage out. It is asked for after a hit.")
+    called = Roll(message.face, message.total)
+    command = build_attack(who, target.id, action, seen.rules, options, called=called, given=given)
+    weapon = " and ".join([action.name if action else "another attack", *(extra.label for extra in extras)])
+    rolled = [
+        f"natural {message.face}" if message.face else "",
+        "" if message.total is None else f"{message.total} to hit",
+    ]
+    return command, ", ".join(filter(None, [f"with {weapon}", *rolled, f"{given} damage" if given else ""]))
+
+
+def healing_sent(message: SendHealing, seen: Fight, names: dict[int, str]) -> tuple[Command, str]:
+    target = target_of(message.target, seen, names)
+    return Heal((target.id,), Dice((), message.amount)), f"for {message.amount}"
+
+
+def target_of(id_: str, seen: Fight, names: dict[int, str]) -> Combatant:
+    if not (target := _targets(seen, names).get(id_)):
+        raise PhoneRefusal("That target is no longer there. Choose again.")
+    return target
+
+
+def _targets(seen: Fight, names: dict[int, str]) -> dict[str, Combatant]:
+    shown = (who for who in seen.combatants.values() if is_on_screen(who, seen))
+    return {handle(who.id, names[who.id]): who for who in shown if who.state != "dead" and who.away != "fled"}
+
+
+def _attacks(who: Combatant) -> dict[str, Action]:
+    """Return the actions that are one attack roll."""
+    ready = (action for action in actions_of(who) if action.attack and not action.rays and is_ready(who, action))
+    return {handle(action.name, action.kind, action.attack): action for action in ready}
+
+
+def _weapon(id_: str, action: Action, who: Combatant, fight: Fight) -> Weapon:
+    assert action.attack
+    rules = fight.rules
+    attack = build_attack(who, _ANYONE.id, action, rules).attack
+    roll = attack_roll_for(attack, who, _ANYONE, rules, 0)
+    crit = [part for part in damage_rolls_of(roll.crit, rules) if part.dice.groups] if roll.can_crit else []
+    one_total = len(roll.hit.parts) == len(roll.crit.parts) == 1 and not system_of(rules).dice_decide
+    return Weapon(
+        id_,
+        action.name,
+        ", ".join(filter(None, [bonus_text(attack.bonus or 0, rules), listed_damage(action, who, rules)])),
+        instructions(crit[0].without(roll.crit.added_to_total)) if one_total and crit else "",
+        one_total or not roll.hit.parts,
+    )
