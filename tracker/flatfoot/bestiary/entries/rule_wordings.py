@@ -49,6 +49,7 @@ class _Wordings(Record, frozen=True):
     phrases: dict[str, str]
     named: dict[str, tuple[Rule, ...]]  # of a trait of this name, whatever its text says
     wordings: list[_Wording]
+    touch: tuple[str, ...]  # how the names of traits start that make melee attacks touch attacks
 
 
 class Worded(Struct, frozen=True):
@@ -110,6 +111,10 @@ def _scenery() -> list[tuple[str, str]]:
 
 def _plain(text: str) -> str:
     return " ".join(text.lower().replace("’", "'").replace("−", "-").replace("–", "-").split()).removesuffix(".")
+
+
+def makes_touch_attacks(trait: Action) -> bool:
+    return trait.name.lower().startswith(_table().touch)
 
 
 def _worded_hit(entry: Action) -> Worded | None:

@@ -11,7 +11,7 @@ from flatfoot.bestiary.building import Passage
 from flatfoot.bestiary.checks.check_entries import discrepancy, is_miscounted, missed_roll
 from flatfoot.bestiary.entries.action_text import read_action, split_heading
 from flatfoot.bestiary.entries.multiattack_text import RoutineReader, is_multiattack
-from flatfoot.bestiary.entries.rule_wordings import with_rules
+from flatfoot.bestiary.entries.rule_wordings import makes_touch_attacks, with_rules
 from flatfoot.bestiary.text.prose import paragraphs
 from flatfoot.rules.creatures.action import Action, Form, Kind
 from flatfoot.rules.refusal import Refusal, quoted
@@ -32,7 +32,7 @@ def read_passages(passages: Sequence[Passage | Action], unread: list[str]) -> tu
     unread += (f"{quoted(name)} is kept as text. {cause}" for name, cause in refused.items())
     traits = [action for action in actions if action.kind == "trait"]
     magical = any(_MAGIC_WEAPONS.search(trait.text) for trait in traits)
-    incorporeal = any(trait.name.lower().startswith("incorporeal") for trait in traits)
+    incorporeal = any(map(makes_touch_attacks, traits))
     routine_reader = RoutineReader(actions)
     if magical or incorporeal:
         actions = [_with_trait_forms(action, magical, incorporeal) for action in actions]

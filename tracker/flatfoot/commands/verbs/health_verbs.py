@@ -91,7 +91,7 @@ def _effect(words: Words) -> Command:
 def _question(words: Words, kind: str = "", who: int | None = None) -> Question:
     """The oldest that fits, with offers and reminders last, because they take no roll."""
     for question in sorted(words.fight.questions, key=lambda question: question.kind in ONE_TURN_QUESTIONS):
-        if kind in ("", question.kind) and who in (None, question.who):
+        if kind in ("", question.kind) and (who in (None, question.who) or question.ticked == (who,)):
             return question
     owner = "" if who is None else f" for {words.fight.combatants[who].name}"
     raise Refusal(f"No {kind + ' check' if kind else 'question'} is waiting{owner}.")

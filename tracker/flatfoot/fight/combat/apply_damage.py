@@ -9,13 +9,14 @@ from flatfoot.fight.combat.armor_wear import mark_armor
 from flatfoot.fight.combat.combined_attrition import defer_damage, pending_divisor, waits_for_end_of_turn
 from flatfoot.fight.combat.dying import drop_to_zero, fail_death_saves, makes_death_saves, set_life_state
 from flatfoot.fight.combat.roll_damage import RolledDamage, roll_damage
-from flatfoot.fight.combat.trait_outcomes import absorb, after_damage, amounts_by_type, survives_zero
+from flatfoot.fight.combat.trait_outcomes import absorb, after_damage, amounts_by_type, deal_shares, survives_zero
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.forms import damage_past_form
 from flatfoot.fight.effects.remove_effects import lose_effects
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.fight.state import Question
 from flatfoot.rules.combat.damage_resolution import DamageResolution, DamageTaken, IncomingDamage
+from flatfoot.rules.combat.scaled_damage import ScaledDamage
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.dice import Dice
@@ -48,8 +49,8 @@ def apply_damage(
         by_armor = armor.changes if incoming.physical else armor.repels
         draft.log(events.DamageAdjusted(sum(incoming.amounts), by_armor, "halved" in damage.flags))
     incoming_by_type = amounts_by_type(resolution, incoming)
-    if "exact" not in damage.flags:
-        incoming = absorb(draft, who, by, resolution, incoming)
+    scaled = ScaledDamage(incoming) if "exact" in damage.flags else absorb(draft, who, by, resolution, incoming)
+    incoming = scaled.incoming
     taken = _through_armor(draft, target, resolution, incoming)
     deferred = waits_for_end_of_turn(draft.fight, damage, by)
     if resolution.divisor > 1 and not deferred:
@@ -62,6 +63,7 @@ def apply_damage(
         types = [kind for kind, amount in taken.by_type.items() if amount]
         dealer = None if "exact" in damage.flags else by
         lose_hit_points(draft, who, taken.lost, taken.damage, by=dealer, crit=damage.crit, types=types)
+    deal_shares(draft, who, scaled.shared)
     after_damage(draft, who, by, damage, incoming_by_type, taken.by_type)
     return Losses(taken.lost, {kind: amount // resolution.divisor for kind, amount in taken.by_type.items()})
 

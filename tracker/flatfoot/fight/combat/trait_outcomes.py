@@ -4,15 +4,15 @@ from msgspec.structs import replace
 
 from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.features.interpreter import pay_for, play_candidate
+from flatfoot.fight.features.interpreter import Playing, pay_for, play_candidate, run
 from flatfoot.rules.combat.damage_resolution import DamageResolution, IncomingDamage
+from flatfoot.rules.combat.scaled_damage import ScaledDamage, SharedDamage, scaled_damage
 from flatfoot.rules.damage import TYPES
 from flatfoot.rules.damage_roll import Damage
-from flatfoot.rules.features.held_rules import remembers_damage
-from flatfoot.rules.features.modifiers import modifiers_at
+from flatfoot.rules.features.held_rules import HeldRule, remembers_damage
 from flatfoot.rules.features.moment import Moment, candidates
-from flatfoot.rules.features.outcomes import SetLifeState
-from flatfoot.rules.features.rule import outcomes_of
+from flatfoot.rules.features.outcomes import SetLifeState, TakeDamage
+from flatfoot.rules.features.rule import Rule, outcomes_of
 from flatfoot.rules.hit_points import max_hp
 
 
@@ -25,20 +25,23 @@ def amounts_by_type(resolution: DamageResolution, incoming: IncomingDamage) -> d
 
 def absorb(
     draft: FightDraft, who: int, by: int | None, resolution: DamageResolution, incoming: IncomingDamage
-) -> IncomingDamage:
-    """Return what is left of each type of damage once the target's rules have scaled it."""
-    amounts, dealer = list(incoming.amounts), draft.combatants.get(by or 0)
-    for n, roll in enumerate(resolution.damage_rolls):
-        moment = Moment("damaged", draft[who], dealer, frozenset([roll.type]), amount=amounts[n])
-        modifiers = modifiers_at(draft.fight, moment)
-        if modifiers.found and amounts[n]:
-            amounts[n] = modifiers.scaled(amounts[n])
-            pay_for(draft, modifiers)
-            draft.log(events.RuleApplied(modifiers.reasons()))
-    if amounts == incoming.amounts:
-        return incoming
-    physical = sum(amount for roll, amount in zip(resolution.damage_rolls, amounts, strict=True) if roll.physical)
-    return replace(incoming, amounts=amounts, physical=physical)
+) -> ScaledDamage:
+    """Return what is left of each type of damage once the target's rules have scaled it, and pay for those."""
+    scaled = scaled_damage(draft.fight, draft[who], draft.combatants.get(by or 0), resolution, incoming)
+    if scaled.incoming.amounts == incoming.amounts:
+        return ScaledDamage(incoming)
+    pay_for(draft, scaled.modifiers)
+    reasons = [scaled.modifiers.reasons(), *dict.fromkeys(f"{share.rule}: shared" for share in scaled.shared)]
+    if any(reasons):
+        draft.log(events.RuleApplied(", ".join(filter(None, reasons))))
+    return scaled
+
+
+def deal_shares(draft: FightDraft, who: int, shared: tuple[SharedDamage, ...]) -> None:
+    """Deal the parts of a combatant's damage that others take."""
+    for share in (share for share in shared if share.amount and who in draft.combatants):
+        rule = Rule("damaged", (TakeDamage(f"{share.amount} {share.type}"),))
+        run(draft, Playing(HeldRule(share.rule, rule), who, (share.who,), Moment("damaged", draft[who])))
 
 
 def after_damage(

@@ -140,7 +140,8 @@ def up_next(fight: Fight) -> Combatant | None:
 def begin_next_turn(draft: FightDraft) -> None:
     """Go down the order, into a new round if need be, until someone's turn begins."""
     draft.set(turn=None, extra_turn=0)
-    draft.withdraw_all(lambda question: question.kind in ONE_TURN_QUESTIONS)
+    # What the end of the last turn has only now offered stays for the next.
+    draft.withdraw_all(lambda q: q.kind in ONE_TURN_QUESTIONS and (q.kind != "offer" or q in draft.before.questions))
     while any(map(_present, draft.combatants.values())):
         waiting = [who for who in draft.order() if who.acted < draft.round]
         passed = list(takewhile(lambda who: not _takes_turn(who, draft.fight), waiting))

@@ -16,11 +16,13 @@ from flatfoot.rules.attack import direct_damage_of
 from flatfoot.rules.combat.attack_roll import AttackRoll, attack_roll_for
 from flatfoot.rules.combat.damage_resolution import DamageResolution, DamageTaken, damage_rolls_of
 from flatfoot.rules.combat.save_modifiers import saving_throw, share_taken
+from flatfoot.rules.combat.scaled_damage import scaled_damage
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.damage_roll import Amount, ArmorReduction, Damage
 from flatfoot.rules.dice import Dice, Group
+from flatfoot.rules.features.scene import EmptyScene, Scene
 from flatfoot.rules.ruleset import RuleSet
 
 Array = NDArray[Any]
@@ -34,7 +36,10 @@ class DamageGrid:
     Making one only counts them, and refuses too many. `rolled` is what the first damage dice show.
     """
 
-    def __init__(self, damage: Damage, target: Combatant, rules: RuleSet, rolled: int | None = None) -> None:
+    def __init__(
+        self, damage: Damage, target: Combatant, rules: RuleSet, rolled: int | None = None, scene: Scene | None = None
+    ) -> None:
+        self._target, self._scene, self._is_exact = target, scene or EmptyScene(rules), "exact" in damage.flags
         self.resolution = DamageResolution(damage, damage_rolls_of(damage, rules), target, rules)
         self.rolls: list[Dice] = []
         for damage_roll in self.resolution.damage_rolls:
@@ -62,6 +67,8 @@ class DamageGrid:
                 chances, axis = shares * chances if axis else shares, axis + 1
         shown.reverse()
         landed = self.resolution.incoming(list(zip(shown[::2], shown[1::2], strict=False)))
+        if not self._is_exact:
+            landed = scaled_damage(self._scene, self._target, None, self.resolution, landed).incoming
         return chances, self.resolution.resolve(landed, shown[-1]), landed.marks
 
 

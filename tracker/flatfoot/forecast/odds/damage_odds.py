@@ -5,13 +5,15 @@ from msgspec.structs import replace
 
 from flatfoot.fight.combat.attack_commands import MakeAttack
 from flatfoot.fight.combat.combined_attrition import pending_divisor, pending_kind, waits_for_end_of_turn
-from flatfoot.fight.features.roll_modifiers import as_worded, save_in
+from flatfoot.fight.features.roll_modifiers import as_worded, save_in, sparing_rule, targeted_by
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.odds.damage_grid import DamageChances, DamageGrid, attack_damages, per_cell, save_damages
 from flatfoot.forecast.odds.hit_chance import Chance, aimed, chance_of, combatant, passing
+from flatfoot.forecast.odds.staying_up import chance_to_stay_up, may_stay_up
 from flatfoot.forecast.result import Odds
 from flatfoot.rules.attack import NO_OPTIONS, AttackOptions
+from flatfoot.rules.combat.attack_roll import as_suffered, attack_moment
 from flatfoot.rules.combat.damage_resolution import DamageTaken, damage_rolls_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
@@ -30,6 +32,8 @@ def odds(fight: Fight, attack: MakeAttack) -> Odds:
         name = combatant(fight, attack.by).name or "The attacker"
         raise Refusal(f"{name}'s damage is not known. Add it, as in “for 1d8+3 slashing”.")
     target = fight.combatants[attack.target]
+    if sparing_rule(fight, as_suffered(attack_moment(attack.attack, combatant(fight, attack.by), target), "targeted")):
+        return _odds(fight, attack.by, target, Chance(0.0, 0.0), [])
     damages = attack_damages(roll, ways, target, fight.rules)
     if attack.rolled is not None and damages:
         dice = next(
@@ -54,6 +58,8 @@ def save_odds(
     if not action.save and not action.damage:
         raise Refusal(f"{action.name} has no saving throw and no damage of its own.")
     saver = combatant(fight, target)
+    if sparing_rule(fight, targeted_by(fight, combatant(fight, by), action, saver)):
+        return _odds(fight, by, saver, Chance(0.0, 0.0), [])
     fails, by_verdict = save_damages(action, combatant(fight, by), saver, fight.rules)
     if failed:
         fails = 1.0
@@ -72,7 +78,7 @@ def _odds(
     fight: Fight, by: int | None, target: Combatant, chance: Chance, damages: DamageChances, rolled: int | None = None
 ) -> Odds:
     rules = fight.rules
-    grids = [DamageGrid(damage, target, rules, rolled) for _, damage in damages]
+    grids = [DamageGrid(damage, target, rules, rolled, fight) for _, damage in damages]
     missed = 1 - sum([share for share, _ in damages], 0.0)
     losses, shares = [_NO_LOSS], [np.array([missed if missed > _NEVER else 0.0])]
     for (share, damage), grid in zip(damages, grids, strict=True):
@@ -90,6 +96,12 @@ def _odds(
     if left is not None:
         left -= sum([amount // pending_divisor(target, kind, rules) for kind, amount in target.pending.items()])
         drop = min(1.0, sum([share for loss, share in spread.items() if loss >= left], 0.0))
+    if left is not None and drop and may_stay_up(fight, target):
+        drop = 0.0
+        for (_, damage), grid, lost, weights in zip(damages, grids, losses[1:], shares[1:], strict=True):
+            for loss, share in enumerate(np.bincount(lost, weights).tolist()):
+                if loss >= left and share:
+                    drop += share * (1 - chance_to_stay_up(fight, target, damage, loss * grid.resolution.divisor))
     return Odds(chance.hit, chance.crit, sum([loss * share for loss, share in spread.items()], 0.0), drop, spread)
 
 

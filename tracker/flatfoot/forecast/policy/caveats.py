@@ -54,7 +54,7 @@ def _unplayed(who: Combatant, plan: Tactics) -> tuple[str, ...]:
     names = []
     for action in who.creature.actions:
         if action not in played:
-            if not regeneration_in(action.rules).amount and action.name != "Evasion":
+            if not regeneration_in(action.rules).amount and not any(rule.when == "saved" for rule in action.rules):
                 names.append(action.name)
             continue
         saves = [save for save in (action.save, *(rider.save for rider in riders(action))) if save]

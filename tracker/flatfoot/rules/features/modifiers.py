@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from flatfoot.rules.damage_roll import Amount
 from flatfoot.rules.dice import Dice, parse_dice
 from flatfoot.rules.effect import ADVANTAGE, DISADVANTAGE
 from flatfoot.rules.features import outcomes
@@ -48,11 +49,11 @@ class Modifiers(Struct, frozen=True):
     def scales(self) -> list[str]:
         return [scale.to for _, scale in self.named(outcomes.ScaleAmount)]
 
-    def scaled(self, amount: int) -> int:
+    def scaled(self, amount: Amount) -> Amount:
         """Return an amount of damage or healing as the rules leave it. Two halvings are one."""
         scales = self.scales
         if "none" in scales:
-            return 0
+            return amount * 0
         amount = amount // 2 if "half" in scales else amount
         return amount * 2 if "double" in scales else amount
 

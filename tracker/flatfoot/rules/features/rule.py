@@ -43,7 +43,7 @@ MODIFIERS_AT: dict[When, tuple[type[Modifier], ...]] = {
     "save": (*_D20, outcomes.Verdict),
     "saved": (outcomes.ScaleAmount,),
     "save-failed": (outcomes.ScaleAmount, outcomes.Verdict, outcomes.RollBonus),
-    "damaged": (outcomes.ScaleAmount,),
+    "damaged": (outcomes.ScaleAmount, trait_words.ShareDamage),
     "healed": (outcomes.ScaleAmount,),
     "given-temp": (outcomes.ScaleAmount,),
 }
@@ -160,6 +160,7 @@ Outcome = (
     | outcomes.EndEffects
     | outcomes.SufferDrain
     | outcomes.WearArmor
+    | trait_words.ShareDamage
     | trait_words.SplitInTwo
     | trait_words.CorrodeWeapon
     | trait_words.ReadyReaction

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from flatfoot.rules.features.outcomes import Change
+from flatfoot.rules.features.outcomes import Change, Modifier
 
 
 class SplitInTwo(Change, frozen=True, tag="split"):
@@ -17,3 +17,9 @@ class CorrodeWeapon(Change, frozen=True, tag="corrode-weapon"):
 
 class ReadyReaction(Change, frozen=True, tag="ready-reaction"):
     """It has its reaction again."""
+
+
+class ShareDamage(Modifier, frozen=True, tag="share"):
+    """Another takes the larger half of the damage: one to whom I have `given` this, or else the effect's source."""
+
+    given: str = ""
