@@ -10,7 +10,7 @@ from flatfoot.bestiary import catalog
 from flatfoot.bestiary.entries.action_text import read_action
 from flatfoot.bestiary.played import wordings
 from flatfoot.bestiary.played.claims import CHECKS
-from flatfoot.bestiary.played.compile_riders import with_riders
+from flatfoot.bestiary.played.compile_riders import with_compiled_actions
 from flatfoot.bestiary.played.sentence_states import (
     entry_sentences,
     heading_remark,
@@ -36,7 +36,7 @@ def bundled(name, source="srd51"):
 def states(action, creature=None):
     """One letter for each sentence: Played, Yours or Scenery."""
     if not creature:
-        creature = with_riders(Creature("Snapper", actions=(action,)))
+        creature = with_compiled_actions(Creature("Snapper", actions=(action,)))
         (action,) = creature.actions
     return "".join(sentence.state[0].upper() for sentence in entry_sentences(action, creature))
 

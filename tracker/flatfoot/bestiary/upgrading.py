@@ -17,12 +17,11 @@ _BLANK = Creature("")
 
 def upgraded(creature: Creature) -> Creature:
     """Return the creature as format 2 stores it. A GM's edits are kept, and a second call changes nothing."""
-    from flatfoot.bestiary.played.compile_riders import with_riders  # a launch needs no parser
-    from flatfoot.bestiary.played.routine_text import with_routines
+    from flatfoot.bestiary.played.compile_riders import with_compiled_actions  # a launch needs no parser
 
     creature = _with_bundled_evasion(_with_bare_ac_split(with_lair_actions(creature)))
     creature = replace(creature, actions=tuple(map(with_rules, creature.actions)))
-    creature = creature if creature.hd is not None else with_riders(with_routines(creature))
+    creature = creature if creature.hd is not None else with_compiled_actions(creature)
     if not creature.character and not is_split(creature):  # an edit moved its parts and left `ac` behind
         creature = replace(creature, ac=book_ac(creature, printed_game(creature)))
     return replace(

@@ -14,8 +14,7 @@ from flatfoot.bestiary.entries.spell_lists import with_spells
 from flatfoot.bestiary.parse5e.block_actions import read_passages
 from flatfoot.bestiary.parse5e.block_body import legendary_count
 from flatfoot.bestiary.parse5e.sheet_facts import SheetFacts, with_sheet
-from flatfoot.bestiary.played.compile_riders import with_riders
-from flatfoot.bestiary.played.routine_text import with_routines
+from flatfoot.bestiary.played.compile_riders import with_compiled_actions
 from flatfoot.bestiary.spells import Spellbook
 from flatfoot.bestiary.text import header_values
 from flatfoot.bestiary.text.prose import paragraphs, tidy
@@ -101,7 +100,7 @@ def build(printed: Printed, spells: Spellbook | None = None) -> BuiltCreature:
     creature = with_spells(creature, spells, reader.unread) if spells else creature
     if printed.character:
         creature = with_sheet(creature, printed.sheet or SheetFacts())
-    return BuiltCreature(with_riders(with_routines(creature)), tuple(reader.unread), printed.wounds)
+    return BuiltCreature(with_compiled_actions(creature), tuple(reader.unread), printed.wounds)
 
 
 def _without_introduction(printed: Printed) -> Printed:

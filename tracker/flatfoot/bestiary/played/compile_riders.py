@@ -1,7 +1,6 @@
 """Compiles the sentences of a creature's actions into rules, when it is parsed, so that play reads no English."""
 
 import re
-from copy import deepcopy
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -10,7 +9,8 @@ from flatfoot.bestiary.entries.rule_wordings import worded
 from flatfoot.bestiary.played.claims import Entry, holds
 from flatfoot.bestiary.played.rider_builder import RiderBuilder, Table, UnreadableError, all_of
 from flatfoot.bestiary.played.rider_clauses import Clause, filled, readings_of, rider_file, values_of
-from flatfoot.bestiary.played.wordings import LONGEST_SENTENCE, State, plain, with_own_name
+from flatfoot.bestiary.played.routine_text import with_routines
+from flatfoot.bestiary.played.wordings import LONGEST_SENTENCE, State, checksum, plain, with_own_name
 from flatfoot.bestiary.text.prose import sentences
 from flatfoot.rules.creatures.action import Action, Need, Rider, Save
 from flatfoot.rules.creatures.creature import Creature
@@ -27,6 +27,7 @@ _MOST_SENTENCES = 30
 _KINDS = ("action", "bonus", "legendary", "lair")
 _CLAIMS = frozenset({"hit", "failure", "direct", "dc", "ability", "half", "bonus", "reach", "spell_attack"})
 _CLAIMED_ONCE = frozenset({"claimed hit", "claimed bonus", "claimed failure"})  # a record holds one of each
+_STORED_STATES = ("played", "scenery")
 _SAVE = re.compile(r"dc \d+ \w+ saving throw|saving throw: dc \d")
 # After an unread sentence with one of these, it is not known what the following sentences depend on.
 _NEW_SUBJECT = re.compile(r"success|miss\b|fail|following|whenever|0 hit points|instead|otherwise|trigger")
@@ -36,12 +37,12 @@ _SAYS_MAGIC = re.compile(r"\b(?:magical(?:ly)?|this magic)\b")
 
 class Compiled(NamedTuple):
     action: Action  # with its rules
-    states: dict[str, State] = {}  # of the sentences that were read
     bars: tuple[tuple[str, Need], ...] = ()  # what it makes other entries need
 
 
-def with_riders(creature: Creature) -> Creature:
-    """Return the creature with its actions' rules compiled afresh, and a chip for each that is a choice."""
+def with_compiled_actions(creature: Creature) -> Creature:
+    """Return the creature with its actions' routines and rules read afresh, and a chip for each choice."""
+    creature = with_routines(creature)
     compiled = [_compiled(action, creature) for action in creature.actions]
     bars = [bar for one in compiled for bar in one.bars]
     actions = []
@@ -53,28 +54,30 @@ def with_riders(creature: Creature) -> Creature:
     return replace(creature, actions=tuple(actions), extras=creature.extras + extras)
 
 
-def rider_states(action: Action, creature: Creature) -> dict[str, State]:
-    """Return the states of the sentences that the entry's stored rules were compiled from."""
-    found = _compiled(action, creature)
-    is_stored = replace(found.action, needs=action.needs) == action and set(found.action.needs) <= set(action.needs)
-    return found.states if is_stored else {}
-
-
 def _compiled(action: Action, creature: Creature) -> Compiled:
     if action.kind not in _KINDS or not action.text or re.fullmatch(rider_file().plain, plain(action.text)):
         return Compiled(action)
     whole = worded(action)
     if whole and not action.attack:
         return Compiled(action)
-    builder = RiderBuilder("hit" if action.attack or action.routine or action.damage else "use")
-    entry, states = Entry(action, creature), {}
+    moment = "hit" if action.attack or action.routine or action.damage else "use"
+    builder, entry, states = RiderBuilder(moment), Entry(action, creature), {}
+    steps: list[tuple[str, tuple[Clause, ...]]] = []  # each sentence so far, with its clauses if it was read
     for sentence in sentences(action.text)[:_MOST_SENTENCES]:
+        read: tuple[Clause, ...] = ()
         for clauses in _readings(sentence, creature.name):
-            if after := _after(builder, sentence, clauses, entry):
-                builder, states[sentence] = after, _state(clauses)
-                break
-        else:
+            try:
+                if _is_borne_out(clauses, builder, entry):
+                    _take(builder, sentence, clauses, entry)
+                    read, states[sentence] = clauses, _state(clauses)
+                    break
+            except UnreadableError:  # the builder has half of that reading, so it is made again without it
+                builder = RiderBuilder(moment)
+                for earlier in steps:
+                    _take(builder, *earlier, entry)
+        if not read:
             _skip(builder, plain(sentence))
+        steps.append((sentence, read))
     if "stages" in builder.seen and "second" not in builder.seen:  # so the repeated save is not played either
         states = {sentence: "yours" if "repeat" in sentence else state for sentence, state in states.items()}
     try:
@@ -90,37 +93,32 @@ def _readings(sentence: str, creature_name: str) -> tuple[tuple[Clause, ...], ..
     return readings_of(plain(sentence)) or readings_of(with_own_name(sentence, creature_name))
 
 
-def _after(builder: RiderBuilder, sentence: str, clauses: tuple[Clause, ...], entry: Entry) -> RiderBuilder | None:
-    """Return the builder with this sentence read, or None if any part of it is not understood or not borne out."""
-    claims = [(name, words) for clause in clauses for name, words in clause.groups if name in _CLAIMS]
-    more = "".join(f" {words}" for clause in clauses for name, words in clause.groups if name == "more")
-    claims = [(name, words + more if name == "hit" else words) for name, words in claims]
-    if builder.seen & {f"claimed {name}" for name, _ in claims} & _CLAIMED_ONCE:
-        return None
-    if not all(holds(name, words, entry) for name, words in claims):
-        return None
-    tried = deepcopy(builder) if builder.effects or builder.root or builder.save else _shallow(builder)
-    tried.begin(sentence)
-    try:
-        for clause in clauses:
-            value = filled(clause.value, _values(clause, tried, entry))
-            if "makes" in value and entry.action.routine != (value["makes"],):
-                return None
-            tried.take(value)
-    except UnreadableError:
-        return None
-    tried.finish()
-    tried.seen.update(f"claimed {name}" for name, _ in claims)
-    return tried
+def _claims(clauses: tuple[Clause, ...]) -> list[tuple[str, str]]:
+    """Return what the clauses say of the entry's record. A hit's damage includes what is added after an alternative."""
+    groups = [group for clause in clauses for group in clause.groups]
+    more = "".join(f" {words}" for name, words in groups if name == "more")
+    return [(name, words + more if name == "hit" else words) for name, words in groups if name in _CLAIMS]
 
 
-def _shallow(builder: RiderBuilder) -> RiderBuilder:
-    """Copy a builder that has no outcomes yet, which is quicker than a deep copy."""
-    copy = RiderBuilder(builder.moment)
-    copy.place = None if builder.place is None else copy.root
-    for name in ("own", "needs", "bars", "carried", "entry", "seen"):
-        setattr(copy, name, getattr(builder, name).copy())
-    return copy
+def _is_borne_out(clauses: tuple[Clause, ...], builder: RiderBuilder, entry: Entry) -> bool:
+    claims = _claims(clauses)
+    is_repeated = builder.seen & {f"claimed {name}" for name, _ in claims} & _CLAIMED_ONCE
+    return not is_repeated and all(holds(name, words, entry) for name, words in claims)
+
+
+def _take(builder: RiderBuilder, sentence: str, clauses: tuple[Clause, ...], entry: Entry) -> None:
+    """Add a sentence to the builder. With no clauses, it is one that was not read."""
+    if not clauses:
+        _skip(builder, plain(sentence))
+        return
+    builder.begin(sentence)
+    for clause in (clause for clause in clauses if clause.value):
+        value = filled(clause.value, _values(clause, builder, entry))
+        if "makes" in value and entry.action.routine != (value["makes"],):
+            raise UnreadableError
+        builder.take(value)
+    builder.finish()
+    builder.seen.update(f"claimed {name}" for name, _ in _claims(clauses))
 
 
 def _values(clause: Clause, builder: RiderBuilder, entry: Entry) -> dict[str, Any]:
@@ -170,11 +168,11 @@ def _finished(builder: RiderBuilder, entry: Entry, states: dict[str, State], oth
     tables = [*builder.own]
     if builder.root:
         tables.append({"when": builder.moment, "then": builder.root, "magic": magic})
-    if builder.save:
+    if builder.save and not _is_only_damage(builder, save):
         then = [_save_table(builder, save, known, unread)]
         tables.append({"when": builder.moment, "if": all_of(builder.save_test), "then": then, "magic": magic})
-    rules = (*others, *read_rules(_tidied(tables), tuple[Rule, ...]))
-    needs = read_rules(builder.needs, tuple[Need, ...])
+    rules = (*others, *(read_rules(_tidied(tables), tuple[Rule, ...]) if tables else ()))
+    needs = read_rules(builder.needs, tuple[Need, ...]) if builder.needs else ()
     bars = tuple((bar["entry"], read_rules({"if": bar["if"], "says": bar["says"]}, Need)) for bar in builder.bars)
     action = replace(action, rules=rules, needs=tuple(dict.fromkeys(needs)))
     action = replace(action, **{name.replace("-", "_"): value for name, value in builder.entry.items()})
@@ -186,7 +184,16 @@ def _finished(builder: RiderBuilder, entry: Entry, states: dict[str, State], oth
         action = replace(action, attack=replace(action.attack, riders=riders))
     elif action.save:
         action = replace(action, save=None if builder.defers_save else save)
-    return Compiled(action, states, bars)
+    played, scenery = ({checksum(text) for text, is_so in states.items() if is_so == state} for state in _STORED_STATES)
+    return Compiled(
+        replace(action, played=tuple(sorted({*action.played, *played})), scenery=tuple(sorted(scenery))), bars
+    )
+
+
+def _is_only_damage(builder: RiderBuilder, save: Save) -> bool:
+    """Return whether the record's save says all that there is to say, so that it needs no rule."""
+    outcomes = builder.save and (builder.save["fail"] or builder.save["pass"] or builder.either)
+    return bool(save.damage) and not (outcomes or save.conditions or builder.save_test or builder.saving)
 
 
 def _as_read(save: Save, builder: RiderBuilder, known: set[str], unread: str) -> Save:

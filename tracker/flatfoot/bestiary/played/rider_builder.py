@@ -56,9 +56,8 @@ class RiderBuilder:
         self.place = self.leader = self.branch = None
 
     def take(self, value: Table) -> None:
-        for word, follow in _WORDS.items():
-            if word in value:
-                follow(self, value[word] if word != "in" else value)
+        for word in (word for word in _WORDS if word in value):
+            _WORDS[word](self, value[word] if word != "in" else value)
 
     def _in(self, value: Table) -> None:
         where, save, self.has_place = value["in"], self.save, True

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from flatfoot.bestiary.played.wordings import LONGEST_SENTENCE, claims_in, plain, with_own_name, with_terms
+from flatfoot.bestiary.played.wordings import LONGEST_SENTENCE, checksum, claims_in, plain, with_own_name, with_terms
 from flatfoot.bestiary.text.prose import NUMBERS, folded, sentences, singulars
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
@@ -91,19 +91,18 @@ class _UnreadableError(Exception):
 
 def with_routines(creature: Creature) -> Creature:
     """Return the creature with the routines of each entry that makes others."""
-    actions = []
-    for action in creature.actions:
-        routines = read_routines(action, creature).routines
-        usual = action.routine if not routines or routines[0].count else routines[0].usual
-        usual = usual[:1] if routines and routines[0].in_turn else usual
-        actions.append(replace(action, routine=usual, routines=routines) if routines else action)
-    return replace(creature, actions=tuple(actions))
+    return replace(creature, actions=tuple(_with_routines(action, creature) for action in creature.actions))
 
 
-def routine_sentences(action: Action, creature: Creature) -> frozenset[str]:
-    """Return the sentences that the entry's stored routines play."""
-    found = read_routines(action, creature) if action.routines else Routines()
-    return found.read if found.routines == action.routines else frozenset()
+def _with_routines(action: Action, creature: Creature) -> Action:
+    routines, read = read_routines(action, creature)
+    if not (routines or action.routines or action.played):
+        return action
+    usual = action.routine if not routines or routines[0].count else routines[0].usual
+    usual = usual[:1] if routines and routines[0].in_turn else usual
+    return replace(
+        action, routine=usual, routines=routines, played=tuple(sorted(map(checksum, read if routines else ())))
+    )
 
 
 def read_routines(action: Action, creature: Creature) -> Routines:
@@ -115,7 +114,7 @@ def read_routines(action: Action, creature: Creature) -> Routines:
         return Routines((Routine(tuple(options), in_turn=True),), told)
     if not _CUE.search(action.text):
         return Routines()
-    reader, read = _Reader([other for other in creature.actions if other != action]), set()
+    reader, read = _Reader([other for other in creature.actions if other is not action]), set()
     for sentence in sentences(action.text)[:4]:
         before = reader.routines
         try:
@@ -145,8 +144,10 @@ class _Reader:
 
     def tokenized(self, words: str) -> str:
         parts, at = re.split(r"([a-z]+(?:['-][a-z]+)*)", words), 1
+        openings = {name[:3] for name in self.tokens}
         while at < len(parts):
-            for end in range(min(at + 2 * _LONGEST_NAME - 1, len(parts) - 1), at, -2):
+            longest = _LONGEST_NAME if parts[at][:3] in openings else 0
+            for end in range(min(at + 2 * longest - 1, len(parts) - 1), at, -2):
                 name = "".join(parts[at:end])
                 token = next(filter(None, map(self.tokens.get, singulars(folded(name)))), None)
                 is_subject = parts[max(at - 2, 0)] == "the" and parts[end + 1 : end + 2] != ["attack"]

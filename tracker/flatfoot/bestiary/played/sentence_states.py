@@ -10,9 +10,15 @@ from typing import NamedTuple
 from flatfoot.bestiary import catalog
 from flatfoot.bestiary.entries.rule_wordings import is_scenery_trait, worded
 from flatfoot.bestiary.played.claims import Entry, holds
-from flatfoot.bestiary.played.compile_riders import rider_states
-from flatfoot.bestiary.played.routine_text import routine_sentences
-from flatfoot.bestiary.played.wordings import Reading, State, has_rule_word, note_claims, readings, wording_file
+from flatfoot.bestiary.played.wordings import (
+    Reading,
+    State,
+    checksum,
+    has_rule_word,
+    note_claims,
+    readings,
+    wording_file,
+)
 from flatfoot.bestiary.spell_use import spell_of, with_numbers
 from flatfoot.bestiary.spells import Spell
 from flatfoot.bestiary.text.prose import folded, sentences
@@ -142,11 +148,13 @@ def _classed(text: str, entry: Entry, source: str) -> list[Sentence]:
     classed = []
     claimed: set[str] = set()
     hit = worded(entry.action) if entry.action.attack and entry.action.rules else None
-    ruled = {} if entry.spell else dict(rider_states(entry.action, entry.creature))
-    ruled |= dict.fromkeys([*routine_sentences(entry.action, entry.creature), *([hit.text] if hit else [])], "played")
+    ruled: dict[int, State] = {}
+    if not entry.spell:
+        ruled = dict.fromkeys(entry.action.scenery, "scenery")
+        ruled |= dict.fromkeys([*entry.action.played, *([checksum(hit.text)] if hit else [])], "played")
     for sentence in split_sentences(text):
-        if sentence in ruled:
-            classed.append(Sentence(sentence, ruled.pop(sentence)))
+        if checksum(sentence) in ruled:
+            classed.append(Sentence(sentence, ruled.pop(checksum(sentence))))
             claimed |= {claim for claim, words in _CLAIMED_BY_RULES.items() if words in sentence.lower()}
             continue
         state: State = "yours"

@@ -1,6 +1,7 @@
 """The wordings that the program plays or knows to be scenery, from `wordings.toml`, and which a sentence matches."""
 
 import re
+import zlib
 from functools import cache, lru_cache
 from itertools import count
 from typing import Literal, NamedTuple
@@ -120,6 +121,10 @@ def with_terms(pattern: str, more_terms: dict[str, str]) -> re.Pattern[str]:
 
 def claims_in(match: re.Match[str]) -> Claims:
     return tuple((name.rstrip("0123456789"), words) for name, words in match.groupdict().items() if words is not None)
+
+
+def checksum(sentence: str) -> int:
+    return zlib.crc32(sentence.encode(errors="replace"))
 
 
 def plain(sentence: str) -> str:

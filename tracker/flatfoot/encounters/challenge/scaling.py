@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from flatfoot.bestiary.catalog_entry import BASIC_FANTASY_AC
 from flatfoot.bestiary.describe import rating_text
-from flatfoot.bestiary.played.compile_riders import with_riders
+from flatfoot.bestiary.played.compile_riders import with_compiled_actions
 from flatfoot.encounters.challenge import ratings
 from flatfoot.encounters.challenge.ratings import DAMAGE_FIELDS, Typical
 from flatfoot.fight import events
@@ -99,7 +99,7 @@ def _scaled(creature: Creature, rating: float, game: Edition) -> Creature:
         saving = training
     else:
         training, saving = change.attack, round(new.save - old.save)
-    actions = with_riders(replace(creature, actions=tuple(map(change.entry, creature.actions)))).actions
+    actions = with_compiled_actions(replace(creature, actions=tuple(map(change.entry, creature.actions)))).actions
     saves = {name: number + saving for name, number in creature.saves.items()}
     return replace(
         creature,

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from flatfoot.bestiary import catalog, describe
 from flatfoot.bestiary.building import Passage
 from flatfoot.bestiary.parse5e.builder_5e import Printed, build
-from flatfoot.bestiary.played.compile_riders import with_riders
+from flatfoot.bestiary.played.compile_riders import with_compiled_actions
 from flatfoot.rules.combat.spell_dc import DC_BASE, assumed_spell_dc
 from flatfoot.rules.creatures.action import Action, Kind
 from flatfoot.rules.creatures.creature import Creature
@@ -124,7 +124,7 @@ def _rewritten(creature: Creature, at: int, typed: Passage | None, rules: RuleSe
         slots=_merged(creature.slots, before.slots, after.slots),
         legendary=_merged(creature.legendary, before.legendary, after.legendary and (creature.legendary or 3)),
     )
-    changed = with_riders(changed) if creature.hd is None else changed
+    changed = with_compiled_actions(changed) if creature.hd is None else changed
     return changed, merged.get(at, actions[at])
 
 

@@ -106,6 +106,8 @@ class Action(Record, frozen=True):
     feature: FromFeature | None = None
     needs: tuple[Need, ...] = ()
     once_a_round: bool = False
+    played: tuple[int, ...] = ()  # the checksums of the sentences that its routines, rules and needs were read from
+    scenery: tuple[int, ...] = ()  # and of those that the same reading found to change nothing
 
     def __post_init__(self) -> None:
         parse_damage(self.damage)
