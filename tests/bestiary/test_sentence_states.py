@@ -21,6 +21,7 @@ from flatfoot.bestiary.played.sentence_states import (
 from flatfoot.bestiary.played.shares import shares
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.features.spell_rules import spell_index
 
 OPENING = "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. "
 BREATH = (
@@ -62,8 +63,8 @@ def states(action, creature=None):
         ("srd52", "adult silver dragon", "Paralyzing Breath", "PPPP"),
         ("srd52", "knight", "Multiattack", "P"),
         ("srd51", "mage", "Magic Missile", "PPPPPP"),  # a higher slot adds no dart
-        ("srd51", "mage", "Cone of Cold", "SPPSSS"),  # it has no higher slot
-        ("srd52", "mage", "Fireball", "SPSSP"),  # always at level 4
+        ("srd51", "mage", "Cone of Cold", "PPPPSS"),  # it has no higher slot
+        ("srd52", "mage", "Fireball", "PPPPP"),  # always at level 4
         ("srd51", "priest", "Cure Wounds", "PPPP"),
         ("bfrpg", "troll", "Multiattack", "P"),
         ("bfrpg", "troll", "Bite", "PP"),
@@ -172,8 +173,8 @@ def test_every_wording_compiles_and_names_known_claims():
 
 @pytest.mark.parametrize("source", ["srd51", "srd52"])
 def test_no_scenery_spell_asks_for_a_roll(source):
-    for name in wordings.wording_file().scenery_spells:
-        assert not re.search(r"(?i)saving throw|attack roll|hit point", catalog.spell(name, source).text), name
+    for name in spell_index().scenery:
+        assert not re.search(r"(?i)attack roll|\dd\d+ \w+ damage", catalog.spell(name, source).text), name
 
 
 def test_shares():

@@ -82,12 +82,12 @@ def spell_action(name: str, source: str, *, bonus: int | None, dc: int | None, l
 
     `level` is the caster's, which a cantrip grows with. `slot` casts the spell above its own level.
     """
-    from flatfoot.bestiary.spell_casting import cast  # a launch needs no parser
+    from flatfoot.bestiary.spell_casting import as_listed, cast  # a launch seldom needs it
 
     if not (known := spell(name, source)):
         raise unknown("spell", name, spell_names(source))
     modifier = 0 if bonus is None else bonus - Creature(name, level=level).proficiency_bonus
-    return cast(known, bonus=bonus, dc=dc, level=level, slot=slot, modifier=modifier)
+    return as_listed(cast(known, bonus=bonus, dc=dc, level=level, slot=slot, modifier=modifier))
 
 
 def condition_text(name: str, source: str) -> str:

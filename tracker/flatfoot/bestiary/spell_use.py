@@ -10,15 +10,20 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from flatfoot.bestiary import catalog
+from flatfoot.bestiary.spell_casting import cast, rules_for
 from flatfoot.bestiary.spells import Spell
 from flatfoot.bestiary.text.prose import folded
 from flatfoot.phrases import listed
 from flatfoot.rules.combat.spell_dc import DC_BASE, assumed_spell_dc, casting_modifier
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.damage import parse_damage
+from flatfoot.rules.dice import Dice
 from flatfoot.rules.editions import Edition
+from flatfoot.rules.features.cast_rules import raised_rules, with_more_dice
+from flatfoot.rules.features.granted_actions import is_spell_magic
 from flatfoot.rules.features.rule import Rule, When
-from flatfoot.rules.features.spell_rules import SpellRules, cast_rule, spell_rules
+from flatfoot.rules.features.spell_rules import SpellRules
 from flatfoot.rules.refusal import Refusal, quoted, unknown
 
 if TYPE_CHECKING:
@@ -29,6 +34,7 @@ _CASTS_ONE = re.compile(
     r"The [\w’' -]{1,40}? (?:casts|uses Spellcasting to cast) (?:the )?([A-Za-z’'/ ]{1,40}?)(?: spell)?"
     r"(?: \(level \d version\))?(?: on itself)?(?:, (?=requiring|using|and it)| in response|\.)"
 )
+_SHOTS = re.compile(r"\d+ (?:rays|beams)")
 _VERSION = re.compile(r"level ([1-9]) version|([1-9])\w\w[- ]level")
 
 
@@ -40,32 +46,21 @@ def spell_of(action: Action, source: str) -> Spell | None:
     return catalog.spell(casts[1], source) if casts else None
 
 
-def is_cast_on_itself(action: Action, spell: Spell) -> bool:
-    casts = _casts_one(action.text)
-    return spell.lines.get("Range", "").startswith("Self") or bool(casts and " on itself" in casts[0])
+def is_cast_on_itself(action: Action) -> bool:
+    casts = _casts_one(action.text) if " on itself" in action.text else None
+    return bool(casts and " on itself" in casts[0])
 
 
 def rules_of_spell(action: Action, source: str) -> SpellRules | None:
     spell = spell_of(action, source)
-    return spell_rules(spell.name, source) if spell else None
+    return rules_for(spell) if spell else None
 
 
 def rules_of_use(action: Action, source: str, when: When | None = None) -> list[Rule]:
-    """Return the rules that using an action sets off, which are its spell's or its own wording's."""
-    spell = rules_of_spell(action, source)
-    return [rule for rule in (spell.rules if spell else action.rules) if when in (None, rule.when)]
-
-
-def rules_as_cast(action: Action, creature: Creature, game: Edition) -> tuple[Rule, ...]:
-    """Return an action's rules. Those of a spell get its caster's DC and modifier, and what its slot adds."""
-    source = creature.source or game.source
-    spell, rules = spell_of(action, source), rules_of_use(action, source)
-    if not spell and action.kind == "trait" and action.slot:  # it takes a slot of any level
-        return tuple(cast_rule(rule, None, 0, action.slot - 1) for rule in rules)
-    if not (spell and rules):
-        return tuple(rules)
-    caster, above = caster_of(creature, game, action.text), level_of(action, spell) - spell.level
-    return tuple(cast_rule(rule, caster.dc, caster.modifier, above) for rule in rules)
+    """Return the rules that using an action sets off: its own, or else its spell's with nobody's numbers."""
+    spell = None if is_spell_magic(action) else spell_of(action, source)
+    rules = cast(spell, bonus=None, dc=None, level=1).rules if spell else action.rules
+    return [rule for rule in rules if when in (None, rule.when)]
 
 
 def level_of(action: Action, spell: Spell) -> int:
@@ -89,8 +84,8 @@ def spell_named(name: str, creature: Creature, game: Edition) -> Action:
     source, key = creature.source or game.source, folded(name)
     own = {folded(action.name): action for action in creature.actions if action.kind == "spell"}
     for entry in creature.actions:
-        if entry.kind not in ("spell", "legendary") and (cast := spell_of(entry, source)):
-            own.setdefault(folded(cast.name), entry)
+        if entry.kind not in ("spell", "legendary") and (casts := spell_of(entry, source)):
+            own.setdefault(folded(casts.name), entry)
     if key not in own and not catalog.spell(name, source):
         started = [one for one in own if one.startswith(key)]
         started = started or [one for one in catalog.spellbook(source) if one.startswith(key)]
@@ -119,25 +114,45 @@ def bare_spell(spell: Spell) -> Action:
 
 
 def with_numbers(action: Action, creature: Creature, game: Edition, source: str = "") -> Action:
-    """Return a spell with the rolls that this caster makes of it. Those on record stay, unless rules replace them."""
-    source = creature.source or source or game.source
-    if (known := rules_of_spell(action, source)) and any(rule.when == "use" for rule in known.rules):
-        return replace(action, attack=None, save=None, damage="") if action.rolls else action
-    spell = None if action.rolls or action.text else spell_of(action, source)
-    if not spell or not re.search(r"spell attack|saving throw|darts|when you cast the spell", spell.text):
+    """Return a spell with its rules and rolls as this caster makes them. The numbers on record stay."""
+    spell = spell_of(action, creature.source or source or game.source)
+    known = rules_for(spell) if spell else None
+    if not spell and action.kind == "trait" and action.slot:  # it takes a slot of any level
+        return replace(action, rules=raised_rules(action.rules, action.name, action.slot - 1))
+    if not (spell and known) or (action.kind == "spell" and action.text and action.rolls):  # that one is the GM's own
         return action
-    from flatfoot.bestiary.spell_casting import cast  # a launch needs no parser
+    bonus, dc, level, modifier = caster_of(creature, game, action.text)
+    made = cast(
+        spell,
+        bonus=action.attack.bonus if action.attack else bonus,
+        dc=action.save.dc if action.save and action.save.dc else dc,
+        level=level,
+        slot=level_of(action, spell),
+        modifier=modifier,
+        choice=action.choice or (known.if_evil if "evil" in creature.alignment.split() else ""),
+    )
+    if _damage_of(action) and _damage_of(made):
+        made = _with_damage(made, _damage_of(action))
+    is_one_shot = action.attack and not action.note  # of several rays, or all that there is
+    note = "" if is_one_shot else "; ".join(filter(None, (_SHOTS.sub("", action.note).strip("; "), made.note)))
+    rolls = {name: getattr(made, name) for name in ("attack", "save", "damage", "rules", "concentration")}
+    return replace(action, note=note, **rolls)
 
-    bonus, dc, level, modifier = caster_of(creature, game)
-    made = cast(spell, bonus=bonus, dc=dc, level=level, slot=level_of(action, spell), modifier=modifier)
-    if not made.rolls:
-        return action
-    return replace(action, attack=made.attack, save=made.save, damage=made.damage, note=action.note or made.note)
+
+def with_choice(action: Action, source: str, choice: str) -> Action:
+    """Return a spell with one of its choices, such as a type of damage. A unique start of its name will do."""
+    known = rules_of_spell(action, source)
+    if not (known and known.choice_names):
+        raise Refusal(f"{action.name} has nothing to choose with “as”.")
+    started = [name for name in known.choice_names if name.casefold().startswith(choice.casefold())]
+    if len(started) != 1:
+        raise Refusal(f"{action.name} is cast as {listed(list(known.choice_names), 'or')}, not {quoted(choice)}.")
+    return replace(_with_damage(action, ""), choice=started[0])
 
 
-def with_slot(action: Action, source: str, slot: int) -> Action:
-    """Return the action as cast with a slot of this level, with the dice, rays or darts that the level adds."""
-    spell = spell_of(action, source)
+def with_slot(action: Action, creature: Creature, game: Edition, slot: int) -> Action:
+    """Return the action as cast with a slot of this level. Damage that the GM has edited gains what the level adds."""
+    spell = spell_of(action, creature.source or game.source)
     if not spell:
         if action.kind != "spell" and not action.slot:
             raise Refusal(f"{action.name} is not a spell, so it takes no slot.")
@@ -146,9 +161,25 @@ def with_slot(action: Action, source: str, slot: int) -> Action:
         raise Refusal(f"{spell.name} is a cantrip, so it takes no slot.")
     if slot < (level := level_of(action, spell)):
         raise Refusal(f"{action.name} needs a slot of level {level} or higher, not {slot}.")
-    from flatfoot.bestiary.spell_casting import raised  # a launch needs no parser
+    bare = _with_damage(action, "")
+    usual, raised = (with_numbers(one, creature, game) for one in (bare, replace(bare, slot=slot)))
+    if not _damage_of(usual):
+        return replace(action, slot=slot)
+    if _damage_of(action) in ("", _damage_of(usual)):
+        return raised
+    before, after = (parse_damage(_damage_of(one))[0].dice for one in (usual, raised))
+    more = (replace(after.groups[0], count=after.count - before.count),) if after.count > before.count else ()
+    return _with_damage(raised, with_more_dice(_damage_of(action), Dice(more, after.modifier - before.modifier)))
 
-    return replace(raised(action, spell, level, slot), slot=slot)
+
+def _damage_of(action: Action) -> str:
+    return (action.attack or action.save or action).damage
+
+
+def _with_damage(action: Action, damage: str) -> Action:
+    if action.attack:
+        return replace(action, attack=replace(action.attack, damage=damage))
+    return replace(action, save=replace(action.save, damage=damage)) if action.save else replace(action, damage=damage)
 
 
 @lru_cache(maxsize=1024)

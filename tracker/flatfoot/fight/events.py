@@ -263,6 +263,11 @@ class SpellCountered(Event, frozen=True):
     spell: str
 
 
+class PoolRolled(Event, frozen=True):
+    amount: int
+    roll: DiceSum | None = None
+
+
 class SlotUsed(Event, frozen=True):
     """A spell was cast above its own level."""
 

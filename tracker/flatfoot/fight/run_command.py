@@ -1,6 +1,7 @@
 """Runs one command against a fight. Nothing is stored here, and the fight that was given never changes."""
 
 from flatfoot.fight import magic_handlers  # noqa: F401  (it registers them)
+from flatfoot.fight.combat.spell_effects import follow_spell_armor
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.concentration import end_idle_concentration
@@ -37,6 +38,7 @@ def finish(draft: FightDraft, command: Command) -> FightDraft:
         dismiss_lapsed_summons(draft)
         _follow_features(draft)
         play_endings(draft)
+        follow_spell_armor(draft)
     except RollNeeded as stop:
         stop.events, stop.names = draft.events, draft.logged_names
         raise

@@ -1,5 +1,6 @@
 """Summoned creatures: they fight for their owner, share an initiative, and leave when its spell ends."""
 
+from flatfoot.bestiary.spell_use import rules_of_spell
 from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
@@ -8,8 +9,8 @@ from flatfoot.fight.remove_combatants import Remove
 from flatfoot.fight.roster.add_combatants import add_combatants
 from flatfoot.fight.state import MAX_COMBATANTS, Fight
 from flatfoot.rules.combatant import Combatant, Summons
+from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
-from flatfoot.rules.features.spell_rules import spell_rules
 from flatfoot.rules.refusal import Refusal, within
 
 
@@ -34,8 +35,10 @@ class Summon(Command, frozen=True):
 def awaiting_summons(fight: Fight) -> Combatant | None:
     """Return whoever acts, if it concentrates on a spell that summons and nothing has been summoned for it."""
     owner = fight.actor
-    spell = spell_rules(owner.concentration, fight.rules.game.source) if owner and owner.concentration else None
-    if not (owner and spell and spell.summons):
+    if not (owner and owner.concentration):
+        return None
+    spell = rules_of_spell(Action(owner.concentration, "spell"), owner.creature.source or fight.rules.game.source)
+    if not (spell and spell.summons):
         return None
     summons = Summons(owner.id, owner.concentration)
     return None if any(who.summons == summons for who in fight.combatants.values()) else owner

@@ -369,6 +369,7 @@ CONTINUATIONS: dict[type[Event], Wording] = {
         faces=lambda e: ", ".join(map(str, e.faces)),
         whom_it_meets=lambda e: "a duplicate" if e.turned else "the real one",
     ),
+    ev.PoolRolled: Wording("{roll}*{amount}* hit points"),
     ev.DecoyDestroyed: Wording("|a duplicate is destroyed|, {left} left"),
     ev.SpellCheckSettled: Wording(lambda e: "|passes|" if e.passed else "|fails|"),
     ev.AttackMissed: Wording("|miss|"),

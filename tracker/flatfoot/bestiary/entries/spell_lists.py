@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from flatfoot.bestiary.spell_casting import cast
+from flatfoot.bestiary.spell_casting import as_listed, cast
 from flatfoot.bestiary.spells import Spell, Spellbook
 from flatfoot.bestiary.text.prose import folded, signed
 from flatfoot.rules.creatures.action import Action
@@ -42,7 +42,7 @@ class Caster(NamedTuple):
         version = _VERSION.search(note)
         slot = int(version[1] or version[2]) if version else 0
         made = cast(spell, bonus=self.bonus, dc=self.dc, level=self.level, slot=slot, modifier=self.modifier)
-        return replace(made, note="; ".join(filter(None, (note, made.note))))
+        return replace(as_listed(made), note="; ".join(filter(None, (note, made.note))))
 
 
 def with_spells(creature: Creature, spells: Spellbook, unread: list[str]) -> Creature:

@@ -17,8 +17,8 @@ from flatfoot.bestiary.played.wordings import (
     has_rule_word,
     note_claims,
     readings,
-    wording_file,
 )
+from flatfoot.bestiary.spell_casting import rules_for
 from flatfoot.bestiary.spell_use import spell_of, with_numbers
 from flatfoot.bestiary.spells import Spell
 from flatfoot.bestiary.text.prose import folded, sentences
@@ -26,7 +26,7 @@ from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.damage import TYPES
 from flatfoot.rules.editions import FIFTH
-from flatfoot.rules.features.spell_rules import spell_rules
+from flatfoot.rules.features.spell_rules import spell_index
 
 _HIGHER_SLOT = ("At Higher Levels.", "Using a Higher-Level Spell Slot.")
 _PROTECTIONS = ("Vulnerabilities", "Resistances", "Immunities", "Condition Immunities")
@@ -120,11 +120,11 @@ def yours_in_creature(creature: Creature, source: str = "") -> list[str]:
 def _spell_sentences(spell: Spell, action: Action, creature: Creature, source: str) -> list[Sentence]:
     """What a higher slot adds is scenery for a caster who has none."""
     entry = Entry(with_numbers(action, creature, FIFTH, source), creature, spell)
-    known = spell_rules(spell.name, source)
+    known = rules_for(spell)
     classed = _played_except(spell.text, known.yours) if known else _classed(spell.text, entry, "")
     cut = next((n for n, sentence in enumerate(classed) if sentence.text in _HIGHER_SLOT), len(classed))
     usual, higher = classed[:cut], classed[cut:]
-    if folded(spell.name) in wording_file().scenery_spells:
+    if folded(spell.name) in spell_index().scenery:
         usual = _as_scenery(usual)
     return usual + (higher if entry.levels_above or entry.has_higher_slot else _as_scenery(higher))
 
@@ -189,6 +189,6 @@ def _casts_whole_spell(name: str, entry: Entry, source: str) -> bool:
     spell = None if entry.spell else catalog.spell(name, source)
     if not spell or entry.action.concentration != spell.concentration:
         return False
-    if spell_rules(spell.name, source) and spell_of(entry.action, source) != spell:
+    if rules_for(spell) and spell_of(entry.action, source) != spell:
         return False
     return all(state != "yours" for _, state in _spell_sentences(spell, entry.action, entry.creature, source))

@@ -28,7 +28,6 @@ class WordingFile(Record, frozen=True):
     played_by_name: dict[str, tuple[str, ...]]
     notes: tuple[str, ...]
     scenery: tuple[str, ...]
-    scenery_spells: frozenset[str]
     rule_words: str
 
 

@@ -32,6 +32,8 @@ from flatfoot.rules.features.spell_rules import darts_of
 from flatfoot.rules.refusal import Refusal, unknown
 from flatfoot.rules.ruleset import RuleSet
 
+_AFTER_TARGETS = (*FLAGS, "anyway", "with", "for", "plus", "as")
+
 
 def _extra(name: str, who: Combatant) -> Rider:
     found = [
@@ -108,7 +110,9 @@ def _damage(words: Words) -> DealDamage:
 
 
 def _by_and_action(words: Words, named: Callable[[str, Combatant, RuleSet], Action]) -> tuple[Combatant, Action]:
-    name = words.until(lambda word: word in ("by", "on", "with", "anyway") or word.startswith("slot="), "the action")
+    name = words.until(
+        lambda word: word in ("by", "on", "with", "as", "anyway") or word.startswith("slot="), "the action"
+    )
     who = words.who() if words.accept("by") else words.actor()
     return who, named(name, who, words.fight.rules)
 
@@ -118,18 +122,18 @@ def _use(words: Words, named: Callable[[str, Combatant, RuleSet], Action] = acti
     targets: list[int] = []
     steps: tuple[str, ...] = ()
     extras: tuple[Rider, ...] = ()
-    flags, slot, anyway, points = Flags(), 0, False, None
+    flags, slot, anyway, points, choice = Flags(), 0, False, None, ""
     while words:
         if words.accept("on"):
-            while not targets or (
-                words and words.next not in (*FLAGS, "anyway", "with", "for", "plus") and not _is_setting(words.next)
-            ):
+            while not targets or (words and words.next not in _AFTER_TARGETS and not _is_setting(words.next)):
                 targets += [target.id for target in combatant_names.several(words.take("on whom"), words.fight)]
         elif words.accept("with"):
             names = words.until(lambda word: word in (*FLAGS, "on", "anyway") or _is_setting(word), "the attacks")
             steps = tuple(action_named(name, who, words.fight.rules).name for name in names.split(","))
         elif words.accept("plus"):
             extras += (_extra(words.take("the extra"), who),)
+        elif words.accept("as"):
+            choice = words.until(lambda word: word in (*FLAGS, "on", "anyway") or _is_setting(word), "the choice")
         elif words.accept("for"):
             points = whole("The points", words.take("how many points"), 1, 1000)
         elif words.accept("anyway"):
@@ -143,7 +147,7 @@ def _use(words: Words, named: Callable[[str, Combatant, RuleSet], Action] = acti
     if points and not outcomes_of(action.rules, HealFromPool):
         raise Refusal(f"{action.name} has no pool of points, so it takes no “for”.")
     use = UseAction(who.id, action, tuple(each), flags.words, extras, flags.cover, flags.spend, slot, anyway, steps)
-    return replace(use, points=points)
+    return replace(use, points=points, choice=choice)
 
 
 def _is_setting(word: str) -> bool:
@@ -211,13 +215,14 @@ VERBS = (
         parse_save,
     ),
     Verb(
-        "use ACTION [by WHO] [on WHO…] [plus EXTRA] [for POINTS] [with ACTION,ACTION…] [slot=N] [anyway] [FLAG…]",
+        "use ACTION [by WHO] [on WHO…] [plus EXTRA] [for POINTS] [with ACTION,ACTION…] [as CHOICE] "
+        "[slot=N] [anyway] [FLAG…]",
         "Any entry of a stat block: a breath, a spell, or a multiattack, rays or darts with a target for each. "
         "`with` picks the attacks of a multiattack.",
         _use,
     ),
     Verb(
-        "cast SPELL [by WHO] [on WHO…] [slot=N] [anyway] [FLAG…]",
+        "cast SPELL [by WHO] [on WHO…] [as CHOICE] [slot=N] [anyway] [FLAG…]",
         "As `use`, for any bundled spell, listed or not. It takes the lowest slot that is left, unless one is chosen.",
         _cast,
     ),

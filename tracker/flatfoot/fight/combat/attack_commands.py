@@ -7,11 +7,12 @@ from msgspec.structs import replace
 from flatfoot.bestiary.spell_use import spell_of
 from flatfoot.fight import events
 from flatfoot.fight.combat.casting import as_cast, source_of
-from flatfoot.fight.combat.entry_rules import fitting_targets, play_hit_rules, play_side_rules, unmet_need
+from flatfoot.fight.combat.entry_rules import fitting_targets, is_own_save, play_hit_rules, play_side_rules, unmet_need
 from flatfoot.fight.combat.multiattack import is_area_step, is_held_back, multiattack_steps, steps_to_make
 from flatfoot.fight.combat.resolve_attack import resolve_attack
 from flatfoot.fight.combat.saving_throws import Saver, SavingThrow
 from flatfoot.fight.combat.spell_effects import usual_duration
+from flatfoot.fight.combat.spell_outcomes import play_spell
 from flatfoot.fight.combat.use_outcomes import play_use
 from flatfoot.fight.combat.volley import spend_turns
 from flatfoot.fight.command import Command
@@ -38,6 +39,7 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Rider
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.dice import Dice
+from flatfoot.rules.features.granted_actions import granted_actions, is_spell_magic
 from flatfoot.rules.features.spell_rules import darts_of
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
@@ -64,6 +66,8 @@ class MakeAttack(Command, frozen=True):
             spend_action(draft, self.by, self.action)
         attack = self.attack if self.rolled is None else in_one_part(self.attack)
         resolve_attack(draft, self.by, self.target, attack, self.called, rolled=self.rolled)
+        if self.by in draft.combatants and self.by and self.action and is_spell_magic(self.action):
+            play_spell(draft, self.by, self.action, (self.target,))
         return f"attack on {draft[self.target].name}"
 
     def for_replay(self, fight: Fight) -> Command:
@@ -160,6 +164,7 @@ class UseAction(Command, frozen=True):
     anyway: bool = False  # the GM overrules a spent reaction, or what the entry needs
     steps: tuple[str, ...] = ()  # of a multiattack, in place of the usual ones
     points: int | None = None  # of a pool of healing, for each target
+    choice: str = ""  # of a spell that offers several
 
     @property
     def options(self) -> AttackOptions:
@@ -168,9 +173,9 @@ class UseAction(Command, frozen=True):
     def apply(self, draft: FightDraft) -> str:
         check_hit_count(len(self.targets))
         actor = draft[self.by]
-        action = as_cast(actor, self.action, draft.rules, self.slot)
+        action = as_cast(actor, self.action, draft.rules, self.slot, self.choice)
         flags = self.flags | action.forms
-        if spell_of(action, source_of(actor, draft.rules)):
+        if is_spell_magic(action) or spell_of(action, source_of(actor, draft.rules)):
             flags |= {"spell"}
         routine = multiattack_steps(actor, action)
         if self.steps and not action.routine:
@@ -188,7 +193,8 @@ class UseAction(Command, frozen=True):
                 return replace(self, targets=fitting).apply(draft)
         spend_action(draft, self.by, action)
         if self.targets and action.attack and not action.rays:
-            for target in self.targets:
+            bursts = is_spell_magic(action) and any(map(is_own_save, action.rules))  # the others only make its save
+            for target in self.targets[:1] if bursts else self.targets:
                 attack = build_attack(actor, target, action, draft.rules, self.options).attack
                 resolve_attack(draft, self.by, target, attack)
         elif self.targets and routine:
@@ -199,7 +205,9 @@ class UseAction(Command, frozen=True):
                 self._darts(draft, action, flags)
             elif action.damage:
                 self._deal_damage(draft, action, flags)
-        if not action.rolls:
+        if is_spell_magic(action):
+            play_spell(draft, self.by, action, self.targets)
+        elif not action.rolls:
             with draft.dice.calling(points=[Roll(total=self.points)] * len(self.targets or [0]) if self.points else []):
                 play_use(draft, self.by, action, self.targets)
         return f"{actor.name}'s {action.name}"
@@ -223,7 +231,7 @@ class UseAction(Command, frozen=True):
                 draft.next_attack()  # so that the later attacks keep their numbers
             elif self.anyway or not is_held_back(draft, self.by, action, step, target, earlier):
                 targets, extras = tuple(states) if is_area else (target,), self.extras if n == 0 else ()
-                replace(self, action=step, targets=targets, extras=extras, slot=0, steps=()).apply(draft)
+                replace(self, action=step, targets=targets, extras=extras, slot=0, steps=(), choice="").apply(draft)
                 earlier.add(target)
         if action.rules and len(earlier) == 1:
             verdicts = [event for event in draft.events[logged:] if isinstance(event, _VERDICTS)]
@@ -305,7 +313,7 @@ def actions_of(who: Combatant) -> list[Action]:
     rolled = [a for a in creature.actions if a.attack or a.save or a.damage or multiattack_steps(who, a)]
     if creature.attacks_per_turn > 1 and creature.attacks and not any(a.routine and not a.feature for a in rolled):
         rolled.insert(0, Action("Multiattack", routine=(creature.attacks[0].name,) * creature.attacks_per_turn))
-    return sorted(rolled, key=lambda action: _USUAL_FIRST.index(action.kind))
+    return sorted([*rolled, *granted_actions(who)], key=lambda action: _USUAL_FIRST.index(action.kind))
 
 
 def check_hit_count(count: int) -> None:

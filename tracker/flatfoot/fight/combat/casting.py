@@ -5,16 +5,16 @@ from msgspec.structs import replace
 from flatfoot.bestiary.spell_use import (
     HIGHEST_SLOT,
     level_of,
-    rules_as_cast,
     rules_of_spell,
     spell_of,
+    with_choice,
     with_numbers,
     with_slot,
 )
 from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import slots_left
-from flatfoot.fight.features.interpreter import play
+from flatfoot.fight.effects.wards import is_foiled
 from flatfoot.fight.features.roll_modifiers import sparing_rule, targeted_by
 from flatfoot.phrases import listed
 from flatfoot.rules.combatant import Combatant
@@ -29,9 +29,9 @@ def source_of(who: Combatant, rules: RuleSet) -> str:
     return who.creature.source or rules.game.source
 
 
-def as_cast(who: Combatant, action: Action, rules: RuleSet, slot: int = 0) -> Action:
+def as_cast(who: Combatant, action: Action, rules: RuleSet, slot: int = 0, choice: str = "") -> Action:
     """Return the action as it is cast now: with this slot, or else the lowest that is left. Any other is unchanged."""
-    action = with_numbers(action, who.creature, rules.game)
+    action = with_choice(action, source_of(who, rules), choice) if choice else action
     takes_slot = action.slot and not (action.uses or action.recharge)
     left = [level for level in slots_left(who) if level >= (slot or action.slot)] if takes_slot else []
     if slot and left and slot not in left:
@@ -40,9 +40,8 @@ def as_cast(who: Combatant, action: Action, rules: RuleSet, slot: int = 0) -> Ac
     if not slot and left and left[0] > action.slot:
         spell = spell_of(action, source_of(who, rules))
         slot = max(left[0], level_of(action, spell) if spell else 0)
-    action = with_slot(action, source_of(who, rules), slot) if slot else action
-    played = rules_as_cast(action, who.creature, rules.game)
-    return action if played == action.rules else replace(action, rules=played)
+    action = with_slot(action, who.creature, rules.game, slot) if slot else action
+    return with_numbers(action, who.creature, rules.game)
 
 
 def slot_choices(who: Combatant, action: Action, rules: RuleSet) -> dict[int, int | None]:
@@ -73,6 +72,7 @@ def affected(draft: FightDraft, by: int, action: Action, targets: tuple[int, ...
     reached = []
     for who in targets:
         targeted = targeted_by(draft.fight, caster, action, draft[who])
+        is_area = bool(action.save and action.save.area)
         ward = sparing_rule(draft.fight, targeted)
         if ward or (spell and not holds(spell.affects, caster, draft[who], Moment("use", caster), draft.fight)):
             draft.log(events.Unaffected(who, action.name))
@@ -80,5 +80,6 @@ def affected(draft: FightDraft, by: int, action: Action, targets: tuple[int, ...
             reached.append(who)
         if ward:
             draft.log(events.RuleApplied(ward))
-        play(draft, targeted)
+        if is_foiled(draft, replace(targeted, means=targeted.means | {"area"}) if is_area else targeted):
+            reached = [other for other in reached if other != who]
     return tuple(reached)

@@ -6,6 +6,7 @@ from flatfoot.fight.features.interpreter import play_candidate
 from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.features.granted_actions import is_spell_magic
 from flatfoot.rules.features.held_rules import HeldRule
 from flatfoot.rules.features.moment import Candidate, Moment, holds
 from flatfoot.rules.features.rule import MakeSave, Rule
@@ -43,7 +44,7 @@ def is_own_save(rule: Rule) -> bool:
 
 def play_side_rules(draft: FightDraft, by: int, action: Action, targets: tuple[int, ...]) -> None:
     """Play the other `use` rules of an entry that has a save or a routine."""
-    if action.kind != "spell":
+    if action.kind != "spell" and not is_spell_magic(action):
         for target in dict.fromkeys(targets):
             rules = [rule for rule in action.rules if rule.when == "use" and not is_own_save(rule)]
             _play(draft, action, rules, Moment("use", draft[by], draft[target], entry=action.name))

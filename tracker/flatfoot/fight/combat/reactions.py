@@ -8,7 +8,7 @@ from flatfoot.bestiary.spell_use import rules_of_use
 from flatfoot.fight import events
 from flatfoot.fight.combat.casting import as_cast, source_of
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.effects.limited_uses import spend_action
+from flatfoot.fight.effects.limited_uses import spend_action, takes_reaction
 from flatfoot.fight.features.interpreter import Playing, run
 from flatfoot.rules.attack import Attack
 from flatfoot.rules.combatant import Combatant
@@ -23,7 +23,7 @@ from flatfoot.rules.ruleset import RuleSet
 
 def reaction_rule(who: Combatant, action: Action, rules: RuleSet) -> Rule | None:
     """Return the rule by which an action answers a hit, if it does."""
-    if action.rolls and action.kind != "reaction":
+    if (action.rolls and action.kind != "reaction") or (action.kind == "spell" and not takes_reaction(who, action)):
         return None
     return next((rule for rule in rules_of_use(action, source_of(who, rules), "struck") if rule.reaction), None)
 

@@ -5,6 +5,7 @@ from typing import Literal, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+from flatfoot.bestiary.spell_use import with_numbers
 from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import Losses, apply_damage
 from flatfoot.fight.combat.casting import affected
@@ -13,6 +14,7 @@ from flatfoot.fight.combat.riders import follow_save
 from flatfoot.fight.combat.roll_damage import roll_damage, with_corrected_totals
 from flatfoot.fight.combat.settle_save import SaveResult, settle_save
 from flatfoot.fight.combat.spell_effects import give_spell_effect, holder_of, usual_duration
+from flatfoot.fight.combat.spell_outcomes import play_rules, rules_around_save
 from flatfoot.fight.command import Command, Swap, swapped
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.afflictions import Cause, afflict
@@ -58,7 +60,12 @@ class SavingThrow(Command, frozen=True):
         return as_worded(self.save, self.action.text) if self.action else self.save
 
     def apply(self, draft: FightDraft) -> str:
-        self.make(draft)
+        if self.action and self.by is not None and not self.action.rules:  # as a stat block lists it
+            listed = replace(self.action, save=self.action.save and replace(self.action.save, dc=self.save.dc))
+            action = with_numbers(listed, draft[self.by].creature, draft.rules.game)
+            replace(self, action=action if action.rules else self.action).make(draft)
+        else:
+            self.make(draft)
         return self.name
 
     def with_targets(self, swap: Swap) -> Self:
@@ -87,8 +94,11 @@ class SavingThrow(Command, frozen=True):
         if by and action:
             targets = affected(draft, by.id, action, targets)
             play_side_rules(draft, by.id, action, targets)
+            play_rules(draft, by.id, action, rules_around_save(action)[0], targets)
         name, rule = question.label if question else name, self._rule(draft, question)
         against = replace(self._worded, dc=dc)
+        if action and action.save:
+            against = replace(against, rules=action.save.rules, ignores_cover=action.save.ignores_cover)
         for saver in (saver for saver in self.savers if saver.who in targets):
             if self._is_spared(draft, saver.who, name, rule):
                 continue
@@ -111,6 +121,8 @@ class SavingThrow(Command, frozen=True):
                 self._afflict(draft, saver.who, Cause(name, self.by, holder, repeated, self.duration))
             if not result.passed:
                 failed.append(saver.who)
+        if by and action:
+            play_rules(draft, by.id, action, rules_around_save(action)[1], targets)
         return failed
 
     def _rule(self, draft: FightDraft, question: Question | None) -> Rule | None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from flatfoot.bestiary import catalog
-from flatfoot.bestiary.spell_use import rules_of_use
+from flatfoot.bestiary.spell_use import rules_of_spell, rules_of_use
 from flatfoot.fight.combat.use_outcomes import needs_target
 from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
@@ -14,7 +14,11 @@ from flatfoot.rules.effect import ready_made
 def selected_targets(by: Combatant, action: Action | None, selected: Sequence[int], fight: Fight) -> tuple[int, ...]:
     """Return the selected other than the user. A helpful spell goes to those on its caster's side, the caster too."""
     present = [fight.combatants[who] for who in selected if who in fight.combatants]
-    if action and is_helpful_spell(action, by.creature.source or fight.rules.game.source):
+    source = by.creature.source or fight.rules.game.source
+    known = rules_of_spell(action, source) if action else None
+    if known and (known.anyone or any(part.other and part.other.ally for r in known.saves for part in r.predicates())):
+        return tuple(who.id for who in present)
+    if action and not (known and (known.harmful or known.zone or known.attack)) and is_helpful_spell(action, source):
         return tuple(who.id for who in present if who.friendly == by.friendly)
     return tuple(who.id for who in present if who.id != by.id)
 

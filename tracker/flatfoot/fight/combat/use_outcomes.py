@@ -24,7 +24,7 @@ def play_use(draft: FightDraft, by: int, action: Action, targets: tuple[int, ...
     spell, rules = spell_of(action, source), [rule for rule in action.rules if rule.when == "use"]
     if not rules and not has_spell_effect(action, source):
         return
-    if spell and is_cast_on_itself(action, spell) and not needs_target(action, source):
+    if spell and is_cast_on_itself(action) and not needs_target(action, source):
         targets = (by,)
     if not targets and needs_target(action, source):
         raise Refusal(f"{action.name} needs a target.")

@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from flatfoot.bestiary.spell_use import spell_of
 from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
@@ -11,7 +10,7 @@ from flatfoot.fight.secrecy import held_by
 from flatfoot.fight.state import TurnMarkers
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.effect import Secrecy
-from flatfoot.rules.features.spell_rules import is_held_by_targets
+from flatfoot.rules.features.granted_actions import is_spell_magic
 from flatfoot.rules.refusal import Refusal
 
 
@@ -68,19 +67,18 @@ def end_concentration(draft: FightDraft, who: int) -> None:
 
 
 def end_idle_concentration(draft: FightDraft) -> None:
-    """End the concentration on each spell that the step has left with no target."""
+    """End the concentration on each spell that the step has left with no effect on anyone."""
     for caster in [who for who in draft.combatants.values() if who.concentration]:
-        cast = [action for _, action in draft.used if action.name == caster.concentration]
-        spell = spell_of(cast[0], caster.creature.source) if cast else None
-        if not is_held_by_targets(spell.name if spell else caster.concentration) or held_by(caster.id, draft.fight):
+        if held_by(caster.id, draft.fight):
             continue
-        if _took_on_nobody(cast[0], draft.events) if cast else held_by(caster.id, draft.before):
+        cast = next((action for _, action in draft.used if action.name == caster.concentration), None)
+        is_by_hand = events.ConcentrationBegan(caster.id, caster.concentration) in draft.events and not cast
+        was_held = any(effect.spell_level is not None for effect in held_by(caster.id, draft.before))
+        if _took_on_nobody(cast, draft.events) if cast else was_held and not is_by_hand:
             end_concentration(draft, caster.id)
 
 
 def _took_on_nobody(action: Action, logged: list[events.Event]) -> bool:
-    """Return whether a spell that left no effect had targets, and none failed a save whose outcome is the GM's."""
-    saves = [event.passed for event in logged if isinstance(event, events.SaveSettled)]
-    if not saves:
-        return any(isinstance(event, (events.Unaffected, events.ImmuneToEffect)) for event in logged)
-    return all(saves) or bool(action.save and action.save.conditions)
+    """Return whether a spell whose outcomes are played had targets. With none, they are the GM's to settle."""
+    tried = (events.SaveSettled, events.SavedByRule, events.Unaffected, events.ImmuneToEffect, events.Attacked)
+    return bool(is_spell_magic(action) or action.attack) and any(isinstance(event, tried) for event in logged)

@@ -112,7 +112,9 @@ def spend_action(draft: FightDraft, by: int, action: Action) -> None:
     for key, cost, most in costs(who, action):
         spend(draft, by, key, min(cost, most - who.spent.get(key, 0)))
     if action.kind != "trait" and who.effects:
-        play(draft, Moment("use", draft[by], entry=action.name))
+        is_spell = action.kind == "spell" or spell_of(action, who.creature.source) is not None
+        means = frozenset(word for word, applies in (("spell", is_spell), ("hostile", action.rolls)) if applies)
+        play(draft, Moment("use", draft[by], means=means, entry=action.name))
     if action.concentration and draft.rules.game.concentration:
         concentrate(draft, by, action.name)
     if action.kind in ("legendary", "lair"):

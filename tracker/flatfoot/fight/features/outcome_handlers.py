@@ -260,7 +260,8 @@ def save_of(outcome: MakeSave, fight: Fight, playing: Playing) -> Save:
     given = [one for one in walk(outcome.failure) if isinstance(one, GiveEffect)]
     against = (name for one in given for stage in (one, *one.next_stage) for name in stage.conditions)
     harm = " + ".join(one.dice for one in outcome.failure if isinstance(one, outcomes.TakeDamage))
-    return Save(outcome.ability, dc, harm, outcome.half, tuple(against), magical=bool(playing.held.rule.magic))
+    save = Save(outcome.ability, dc, harm, outcome.half, tuple(against), magical=bool(playing.held.rule.magic))
+    return replace(save, rules=outcome.rules, ignores_cover=outcome.ignores_cover)
 
 
 def _dc(ability: str, stated: int | None, fight: Fight, playing: Playing) -> int | None:

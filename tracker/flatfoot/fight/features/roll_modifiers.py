@@ -9,7 +9,7 @@ from flatfoot.fight.effects.feature_uses import with_slots_left
 from flatfoot.fight.state import Fight
 from flatfoot.rules.attack import Attack
 from flatfoot.rules.combat.attack_roll import AttackRoll, attack_roll_at
-from flatfoot.rules.combat.save_modifiers import D20Check, check_at
+from flatfoot.rules.combat.save_modifiers import PAST_COVER, D20Check, check_at
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Save
 from flatfoot.rules.damage import parse_damage
@@ -42,7 +42,9 @@ def save_moment(
 ) -> Moment:
     means = {*(part.type for part in parse_damage(save.damage)), *(flags & {"spell", "concentration"})}
     means.update(word for word, applies in (("magic", is_against_magic(save, flags)), ("half", save.half)) if applies)
-    return Moment("save", who, by, frozenset(means), entry, save.ability, save.conditions)
+    means |= {PAST_COVER} if save.ignores_cover else set()
+    own = tuple(HeldRule(entry or "The spell", rule) for rule in save.rules)
+    return Moment("save", who, by, frozenset(means), entry, save.ability, save.conditions, own=own)
 
 
 def second_chance(fight: Fight, save: Moment) -> HeldRule | None:

@@ -18,6 +18,7 @@ from flatfoot.rules.features.scene import EmptyScene, Scene
 from flatfoot.rules.ruleset import RuleSet
 
 Share = Literal["full", "half", "none"]
+PAST_COVER = "past cover"  # among the means of a save: cover does not help
 SAVE_NAMES = {
     "str": "Strength",
     "dex": "Dexterity",
@@ -61,7 +62,8 @@ def check_at(
     bonus = bonus.plus(modifiers.bonus)
     if ability == "dex":
         defenses = lasting_modifiers(who, DefenseBonus, rules)
-        bonus = bonus.plus(cover + sum(m.amount for _, m in defenses if m.part == "cover"))
+        covers = [cover, *(m.amount for _, m in defenses if m.part == "cover")]
+        bonus = bonus.plus(sum(amount for amount in covers if amount < 0 or PAST_COVER not in moment.means))
     if dc is None:
         dc = bx_target(creature, ability) if ability in BX_SAVES else 10
     advantage = net_advantage(advantages) if rules.game.advantage else 0

@@ -31,6 +31,8 @@ class Save(Record, frozen=True):
     repeats: bool = False  # made again at the end of each of the target's turns, to end the conditions
     area: bool = False
     magical: bool = False  # it is against a spell or other magic, whatever the flags of the moment say
+    rules: tuple[Rule, ...] = ()  # that each saver has against it
+    ignores_cover: bool = False
 
     def __post_init__(self) -> None:
         parse_damage(self.damage)
@@ -100,6 +102,7 @@ class Action(Record, frozen=True):
     cost: Count = 1  # in legendary actions, or a feature's uses
     slot: Count = 0  # the level of the spell slot that it takes
     concentration: bool = False
+    choice: str = ""  # of a spell that offers several, if not the usual one
     reminder: Edge | None = None  # it acts at this edge of the creature's own turn
     rules: tuple[Rule, ...] = ()
     by_scores: bool = False  # it was given as a weapon's name, so its attack follows the scores and the level

@@ -20,7 +20,7 @@ Ability = Literal["str", "dex", "con", "int", "wis", "cha", "death", "wands", "p
 Means = Literal[
     "attack", "melee", "ranged", "weapon", "spell", "magic", "silvered", "adamantine", "dart", "hostile",
     "strength", "unarmed", "entry", "two-hands", "dropped", "on-bloodied",
-    "crit", "advantage", "disadvantage", "half", "concentration", "death-save", "escape", "expired",
+    "crit", "advantage", "disadvantage", "half", "concentration", "death-save", "escape", "expired", "area",
     "acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder",
     "bludgeoning", "piercing", "slashing",
 ]  # fmt: skip

@@ -113,6 +113,8 @@ class MakeSave(Change, frozen=True, tag="save"):
     immunizes: Count = 0  # for how many seconds a success makes the saver immune
     immunizes_after: bool = True  # and so does the end of its effect
     immunizes_to_all: bool = False  # whoever has an entry of that name with no higher a DC
+    rules: "tuple[Rule, ...]" = ()  # that each saver has against it
+    ignores_cover: bool = False
     asked: bool = False  # it waits as a question, as a hit's save does
     failure: "tuple[Outcome, ...]" = field(default=(), name="fail")
     success: "tuple[Outcome, ...]" = field(default=(), name="pass")

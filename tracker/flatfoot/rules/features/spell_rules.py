@@ -1,85 +1,119 @@
-"""What each spell does besides the attack, save and damage that its text gives, from spells.toml."""
+"""What each SRD spell does, as the files in rules/spells have it. docs/spells.md explains their keys."""
 
 from functools import cache
-
-from msgspec.structs import replace
+from typing import Literal
 
 from flatfoot.rules.creatures.action import Action
-from flatfoot.rules.creatures.creature import ABILITIES
-from flatfoot.rules.damage import damage_text, parse_damage, with_first_dice
-from flatfoot.rules.dice import Dice, parse_dice, summed
-from flatfoot.rules.features.outcomes import Amount, ExtraDamage, MaximumChange
+from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.features.predicate import ALWAYS, Predicate
-from flatfoot.rules.features.rule import GiveEffect, MakeSave, Outcome, Rule, rewritten
+from flatfoot.rules.features.rule import Outcome, Rule
 from flatfoot.rules.record import Record, table
+from flatfoot.rules.terms import Edge
 
 
-class SpellRules(Record, frozen=True, rename="kebab"):
+class SpellAttack(Record, frozen=True, rename="kebab"):
+    reach: Literal["melee", "ranged"]
+    damage: str = ""
+    per_slot: str = ""
+    plus: Literal["", "modifier"] = ""
+    touch: bool = False
+    weapon: bool = False  # it is made with a weapon that the spell has changed
+    shots: int = 0  # its attack rolls, with one more for each step above its level
+    shot: Literal["rays", "beams"] = "rays"
+
+
+class Casting(Record, frozen=True, rename="kebab"):
+    """What one use of a spell does."""
+
+    name: str = ""
+    attack: SpellAttack | None = None
+    use: tuple[Outcome, ...] = ()
+    hit: tuple[Outcome, ...] = ()
+    miss: tuple[Outcome, ...] = ()
+    later: "Casting | None" = None  # an action that costs no slot while the spell lasts
+    for_targets: bool = False  # of a `later`: it is the targets who gain it
+    steps: int = 0  # of one of `higher`: how far above its level the spell must be cast
+
+
+class Zone(Record, frozen=True, rename="kebab"):
+    edge: Edge  # of a turn in it
+    reaches: Literal["enemy", "anyone"] = "anyone"
+    at_once: bool = False  # it also acts as it is cast
+
+
+class Pool(Record, frozen=True, rename="kebab"):
+    """Hit points that are spent on the targets, the weakest first."""
+
+    dice: str
+    per_slot: str = ""
+    heals: bool = False  # it makes up what each has lost; otherwise it must cover what each has left
+
+
+class SpellRules(Casting, frozen=True):
     """One spell, in one edition or in both. Each of its sentences is played, apart from those named in `yours`."""
 
-    name: str
     source: str = ""
     affects: Predicate = ALWAYS  # a target of which this does not hold is spared
     targets: int = 0  # the most that it takes, if it has a limit
     targets_per_slot: int = 0
+    harmful: bool = False  # it is meant for enemies, though its outcomes do not show that
+    anyone: bool = False  # it is as much for friends as for enemies
+    pool: Pool | None = None
+    rules: tuple[Rule, ...] = ()  # of its attack roll, or its reaction
+    saves: tuple[Rule, ...] = ()  # of each target, as it saves against the casting
+    ignores_cover: bool = False
+    every: int = 1  # the levels of a slot that make one step
+
+    choices: tuple[Casting, ...] = ()  # the first is the usual one
+    types: tuple[str, ...] = ()  # of damage, to choose from; the rules have the first
+    if_evil: str = ""  # the usual choice of an evil caster
+    higher: tuple[Casting, ...] = ()
+
+    lasts: bool = False  # its caster bears an effect for the duration, as with `again`, `later`, `zone` and `holds`
+    label: str = ""  # of that effect, if not the spell's name
+    holds: tuple[Rule, ...] = ()  # the rules of that effect
+    again: bool = False  # its `later` is the casting itself
+    zone: Zone | None = None
+    seconds: int = 0  # in place of the printed duration
+    durations: dict[int, int] = {}  # the seconds from each level of slot on; 0 never ends
+    free_from: int = 0  # the level of slot from which it needs no concentration
     summons: bool = False  # the GM chooses its creatures
-    darts: bool = False  # its damage is that of several darts, each one die plus 1
-    rules: tuple[Rule, ...] = ()
+
+    answers: Literal["", "damage", "spell", "own-hit"] = ""  # what it is offered after, or cast into
+    counter_save: Literal["", "con"] = ""  # against being countered; with none, the levels decide
     yours: tuple[str, ...] = ()  # words of each sentence that is the GM's to apply
 
+    @property
+    def choice_names(self) -> tuple[str, ...]:
+        return self.types or tuple(choice.name for choice in self.choices)
 
-class _SpellFile(Record, frozen=True, rename="kebab"):
-    held_by_targets: frozenset[str]
-    spells: tuple[SpellRules, ...]
+
+class Darts(Record, frozen=True):
+    count: int
+    damage: str  # of each: one die plus 1
+
+
+class _Index(Record, frozen=True):
+    scenery: frozenset[str]
+    darts: dict[str, Darts]
 
 
 @cache
-def _file() -> _SpellFile:
-    return table("spells", _SpellFile)
+def spell_index() -> _Index:
+    return table("spells/index", _Index)
 
 
 @cache
-def all_spell_rules() -> dict[tuple[str, str], SpellRules]:
-    return {(spell.name, spell.source): spell for spell in _file().spells}
+def spells_of_level(level: int) -> dict[str, list[SpellRules]]:
+    return table(f"spells/level-{level}", dict[str, list[SpellRules]])
 
 
-def spell_rules(name: str, source: str) -> SpellRules | None:
-    """Return a spell's rules. A source with no spells of its own plays those of SRD 5.1."""
-    known, name = all_spell_rules(), name.casefold()
-    return known.get((name, "srd52" if source == "srd52" else "srd51")) or known.get((name, ""))
-
-
-def cast_rule(rule: Rule, dc: int | None, modifier: int, levels_above: int) -> Rule:
-    """Return a spell's rule with its caster's numbers, and with what each level above its own adds, at any depth."""
-
-    def filled(outcome: Outcome) -> Outcome:
-        if isinstance(outcome, MakeSave | GiveEffect):
-            ability = outcome.ability if isinstance(outcome, MakeSave) else outcome.save
-            return replace(outcome, dc=dc) if outcome.dc is None and ability in ABILITIES else outcome
-        if isinstance(outcome, MaximumChange):
-            return replace(outcome, amount=outcome.amount + levels_above * outcome.per_slot, per_slot=0)
-        if isinstance(outcome, Amount) and outcome.plus == "modifier":
-            outcome = replace(outcome, dice=_plus(outcome.dice, Dice((), modifier)), plus="")
-        if isinstance(outcome, Amount | ExtraDamage) and outcome.per_slot:
-            more = summed([parse_dice(outcome.per_slot)] * levels_above)
-            return replace(outcome, dice=_plus(outcome.dice, more), per_slot="")
-        return outcome
-
-    return rewritten(replace(rule, magic="spell"), filled)
-
-
-def _plus(damage: str, more: Dice) -> str:
-    parts = parse_damage(damage)
-    return damage_text(with_first_dice(parts, summed([parts[0].dice, more]))) if parts else str(more)
-
-
-def is_held_by_targets(name: str) -> bool:
-    """Return whether a spell is over once none of its targets is affected."""
-    return name.casefold() in _file().held_by_targets
+def spell_rules(name: str, level: int, source: str) -> SpellRules | None:
+    """Return the rules of one source's spell."""
+    return next((one for one in spells_of_level(level).get(name.casefold(), ()) if one.source in ("", source)), None)
 
 
 def darts_of(action: Action) -> int:
     """Return how many darts an action's damage stands for, or 0."""
-    spell = spell_rules(action.name, "") if action.damage else None
-    parts = parse_damage(action.damage) if spell and spell.darts else ()
+    parts = parse_damage(action.damage) if action.damage and action.name.casefold() in spell_index().darts else ()
     return parts[0].dice.count if len(parts) == 1 and parts[0].dice.count == parts[0].dice.modifier else 0

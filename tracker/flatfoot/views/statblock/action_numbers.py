@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from flatfoot.bestiary.spell_use import rules_as_cast
+from flatfoot.bestiary.spell_use import with_numbers
 from flatfoot.fight.combat.attack_commands import actions_of
 from flatfoot.fight.combat.multiattack import multiattack_steps
 from flatfoot.fight.effects.limited_uses import LEGENDARY, REACTION, key_of
@@ -37,7 +37,7 @@ def has_outcome(action: Action) -> bool:
     save = action.save
     if action.kind != "spell" or not save:
         return True
-    return bool(save.damage or save.conditions or action.name.casefold() in ready_made())
+    return bool(save.damage or save.conditions or action.rules or action.name.casefold() in ready_made())
 
 
 def numbers_text(who: Combatant, action: Action, rules: RuleSet) -> str:
@@ -57,7 +57,7 @@ def numbers_text(who: Combatant, action: Action, rules: RuleSet) -> str:
 
 def healing_text(who: Combatant, action: Action, rules: RuleSet) -> str:
     """Return a summary such as "heals 1d8+3", or "" for an action that heals nobody."""
-    rules_of_use = (rule for rule in rules_as_cast(action, who.creature, rules.game) if rule.when == "use")
+    rules_of_use = (rule for rule in with_numbers(action, who.creature, rules.game).rules if rule.when == "use")
     return next((f"heals {heal.dice}" for heal in outcomes_of(rules_of_use, RegainHitPoints) if not heal.plus), "")
 
 
