@@ -134,7 +134,7 @@ def test_each_feature_comes_at_its_printed_level(edition, name):
     game = EDITIONS[edition]
     for listing in feature_file(name).listings:
         if listing.comes_with_class and listing.is_in(game):
-            heading = UNDER_HEADING.get(listing.name, listing.name)
+            heading = UNDER_HEADING.get(listing.name, listing.name.partition(":")[0])
             if listing.name in ("Flurry of Blows", "Patient Defense", "Step of the Wind"):
                 heading = "Ki" if edition == "2014" else "Monk’s Focus"
             elif (edition, listing.name) in (("2024", "Divine Smite"), ("2014", "Relentless Rage")):

@@ -45,6 +45,7 @@ class Attack(Record, frozen=True):
     extras: tuple[Rider, ...] = ()  # those ticked for this hit: sneak attack, smite
     cover: int = 0
     spend: int | None = None  # defense points
+    reduced: int = 0  # what its target's reaction takes off the damage
     bare: bool = False  # a hit already decided, whole as given: proficiency and effects change nothing
     harmless: bool = False  # its stat block lists no damage, as for a curse, so none is asked for
     signed: bool = False  # the log names the attacker, though it is bare

@@ -26,6 +26,7 @@ class Damage(Struct, frozen=True):
     weapon: str = ""  # a key of the weapon table
     full_damage_totals: tuple[int, ...] = ()  # typed totals that equal the maximum of the attacker's known dice
     added_to_total: int = 0  # added to a total that the table calls
+    reduced: int = 0  # taken off by a reaction, from the parts in the order written
 
     @property
     def attack(self) -> bool:

@@ -18,8 +18,9 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.editions import flip_ac
 from flatfoot.rules.features.moment import Moment, holds
-from flatfoot.rules.features.outcomes import ScaleAmount
-from flatfoot.rules.features.rule import Rule
+from flatfoot.rules.features.outcomes import ReduceDamage, ScaleAmount
+from flatfoot.rules.features.rule import Rule, outcomes_of
+from flatfoot.rules.features.rule_text import outcomes_text
 from flatfoot.rules.refusal import Refusal
 from flatfoot.session.amend_attack import LoggedAttack
 from flatfoot.storage.campaign import Campaign
@@ -36,11 +37,12 @@ class Hit(Struct, frozen=True):
     critical: bool = False
     hurt: bool = False
     dropped: bool = False  # it took its target's last hit point
+    types: frozenset[str] = frozenset()  # of its damage
 
     @property
     def means(self) -> frozenset[str]:
         flags = frozenset(self.opening.flags)
-        return flags & {DART} if flags & {"ranged", "direct", "exact"} else frozenset(["melee"])
+        return self.types | (flags & {DART, "ranged"} if flags & {"ranged", "direct", "exact"} else {"melee"})
 
 
 class ReactionOffer(Struct, frozen=True):
@@ -113,6 +115,8 @@ def _hits_in(step: int, logged: list[events.Event]) -> list[Hit]:
             found[-1] = None
         elif isinstance(event, events.AttackRolled):
             found[-1] = replace(hit, roll=event)
+        elif isinstance(event, events.DamageRolled):
+            found[-1] = replace(hit, types=hit.types | {event.type})
         elif isinstance(event, events.AttackHit):
             found[-1] = replace(hit, critical=event.critical)
         elif isinstance(event, events.HitPointsChanged):
@@ -149,6 +153,8 @@ def _change(hit: Hit, who: Combatant, rule: Rule, fight: Fight) -> str:
         return "no damage" if hit.hurt else ""
     if ScaleAmount("half") in rule.then:
         return "half damage" if hit.hurt and "halved" not in hit.opening.flags else ""
+    if reductions := outcomes_of([rule], ReduceDamage):
+        return outcomes_text(reductions) if hit.hurt else ""
     if not hit.roll or hit.roll.roll.face == 20 or (hit.critical and hit.roll.roll.face is None):
         return ""
     shown = int(hit.roll.defense.rstrip("?"))

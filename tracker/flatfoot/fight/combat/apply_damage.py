@@ -47,6 +47,7 @@ def apply_damage(
     if sum(incoming.amounts) != rolled.total:
         armor = resolution.armor_reduction
         by_armor = armor.changes if incoming.physical else armor.repels
+        by_armor = by_armor or ("reduced" if damage.reduced else "")
         draft.log(events.DamageAdjusted(sum(incoming.amounts), by_armor, "halved" in damage.flags))
     incoming_by_type = amounts_by_type(resolution, incoming)
     scaled = ScaledDamage(incoming) if "exact" in damage.flags else absorb(draft, who, by, resolution, incoming)

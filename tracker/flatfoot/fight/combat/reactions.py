@@ -10,13 +10,15 @@ from flatfoot.fight.combat.casting import as_cast, source_of
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import spend_action, takes_reaction
 from flatfoot.fight.features.interpreter import Playing, run
+from flatfoot.fight.rolls import RollRequest
 from flatfoot.rules.attack import Attack
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.effect import Effect, ready_made
 from flatfoot.rules.features.held_rules import HeldRule
 from flatfoot.rules.features.moment import Moment
-from flatfoot.rules.features.outcomes import DefenseBonus, ScaleAmount
+from flatfoot.rules.features.outcomes import DefenseBonus, ReduceDamage, ScaleAmount
 from flatfoot.rules.features.rule import GiveEffect, Rule, outcomes_of
 from flatfoot.rules.ruleset import RuleSet
 
@@ -42,11 +44,21 @@ def take_reaction(draft: FightDraft, who: int, action: Action, attack: Attack) -
     attacker = draft.source
     spend_action(draft, who, as_cast(draft[who], action, draft.rules))
     draft.log(events.ActionUsed(who, action.name))
-    held, moment = HeldRule(action.name, replace(rule, reaction=False), action), Moment("struck", draft[who])
+    paid = replace(rule, reaction=False, then=tuple(one for one in rule.then if not isinstance(one, ReduceDamage)))
+    held, moment = HeldRule(action.name, paid, action), Moment("struck", draft[who])
     run(draft, Playing(held, who, () if attacker is None else (attacker,), moment))
     draft.source = attacker
     flags = attack.flags | {"halved"} if ScaleAmount("half") in rule.then else attack.flags
-    return replace(attack, cover=attack.cover + defense_bonus(rule), flags=flags)
+    reduced = sum(_rolled(draft, who, action, less) for less in outcomes_of([rule], ReduceDamage))
+    return replace(attack, cover=attack.cover + defense_bonus(rule), flags=flags, reduced=attack.reduced + reduced)
+
+
+def _rolled(draft: FightDraft, who: int, action: Action, less: ReduceDamage) -> int:
+    dice = parse_dice(less.dice)
+    request = RollRequest("reduction", draft[who], f"{action.name}: roll {dice}", dice, about=who)
+    amount = max(0, draft.dice.roll(request).value(dice))
+    draft.log(events.RuleApplied(f"{amount} less damage"))
+    return amount
 
 
 def defense_bonus(rule: Rule) -> int:

@@ -20,8 +20,8 @@ from flatfoot.fight.effects.concentration import end_concentration
 from flatfoot.fight.effects.durations import Duration
 from flatfoot.fight.effects.remove_effects import is_immune, lose_effects
 from flatfoot.fight.effects.wards import is_warded
+from flatfoot.fight.features.character_outcomes import heal_by_spell, heal_from_pool, regain_uses
 from flatfoot.fight.features.interpreter import Playing, follow, follow_all
-from flatfoot.fight.features.pool_handlers import heal_from_pool, regain_uses
 from flatfoot.fight.features.roll_modifiers import save_moment
 from flatfoot.fight.rolls import RollRequest
 from flatfoot.fight.state import Fight
@@ -56,9 +56,10 @@ def _damage(outcome: outcomes.TakeDamage, draft: FightDraft, playing: Playing) -
 @follow.register
 def _heal(outcome: outcomes.RegainHitPoints, draft: FightDraft, playing: Playing) -> None:
     dice, targets = _amount(outcome, draft, playing), playing.on(outcome.on, draft)
-    if playing.moment.when == "use":
-        more, level = draft[playing.me].creature.derived.spell_healing, playing.moment.level
-        heal(draft, targets, dice.plus(more + level) if more and level else dice, roller=playing.me)
+    if playing.moment.when == "use" and playing.moment.level:
+        heal_by_spell(draft, playing.me, targets, dice, playing.moment.level)
+    elif playing.moment.when == "use":
+        heal(draft, targets, dice, roller=playing.me)
     elif (living := playing.living(outcome.on, draft)) and dice.highest > 0:
         heal(draft, living, dice, about=living[0])
         draft.log(events.HealedBy(playing.name))

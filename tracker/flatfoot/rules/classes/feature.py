@@ -53,3 +53,5 @@ class Feature(Record, frozen=True, rename="kebab"):
     shield_is_useless: bool = False
     initiative: int = 0
     spell_healing: int = 0
+    healer_regains: int = 0
+    heals_most: bool = False

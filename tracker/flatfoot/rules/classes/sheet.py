@@ -103,6 +103,8 @@ def _with_numbers(stated: Creature, features: list[Feature], rules: RuleSet) -> 
         shield_is_useless=ac_is_open and any(one.shield_is_useless for one in features),
         initiative=max((one.initiative for one in features), default=0),
         spell_healing=sum(one.spell_healing for one in features),
+        healer_regains=sum(one.healer_regains for one in features),
+        heals_most=any(one.heals_most for one in features),
     )
     saves = {ability: game.ability(stated, ability) + stated.proficiency_bonus for ability in derived.saves}
     return replace(

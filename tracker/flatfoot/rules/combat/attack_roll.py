@@ -158,6 +158,7 @@ def attack_roll_at(scene: Scene, attack: Attack, attacker: Combatant, target: Co
         flags | {"advantage"} if advantage > 0 else flags,
         weapon="" if attack.bare else attack.weapon,
         added_to_total=_added_to_a_total(attack, attacker, target, rules),
+        reduced=attack.reduced,
         full_damage_totals=_full_damage_totals(
             system_of(rules).own_damage(parse_damage(attack.known), attack, attacker, rules)
         ),

@@ -74,6 +74,10 @@ class DamageResolution:
         )
         marks = self.marks(dice_total)
         amounts = self.armor_reduction.reaching_armor(damage_rolls, amounts, dice_total)
+        if to_take_off := self.damage.reduced:
+            amounts = [
+                at_least(amount - at_least(to_take_off - sum(amounts[:n]), 0), 0) for n, amount in enumerate(amounts)
+            ]
         if "halved" in self.damage.flags:
             amounts = [amount // 2 for amount in amounts]
         return IncomingDamage(

@@ -43,6 +43,8 @@ class Derived(Record, frozen=True):
     shield_is_useless: bool = False
     initiative: int = 0
     spell_healing: int = 0  # added with the slot's level to what a spell heals
+    healer_regains: int = 0  # with the slot's level, when its spell heals someone else
+    heals_most: bool = False  # its spells' healing dice show their highest face
 
 
 NOTHING_DERIVED = Derived()

@@ -56,6 +56,15 @@ class ScaleAmount(Modifier, frozen=True, tag="scale"):
     to: Literal["none", "half", "double", "maximum"]  # the last is for healing
 
 
+class ReduceDamage(Modifier, frozen=True, tag="reduce"):
+    """A reaction takes these dice off the hit's damage, before armor and resistances."""
+
+    dice: str
+
+    def __post_init__(self) -> None:
+        parse_dice(self.dice)
+
+
 class ExtraDamage(Modifier, frozen=True, tag="extra-damage"):
     """Damage that is a part of the hit, and so of a crit. With no type it has the weapon's."""
 

@@ -39,7 +39,7 @@ MODIFIERS_AT: dict[When, tuple[type[Modifier], ...]] = {
     "attack": (*_D20, magic_words.MagicWeapon, outcomes.Verdict),
     "attacked": (*_D20, magic_words.Decoys, outcomes.Verdict, outcomes.DefenseBonus),
     "hit": (outcomes.ScaleAmount, outcomes.ExtraDamage),
-    "struck": (outcomes.DefenseBonus, outcomes.ScaleAmount),
+    "struck": (outcomes.DefenseBonus, outcomes.ScaleAmount, outcomes.ReduceDamage),
     "save": (*_D20, outcomes.Verdict),
     "saved": (outcomes.ScaleAmount,),
     "save-failed": (outcomes.ScaleAmount, outcomes.Verdict, outcomes.RollBonus),
@@ -146,6 +146,7 @@ Outcome = (
     | outcomes.DefenseBonus
     | outcomes.Verdict
     | outcomes.ScaleAmount
+    | outcomes.ReduceDamage
     | outcomes.ExtraDamage
     | outcomes.Resist
     | outcomes.MaximumChange
@@ -214,7 +215,7 @@ class Rule(Record, frozen=True):
                 fits = self.when not in WITHOUT_CHANGES
                 if nested := next((one for one in walk((outcome,)) if isinstance(one, Modifier)), None):
                     raise Refusal(f"“{word_of(nested)}” cannot follow from “{word_of(outcome)}”. Give it as an effect.")
-            if not fits:
+            if not fits or (isinstance(outcome, outcomes.ReduceDamage) and not self.reaction):
                 raise Refusal(f"“{word_of(outcome)}” means nothing when “{self.when}”.")
         is_limited = self.test != ALWAYS or self.of != "self" or self.each or self.once or self.reaction
         if self.when == "always" and (is_limited or self.optional):

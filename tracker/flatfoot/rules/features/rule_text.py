@@ -71,6 +71,8 @@ def outcome_text(outcome: Outcome) -> str:
             return _VERDICTS[result]
         case outcomes.ScaleAmount(to=to):
             return _SCALES[to]
+        case outcomes.ReduceDamage(dice=dice):
+            return f"{dice} less damage"
         case outcomes.Resist(types=types):
             return f"resists {', '.join(types)}"
         case outcomes.MaximumChange(amount=amount, halved=halved):

@@ -1,4 +1,4 @@
-"""The outcomes that draw on an entry's pool of uses, or fill one up."""
+"""The outcomes that only characters' features have: pools of uses, and what a healer's features add to a spell."""
 
 from flatfoot.fight import events
 from flatfoot.fight.combat.healing import heal
@@ -11,8 +11,6 @@ from flatfoot.rules.dice import Dice
 from flatfoot.rules.features.outcomes import HealFromPool, RegainUses
 from flatfoot.rules.hit_points import hp, max_hp
 from flatfoot.rules.refusal import Refusal, within
-
-POOL_POINTS = "points"  # the purpose of the number that is asked for
 
 
 def heal_from_pool(outcome: HealFromPool, draft: FightDraft, playing: Playing) -> None:
@@ -28,11 +26,20 @@ def heal_from_pool(outcome: HealFromPool, draft: FightDraft, playing: Playing) -
         lacking = target.lost if most is None else most - (hp(target, draft.rules) or 0)
         usual = min(left, lacking * system_of(draft.rules).scale)
         prompt = f"{entry.name} on {target.name}: how many of the {left} points? With no number, {usual}"
-        said = draft.dice.roll(RollRequest(POOL_POINTS, healer, prompt, None, ("total",), about=who)).total
+        said = draft.dice.roll(RollRequest("points", healer, prompt, None, ("total",), about=who)).total
         points = usual if said is None else within(f"The points of {entry.name}", said, 0, left)
         spend(draft, healer.id, key_of(entry), points)
         heal(draft, (who,), Dice((), points))
         draft.log(events.UsesLeftSet(healer.id, entry.name, left - points, entry.uses))
+
+
+def heal_by_spell(draft: FightDraft, by: int, targets: tuple[int, ...], dice: Dice, level: int) -> None:
+    """Heal with a spell of this level, and with whatever the caster's features add."""
+    healer = draft[by].creature.derived
+    dice = Dice((), dice.highest) if healer.heals_most else dice
+    heal(draft, targets, dice.plus(healer.spell_healing + level) if healer.spell_healing else dice, roller=by)
+    if healer.healer_regains and any(who != by and draft[who].state != "dead" for who in targets):
+        heal(draft, (by,), Dice((), healer.healer_regains + level), about=by)
 
 
 def regain_uses(outcome: RegainUses, draft: FightDraft, playing: Playing) -> None:
