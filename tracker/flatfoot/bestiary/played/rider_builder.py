@@ -182,7 +182,10 @@ class RiderBuilder:
         hand["during"] = _label(self.leader)
 
     def _guard(self, guard: Table) -> None:
-        effect, outcomes = self.named(guard["of"])
+        is_last = guard["of"] == "last"
+        if is_last and not self.hand:
+            raise UnreadableError
+        effect, outcomes = self.effects[-1] if is_last else self.named(guard["of"])
         place = next(n for n, outcome in enumerate(outcomes) if outcome is effect or _holds(outcome, effect))
         outcomes[place] = {"do": "if", "if": guard["if"], "then": [outcomes[place]]}
 
@@ -195,6 +198,10 @@ class RiderBuilder:
 
     def _after(self, word: str) -> None:
         if word not in self.seen:
+            raise UnreadableError
+
+    def _unless(self, word: str) -> None:
+        if word in self.seen:
             raise UnreadableError
 
     def last(self, word: str, *, of_effects: bool = False) -> Table:
@@ -244,6 +251,7 @@ def _outcomes_in(value: Any) -> list[Table]:
 
 
 _WORDS: dict[str, Callable[[RiderBuilder, Any], object]] = {
+    "unless": RiderBuilder._unless,
     "in": RiderBuilder._in,
     "if": RiderBuilder._if,
     "else": RiderBuilder._else,

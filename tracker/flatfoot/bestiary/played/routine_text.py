@@ -45,7 +45,8 @@ _ITEMS = (
     r"makes (?P<n>one) (?P<names>{entry})(?=$)",
     r"makes (?P<dice>1d[2-8]) (?P<names>{entry}) attacks",
     r"(?:makes |(?:can )?make )?(?P<n>{n}) (?P<names>{either}) attacks?(?: if it used [a-z]+ this turn)?",
-    r"(?:makes )?(?P<n>{n}) (?:(?:{range} )?attacks? )?(?:with|to) (?P<names>{either})",
+    r"(?:makes |can make )?(?P<n>{n}) (?P<names>{entry})(?= and {n} {entry} attacks?$)",
+    r"(?:makes |can make )?(?P<n>{n}) (?:(?:{range} )?attacks? )?(?:with|to) (?P<names>{either})",
     r"(?:makes )?(?P<n>{n}) (?:(?P<range>{range}) )?(?:weapon )?attacks?",
     r"(?:it )?(?:uses|(?P<can>can) use) (?:either )?(?P<names>{either})(?P<twice> twice)?(?: if available| if it can)?",
     r"casts one spell(?P<any_spell>)",
@@ -55,7 +56,8 @@ _REPLACEMENTS = (
     r"can replace (?P<n>one|two|any|the)(?: of those)?(?: (?P<old>{entry}))? attacks? with "
     r"(?:a use of (?P<new>{either})(?: if available)?|an? (?P<new>{entry}) attack)",
     r"can use (?P<new>{entry}) in place of (?P<n>one|any) (?:melee |other |(?P<old>{entry}) )?attack",
-    r"can use (?P<new>{entry}|the breath) (?:in place|instead) of (?P<old>{either})",
+    r"can use (?P<new>{entry}|the breath) (?:in place|instead) of (?P<old>{either})(?: attack)?",
+    r"can use (?P<new>{entry}) (?:in place|instead) of (?P<n>two) (?P<old>{entry}) attacks",
     r"can make one (?P<new>{entry}) attack in place of its (?P<n>two) (?P<old>{entry}) attacks",
 )
 _ADDITIONS = (

@@ -14,6 +14,7 @@ Claims = tuple[tuple[str, str], ...]  # what a sentence says of its entry's reco
 
 LONGEST_SENTENCE = 600  # characters; a longer one matches nothing
 
+_HP = re.compile(r"\bhp\b(?! \d)")
 _TERM = re.compile(r"\{([a-z_]+)\}")
 _CLAIM = re.compile(r"\(\?P<([a-z_]+)>")
 _WORD_CLAIM = re.compile(r"\(\?P<[a-z_]+>([a-z ]+)\)(?![?*])")
@@ -127,7 +128,7 @@ def checksum(sentence: str) -> int:
 
 
 def plain(sentence: str) -> str:
-    return " ".join(sentence.lower().translate(_PLAIN).split()).rstrip(".:")
+    return _HP.sub("hit points", " ".join(sentence.lower().translate(_PLAIN).split()).rstrip(".:"))
 
 
 @lru_cache(maxsize=256)

@@ -1,0 +1,98 @@
+"""An action's sentences become rules wherever a stat block comes from, and only when they are wholly read."""
+
+import random
+
+import pytest
+from msgspec.structs import replace
+
+from flatfoot.bestiary import catalog
+from flatfoot.bestiary.building import Passage
+from flatfoot.bestiary.parse5e.builder_5e import Printed, build
+from flatfoot.bestiary.played import rider_clauses
+from flatfoot.bestiary.played.compile_riders import with_compiled_actions
+from flatfoot.bestiary.played.sentence_states import split_sentences, yours_in_entry
+from flatfoot.bestiary.upgrading import upgraded
+from flatfoot.exchange.editing.edit_entries import in_order, with_entry_rewritten
+from flatfoot.rules.features.rule import GiveEffect, outcomes_of
+from flatfoot.rules.ruleset import RuleSet
+from flatfoot.views.player_view import player_view
+from playing import Table
+
+HIT = "Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2) slashing damage"
+SAVE = "Each creature in that area must make a DC 13 Constitution saving throw."
+
+
+def pasted(text):
+    return build(Printed(name="Bog Snapper", hp="20", passages=[Passage("Snap", text, "action")]), None).creature
+
+
+def effects(creature, name="Snap"):
+    return outcomes_of(creature.action(name).rules, GiveEffect)
+
+
+def test_every_clause_compiles():
+    file = rider_clauses.rider_file()
+    assert all(rider_clauses._compiled(pattern) for pattern in (*file.openings, *file.clauses))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"{HIT}, and the target is grappled (escape DC 12) if it is a Large or smaller creature.", [("grappled",)]),
+        (f"{HIT}, and if the target is a Medium or smaller creature, it is knocked prone.", [("prone",)]),
+        (
+            f"{SAVE} On a failure, a creature takes 7 (2d6) cold damage and is blinded until the end of the bog "
+            "snapper's next turn. On a success, a creature takes half the damage and isn't blinded.",
+            [("blinded",)],
+        ),
+    ],
+)
+def test_other_books_wordings_are_played(text, expected):
+    creature = pasted(text)
+    assert yours_in_entry(creature.actions[0], creature) == []
+    assert [effect.conditions for effect in effects(creature)] == expected
+
+
+def test_what_follows_an_unread_case_is_not_taken_for_every_hit():
+    creature = pasted(
+        f"{HIT}. If the attack misses by 5, the snapper sulks instead. The target is stunned for 1 minute."
+    )
+    assert not effects(creature)
+    assert len(yours_in_entry(creature.actions[0], creature)) == 2
+
+
+def test_an_edit_changes_the_rules():
+    toad = catalog.load(catalog.find("giant toad", "srd51"))
+    at = [action.name for action in in_order(toad)].index("Bite")
+    typed = Passage("Bite", toad.action("Bite").text.replace("DC 13", "DC 17"), "action")
+    assert effects(with_entry_rewritten(toad, at, typed, RuleSet()), "Bite")[0].escape == 17
+
+
+def test_a_creature_from_an_old_campaign_gains_its_rules():
+    worm = catalog.load(catalog.find("purple worm", "srd52"))
+    bare = (replace(a, rules=(), needs=(), routines=(), played=(), scenery=()) for a in worm.actions)
+    assert upgraded(replace(worm, actions=tuple(bare))).actions == worm.actions
+
+
+def test_shuffled_sentences_compile_to_the_same_rules_twice():
+    dice = random.Random(14)
+    creatures = [catalog.load(entry) for entry in catalog.entries() if entry.source != "bfrpg"]
+    riders = [action.text for creature in creatures for action in creature.actions if action.played]
+    for _ in range(300):
+        parts = split_sentences(dice.choice(riders)) + dice.sample(split_sentences(" ".join(dice.sample(riders, 3))), 2)
+        parts.insert(dice.randrange(len(parts)), parts.pop())
+        creature = pasted(" ".join(parts))
+        assert with_compiled_actions(creature) == creature, parts
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "add werewolf; attack Ann by Werewolf with Bite hit; answer Ann fail",
+        'add adult red dragon; dice 20; use "Frightful Presence" by Adult on Ann',
+    ],
+)
+def test_curses_and_immunities_are_kept_from_the_players(script):
+    table = Table(f"rules 5e-2014; new Ann pc hp=90; {script}")
+    assert table["Ann"]["effects"]
+    assert [row.tags for row in player_view(table.fight).rows if row.name == "Ann"] == [()]
