@@ -2,14 +2,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from flatfoot.exchange.rule_files import from_toml, to_toml
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.rule_options import (
     ATTRIBUTES,
     bounds,
     choices,
-    from_toml,
     presets,
-    to_toml,
     value_text,
     with_option,
 )

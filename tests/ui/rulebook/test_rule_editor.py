@@ -128,7 +128,7 @@ def test_a_rule_file_from_a_chat_is_read(gm, monkeypatch, tmp_path):
         (b"flat-foted = true", "flat-footed"),
         (b"limit-heavy = 0", "limit-heavy must be from 1"),
         (b"", "no settings"),
-        (b"#" * 200_000, "too large"),
+        pytest.param(b"#" * 2_000_001, "too large", id="too large"),
         (None, "Could not read"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -9,7 +9,7 @@ from flatfoot.commands.parser import VERBS
 from flatfoot.commands.requests import Verb
 from flatfoot.commands.words import DICE_START, MAX_LINE, WORD
 from flatfoot.fight.combat.attack_commands import actions_of
-from flatfoot.fight.facts.field_table import FIELDS
+from flatfoot.fight.facts.field_table import FIELDS, choices_of
 from flatfoot.fight.state import Fight
 from flatfoot.library.creature_search import search_creatures
 from flatfoot.library.encounter import read_outline
@@ -96,13 +96,13 @@ def _offered(before: list[str], prefix: str, fight: Fight, library: Library) -> 
             if "by" in before
             else [fight.actor]
         )
-        return map(combatant_names.enquoted, [*(a.name for who in by[:1] if who for a in actions_of(who)), *weapons()])
+        own = (action.name for who in by[:1] if who for action in actions_of(who))
+        return map(combatant_names.enquoted, [*own, *rules.weapons, *weapons()])
     if "FIELD" in verb.usage:
         key = prefix.partition("=")[0]
         if "=" in prefix:
-            return (
-                [f"{key}={combatant_names.enquoted(choice)}" for choice in FIELDS[key].choices] if key in FIELDS else ()
-            )
+            words = choices_of(key, rules) if key in FIELDS else ()
+            return [f"{key}={combatant_names.enquoted(word)}" for word in words]
         return [key if field.kind == "switch" else f"{key}=" for key, field in FIELDS.items()]
     return _later_words(verb, before, people)
 

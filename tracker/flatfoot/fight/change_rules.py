@@ -22,8 +22,12 @@ class SetRules(Command, frozen=True):
     name: str = ""  # of the preset or saved rule set
 
     def apply(self, draft: FightDraft) -> str:
-        settle_pending_damage(draft)
         old, new = draft.rules, self.rules
+        if new != new.with_own_of(old):
+            from flatfoot.rules.own_rules.checks import check_rule_set  # a launch seldom needs it
+
+            check_rule_set(new)
+        settle_pending_damage(draft)
         draft.set(rules=new)
         everyone = draft.order()
         for who in everyone:
@@ -37,6 +41,7 @@ class SetRules(Command, frozen=True):
             draft.log(events.RulesUnchanged())
         else:
             _say_changes(draft, old, new)
+        _say_own_changes(draft, old, new)
         say_hit_points(draft, everyone, old)
         if draft.round and initiative_of(new).by_side and not initiative_of(old).by_side:
             _join_sides(draft)
@@ -94,6 +99,21 @@ def _say_changes(draft: FightDraft, old: RuleSet, new: RuleSet) -> None:
     for key in ATTRIBUTES:
         if value_text(old, key) != value_text(new, key):
             draft.log(events.RuleChanged(key, value_text(new, key), idle=not applies(key, new)))
+
+
+def _say_own_changes(draft: FightDraft, old: RuleSet, new: RuleSet) -> None:
+    """Log which of the GM's own rules, armors and weapons have come, changed or gone."""
+    was, now = (
+        {**rules.armors, **rules.weapons, **{one.name: one for one in rules.house_rules}} for rules in (old, new)
+    )
+    changes = {
+        "in force": [name for name in now if name not in was],
+        "changed": [name for name in now if was.get(name, now[name]) != now[name]],
+        "out of play": [name for name in was if name not in now],
+    }
+    for state, names in changes.items():
+        for name in names if len(names) <= MOST_NAMED else [f"{names[0]}, with {len(names) - 1} more,"]:
+            draft.log(events.RuleChanged(name, state))
 
 
 def say_hit_points(draft: FightDraft, everyone: list[Combatant], old: RuleSet) -> None:

@@ -1,5 +1,7 @@
 """Runs one command against a fight. Nothing is stored here, and the fight that was given never changes."""
 
+from msgspec.structs import replace
+
 from flatfoot.fight import magic_handlers  # noqa: F401  (it registers them)
 from flatfoot.fight.combat.spell_effects import follow_spell_armor
 from flatfoot.fight.command import Command
@@ -21,6 +23,7 @@ from flatfoot.fight.summons import dismiss_lapsed_summons
 from flatfoot.fight.turns.acted import note_actions_used
 from flatfoot.fight.turns.start_and_end_of_turn import refill_after_offers
 from flatfoot.rules.classes.sheet import with_own_features
+from flatfoot.rules.own_rules.own_armor import with_current_armor
 
 
 def run_command(fight: Fight, command: Command, dice: DiceSource, step: int = 0) -> FightDraft:
@@ -58,9 +61,12 @@ def finish(draft: FightDraft, command: Command) -> FightDraft:
 
 
 def _follow_features(draft: FightDraft) -> None:
-    """Give each stat block that the step has changed, or all under new rules, the features that it now has."""
+    """Give each stat block that the step has changed, or all under new rules, its present armor and features."""
     before = draft.before.combatants if draft.rules is draft.before.rules else {}
     for who in list(draft.combatants.values()):
         old = before.get(who.id)
-        if (not old or old.creature is not who.creature) and (new := with_own_features(who, draft.rules)) is not who:
-            draft.put(new)
+        if not old or old.creature is not who.creature:
+            armored = with_current_armor(who.creature, draft.rules)
+            new = with_own_features(who if armored is who.creature else replace(who, creature=armored), draft.rules)
+            if new is not who:
+                draft.put(new)

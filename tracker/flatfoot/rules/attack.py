@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Rider
-from flatfoot.rules.creatures.gear import find_weapon
+from flatfoot.rules.creatures.gear import Weapon, find_weapon, gear_key
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.features.rule import Rule
 from flatfoot.rules.record import Record
@@ -51,10 +51,13 @@ class Attack(Record, frozen=True):
     signed: bool = False  # the log names the attacker, though it is bare
     rules: tuple[Rule, ...] = ()  # of its entry or spell
     level: int | None = None  # of its spell
+    own_weapon: Weapon | None = None  # if it is one of a rule set's own
 
     @property
     def weapon(self) -> str:
         """The key of its weapon in the weapon table, or ""."""
+        if self.own_weapon:
+            return gear_key(self.name)
         found = find_weapon(self.name)
         return found[0] if found else ""
 
@@ -76,7 +79,7 @@ def attack_of(action: Action) -> Attack:
     harmless = printed and not attack.damage
     made = Attack(action.name, attack.bonus, attack.damage, flags=action.forms, riders=attack.riders, harmless=harmless)
     level = action.slot if action.kind == "spell" else None
-    return replace(made, rules=action.rules, level=level)
+    return replace(made, rules=action.rules, level=level, own_weapon=attack.own_weapon)
 
 
 def default_attack(who: Combatant | None) -> Action | None:

@@ -57,7 +57,7 @@ class Edition:
 
     def armor(self, creature: Creature) -> Armor | None:
         """Return the armor that the creature has on, mage armor included."""
-        return None if creature.armor == "none" else armors().get(creature.armor or "")
+        return None if creature.armor == "none" else armors().get(creature.armor or "", creature.own_armor)
 
     def dex_in(self, category: Category, dex: int) -> int:
         """Return the part of a Dex modifier that the book lets count in this armor."""
@@ -138,7 +138,7 @@ class BasicExpert(Edition):
 
     def armor(self, creature: Creature) -> Armor | None:
         armor = super().armor(creature)
-        if not armor or armor.category == "none":
+        if not armor or armor.category == "none" or armor is creature.own_armor:
             return armor
         category = armor.bx or armor.category
         bonus, price = self._BONUS_AND_PRICE[category]

@@ -1,21 +1,21 @@
-"""The presets, and each switch of a rule set: what it says, when it applies, and how it is typed or shared."""
+"""The presets, and each switch of a rule set: what it says, when it applies, and how it is typed."""
 
 from collections.abc import Mapping
 from functools import cache
 from typing import Any, Literal, get_args, get_origin
 
-import msgspec
 from msgspec import inspect
 from msgspec.structs import fields, replace
 
 from flatfoot.rules.armor.systems.registry import SYSTEMS
 from flatfoot.rules.armor.wear import trigger_in_force, triggers
-from flatfoot.rules.creatures.gear import CATEGORIES, Category, find_weapon, weapons
+from flatfoot.rules.creatures.gear import CATEGORIES, Category, find_own, find_weapon, weapons
 from flatfoot.rules.record import Record, table
 from flatfoot.rules.refusal import Refusal, quoted, unknown, within
 from flatfoot.rules.ruleset import RuleSet, Trigger
 
-ATTRIBUTES = {field.encode_name: field.name for field in fields(RuleSet) if field.name != "house_rules"}
+OWN_KEYS = ("house-rules", "armors", "weapons")  # what the GM has written
+ATTRIBUTES = {field.encode_name: field.name for field in fields(RuleSet) if field.encode_name not in OWN_KEYS}
 _TYPES = {field.encode_name: field.type for field in fields(RuleSet)}
 _SWITCH = {"on": True, "off": False, "true": True, "false": False}
 
@@ -67,6 +67,9 @@ def name_of(rules: RuleSet, saved: Mapping[str, RuleSet]) -> str:
     named = {preset.title: preset.rules for preset in presets().values()}
     if name := next((name for name, other in [*saved.items(), *named.items()] if other == rules), ""):
         return name
+    if rules.own_count:
+        name = name_of(rules.with_own_of(RuleSet()), {})
+        return name if name == CUSTOM else f"{name}, with your own"
     house = house_rules_of(rules)
     if not house and rules.initiative in _INITIATIVE_NAMES:
         name = name_of(replace(rules, initiative="individual"), saved)
@@ -88,7 +91,8 @@ def combined(game: str, house: str, trigger: Trigger) -> RuleSet:
 
 def house_rules_of(rules: RuleSet) -> str:
     """Return the key of HOUSE_RULES that `combined` makes these rules from, or "" if there is none."""
-    return next((house for house in HOUSE_RULES if combined(rules.game_key, house, rules.wear_trigger) == rules), "")
+    chosen = rules.with_own_of(RuleSet())
+    return next((house for house in HOUSE_RULES if combined(rules.game_key, house, rules.wear_trigger) == chosen), "")
 
 
 def applies(key: str, rules: RuleSet) -> bool:
@@ -148,32 +152,7 @@ def with_option(rules: RuleSet, key: str, text: str) -> RuleSet:
     key, text = key.strip().lower().replace("_", "-"), text.strip().lower()
     if key not in ATTRIBUTES:
         raise unknown("rule", key, ATTRIBUTES)
-    return replace(rules, **{ATTRIBUTES[key]: _value(key, text)})
-
-
-def to_toml(rules: RuleSet) -> str:
-    """Return every setting that applies or was changed, so that the file reads as the table's rules."""
-    plain = RuleSet()
-    kept = [key for key in ATTRIBUTES if applies(key, rules) or value_text(rules, key) != value_text(plain, key)]
-    return msgspec.toml.encode({key: getattr(rules, ATTRIBUTES[key]) for key in kept}).decode()
-
-
-def from_toml(text: str) -> RuleSet:
-    try:
-        settings = msgspec.toml.decode(text.removeprefix("\ufeff"))
-        typed = {key: _as_typed(value) for key, value in settings.items()}
-    except (msgspec.DecodeError, RecursionError, ValueError) as error:
-        raise Refusal(f"This is not a TOML rule file: {error}") from None
-    if not settings:
-        raise Refusal("This rule file has no settings.")
-    rules = RuleSet()
-    for key, value in typed.items():
-        rules = with_option(rules, key, value)
-    return rules
-
-
-def _as_typed(value: object) -> str:
-    return ",".join(f"{k}:{v}" for k, v in value.items()) if isinstance(value, dict) else str(value)
+    return replace(rules, **{ATTRIBUTES[key]: _value(key, text, rules)})
 
 
 @cache
@@ -183,9 +162,9 @@ def _shapes() -> dict[str, tuple[inspect.Type, ...]]:
     return {f.encode_name: f.type.types if isinstance(f.type, inspect.UnionType) else (f.type,) for f in info.fields}
 
 
-def _value(key: str, text: str) -> Any:
+def _value(key: str, text: str, rules: RuleSet) -> Any:
     if isinstance(_shapes()[key][0], inspect.DictType):
-        return dict(_good_against(pair) for pair in text.split(",") if pair.strip() not in ("", "none"))
+        return dict(_good_against(pair, rules) for pair in text.split(",") if pair.strip() not in ("", "none"))
     words, span = choices(key), bounds(key)
     if "on" in words and text in _SWITCH:
         return _SWITCH[text]
@@ -198,11 +177,11 @@ def _value(key: str, text: str) -> Any:
     raise unknown(f"{key} setting", text, words)
 
 
-def _good_against(pair: str) -> tuple[str, Category]:
+def _good_against(pair: str, rules: RuleSet) -> tuple[str, Category]:
     name, _, word = (piece.strip() for piece in pair.partition(":"))
-    weapon = find_weapon(name)
+    weapon = find_weapon(name) or find_own(name, rules.weapons)
     if not weapon:
-        raise unknown("weapon", name, weapons())
+        raise unknown("weapon", name, (*weapons(), *rules.weapons))
     for category in CATEGORIES[1:]:
         if category == word:
             return weapon[0], category

@@ -3,8 +3,9 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, field
+from msgspec.structs import replace
 
-from flatfoot.rules.creatures.gear import Category
+from flatfoot.rules.creatures.gear import Armor, Category, Weapon
 from flatfoot.rules.editions import EDITIONS, Edition
 from flatfoot.rules.features.rule import NamedRules
 from flatfoot.rules.record import Record
@@ -19,6 +20,7 @@ class RuleSet(Record, frozen=True, rename="kebab"):
     game_key: Literal["2014", "2024", "bx"] = field(default="2014", name="game")
     system: str = "ac"
     crit: Formula = "max+roll"
+    crit_range: Annotated[int, Meta(ge=2, le=20)] = 20
     flat_footed: bool = True
     surprise_ends: Literal["round", "turn"] = "round"
     touch: bool = True
@@ -61,7 +63,18 @@ class RuleSet(Record, frozen=True, rename="kebab"):
     factor_medium: Small = 4
     factor_heavy: Small = 5
 
-    house_rules: tuple[NamedRules, ...] = ()  # that everyone holds; they are no option
+    # What the GM has written. These are no options.
+    house_rules: tuple[NamedRules, ...] = ()  # that everyone holds
+    armors: dict[str, Armor] = {}
+    weapons: dict[str, Weapon] = {}
+
+    @property
+    def own_count(self) -> int:
+        return len(self.house_rules) + len(self.armors) + len(self.weapons)
+
+    def with_own_of(self, other: "RuleSet") -> "RuleSet":
+        """Return these options with the rules, armors and weapons that the GM has written in another set."""
+        return replace(self, house_rules=other.house_rules, armors=other.armors, weapons=other.weapons)
 
     @property
     def game(self) -> Edition:

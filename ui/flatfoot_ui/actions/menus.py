@@ -102,7 +102,8 @@ class Menus:
         """List the presets under their games, and then the saved rule sets."""
         groups: dict[str, list[tuple[str, RuleSet, str]]] = {f"For {game.title}": [] for game in EDITIONS.values()}
         for preset in presets().values():
-            groups[f"For {preset.rules.game.title}"].append((preset.title, preset.rules, preset.sentence))
+            rules = preset.rules.with_own_of(self.window.session.rules)
+            groups[f"For {rules.game.title}"].append((preset.title, rules, preset.sentence))
         if saved := self.window.session.library.all(RULE_SETS):
             groups["Saved"] = [(name, rules, "") for name, rules in saved.items()]
         for heading, rule_sets in groups.items():

@@ -1,6 +1,6 @@
 """Which fields the form has under which rules, where, and in what words."""
 
-from flatfoot.fight.facts.field_table import FIELDS
+from flatfoot.fight.facts.field_table import FIELDS, choices_of
 from flatfoot.fight.facts.parse_values import FORMS
 from flatfoot.rules.armor.systems.registry import SYSTEMS, system_of
 from flatfoot.rules.creatures.character_classes import classes
@@ -147,5 +147,9 @@ def next_hint(key: str, rules: RuleSet) -> str:
 
 def choices(key: str, rules: RuleSet) -> list[str]:
     listed = classes() if key == "class" else armors() if key == "armor" else None
-    offered = [one for one in FIELDS[key].choices if not listed or rules.game.family in listed[one].games]
+    offered = [
+        one
+        for one in choices_of(key, rules)
+        if not listed or one not in listed or rules.game.family in listed[one].games
+    ]
     return offered if key in USUAL else ["", *offered]

@@ -87,6 +87,7 @@ class RuleChooser(QWidget):
         self._use(replace(self._session.rules, wear_trigger=cast(Trigger, trigger)))
 
     def _use(self, rules: RuleSet) -> None:
+        rules = rules.with_own_of(self._session.rules)
         self._session.perform(SetRules(rules, name_of(rules, self._session.library.all(RULE_SETS))))
 
     def _follow(self) -> None:

@@ -8,7 +8,7 @@ from flatfoot.fight.change_rules import SetRules
 from flatfoot.fight.command import Command, StoreRecords, Together
 from flatfoot.library.shelves import RULE_SETS
 from flatfoot.rules.refusal import Refusal, quoted
-from flatfoot.rules.rule_options import name_of, presets, to_toml, with_option
+from flatfoot.rules.rule_options import name_of, presets, with_option
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.rulebook.option_switches import OptionSwitches
 from flatfoot_ui.rulebook.worked_example import WorkedExample
@@ -168,6 +168,8 @@ class RuleEditor(ToolWindow):
             self._say(f"Read {Path(chosen).name}. Look it over, then use it or save it.")
 
     def _export(self) -> None:
+        from flatfoot.exchange.rule_files import to_toml
+
         name, writers = self.name.text().strip() or "Rules", {".toml": lambda: to_toml(self.rules)}
         save(self.main, "Export these rules", name, writers, lambda said, refused: self._say(said, said * refused))
 

@@ -106,7 +106,7 @@ def rules_in_force(rules: RuleSet) -> list[tuple[str, str]]:
     said = {}
     for key, option in options().items():
         value = value_in_force(rules, key)
-        idle = value in ("off", "normal") or (key, value) == ("good-against", "none")
+        idle = value in ("off", "normal") or (key, value) in (("good-against", "none"), ("crit-range", "20"))
         if idle or key in _GM_ONLY or not applies(key, rules):
             continue
         if table := table_of(key):

@@ -27,7 +27,8 @@ from flatfoot.rules.rule_options import ATTRIBUTES, choices, presets
 
 def _rules(words: Words) -> Command:
     saved = {name.casefold(): SetRules(rules, name) for name, rules in words.library.all(RULE_SETS).items()}
-    named = saved | {key: SetRules(preset.rules, preset.title) for key, preset in presets().items()}
+    now = words.fight.rules
+    named = saved | {key: SetRules(preset.rules.with_own_of(now), preset.title) for key, preset in presets().items()}
     whole = " ".join(words.left).replace('"', "").casefold()
     if whole in named:
         words.left.clear()

@@ -96,7 +96,7 @@ def resolve_attack(
                 mark_armor(draft, who, crit=False, missed=True)
         if not attack.bare:
             moment = replace(moment, amount=lost.total, by_type=lost.by_type)
-            _play_rules(draft, roll, moment, hits=hits, crit=hits and roll.crits(result.face))
+            _play_rules(draft, roll, moment, hits=hits, face=result.face)
     return hits
 
 
@@ -191,11 +191,12 @@ def _hit(
     return losses
 
 
-def _play_rules(draft: FightDraft, roll: AttackRoll, attack: Moment, *, hits: bool, crit: bool) -> None:
+def _play_rules(draft: FightDraft, roll: AttackRoll, attack: Moment, *, hits: bool, face: int | None) -> None:
     """Pay for the rules that bore on an attack, and play those that follow it."""
     target = attack.other
     dropped = bool(target and target.up and target.id in draft.combatants and not draft[target.id].up)
-    facts = {"crit": crit, "dropped": dropped, "on-bloodied": target and is_bloodied(target, draft.rules)}
+    facts = {"crit": hits and roll.crits(face), "fumble": not hits and face == 1, "dropped": dropped}
+    facts["on-bloodied"] = bool(target and is_bloodied(target, draft.rules))
     attack = replace(attack, means=roll.means | {word for word, is_so in facts.items() if is_so})
     pay_for(draft, roll.modifiers + roll.hit_modifiers if hits else roll.modifiers)
     play(draft, attack)

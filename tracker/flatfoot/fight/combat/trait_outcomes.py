@@ -11,7 +11,7 @@ from flatfoot.rules.damage import TYPES
 from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.features.held_rules import HeldRule, remembers_damage
 from flatfoot.rules.features.moment import Moment, candidates
-from flatfoot.rules.features.outcomes import SetLifeState, TakeDamage
+from flatfoot.rules.features.outcomes import SetHitPoints, SetLifeState, TakeDamage
 from flatfoot.rules.features.rule import Rule, outcomes_of
 from flatfoot.rules.hit_points import max_hp
 
@@ -76,12 +76,12 @@ def _answer_damage(draft: FightDraft, moment: Moment, amounts: dict[str, int]) -
 def survives_zero(draft: FightDraft, who: int, by: int | None, damage: int, means: frozenset[str]) -> bool:
     """Play the rules of one whom damage has left at 0 hit points. Return whether one of them settled its fate."""
     target = draft[who]
-    if target.at_zero:  # the GM has said what happens to it
-        return False
     moment = Moment(
         "zero" if target.up else "damaged-down", target, draft.combatants.get(by or 0), means, amount=damage
     )
     for candidate in list(candidates(draft.fight, moment)):
+        if target.at_zero and any(outcomes_of([candidate.held.rule], kind) for kind in (SetHitPoints, SetLifeState)):
+            continue  # the GM has said what happens to it
         played = play_candidate(draft, candidate, moment)
         now = draft[who]
         if now.state != target.state or (now.up and now.lost < (max_hp(now, draft.rules) or 0)):

@@ -16,7 +16,7 @@ from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import COLORS, MAX_EXPERIENCE, Combatant, Side
 from flatfoot.rules.creatures.action import Action, Kind
 from flatfoot.rules.creatures.creature import ABILITIES, MAX_TURNS, SIZES
-from flatfoot.rules.creatures.gear import armors, find_armor
+from flatfoot.rules.creatures.gear import armors, find_armor, find_own
 from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.editions import FIFTH, flip_ac
 from flatfoot.rules.effect import conditions
@@ -31,6 +31,11 @@ def field_named(word: str) -> str:
     if key not in FIELDS:
         raise unknown("field", word, FIELDS)
     return key
+
+
+def choices_of(key: str, rules: RuleSet) -> tuple[str, ...]:
+    """Return the words that a field takes, with the rule set's own armors."""
+    return (*FIELDS[key].choices, *rules.armors) if key == "armor" else FIELDS[key].choices
 
 
 def _score(ability: str) -> Field:
@@ -52,12 +57,14 @@ def _hit_points(who: Combatant, text: str, rules: RuleSet) -> Combatant:
 
 def _armor(who: Combatant, text: str, rules: RuleSet) -> Combatant:
     if text.lower() in ("", "auto", "?"):
-        return _change(who, armor=None, armor_magic=0)
-    found = find_armor(text.lower().replace("adamantine", "").replace("mithral", ""))
+        return _change(who, armor=None, own_armor=None, armor_magic=0)
+    worn = {who.creature.armor: who.creature.own_armor} if who.creature.armor and who.creature.own_armor else {}
+    name, own = text.lower().replace("adamantine", "").replace("mithral", ""), worn | rules.armors
+    found = find_own(text, own) or find_armor(name) or find_own(name, own)
     if not found:
-        raise unknown("armor", text, armors())
+        raise unknown("armor", text, (*armors(), *own))
     adamantine = who.creature.adamantine or "adamantine" in text.lower()
-    return _change(who, armor=found[0], armor_magic=found[1], adamantine=adamantine)
+    return _change(who, armor=found[0], own_armor=own.get(found[0]), armor_magic=found[1], adamantine=adamantine)
 
 
 def _armor_text(who: Combatant, rules: RuleSet) -> str:

@@ -157,7 +157,8 @@ def attack(text: str, creature: Creature, rules: RuleSet) -> Action:
     bonus = whole("A bonus", words[at], -100, 100)
     known = weapon_action(name, creature, rules)
     implied = known.attack.forms if known and known.attack else ()
-    return Action(name, attack=AttackStats(bonus, damage, tuple(dict.fromkeys([*implied, *forms]))))
+    own = known.attack.own_weapon if known and known.attack else None
+    return Action(name, attack=AttackStats(bonus, damage, tuple(dict.fromkeys([*implied, *forms])), own_weapon=own))
 
 
 def attack_text(action: Action) -> str:

@@ -12,7 +12,7 @@ from flatfoot.rules.combat.weapon_handling import as_wielded, crit_dice, weapon_
 from flatfoot.rules.combatant import Combatant, flat_footed
 from flatfoot.rules.creatures.action import Rider
 from flatfoot.rules.creatures.creature import Creature
-from flatfoot.rules.creatures.gear import weapon_in
+from flatfoot.rules.creatures.gear import weapon_of
 from flatfoot.rules.damage import UNTYPED, DamagePart, DamageParts, damage_text, parse_damage, with_first_dice
 from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.dice import Dice, Group
@@ -76,7 +76,7 @@ def crit_range_of(attack: Attack, attacker: Creature, rules: RuleSet) -> int:
     """Return the lowest face of the d20 that makes this attack a critical hit."""
     if rules.crit == "none":
         return 20
-    return attacker.crit_range or (attacker.derived.crit_range if attack.with_weapon else 20)
+    return attacker.crit_range or min(rules.crit_range, attacker.derived.crit_range if attack.with_weapon else 20)
 
 
 def d20(advantage: int) -> Dice:
@@ -106,7 +106,7 @@ def attack_moment(attack: Attack, attacker: Combatant, target: Combatant) -> Mom
         means,
         attack.name,
         ally_near_target=True if "near" in flags else False if "alone" in flags else None,
-        weapon="" if attack.bare or not attack.with_weapon else weapon_in(attack.name),
+        weapon="" if attack.bare or not attack.with_weapon else weapon_of(attack.name, attack.own_weapon)[0],
         chosen=frozenset(extra.feature or extra.label for extra in attack.extras),
         level=attack.level,
         own=tuple(HeldRule(rule.name or attack.name, rule) for rule in attack.rules if not rule.reaction),

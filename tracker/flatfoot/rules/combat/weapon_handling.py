@@ -6,14 +6,14 @@ from flatfoot.rules.attack import TWO_HANDS, Attack
 from flatfoot.rules.creatures.action import Action, Rider
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.creatures.derived import WeaponBonus
-from flatfoot.rules.creatures.gear import weapon_in, weapons
+from flatfoot.rules.creatures.gear import Weapon, weapon_of
 from flatfoot.rules.damage import damage_text, parse_damage, with_first_dice
 from flatfoot.rules.dice import Dice, Group, parse_dice
 
 
-def bonuses_for(creature: Creature, weapon: str, *, two_hands: bool = False) -> list[WeaponBonus]:
+def bonuses_for(creature: Creature, weapon: str, known: Weapon, *, two_hands: bool = False) -> list[WeaponBonus]:
     """Return what the creature's features do for a weapon of the table."""
-    traits = weapons()[weapon].traits
+    traits = known.traits
     grip = "two-hands" if two_hands or "two-handed" in traits else "one-hand"
     if "ranged" in traits or "unarmed" in traits:
         grip = ""
@@ -25,21 +25,23 @@ def bonuses_for(creature: Creature, weapon: str, *, two_hands: bool = False) -> 
 
 
 def is_versatile(action: Action) -> bool:
-    weapon = weapon_in(action.name) if action.attack else ""
-    return bool(weapon and weapons()[weapon].versatile) or any(TWO_HANDS in rule.test.by for rule in action.rules)
+    known = weapon_of(action.name, action.attack.own_weapon)[1] if action.attack else None
+    return bool(known and known.versatile) or any(TWO_HANDS in rule.test.by for rule in action.rules)
 
 
 def as_wielded(attack: Attack, wielder: Creature) -> Attack:
     """Return the attack with a versatile weapon's larger die, and with dice that a fighting style rolls again."""
-    weapon = weapon_in(attack.name) if TWO_HANDS in attack.flags or wielder.derived.weapons else ""
-    damage = parse_damage(attack.known)
-    if not (weapon and damage and damage[0].dice.groups):
+    if not (TWO_HANDS in attack.flags or wielder.derived.weapons):
         return attack
-    two_hands = TWO_HANDS in attack.flags and bool(weapons()[weapon].versatile) and attack.melee
-    dice, bonuses = damage[0].dice, bonuses_for(wielder, weapon, two_hands=two_hands)
+    weapon, known = weapon_of(attack.name, attack.own_weapon)
+    damage = parse_damage(attack.known)
+    if not (known and damage and damage[0].dice.groups):
+        return attack
+    two_hands = TWO_HANDS in attack.flags and known.versatile and attack.melee
+    dice, bonuses = damage[0].dice, bonuses_for(wielder, weapon, known, two_hands=two_hands)
     first = dice.groups[0]
-    if two_hands and first.sides < (sides := _versatile_die(weapon, first)):
-        lost = sum(bonus.damage for bonus in bonuses_for(wielder, weapon) if bonus not in bonuses)
+    if two_hands and first.sides < (sides := _versatile_die(known, first)):
+        lost = sum(bonus.damage for bonus in bonuses_for(wielder, weapon, known) if bonus not in bonuses)
         first, dice = replace(first, sides=sides), dice.plus(-lost)
     for bonus in bonuses:
         reroll, least = max(first.reroll, bonus.reroll), max(first.least, bonus.least)
@@ -48,19 +50,18 @@ def as_wielded(attack: Attack, wielder: Creature) -> Attack:
     return attack if dice == damage[0].dice else replace(attack, known=damage_text(with_first_dice(damage, dice)))
 
 
-def _versatile_die(weapon: str, rolled: Group) -> int:
+def _versatile_die(known: Weapon, rolled: Group) -> int:
     """Return the die of two hands. One edition's trident is larger, so it goes by the die that one hand rolls."""
-    known = weapons()[weapon]
     one_hand = {parse_dice(dice).groups[0].sides for dice in (known.dice, *known.games.values())}
     return rolled.sides + 2 if rolled.sides in one_hand else rolled.sides
 
 
 def weapon_means(attack: Attack, wielder: Creature) -> set[str]:
     """Return the words by which rules know how a weapon attack is made: with Strength, or unarmed."""
-    weapon = weapon_in(attack.name)
-    traits = weapons()[weapon].traits if weapon else ()
+    weapon, known = weapon_of(attack.name, attack.own_weapon)
+    traits = known.traits if known else ()
     may_use_dex = "finesse" in traits or any(
-        bonus.finesse for bonus in (bonuses_for(wielder, weapon) if weapon else ())
+        bonus.finesse for bonus in (bonuses_for(wielder, weapon, known) if known else ())
     )
     uses_dex = may_use_dex and wielder.scores.get("dex", 10) > wielder.scores.get("str", 10)
     is_shot = "ranged" in attack.flags and "thrown" not in traits

@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import field
 
+from flatfoot.rules.creatures.gear import Weapon
 from flatfoot.rules.creatures.routine import Routine
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.features.predicate import Predicate
@@ -69,6 +70,7 @@ class AttackStats(Record, frozen=True):
     damage: str = ""
     forms: tuple[Form, ...] = ()
     riders: tuple[Rider, ...] = ()
+    own_weapon: Weapon | None = None  # if it is one of a rule set's own
 
     def __post_init__(self) -> None:
         parse_damage(self.damage)
@@ -80,6 +82,14 @@ class FromFeature(Record, frozen=True):
     origin: str  # such as "barbarian 2" or "feat"
     yours: str = ""  # the end of the entry's text, which is the GM's to apply
     one_per_short_rest: bool = False
+
+
+class WrittenRules(Record, frozen=True):
+    """Rules that the GM has written for an entry. They are among its `rules` too."""
+
+    rules: tuple[Rule, ...]
+    covers: tuple[str, ...] = ()  # the sentences of the stat block that they play
+    is_whole: bool = False  # the entry was made for them, and its text reads them back
 
 
 class Action(Record, frozen=True):
@@ -111,6 +121,7 @@ class Action(Record, frozen=True):
     once_a_round: bool = False
     played: tuple[int, ...] = ()  # the checksums of the sentences that its routines, rules and needs were read from
     scenery: tuple[int, ...] = ()  # and of those that the same reading found to change nothing
+    written: WrittenRules | None = None
 
     def __post_init__(self) -> None:
         parse_damage(self.damage)

@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from flatfoot.rules.creatures.action import Action, Count, Number, Rider
 from flatfoot.rules.creatures.derived import NOTHING_DERIVED, Derived
+from flatfoot.rules.creatures.gear import Armor
 from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.record import Record
 from flatfoot.rules.terms import SIZES as SIZES
@@ -84,6 +85,7 @@ class Creature(Record, frozen=True):
 
     ac: Number | None = None  # as printed or called, ascending; `split_ac` turns it into the parts below
     armor: str | None = None  # a key of the armor table, which has "none"
+    own_armor: Armor | None = None  # if it is one of a rule set's own, so that it outlasts that set
     armor_magic: Number = 0
     adamantine: bool = False
     shield: bool | None = None

@@ -48,6 +48,22 @@ def find_armor(text: str) -> tuple[str, int] | None:
     return _find(text, _armor_names())
 
 
+def find_own(text: str, gear: Mapping[str, Armor | Weapon]) -> tuple[str, int] | None:
+    """Return the key and the magic bonus of one of a rule set's own armors or weapons."""
+    return _find(text, _names(gear)) if gear else None
+
+
+def gear_key(name: str) -> str:
+    """Return the key under which a rule set keeps an armor or a weapon of this name."""
+    return " ".join(_MAGIC.sub("", name).replace('"', "").lower().split())
+
+
+def weapon_of(name: str, own: Weapon | None) -> tuple[str, Weapon | None]:
+    """Return the key and the record of an attack's weapon: the GM's own if it has one, or else the one it mentions."""
+    key = gear_key(name) if own else weapon_in(name)
+    return key, own or weapons().get(key)
+
+
 @lru_cache(maxsize=1024)
 def find_weapon(text: str) -> tuple[str, int] | None:
     return _find(text, _weapon_names())

@@ -19,7 +19,7 @@ SETTING_WORDS: dict[str, str] = {
 Ability = Literal["str", "dex", "con", "int", "wis", "cha", "death", "wands", "paralysis", "breath", "spells"]
 Means = Literal[
     "attack", "melee", "ranged", "weapon", "spell", "magic", "silvered", "adamantine", "dart", "hostile",
-    "strength", "unarmed", "entry", "two-hands", "dropped", "on-bloodied",
+    "strength", "unarmed", "entry", "two-hands", "dropped", "on-bloodied", "fumble",
     "crit", "advantage", "disadvantage", "half", "concentration", "death-save", "escape", "expired", "area",
     "acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder",
     "bludgeoning", "piercing", "slashing",

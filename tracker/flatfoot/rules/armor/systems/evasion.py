@@ -60,7 +60,8 @@ class Evasion(ArmorDoesNotDeflect):
         if not (rules.hit_die_damage and attacker.character and attack.with_weapon):
             return damage
         sides = rules.game.hit_die(attacker.creature)
-        traits = weapons()[attack.weapon].traits if attack.weapon else ()
+        weapon = attack.own_weapon or weapons().get(attack.weapon)
+        traits = weapon.traits if weapon else ()
         if not sides or "unarmed" in traits or not damage or not damage[0].dice.groups:
             return damage
         rolls_two = "two-handed" in traits or attacker.creature.paired

@@ -1,0 +1,1 @@
+"""The rules, armors and weapons that the GM writes."""
