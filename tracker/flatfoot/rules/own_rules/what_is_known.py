@@ -47,7 +47,7 @@ KNOWN: dict[When, Known] = {
     "always": Known(),
     "join": Known(),
     "use": Known(True, (), ("entry", "level-at-most")),
-    "targeted": Known(True, (*_AIMED, "entry", "dart"), _OF_AN_ATTACK, verdicts=("unaffected",)),
+    "targeted": Known(True, (*_AIMED, "entry", "dart"), _OF_AN_ATTACK, ("area",), verdicts=("unaffected",)),
     "afflicted": Known(True, ("magic", "spell"), ("against",), verdicts=("unaffected",)),
     "initiative": Known(),
     "check": Known(False, ("escape",), ("ability",)),
