@@ -43,8 +43,8 @@ def fight_of_bosses():
     return PARTY + "".join(f"add {name};" for name in BOSSES)
 
 
-def frame(key, modifiers=Qt.KeyboardModifier.NoModifier):
-    QTest.qWait(70)  # whatever the last key put off is done
+def frame(key, modifiers=Qt.KeyboardModifier.NoModifier, rest=70):
+    QTest.qWait(rest)  # whatever the last key put off is done
     start = perf_counter()
     QTest.keyClick(QApplication.focusWidget(), key, modifiers)
     for _ in range(3):  # layouts, then paints

@@ -59,6 +59,7 @@ class FightView(View):
         self.main = self.next
         self._players = action_button(actions["players"], "Player screen", icon="monitor")
         self.tools = [action_button(actions["add"], "Add", icon="plus"), self._players]
+        self.tools.append(action_button(actions["phones"], "", icon="smartphone"))
         theme.changed.connect(self._fit_tools)
 
         inset = row(self.prompt, margins=(10, 0, 10, 0))

@@ -2,8 +2,9 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QPainter, QPaintEvent
-from PySide6.QtWidgets import QCheckBox, QLayout, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QLayout, QWidget
 
 from flatfoot.commands.requests import (
     Admit,
@@ -50,6 +51,7 @@ class PhonesPanel(Panel):
         self._host = phone_host(window)
         self._sharing = self._host.sharing
         self.code, self.trouble, self._devices = QrCodeView(), ErrorLabel(), column(gap=4)
+        self._list = holder(self._devices)
         self._listed: object = None
         self.switch = Button("", self._switch, look="primary")
         self.address = DropDown("The address to share on")
@@ -65,14 +67,16 @@ class PhonesPanel(Panel):
                 "New links", partial(self._do, RenewLinks()), name="Make new links, so that the old ones stop working"
             ),
         )
-        self._shared = holder(column(row(self.code, invitation, gap=12), *map(self._link_row, self.links)))
+        top = row(self.code, gap=14)
+        top.addLayout(invitation, 1)
+        self._shared = holder(column(top, *map(self._link_row, self.links)))
         self._off = label("Nothing is shared, and nothing listens.", "dim", wrap=True)
         content = column(
             self.trouble,
             self._shared,
             self._off,
             label("Players", "caption"),
-            self._devices,
+            self._list,
             self.trust,
             row(label("Monsters' health", "dim"), self.health),
             label("Network", "caption"),
@@ -83,7 +87,9 @@ class PhonesPanel(Panel):
         )
         self.body.addWidget(scrolling(content), 1)
         self.body.addLayout(row(None, self.switch))
-        self.setFocusProxy(self.trust)
+        self.setFocusPolicy(
+            Qt.FocusPolicy.ClickFocus
+        )  # no control has it at first, or a Space for the fight would work it
         self.trust.clicked.connect(lambda on: self._do(TrustPhones(on)))
         self.health.activated.connect(lambda n: self._host.show_health(list(HEALTH)[n]))
         self.address.activated.connect(self._move)
@@ -157,8 +163,8 @@ class PhonesPanel(Panel):
         if (asking, seats) == self._listed:
             return
         self._listed = asking, seats
-        if self.isAncestorOf(self.focusWidget() or self) and isinstance(self.focusWidget(), Button):
-            self.trust.setFocus()
+        if self._list.isAncestorOf(QApplication.focusWidget() or self):
+            self.setFocus()
         empty(self._devices)
         for sent in asking:
             admit = Button("Admit", partial(self._do, Admit(id=sent.id)), look="primary", name=f"Admit {sent.who}")

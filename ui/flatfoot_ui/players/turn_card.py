@@ -31,11 +31,17 @@ def paint_card(painter: QPainter, box: QRect, view: PlayerView, link: str, arriv
     """With a link, the token shrinks to make room for its QR code."""
     lift = 10 if link else 0
     unit = min(box.height() / 100, box.width() / 68)
+    pitch = min(box.height() / 100, unit * 1.15)  # a taller card spreads its strips
     inner = box.adjusted(round(3.2 * unit), 0, -round(3.2 * unit), 0)
 
     def band(top: float, height: float) -> QRect:
         """Return a strip of the card, by percentages of a card of the usual shape."""
-        return QRect(inner.x(), round(box.center().y() + (top - 48) * unit), inner.width(), round(height * unit))
+        return QRect(
+            inner.x(),
+            round(box.center().y() + (top + height / 2 - 49) * pitch - height / 2 * unit),
+            inner.width(),
+            round(height * unit),
+        )
 
     side = round((30 - lift * 0.8) * unit) // 8 * 8
     token = QRect(0, 0, side, side)
