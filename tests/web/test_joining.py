@@ -86,3 +86,12 @@ def test_opening_another_campaign_stops_sharing(share, path):
     table = share(PARTY)
     table.do(lambda: table.session.open(Campaign(path)))
     assert (table.links, "another campaign" in table.told[0]) == ({}, True)
+
+
+def test_a_request_can_be_taken_back_and_one_browser_can_hold_both_links(share):
+    table = share(PARTY)
+    phone = table.phone()
+    phone.join("Ann")
+    assert table.phone(link="watch", token=phone.token).now()["type"] == "Watching"
+    phone.send("ChooseAgain")
+    assert (phone.now()["type"], table.asked) == ("Choosing", [])

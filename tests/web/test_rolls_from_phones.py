@@ -122,3 +122,12 @@ def test_an_escape_is_offered_without_its_dc(share):
     assert (cards(ann), ann.view["rolls"][0]["optional"]) == (["Escape check: To end Grappled. Roll d20+2."], True)
     ann.give(11)
     assert table["Ann"]["conditions"] == []
+
+
+def test_the_save_against_an_aura_is_asked_of_whoever_starts_a_turn_in_it(share):
+    table = share(f'{FIGHT}; add priest; init Priest 1; cast "spirit guardians" by Priest; near Priest Ann')
+    ann, bob = table.phone("Ann"), table.phone("Bob")
+    table.gm("next; dice 4 4 4")
+    assert (cards(ann), cards(bob)) == (["Wisdom save: Roll d20."], [])
+    ann.give(20)
+    assert table["Ann"]["hp"] == 34

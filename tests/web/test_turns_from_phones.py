@@ -132,3 +132,29 @@ def test_an_attack_on_someone_who_has_gone_lapses_and_both_are_told(share):
 def test_at_most_eight_things_wait_for_one_character(share):
     ann = share(FIGHT).phone("Ann")
     assert [bool(ann.attack("Orc", 19, 9)) for _ in range(9)] == [False] * 8 + [True]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "extra", "asked"),
+    [
+        ("class=rogue level=5 dex=16 attack=rapier", "Sneak Attack", "Roll 1d8+3d6, add 3."),
+        ("class=fighter level=1 str=16 attack=longsword", "Two hands", "Roll 1d10, add 3."),
+    ],
+)
+def test_what_a_player_adds_to_an_attack_is_in_the_dice_that_are_asked_for(share, sheet, extra, asked):
+    table = share(f"{FIGHT}; new Cy pc {sheet}; turn Cy")
+    cy = table.phone("Cy")
+    cy.attack("Orc", 19, extras=[named(cy.now()["turn"]["extras"], extra)])
+    table.gm("accept")
+    assert cy.now()["rolls"][0]["text"] == asked
+
+
+def test_a_phone_has_the_attacks_of_a_form_and_of_cantrips(share):
+    table = share(f'{FIGHT}; new Cy pc class=wizard level=5 int=16 hp=20 spells="fire bolt"; turn Cy')
+    cy = table.phone("Cy")
+    assert [weapon["numbers"] for weapon in cy.now()["turn"]["weapons"]] == ["+6, 2d10 fire"]
+    table.gm('form Cy "black bear"')
+    assert ([weapon["name"] for weapon in cy.now()["turn"]["weapons"]], cy.view["row"]["health"]) == (
+        ["Bite", "Claws"],
+        "19 / 19",
+    )

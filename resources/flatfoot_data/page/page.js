@@ -49,14 +49,23 @@ function choosing({ characters, note }) {
   );
 }
 
+function chooseAgain(words) {
+  return h("button", { onclick: () => page.send({ type: "ChooseAgain" }) }, words);
+}
+
 function asking({ name, word }) {
   return welcome(
     name ? `Joining as ${name}` : "Joining to watch",
     h(".characters", h("p.dim", "Tell the GM this word:"), h("p.word", word), h("p.dim", "Their screen shows it too.")),
+    chooseAgain("Choose again"),
   );
 }
 
-const SCREENS = { Choosing: choosing, Asking: asking, Watching: watching, Playing: playing };
+function watcher({ table, can_join }) {
+  return watching(table, can_join && chooseAgain("Play a character"));
+}
+
+const SCREENS = { Choosing: choosing, Asking: asking, Watching: watcher, Playing: playing };
 
 function draw() {
   const root = document.getElementById("page");

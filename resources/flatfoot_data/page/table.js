@@ -88,13 +88,14 @@ export function strip(table, me) {
   return h("section", heading(roundTitle(table), aside), h("ol.strip", coming.slice(0, 6).map(place)));
 }
 
-export function watching({ table }) {
+export function watching(table, button) {
   const card = h(
     "section.turn-card",
     h("h2", roundTitle(table)),
     table.acting && h(".actor", { "data-key": table.acting }, token(table.acting_token), h("h1", table.acting)),
     table.next && h("p.next", h("em", "Next"), token(table.next_token), h("b", table.next)),
     news(table),
+    button,
   );
   return h(`main.watching.${table.rows.length > 12 ? "crowd" : ""}`, card, order(table));
 }

@@ -80,6 +80,17 @@ def test_a_phones_save_leaves_the_digits_that_the_gm_has_typed_for_another(ann, 
     assert (gm["Ann"]["hp"], gm["Bob"]["hp"]) == (20, 30)
 
 
+def test_the_rest_of_a_number_does_not_go_to_the_next_roll_when_a_phone_was_quicker(ann, aside, monkeypatch):
+    monkeypatch.setattr("flatfoot_ui.fight.prompts.prompt.monotonic", lambda: 0)
+    gm = ann.gm.click("Admit Ann").press("Esc", "/").type("save dex 15 Ann Bob for 20 fire half\n1")
+    aside(ann.until, lambda view: view.get("rolls"))
+    aside(ann.give, 16)
+    gm.type("6\n")
+    assert "A phone gave that roll" in gm.told[-1]
+    gm.type("17\n")
+    assert (gm["Ann"]["hp"], gm["Bob"]["hp"]) == (30, 30)
+
+
 def test_share_opens_the_panel_and_keeps_the_links_out_of_the_log(open_window, qtbot):
     gm = open_window(FIGHT)
     screen = show_players(gm.window)

@@ -41,6 +41,10 @@ class Join(Numbered, frozen=True):
     character: Handle  # empty to watch
 
 
+class ChooseAgain(Numbered, frozen=True):
+    """Takes back a request to join, or ends watching."""
+
+
 class GiveRoll(Numbered, frozen=True):
     """With neither number, the program rolls."""
 
@@ -77,4 +81,4 @@ class Receipt(Struct, frozen=True, tag=True):
     refusal: str = ""
 
 
-decode = msgspec.json.Decoder(Hello | Ping | Join | GiveRoll | SendAttack | SendHealing | EndTurn).decode
+decode = msgspec.json.Decoder(Hello | Ping | Join | ChooseAgain | GiveRoll | SendAttack | SendHealing | EndTurn).decode

@@ -4,6 +4,7 @@ Nothing here looks at a target's numbers, so no offer and no refusal can tell of
 """
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from flatfoot.fight.combat.attack_commands import actions_of, build_attack
 from flatfoot.fight.combat.healing import Heal
@@ -15,10 +16,11 @@ from flatfoot.fight.rolls import Roll
 from flatfoot.fight.state import Fight
 from flatfoot.rules.armor.defenses import bonus_text
 from flatfoot.rules.armor.systems.registry import system_of
-from flatfoot.rules.attack import AttackOptions
+from flatfoot.rules.attack import TWO_HANDS, AttackOptions
 from flatfoot.rules.combat.attack_roll import attack_roll_for
 from flatfoot.rules.combat.damage_resolution import damage_rolls_of
 from flatfoot.rules.combat.listed_damage import listed_damage
+from flatfoot.rules.combat.weapon_handling import is_versatile
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.damage import ENERGY, WEAPON_TYPES
@@ -74,7 +76,7 @@ def own_turn(who: Combatant, seen: Fight, names: dict[int, str]) -> OwnTurn | No
         turn_handle(seen),
         tuple(Target(id_, names[other.id], other.in_party) for id_, other in targets.items()),
         tuple(_weapon(id_, action, known, seen) for id_, action in _attacks(who).items()),
-        tuple(Extra(handle(extra.label), extra.label) for extra in who.creature.extras),
+        tuple(Extra(id_, name) for id_, name in _choices(who, seen).items()),
         natural_faces(who),
         who.creature.attacks_per_turn,
     )
@@ -83,22 +85,25 @@ def own_turn(who: Combatant, seen: Fight, names: dict[int, str]) -> OwnTurn | No
 def attack_sent(message: SendAttack, who: Combatant, seen: Fight, names: dict[int, str]) -> tuple[Command, str]:
     """Return the attack, and the words for it that follow its target's name."""
     target, action = target_of(message.target, seen, names), _attacks(who).get(message.weapon)
-    extras = tuple(extra for extra in who.creature.extras if handle(extra.label) in message.extras)
-    if (message.weapon and not action) or len(extras) != len(message.extras):
+    choices = _choices(who, seen)
+    if (message.weapon and not action) or not choices.keys() >= set(message.extras):
         raise PhoneRefusal("Your sheet has changed. Choose the weapon again.")
     if message.face not in (None, *natural_faces(who)) or (message.total is None and message.face is None):
         raise PhoneRefusal("Send the total of the attack roll.")
-    given, options = "" if message.damage is None else str(message.damage), AttackOptions(extras=extras)
+    given, options = "" if message.damage is None else str(message.damage), _options(who, message.extras)
     if not action:
         if not given or message.damage_type not in DAMAGE_TYPES:
             raise PhoneRefusal("Send this attack's damage, and its type.")
         given += f" {message.damage_type}"
-        options = AttackOptions(frozenset(["spell"] if message.damage_type in ENERGY else []), extras)
-    elif given and (extras or not _weapon("", action, as_known(who, seen), seen).takes_total):
+        if message.damage_type in ENERGY:
+            options = replace(options, flags=options.flags | {"spell"})
+    elif given and (message.extras or not _weapon("", action, as_known(who, seen), seen).takes_total):
         raise PhoneRefusal("Leave the damage out. It is asked for after a hit.")
     called = Roll(message.face, message.total)
     command = build_attack(who, target.id, action, seen.rules, options, called=called, given=given)
-    weapon = " and ".join([action.name if action else "another attack", *(extra.label for extra in extras)])
+    weapon = " and ".join(
+        [action.name if action else "another attack", *(name for id_, name in choices.items() if id_ in message.extras)]
+    )
     rolled = [
         f"natural {message.face}" if message.face else "",
         "" if message.total is None else f"{message.total} to hit",
@@ -128,10 +133,24 @@ def _attacks(who: Combatant) -> dict[str, Action]:
     return {handle(action.name, action.kind, action.attack): action for action in ready}
 
 
+def _choices(who: Combatant, fight: Fight) -> dict[str, str]:
+    """Return what a player may add to an attack, by handle."""
+    choices = {handle(extra.label): extra.label for extra in who.creature.extras if not extra.crit_only}
+    if fight.rules.game.has_class_features and any(map(is_versatile, who.creature.actions)):
+        choices[TWO_HANDS] = "Two hands"
+    return choices
+
+
+def _options(who: Combatant, chosen: tuple[str, ...]) -> AttackOptions:
+    """What only a crit adds is always on, as it is in the window."""
+    extras = tuple(extra for extra in who.creature.extras if extra.crit_only or handle(extra.label) in chosen)
+    return AttackOptions(frozenset(chosen) & {TWO_HANDS}, extras)
+
+
 def _weapon(id_: str, action: Action, who: Combatant, fight: Fight) -> Weapon:
     assert action.attack
     rules = fight.rules
-    attack = build_attack(who, _ANYONE.id, action, rules).attack
+    attack = build_attack(who, _ANYONE.id, action, rules, _options(who, ())).attack
     roll = attack_roll_for(attack, who, _ANYONE, rules, 0)
     crit = [part for part in damage_rolls_of(roll.crit, rules) if part.dice.groups] if roll.can_crit else []
     one_total = len(roll.hit.parts) == len(roll.crit.parts) == 1 and not system_of(rules).dice_decide

@@ -47,6 +47,12 @@ class Seating:
         self.asking[device] = Seat(who.id, who.name, word) if who else Seat(word=word)
         return self.asking[device]
 
+    def start_over(self, device: str) -> None:
+        self.asking.pop(device, None)
+        if (seat := self.guests.seats.get(device)) and not seat.who:
+            del self.guests.seats[device]
+            self.save()
+
     def admit(self, device: str) -> Seat:
         seat = self.guests.seats[device] = self.asking.pop(device)
         return seat

@@ -207,6 +207,8 @@ class Sharing:
         if not self.server or line.key not in self.server.keys:
             line.close(server.RENEWED)
             return
+        if line.key == self.seating.guests.watch_key:
+            line.device = f"watcher {id(line)}"  # so that one browser can have both links open
         if old := self.lines.get(line.device):
             self._hang_up(old, server.REPLACED)
         if len(self.lines) >= MAX_DEVICES:
@@ -270,6 +272,8 @@ class Sharing:
                 raise PhoneRefusal("This link only watches.")
             if isinstance(message, messages.Join):
                 self._ask_to_join(line.device, message)
+            elif isinstance(message, messages.ChooseAgain):
+                self.seating.start_over(line.device)
             elif who:
                 self._act(who, message)
             else:
@@ -383,7 +387,7 @@ class Sharing:
         if who := seating.character_of(line.device, fight):
             return now.playing(who, self.proposals.lines_for(who.id))
         if seating.is_admitted(line.device, fight):
-            return now.watching()
+            return now.watching(can_join=True)
         taken = {who.id for device in seating.guests.seats if (who := seating.character_of(device, fight))}
         return now.choosing(taken, seating.notes.get(line.device, ""))
 

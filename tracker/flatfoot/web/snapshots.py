@@ -40,6 +40,7 @@ class Asking(Struct, frozen=True, tag=True):
 
 class Watching(Struct, frozen=True, tag=True):
     table: Raw
+    can_join: bool  # it came by the link to join
 
 
 class Playing(Struct, frozen=True, tag=True):
@@ -73,8 +74,8 @@ class Snapshots:
     def asking(self, who: int, word: str) -> bytes:
         return _encode(Asking(self.names.get(who, ""), word))
 
-    def watching(self) -> bytes:
-        return _encode(Watching(self._table))
+    def watching(self, *, can_join: bool = False) -> bytes:
+        return _encode(Watching(self._table, can_join))
 
     def playing(self, who: Combatant, sent: list[str]) -> bytes:
         session, name, seen = self._session, self.names[who.id], self.seen.combatants[who.id]

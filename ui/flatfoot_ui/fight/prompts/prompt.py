@@ -5,6 +5,7 @@ It is lit while digits go to it. What follows from the GM's own step lights it, 
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from time import monotonic
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QMouseEvent, QShowEvent
@@ -23,6 +24,7 @@ from flatfoot_ui.widgets.basics import tip
 from flatfoot_ui.widgets.buttons import Button
 
 OK, DICE_ONLY = "OK", "Dice only"
+_FINISHING = 3  # seconds in which an Enter is taken to end the number that was being typed
 _KEEPING = Qt.FocusReason.NoFocusReason
 _STEPS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
@@ -41,6 +43,7 @@ class Prompt(PromptFrame):
         self._wanted: set[Hashable] = set()  # the ids of those that take the digits in their turn
         self._called = False  # the GM came to it, so the arrows and X are its own
         self._answering = False
+        self._overtaken_until = 0.0  # a phone has answered what the GM was typing
         self._keyed: dict[str, Button] = {}
         self._forwarder = DigitForwarder(self)
         self._forwarder.moved.connect(self._show_keys)
@@ -77,6 +80,8 @@ class Prompt(PromptFrame):
         kept = next((ask for ask in asks if self.ask and ask.id == self.ask.id), None)
         if kept and self.ask and self.ask.ticked is not None:
             kept.tick(self.ask.ticked)
+        if not kept and self.field.text() and not self._answering and self._session.core.is_shared:
+            self._overtaken_until = monotonic() + _FINISHING
         stays = kept and kept.id in self._wanted and not fresh
         was_awake = self.lit
         self._show(kept if stays else next(iter(self.asks), None))
@@ -276,7 +281,10 @@ class Prompt(PromptFrame):
         ask, text = self.ask, self.field.text().strip().lower()
         if not ask:
             return
-        if text and ask.wording.takes:
+        if monotonic() < self._overtaken_until:
+            self._overtaken_until = 0
+            self._complain("A phone gave that roll while you typed. This one is the next.")
+        elif text and ask.wording.takes:
             self._answer(lambda: ask.give(ask.read(text, self._usual, dice_only=self._is_dice_only())))
         elif not text and ask.wording.roll:
             self._give(None)
