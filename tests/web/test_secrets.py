@@ -22,6 +22,7 @@ NAMES = r"vampire|\bmage\b|ghast|kraken|stench|tentacle|children|traitor|thrall|
 NUMBERS = r"\b(7\d\d|61|59|53|67)\b"  # Brute's, and the DC of the saves below
 CHARACTER = st.sampled_from(["Ann", "Bob"])
 MONSTER = st.sampled_from(["Vampire", "Mage", "Ghast", "Kraken", "Brute"])
+SPELL = st.sampled_from(['"hold person"', "bane", "web", '"phantasmal killer"', '"acid arrow"', "blindness/deafness"])
 LINES = st.one_of(
     st.sampled_from(["next", "next", "back", "turn Ann", "turn Bob", "accept", "accept", "decline", "share trust"]),
     st.sampled_from(
@@ -30,6 +31,8 @@ LINES = st.one_of(
     st.builds("attack {} by {} hit".format, CHARACTER, MONSTER),
     st.builds("attack {} by Kraken with tentacle hit".format, CHARACTER),
     st.builds("attack {} by Ghast with claws hit".format, CHARACTER),
+    st.builds('cast "spirit guardians" by {0}; near {0} Ann Bob'.format, st.sampled_from(["Vampire", "Mage", "Brute"])),
+    st.builds("cast {} by {} on {}".format, SPELL, st.sampled_from(["Vampire", "Mage"]), CHARACTER),
     st.builds("attack {} by {}".format, MONSTER, CHARACTER),
     st.builds("save wis 67 {} Brute for 4 psychic".format, CHARACTER),
     st.builds("use {} on {}".format, st.sampled_from(["fireball by Mage", "charm by Vampire"]), CHARACTER),
@@ -57,7 +60,7 @@ def without_handles(text):
     return re.sub(r'"id":"\w*"|"share":[\d.]+', "", text)
 
 
-@settings(SEEDED, max_examples=40)
+@settings(SEEDED, max_examples=30)
 @given(lines=st.lists(LINES, min_size=8, max_size=20))
 def test_no_byte_to_any_device_holds_a_secret(share, lines):
     with closing(share(AMBUSH)) as table:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.fight.combat.attack_commands import actions_of, build_attack
+from flatfoot.fight.combat.casting import as_cast
 from flatfoot.fight.combat.healing import Heal
 from flatfoot.fight.combat.roll_damage import instructions
 from flatfoot.fight.command import Command
@@ -25,6 +26,7 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.damage import ENERGY, WEAPON_TYPES
 from flatfoot.rules.dice import Dice
+from flatfoot.rules.ruleset import RuleSet
 from flatfoot.views.character_sheet import as_known
 from flatfoot.web.handles import handle
 from flatfoot.web.messages import PhoneRefusal, SendAttack, SendHealing
@@ -75,7 +77,7 @@ def own_turn(who: Combatant, seen: Fight, names: dict[int, str]) -> OwnTurn | No
     return OwnTurn(
         turn_handle(seen),
         tuple(Target(id_, names[other.id], other.in_party) for id_, other in targets.items()),
-        tuple(_weapon(id_, action, known, seen) for id_, action in _attacks(who).items()),
+        tuple(_weapon(id_, action, known, seen) for id_, action in _attacks(who, seen.rules).items()),
         tuple(Extra(id_, name) for id_, name in _choices(who, seen).items()),
         natural_faces(who),
         who.creature.attacks_per_turn,
@@ -84,7 +86,7 @@ def own_turn(who: Combatant, seen: Fight, names: dict[int, str]) -> OwnTurn | No
 
 def attack_sent(message: SendAttack, who: Combatant, seen: Fight, names: dict[int, str]) -> tuple[Command, str]:
     """Return the attack, and the words for it that follow its target's name."""
-    target, action = target_of(message.target, seen, names), _attacks(who).get(message.weapon)
+    target, action = target_of(message.target, seen, names), _attacks(who, seen.rules).get(message.weapon)
     choices = _choices(who, seen)
     if (message.weapon and not action) or not choices.keys() >= set(message.extras):
         raise PhoneRefusal("Your sheet has changed. Choose the weapon again.")
@@ -127,9 +129,11 @@ def _targets(seen: Fight, names: dict[int, str]) -> dict[str, Combatant]:
     return {handle(who.id, names[who.id]): who for who in shown if who.state != "dead" and who.away != "fled"}
 
 
-def _attacks(who: Combatant) -> dict[str, Action]:
+def _attacks(who: Combatant, rules: RuleSet) -> dict[str, Action]:
     """Return the actions that are one attack roll."""
-    ready = (action for action in actions_of(who) if action.attack and not action.rays and is_ready(who, action))
+    spells = [as_cast(who, action, rules) for action in who.creature.actions if action.kind == "spell"]
+    own = [action for action in actions_of(who) if action.kind != "spell"]
+    ready = (action for action in own + spells if action.attack and not action.rays and is_ready(who, action))
     return {handle(action.name, action.kind, action.attack): action for action in ready}
 
 

@@ -63,8 +63,13 @@ class PhonesPanel(Panel):
             label("Scan to join", "heading"),
             label("Players use this computer's Wi-Fi. The code is on the player screen too.", "dim", wrap=True),
             None,
-            Button(
-                "New links", partial(self._do, RenewLinks()), name="Make new links, so that the old ones stop working"
+            row(
+                Button(
+                    "New links",
+                    partial(self._do, RenewLinks()),
+                    name="Make new links, so that the old ones stop working",
+                ),
+                None,
             ),
         )
         top = row(self.code, gap=14)
