@@ -57,3 +57,27 @@ def test_creatures_are_summoned_for_whoever_acts(open_window):
     gm = open_window(DUEL.format("Priest") + '; concentrate Priest "Conjure Animals"')
     gm.press("Shift+N").type("2 wolves\n")
     assert [gm.who(name).summons.owner for name in ("Wolf 1", "Wolf 2")] == [gm.who("Priest").id] * 2
+
+
+def test_a_spells_choice_is_picked_beside_its_slot(open_window):
+    gm = open_window(DUEL.format("Priest")).dice(1)
+    gm.pick("Ann").press("Shift+S").type("blindness").window.panel.controls.choice.setCurrentText("deafened")
+    gm.press("Return").type("2\n")
+    assert gm["Ann"]["conditions"] == ["deafened"]
+
+
+def test_a_counterspell_is_one_step(open_window):
+    gm = open_window(DUEL.format("Mage") + "; next; cast bless on Ann")
+    gm.click("Mage's Counterspell against Bless")
+    assert (gm["Ann"]["effects"], offers(gm)) == ([], [])
+
+
+def test_a_rebuke_is_offered_against_whoever_dealt_the_damage(open_window):
+    gm = open_window(DUEL.format("Priest") + '; set Priest spells="hellish rebuke"; next; attack Priest 19 for 3')
+    assert offers(gm) == ["Hellish Rebuke on Ann"]
+
+
+def test_a_spiritual_weapon_is_among_the_actions(open_window):
+    gm = open_window(DUEL.format("Priest") + '; cast "spiritual weapon"').dice(15, 4)
+    gm.pick("Ann").use("Spiritual Weapon")
+    assert (gm["Ann"]["hp"], gm.who("Priest").spent) == (30 - 4 - 3, {"#slot 2": 1})

@@ -6,14 +6,17 @@ import msgspec
 
 from flatfoot.bestiary.catalog import printed
 from flatfoot.bestiary.played.sentence_states import yours_in_creature
-from flatfoot.bestiary.played.shares import shares, shares_table
+from flatfoot.bestiary.played.shares import shares, shares_table, spell_shares_table
 from flatfoot.rules.creatures.creature import Creature
 
 
 def listing(creatures: Sequence[Creature], *, as_json: bool, as_shares: bool = False) -> str:
     """Return a line or a JSON object for each creature, or with `as_shares`, how much of them all is played."""
+    if as_shares and as_json:
+        return msgspec.json.encode(shares(creatures)).decode()
     if as_shares:
-        return msgspec.json.encode(shares(creatures)).decode() if as_json else shares_table(creatures)
+        spells = spell_shares_table(dict.fromkeys(creature.source for creature in creatures))
+        return "\n\n".join(filter(None, (shares_table(creatures), spells)))
     if as_json:
         records = [printed(creature) | {"yours": yours_in_creature(creature)} for creature in creatures]
         return msgspec.json.encode(records).decode()

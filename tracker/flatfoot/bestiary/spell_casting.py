@@ -33,7 +33,8 @@ def cast(
     steps = (slot - spell.level) // known.every if spell.level else sum(level >= start for start in _CANTRIP_TIERS)
     longer = [seconds for least, seconds in sorted(known.durations.items()) if least <= slot]
     seconds = longer[-1] if longer else known.seconds or spell.seconds
-    concentration = spell.concentration and not 0 < known.free_from <= slot
+    is_free = 0 < known.free_from <= slot or any(one.free for one in known.choices if one.name == choice)
+    concentration = spell.concentration and not is_free
     casting = Cast(spell.name, bonus, dc, modifier, slot, steps, seconds, concentration, choice)
     action = replace(action_of(as_cast_by(known, casting), "spell"), slot=slot, concentration=concentration)
     if action.save:

@@ -129,7 +129,7 @@ def with_numbers(action: Action, creature: Creature, game: Edition, source: str 
         level=level,
         slot=level_of(action, spell),
         modifier=modifier,
-        choice=action.choice or (known.if_evil if "evil" in creature.alignment.split() else ""),
+        choice=action.choice or _usual_choice(known, action, creature),
     )
     if _damage_of(action) and _damage_of(made):
         made = _with_damage(made, _damage_of(action))
@@ -139,12 +139,25 @@ def with_numbers(action: Action, creature: Creature, game: Edition, source: str 
     return replace(action, note=note, **rolls)
 
 
+def choices_of(action: Action, creature: Creature, game: Edition) -> list[str]:
+    """Return the ways in which a spell can be cast, this caster's usual one first."""
+    known = rules_of_spell(action, creature.source or game.source)
+    return sorted(known.choice_names, key=lambda name: name != _usual_choice(known, action, creature)) if known else []
+
+
+def _usual_choice(known: SpellRules, action: Action, creature: Creature) -> str:
+    if noted := [one.name for one in known.choices if one.noted and one.noted in action.note.lower()]:
+        return noted[0]
+    return known.if_evil if "evil" in creature.alignment.lower().split() else ""
+
+
 def with_choice(action: Action, source: str, choice: str) -> Action:
     """Return a spell with one of its choices, such as a type of damage. A unique start of its name will do."""
     known = rules_of_spell(action, source)
     if not (known and known.choice_names):
         raise Refusal(f"{action.name} has nothing to choose with “as”.")
-    started = [name for name in known.choice_names if name.casefold().startswith(choice.casefold())]
+    exact = [name for name in known.choice_names if name.casefold() == choice.casefold()]
+    started = exact or [name for name in known.choice_names if name.casefold().startswith(choice.casefold())]
     if len(started) != 1:
         raise Refusal(f"{action.name} is cast as {listed(list(known.choice_names), 'or')}, not {quoted(choice)}.")
     return replace(_with_damage(action, ""), choice=started[0])

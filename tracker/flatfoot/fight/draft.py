@@ -30,6 +30,7 @@ class Amendment(Record, frozen=True):
     hits: bool | None = None
     flags: frozenset[str] = frozenset()
     reactions: tuple[Action, ...] = ()  # that its target takes against it
+    interrupts: tuple[tuple[int, Action], ...] = ()  # spells that others cast into it, each with its caster
 
     @property
     def place(self) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from flatfoot.fight import magic_handlers  # noqa: F401  (it registers them)
+from flatfoot.fight.combat.interrupts import countered
 from flatfoot.fight.combat.spell_effects import follow_spell_armor
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
@@ -34,7 +35,7 @@ def run_command(fight: Fight, command: Command, dice: DiceSource, step: int = 0)
 def finish(draft: FightDraft, command: Command) -> FightDraft:
     """Apply the command to a fresh draft, and then do what follows from any change."""
     try:
-        draft.title = command.apply(draft)
+        draft.title = countered(draft, command) or command.apply(draft)
         end_with_sources(draft)
         end_lapsed_forms(draft)
         end_idle_concentration(draft)

@@ -56,6 +56,7 @@ def shaped(own: Creature, shape: Creature, kind: FormKind, game: Edition) -> Cre
     shape = replace(shape, actions=_without(shape.actions, "legendary", "lair"), legendary=0)
     new = _as_itself(own, shape) if "self" in kind.keeps else replace(shape, proficiency=shape.proficiency_bonus)
     new = replace(new, name=own.name, character=own.character, alignment=own.alignment, level=own.level, xp=own.xp)
+    new = replace(new, shield=bool(new.shield))  # of a character, one that is not stated would be a guess
     if kind.hit_points != "separate":
         new = replace(new, hp=own.hp, hit_dice=own.hit_dice)
     if "mind" in kind.keeps:

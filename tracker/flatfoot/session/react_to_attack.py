@@ -6,7 +6,8 @@ from msgspec.structs import replace
 from flatfoot.commands.requests import Request, Revise
 from flatfoot.fight import events
 from flatfoot.fight.combat.attack_commands import UseAction
-from flatfoot.fight.combat.casting import as_cast
+from flatfoot.fight.combat.casting import as_cast, source_of
+from flatfoot.fight.combat.interrupts import answer_of, spells_that_answer
 from flatfoot.fight.combat.reactions import defense_bonus, effects_gained, reaction_rule, reactions_of
 from flatfoot.fight.effects.limited_uses import REACTION, is_ready
 from flatfoot.fight.features.interpreter import can_react
@@ -18,11 +19,12 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.editions import flip_ac
 from flatfoot.rules.features.moment import Moment, holds
-from flatfoot.rules.features.outcomes import ReduceDamage, ScaleAmount
+from flatfoot.rules.features.outcomes import ReduceDamage, ScaleAmount, UseEntry
 from flatfoot.rules.features.rule import Rule, outcomes_of
 from flatfoot.rules.features.rule_text import outcomes_text
 from flatfoot.rules.refusal import Refusal
 from flatfoot.session.amend_attack import LoggedAttack
+from flatfoot.session.react_to_spell import amendment_at, as_counter, counter_offers
 from flatfoot.storage.campaign import Campaign
 
 _TURN_PASSED = (events.TurnBegan, events.ExtraTurnBegan, events.SideBegan, events.TurnGivenBack, events.Rested)
@@ -61,7 +63,8 @@ def reaction_offers(campaign: Campaign) -> list[ReactionOffer]:
             if change and is_ready(who, action) and not _hindrance(who, own, fight):
                 owner = f"{who.name}'s " if len(targets) > 1 else ""
                 offers.append(ReactionOffer(f"{owner}{action.name}: {change}", UseAction(who.id, action)))
-    return offers
+        offers += _retorts(who, [hit for hit in hits if hit.opening.who == who.id], fight)
+    return offers + [ReactionOffer(*offer) for offer in counter_offers(campaign)]
 
 
 def as_reaction(request: Request, campaign: Campaign) -> Request:
@@ -72,6 +75,11 @@ def as_reaction(request: Request, campaign: Campaign) -> Request:
     fight = campaign.fight
     if not isinstance(request, UseAction) or not (who := fight.combatants.get(request.by)):
         return request
+    answers = answer_of(request.action, source_of(who, fight.rules))
+    if answers == "own-hit":
+        return _as_smite(request, campaign)
+    if answers == "spell":
+        return as_counter(request, campaign) or request
     rule = reaction_rule(who, request.action, fight.rules)
     hits = [hit for hit in _last_hits(campaign) if hit.opening.who == who.id] if rule else []
     if not rule or not (hits := [hit for hit in hits if _answers(hit, who, rule, fight)]):
@@ -84,14 +92,32 @@ def as_reaction(request: Request, campaign: Campaign) -> Request:
 
 
 def _revision(campaign: Campaign, hit: Hit, action: Action) -> Revise:
-    from flatfoot.session.revise_step import EarlierStep  # with every command and the importer behind it
-
-    plain = LoggedAttack(hit.step, hit.opening, "").unamended
-    with campaign.guarded():
-        earlier = EarlierStep(campaign, hit.step).stored.amendments
-    amendment = next((one for one in earlier if one.place == plain.place), plain)
+    amendment = amendment_at(campaign, hit.step, LoggedAttack(hit.step, hit.opening, "").unamended)
     amendment = replace(amendment, reactions=(*amendment.reactions, action))
     return Revise(hit.step, amendments=(amendment,), amendment_words=action.name)
+
+
+def _as_smite(request: UseAction, campaign: Campaign) -> Request:
+    """A spell that is cast on a hit goes into its caster's last hit, or with none waits for the next."""
+    hits = [hit for hit in _last_hits(campaign) if hit.opening.by == request.by and hit.means]
+    if not hits:
+        return request
+    hit, who = hits[-1], campaign.fight.combatants[request.by]
+    action = as_cast(who, request.action, campaign.fight.rules, request.slot)
+    amendment = amendment_at(campaign, hit.step, LoggedAttack(hit.step, hit.opening, "").unamended)
+    if amendment.interrupts:
+        return request
+    amendment = replace(amendment, interrupts=((who.id, action),))
+    return Revise(hit.step, amendments=(amendment,), amendment_words=action.name)
+
+
+def _retorts(who: Combatant, hits: list[Hit], fight: Fight) -> list[ReactionOffer]:
+    """Return the spells with which a combatant can strike back at whoever has just hurt it."""
+    attacker = next((fight.combatants.get(hit.opening.by or 0) for hit in reversed(hits) if hit.hurt), None)
+    if not attacker or attacker.id == who.id or attacker.state == "dead" or not can_react(who, fight.rules):
+        return []
+    spells = (action for action in spells_that_answer(who, "damage", fight.rules) if is_ready(who, action))
+    return [ReactionOffer(f"{one.name} on {attacker.name}", UseAction(who.id, one, (attacker.id,))) for one in spells]
 
 
 def _last_hits(campaign: Campaign) -> list[Hit]:
@@ -151,6 +177,8 @@ def _change(hit: Hit, who: Combatant, rule: Rule, fight: Fight) -> str:
         return ""
     if DART in hit.means:
         return "no damage" if hit.hurt else ""
+    if outcomes_of([rule], UseEntry) and not rule.modifiers:
+        return "strikes back"
     if ScaleAmount("half") in rule.then:
         return "half damage" if hit.hurt and "halved" not in hit.opening.flags else ""
     if reductions := outcomes_of([rule], ReduceDamage):

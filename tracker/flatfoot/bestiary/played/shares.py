@@ -1,10 +1,14 @@
 """Counts how much of some creatures the program plays, for `flatfoot bestiary --shares` and `import --shares`."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from flatfoot.bestiary import catalog
 from flatfoot.bestiary.played.sentence_states import entry_sentences, yours_in_creature, yours_in_entry
+from flatfoot.bestiary.spell_casting import rules_for
+from flatfoot.bestiary.spell_use import bare_spell
 from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.features.spell_rules import spell_index
 
 
 def shares(creatures: Sequence[Creature]) -> dict[str, dict[str, int]]:
@@ -41,6 +45,30 @@ def shares_table(creatures: Sequence[Creature]) -> str:
             ]
         )
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def combat_spells(source: str) -> dict[str, list[str]]:
+    """Return what each of a source's combat spells leaves to the GM, for a caster who has slots of any level.
+
+    A combat spell takes an action, a bonus action or a reaction, and is not listed as scenery.
+    """
+    caster, book = Creature("", source), catalog.spellbook(source)
+    spells = (spell for name, spell in book.items() if spell.is_quick and name not in spell_index().scenery)
+    return {spell.name: yours_in_entry(bare_spell(spell), caster) for spell in spells}
+
+
+def spell_shares_table(sources: Iterable[str]) -> str:
+    """Return the counts of the sources that have spells, as a Markdown table."""
+    rows = [["source", "spells", "combat spells", "nothing yours", "played in part", "not played"], ["---"] * 6]
+    for source in (source for source in sources if source in ("srd51", "srd52")):
+        yours = combat_spells(source)
+        whole = sum(not sentences for sentences in yours.values())
+        book = {spell.name: spell for spell in catalog.spellbook(source).values()}
+        unplayed = sum(bool(sentences) and not rules_for(book[name]) for name, sentences in yours.items())
+        rows.append(
+            [source, str(len(book)), *_total_and_parts(len(yours), [whole, len(yours) - whole - unplayed, unplayed])]
+        )
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows) if len(rows) > 2 else ""
 
 
 def _total_and_parts(total: int, parts: list[int]) -> list[str]:

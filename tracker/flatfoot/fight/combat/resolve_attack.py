@@ -6,6 +6,7 @@ from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import Losses, apply_damage
 from flatfoot.fight.combat.armor_wear import mark_armor
 from flatfoot.fight.combat.decoys import against_decoy, destroy_decoy, meets_decoy
+from flatfoot.fight.combat.interrupts import cast_before_hit
 from flatfoot.fight.combat.reactions import take_reaction
 from flatfoot.fight.combat.riders import ask_about_riders
 from flatfoot.fight.combat.roll_damage import damage_request, note_if_above_maximum, roll_damage, with_corrected_totals
@@ -52,6 +53,7 @@ def resolve_attack(
     amendment = next((a for a in draft.amendments if a.place == (number, who)), None)
     if amendment:
         who, attack = amendment.target or who, replace(attack, flags=attack.flags | amendment.flags)
+        cast_before_hit(draft, amendment)
         for reaction in amendment.reactions:
             attack = take_reaction(draft, who, reaction, attack)
     attacker, target = NO_ONE if by is None else draft[by], draft[who]

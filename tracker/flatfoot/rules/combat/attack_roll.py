@@ -191,7 +191,9 @@ def _without_seen_through(modifiers: Modifiers, attacker: Combatant, target: Com
 
     def counts(one: Candidate) -> bool:
         words = lasting_modifiers(target if one.me.id == attacker.id else attacker, SeeThrough, rules)
-        return not any(one.held.effect and one.held.effect.label in word.conditions for _, word in words)
+        borne = {"", *(effect.label for effect in one.me.effects)}
+        seen = {name for _, word in words if word.marked in borne for name in word.conditions}
+        return not (one.held.effect and one.held.effect.label in seen)
 
     return Modifiers(tuple(filter(counts, modifiers.found))) if modifiers.found else modifiers
 
@@ -335,4 +337,5 @@ def _extra_damage(held: HeldRule) -> list[ExtraDamage]:
 
 def _is_in_a_total(held: HeldRule) -> bool:
     """Return whether a total that the table calls includes a rule's damage, as it does an effect's standing bonus."""
-    return held.effect is not None and not held.rule.optional and not any(more.instead for more in _extra_damage(held))
+    is_standing = held.effect is not None and not held.rule.optional and not held.rule.changes
+    return is_standing and not any(more.instead for more in _extra_damage(held))

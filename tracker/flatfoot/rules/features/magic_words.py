@@ -24,6 +24,7 @@ class SeeThrough(Modifier, frozen=True, tag="see-through"):
     """These conditions of others count for nothing in attacks between them and me."""
 
     conditions: tuple[str, ...]
+    marked: str = ""  # only of those who bear an effect of this label
 
 
 class MagicWeapon(Modifier, frozen=True, tag="magic-weapon"):

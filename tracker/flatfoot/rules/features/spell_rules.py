@@ -32,6 +32,8 @@ class Casting(Record, frozen=True, rename="kebab"):
     miss: tuple[Outcome, ...] = ()
     later: "Casting | None" = None  # an action that costs no slot while the spell lasts
     for_targets: bool = False  # of a `later`: it is the targets who gain it
+    noted: str = ""  # of a choice: words in a stat block's note that make it the usual one
+    free: bool = False  # of a choice: it needs no concentration
     steps: int = 0  # of one of `higher`: how far above its level the spell must be cast
 
 

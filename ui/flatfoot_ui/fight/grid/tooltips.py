@@ -14,7 +14,7 @@ from flatfoot.rules.combatant import Combatant, flat_footed
 from flatfoot.rules.effect import Effect
 from flatfoot.rules.hit_points import hp, max_hp_breakdown
 from flatfoot.rules.initiative_kinds import initiative_of
-from flatfoot.views.effect_meaning import meaning
+from flatfoot.views.effect_meaning import meaning, spell_behind
 from flatfoot_ui.fight.grid.spent_uses import spent_of
 
 _REASONS = {
@@ -82,6 +82,8 @@ def status(who: Combatant, fight: Fight) -> list[str]:
             filter(None, [effect.title, duration_text(effect, fight), secrecy_note(effect, who, fight)])
         )
         said.append(f"{summary}. {meaning(effect, fight)}".strip())
+        if (spell := spell_behind(effect, fight)) and spell not in said:
+            said.append(spell)
     if who.concentration:
         said.append(f"Concentrating on {who.concentration}.")
     if spent := spent_of(who):

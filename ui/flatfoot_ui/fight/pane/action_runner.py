@@ -35,7 +35,7 @@ class ActionRunner(QObject):
         if self.who and n < len(actions := numbered_actions(self.who)):
             self.use(self.who.id, actions[n])
 
-    def use(self, by: int, action: Action | None, slot: int = 0) -> bool:
+    def use(self, by: int, action: Action | None, slot: int = 0, choice: str = "") -> bool:
         """Return whether it went ahead. With no action, it is an attack whose numbers the table gives."""
         fight = self._session.fight
         if not (who := fight.combatants.get(by)):
@@ -45,9 +45,9 @@ class ActionRunner(QObject):
             self._session.told.emit("Pick a target first: click its row, or use the arrow keys.", True)
             return False
         command: MakeAttack | UseAction
-        if action and (slot or not action.attack or action.rays or len(targets) != 1):
+        if action and (slot or choice or not action.attack or action.rays or len(targets) != 1):
             command = UseAction(by, action, targets, options.flags, options.extras, options.cover, options.spend, slot)
-            command = replace(command, anyway=self.option_chips.anyway)
+            command = replace(command, anyway=self.option_chips.anyway, choice=choice)
         else:
             command = build_attack(who, targets[0], action, fight.rules, options)
         self._grid.setFocus()

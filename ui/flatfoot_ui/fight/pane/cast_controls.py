@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from flatfoot.bestiary.spell_use import spell_named
+from flatfoot.bestiary.spell_use import choices_of, spell_named
 from flatfoot.fight.combat.casting import slot_choices
 from flatfoot.fight.combat.selected_targets import selected_targets
 from flatfoot.fight.effects.limited_uses import uses_left_text
@@ -18,6 +18,7 @@ from flatfoot_ui.fight.pane.action_runner import ActionRunner
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.widgets.basics import column, holder, label, row
 from flatfoot_ui.widgets.buttons import Button
+from flatfoot_ui.widgets.drop_down import DropDown
 from flatfoot_ui.widgets.flow_layout import FlowLayout
 from flatfoot_ui.widgets.pick_list import CombatantChoice
 
@@ -36,11 +37,16 @@ class CastControls(QWidget):
             level: Button(clicked=partial(self._choose_slot, level), look="chip", checkable=True)
             for level in range(1, 10)
         }
-        self._slot_row = holder(FlowLayout(label("Slot", "dim"), *self.slots.values(), gap=4))
+        slot_row = row(label("Slot", "dim"))
+        slot_row.addWidget(holder(FlowLayout(*self.slots.values(), gap=4)), 1)
+        self._slot_row, self.choice = holder(slot_row), DropDown("Cast as")
+        choice_row = row(label("As", "dim"))
+        choice_row.addWidget(self.choice, 1)
+        self._choice_row = holder(choice_row)
         self.button, self.note = Button("Cast", self.go, look="primary", key="Enter"), label("", "dim", wrap=True)
         last = row(self.button, label("by", "dim"))
         last.addWidget(self.by, 1)
-        self.setLayout(column(self._slot_row, self.note, last, gap=6))
+        self.setLayout(column(self._slot_row, self._choice_row, self.note, last, gap=6))
         self.setFocusProxy(self.button)
         self._offer_casters()
         self.by.choose(caster)
@@ -59,7 +65,7 @@ class CastControls(QWidget):
 
     def go(self) -> None:
         who, action = self.caster, self._action()
-        if who and action and self._runner.use(who.id, action, self._slot):
+        if who and action and self._runner.use(who.id, action, self._slot, self.choice.currentText()):
             self.cast.emit()
 
     def _action(self) -> Action | None:
@@ -74,6 +80,11 @@ class CastControls(QWidget):
         self.by.offer(who for who in self._session.fight.combatants.values() if who.state != "dead")
 
     def _start_over(self) -> None:
+        who, action = self.caster, self._action()
+        choices = choices_of(action, who.creature, self._session.rules.game) if who and action else []
+        self.choice.clear()
+        self.choice.addItems(choices)
+        self._choice_row.setVisible(bool(choices))
         self._choose_slot(0)
 
     def _choose_slot(self, level: int) -> None:
