@@ -22,33 +22,9 @@ from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.refusal import Refusal, quoted
 
 # Words that say how a creature is found, and do not make it another one.
-_PLAIN = frozenset(
-    [
-        "additional",
-        "alert",
-        "angry",
-        "armed",
-        "bored",
-        "captive",
-        "drunk",
-        "drunken",
-        "enraged",
-        "hidden",
-        "hostile",
-        "hungry",
-        "more",
-        "nervous",
-        "other",
-        "remaining",
-        "ravenous",
-        "sleeping",
-        "sleepy",
-        "snarling",
-        "starving",
-        "surviving",
-        "vicious",
-        "wounded",
-    ]
+_PLAIN = re.compile(
+    "additional|alert|angry|armed|bored|captive|drunk|drunken|enraged|fighting|hidden|hostile|hungry|more|nervous|other"
+    "|remaining|ravenous|sleeping|sleepy|snarling|starving|surviving|vicious|wounded"
 )
 _THINGS = re.compile(
     r"(?i)(?:[cesgp]p|xp|hp|ft|gold|silver|copper|feet|foot|mile|minute|hour|day|week|year|round|turn|time|level|point"
@@ -98,6 +74,7 @@ class CreatureNames:
         names: dict[str, catalog.CatalogEntry] = {}
         for source in sources:
             entries = catalog.entries(source)
+            plain = [search_form(entry.name) for entry in entries]
             others = Counter(name for entry in entries for name in set(synonyms(entry.name)))
             for entry in entries:
                 names.setdefault(search_form(entry.name), entry)
@@ -106,7 +83,7 @@ class CreatureNames:
                     if others[name] == 1 and (" " in name or source == self._source):
                         names.setdefault(name, entry)
                 tail = search_form(entry.name.rpartition(", ")[2])  # "Elf, Drow", but not "Giant, Fire"
-                if source == self._source and tail not in names and not any(n.startswith(f"{tail} ") for n in others):
+                if source == self._source and tail not in names and not any(n.startswith(f"{tail} ") for n in plain):
                     names[tail] = entry
         return names
 
@@ -148,31 +125,40 @@ def _matches(
     """Yield each creature once, with the first count that the room gives for it."""
     counted: dict[str, _Match] = {}
     uncounted: dict[str, _Match] = {}
-    blocks = {mention.line for mention in room.mentions if mention.draft}
+    blocks = [mention for mention in room.mentions if mention.draft]
+    block_lines = {mention.line for mention in blocks}
+    stated = {_kind(mention.name) for mention in blocks if mention.count}
     for mention in room.mentions:
         match = _match(mention, built, names)
-        if isinstance(match, str) and mention.line in blocks:
-            continue  # the words of a stat block, such as "2 claws"
         if isinstance(match, str):
-            unread += [match] if match else []
-        elif match.creature.character:
+            one = mention.count.lower() in ("a", "an") and not (room.fight or mention.name.islower())
+            unread += [match] if match and mention.line not in block_lines and not one else []
+        elif match.creature.character or (not mention.draft and _kind(match.creature.name) in stated):
             continue
         elif not mention.count:
-            if mention.draft or mention.line not in blocks:
+            if mention.draft or mention.line not in block_lines:
                 uncounted.setdefault(match.creature.name, match)
         else:
-            first = counted.setdefault(match.creature.name, match).mention
+            key = f"{mention.line} {mention.name}" if mention.draft else match.creature.name
+            first = counted.setdefault(key, match).mention
             if _number(mention.count) not in (1, _number(first.count)):
                 unread.append(f"It also counts {_as_written(match.mention)}. Only {_as_written(first)} was taken.")
     yield from counted.values()
-    for name, match in uncounted.items():
+    kinds = {_kind(match.creature.name) for match in counted.values()}
+    is_fight = room.fight or any(match.mention.form != "prose" or not blocks[1:] for match in counted.values())
+    for name, match in uncounted.items() if room.name and is_fight else ():
         mention = match.mention
-        if name in counted or (mention.form == "block" and not (room.name and (counted or room.fight))):
-            continue
-        several = singular(mention.name) != mention.name and (mention.form == "block" or mention.name != name.lower())
-        if several or (mention.form == "block" and not counted):
-            unread.append(f"{quoted(mention.name)} has no count, so there is one of it.")
-        yield match
+        if _kind(name) not in kinds or (mention.draft and _kind(name) in stated):
+            if singular(mention.name) != mention.name or not (counted or len(blocks) == 1):
+                unread.append(f"{quoted(mention.name)} has no count, so there is one of it.")
+            yield match
+    passing = all(match.mention.count.lower() in ("a", "an") for match in counted.values())
+    if counted and passing and not (room.fight or blocks):
+        unread.append("Its text only mentions a creature or two. Untick it if it is no fight.")
+
+
+def _kind(name: str) -> str:
+    return search_form(singular(name.partition(" (")[0]))
 
 
 def _match(mention: Mention, built: Mapping[CreatureDraft, Creature], names: CreatureNames) -> _Match | str:
@@ -180,7 +166,7 @@ def _match(mention: Mention, built: Mapping[CreatureDraft, Creature], names: Cre
     if mention.draft:
         return _Match(built[mention.draft], mention) if mention.draft in built else ""
     words = search_form(mention.name.partition(" (")[0]).split()
-    while len(words) > 1 and words[0] in _PLAIN:
+    while len(words) > 1 and _PLAIN.fullmatch(words[0]):
         del words[0]
     if not words:
         return ""
@@ -220,8 +206,8 @@ def _squads(match: _Match, unread: list[str]) -> list[Squad]:
     count = _number(mention.count) if mention.count else 1
     if re.search(r"\d ?[-–d]|^d\d", mention.count):
         unread.append(f"{_as_written(mention)} was taken as {count}, the average.")
-    if len(mention.hit_points) == count:
-        return [Squad(replace(creature, hp=hp), alike) for hp, alike in Counter(mention.hit_points).items()]
+    if len(mention.hit_points) >= count:
+        return [Squad(replace(creature, hp=hp), alike) for hp, alike in Counter(mention.hit_points[:count]).items()]
     if mention.hit_points:
         unread.append(f"{_as_written(mention)} has {len(mention.hit_points)} hit point totals, so they were not used.")
     return [Squad(creature, count)] if count else []

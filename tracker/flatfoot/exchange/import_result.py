@@ -33,6 +33,7 @@ class ImportedCreature(Struct, frozen=True):
     unread: tuple[str, ...] = ()
     member: Combatant | None = None  # one who joins the party, and not the bestiary
     lines: range = range(0)  # where it stands in a document
+    repeats: tuple[range, ...] = ()  # where the document gives it again
     is_sheet: bool = False  # from another program, so a later one may update it
 
 
@@ -115,6 +116,7 @@ class ImportedCreatures:
         self._numbers: Counter[str] = Counter()
         self._seen: dict[tuple[bool, bytes], Creature] = {}
         self._by_stat_block: dict[bytes, Creature] = {}
+        self._repeatable: dict[bytes, int] = {}  # places in `creatures`
 
     def add(self, entry: ImportedCreature) -> Creature:
         """Add a creature unless it is a repeat, and return it under the name that it is stored by."""
@@ -141,6 +143,20 @@ class ImportedCreatures:
         self.creatures.append(entry)
         return entry.creature
 
+    def add_repeatable(self, entry: ImportedCreature) -> Creature:
+        """Add a document's creature. A stat line that a later room repeats, with other hit points, is no new one."""
+        creature = entry.creature
+        hp = None if creature.hd else creature.hp
+        at = self._repeatable.setdefault(msgspec.json.encode(replace(creature, hp=hp, lore="")), len(self.creatures))
+        if at == len(self.creatures):
+            return self.add(entry)
+        first = self.creatures[at]
+        lore = "\n".join(dict.fromkeys(filter(None, (*first.creature.lore.splitlines(), *creature.lore.splitlines()))))
+        merged = replace(first.creature, lore=lore)
+        member = first.member and replace(first.member, creature=merged)
+        self.creatures[at] = replace(first, creature=merged, member=member, repeats=(*first.repeats, entry.lines))
+        return replace(first.creature, hp=creature.hp)
+
     def add_copy(self, entry: ImportedCreature) -> Creature:
         """Add a creature from an encounter. Rolled hit points alone do not make it another creature."""
         if entry.member and (True, entry.member.name.casefold()) in self._names:
@@ -154,7 +170,8 @@ def gather(found: FoundInFile, progress: Progress | None) -> ImportResult:
     tracker = ImportProgress(len(found.drafts) + sum(len(lineup.members) for lineup in found.lineups), progress)
     collected = ImportedCreatures()
     entries = zip(found.drafts, _built_creatures(found.drafts, tracker), strict=True)
-    built = {draft: collected.add(entry) for draft, entry in entries if entry}
+    add = collected.add_repeatable if found.document else collected.add
+    built = {draft: add(entry) for draft, entry in entries if entry}
     encounters = [encounter for lineup in found.lineups if (encounter := _encounter(lineup, collected, tracker)).squads]
     result = ImportResult(found.format, collected.creatures, encounters, tracker.failures, found.notes, RuleSet())
     return replace(result, leftovers=found.leftovers, pending=PendingRooms(found.rooms, built) if found.rooms else None)
@@ -177,7 +194,9 @@ def _built_creatures(drafts: Iterable[CreatureDraft], tracker: ImportProgress) -
     for draft in drafts:
         built = tracker.attempt(draft.name, partial(_storable, draft), draft.lines)
         yield (
-            ImportedCreature(built.creature, built.unread, _party_member(built, draft.current_hp), draft.lines, True)
+            ImportedCreature(
+                built.creature, built.unread, _party_member(built, draft.current_hp), draft.lines, is_sheet=True
+            )
             if built
             else None
         )

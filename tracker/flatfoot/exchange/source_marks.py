@@ -8,6 +8,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from flatfoot.bestiary.readers.documents.document_lines import plain_words
 from flatfoot.bestiary.text.prose import folded, signed
 from flatfoot.bestiary.text.rules_text import DICE
@@ -41,7 +43,8 @@ class SourceMarks:
     """Works out a line's marks when it is asked for, so that a long book costs no more than the lines in view."""
 
     def __init__(self, imported: ImportResult) -> None:
-        self._creatures = sorted(imported.creatures, key=lambda entry: entry.lines.start)
+        repeats = (replace(entry, lines=lines) for entry in imported.creatures for lines in entry.repeats)
+        self._creatures = sorted([*imported.creatures, *repeats], key=lambda entry: entry.lines.start)
         self._starts = [entry.lines.start for entry in self._creatures]
         self._leftovers = {leftover.line for leftover in imported.leftovers}
         self._counts: dict[int, list[tuple[str, str]]] = {}
@@ -97,7 +100,7 @@ def _has(creature: Creature, found: re.Match[str]) -> bool:
         printed = int(found["ac"])
         return creature.ac in ((printed,) if creature.hd is None else (printed, printed - 1, flip_ac(printed)))
     if found["hp"]:
-        return creature.hp == int(found["hp"])
+        return creature.hp == int(found["hp"]) or creature.hd is not None  # a room may give each its own
     if found["dc"]:
         return any(save.dc == int(found["dc"]) for save in saves)
     if found["bonus"]:

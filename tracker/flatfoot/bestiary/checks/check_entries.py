@@ -18,7 +18,7 @@ _ATTACK_SHAPE = re.compile(r"(?:^|[^\d)] |\n)\+\d{1,2}\b(?! (?:bonus|to|AC)\b).{
 _SAVE_WORDS = re.compile(
     r"\bDC:? ?\d{1,2}(?:(?: \w{1,12})? sav| (?:str|dex|con|int|wis|cha)\w{0,9}\b[^.]{0,80}\dd\d)", re.IGNORECASE
 )
-_TAKING = re.compile(r"\btaking \d{1,3} ?\(?\d{0,2}d\d")
+_TAKING = re.compile(r"(?:\btaking|(?<!Failure)(?<!Success):) \d{1,3} ?\(?\d{0,2}d\d")
 _HIT_NUMBER = re.compile(r"\bHit:? ?[(\[]?\d")
 _DICE = re.compile(r"\dd\d{1,3}\b(?! (?:round|min|hour|day|turn|f[et]))")
 _UNKNOWN_TERM = re.compile(NAMED_TERM)

@@ -75,6 +75,12 @@ def has_attack(text: str) -> bool:
     return ("+" in text or "hit" in text) and bool(_ROLL.search(text))
 
 
+def first_attack(text: str) -> int | None:
+    """Return where the first attack roll starts."""
+    found = _ROLL.search(text) if "+" in text else None
+    return found.start() if found else None
+
+
 def opens_with_attack(text: str) -> bool:
     """Return whether the text starts with an attack roll, or with the name of one."""
     return has_attack(text[:200]) and bool(_OPENS_WITH_ROLL.match(text) or _NAMED_ATTACK.match(text))
@@ -98,7 +104,7 @@ def spelled_out(passage: Passage) -> list[Passage]:
     """Return the entries that a passage holds, in a book's words. A book's own entry comes back as it is."""
     if _BOOK.search(passage.text, 0, 60):
         return [passage]
-    if "cast" in passage.heading or passage.heading.startswith("Spells"):
+    if "asting" in passage.heading or passage.heading.startswith("Spells"):
         return [_with_spell_lists(passage)]
     entries = _split(passage) if has_attack(passage.text) or is_bare_attack(passage.text) else [passage]
     return [replace(entry, text=_with_saves(entry.text)) if "DC" in entry.text else entry for entry in entries]
@@ -180,8 +186,9 @@ def _with_spell_lists(passage: Passage) -> Passage:
     text = _SLOTS.sub(lambda row: f"{_ORDINALS[int(row[1] or row[2]) - 1]} level ({row[3]} slots):", passage.text)
     text = re.sub(r"(?i)\bCantrips(?: known| \(\d[\w ]{0,8}\)| \(at.will\))?:", "Cantrips (at will):", text)
     text = _BULLETED_SPELLS.sub(_as_one_list, text)
+    text = re.sub(r"(?<=\d to hit)(?=[.,;)]|$)", " with spell attacks", text, count=1)
     heading, _, note = passage.heading.partition(" (")
-    if "spell save DC" in text:
+    if "spell save DC" in (text := text.replace("Spell save DC", "spell save DC")):
         return replace(passage, text=text)
     numbers = [
         f"spell save DC {found[1]}" if found[1] else f"{found[2]} to hit with spell attacks"

@@ -62,7 +62,7 @@ LABEL = re.compile(
 )
 _UNLABELLED_SCORES = re.compile(r"(?:\d{1,2} ?\( ?[-+−–]? ?\d{1,2}\)[ |]{0,3}){6}")
 _SCORE_CELL = re.compile(r"(?:STR|DEX|CON|INT|WIS|CHA)(?<![A-Z] ...) \d{1,2} ?\([-+−–]?\d{1,2}\)(?! Save [-+−–])")
-_STRAY_SCORE = re.compile(r"\b(?i:str|dex)[a-z]{0,6}:? ?\d.{0,100}")
+_STRAY_SCORE = re.compile(r"\b(?i:str|dex)[a-z]{0,6}:? ?\d(?![^()]{0,40}\)(?<!\d\)))(?!\d?\)).{0,100}")
 _LATE_TYPE = re.compile(rf"(?:• )?(?:Size[\w ,/]{{1,24}}:|(?P<rating>CR [\d/]{{1,3}})) (?={SIZE} {KIND})")
 _ENTRY = re.compile(r"[^.:\d]{1,40}\. [A-Z]")
 _RATED = re.compile(

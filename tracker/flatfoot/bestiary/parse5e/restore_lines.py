@@ -35,6 +35,8 @@ _GLUED = re.compile(
     r"|(?:AC|HP|CR|Initiative) [-+\d]|STR|DEX|CON|INT|WIS|CHA)"
     r"|(?<=STR|DEX|CON|INT|WIS)(?=DEX|CON|INT|WIS|CHA)|(?<=ctions|Traits|CTIONS)|(?<=XP\)))"
 )
+# Where a PDF's hyphen was copied as a space.
+_SPLIT_WORD = re.compile(r" (?:(?<=\bFail )(?=ure:)|(?<=\bSuc )(?=cess:)|(?<=\bdam )(?=age\b)|(?<=\b[Ss]av )(?=ing\b))")
 _AC = re.compile(r"\b(?:(?i:Armou?r Class)|AC):? ?\d")
 _MORE_FACTS = re.compile(r"\b(?:Speed:? \d|STR\b|Str:? \d)")
 _TYPE = re.compile(rf"\b(?<![Ss]warm of ){SIZE}(?: or {SIZE})? (?={KIND})")
@@ -64,7 +66,7 @@ def numbered_lines(text: str) -> list[tuple[range, str]]:
     indents = 2 * sum(raw[0] in " \t" for _, raw in raws) < len(raws)
     lines: list[tuple[range, str]] = []
     for origin, raw in raws:
-        line = _GLUED.sub(" ", tidy(raw.removesuffix("\\")))
+        line = _GLUED.sub(" ", _SPLIT_WORD.sub("", tidy(raw.removesuffix("\\"))))
         bare = _undecorated(line)
         pieces = [piece for part in _split_at_headers(bare) for piece in _split_at_sections(part)]
         if pieces and indents and raw[0] in " \t" and bare == line:

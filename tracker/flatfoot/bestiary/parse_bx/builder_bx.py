@@ -162,7 +162,7 @@ def _attack_bonus(text: str) -> int:
 def _attacks(text: str, line: StatLine, bonus: int, hit_dice: _HitDice | None) -> list[Action]:
     touch = bool(_INCORPOREAL & set(folded(line.name).split()))
     attacker = BxAttacker(bonus, int(hit_dice.measure) if hit_dice else 0, touch, line.lore)
-    return [] if text.lower().startswith("none") else read_routine(text, stated(line.damage), attacker)
+    return [] if text.lower().startswith(("none", "no attack")) else read_routine(text, stated(line.damage), attacker)
 
 
 def _with_armor_class(creature: Creature, text: str, line: StatLine) -> Creature:

@@ -57,7 +57,7 @@ _LABEL = re.compile(
     )
     + ")"
 )
-_ASIDE = re.compile(r"\((?!(?:HD|AC)\b)[^()]{0,200}\)")
+_ASIDE = re.compile(r"\((?!(?:HD|AC|AL|MV)\b)[^()]{0,200}\)")
 _BASIC_FANTASY = re.compile(r"#At\b|\bNo\. of Attacks|\bSv ")
 _DESCENDING = re.compile(r"[-–−]|(?:10|\d)\b|\d{1,2} ?\[")
 _UNLABELLED_SAVES = re.compile(r", ?((?:MU|[FCMTDEH])\d{1,2}|N[HM])$")

@@ -23,6 +23,7 @@ _STOPPED = re.compile(r"(?:^|[:.] )([A-Z][^:.]{1,40})\. $")
 _IN_PROSE = re.compile(
     r".*\b(?:[Tt]he |(?=\d|(?i:an?|two|three|four|five|six) ))((?:\d{1,3} |[A-Z])?(?:[a-z-]{1,20} ){1,4}\()$"
 )
+_COUNTED_IN_PROSE = re.compile(r" [a-z]{2,20} (\d{1,3}(?:d\d{1,2})? (?:[A-Z][\w-]{1,20} ){1,3}\()$")
 _ROW = re.compile(r"[A-Z][\w -]{1,20}: \S{1,20}")
 _LONGEST_HEADING = 50
 
@@ -37,7 +38,7 @@ class StatLineName(NamedTuple):
 def read_name(lead: str, above: list[str]) -> StatLineName:
     """Return the name and any description, from what leads the stat line on its own line, or else the lines above."""
     last = lead.rpartition(". ")[2]
-    in_prose = None if is_title(last) else _IN_PROSE.search(last[-100:])
+    in_prose = None if is_title(last) else _IN_PROSE.search(last[-100:]) or _COUNTED_IN_PROSE.search(last[-100:])
     if _bare(name := in_prose[1] if in_prose else last):
         return _named(name, "")
     if named := _MET.search(lead[-100:]) or _INTRODUCED.match(lead) or _STOPPED.search(lead[-100:]):

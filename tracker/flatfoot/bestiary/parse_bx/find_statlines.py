@@ -166,7 +166,7 @@ def _wraps(before: str, line: str, fresh: set[str]) -> bool:
         return False
     unfinished = before.endswith((",", ";", " or", "+", "×")) or before.count("(") > before.count(")")
     runs_on = not (
-        line[0].isupper() or ends_sentence(before) or re.match(r"\d{1,3}(?:[.x]? [A-Z][a-z]|\. [A-Z])", line)
+        line[0].isupper() or ends_sentence(before) or re.match(r"\d{1,3}(?:[.x]? [A-Z][a-z]|[a-z]?\. [A-Z])", line)
     )
     return unfinished or runs_on or _ends_with_label(before) or bool(fresh and _LATE_LABEL.search(line))
 

@@ -34,6 +34,7 @@ _LEADING = re.compile(rf"({COUNT})(?: ?[x×] ?| )(?=[^\W\d])|[x×](\d{{1,3}}) ")
 _TRAILING = re.compile(rf" ?[(\[][x×]? ?({AMOUNT})(?: ?[x×]| total| of them)?(?:[)\]]|[,;] ?)| [x×] ?(\d{{1,3}})\b")
 _TYPED = re.compile(rf"(?:,| [-–—|]| ?\() ?(?={SIZE} {KIND})")
 _RATING = re.compile(r"[ ,(–—-]{1,3}(?:CR|Challenge):? ?[\d½¼⅛][\d/]{0,2}")
+_ASIDE = re.compile(r" — (?=\S+ \S)| (?=\([^()]{24}|\([^():]{1,24}: )")
 _PLURALS = (
     *(("wolves", "wolf"), ("elves", "elf"), ("dwarves", "dwarf"), ("thieves", "thief"), ("men", "man")),
     *(("zombies", "zombie"), ("pixies", "pixie"), ("nixies", "nixie"), ("ies", "y"), ("mice", "mouse")),
@@ -44,7 +45,7 @@ _PLURALS = (
 class Named(NamedTuple):
     name: str
     how_many: str = ""  # as written: "3", "two", "1d4"
-    rest: str = ""  # a type line or a challenge that shares the name's line
+    rest: str = ""  # a type line, a challenge or a description that shares the name's line
 
 
 def is_generic(title: str) -> bool:
@@ -69,6 +70,8 @@ def read_name(title: str) -> Named:
         rest = f"{rest} {name[rated.start() :].strip(' ,(–—-')}".strip()
         rest = rest.removesuffix(")") if rest.count(")") > rest.count("(") else rest
         name = name[: rated.start()]
+    if (aside := _ASIDE.search(name)) and not is_generic(name[: aside.start()]):
+        name, rest = name[: aside.start()], f"{name[aside.start() :].strip(' —')} {rest}".strip()
     name = _TRAILER.sub("", name).strip(" :,;–—-")
     name += ")" if name.count("(") > name.count(")") else ""
     if count and not is_one(count):

@@ -1,6 +1,7 @@
 """Finds who is counted under each heading: "five goblins and one bugbear". It knows no creature's name."""
 
 import re
+from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
@@ -33,7 +34,9 @@ _KEYED = re.compile(
 _FIGHT = re.compile(r"(?i)[A-Z]?\d{1,3}[a-z]?[.:)] |(?:room|area|encounter|fight|battle|combat|scene)\b")
 _CHAPTER = re.compile(r"(?i)(?:chapter|part|level|act|episode|session|deck|floor)\b")
 _DIE = re.compile(r"(?i)\W{0,4}(?:\d?d(?:\d{1,3}|%)|roll)\b")
-_RANDOM = re.compile(r"(?i)\b(?:random|wandering)\b")
+_TREASURE = re.compile(r"(?i)[*_]{0,3}(?:treasure|loot|rewards?)[*_.:]{0,5}(?:$|(?<=[*.:]) )")
+_NO_ROOM = re.compile(r"(?i)\b(?:random|wandering|loot table|equipment)\b|^(?:treasure|loot|rewards?)$")
+_NO_CREATURE = re.compile(r"\W{0,4}(?:\(\w{3,14}\) )?(?:check|sav(?:e|ing)|roll|spell|skill|damage)")
 _COUNT_CELL = re.compile(rf"[x×]?({AMOUNT})")
 _COUNT_TITLE = re.compile(r"(?i)\| ?(?:#|no\.?|qty\.?|quantity|count|number) ?\|")
 _ROOM_LEVEL = 7  # below any heading
@@ -57,7 +60,7 @@ def find_rooms(
         mentions = []
         while waiting and (not following or waiting[-1].line < following.number):
             mentions.append(waiting.pop())
-        if not _RANDOM.search(room.name):
+        if not _NO_ROOM.search(room.name):
             mentions += _mentions(room.lines)
         if mentions:
             numbers = [line.number for line in (room.title, *room.lines) if line] + [one.line for one in mentions]
@@ -67,9 +70,10 @@ def find_rooms(
 
 
 def _rooms(lines: list[Line], in_blocks: Container[int], file_name: str) -> Iterator[_Room]:
-    """Yield the text under each heading. A part such as "Creatures" or "Tactics" stays in its room."""
+    """Yield the text under each heading. A part such as "Tactics", or any that several rooms have, stays in its room."""
     above: list[tuple[int, str]] = []
     room = _Room(None, file_name, "", [])
+    titles = Counter(line.text for line in lines if line.heading)
     for line in lines:
         if line.number in in_blocks:
             if line.heading and above and line.heading <= above[-1][0]:  # a creature's own heading ends the room
@@ -78,12 +82,13 @@ def _rooms(lines: list[Line], in_blocks: Container[int], file_name: str) -> Iter
                 room = _Room(line, above[-1][1] if above else line.words, above[0][1] if above[1:] else file_name, [])
             continue
         keyed = None if line.heading or line.row else _KEYED.match(line.text)
-        if not (keyed or (line.heading and not (room.title and is_generic(line.words)))):
+        is_part = line.heading and room.title and (is_generic(line.words) or titles[line.text] > 1)
+        if not (keyed or (line.heading and not (is_part and above and line.heading > above[-1][0]))):
             room.lines.append(line)
             continue
         yield room
         level, name = line.heading or _ROOM_LEVEL, plain_words(keyed[1]) if keyed else line.words
-        name = titled(name) if name.isupper() else name
+        name = titled(name) if name.split(" ", 1)[-1].isupper() else name
         above = [(higher, title) for higher, title in above if higher < level]
         chapters = [title for _, title in above if _CHAPTER.match(title)]
         folder = chapters[-1] if chapters else above[0][1] if above else file_name
@@ -93,8 +98,12 @@ def _rooms(lines: list[Line], in_blocks: Container[int], file_name: str) -> Iter
 
 
 def _mentions(lines: list[Line]) -> Iterator[Mention]:
-    header, listing = "", False
+    header, listing, treasure = "", False, False
     for line in lines:
+        if line.heading or _ROSTER.match(line.text):
+            treasure = bool(_TREASURE.match(line.text))
+        if treasure or _TREASURE.match(line.text):
+            continue
         header = (header if header and not line.gap else line.text) if line.row else ""
         if line.row:
             yield from _in_row(line, header)
@@ -131,8 +140,8 @@ def _in_text(line: Line, *, listed: bool) -> Iterator[Mention]:
                 counted_before = True
                 yield Mention(found["words"], count, line.number, "listed" if item else "prose", hit_points)
             continue
-        if (marked := found["marked"] or found["alone"]).startswith("**_"):
-            continue  # a magic item, or an entry's name
+        if (marked := found["marked"] or found["alone"]).startswith("**_") or _NO_CREATURE.match(text, found.end()):
+            continue  # a magic item, an entry's name or a check
         name = plain_words(marked)
         if inside := _COUNT_FIRST.match(name):
             name, count = name[inside.end() :], inside[1]

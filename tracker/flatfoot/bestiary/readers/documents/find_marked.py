@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from flatfoot.bestiary.entries.shorthand import has_attack, opens_with_attack
+from flatfoot.bestiary.checks.check_name import name_doubts
+from flatfoot.bestiary.entries.shorthand import first_attack, has_attack, opens_with_attack
 from flatfoot.bestiary.parse5e.block_header import KIND, LABEL, SIZE, SURELY_TYPE
 from flatfoot.bestiary.readers.documents.block_names import COUNT, Named, is_generic, read_name
 from flatfoot.bestiary.readers.documents.document_lines import BOLD, Line, plain_words
@@ -127,12 +128,15 @@ def _start(lines: list[Line], ac: int, floor: int, headings: list[int]) -> _Star
     line = lines[ac]
     if fact_in(line.text) or not (column := _facts_column(line.words)):
         return _start_above(lines, ac, floor, headings)
+    if (attack := first_attack(line.words[:column])) is not None:  # "Wolf: bite +4 (2d4+2), AC 13"
+        column = max(line.words.rfind(mark, 0, attack) + len(mark) for mark in (": ", "(", " — "))
     lead = line.words[:column]
     if _is_type(replace(line, text=lead)) or is_generic(lead.strip(" :.,(–—-")):
         lines[ac] = replace(line, text=line.words[column:]) if is_generic(lead.strip(" :.,(–—-")) else line
         return _start_above(lines, ac, floor, headings)
     named = _inline_name(line, lead)
-    if not named.name or (_OBJECT.search(named.name) and not has_attack(line.words)):
+    doubtful = _OBJECT.search(named.name) or next(name_doubts(named.name), "")
+    if not named.name or (doubtful and not has_attack(line.words)):
         return None
     if floor >= 0 and _is_in_entry(lines, ac, floor) and not has_attack(line.words):
         return None
@@ -215,6 +219,8 @@ def _title(lines: list[Line], at: int, *, adjoining: bool) -> str:
     if _is_type(line) and not _is_type(below):
         return ""
     bold = BOLD.match(line.text)
+    if bold and at and lines[at - 1].heading and re.search(r"\||\bXP\b", bold[1]):
+        return ""  # a line of facts under the name, such as "Custom | CR 3 | 700 XP"
     rest = words.removeprefix(plain_words(bold[1])).strip(" :.") if bold else ""
     if bold and (not rest or re.match(rf"[(\[x×]|[-–—,|]? ?(?:{_TYPE.pattern}|CR )", rest)):
         return words if len(bold[1]) < _LONGEST_TITLE and (adjoining or not line.bullet) else ""

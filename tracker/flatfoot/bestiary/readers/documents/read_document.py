@@ -1,5 +1,6 @@
 """Reads a document: cuts it into blocks, gives each to its reader, and accounts for the game numbers that are left."""
 
+import html
 import re
 from collections.abc import Iterator
 from functools import partial
@@ -149,10 +150,7 @@ class _Document:
 
     def _read_old_school(self) -> None:
         lines = self._free()
-        texts = [
-            f"{'#' * line.heading} {line.text}" if line.heading else f"{'* ' if line.bullet else ''}{line.text}"
-            for line in lines
-        ]
+        texts = map(_as_stat_line, lines)
         for statline in find_statlines("\n".join(texts)):
             own = lines[statline.where.start : statline.where.stop]
             if not _is_old_school(statline, " ".join(line.words for line in own)):
@@ -275,6 +273,11 @@ def _runs(lines: list[Line]) -> Iterator[list[Line]]:
         return count
 
     return (list(run) for _, run in groupby(lines, run_number))
+
+
+def _as_stat_line(line: Line) -> str:
+    leader = f"{'#' * line.heading} " if line.heading else "* " if line.bullet else ""
+    return leader + html.unescape(line.text.replace("**_", "**").replace("_**", "**"))
 
 
 def _unmarked(line: Line) -> str:

@@ -55,6 +55,10 @@ _AFTER_NUMBER = re.compile(r"(?:AC|HP|CR|Init\w{0,6}):? ?[-+]?[\d/]{1,7}(?: ?\([
 _ARMOR = re.compile(r"(?i)armou?r|shield|mail|leather|plate|hide|\d")
 _RUN_ON = re.compile(r"(?:(?<=\d)|(?<=ft)|(?<=each)) (?=[A-Z])")
 _TYPE = re.compile(rf"{SIZE} (?:\w{{1,12}} ){{0,2}}{KIND}")
+_RATING = re.compile(r"\bCR:? ?[\d/½¼⅛]{1,3}")
+_CLASSED = re.compile(r"\b(\d{1,2})\b")
+_HIT_DICE = re.compile(r" ?\bHit Dice:? \d{0,2}d\d{1,2}\b(?! ?[-+])")
+_LONGEST_SUBTITLE = 60
 _ROOM = re.compile(
     r"(?i)\b(?:encounter|combat|fight|battle|ambush|room|area|scene|chapter|session|act|part|phase|wave|round)\b|^[A-Z]?\d"
 )
@@ -195,6 +199,10 @@ class _BlockReader:
             self._take_type(words[typed.start() :])
         elif not is_generic(words):
             self._lore.append(words)
+            if len(words) < _LONGEST_SUBTITLE and (rating := _RATING.search(words)):
+                self.header.append(rating[0])
+            elif not line.number and (classed := _CLASSED.search(words)) and class_named(words):
+                self.sheet["class"] = f"{class_named(words)} {classed[1]}"
 
     def _take_type(self, words: str) -> None:
         label = next((found for found in LABEL.finditer(words) if re.search(r"\d", words[found.end() :])), None)
@@ -245,11 +253,12 @@ class _BlockReader:
 
     def _take_fact(self, fact: Fact, line: Line) -> None:
         if fact.field == "scores":
-            self.scores.append(fact.text)
+            self.scores.append(f"Stats {fact.text}" if fact.text[0].isdecimal() and not self.scores else fact.text)
             return
         text, rest = _split_facts(fact.text) if fact.field == "header" else (fact.text, "")
         if fact.field == "header":
-            self.header.append(text)
+            self.header.append(_HIT_DICE.sub("", text))
+            self._lore += (dice.strip() for dice in _HIT_DICE.findall(text))
             self._labels |= {label.lastgroup for label in LABEL.finditer(text)}
             self._after_fact = True
         elif len(pieces := re.split(r" \| | [·•] ", line.text)) > 1:
@@ -360,7 +369,7 @@ def _split_facts(text: str) -> tuple[str, str]:
         text = f"{inside}. {after.strip(' ,.:;')}".strip()
     joints = sorted({*clauses(text), *(found.span() for found in _RUN_ON.finditer(text))})
     facts, rest = [""], [""]
-    current, at = facts, 0
+    current, at = facts if LABEL.match(text) else rest, 0
     for end, start in joints:
         if end < at or text.count("(", at, end) > text.count(")", at, end):
             continue
