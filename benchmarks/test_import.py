@@ -23,6 +23,8 @@ from flatfoot.rules.damage import parse_damage
 from flatfoot.storage.campaign import Campaign
 
 COUNT = 2000
+PAGES = 300
+PROSE = "The passage bends north past a dry well, and the air smells of old smoke and wet stone. "
 
 
 @cache
@@ -120,9 +122,34 @@ def test_reading_and_storing(benchmark, tmp_path, form):
     assert benchmark.pedantic(stored, (text, tmp_path / "campaign"), rounds=3) == COUNT
 
 
-def test_ten_times_the_input(benchmark):
+def book(pages):
+    """Return an adventure in Markdown. A page is about 4,500 characters: two rooms, a note and a stat block."""
+    parts = []
+    for n, creature in enumerate(creatures(pages)):
+        parts += [
+            f"# Chapter {n // 20}" if n % 20 == 0 else "",
+            f"## {2 * n}. Gallery {n}\n\n> {PROSE * 4}{n}\n\n{PROSE * 8}Three **goblins** and one wolf wait here. {n}",
+            f"***Treasure.*** A box holds {n} gp and a *potion of healing*. {PROSE * 6}",
+            f"## {2 * n + 1}. Cistern {n}\n\n{PROSE * 9}A DC 13 Wisdom (Perception) check finds door {n}.",
+            f"- **2 Sump{n} Lizards.** AC 13, HP {n + 1} each. Bite +4, 1d10+2 piercing.\n\n{PROSE * 7}{n}",
+            to_markdown(creature),
+        ]
+    return "\n\n".join(parts)
+
+
+def test_a_book(benchmark):
+    text = book(PAGES)
+    benchmark.extra_info.update(characters=len(text))
+    imported = benchmark.pedantic(read_text, (text,), rounds=3)
+    assert (len(imported.creatures), len(imported.encounters)) == (2 * PAGES, 2 * PAGES)
+
+
+@pytest.mark.parametrize(
+    ("write", "size"), [(lambda count: five_etools(creatures(count)), COUNT), (book, PAGES)], ids=["5etools", "book"]
+)
+def test_ten_times_the_input(benchmark, write, size):
     def cost(count):
-        text = five_etools(creatures(count))
+        text = write(count)
         started = time.process_time()
         read_text(text)
         seconds = time.process_time() - started
@@ -132,8 +159,8 @@ def test_ten_times_the_input(benchmark):
         tracemalloc.stop()
         return seconds, peak
 
-    cost(50)
-    small, large = cost(COUNT // 10), benchmark.pedantic(cost, (COUNT,))
+    cost(5)
+    small, large = cost(size // 10), benchmark.pedantic(cost, (size,))
     benchmark.extra_info.update(time_ratio=large[0] / small[0], memory_ratio=large[1] / small[1])
     print(benchmark.extra_info)
     assert large[1] <= 12 * small[1]

@@ -18,12 +18,26 @@ BLOCK = "Imp\nTiny fiend, evil\nArmor Class 13\nHit Points 10 (3d4 + 3)\n"
 ATTACK = BLOCK + "Actions\nSting. Melee Weapon Attack: +5 to hit. Hit: "
 CASTER = BLOCK + "Spellcasting. It casts (spell save DC 12):\nAt will: "
 LINE = "Imp: AC 5, HD 2, Att "
-OPENINGS = ["", BLOCK, ATTACK, CASTER, LINE, "Imp: AC 15, HD ", "Imp: AC 15, HD 2, #At 1 bite, Dam "]
+NOTE = "## Den\n**Imp:** AC 13, HP 9. Claw +4, "
+OPENINGS = ["", NOTE, BLOCK, ATTACK, CASTER, LINE, "Imp: AC 15, HD ", "Imp: AC 15, HD 2, #At 1 bite, Dam "]
 PIECES = [
     *("\n", " ", ". ", ", ", "(", ")", "-", "+", " or ", "0", "7", "999999", "0d0", "2d6", "9999d9999", "½", "²", "٣"),
     *("fire damage", " plus ", "DC 12 Dexterity saving throw", "Multiattack. It makes ", "two attacks", "Challenge "),
     *("Legendary Actions", "Lair Actions", "•", "STR ", "fireball", "9th level (3 slots): ", "2 × claw", ", SV ", "F"),
     *(", THAC0 ", ", ML ", " hp", "breath", "Cone (Recharge 5). ", "magic missile (level 9 version)", BLOCK),
+    *(
+        "\n## ",
+        "**",
+        "\n- ",
+        "\n> ",
+        "| AC | HP |\n",
+        "\n| ",
+        "<div>",
+        "<tr><td>",
+        "two goblins",
+        "```encounter\n",
+        NOTE,
+    ),
 ]
 
 
@@ -48,9 +62,21 @@ def test_any_words_can_be_looked_up(words):
         find(words, "srd51")
 
 
-@pytest.mark.parametrize("opening", [BLOCK, ATTACK, CASTER, LINE], ids=["header", "attack", "spells", "line"])
+@pytest.mark.parametrize(
+    "opening", [BLOCK, ATTACK, CASTER, LINE, NOTE], ids=["header", "attack", "spells", "line", "note"]
+)
 @pytest.mark.parametrize("piece", ["1", "(", "a-\n", "1d6+", "A. B\n", "is prone, ", "AC 5 HP 3 Speed 3 ", "Aa Bb. "])
 def test_long_repetitive_text_is_read_quickly(opening, piece):
     start = time.process_time()
     read(opening + piece * (50_000 // len(piece)))
+    assert time.process_time() - start < 2
+
+
+@pytest.mark.parametrize(
+    "piece",
+    ["## a\n", "**a** ", "2 orcs, ", "- AC 5, HP 3\n", "<tr>\n", "<!--", "| 1 ", "Claw +4, 1d6, ", "Aa (AC 5, HP 3). "],
+)
+def test_a_long_repetitive_document_is_read_quickly(piece):
+    start = time.process_time()
+    read(NOTE + "1d6\n" + piece * (50_000 // len(piece)))
     assert time.process_time() - start < 2

@@ -19,7 +19,7 @@ def members(imported):
 
 
 def room(text):
-    return read_text(f"# The Mill\n## Yard\nTwo **wolves** sniff about.\n## Loft\n{text}")
+    return read_text(f"# The Mill\n## Yard\nTwo **wolves** sniff about.\n## 2. Loft\n{text}")
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def room(text):
 )
 def test_ways_to_count(text):
     imported = room(text)
-    assert members(imported) == {"Yard": {"Wolf": 2}, "Loft": {"Goblin": 5, "Bugbear": 1}}
+    assert members(imported) == {"Yard": {"Wolf": 2}, "2. Loft": {"Goblin": 5, "Bugbear": 1}}
     assert ({one.folder for one in imported.encounters}, reports(imported)) == ({"The Mill"}, [])
 
 
@@ -58,7 +58,7 @@ def test_an_unknown_name_is_listed_and_never_guessed(words):
     imported = room(f"{words} wait here.")
     assert list(members(imported)) == ["Yard"]
     assert reports(imported) == [
-        f"Loft: not understood: “{words.replace('*', '')}” matches no creature, so it was left out."
+        f"2. Loft: not understood: “{words.replace('*', '')}” matches no creature, so it was left out."
     ]
 
 
@@ -72,7 +72,7 @@ def test_what_counts_nobody(text):
 
 def test_a_rolled_count_and_a_second_count_are_reported():
     imported = room("1d4+2 **rats** and four orcs. For a small party, use two orcs.")
-    assert members(imported)["Loft"] == {"Rat": 4, "Orc": 4}
+    assert members(imported)["2. Loft"] == {"Rat": 4, "Orc": 4}
     assert "It also counts “two orcs”" in reports(imported)[0] and "taken as 4" in reports(imported)[0]
 
 
@@ -92,3 +92,18 @@ def test_one_file_may_count_anothers_creatures(tmp_path):
     assert members(imported) == {"Den": {"Gloom Hound": 3}}
     with pytest.raises(Refusal, match="“Three gloom hounds” matches no creature"):
         read_path(tmp_path / "key.md")
+
+
+def test_a_count_in_passing_is_doubted_and_a_part_that_every_room_has_names_none():
+    imported = read_text(
+        "## History\nTwo orcs built it.\n## 1. Pit\n### Who waits\n2 orcs\n## 2. Den\n### Who waits\n3 orcs"
+    )
+    assert members(imported) == {"History": {"Orc": 2}, "1. Pit": {"Orc": 2}, "2. Den": {"Orc": 3}}
+    assert [line.partition(":")[0] for line in reports(imported)] == ["History"]
+
+
+def test_a_stat_line_that_rooms_repeat_is_one_creature():
+    line = "Orcs: AC 14, HD 1, #At 1 spear, Dam 1d6, Sv F1, ML 8\nHP"
+    imported = read_text(f"1. GATE: Two orcs doze.\n2 {line} 4 4\n2. HALL: Dust.\n3 {line} 6 6 6\n22")
+    assert len(imported.creatures) == 1
+    assert [[(s.count, s.creature.hp) for s in one.squads] for one in imported.encounters] == [[(2, 4)], [(3, 6)]]

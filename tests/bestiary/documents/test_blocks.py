@@ -85,3 +85,39 @@ def test_a_note_may_lean_on_a_bundled_creature():
 def test_a_summary_is_not_a_second_creature():
     imported = read_text(f"| Name | AC | HP |\n|-|-|-|\n| Bog Imp | 13 | 9 |\n\n{LEGACY}")
     assert [len(entry.creature.attacks) for entry in imported.creatures] == [1]
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "## Mud Cat\n**Custom | CR 3 | 700 XP**\n",
+        "## Mud Cat — a lean hunter\n**Background**: Hermit\n",
+        "## Mud Cat\n**Tactics**:\n- Use terrain\n\n**Stats** (as a cat):\n",
+        "## Mud Cat\nIt is a cat, with\nthe following changes:\n",
+        "<details><summary>Mud Cat</summary>\n\n",
+        "## The bog\n\nName: Mud Cat\n",
+    ],
+)
+def test_a_line_between_the_name_and_the_facts_is_not_the_name(top):
+    (entry,) = read_text(f"{top}- AC: 13\n- HP: 9\n- Claw +4, 1d6").creatures
+    assert (entry.creature.name, entry.unread) == ("Mud Cat", ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "DC 13 Dex save, 2d6 fire (half on save)",
+        "2d6 fire damage, Dex DC 13 for half",
+        "One target. DEX save DC 13. *Fail:* 2d6 fire. *Success:* half.",
+    ],
+)
+def test_a_save_in_shorthand(text):
+    (entry,) = read_text(f"**Mud Cat:** AC 13, HP 9\n- **Spit:** {text}").creatures
+    save = entry.creature.action("Spit").save
+    assert (save.ability, save.dc, save.damage, save.half) == ("dex", 13, "2d6 fire", True)
+
+
+def test_an_ac_within_an_entry_starts_no_block():
+    web = "***Web.*** *Ranged Weapon Attack:* +5 to hit. *Hit:* The target is restrained. The web (AC 10; hp 5) burns."
+    (entry,) = read_text(V3.replace("}}", f"{web}\n}}}}", 1)).creatures
+    assert [action.name for action in entry.creature.attacks] == ["Claw", "Web"]

@@ -152,9 +152,10 @@ def _matches(
             if singular(mention.name) != mention.name or not (counted or len(blocks) == 1):
                 unread.append(f"{quoted(mention.name)} has no count, so there is one of it.")
             yield match
-    passing = all(match.mention.count.lower() in ("a", "an") for match in counted.values())
-    if counted and passing and not (room.fight or blocks):
-        unread.append("Its text only mentions a creature or two. Untick it if it is no fight.")
+    mentions = [match.mention for match in counted.values()]
+    passing = all(mention.form == "prose" or mention.count.lower() in ("a", "an") for mention in mentions)
+    if counted and passing and not room.fight:
+        unread.append("Its creatures are only mentioned in passing. Untick it if it is no fight.")
 
 
 def _kind(name: str) -> str:

@@ -9,7 +9,8 @@ from flatfoot.rules.refusal import quoted
 _TYPE_LINE = rf"\b(?:{'|'.join(SIZES)}) \w{{3,12}}(?: \([^()]{{1,40}}\))?, (?:un|any|neu|law|cha|typ)"
 _LABEL = r"\b(?:AC|HD|HP|CR|XP|Hit(?: Dice| Points)?|Speed|Source|Page) \d|\dd\d|: |;|://|^#|\b(?:19|20)\d\d\b"
 _HEADING = r"stat ?block|^by |^(?:actions?|traits?|stats|description|monsters?|creatures?|notes?|encounter|treasure)$"
-_NO_NAME = re.compile(rf"(?i:{_TYPE_LINE}|{_LABEL}|{_HEADING})|[a-z]{{3}}[.!?]$")
+_SENTENCE = r"\b(?:has|have|is|are|uses?|following|with)\b|^[\W\d]+$|\.\w{2,4}$| [-–—] \w+ \w+ \w"
+_NO_NAME = re.compile(rf"(?i:{_TYPE_LINE}|{_LABEL}|{_HEADING}|{_SENTENCE})|[a-z]{{3}}[.!?]$")
 _LONGEST = 8  # words
 
 

@@ -19,7 +19,7 @@ _REACH = r"(?i:melee|ranged)(?: or (?i:ranged))?(?: (?i:weapon|spell))?(?: (?i:a
 ROLL = (
     rf"(?:(?:{_REACH}|(?i:to.hit|atk|attack(?: bonus)?))[:,.]? )?(?:1?d20 ?)?(?<![\d)])(?<!\d )[-+]\d{{1,2}}\b(?!d\d)"
     r"(?: (?:to.)?hit\b(?! with spell| point)|(?! (?:bonus|to|AC|on|HP|hp|damage|dmg)\b)[^.+]{0,32}?\d?d\d"
-    r"|(?<=it: [-+]\d)|(?<=nus: [-+]\d)|(?<=it: [-+]\d\d)|(?<=nus: [-+]\d\d))"
+    r"|(?<=it: [-+]\d)|(?<=ack [Bb]onus: [-+]\d)|(?<=it: [-+]\d\d)|(?<=ack [Bb]onus: [-+]\d\d))"
 )
 _BARE_DAMAGE = rf"(?<=[ (])(?=\d){DICE}(?: (?i:{DAMAGE_TYPE}))?(?: damage)?(?:\)|\.?$)"  # with no bonus
 _NOT_NAME = (
@@ -51,6 +51,9 @@ _BARE_BONUS = re.compile(
 _BOOK = re.compile(r"Attack(?: Roll)?:")
 _SAVE_AFTER_DC = re.compile(rf"\bDC:? ?(\d{{1,2}}) ({_ABILITY})\b(?! ?\(\w+\)| (?:sav|check|or (?:{_ABILITY})))", re.I)
 _SAVE_BEFORE_DC = re.compile(rf"\b({_ABILITY})(?: save)?,? \(?DC:? ?(\d{{1,2}})\b\)?(?! sav| check)", re.IGNORECASE)
+_LABELLED_FAILURE = re.compile(
+    r"DC (\d{1,2}) ((?i:str|dex|con|int|wis|cha))\w{0,9} save[.,;] (?:On a fail|Fail)(?:ure)?: "
+)
 _CHECKED = re.compile(r"(?i)escape|check|break|burst|spell|cast")
 _CONDITION = "|".join(CONDITIONS)
 _OR_CONDITION = re.compile(rf"( save\)?,?) (?:or|vs\.?|against) (?=(?:knocked )?(?:{_CONDITION})\b)", re.IGNORECASE)
@@ -172,6 +175,10 @@ def _with_saves(text: str) -> str:
 
     text = _SAVE_AFTER_DC.sub(lambda found: save(found[1], found[2], found), text)
     text = _SAVE_BEFORE_DC.sub(lambda found: save(found[2], found[1], found), text)
+    if labelled := _LABELLED_FAILURE.search(text):
+        ability = next(name for name in _ABILITY.split("|") if name.lower().startswith(labelled[2].lower()))
+        rest = re.sub(r"(?<=Success: )half(?: damage)?\b", "Half damage", text[labelled.end() :])
+        return f"{text[: labelled.start()]}{ability} Saving Throw: DC {labelled[1]}. Failure: {rest}"
     text = _SHAPE.sub(r"\1-foot ", _HALF.sub(", half on a success", _OR_CONDITION.sub(r"\1 or be ", text)))
     first = None if has_attack(text) else _DAMAGE_FIRST.search(text)
     if not first:

@@ -21,12 +21,13 @@ _GENERIC = re.compile(
     rf"(?i)(?:{PAGE_HEADING}|{_PART}|(?:the )?(?:enem(?:y|ies)|monsters?|creatures?|npcs?|foes?|opponents?|combatants?"
     r"|encounters?|fight|tactics|boss|setup|roster|adversaries|opposition|occupants|inhabitants|development|offense"
     r"|defenses? (?:&|and) \w{3,12}|(?:in|if|for|quick) (?:combat|reference)|combat \w{3,14}|at a glance|who|each"
-    r"|notes?|traits|actions|appearance|personality|background|lore|basics|health|treasure|read.aloud))"
-    r"(?: (?:&|and) \w{3,14})?(?: \([^()]{0,60}\))?[:.]?"
+    r"|notes?|base|gameplay|5e|rules|traits|actions|appearance|personality|background|lore|basics|health|treasure|read.aloud))"
+    r"(?: (?:&|and) \w{3,14})?(?:[:.]? \([^()]{0,60}\))?[:.]?"
 )
 _INTRODUCTION = re.compile(
-    rf"(?i)(?:{_PART}|name|monster|creature|enem(?:y|ies)|npc|(?:mini-?|final )?boss|combat|appendix \w|new monster)"
-    r"(?: \d{1,2})? ?(?::| [-–—]) ?|(?:combat|fight|battle) (?:with|against) "
+    rf"(?i)(?:{_PART}|base|name|monster|creature|enem(?:y|ies)|npc|(?:mini-?|final )?boss|combat|appendix \w"
+    r"|new monster)"
+    r"(?: \d{1,2})? ?(?::| [-–—]) ?|(?:combat|fight|battle) (?:with|against) |use (?:the )?"
 )
 _TRAILER = re.compile(rf"(?i)(?: [-–—]|:)? \(?{_PART}\)?(?: \([^()]{{0,40}}\))?$| \((?:each|5e|2024|2014)\)$")
 _LISTED = re.compile(r"(?:\d{1,3}|[A-Z])[.)] ")
@@ -79,6 +80,11 @@ def read_name(title: str) -> Named:
             return Named(f"{count} {name}", "", rest)  # "Three Finger Jack"
         name = one
     return Named(titled(name) if name.islower() or name.isupper() else name, count, rest)
+
+
+def introduces(label: str) -> bool:
+    """Return whether a name follows this label, as one follows "Enemy"."""
+    return bool(_INTRODUCTION.fullmatch(f"{label}:"))
 
 
 def is_one(count: str) -> bool:

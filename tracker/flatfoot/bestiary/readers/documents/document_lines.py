@@ -33,10 +33,11 @@ _TAG = re.compile(r"(?<!\\)<(/?)([a-zA-Z][a-zA-Z\d]{0,10})\b[^<>]{0,500}>")
 _TAGS = {  # what stands for the opening tag, and for the closing one
     **dict.fromkeys(("b", "strong"), ("**", "**")),
     **dict.fromkeys(("i", "em"), ("*", "*")),
-    **dict.fromkeys(("br", "ul", "ol", "dl", "summary", "caption", "thead", "tbody"), ("\n", "\n")),
+    **dict.fromkeys(("br", "ul", "ol", "dl", "caption", "thead", "tbody"), ("\n", "\n")),
     **dict.fromkeys(("p", "table"), ("\n\n", "\n\n")),
     **dict.fromkeys(("div", "section", "aside", "blockquote", "details"), ("\n{{\n", "\n}}\n")),
     **dict.fromkeys(("td", "th"), (" ", " |")),
+    "summary": ("\n##### ", "\n"),
     **{f"h{level}": (f"\n{'#' * level} ", "\n") for level in range(1, 7)},
     "tr": ("\n|", "\n"),
     "li": ("\n- ", "\n"),
@@ -162,6 +163,9 @@ def _lines(raws: Iterator[tuple[int, str]]) -> Iterator[Line]:
         text = text[leader.end() :].rstrip("# " if level else "") if leader else text
         indent = len(lead.rpartition(">")[2].expandtabs(4))
         row = text.startswith("|") and text.count("|") > 1
+        if level and _RULE.fullmatch(text):
+            gap = ruled = True
+            continue
         if text:
             yield Line(
                 number, text, level, bool(leader) and not level, indent, quoted, depth, shallowest, gap, ruled, row

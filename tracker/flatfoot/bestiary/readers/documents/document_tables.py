@@ -71,6 +71,8 @@ def _creature_table(rows: list[Line], cells: list[list[str]]) -> CreatureTable |
         first = 1 if counted == 0 or _DIE.match(header[0]) else 0
         if first in columns.values() and first != columns.get("kind"):
             return None
+        if not all(re.search(r"[^\W\d]{2}", "".join(row[first : first + 1])) for row in cells[1:]):
+            return None  # a table of figures by level or by challenge
         header[first] = "Name"
     if counted is None or (header[counted] == "#" and [row[counted] for row in cells[1:3]] == ["1", "2"]):
         return CreatureTable(cells, numbers, [""] * len(cells))

@@ -59,7 +59,8 @@ def section_of(text: str) -> Kind | None:
     if len(text) >= 60 or not _SECTION_WORD.search(text.lower()):
         return None
     title = _SECTION_AFTERWORD.sub("", plain_words(text).lower()).rstrip(":")
-    return SECTIONS.get(title) or _NOTE_SECTIONS.get(title)
+    other: Kind | None = "action" if re.fullmatch(r"\w{3,12} actions", title) else None
+    return SECTIONS.get(title) or _NOTE_SECTIONS.get(title) or other
 
 
 @lru_cache(maxsize=1024)

@@ -31,7 +31,9 @@ _KEYED = re.compile(
     r"(?:\*\*)?((?:(?:Room|Area) )?[A-Z]?\d{1,3}[a-zA-Z]?[.):] "
     r"(?:[A-Z][^*.:]{2,40}(?=[.:]?\*\*|$)|[A-Z][A-Z'’ ,-]{3,40}(?=:)))"
 )
-_FIGHT = re.compile(r"(?i)[A-Z]?\d{1,3}[a-z]?[.:)] |(?:room|area|encounter|fight|battle|combat|scene)\b")
+_FIGHT = re.compile(
+    r"(?i)[A-Z]?\d{1,3}[a-z]?[.:)] |(?:room|area|scene)\b|.*\b(?:encounter|fight|battle|combat|ambush)\b"
+)
 _CHAPTER = re.compile(r"(?i)(?:chapter|part|level|act|episode|session|deck|floor)\b")
 _DIE = re.compile(r"(?i)\W{0,4}(?:\d?d(?:\d{1,3}|%)|roll)\b")
 _TREASURE = re.compile(r"(?i)[*_]{0,3}(?:treasure|loot|rewards?)[*_.:]{0,5}(?:$|(?<=[*.:]) )")
@@ -70,7 +72,7 @@ def find_rooms(
 
 
 def _rooms(lines: list[Line], in_blocks: Container[int], file_name: str) -> Iterator[_Room]:
-    """Yield the text under each heading. A part such as "Tactics", or any that several rooms have, stays in its room."""
+    """Yield the text under each heading. "Tactics", or any part that several rooms have, stays in its room."""
     above: list[tuple[int, str]] = []
     room = _Room(None, file_name, "", [])
     titles = Counter(line.text for line in lines if line.heading)
@@ -144,6 +146,8 @@ def _in_text(line: Line, *, listed: bool) -> Iterator[Mention]:
             continue  # a magic item, an entry's name or a check
         name = plain_words(marked)
         if inside := _COUNT_FIRST.match(name):
+            if inside[1].isalpha() and (name.endswith(":") or text.startswith(":", found.end())):
+                continue  # a label, such as "Five senses:"
             name, count = name[inside.end() :], inside[1]
         if after := _COUNT_AFTER.search(name) or _COUNT_AFTER.match(text, found.end()):
             name, count = name.removesuffix(after[0]), after[1] or after[2]

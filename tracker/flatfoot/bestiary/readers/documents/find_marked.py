@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from flatfoot.bestiary.checks.check_name import name_doubts
 from flatfoot.bestiary.entries.shorthand import first_attack, has_attack, opens_with_attack
 from flatfoot.bestiary.parse5e.block_header import KIND, LABEL, SIZE, SURELY_TYPE
-from flatfoot.bestiary.readers.documents.block_names import COUNT, Named, is_generic, read_name
+from flatfoot.bestiary.readers.documents.block_names import COUNT, Named, introduces, is_generic, read_name
 from flatfoot.bestiary.readers.documents.document_lines import BOLD, Line, plain_words
 from flatfoot.bestiary.readers.documents.fact_labels import AC, HP, fact_in, in_book_order, section_of
 from flatfoot.bestiary.text.prose import ends_sentence, is_title
@@ -38,6 +38,7 @@ _IN_PROSE = re.compile(
 )
 _ARTICLE = re.compile(r"(?i:an?|the) (?=[a-z])|an? ")
 _TYPE = re.compile(rf"(?i:{SIZE}) (?:\w{{1,12}} ){{0,2}}{KIND}")
+_BOOK_RULE = re.compile(r"Attack(?: Roll)?:|Saving Throw:|saving throw")
 _NEAR = 8  # lines between an AC and its hit points
 _LOOK_BACK = 14  # lines, for a title that is no heading
 _LONGEST_TITLE = 70
@@ -108,9 +109,11 @@ def _is_anchor(lines: list[Line], at: int, floor: int) -> bool:
     line = lines[at]
     if not (_MAYBE_AC.search(line.text) and (ac := AC.search(words := line.words))):
         return False
-    if _IN_SENTENCE.search(words[max(0, ac.start() - 12) : ac.start()]) or line.row:
+    points = HP.search(words, max(0, ac.start() - 120), ac.end() + 160)
+    first = min(ac.start(), points.start()) if points else ac.start()
+    if _IN_SENTENCE.search(words[max(0, first - 12) : first]) or line.row or _is_in_entry(line, words[:first]):
         return False
-    if HP.search(words, max(0, ac.start() - 120), ac.end() + 160):
+    if points:
         return True
     fact = fact_in(line.text)
     if not (fact and fact.field == "header"):
@@ -118,6 +121,11 @@ def _is_anchor(lines: list[Line], at: int, floor: int) -> bool:
     above = range(max(floor + 1, at - _NEAR), at)
     near = (lines[n] for n in (*range(at + 1, min(at + _NEAR, len(lines))), *above))
     return any((HP.search(other.words[:80]) and fact_in(other.text)) or _is_type(other) for other in near)
+
+
+def _is_in_entry(line: Line, before: str) -> bool:
+    """Return whether an AC stands within a book's entry, as a web's or a severed limb's does."""
+    return bool(_BOOK_RULE.search(before)) or (line.text.startswith("***") and len(before) > _LONGEST_TITLE)
 
 
 def _is_type(line: Line) -> bool:
@@ -138,18 +146,7 @@ def _start(lines: list[Line], ac: int, floor: int, headings: list[int]) -> _Star
     doubtful = _OBJECT.search(named.name) or next(name_doubts(named.name), "")
     if not named.name or (doubtful and not has_attack(line.words)):
         return None
-    if floor >= 0 and _is_in_entry(lines, ac, floor) and not has_attack(line.words):
-        return None
     return _Start(ac, ac, named, "inline", column)
-
-
-def _is_in_entry(lines: list[Line], at: int, floor: int) -> bool:
-    """Return whether the line is a book's entry in the block above, such as a web's or a severed limb's."""
-    above = lines[max(floor, at - 4 * _NEAR) : at]
-    return lines[at].text.startswith("***") or (
-        (any(section_of(line.text) for line in above) and not any(o.heading and not section_of(o.text) for o in above))
-        and bool(re.search(r"saving throw|Attack(?: Roll)?:", lines[at].words))
-    )
 
 
 def _facts_column(words: str) -> int:
@@ -167,8 +164,8 @@ def _inline_name(line: Line, lead: str) -> Named:
     last = lead.rpartition(". ")[2]
     before, _, after = lead.rpartition(bolds[-1]) if bolds else ("", "", "")
     aside = re.sub(r"\([^()]{0,80}\)?", "", after).strip(" :.,–—-")
-    introduces = aside and (read_name(aside).how_many or (":" in after and is_title(aside) and not _TYPE.match(aside)))
-    if introduces:  # "Patrol: 2 Guards (AC 16"
+    labels = aside and (read_name(aside).how_many or (":" in after and is_title(aside) and not _TYPE.match(aside)))
+    if labels:  # "Patrol: 2 Guards (AC 16"
         return _inline_name(replace(line, text=""), aside)
     if bolds and len(aside.split()) > 2 and not (_TYPE.search(aside) or has_attack(line.words)):
         return Named("")  # a sentence about a thing
@@ -227,16 +224,19 @@ def _title(lines: list[Line], at: int, *, adjoining: bool) -> str:
     parent = below.bullet and (below.indent > line.indent or not line.bullet) and not below.gap
     if bold and adjoining and (re.match("[-–—,]", rest) or (parent and line.bullet)) and not is_generic(bold[1]):
         return plain_words(bold[1])
+    if line.bullet and below.indent <= line.indent:
+        return ""  # an item of another list
     if not adjoining or len(words) > _LONGEST_TITLE or (line.text[0] in "*_" and not bold):
         return ""
     label, _, named = words.rstrip(":").rpartition(": ")
     if label:
-        return named if is_generic(label) else ""
+        return named if introduces(label) else ""
     after_heading = at and lines[at - 1].heading and not is_generic(lines[at - 1].words)
     if after_heading and not (words.endswith(":") or read_name(words).how_many):
         return ""
     name = read_name(words).name.partition(" (")[0]
-    brief = len(name.split()) <= 3 or (is_title(name) and not words.islower())
+    wrapped = words[0].islower() and at and not (line.gap or ends_sentence(lines[at - 1].words))
+    brief = not wrapped and (len(name.split()) <= 3 or (is_title(name) and not words.islower()))
     return words if brief and not ends_sentence(words) else ""
 
 

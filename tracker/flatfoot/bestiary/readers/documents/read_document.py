@@ -46,6 +46,7 @@ _OTHER_GAMES = {
     "Dungeon Crawl Classics": re.compile(r"\bAct \dd\d\d"),
 }
 _PLAIN_AC = re.compile(r"(?<!\*)(?:AC|Armou?r Class|ARMOU?R CLASS):? ?(?:\d|$)")
+_AROUND_A_SIGN = 40  # lines
 _NUMBERS = re.compile(r"AC|HP|[Hh]p|HD|[Hh]it|lass|\+")
 _HIT_DICE = re.compile(r"\bHD:? ?\d")
 _POINTS = re.compile(r"(?<![\dd(+-])\d{1,3}(?![\dd+-])")
@@ -150,6 +151,9 @@ class _Document:
 
     def _read_old_school(self) -> None:
         lines = self._free()
+        signs = (at for at, line in enumerate(lines) if _MAYBE_OLD_SCHOOL.search(line.text))
+        near = {n for at in signs for n in range(at - _AROUND_A_SIGN, at + _AROUND_A_SIGN)}
+        lines = [line for at, line in enumerate(lines) if at in near]
         texts = map(_as_stat_line, lines)
         for statline in find_statlines("\n".join(texts)):
             own = lines[statline.where.start : statline.where.stop]

@@ -31,7 +31,9 @@ from flatfoot.bestiary.text.prose import ends_sentence, is_title
 from flatfoot.rules.creatures.action import Kind
 from flatfoot.rules.refusal import quoted
 
-_ITALIC = re.compile(r"([*_])(?=[A-Z])(?!Hit|Melee|Ranged|Fail|Succ|\w+ Sav)([^*_]{1,80}?)(?:[.:]\1|\1[.:]) ")
+_ITALIC = re.compile(
+    r"([*_])(?=[A-Z])(?!Hit|Miss|Melee|Ranged|Fail|Succ|Trigger|Response|\w+ Sav)([^*_]{1,80}?)(?:[.:]\1|\1[.:]) "
+)
 _PLAIN_NAME = re.compile(r"([A-Z][\w’'/ -]{1,40}?(?: \([^()]{1,60}\))?)(?::| [–—-]|(?P<stop>\.)) ")
 _OF_AN_ATTACK = re.compile(
     r"(?i)(?:on )?(?:hit|miss)|to.hit|attack (?:bonus|roll)|damage(?: type)?|dmg|range|reach|effect|save|target|failure"
@@ -52,9 +54,11 @@ _HARM = re.compile(r"\dd\d{1,2}\b[^.]{0,30}\b(?:damage|dmg)\b|\bDC ?\d{1,2}\b[^.
 _SAVE = re.compile(r"(?i)recharge|\bDC ?\d[^.]{0,80}\dd\d|\dd\d[^.]{0,60}\bDC ?\d")
 _PASSIVE = re.compile(r"(?i)\b(?:when(?:ever)?|if|while|starts?|ends?|dies|death|aura|touch(?:es)?)\b")
 _AFTER_NUMBER = re.compile(r"(?:AC|HP|CR|Init\w{0,6}):? ?[-+]?[\d/]{1,7}(?: ?\([^()]{0,80}\))?(?: each| apiece)?$")
-_ARMOR = re.compile(r"(?i)armou?r|shield|mail|leather|plate|hide|\d")
+_MORE_OF_IT = re.compile(r"(?i)armou?r|shield|mail|leather|plate|hide|^\(?[\d~]|^\w{1,12} \d{1,5}\b")
 _RUN_ON = re.compile(r"(?:(?<=\d)|(?<=ft)|(?<=each)) (?=[A-Z])")
 _TYPE = re.compile(rf"{SIZE} (?:\w{{1,12}} ){{0,2}}{KIND}")
+_ROLLS = re.compile(r"[-+−]\d|\dd\d|DC")
+_MULTIATTACK = re.compile(r"(?i)multi-?attack")
 _RATING = re.compile(r"\bCR:? ?[\d/½¼⅛]{1,3}")
 _CLASSED = re.compile(r"\b(\d{1,2})\b")
 _HIT_DICE = re.compile(r" ?\bHit Dice:? \d{0,2}d\d{1,2}\b(?! ?[-+])")
@@ -103,10 +107,10 @@ def read_marked(block: MarkedBlock, file_name: str, *, alone: bool) -> Printed:
         passages=passages,
         legendary=legendary,
         lore="\n".join(lore),
-        unread=[*printed.unread, *([] if printed.ac else [NO_AC]), *_doubts(block, lore)],
+        unread=[*printed.unread, *([] if printed.ac else [NO_AC]), *_doubts(block, printed, lore)],
         original=original_text([], [reader.type_line, *reader.header, *reader.scores], reader.body),
     )
-    if any(entry.kind != "trait" for entry in passages):
+    if any(entry.kind != "trait" and _ROLLS.search(entry.text) for entry in passages):
         return printed
     bases = (
         found[1] or found[2]
@@ -119,11 +123,13 @@ def read_marked(block: MarkedBlock, file_name: str, *, alone: bool) -> Printed:
     return replace(printed, unread=[*printed.unread, "No attack was found."])
 
 
-def _doubts(block: MarkedBlock, lore: list[str]) -> Iterator[str]:
+def _doubts(block: MarkedBlock, printed: Printed, lore: list[str]) -> Iterator[str]:
     if not block.named.name:
         yield "No name was found for it."
-    elif block.lead == "heading" and _ROOM.search(block.named.name):
+    elif block.lead == "heading" and not printed.size and _ROOM.search(block.named.name):
         yield f"The heading {quoted(block.named.name)} was taken as its name."
+    if re.match(r"\d\b", str(printed.ac)) and not (printed.cr or printed.size):
+        yield "Its AC was taken as 5e's. If it is a descending one, give it hit dice, such as “HD 2”."
     for text in lore:
         if has_attack(text) or _HARM.search(text) or (AC.search(text) and HP.search(text)):
             yield f"{quoted(text)} is kept as text, and its numbers were not read."
@@ -158,7 +164,7 @@ class _BlockReader:
         for entry in self._entries:
             text = plain_paragraphs("\n".join(entry.lines).replace("::", " ")).lstrip(":–— ").removeprefix("- ")
             if entry.heading:
-                ruled = entry.book or _RULES.search(text) or has_attack(text) or "Multi" in entry.heading
+                ruled = entry.book or _RULES.search(text) or has_attack(text) or _MULTIATTACK.match(entry.heading)
                 if ruled or entry.kind != "trait" or self._sectioned:
                     passages.append(Passage(entry.heading, text, entry.kind))
                 else:
@@ -184,7 +190,7 @@ class _BlockReader:
         text = f"{passage.heading} {passage.text}"
         if passage.kind == "trait" and (note := re.search(r"(?i)\((bonus|reaction)(?: action)?\b", passage.heading)):
             return replace(passage, kind="bonus" if note[1].lower() == "bonus" else "reaction")
-        acts = opens_with_attack(passage.text) or passage.heading.startswith("Multi")
+        acts = opens_with_attack(passage.text) or _MULTIATTACK.match(passage.heading)
         saves = not self._sectioned and _SAVE.search(text) and not _PASSIVE.search(text)
         return replace(passage, kind="action") if passage.kind == "trait" and (acts or saves) else passage
 
@@ -385,7 +391,7 @@ def _split_facts(text: str) -> tuple[str, str]:
             opens_entry_at(text, start)
             or opens_with_attack(text[start : start + 200])
             or (text[end] == "." and not text.endswith("ft", 0, end) and piece[:1].isupper())
-            or (_AFTER_NUMBER.search(facts[-1]) and not _ARMOR.search(re.split("[,;.]", piece)[0]))
+            or (_AFTER_NUMBER.search(facts[-1]) and not _MORE_OF_IT.search(re.split("[,;.]", piece)[0]))
         ):
             current = rest
             current.append("")

@@ -23,6 +23,7 @@ from flatfoot.rules.damage import TYPES, UNTYPED, DamagePart, damage_text
 from flatfoot.rules.dice import Dice, parse_dice
 
 _RANGED = 2  # an `attackType`
+_BOOKS_OF_2024 = (145, 148)  # by `sourceId`
 _SHORT_REST = 1  # a `resetType`
 _CATEGORIES = {1: "simple-weapons", 2: "martial-weapons", 3: "firearms"}
 _ACTIVATIONS: dict[int, Kind] = {1: "action", 3: "bonus", 4: "reaction"}
@@ -172,7 +173,8 @@ def casting_ability(one: Node) -> str:
 
 def caster(character: BeyondCharacter, ability: str) -> Caster:
     bonus = character.proficiency + character.modifier(ability)
-    revised = any(one["definition.isLegacy"].value is False for one in character.classes)
+    books = (source["sourceId"].value for one in character.classes for source in one["definition.sources"])
+    revised = any(book in _BOOKS_OF_2024 for book in books)
     return Caster(
         bonus + character.bonus("spell-attacks"),
         8 + bonus + character.bonus("spell-save-dc"),
