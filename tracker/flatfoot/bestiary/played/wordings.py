@@ -21,6 +21,9 @@ _WORD_CLAIM = re.compile(r"\(\?P<[a-z_]+>([a-z ]+)\)(?![?*])")
 _INNERMOST_GROUP = re.compile(r"\([^()]*\)")
 _NOT_LITERAL = re.compile(r"\\.|\[[^\]]*\]|\{[^}]*\}")
 _PLAIN = str.maketrans({"’": "'", "−": "-", "–": "-", "*": "", "_": ""})
+_ARTICLE = re.compile(r"\bthe ")
+_WORD = re.compile(r"[\w-]+")
+_OWN_VERB = re.compile(r" (?:can|makes|has|is) ")
 
 
 class WordingFile(Record, frozen=True):
@@ -62,7 +65,14 @@ def readings(sentence: str, creature_name: str) -> tuple[Reading, ...]:
 
 def with_own_name(sentence: str, creature_name: str) -> str:
     """Return a sentence as the wordings have it: plain, and with its creature as "the monster"."""
-    return _own_name(creature_name).sub("the monster", plain(sentence))
+    text, words = plain(sentence), _name_words(creature_name)
+    opening = _name_end(text, 0, words)
+    pieces, at = (["the monster"], opening) if opening and _OWN_VERB.match(text, opening) else ([], 0)
+    for article in _ARTICLE.finditer(text, at):
+        if article.start() >= at and (end := _name_end(text, article.end(), words)):
+            pieces += [text[at : article.start()], "the monster"]
+            at = end
+    return "".join([*pieces, text[at:]])
 
 
 @lru_cache(maxsize=1024)
@@ -132,9 +142,16 @@ def plain(sentence: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _own_name(creature_name: str) -> re.Pattern[str]:
-    """Return a pattern for how a stat block names its creature: "the red dragon", or an opening "Strahd"."""
-    words = "|".join(map(re.escape, re.findall(r"[\w-]+", creature_name.lower()))) or "monster"
-    return re.compile(
-        rf"(?:\bthe |^(?=(?:{words}) (?:(?:{words}) )*(?:can|makes|has|is) ))(?:{words})(?: (?:{words}))*\b"
-    )
+def _name_words(creature_name: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(creature_name.lower()) or ["monster"])
+
+
+def _name_end(text: str, at: int, words: frozenset[str]) -> int:
+    """Return where the words of a creature's name that start at `at` end, or 0. A pattern for each would be slow."""
+    end = 0
+    while (word := _WORD.match(text, at)) and word[0] in words:
+        end = word.end()
+        if not text.startswith(" ", end):
+            break
+        at = end + 1
+    return end
