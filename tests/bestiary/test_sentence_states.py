@@ -114,7 +114,8 @@ def test_a_renamed_creature_keeps_its_states():
 
 def test_headings_and_header_lines_are_classed_too():
     werewolf, dragon = bundled("werewolf"), bundled("adult red dragon")
-    assert heading_remark(werewolf.action("Bite"), werewolf) == "(Wolf or Hybrid Form Only)"
+    assert heading_remark(werewolf.action("Bite"), werewolf) == ""
+    assert heading_remark(werewolf.action("Bite"), dragon) == "(Wolf or Hybrid Form Only)"  # which has no such forms
     assert heading_remark(dragon.action("Fire Breath"), dragon) == ""
     assert "wielded by good creatures" in yours_in_creature(bundled("rakshasa"))[0]
     assert yours_in_entry(Action("Zap", "spell"), werewolf) == ["All that Zap does."]

@@ -577,6 +577,12 @@ class BecameTwo(Event, frozen=True):
     hp: int
 
 
+class HeadsChanged(Event, frozen=True):
+    who: int
+    change: int
+    heads: int
+
+
 class WeaponCorroded(Event, frozen=True):
     penalty: int
     roll: str

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from flatfoot.bestiary import catalog
 from flatfoot.fight import events
 from flatfoot.fight.combat.spell_checks import passes_spell_check
@@ -44,6 +46,8 @@ def _summon(outcome: SummonCreatures, draft: FightDraft, playing: Playing) -> No
         count = draft.dice.roll(RollRequest("summons", owner, f"{playing.name}: roll {dice}", dice)).value(dice)
     summons = Summons(owner.id, owner.concentration if playing.holder == owner.id else "")
     copy = Combatant(0, _bundled(outcome.creature, draft), "ally" if owner.friendly else "enemy", summons=summons)
+    if outcome.after_me:
+        copy = replace(copy, initiative=owner.initiative, rank=owner.rank)
     if count > 0:
         draft.log(events.Summoned(owner.id, summons.spell))
         add_combatants(draft, [copy] * count)

@@ -19,12 +19,12 @@ from flatfoot.fight.effects.limited_uses import LEGENDARY, is_ready
 from flatfoot.fight.effects.repeated_saves import effect_in_question, settle_repeated_save
 from flatfoot.fight.features.roll_modifiers import as_worded, save_in, save_moment, save_to_end
 from flatfoot.fight.features.rule_questions import (
-    TakeWayOut,
+    GiveOtherAnswer,
     answer_rule,
+    other_answers,
     posed_rule,
     reachable_by,
     rule_still_applies,
-    way_out,
 )
 from flatfoot.fight.rolls import FAIL, Roll
 from flatfoot.fight.state import ONE_TURN_QUESTIONS, Fight, Question
@@ -176,10 +176,15 @@ def question_text(question: Question, fight: Fight) -> QuestionText:
     if question.rule:
         posed = posed_rule(question, fight)
         reachable = reachable_by(question, fight) if question.rule.needs_nearness else ()
-        verdicts = SAVED if posed.roll else ("Apply",)
+        verdicts: tuple[str, ...] = SAVED if posed.roll else ("Apply",)
         if posed.actions:
             return QuestionText(posed.who, posed.text, detail=posed.detail, actions=posed.actions)
-        others = ((way.label, "A", TakeWayOut(question)),) if (way := way_out(question, fight)) else ()
+        labels = [answer.label for answer in other_answers(question, fight)]
+        keys = [label[:1].upper() for label in labels] if question.rule.changes else map(str, range(1, len(labels) + 1))
+        others = tuple(
+            (label.capitalize(), key, GiveOtherAnswer(question, label)) for label, key in zip(labels, keys, strict=True)
+        )
+        verdicts = verdicts if question.rule.changes else ()
         return QuestionText(
             posed.who, posed.text, posed.roll, verdicts, posed.detail, other_answers=others, reachable=reachable
         )

@@ -11,7 +11,7 @@ from flatfoot.rules.features.magic_words import Suppress
 from flatfoot.rules.features.outcomes import RollBonus
 from flatfoot.rules.features.rule import Affliction, Grant, Rule, When
 from flatfoot.rules.record import Record, table
-from flatfoot.rules.terms import EscapeCheck, Tie
+from flatfoot.rules.terms import EscapeCheck, Size, Tie
 
 ADVANTAGE, DISADVANTAGE = 1, -1
 EXHAUSTION = "exhaustion"
@@ -46,6 +46,13 @@ class Secrecy(Record, frozen=True):
         """Return what is left once some are no longer concealed, and some no longer under an alias."""
         concealed = tuple(who for who in self.concealed if who not in revealed)
         return Secrecy(concealed, tuple(who for who in self.aliased if who not in unmasked), self.secret)
+
+
+class Shape(Record, frozen=True):
+    """One of a shapechanger's own shapes."""
+
+    size: Size
+    true_size: Size
 
 
 class Effect(Record, frozen=True):
@@ -84,6 +91,7 @@ class Effect(Record, frozen=True):
     grant: Grant | None = None
     spell_level: Count | None = None  # at which the spell that gave it was cast
     lowers: dict[str, Count] = {}  # ability scores, which get this much back when it ends
+    shape: Shape | None = None
     flat_footed: bool = False
     banishes: bool = False  # the order passes over its bearer
 

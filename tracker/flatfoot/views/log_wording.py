@@ -297,6 +297,9 @@ OPENINGS: dict[type[Event], Wording] = {
         where=lambda e: SETTING_WORDS.get(e.setting, e.setting),
     ),
     ev.ChainStopped: Wording("*{who}*: {rule} is not played, since rules keep setting each other off ({depth} deep)"),
+    ev.HeadsChanged: Wording(
+        lambda e: "*{who}* " + ("loses a head" if e.change < 0 else "grows {change} heads") + ", and has *{heads}*"
+    ),
     ev.BecameTwo: Wording("*{who}* splits, and *{other}* joins it: *{hp}* hit points each"),
     ev.TableRolled: Wording("*{who}*: {rule}, {die} shows *{face}*"),
     ev.EffectActed: Wording("*{who}*: {label}"),

@@ -91,7 +91,9 @@ def worded(entry: Action) -> Worded | None:
         has_condition = entry.note and not entry.uses and entry.note.lower() != "1/turn"  # such as “Bat Form Only”
         # Uses are counted only where the holder chooses, and a second chance at a save always has a limit.
         has_unplayed_uses = any(rule.modifiers and rule.optional != bool(entry.uses) for rule in found.rules)
-        return None if (has_condition and found.rules) or has_unplayed_uses else found
+        return (
+            None if (has_condition and any(rule.when != "use" for rule in found.rules)) or has_unplayed_uses else found
+        )
     return found if all(rule.when == "use" or rule.reaction for rule in found.rules) else None
 
 

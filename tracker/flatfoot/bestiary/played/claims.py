@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
+from flatfoot.bestiary.played.shape_notes import shape_need
 from flatfoot.bestiary.spell_use import level_of
 from flatfoot.bestiary.spells import Spell
 from flatfoot.bestiary.text.prose import NUMBERS, folded, signed, singulars
@@ -214,6 +215,7 @@ CHECKS: dict[str, Callable[[str, Entry], object]] = {
     "options": lambda _, entry: any(action.pool == entry.action.name for action in entry.creature.actions),
     "uses_in_lair": lambda words, entry: entry.action.uses + entry.action.more_in_lair == int(words),
     "once_a_turn": lambda _, entry: any(rule.once == "turn" for rule in entry.action.rules),
+    "form_only": lambda _, entry: shape_need(entry.action, entry.creature) in entry.action.needs,
     "regains": lambda words, entry: regeneration_in(entry.action.rules).amount == int(words),
     "stopped_by": lambda words, entry: (
         {kind for kind in TYPES if kind in words} == set(regeneration_in(entry.action.rules).stopped_by)

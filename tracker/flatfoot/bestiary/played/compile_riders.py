@@ -10,6 +10,7 @@ from flatfoot.bestiary.played.claims import Entry, holds
 from flatfoot.bestiary.played.rider_builder import RiderBuilder, Table, UnreadableError, all_of
 from flatfoot.bestiary.played.rider_clauses import Clause, filled, readings_of, rider_file, values_of
 from flatfoot.bestiary.played.routine_text import with_routines
+from flatfoot.bestiary.played.shape_notes import shape_need
 from flatfoot.bestiary.played.wordings import LONGEST_SENTENCE, State, checksum, plain, with_own_name
 from flatfoot.bestiary.text.prose import sentences
 from flatfoot.rules.creatures.action import Action, Need, Rider, Save
@@ -45,6 +46,7 @@ def with_compiled_actions(creature: Creature) -> Creature:
     creature = with_routines(creature)
     compiled = [_compiled(action, creature) for action in creature.actions]
     bars = [bar for one in compiled for bar in one.bars]
+    bars += [(action.name, need) for action in creature.actions if (need := shape_need(action, creature))]
     actions = []
     for action in (one.action for one in compiled):
         more = tuple(need for name, need in bars if name == action.name and need not in action.needs)

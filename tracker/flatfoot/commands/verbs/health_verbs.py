@@ -18,7 +18,7 @@ from flatfoot.fight.effects.grapples import Escape
 from flatfoot.fight.effects.passing_time import Wait
 from flatfoot.fight.effects.ready_made_effects import ready_apply
 from flatfoot.fight.facts import parse_values
-from flatfoot.fight.features.rule_questions import TakeWayOut, way_out
+from flatfoot.fight.features.rule_questions import GiveOtherAnswer, other_answers
 from flatfoot.fight.initiative.rolling import Surprise
 from flatfoot.fight.questions import Answer, Dismiss
 from flatfoot.fight.rolls import Roll
@@ -103,13 +103,14 @@ def _faces(called: Roll | None) -> Roll | None:
 
 
 def _answer(words: Words) -> Command:
-    called, averts = words.called(), words.accept("avert")
+    called = words.called()
     question = _question(words, "", words.who().id if words else None)
-    if averts or words.accept("avert"):
-        if not (question.rule and way_out(question, words.fight)):
-            raise Refusal(f"{words.fight.combatants[question.who].name} has nothing to avert its eyes from now.")
-        return TakeWayOut(question)
     called = called or words.called()
+    if words and (labels := [answer.label for answer in other_answers(question, words.fight)]):
+        word = words.take("the answer")
+        if not (label := next((one for one in labels if one.casefold().startswith(word.casefold())), None)):
+            raise unknown("answer", word, labels)
+        return GiveOtherAnswer(question, label)
     return Answer(question, _faces(called) if question.kind in ("death", "morale") else called)
 
 
@@ -163,8 +164,8 @@ VERBS = (
         lambda w: Answer(_question(w, "concentration", w.who().id), w.called()),
     ),
     Verb(
-        "answer [WHO] [TOTAL | pass | fail | avert]",
-        "Answers the oldest question. `avert` looks away from a gaze.",
+        "answer [WHO] [TOTAL | pass | fail | WORD]",
+        "Answers the oldest question. WORD starts another of its answers, such as `avert` or `hybrid`.",
         _answer,
     ),
     Verb(

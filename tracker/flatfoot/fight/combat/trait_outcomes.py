@@ -9,7 +9,7 @@ from flatfoot.rules.combat.damage_resolution import DamageResolution, IncomingDa
 from flatfoot.rules.combat.scaled_damage import ScaledDamage, SharedDamage, scaled_damage
 from flatfoot.rules.damage import TYPES
 from flatfoot.rules.damage_roll import Damage
-from flatfoot.rules.features.held_rules import HeldRule, remembers_damage
+from flatfoot.rules.features.held_rules import HeldRule, remembers_damage, taken_key
 from flatfoot.rules.features.moment import Moment, candidates
 from flatfoot.rules.features.outcomes import SetHitPoints, SetLifeState, TakeDamage
 from flatfoot.rules.features.rule import Rule, outcomes_of
@@ -55,7 +55,8 @@ def after_damage(
         return
     target, kinds = draft[who], [kind for kind, amount in taken.items() if amount]
     if kinds and remembers_damage(target, draft.rules):
-        draft.change(who, took=tuple(sorted({*target.took, *kinds})))
+        counted = {taken_key(kind): target.spent.get(taken_key(kind), 0) + taken[kind] for kind in kinds}
+        draft.change(who, took=tuple(sorted({*target.took, *kinds})), spent=target.spent | counted)
     flags = damage.flags & {"spell", "magic", "silvered", "adamantine"} | ({"crit"} if damage.crit else set())
     dealer = draft.combatants.get(by or 0)
     flags |= {"hostile"} if dealer and dealer.friendly != target.friendly else set()

@@ -66,7 +66,7 @@ def is_immune(who: Combatant, cause: str, source: int | None, dc: int | None = N
 def set_effects(draft: FightDraft, who: int, effects: tuple[Effect, ...], *, gained: bool = False) -> Combatant:
     """Replace a combatant's effects. A gain that raises its maximum adds hit points; other changes only cap them."""
     old = draft[who]
-    new = replace(old, effects=effects, creature=_with_drained_scores(old, effects))
+    new = replace(old, effects=effects, creature=_in_shape(_with_drained_scores(old, effects), old.effects, effects))
     before, after = max_hp(old, draft.rules), max_hp(new, draft.rules)
     left = hp(old, draft.rules)
     if before and after and left and before != after and not (gained and after > before):
@@ -87,3 +87,11 @@ def _with_drained_scores(who: Combatant, effects: tuple[Effect, ...]) -> Creatur
 
 def _lowered(effects: tuple[Effect, ...], ability: str) -> int:
     return sum(effect.lowers.get(ability, 0) for effect in effects)
+
+
+def _in_shape(creature: Creature, before: tuple[Effect, ...], after: tuple[Effect, ...]) -> Creature:
+    """Return the stat block at the size of the shape that it has taken, or at its true size once that has ended."""
+    was, now = (next((effect.shape for effect in effects if effect.shape), None) for effects in (before, after))
+    if now and now != was:
+        return replace(creature, size=now.size)
+    return replace(creature, size=was.true_size) if was and not now else creature

@@ -17,7 +17,7 @@ from flatfoot.rules.features.held_rules import HeldRule, forbidden_by, once_key
 from flatfoot.rules.features.modifiers import Modifiers
 from flatfoot.rules.features.moment import Candidate, Moment, candidates, holds, is_related
 from flatfoot.rules.features.outcomes import On
-from flatfoot.rules.features.rule import Outcome, Rule, word_of
+from flatfoot.rules.features.rule import GiveEffect, MakeSave, Outcome, Rule, walk, word_of
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 
@@ -79,7 +79,7 @@ def play_candidate(draft: FightDraft, candidate: Candidate, moment: Moment) -> b
     """Play or offer one rule if it holds. Return whether its outcomes followed."""
     held, me = candidate.held, draft.combatants.get(candidate.me.id)
     rule = held.rule
-    if not me or not rule.changes or not (rule.modifiers or held.is_ready(me)):
+    if not me or not (rule.changes or rule.answers) or not (rule.modifiers or held.is_ready(me)):
         return False
     if rule.reaction and (moment.when == "struck" or not can_react(me, draft.rules)):
         return False  # a reaction to a hit is offered beside that attack
@@ -171,6 +171,7 @@ def _ask(
     if possible is None:
         return
     possible = tuple(who for who in possible if not is_immune(draft[who], held.name, me))
+    possible = tuple(who for who in possible if not _is_proof_against(draft[who], held.rule))
     ticked = tuple(who for who in reached or () if who in possible)
     if held.rule.needs_nearness and not possible:
         return
@@ -190,4 +191,13 @@ def _ask(
             holder=holder,
             text=moment.entry,
         )
+    )
+
+
+def _is_proof_against(who: Combatant, rule: Rule) -> bool:
+    """Return whether all that a rule could do to a combatant is to give conditions to which it is immune."""
+    immune, ends = who.creature.immune_conditions, [one for one in walk(rule.then) if not isinstance(one, MakeSave)]
+    return bool(immune and ends) and all(
+        isinstance(one, GiveEffect) and one.on == "other" and one.conditions and set(one.conditions) <= set(immune)
+        for one in ends
     )

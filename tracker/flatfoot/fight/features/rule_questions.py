@@ -19,7 +19,7 @@ from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.features.held_rules import HeldRule, held_rules
 from flatfoot.rules.features.moment import Moment, holds
 from flatfoot.rules.features.outcomes import UseEntry
-from flatfoot.rules.features.rule import MakeSave, Rule, WayOut
+from flatfoot.rules.features.rule import MakeSave, OtherAnswer, Rule
 from flatfoot.rules.features.rule_text import outcomes_text
 from flatfoot.rules.features.scene import are_near, pair
 from flatfoot.rules.refusal import Refusal
@@ -39,7 +39,7 @@ def answer_rule(draft: FightDraft, question: Question, called: Roll | None, tick
     playing = _playing(question, draft.fight)
     possible = reachable_by(question, draft.fight)
     others = tuple(who for who in possible if who in (question.ticked if ticked is None else ticked))
-    if _entries_offered(playing.held.rule, draft[playing.me]):
+    if not playing.held.rule.changes or _entries_offered(playing.held.rule, draft[playing.me]):
         draft.log(events.QuestionDismissed(question.who, question.kind))
         return
     if playing.held.rule.needs_nearness:
@@ -51,29 +51,34 @@ def answer_rule(draft: FightDraft, question: Question, called: Roll | None, tick
     run(draft, replace(playing, others=others, called=called))
 
 
-class TakeWayOut(Command, frozen=True):
-    """Answers a rule's question with its other answer, such as averting one's eyes."""
+class GiveOtherAnswer(Command, frozen=True):
+    """Gives one of the other answers of a rule's question, such as averting one's eyes."""
 
     question: Question
+    label: str
 
     def apply(self, draft: FightDraft) -> str:
         question = self.question
-        if question not in draft.fight.questions or not (way := way_out(question, draft.fight)):
+        answers = other_answers(question, draft.fight) if question in draft.fight.questions else []
+        if not (answer := next((one for one in answers if one.label == self.label), None)):
             raise Refusal("That question has been settled.")
         draft.withdraw(question)
         playing = replace(_playing(question, draft.fight), others=(question.who,))
-        run(draft, replace(playing, held=HeldRule(question.label, Rule("use", way.then))))
+        run(draft, replace(playing, held=HeldRule(question.label, Rule("use", answer.then))))
         return f"the answer for {draft[question.who].name}"
 
     def for_replay(self, fight: Fight) -> Command:
-        return TakeWayOut(next((one for one in fight.questions if one.id == self.question.id), self.question))
+        asked_again = (one for one in fight.questions if one.id == self.question.id)
+        return replace(self, question=next(asked_again, self.question))
 
 
-def way_out(question: Question, fight: Fight) -> WayOut | None:
-    """Return the other answer that a question's rule allows whoever it is about."""
-    way, playing = question.rule.way_out if question.rule else None, _playing(question, fight)
+def other_answers(question: Question, fight: Fight) -> list[OtherAnswer]:
+    """Return the other answers that a question's rule allows whoever it is about."""
+    if not question.rule:
+        return []
+    playing = _playing(question, fight)
     me, other = fight.combatants[playing.me], fight.combatants[question.who]
-    return way if way and holds(way.test, me, other, playing.moment, fight) else None
+    return [one for one in question.rule.answers if holds(one.test, me, other, playing.moment, fight)]
 
 
 def reachable_by(question: Question, fight: Fight) -> tuple[int, ...]:
@@ -103,6 +108,8 @@ def posed_rule(question: Question, fight: Fight) -> PosedRule:
         name += f" on {listed([one.name for one in ticked])}"
     elif rule.needs_nearness and not ticked:
         name += ", on anyone near" if rule.each else ", if it is near"
+    if not rule.changes:
+        return PosedRule(who.name, name, detail=detail)
     if offered := _entries_offered(rule, owner):
         return PosedRule(who.name, f"{name}: it may use {listed([a.name for a in offered])}", "", detail, offered)
     if rule.optional and len(ticked) == 1 and not rule.each:

@@ -3,25 +3,40 @@
 from msgspec.structs import replace
 
 from flatfoot.fight import events
+from flatfoot.fight.combat.dying import set_life_state
+from flatfoot.fight.combat.healing import heal
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import gain_effect
 from flatfoot.fight.effects.durations import Duration
-from flatfoot.fight.effects.limited_uses import REACTION, regain
+from flatfoot.fight.effects.limited_uses import REACTION, regain, spend
+from flatfoot.fight.effects.remove_effects import lose_effects
 from flatfoot.fight.features.interpreter import Playing, follow
 from flatfoot.fight.roster.add_combatants import name_copies
 from flatfoot.fight.state import check_room
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant, Tally
-from flatfoot.rules.dice import parse_dice
-from flatfoot.rules.effect import Effect
+from flatfoot.rules.dice import Dice, parse_dice
+from flatfoot.rules.effect import Effect, Shape
 from flatfoot.rules.features import outcomes
+from flatfoot.rules.features.common_rules import at
+from flatfoot.rules.features.moment import head_count
 from flatfoot.rules.features.predicate import Predicate
 from flatfoot.rules.features.rule import Rule, outcomes_of
-from flatfoot.rules.features.trait_words import CorrodeWeapon, ReadyReaction, SplitInTwo
+from flatfoot.rules.features.trait_words import (
+    CorrodeWeapon,
+    LoseHead,
+    ReadyReaction,
+    RegrowHeads,
+    SplitInTwo,
+    TakeShape,
+    shape_label,
+)
 from flatfoot.rules.hit_points import hp
 from flatfoot.rules.terms import SIZES
 
 DESTROYED_AT = 5  # the penalty of a corroded weapon
+MOST_HEADS = 50
+_HEADS_LOST = "#heads lost"  # in `Combatant.spent`: since it last had the chance to grow any
 
 
 @follow.register
@@ -66,3 +81,51 @@ def _corrode_weapon(outcome: CorrodeWeapon, draft: FightDraft, playing: Playing)
 def _ready_reaction(outcome: ReadyReaction, draft: FightDraft, playing: Playing) -> None:
     for who in playing.living(outcome.on, draft):
         regain(draft, who, {REACTION})
+
+
+@follow.register
+def _take_shape(outcome: TakeShape, draft: FightDraft, playing: Playing) -> None:
+    for who in playing.living(outcome.on, draft):
+        if (
+            not lose_effects(draft, who, lambda effect: bool(effect.shape), quietly=bool(outcome.name))
+            and not outcome.name
+        ):
+            draft.log(events.EffectActed(who, playing.name))
+        if outcome.name:
+            true_size = draft[who].creature.size
+            rules = (at("always", outcomes.DefenseBonus(outcome.armor, "armor")),) if outcome.armor else ()
+            shape = Effect(shape_label(outcome.name), rules=rules, shape=Shape(outcome.size or true_size, true_size))
+            gain_effect(draft, who, shape, Duration())
+
+
+@follow.register
+def _lose_head(outcome: LoseHead, draft: FightDraft, playing: Playing) -> None:
+    for who in playing.living(outcome.on, draft):
+        if heads := head_count(draft[who].creature):
+            spend(draft, who, _HEADS_LOST, 1)
+            draft.log(events.HeadsChanged(who, -1, heads - 1))
+            if heads == 1:
+                set_life_state(draft, who, "dead")
+            else:
+                _set_heads(draft, who, heads - 1)
+
+
+@follow.register
+def _regrow_heads(outcome: RegrowHeads, draft: FightDraft, playing: Playing) -> None:
+    for who in playing.living(outcome.on, draft):
+        heads = head_count(draft[who].creature)
+        grown = min(outcome.each * draft[who].spent.get(_HEADS_LOST, 0), MOST_HEADS - heads)
+        regain(draft, who, {_HEADS_LOST})
+        if grown > 0:
+            draft.log(events.HeadsChanged(who, grown, heads + grown))
+            _set_heads(draft, who, heads + grown)
+            heal(draft, (who,), Dice((), outcome.heals + outcome.heals_per_head * grown), about=who)
+
+
+def _set_heads(draft: FightDraft, who: int, heads: int) -> None:
+    creature = draft[who].creature
+    multiattack = next(entry for entry in creature.actions if entry.routine)
+    grown = replace(multiattack, routine=multiattack.routine[:1] * heads)
+    draft.change(
+        who, creature=replace(creature, actions=tuple(grown if e is multiattack else e for e in creature.actions))
+    )

@@ -15,6 +15,7 @@ from flatfoot.rules.ruleset import RuleSet
 
 M = TypeVar("M", bound=Modifier)
 REACTION = "#reaction"
+_ASK_ABOUT_DAMAGE: tuple[When, ...] = ("turn-start", "turn-end", "damaged")
 _MOST_CACHED = 4096
 
 
@@ -77,10 +78,16 @@ def lasting_modifiers(who: Combatant, kind: type[M], rules: RuleSet) -> list[tup
     return [(one, outcome) for one in held for outcome in one.rule.then if isinstance(outcome, kind)]
 
 
+def taken_key(damage_type: str) -> str:
+    """Return the key under which the damage of one type that was taken in this turn is counted."""
+    return once_key("turn", f"#{damage_type}")
+
+
 def remembers_damage(who: Combatant, rules: RuleSet) -> bool:
-    """Return whether a rule for an edge of its turn asks what damage it has taken."""
-    held = (*held_rules(who, "turn-start", rules), *held_rules(who, "turn-end", rules))
-    return any(part.me and part.me.took for one in held for part in one.rule.predicates())
+    """Return whether a rule of its own asks what damage it has taken."""
+    held = (one for when in _ASK_ABOUT_DAMAGE for one in held_rules(who, when, rules))
+    facts = (part.me for one in held for part in one.rule.predicates() if part.me)
+    return any(one.took or one.took_this_turn is not None for one in facts)
 
 
 def entries_watch(creature: Creature) -> bool:

@@ -6,7 +6,9 @@ from msgspec import Struct
 
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.features.held_rules import HeldRule, held_rules
+from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.damage import TYPES
+from flatfoot.rules.features.held_rules import HeldRule, held_rules, taken_key
 from flatfoot.rules.features.predicate import ALWAYS, Facts, Predicate, Room
 from flatfoot.rules.features.rule import When
 from flatfoot.rules.features.scene import Scene, are_near, has_ally_near
@@ -123,6 +125,7 @@ _YES_OR_NO: dict[str, Callable[[Combatant, Scene], bool]] = {
     "dead": lambda who, _: who.state == "dead",
     "hurt": lambda who, _: bool(who.lost) or not who.up,
     "bloodied": lambda who, scene: is_bloodied(who, scene.rules),
+    "shaped": lambda who, _: any(effect.shape for effect in who.effects),
     "surprised": lambda who, _: bool(who.surprised),
     "has_acted": lambda who, _: who.begun,
     "acting": lambda who, scene: scene.acting(who),
@@ -142,6 +145,8 @@ def _holds_of(facts: Facts, who: Combatant, partner: Combatant | None, scene: Sc
         and (not facts.took or any(kind in who.took for kind in facts.took))
         and (facts.largest is None or SIZES.index(who.creature.size) <= SIZES.index(facts.largest))
         and _is_of_type(facts, who)
+        and (facts.took_this_turn is None or _taken_this_turn(who, facts.of_types) >= facts.took_this_turn)
+        and (facts.heads is None or head_count(who.creature) >= facts.heads)
         and (not facts.named or any(name.casefold() in who.creature.name.casefold() for name in facts.named))
         and (facts.ally is None or (partner is not None and facts.ally == (partner.friendly == who.friendly)))
         and (facts.cr_at_most is None or (who.creature.cr is not None and who.creature.cr <= facts.cr_at_most))
@@ -151,6 +156,15 @@ def _holds_of(facts: Facts, who: Combatant, partner: Combatant | None, scene: Sc
         and (facts.hp_at_most is None or book_hit_points(who, scene.rules) <= facts.hp_at_most)
         and (facts.hp_above is None or book_hit_points(who, scene.rules) > facts.hp_above)
     )
+
+
+def _taken_this_turn(who: Combatant, types: tuple[str, ...]) -> int:
+    return sum(who.spent.get(taken_key(kind), 0) for kind in types or TYPES)
+
+
+def head_count(creature: Creature) -> int:
+    """Return the heads of a creature whose multiattack has one attack for each."""
+    return next((len(entry.routine) for entry in creature.actions if entry.routine), 0)
 
 
 def _is_among(wanted: tuple[str, ...], labels: list[str]) -> bool:

@@ -209,6 +209,7 @@ class SummonCreatures(Change, frozen=True, tag="summon"):
 
     creature: str
     count: str = "1"
+    after_me: bool = False  # they act right after the rule's holder, and roll no initiative
 
     def __post_init__(self) -> None:
         parse_dice(self.count)

@@ -59,6 +59,10 @@ class Facts(Record, frozen=True, rename="kebab"):
     in_metal: bool | None = None  # it wears metal armor
     is_stated: tuple[str, ...] = ()  # as `is`, but only if its type is known
     concentrating: bool | None = None
+    took_this_turn: Count | None = None  # at least this much damage, of the types in `of-types` if there are any
+    of_types: tuple[Means, ...] = ()
+    heads: Count | None = None  # at least this many
+    shaped: bool | None = None  # the GM has said which of its own shapes it is in
     named: tuple[str, ...] = ()  # words of its stat block's name
     surprised: bool | None = None
     has_acted: bool | None = None  # its first turn of the fight has begun

@@ -165,6 +165,9 @@ Outcome = (
     | outcomes.WearArmor
     | trait_words.ShareDamage
     | trait_words.SplitInTwo
+    | trait_words.TakeShape
+    | trait_words.LoseHead
+    | trait_words.RegrowHeads
     | trait_words.CorrodeWeapon
     | trait_words.ReadyReaction
     | MakeSave
@@ -184,7 +187,7 @@ Outcome = (
 )
 
 
-class WayOut(Record, frozen=True):
+class OtherAnswer(Record, frozen=True):
     """Another answer to a rule's question, such as averting one's eyes, and what follows in its place."""
 
     label: str
@@ -205,7 +208,7 @@ class Rule(Record, frozen=True):
     optional: bool = False  # its holder chooses: a chip on an attack, and otherwise an offer
     name: str = ""  # of its chip, if not its entry's
     magic: Literal["", "magic", "spell"] = ""  # what its saves are against, and what its damage counts as
-    way_out: WayOut | None = field(default=None, name="way-out")
+    answers: tuple[OtherAnswer, ...] = ()  # to its question; with no `then`, they are all that it has
 
     def __post_init__(self) -> None:
         for outcome in self.then:
