@@ -78,6 +78,6 @@ def test_a_rebuke_is_offered_against_whoever_dealt_the_damage(open_window):
 
 
 def test_a_spiritual_weapon_is_among_the_actions(open_window):
-    gm = open_window(DUEL.format("Priest") + '; cast "spiritual weapon"').dice(15, 4)
+    gm = open_window(DUEL.format("Priest")).press("/").type('cast "spiritual weapon"\n').dice(15, 4)
     gm.pick("Ann").use("Spiritual Weapon")
     assert (gm["Ann"]["hp"], gm.who("Priest").spent) == (30 - 4 - 3, {"#slot 2": 1})

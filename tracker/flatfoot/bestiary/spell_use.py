@@ -20,7 +20,7 @@ from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.dice import Dice
 from flatfoot.rules.editions import Edition
-from flatfoot.rules.features.cast_rules import raised_rules, with_more_dice
+from flatfoot.rules.features.cast_rules import with_more_dice
 from flatfoot.rules.features.granted_actions import is_spell_magic
 from flatfoot.rules.features.rule import Rule, When
 from flatfoot.rules.features.spell_rules import SpellRules
@@ -117,8 +117,6 @@ def with_numbers(action: Action, creature: Creature, game: Edition, source: str 
     """Return a spell with its rules and rolls as this caster makes them. The numbers on record stay."""
     spell = spell_of(action, creature.source or source or game.source)
     known = rules_for(spell) if spell else None
-    if not spell and action.kind == "trait" and action.slot:  # it takes a slot of any level
-        return replace(action, rules=raised_rules(action.rules, action.name, action.slot - 1))
     if not (spell and known) or (action.kind == "spell" and action.text and action.rolls):  # that one is the GM's own
         return action
     bonus, dc, level, modifier = caster_of(creature, game, action.text)

@@ -224,7 +224,8 @@ class StatBlockView(QWidget):
 
     def _block_key(self, who: Combatant) -> tuple[object, ...]:
         """Return all that the combatant's block depends on."""
-        return who.creature, who.side, who.notes, self._session.rules
+        grants = tuple(effect.grant for effect in who.effects if effect.grant)
+        return who.creature, who.side, who.notes, self._session.rules, grants
 
     def _new_layout(self, who: Combatant, width: int) -> BlockLayout:
         return BlockLayout(creature_block(who, self._session.rules), width)

@@ -19,6 +19,7 @@ from flatfoot.fight.features.roll_modifiers import sparing_rule, targeted_by
 from flatfoot.phrases import listed
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.features.cast_rules import raised_rules
 from flatfoot.rules.features.moment import Moment, holds
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
@@ -41,6 +42,8 @@ def as_cast(who: Combatant, action: Action, rules: RuleSet, slot: int = 0, choic
         spell = spell_of(action, source_of(who, rules))
         slot = max(left[0], level_of(action, spell) if spell else 0)
     action = with_slot(action, who.creature, rules.game, slot) if slot else action
+    if action.kind == "trait" and action.slot > 1 and not spell_of(action, source_of(who, rules)):
+        return replace(action, rules=raised_rules(action.rules, action.name, action.slot - 1))  # it takes any slot
     return with_numbers(action, who.creature, rules.game)
 
 

@@ -34,7 +34,7 @@ def as_cast_by(spell: SpellRules, cast: Cast) -> Grant:
     is_delayed = spell.zone is not None and not spell.zone.at_once
     now = _one_use(spell, replace(casting, name="", use=()) if is_delayed else replace(casting, name=""), cast, ALWAYS)
     rules = [*now.rules, *(_filled(rule, spell, cast) for rule in spell.rules)]
-    if not (later or spell.lasts or spell.holds):
+    if not (later or spell.lasts or spell.holds or spell.also):
         return replace(now, rules=tuple(rules))
     later = replace(later, name="") if later is casting else later
     grant = _one_use(spell, later, cast, spell.affects) if later else None
@@ -45,6 +45,9 @@ def as_cast_by(spell: SpellRules, cast: Cast) -> Grant:
         lasting.append(_lasting(GiveEffect(label=_inside(cast)), cast))
     own = GiveEffect(label=spell.label, on="other" if later and later.for_targets else "me")
     lasting.insert(0, replace(_lasting(own, cast), rules=tuple(held), grant=grant))
+    for more in spell.also:
+        holding = _lasting(GiveEffect(label=more.name, on="me", during=spell.label or cast.name), cast)
+        lasting.append(replace(holding, grant=_one_use(spell, more, cast, ALWAYS)))
     return replace(now, rules=(*rules, Rule("use", tuple(lasting), magic="spell")))
 
 

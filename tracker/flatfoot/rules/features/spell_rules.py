@@ -74,6 +74,7 @@ class SpellRules(Casting, frozen=True):
     lasts: bool = False  # its caster bears an effect for the duration, as with `again`, `later`, `zone` and `holds`
     label: str = ""  # of that effect, if not the spell's name
     holds: tuple[Rule, ...] = ()  # the rules of that effect
+    also: tuple[Casting, ...] = ()  # more such actions, each held by an effect of its own name
     again: bool = False  # its `later` is the casting itself
     zone: Zone | None = None
     seconds: int = 0  # in place of the printed duration
