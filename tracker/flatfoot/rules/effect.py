@@ -11,7 +11,7 @@ from flatfoot.rules.features.magic_words import Suppress
 from flatfoot.rules.features.outcomes import RollBonus
 from flatfoot.rules.features.rule import Affliction, Grant, Rule, When
 from flatfoot.rules.record import Record, table
-from flatfoot.rules.terms import EscapeCheck, Size, Tie
+from flatfoot.rules.terms import EscapeCheck, Size, Stacking, Tie
 
 ADVANTAGE, DISADVANTAGE = 1, -1
 EXHAUSTION = "exhaustion"
@@ -76,6 +76,7 @@ class Effect(Record, frozen=True):
     escape: Count | None = None  # the DC to end it as an action
     check: EscapeCheck = "either"
     tie: Tie = ""
+    stacks: Stacking = ""
     since: int = 0  # the campaign's time when it began, if it has a rule for each day
     count: Count = 0  # what its rules have counted
     ends_on_damage: bool = False
@@ -112,6 +113,13 @@ class Effect(Record, frozen=True):
     def has_rules(self) -> bool:
         """Whether it is more than a label with an end."""
         return bool(self.condition or self.includes or self.rules or self.lowers or self.flat_footed or self.banishes)
+
+    @property
+    def identity(self) -> object:
+        """What it has in common with an effect that it replaces. Two curses are two, and so are two stirges."""
+        if not self.stacks:
+            return self.label
+        return self.label, self.cause, self.source if self.stacks == "source" else None
 
     def shares_cause(self, other: "Effect") -> bool:
         """Return whether both come from one entry of one combatant."""
@@ -185,7 +193,7 @@ def _condition_rules(name: str, level: int, game: Edition) -> tuple[Effect, ...]
 def in_force(effects: tuple[Effect, ...], game: Edition) -> list[Effect]:
     """Return the effects with each condition expanded to its rules. Of two with one name, only the later counts."""
     found: list[Effect] = []
-    for effect in {effect.label: effect for effect in effects}.values():
+    for effect in {effect.identity: effect for effect in effects}.values():
         found += _condition_rules(effect.label, effect.level, game) if effect.condition else (effect,)
         for name in effect.includes:
             found += _condition_rules(name, 0, game)

@@ -11,5 +11,6 @@ Size = Literal["tiny", "small", "medium", "large", "huge", "gargantuan"]
 SIZES: tuple[Size, ...] = get_args(Size)
 DefensePart = Literal["armor", "shield", "dodge", "deflection", "cover"]
 DEFENSE_PARTS: tuple[DefensePart, ...] = get_args(DefensePart)
+Stacking = Literal["", "cause", "source"]  # what makes an effect another than one of the same label
 Tie = Literal["", "able", "alive"]  # what an effect's source must stay, for it to last
 EscapeCheck = Literal["either", "athletics", "str", "medicine", "none"]  # either is Athletics or Acrobatics

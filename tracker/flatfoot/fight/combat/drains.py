@@ -22,7 +22,7 @@ MOST_DRAINED = 1_000_000  # what a stored effect can hold
 def drained_effect(until: str, holder: Effect | None = None) -> Effect:
     """Return the effect that keeps a drain: until a long rest, until it is removed, or while its holder lasts."""
     if until == "effect" and holder:
-        return Effect("Wasting", cause=holder.cause, during=holder.label, source=holder.source)
+        return Effect("Wasting", cause=holder.cause, during=holder.label, source=holder.source, stacks="cause")
     return Effect(DRAINED if until == "long-rest" else f"{DRAINED} until restored")
 
 
@@ -31,7 +31,7 @@ def drain_maximum(draft: FightDraft, who: int, amount: int, kept_by: Effect, *, 
     if not amount:
         draft.log(events.MaximumDrained(0))
         return
-    earlier = sum(maximum_change(effect.rules) for effect in target.effects if effect.label == kept_by.label)
+    earlier = sum(maximum_change(effect.rules) for effect in target.effects if effect.identity == kept_by.identity)
     change = max(earlier - amount * system_of(rules).scale, -MOST_DRAINED)
     earlier_source, draft.source = draft.source, kept_by.source or draft.source
     lasts = Duration(rounds_in(seconds, rules.game))

@@ -114,7 +114,7 @@ def _roll_to_hit(
     """Roll the d20 and return it, with whether it hits. `verdict` is the GM's word on that, if there is one."""
     defense = defense_text(roll.defense, draft.rules)
     if roll.foiled_by and verdict is None:
-        draft.log(events.RuleApplied(roll.reasons))
+        draft.log(events.RuleApplied(roll.reasons or roll.foiled_by))
         return D20Result(None), False
     unknown_bonus = attack.bonus is None
     request = RollRequest(

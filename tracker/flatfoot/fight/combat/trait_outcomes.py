@@ -71,6 +71,8 @@ def _answer_damage(draft: FightDraft, moment: Moment, amounts: dict[str, int]) -
         named: list[str] = [kind for kind in candidate.held.rule.test.by if kind in TYPES]
         if amount := sum(amounts.get(kind, 0) for kind in named or amounts):
             means = moment.means | {kind for kind, some in amounts.items() if some}
+            effect = candidate.held.effect
+            means |= {"its-source"} if effect and moment.other and effect.source == moment.other.id else set()
             play_candidate(draft, candidate, replace(moment, means=means, amount=amount))
 
 

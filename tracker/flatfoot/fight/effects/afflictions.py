@@ -97,6 +97,7 @@ def _effects(draft: FightDraft, who: int, affliction: Affliction, cause: Cause) 
         check=affliction.check,
         best_of=affliction.best_of,
         tie=affliction.tie,
+        stacks=affliction.stacks,
         seen=False if affliction.secret else None,
         banishes=affliction.banishes,
     )

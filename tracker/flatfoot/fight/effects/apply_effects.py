@@ -95,7 +95,7 @@ def gain_effect(draft: FightDraft, who: int, effect: Effect, duration: Duration,
     if effect.condition and not effect.level:
         kept = [other for other in bearer.effects if not _is_renewed(other, effect)]
     else:
-        kept = [other for other in bearer.effects if other.label != effect.label]
+        kept = [other for other in bearer.effects if other.identity != effect.identity]
     effects = (*kept, effect)
     bearer = set_effects(draft, who, with_prone(bearer, effects) if "unconscious" in names else effects, gained=True)
     _keep_secret(draft, effect)

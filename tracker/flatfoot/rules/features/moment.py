@@ -181,7 +181,7 @@ def _has_room(room: Room, who: Combatant, partner: Combatant | None, scene: Scen
     held = [
         other
         for other in scene.combatants.values()
-        if other.effects and not (partner and other.id == partner.id)
+        if other.effects and not (partner and other.id == partner.id) and _is_of_type(Facts(types=room.types), other)
         if _is_among(room.labels, [effect.label for effect in other.effects if effect.source == who.id])
     ]
     too_large = room.largest and any(SIZES.index(other.creature.size) > SIZES.index(room.largest) for other in held)

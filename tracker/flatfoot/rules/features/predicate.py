@@ -19,7 +19,8 @@ SETTING_WORDS: dict[str, str] = {
 Ability = Literal["str", "dex", "con", "int", "wis", "cha", "death", "wands", "paralysis", "breath", "spells"]
 Means = Literal[
     "attack", "melee", "ranged", "weapon", "spell", "magic", "silvered", "adamantine", "dart", "hostile",
-    "strength", "unarmed", "entry", "two-hands", "dropped", "on-bloodied", "fumble",
+    "strength", "unarmed", "entry", "two-hands", "dropped", "on-bloodied",
+    "its-source", "fumble",
     "crit", "advantage", "disadvantage", "half", "concentration", "death-save", "escape", "expired", "area",
     "acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder",
     "bludgeoning", "piercing", "slashing",
@@ -32,6 +33,7 @@ class Room(Record, frozen=True):
     labels: tuple[str, ...] = field(name="for")  # of the effects that it has given them
     most: Count = 1
     largest: Size | None = None  # of those whom it holds
+    types: tuple[str, ...] = field(default=(), name="is")  # only those of these types are counted
 
 
 class Facts(Record, frozen=True, rename="kebab"):

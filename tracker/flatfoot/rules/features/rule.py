@@ -15,7 +15,7 @@ from flatfoot.rules.features.outcomes import Change, Modifier, Word
 from flatfoot.rules.features.predicate import ALWAYS, Ability, Predicate
 from flatfoot.rules.record import Record
 from flatfoot.rules.refusal import Refusal
-from flatfoot.rules.terms import Count, Edge, EscapeCheck, Number, Size, Tie
+from flatfoot.rules.terms import Count, Edge, EscapeCheck, Number, Size, Stacking, Tie
 
 When = Literal[
     "always", "join", "use", "targeted", "afflicted", "initiative", "check",
@@ -77,6 +77,7 @@ class Affliction(Record, frozen=True, rename="kebab"):
     adds: bool = False  # its rules join those of the like effect that the target already has
     banishes: bool = False  # the order passes over its bearer
     secret: bool = False
+    stacks: Stacking = ""
     note: str = ""  # words for its chip, such as how its bearer behaves
 
     seconds: Count = 0
