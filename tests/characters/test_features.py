@@ -155,3 +155,12 @@ def test_indomitable_rolls_a_failed_save_again_only_if_the_table_says_so(edition
     table.play_with_real_dice("save wis 15 Ann for 8", Roll(2), PASS, Roll(face))
     assert (table["Ann"]["hp"], left(table)["Indomitable"]) == (hp, 0)
     table.play_with_real_dice("save wis 15 Ann for 8", Roll(2))
+
+
+def test_a_file_with_an_unknown_class_or_feature_leaves_them_to_the_gm():
+    table = Table("rules 5e-2014; new Ann pc hp=30")
+    odd = Creature("Ann", hp=30, class_name="psion", level=7, levels={"psion": 2, "cleric": 5}, features=("Sentinel",))
+    table.campaign.perform(EditCombatant(table.who("Ann").id, creature=replace(odd, scores={"wis": 99_999})))
+    yours = yours_in_creature(table.play("rules game 2024; rest short; hp Ann 1; spend Ann").who("Ann").creature)
+    assert {"All that it does.", "All the features of the psion, which is not a class of the SRD."} <= set(yours)
+    assert left(table)["3rd-level slots"] == 2

@@ -73,9 +73,11 @@ class Edition:
 
         Of several classes' dice, the largest are spent first.
         """
-        if creature.levels:
-            dice = sorted(classes()[name].die for name, level in creature.levels.items() for _ in range(level))
-            return dice[max(0, len(dice) - 1 - spent)]
+        dice = sorted((classes()[name].die, level) for name, level in creature.levels.items() if name in classes())
+        for sides, count in reversed(dice):
+            spent -= count
+            if spent < 0 or sides == dice[0][0]:
+                return sides
         return self.hit_die(creature) or creature.printed_hit_dice[1]
 
     def hit_die(self, creature: Creature) -> int | None:

@@ -8,6 +8,7 @@ from flatfoot.fight.rolls import DiceSource
 from flatfoot.phrases import counted
 from flatfoot.rules.refusal import Refusal
 from flatfoot.session.react_to_attack import as_reaction
+from flatfoot.session.save_offers import as_reroll
 from flatfoot.session.smite_offers import as_smite
 from flatfoot.storage.campaign import Campaign, Update
 from flatfoot.views.fight_report import order_of
@@ -27,7 +28,7 @@ def run_line(campaign: Campaign, line: str) -> Reply:
 
 
 def carry_out(campaign: Campaign, request: Request, dice: DiceSource | None = None, author: str = "") -> Reply:
-    request = as_smite(as_reaction(request, campaign), campaign)
+    request = as_answer(request, campaign)
     match request:
         case Command():
             update = campaign.perform(request, dice, author)
@@ -73,3 +74,10 @@ def _forecast(campaign: Campaign, request: AskForecast) -> Reply:
     found = forecast(campaign.fight, assumptions, request.fights, campaign.dice.seed)
     keys = ("fights", "win", "rounds", "any_down", "any_death")
     return Reply(found.sentences(), figures={"forecast": {key: getattr(found, key) for key in keys}})
+
+
+def as_answer(request: Request, campaign: Campaign) -> Request:
+    """Return the revision that a reaction, a smite or a reroll after the last step stands for, or else the request."""
+    for as_revision in (as_reaction, as_smite, as_reroll):
+        request = as_revision(request, campaign)
+    return request

@@ -16,9 +16,7 @@ from flatfoot.library.shelves import SHELVES, Library
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
-from flatfoot.session.react_to_attack import as_reaction
-from flatfoot.session.run_request import Reply, carry_out
-from flatfoot.session.smite_offers import as_smite
+from flatfoot.session.run_request import Reply, as_answer, carry_out
 from flatfoot.session.waiting_rolls import Waiting, given_up_text, looked_at_again, newcomer_in, waiting_for
 from flatfoot.storage.campaign import Campaign, Update
 from flatfoot.storage.errors import Stale
@@ -124,7 +122,7 @@ class Session:
         if isinstance(request, PhoneRequest) and self.phones:
             return self.phones(request)
         # It is the revision that waits, if anything does.
-        request = as_smite(as_reaction(request, self.campaign), self.campaign)
+        request = as_answer(request, self.campaign)
         if not self._asks_table:
             return self._carry_out(request, self.campaign.dice, author)
         if author:

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from flatfoot.fight.effects.forms import awaiting_forms
 from flatfoot.fight.summons import awaiting_summons
-from flatfoot.session.aura_offers import AuraOffer, aura_offers, revision_with_aura
 from flatfoot.session.react_to_attack import reaction_offers
+from flatfoot.session.save_offers import AuraOffer, aura_offers, revision_with_aura
 from flatfoot.session.smite_offers import smite_offers
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.widgets.basics import row, tip

@@ -11,6 +11,8 @@ from flatfoot.rules.combat.save_modifiers import D20Check
 from flatfoot.rules.features.modifiers import Modifiers, choices_at
 from flatfoot.rules.features.moment import Moment
 
+REROLL = "reroll"  # the purpose of the question
+
 
 def passes_on_reroll(draft: FightDraft, opening: events.SaveBegan, save: Moment, check: D20Check) -> bool:
     """Ask whether the saver rolls again, and return whether that passes. With no table to ask, nothing is spent."""
@@ -21,7 +23,7 @@ def passes_on_reroll(draft: FightDraft, opening: events.SaveBegan, save: Moment,
             continue
         left = uses_left_text(who, entry)
         prompt = f"{who.name} fails. Roll again with {entry.name}" + (f" ({left} left)?" if left else "?")
-        if draft.dice.roll(RollRequest("reroll", None, prompt, None, (), ("Roll again", "Fail"), about=who.id)).passed:
+        if draft.dice.roll(RollRequest(REROLL, None, prompt, None, (), ("Roll again", "Fail"), about=who.id)).passed:
             spend_action(draft, who.id, entry)
             draft.log(events.RuleApplied(f"{entry.name}: rolled again"))
             return make_save(draft, opening, replace(check, bonus=check.bonus.plus(modifiers.bonus)), None)

@@ -13,6 +13,8 @@ from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.editions import Edition
 from flatfoot.rules.features.read_rules import read_rules
 
+_HIGHEST_MODIFIER = 45  # of a score of 100; some features roll that many dice
+
 
 class _Numbers(dict[str, int | str]):
     """The numbers by name. It notes each ability that was asked for, and whose score nobody has stated."""
@@ -43,13 +45,13 @@ class _Numbers(dict[str, int | str]):
         if name == "dc" and self._casts and self._creature.spell_dc is not None:
             return self._creature.spell_dc
         if name == "dc":
-            return DC_BASE + self._creature.proficiency_bonus + self.__missing__(self._dc_ability)
+            return max(1, DC_BASE + self._creature.proficiency_bonus + self.__missing__(self._dc_ability))
         ability, at_least_one, _ = name.partition("_or_1")
         if ability not in ABILITIES:
             raise KeyError(name)
         if ability not in self._creature.scores:
             self.assumed[SAVE_NAMES[ability]] = None
-        modifier = self._game.ability(self._creature, ability)
+        modifier = min(self._game.ability(self._creature, ability), _HIGHEST_MODIFIER)
         return max(modifier, 1) if at_least_one else modifier
 
 

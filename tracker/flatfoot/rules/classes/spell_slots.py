@@ -33,7 +33,7 @@ def spell_slots(class_levels: dict[str, int], game: Edition) -> Slots:
 
 def pact_slots(class_levels: dict[str, int]) -> tuple[int, int]:
     """Return the number and the level of the slots that a short rest gives back, or zeros."""
-    level = sum(level for name, level in class_levels.items() if classes()[name].slots == "pact")
+    level = sum(level for name, level in class_levels.items() if name in classes() and classes()[name].slots == "pact")
     return _tables().pact[min(level, HIGHEST_CLASS_LEVEL) - 1] if level else (0, 0)
 
 

@@ -1,18 +1,22 @@
-"""Offers an ally's aura to a save that has just failed without it, because nobody had said that the two are near."""
+"""What can still turn a save that has just failed: the aura of an ally who was not known to be near, or a reroll."""
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from flatfoot.commands.requests import Revise
+from flatfoot.commands.requests import Request, Revise
 from flatfoot.fight import events
+from flatfoot.fight.combat.attack_commands import UseAction
+from flatfoot.fight.combat.reroll_save import REROLL
 from flatfoot.fight.command import Together
 from flatfoot.fight.features.nearness import SetNear
-from flatfoot.fight.rolls import NoDice, Roll
+from flatfoot.fight.rolls import PASS, NoDice, Roll
 from flatfoot.fight.state import Fight
 from flatfoot.fight.step_dice import RecordedRoll
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.features.modifiers import modifiers_at
 from flatfoot.rules.features.moment import Moment
+from flatfoot.rules.features.outcomes import Verdict
+from flatfoot.rules.features.rule import outcomes_of
 from flatfoot.rules.features.scene import pair
 from flatfoot.rules.features.watchers import watchers
 from flatfoot.storage.campaign import Campaign
@@ -61,6 +65,21 @@ def revision_with_aura(offer: AuraOffer, campaign: Campaign) -> Revise:
     )
     command = Together((SetNear(offer.owner, (offer.saver,)), step.command), step.entry.title)
     return Revise(step.number, command=command, corrections=corrections)
+
+
+def as_reroll(request: Request, campaign: Campaign) -> Request:
+    """Return the revision that using Indomitable or its like after a failed save stands for. Any other is unchanged."""
+    if not isinstance(request, UseAction) or Verdict("reroll") not in outcomes_of(request.action.rules, Verdict):
+        return request
+    step, entry = next(iter(campaign.latest_entries()), (0, None))
+    if not entry or all(began.who != request.by for began, _ in _failed_saves(entry.events)):
+        return request
+    from flatfoot.session.revise_step import EarlierStep  # with every command and the importer behind it
+
+    with campaign.guarded():
+        rolls = EarlierStep(campaign, step).stored.rolls
+    asked = [one for one in rolls if (one.key.purpose, one.key.who) == (REROLL, request.by) and not one.roll.passed]
+    return Revise(step, corrections=(RecordedRoll(asked[-1].key, PASS, corrected=True),)) if asked else request
 
 
 def _failed_saves(logged: list[events.Event]) -> list[tuple[events.SaveBegan, events.SaveRolled]]:
