@@ -14,7 +14,7 @@ from flatfoot.fight.state import Question
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Save
 from flatfoot.rules.features.held_rules import HeldRule, forbidden_by, once_key
-from flatfoot.rules.features.modifiers import Modifiers
+from flatfoot.rules.features.modifiers import Modifiers, modifiers_at
 from flatfoot.rules.features.moment import Candidate, Moment, candidates, holds, is_related
 from flatfoot.rules.features.outcomes import On
 from flatfoot.rules.features.rule import GiveEffect, MakeSave, Outcome, Rule, walk, word_of
@@ -172,6 +172,7 @@ def _ask(
         return
     possible = tuple(who for who in possible if not is_immune(draft[who], held.name, me))
     possible = tuple(who for who in possible if not _is_proof_against(draft[who], held.rule))
+    possible = tuple(who for who in possible if not _is_spared_by_zone(draft, candidate, who))
     ticked = tuple(who for who in reached or () if who in possible)
     if held.rule.needs_nearness and not possible:
         return
@@ -192,6 +193,15 @@ def _ask(
             text=moment.entry,
         )
     )
+
+
+def _is_spared_by_zone(draft: FightDraft, candidate: Candidate, who: int) -> bool:
+    """Return whether a lasting spell would reach a combatant whom spells of its level do not affect."""
+    held, means = candidate.held, frozenset(["spell", "magic", "hostile"])
+    if not held.effect or held.rule.magic != "spell" or not held.rule.needs_nearness:
+        return False
+    targeted = Moment("targeted", draft[who], candidate.me, means, held.name, level=held.effect.spell_level)
+    return bool(modifiers_at(draft.fight, targeted).verdict("unaffected"))
 
 
 def _is_proof_against(who: Combatant, rule: Rule) -> bool:
