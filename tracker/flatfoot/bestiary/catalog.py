@@ -18,6 +18,7 @@ from flatfoot.rules.refusal import Refusal, quoted, unknown
 
 __all__ = [
     "SOURCES",
+    "SRDS",
     "CatalogEntry",
     "Source",
     "Spell",
@@ -34,6 +35,7 @@ __all__ = [
     "spellbook",
 ]
 
+SRDS = ("srd51", "srd52")
 _SUGGESTIONS = 3
 
 
@@ -63,13 +65,13 @@ def find(words: str, prefer: str, own: Sequence[CatalogEntry] = ()) -> CatalogEn
 
 
 def spellbook(source: str) -> Spellbook:
-    """Return the source's spells. Basic Fantasy and the GM's own creatures have none, and get those of SRD 5.1."""
-    return compiled_files.spells(_rules_of(source))
+    """Return the source's spells. The GM's own creatures have none, and get those of SRD 5.1."""
+    return compiled_files.spells(source if source in SOURCES else _rules_of(source))
 
 
 def spell(name: str, source: str) -> Spell | None:
     """Return the source's spell of that name, or else the other edition's."""
-    books = (spellbook(key) for key in (source, *SOURCES))
+    books = (spellbook(key) for key in (source, *SRDS))
     return next((book[folded(name)] for book in books if folded(name) in book), None)
 
 

@@ -4,10 +4,12 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from flatfoot.bestiary.old_school.spells import old_school_cast, old_school_rules
 from flatfoot.bestiary.spells import Spell
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.damage import damage_text, parse_damage
 from flatfoot.rules.dice import summed
+from flatfoot.rules.editions import BASIC
 from flatfoot.rules.features.cast_rules import Cast, as_cast_by
 from flatfoot.rules.features.granted_actions import action_of
 from flatfoot.rules.features.spell_rules import SpellRules, spell_index, spell_rules
@@ -16,6 +18,8 @@ _CANTRIP_TIERS = (5, 11, 17)
 
 
 def rules_for(spell: Spell) -> SpellRules | None:
+    if spell.source == BASIC.source:
+        return old_school_rules(spell.name)
     return spell_rules(spell.name, spell.level, spell.source)
 
 
@@ -28,6 +32,8 @@ def cast(
     `level` is the caster's, which a cantrip grows with. `slot` casts it above its own level.
     """
     slot, known = max(slot, spell.level), rules_for(spell)
+    if spell.source == BASIC.source:
+        return old_school_cast(spell, level, slot)
     if not known:
         return Action(spell.name, "spell", slot=slot, concentration=spell.concentration)
     steps = (slot - spell.level) // known.every if spell.level else sum(level >= start for start in _CANTRIP_TIERS)

@@ -9,9 +9,11 @@ from flatfoot.bestiary import compiled_files
 from flatfoot.bestiary.entries.rule_wordings import with_lair_actions, with_rules
 from flatfoot.bestiary.older_fields import without_older_fields
 from flatfoot.rules.armor.printed_ac import book_ac, is_split, printed_game, split_ac
+from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature, Resistance
 
 _AC_PARTS = ("armor", "armor_magic", "shield", "shield_magic", "natural", "dodge", "deflection", "remainder")
+_STATED = ("kind", "size", "initiative")  # which format 1 left blank for these monsters
 _BLANK = Creature("")
 
 
@@ -69,6 +71,29 @@ def _with_bundled_evasion(creature: Creature) -> Creature:
     if not _alike(creature, bundled, *_AC_PARTS, "ac", "evasion"):
         return creature
     return replace(creature, nimbleness=bundled.nimbleness, hide=bundled.hide)
+
+
+def _with_bundled_prose(creature: Creature) -> Creature:
+    """Give a Basic Fantasy monster the rules of its description, unless the GM has edited that or its entries."""
+    from flatfoot.bestiary.old_school.monsters import with_its_prose_read  # a launch needs no parser
+    from flatfoot.bestiary.parse_bx.builder_bx import printed_attacks
+
+    stored = compiled_files.creatures("bfrpg").get(creature.name) if creature.source == "bfrpg" else None
+    if creature.read_lore or not stored:
+        return creature
+    bundled = msgspec.json.decode(stored, type=Creature)
+    printed = printed_attacks(creature, bundled.lines.get("Hit Dice", "")).creature.actions
+    if not creature.lore.startswith(bundled.lore) or _summary(creature.actions) != _summary(printed):
+        return creature
+    read = with_its_prose_read(replace(creature, lore=bundled.lore))
+    stated = {name: getattr(creature, name) for name in _STATED if getattr(creature, name) != getattr(_BLANK, name)}
+    is_morale_edited = str(creature.morale) not in creature.lines.get("Morale", "")
+    morale = creature.morale if is_morale_edited else read.morale
+    return replace(read, morale=morale, extras=creature.extras + read.extras, **stated)
+
+
+def _summary(actions: tuple[Action, ...]) -> list[object]:
+    return [(action.name, action.text, action.attack and action.attack.damage) for action in actions]
 
 
 def _reread(listed: tuple[Resistance, ...], line: str) -> tuple[Resistance, ...]:

@@ -39,7 +39,7 @@ def effects_for(words: str, game: Edition, library: Library) -> list[ReadyMade]:
     """Return the matching conditions and known effects, and last the words themselves as a new effect."""
     named = {name: ReadyMade(Effect(name, condition=True)) for name in sorted(conditions(game))}
     named |= {key: made for key, made in sorted(known_effects(library).items()) if key not in named}
-    if not game.has_spell_list:
+    if not game.has_srd_spells:
         foreign = {key for key, made in ready_made().items() if not made.any_game} - library.all(EFFECTS).keys()
         named = {key: made for key, made in named.items() if key not in foreign}
     fresh = [ReadyMade(Effect(words))] if words and words.casefold() not in named else []
@@ -50,7 +50,7 @@ def saves_for(words: str, by: Combatant | None, game: Edition) -> list[Action]:
     """Return the combatant's matching actions that call for a save, then the SRD's spells. An unknown DC is None."""
     named = {a.name: a for a in (by.creature.actions if by else ()) if a.save and not a.attack}
     own = matching(words, named)
-    if not game.has_spell_list:
+    if not game.has_srd_spells:
         return [named[name] for name in own]
     dc = spell_dc(by.creature, game) if by else None
     level = by.creature.level if by and by.creature.level else 1

@@ -37,7 +37,7 @@ def look_up(line: str, rules: RuleSet, library: Library) -> list[Match]:
     creatures: dict[str, CatalogEntry] = {}
     for entry in search_creatures(line, rules, library)[: 3 * MOST_MATCHES]:
         creatures.setdefault(entry.name, entry)
-    spells = dict.fromkeys(name for source in (game.source, *catalog.SOURCES) for name in catalog.spell_names(source))
+    spells = dict.fromkeys(name for source in (game.source, *catalog.SRDS) for name in catalog.spell_names(source))
     candidates = [
         *(
             Match("condition", name.capitalize())

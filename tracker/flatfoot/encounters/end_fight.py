@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from flatfoot.encounters.experience import award_experience, sharers
+from flatfoot.encounters.experience import award_experience, shares_of_xp
 from flatfoot.fight import events
 from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.command import Command
@@ -31,7 +31,7 @@ FIGHT_ONLY_FIELDS = (
     "engaged",
     *("initiative", "rank", "joined", "begun", "acted", "ticked", "surprised", "delaying", "fell"),
     *("used_action", "turn_spent", "extra_turns", "was_defeated"),
-    *("took", "armor_state", "exposed_by", "pending", "pending_crit", "tally", "turned", "won_over"),
+    *("took", "tallied", "armor_state", "exposed_by", "pending", "pending_crit", "tally", "turned", "won_over"),
 )
 
 
@@ -132,10 +132,10 @@ def summary_of(fight: Fight) -> FightSummary:
     if enemies:
         columns = zip(*(astuple(who.tally) for who in enemies), strict=True)
         tallies.append(("The enemies", Tally(*map(sum, columns))))
-    xp = draft.fight.earned + sum(map(xp_for, draft.order()))
-    shares = len(sharers(draft.fight))
+    xp = draft.fight.earned + sum(xp_for(who, draft.rules) for who in draft.order())
+    shares = sum(shares_of_xp(draft.fight).values())
     dying = tuple(who for who in party if who.state == "dying")
-    return FightSummary(fight.round, tuple(tallies), xp, xp // shares if shares > 1 else None, dying)
+    return FightSummary(fight.round, tuple(tallies), xp, int(xp / shares) if shares > 1 else None, dying)
 
 
 def _summarize(draft: FightDraft) -> None:

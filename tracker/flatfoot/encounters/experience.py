@@ -8,17 +8,23 @@ from flatfoot.rules.combatant import MAX_EXPERIENCE, Combatant
 from flatfoot.rules.editions import Edition
 
 
-def sharers(fight: Fight) -> list[Combatant]:
-    """Return those who get a share of the fight's XP."""
-    here = (who for who in fight.combatants.values() if who.character and who.away != "absent")
-    return [who for who in here if who.state != "dead" or fight.rules.game.dead_share_xp]
+def shares_of_xp(fight: Fight) -> dict[int, float]:
+    """Return who gets a share of the fight's XP, and how much of one: a B/X retainer gets half."""
+    game = fight.rules.game
+    here = (who for who in fight.combatants.values() if who.away != "absent")
+    sharing = (who for who in here if who.in_party and (who.state != "dead" or game.dead_share_xp))
+    shares = {
+        who.id: game.retainers_share if who.retainer and game.retainers_share else who.character for who in sharing
+    }
+    return {who: float(share) for who, share in shares.items() if share}
 
 
 def award_experience(draft: FightDraft, xp: int) -> None:
-    """Add an equal share of the XP, rounded down, to each sharer's total."""
-    sharing = sharers(draft.fight)
-    for who in sharing if xp else ():
-        draft.change(who.id, experience=min(who.experience + xp // len(sharing), MAX_EXPERIENCE))
+    """Add its share of the XP, rounded down, to each sharer's total."""
+    shares = shares_of_xp(draft.fight)
+    for who, share in shares.items() if xp else ():
+        earned = int(xp * share / sum(shares.values()))
+        draft.change(who, experience=min(draft[who].experience + earned, MAX_EXPERIENCE))
 
 
 def level_earned(who: Combatant, game: Edition) -> int | None:

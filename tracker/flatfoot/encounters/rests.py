@@ -98,7 +98,7 @@ def _long_rest(draft: FightDraft, who: Combatant) -> None:
     still_spent = who.spent.get(HIT_DICE, 0) - draft.rules.game.hit_dice_regained(who.hit_dice or 1)
     spent = {HIT_DICE: still_spent} if still_spent > 0 else {}
     draft.change(who.id, temp=0, spent=spent, earlier_health=None)
-    if not _is_kept_from_healing(draft, draft[who.id]):
+    if not draft.rules.game.daily_healing and not _is_kept_from_healing(draft, draft[who.id]):
         draft.change(who.id, lost=0, state="up", successes=0, failures=0)
     if NO_SUIT in who.stowed:  # natural armor mends under a suit too
         draft.change(who.id, stowed={suit: wear for suit, wear in who.stowed.items() if suit != NO_SUIT})

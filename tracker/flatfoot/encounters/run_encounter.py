@@ -82,11 +82,17 @@ def surprised_by(encounter: Encounter, fight: Fight, total: int | None) -> tuple
         if total is None:
             return False
         if not fight.rules.game.has_perception:
-            return total <= BX_SURPRISED
+            return total <= surprise_chance(encounter)
         passive = passive_perception(who.creature, fight.rules)
         return passive is not None and passive < total
 
     return tuple(who.id for who in present(fight) if who.name in encounter.surprised or misses(who))
+
+
+def surprise_chance(encounter: Encounter) -> int:
+    """Return the highest face of a d6 on which a B/X ambush surprises. The least stealthy enemy decides."""
+    enemies = (squad.creature for squad in encounter.squads if squad.side == "enemy")
+    return min((creature.surprises or BX_SURPRISED for creature in enemies), default=BX_SURPRISED)
 
 
 def passive_perception(creature: Creature, rules: RuleSet) -> int | None:

@@ -202,7 +202,7 @@ def question_text(question: Question, fight: Fight) -> QuestionText:
         side = [fight.combatants[other] for other in morale_checkers(fight, question)]
         names = listed([other.name for other in side])
         surrender = ("Surrender", "S", Answer(question, FAIL, surrender=True))
-        text = f"morale check {scores_text(side)}: {label}"
+        text = f"morale check {scores_text(side, fight.rules)}: {label}"
         return QuestionText(names, text, "Roll 2d6", ("Hold", "Flee"), bare_dice=True, other_answers=(surrender,))
     if question.kind == "escape" and (hold := hold_on(who, question.by, question.label)):
         return _posed_escape(who, hold, fight)

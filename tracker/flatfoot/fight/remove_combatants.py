@@ -8,6 +8,7 @@ from flatfoot.fight.roster.take_out import take_out
 from flatfoot.fight.turns.next_turn import begin_next_turn
 from flatfoot.fight.turns.previous_turn import recording_turn_history
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.ruleset import RuleSet
 
 
 class Remove(Command, frozen=True):
@@ -20,7 +21,7 @@ class Remove(Command, frozen=True):
         if turn in self.who:
             settle_pending_damage(draft)
         teammates = [c.id for c in draft.order() if draft.fight.acting(c) and c.id not in self.who]
-        draft.set(earned=draft.fight.earned + sum(xp_for(draft[who]) for who in self.who))
+        draft.set(earned=draft.fight.earned + sum(xp_for(draft[who], draft.rules) for who in self.who))
         take_out(draft, self.who)
         if turn in self.who and teammates:
             draft.set(turn=teammates[0])
@@ -30,9 +31,9 @@ class Remove(Command, frozen=True):
         return f"removing {names}"
 
 
-def xp_for(who: Combatant) -> int:
+def xp_for(who: Combatant, rules: RuleSet) -> int:
     """Return its XP if it is a defeated enemy, or was one before it joined the party."""
     if who.summons and (who.friendly or who.summons.spell):
         return 0
-    earned = who.was_defeated if who.in_party else who.defeated
+    earned = who.was_defeated if who.in_party else who.defeated or who.is_helpless(rules)
     return (who.creature.xp or 0) if earned else 0

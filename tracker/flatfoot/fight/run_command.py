@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from flatfoot.fight import magic_handlers  # noqa: F401  (it registers them)
 from flatfoot.fight.combat.interrupts import countered
+from flatfoot.fight.combat.morale import offer_checks_for_the_helpless
 from flatfoot.fight.combat.spell_effects import follow_spell_armor
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
@@ -15,6 +16,7 @@ from flatfoot.fight.effects.wards import play_endings
 from flatfoot.fight.features import trait_handlers  # noqa: F401  (it registers them)
 from flatfoot.fight.features.interpreter import renew_rules
 from flatfoot.fight.features.nearness import follow_lair
+from flatfoot.fight.old_school import handlers  # noqa: F401  (likewise)
 from flatfoot.fight.public_names import numbers_seen
 from flatfoot.fight.questions import still_applies
 from flatfoot.fight.quote_yours import quote_yours
@@ -47,6 +49,7 @@ def finish(draft: FightDraft, command: Command) -> FightDraft:
         stop.events, stop.names = draft.events, draft.logged_names
         raise
     note_actions_used(draft)
+    offer_checks_for_the_helpless(draft)
     follow_lair(draft)
     if not draft.round:  # between fights, each step is a turn and a round
         for period in ("turn", "round"):

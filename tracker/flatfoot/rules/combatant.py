@@ -106,6 +106,7 @@ class Combatant(Record, frozen=True):
     spent: dict[str, int] = {}  # how much of each limited use (a recharge, a slot, uses per day) is spent
     in_lair: bool = False  # as the fight's setting says
     took: tuple[str, ...] = ()  # the types of damage since its turn last began, if a rule of its own asks
+    tallied: tuple[int, ...] = ()  # the target of each attack that its rules have counted on this turn
     armor_state: ArmorState = ()
     exposed_by: tuple[int, ...] = ()  # those whose hits give attacks on it an extra die
     pending: dict[str, int] = {}  # damage by type that waits for the end of the turn
@@ -199,6 +200,14 @@ class Combatant(Record, frozen=True):
     def has_used_action(self, round_number: int) -> bool:
         """Return whether it has attacked or used an action in that round, on a turn of its own side."""
         return 0 < round_number == self.used_action
+
+    def count_of(self, label: str) -> int:
+        """Return what its effect with this label has counted, or 0."""
+        return next((effect.count for effect in self.effects if effect.label == label), 0)
+
+    def is_helpless(self, rules: RuleSet) -> bool:
+        """Return whether a condition makes it count as down, as sleep does under B/X."""
+        return bool(self.effects) and any(effect.helpless for effect in self.effects_in_force(rules))
 
     def has(self, condition: str, rules: RuleSet) -> bool:
         return any(effect.condition and effect.label == condition for effect in self.effects_in_force(rules))

@@ -31,10 +31,13 @@ class Edition:
     least_damage = 0
     ranged_damage_modifier = True
     revised_conditions = False
+    old_school_conditions = False
+    daily_healing = 0  # hit points; with none, a long rest heals all wounds
+    retainers_share = 0.0  # of XP
     half_casters_begin = 2  # the level at which paladins and rangers get spell slots
     finesse = True  # a weapon may use the better of Str and Dex
     has_thac0 = False  # attack bonuses come from one number, and AC may descend
-    has_spell_list = True  # the bundled spells are this edition's
+    has_srd_spells = True  # and so the ready-made effects that are named for them
     has_short_rests = True  # with hit dice to spend
     has_perception = True  # an ambush is Stealth against passive Perception, and not a d6
     has_readied_actions = True
@@ -123,7 +126,10 @@ class BasicExpert(Edition):
     ranged_damage_modifier = False
     finesse = False
     has_thac0 = True
-    has_spell_list = False
+    has_srd_spells = False
+    old_school_conditions = True
+    daily_healing = 1
+    retainers_share = 0.5
     has_short_rests = False
     has_perception = False
     has_readied_actions = False

@@ -94,6 +94,7 @@ class Effect(Record, frozen=True):
     lowers: dict[str, Count] = {}  # ability scores, which get this much back when it ends
     shape: Shape | None = None
     flat_footed: bool = False
+    helpless: bool = False  # its bearer counts as down, for morale and XP
     banishes: bool = False  # the order passes over its bearer
 
     source: int | None = None  # who caused it
@@ -154,6 +155,7 @@ class ReadyMade(Record, frozen=True):
 class _Conditions(Record, frozen=True):
     all: tuple[Effect, ...]
     revised: tuple[Effect, ...]
+    old_school: tuple[Effect, ...]
     exhaustion: tuple[Effect, ...]
 
 
@@ -165,6 +167,7 @@ def _condition_table() -> _Conditions:
 @cache
 def conditions(game: Edition) -> dict[str, Effect]:
     listed = _condition_table().all + (_condition_table().revised if game.revised_conditions else ())
+    listed += _condition_table().old_school if game.old_school_conditions else ()
     return {effect.label: replace(effect, condition=True) for effect in listed}
 
 

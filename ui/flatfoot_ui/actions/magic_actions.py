@@ -50,7 +50,6 @@ ACTIONS = (
         _cast,
         ("Shift+S",),
         fighting,
-        rule=lambda rules: rules.game.has_spell_list,
     ),
     ActionSpec(
         "offer",

@@ -104,7 +104,6 @@ class EntriesEditor(QWidget):
         self._writing = frame("pane", column(row(self.name, self.kind), self.text))
         spells = FlowLayout(self.spell, *self.numbers.values(), Button("Add spell", self._add_spell))
         self._spells = frame("pane", column(label("Spells", "caption"), spells, gap=6))
-        self._spells.setHidden(not self._rules.game.has_spell_list)
         layout = column(row(*adding, None, *self._tools, gap=5), self.list, self._writing, self.reading, self._spells)
         layout.setStretch(1, 5)
         layout.setStretch(2, 3)

@@ -218,7 +218,7 @@ class FightButtons(QWidget):
         self.buttons["end"].updateGeometry()
         room = self._bar.width() - theme.px(280)
         for key, button in reversed(self.buttons.items()):
-            needs = {"wave": bool(fight.waves), "cast": fight.rules.game.has_spell_list}
+            needs = {"wave": bool(fight.waves)}
             applies = bool(fight.round) and needs.get(key, True)
             room -= button.sizeHint().width() if applies else 0
             button.setVisible(applies and (room >= 0 or key == "end"))

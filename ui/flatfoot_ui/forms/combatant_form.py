@@ -63,7 +63,7 @@ class CombatantForm(QWidget):
         self._basics = list(self.inputs.values())
         self._more, self._toggle = QWidget(), Button("More details", self.unfold, look="quiet", icon="chevron-down")
         self._more.hide()
-        title = "Weapons and spells" if rules.game.has_spell_list else "Attacks"
+        title = "Weapons and spells"
         attacks = () if "attack" in without else (_section(title), self._rows["attack"], self._grid(SPELLS))
         self._spells = [widget for widget in self.inputs.values() if widget not in self._basics]
         extras = (_section("Optional extra damage"), self._rows["extra"])

@@ -142,7 +142,7 @@ def hint(key: str, rules: RuleSet) -> str:
 def next_hint(key: str, rules: RuleSet) -> str:
     """Return the example for a list's later lines, since the first has shown the usual kind."""
     later = {"attack": "Fire bolt +7 2d10 fire ranged spell", "extra": "Smite 2nd 3d8 radiant"}
-    return later[key] if rules.game.has_spell_list else hint(key, rules)
+    return later[key] if rules.game.has_srd_spells else hint(key, rules)
 
 
 def choices(key: str, rules: RuleSet) -> list[str]:

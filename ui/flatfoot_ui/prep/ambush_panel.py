@@ -11,6 +11,7 @@ from flatfoot.encounters.run_encounter import (
     passive_perception,
     present,
     roll_ambush,
+    surprise_chance,
     surprised_by,
 )
 from flatfoot.fight.facts.parse_values import is_whole
@@ -26,7 +27,7 @@ from flatfoot_ui.widgets.buttons import Button
 
 _RULES = {
     "5e": "The least stealthy enemy rolls. Whoever's passive Perception is below the total is surprised.",
-    "bx": "The party is surprised on a 1 or 2.",
+    "bx": "The party is surprised on 1 to {chance}.",
 }
 
 
@@ -60,7 +61,9 @@ class AmbushPanel(Panel):
         rows = [row(self.option_chips[who.id], label(self._senses(who), "dim")) for who in party]
         for line in rows:
             line.setStretch(0, 1)
-        self.body.addWidget(label(_RULES[rules.game.family], "dim", wrap=True))
+        self.body.addWidget(
+            label(_RULES[rules.game.family].format(chance=surprise_chance(encounter)), "dim", wrap=True)
+        )
         self.body.addLayout(row(self.total, Button(f"Roll {dice}", self._roll, icon="dices")))
         self.body.addWidget(self._sum)
         self.body.addWidget(label("Surprised", "caption"))

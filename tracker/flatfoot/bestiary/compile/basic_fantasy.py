@@ -14,6 +14,8 @@ from flatfoot.rules.armor.worn_armor import NATURAL_RUNGS
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.record import Record, table
 
+_NEXT_CHAPTER = "PART 7: TREASURE"  # the file runs the last monster's description on into the rest of the book
+
 
 class _Stat(Struct):
     raw: str | None = None
@@ -60,7 +62,7 @@ def read_monsters(package: Path, source: str) -> Iterator[StatLine]:
             morale=raw.get("morale"),
             xp=raw.get("xp"),
             lines={"Number Appearing": raw.get("no_appearing", ""), "Treasure Type": raw.get("treasure_type", "")},
-            lore="\n".join([*monster.description, *rows]),
+            lore="\n".join([*monster.description, *rows]).partition(_NEXT_CHAPTER)[0],
         )
 
 

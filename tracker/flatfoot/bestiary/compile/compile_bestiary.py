@@ -11,6 +11,8 @@ from flatfoot.bestiary import compiled_files
 from flatfoot.bestiary.building import BuiltCreature
 from flatfoot.bestiary.compile import srd_pages
 from flatfoot.bestiary.compile.basic_fantasy import read_monsters, with_evasion
+from flatfoot.bestiary.old_school.monsters import with_its_prose_read
+from flatfoot.bestiary.old_school.spells import old_school_spells
 from flatfoot.bestiary.parse5e.builder_5e import build
 from flatfoot.bestiary.parse5e.find_blocks import find_statblocks
 from flatfoot.bestiary.parse_bx.builder_bx import build_bx
@@ -23,7 +25,8 @@ def compile_all() -> dict[str, list[BuiltCreature]]:
     """Write every source's files, and return its creatures with what was not understood of them."""
     built = {source: _compile_srd(source) for source in srd_pages.LAYOUTS}
     built["bfrpg"] = [build_bx(line) for line in read_monsters(_folder("bfrpg_data"), "bfrpg")]
-    compiled_files.write("bfrpg", [with_evasion(one.creature) for one in built["bfrpg"]], (), {})
+    monsters = [with_its_prose_read(with_evasion(one.creature)) for one in built["bfrpg"]]
+    compiled_files.write("bfrpg", monsters, old_school_spells(), {})
     notices = "\n\n".join(f"{source.title}\n{source.attribution}" for source in SOURCES.values())
     (compiled_files.COMPILED / "ATTRIBUTION.txt").write_text(notices + "\n", encoding="utf-8")
     return built

@@ -126,6 +126,15 @@ def build_bx(line: StatLine) -> BuiltCreature:
     return BuiltCreature(creature, (*reader.unread, *statline_doubts(creature, line.original)))
 
 
+def printed_attacks(creature: Creature, hit_dice: str) -> BuiltCreature:
+    """Return a creature with only the entries that this one's lines of attacks and damage give."""
+    attacks, damage = creature.lines.get("Attacks", ""), creature.lines.get("Damage", "")
+    thac0 = None if creature.proficiency is None else flip_ac(creature.proficiency)
+    return build_bx(
+        StatLine(name=creature.name, hd=hit_dice, thac0=thac0, attacks=attacks, damage=damage, lore=creature.lore)
+    )
+
+
 def _hit_dice(text: str) -> _HitDice:
     points = _POINTS.search(text)
     printed_bonus = re.search(r"\((?:AB )?(\+\d{1,2})\)", text)

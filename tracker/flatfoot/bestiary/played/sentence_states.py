@@ -23,7 +23,7 @@ from flatfoot.bestiary.spell_use import spell_of, with_numbers
 from flatfoot.bestiary.spells import Spell
 from flatfoot.bestiary.text.prose import folded, sentences
 from flatfoot.rules.creatures.action import Action
-from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.creatures.creature import Creature, ReadLore
 from flatfoot.rules.damage import TYPES
 from flatfoot.rules.editions import FIFTH
 from flatfoot.rules.features.spell_rules import spell_index
@@ -68,7 +68,7 @@ def entry_sentences(action: Action, creature: Creature, source: str = "") -> lis
 def heading_remark(action: Action, creature: Creature, source: str = "") -> str:
     """Return what the entry's heading leaves to the GM, such as "Wolf Form Only" or a spell with no text, or ""."""
     if action.kind == "spell" and not (
-        action.text or action.rolls or action.rules or catalog.spell(action.name, source)
+        action.text or action.rolls or action.rules or catalog.spell(action.name, creature.source or source)
     ):
         return f"All that {action.name} does."
     if action.feature:
@@ -95,11 +95,18 @@ def header_remarks(creature: Creature) -> list[str]:
 
 def description_sentences(creature: Creature) -> list[Sentence]:
     """Return the sentences of the description. An old-school one holds rules, which are told by their words."""
-    has_rules = creature.hd is not None
-    return [
-        Sentence(text, "yours" if has_rules and has_rule_word(text) else "scenery")
-        for text in split_sentences(creature.lore)
-    ]
+    read = creature.read_lore or ReadLore()
+    entries = {action.name for action in creature.actions if action.played or not action.text}
+    settled = read.settled if entries.issuperset(read.entries) else ()
+
+    def state_of(text: str) -> State:
+        if creature.hd is None:
+            return "scenery"
+        if checksum(text) in settled:
+            return "played"
+        return "yours" if checksum(text) in read.yours or has_rule_word(text) else "scenery"
+
+    return [Sentence(text, state_of(text)) for text in split_sentences(creature.lore)]
 
 
 def yours_in_entry(action: Action, creature: Creature, source: str = "") -> list[str]:

@@ -27,7 +27,7 @@ _SCANNED_SIDES = re.compile(r"d(?<=\dd)(?:[1Il]O|[Il][02]|2O)\b")
 _DIGITS = str.maketrans("IlO", "110")
 _SPACED_DICE = re.compile(r"(?<=\(\d) (?=\d?d\d)|(?<=\(\dd) (?=\d)")
 _SPACED_PUNCTUATION = re.compile(r" (?=[,;)]|\.(?!\d))")
-_SENTENCE_END = re.compile(r" (?<=[.!?] )(?:(?=[A-Z])|(?<!ft\. )(?=[(“]))")
+_SENTENCE_END = re.compile(r" (?<=[.!?] )(?<!\bvs\. )(?:(?=[A-Z])|(?<!ft\. )(?=[(“]))")
 _COMPOUND = re.compile(
     r"(?:\d|\d(?:st|nd|rd|th)|\b(?:foot|feet|mile|inch|half|non|self|shape|well|two|one|nine|twenty))-\n"
     r"|-\n(?:foot|level|handed|headed|based)\b|\blong-\ndead",

@@ -94,7 +94,7 @@ def _implied_type_and_forms(name: str, creature: Creature, rules: RuleSet) -> tu
 def _advice(text: str, rules: RuleSet) -> str:
     """Return how to enter a spell or save that was typed as an attack line, or ""."""
     found = _NAME.fullmatch(text)
-    name, has_spells = found[1] if found else text, rules.game.has_spell_list
+    name, has_spells = found[1] if found else text, rules.game.has_srd_spells
     spell = _spell(name, rules)
     if spell and _SPELL_ATTACK.search(spell.text):
         example = "Fire bolt +7 2d10 fire" if has_spells else f"{spell.name} +1 1d6"
@@ -116,7 +116,7 @@ def _spell(name: str, rules: RuleSet) -> Spell | None:
 @cache
 def _spells(source: str) -> dict[str, Spell]:
     """Return the spells of both editions. Where both have one, that of `source` wins."""
-    books = (catalog.spellbook(key) for key in (*catalog.SOURCES, source))
+    books = (catalog.spellbook(key) for key in (*catalog.SRDS, source))
     return {_lookup_key(spell.name): spell for book in books for spell in book.values()}
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from flatfoot.bestiary import describe
 from flatfoot.bestiary.building import BuiltCreature
 from flatfoot.bestiary.parse5e.builder_5e import Printed, build
-from flatfoot.bestiary.parse_bx.builder_bx import StatLine, build_bx
+from flatfoot.bestiary.parse_bx.builder_bx import StatLine, build_bx, printed_attacks
 from flatfoot.bestiary.text import header_values
 from flatfoot.bestiary.text.prose import paragraphs, tidy
 from flatfoot.fight.facts.parse_values import whole
@@ -16,7 +16,6 @@ from flatfoot.fight.facts.set_facts import Facts, with_facts
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import ABILITIES, Creature
 from flatfoot.rules.dice import parse_dice
-from flatfoot.rules.editions import flip_ac
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 
@@ -142,10 +141,4 @@ def _hit_dice(creature: Creature) -> str:
 
 
 def _bx_attacks(creature: Creature) -> BuiltCreature:
-    attacks, damage = creature.lines.get("Attacks", ""), creature.lines.get("Damage", "")
-    thac0 = None if creature.proficiency is None else flip_ac(creature.proficiency)
-    return build_bx(
-        StatLine(
-            name=creature.name, hd=_hit_dice(creature), thac0=thac0, attacks=attacks, damage=damage, lore=creature.lore
-        )
-    )
+    return printed_attacks(creature, _hit_dice(creature))

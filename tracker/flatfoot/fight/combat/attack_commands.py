@@ -223,6 +223,8 @@ class UseAction(Command, frozen=True):
         """Make each step in turn. One whose target has dropped meanwhile is held back. An area reaches every target."""
         states = {who: draft[who].state for who in self.targets}
         earlier: set[int] = set()
+        if draft[self.by].tallied:
+            draft.change(self.by, tallied=())
         logged = len(draft.events)
         for n, step in enumerate(steps_to_make(draft, draft[self.by], action, self.steps)):
             target, is_area = self._target(n), is_area_step(draft[self.by], step)

@@ -11,9 +11,15 @@ from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.fight.state import Fight, Question
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.dice import parse_dice
+from flatfoot.rules.features.modifiers import modifiers_at
+from flatfoot.rules.features.moment import Moment
+from flatfoot.rules.features.old_school_words import MoraleScore
+from flatfoot.rules.features.scene import EmptyScene
 from flatfoot.rules.refusal import Refusal
+from flatfoot.rules.ruleset import RuleSet
 
 _THE_GROUP = -1  # the roll is for all who check, so it is kept if one of them is no longer among them
+FEARLESS = 12
 USUAL_MORALE = 7  # for a creature whose score nobody stated
 
 
@@ -37,9 +43,9 @@ class CheckMorale(Command, frozen=True):
         roll = draft.dice.roll(request, self.called)
         draft.log(events.MoraleChecked(self.who))
         if roll.passed is None:
-            scores = scores_text(draft[who] for who in self.who)
+            scores = scores_text((draft[who] for who in self.who), draft.rules)
             draft.log(events.MoraleRolled(roll.value(dice), roll.for_log(dice), scores))
-        broken = tuple(who for who in self.who if not _holds(draft[who], roll, roll.value(dice)))
+        broken = tuple(who for who in self.who if not _holds(draft[who], roll, roll.value(dice), draft.rules))
         for who in broken:
             draft.change(who, away="surrendered" if self.surrender else "fled")
         if broken:
@@ -69,12 +75,23 @@ def _waiting_check(who: tuple[int, ...], fight: Fight) -> Question | None:
     return next((question for question in waiting if set(morale_checkers(fight, question)) & set(who)), None)
 
 
-def morale_score(who: Combatant) -> int:
-    return USUAL_MORALE if who.creature.morale is None else who.creature.morale
+def morale_score(who: Combatant, rules: RuleSet) -> int:
+    """Return the most that 2d6 may show. No bonus or penalty changes a score of 12."""
+    modifiers = modifiers_at(EmptyScene(rules), Moment("morale", who))
+    printed = USUAL_MORALE if who.creature.morale is None else who.creature.morale
+    score = next((word.score for _, word in modifiers.named(MoraleScore)), printed)
+    if score >= FEARLESS or modifiers.verdict("pass"):
+        return FEARLESS
+    return min(score + modifiers.bonus.modifier, FEARLESS)
 
 
-def scores_text(side: Iterable[Combatant]) -> str:
-    scores = sorted({(morale_score(who), who.creature.morale is None) for who in side})
+def is_fighting(who: Combatant, rules: RuleSet) -> bool:
+    """Return whether it counts as up for morale, which the sleeping and the paralyzed do not."""
+    return who.standing and not who.is_helpless(rules)
+
+
+def scores_text(side: Iterable[Combatant], rules: RuleSet) -> str:
+    scores = sorted({(morale_score(who, rules), who.creature.morale is None) for who in side})
     return "/".join(f"{score}{'?' * guessed}" for score, guessed in scores)
 
 
@@ -82,8 +99,10 @@ def morale_checkers(fight: Fight, question: Question) -> tuple[int, ...]:
     """Return who makes this check: a retainer alone, or anyone else with the rest of its side."""
     asked = fight.combatants[question.who]
     if asked.retainer:
-        return (asked.id,) if asked.standing else ()
-    side = (who for who in fight.combatants.values() if who.friendly == asked.friendly and who.standing)
+        return (asked.id,) if is_fighting(asked, fight.rules) else ()
+    side = (
+        who for who in fight.combatants.values() if who.friendly == asked.friendly and is_fighting(who, fight.rules)
+    )
     return tuple(who.id for who in side if not who.character and not who.retainer)
 
 
@@ -92,7 +111,7 @@ def offer_morale_check(draft: FightDraft, fallen: Combatant, spared: Collection[
     if not draft.rules.game.morale:
         return
     side = [c for c in draft.combatants.values() if c.friendly == fallen.friendly and c.away not in ("out", "absent")]
-    left = [who for who in side if who.standing]
+    left = [who for who in side if is_fighting(who, draft.rules)]
     team = "party" if fallen.friendly else "enemy"
     causes = {"first death": fallen.state == "dead", "half are down": 2 * len(left) <= len(side)}
     fresh = [cause for cause, holds in causes.items() if holds and f"{team} {cause}" not in draft.fight.morale_causes]
@@ -113,5 +132,16 @@ def offer_morale_checks(draft: FightDraft, gone: tuple[int, ...]) -> None:
         offer_morale_check(draft, one_of_side, waiting)
 
 
-def _holds(who: Combatant, roll: Roll, total: int) -> bool:
-    return total <= morale_score(who) if roll.passed is None else roll.passed
+def offer_checks_for_the_helpless(draft: FightDraft) -> None:
+    """Offer the checks that this step has caused by putting some to sleep, or paralyzing them."""
+    if not draft.rules.game.morale or not any(isinstance(event, events.EffectGained) for event in draft.events):
+        return
+    before = draft.before.combatants
+    helpless = (who.id for who in draft.combatants.values() if who.is_helpless(draft.rules))
+    offer_morale_checks(
+        draft, tuple(who for who in helpless if who in before and not before[who].is_helpless(draft.rules))
+    )
+
+
+def _holds(who: Combatant, roll: Roll, total: int, rules: RuleSet) -> bool:
+    return total <= morale_score(who, rules) if roll.passed is None else roll.passed

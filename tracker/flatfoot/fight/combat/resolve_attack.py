@@ -97,7 +97,7 @@ def resolve_attack(
             if roll.marks_on_miss(result.face, result.total) and target.state != "dead":
                 mark_armor(draft, who, crit=False, missed=True)
         if not attack.bare:
-            moment = replace(moment, amount=lost.total, by_type=lost.by_type)
+            moment = replace(moment, amount=lost.total, by_type=lost.by_type, face=result.face)
             _play_rules(draft, roll, moment, hits=hits, face=result.face)
     return hits
 
@@ -116,6 +116,9 @@ def _roll_to_hit(
     if roll.foiled_by and verdict is None:
         draft.log(events.RuleApplied(roll.reasons or roll.foiled_by))
         return D20Result(None), False
+    if roll.needs_no_roll and verdict is None:
+        draft.log(events.RuleApplied("helpless: no roll is needed" if target.effects else roll.reasons))
+        return D20Result(None), True
     unknown_bonus = attack.bonus is None
     request = RollRequest(
         "attack",

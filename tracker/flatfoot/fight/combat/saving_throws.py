@@ -150,6 +150,8 @@ class SavingThrow(Command, frozen=True):
 
     def _settle(self, draft: FightDraft, saver: Saver, save: Save, entry: str) -> SaveResult:
         moment = save_moment(draft[saver.who], save, self.flags, draft.combatants.get(self.by or 0), entry)
+        if len(self.savers) == 1:
+            moment = replace(moment, means=moment.means | {"sole-target"})
         return settle_save(
             draft, save, moment, saver.called, flags=self.flags, cover=self.cover, takes_second_chance=saver.legendary
         )

@@ -57,7 +57,7 @@ def after_damage(
     if kinds and remembers_damage(target, draft.rules):
         counted = {taken_key(kind): target.spent.get(taken_key(kind), 0) + taken[kind] for kind in kinds}
         draft.change(who, took=tuple(sorted({*target.took, *kinds})), spent=target.spent | counted)
-    flags = damage.flags & {"spell", "magic", "silvered", "adamantine"} | ({"crit"} if damage.crit else set())
+    flags = damage.flags & {"spell", "magic", "silvered", "adamantine", "exact"} | ({"crit"} if damage.crit else set())
     dealer = draft.combatants.get(by or 0)
     flags |= {"hostile"} if dealer and dealer.friendly != target.friendly else set()
     moment = Moment("damaged", target, dealer, flags | ({"attack"} if damage.attack else set()))

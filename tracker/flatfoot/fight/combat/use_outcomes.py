@@ -12,10 +12,11 @@ from flatfoot.rules.features import outcomes
 from flatfoot.rules.features.common_rules import NO_HEALING
 from flatfoot.rules.features.held_rules import HeldRule
 from flatfoot.rules.features.moment import Candidate, Moment, holds
+from flatfoot.rules.features.old_school_words import TurnUndead
 from flatfoot.rules.features.rule import GiveEffect, MakeSave, Outcome, walk
 from flatfoot.rules.refusal import Refusal
 
-_HARMFUL = (outcomes.TakeDamage, outcomes.SufferDrain, outcomes.WearArmor, MakeSave)
+_HARMFUL = (outcomes.TakeDamage, outcomes.SufferDrain, outcomes.WearArmor, MakeSave, TurnUndead)
 
 
 def play_use(draft: FightDraft, by: int, action: Action, targets: tuple[int, ...]) -> None:

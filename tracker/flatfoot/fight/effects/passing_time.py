@@ -12,6 +12,7 @@ from flatfoot.fight.effects.apply_effects import end_effects
 from flatfoot.fight.effects.durations import rounds_left
 from flatfoot.fight.effects.repeated_saves import ask_repeated_saves
 from flatfoot.fight.features.interpreter import play_candidate
+from flatfoot.fight.old_school.natural_healing import heal_for_days_since
 from flatfoot.fight.state import Fight
 from flatfoot.phrases import counted
 from flatfoot.rules.clock import SECONDS, rounds_of
@@ -46,6 +47,7 @@ def pass_time(draft: FightDraft, rounds: int) -> None:
         draft.set(clock=draft.fight.clock + stretch * seconds)
         _run_durations(draft, stretch)
         _play_days(draft, began)
+        heal_for_days_since(draft, began)
         rounds -= stretch
     for who in draft.order():
         ask_repeated_saves(draft, who, only_stages=True)

@@ -116,14 +116,14 @@ def _attack(who: Combatant, text: str, rules: RuleSet) -> Combatant:
         return _with_spell(who, made, rules)
     if parse_values.is_smite(text):
         return _extra(who, text, rules)
-    if not (rules.game.has_spell_list and (spell := catalog.spell(text, rules.game.source))):
+    if not (spell := catalog.spell(text, rules.game.source)):
         return _with_action(who, parse_values.attack(text, who.creature, rules))
     return who if who.creature.action(spell.name) else _with_action(who, bare_spell(spell))
 
 
 def _with_spell(who: Combatant, new: Action, rules: RuleSet) -> Combatant:
     """Add a spell in place of any of its name. A bundled one keeps its level and its concentration."""
-    if rules.game.has_spell_list and (spell := catalog.spell(new.name, rules.game.source)):
+    if spell := catalog.spell(new.name, rules.game.source):
         new = replace(new, name=spell.name, slot=new.slot or spell.level, concentration=spell.concentration)
     others = (action for action in who.creature.actions if action.name.casefold() != new.name.casefold())
     return _change(who, actions=(*others, new))

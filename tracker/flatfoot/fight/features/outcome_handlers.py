@@ -216,8 +216,13 @@ def _table(outcome: RollOnTable, draft: FightDraft, playing: Playing) -> None:
     dice = die(max(1, *(row.up_to for row in outcome.rows)))
     for who in playing.living(outcome.on, draft):
         prompt = f"{draft[who].name}: {dice} for {playing.name}"
-        face = draft.dice.roll(RollRequest("table", draft[who], prompt, dice, ("shown",), about=who)).value(dice)
+        roller = None if outcome.secret else draft[who]
+        face = draft.dice.roll(RollRequest("table", roller, prompt, dice, ("shown",), about=who)).value(dice)
         draft.log(events.TableRolled(who, playing.name, str(dice), face))
+        if outcome.less == "count":
+            face -= draft[playing.me].count_of(playing.held.effect.label if playing.held.effect else "")
+        elif outcome.less:
+            face -= draft.rules.game.ability(draft[who].creature, outcome.less)
         then = next((row.then for row in outcome.rows if face <= row.up_to), ())
         follow_all(then, draft, replace(playing, others=(who,)) if outcome.on == "other" else playing)
 
@@ -262,7 +267,8 @@ def save_of(outcome: MakeSave, fight: Fight, playing: Playing) -> Save:
     against = (name for one in given for stage in (one, *one.next_stage) for name in stage.conditions)
     harm = " + ".join(one.dice for one in outcome.failure if isinstance(one, outcomes.TakeDamage))
     save = Save(outcome.ability, dc, harm, outcome.half, tuple(against), magical=bool(playing.held.rule.magic))
-    return replace(save, rules=outcome.rules, ignores_cover=outcome.ignores_cover)
+    added = fight.rules.game.ability(fight.combatants[playing.me].creature, outcome.adds) if outcome.adds else 0
+    return replace(save, rules=outcome.savers_rules(added), ignores_cover=outcome.ignores_cover)
 
 
 def _dc(ability: str, stated: int | None, fight: Fight, playing: Playing) -> int | None:

@@ -39,6 +39,8 @@ def start_of_turn(draft: FightDraft, who: int) -> None:
     renew_rules(draft, "turn", [one.id for one in draft.combatants.values() if one.spent])
     refill_legendary(draft, who)
     offer_escapes(draft, was)
+    if was.tallied:
+        draft.change(who, tallied=())
     if was.ticked >= draft.round:
         return
     actor = draft.change(who, ticked=draft.round, armor_state=())

@@ -55,7 +55,7 @@ class MoraleChecks:
         if len(morale_causes):
             rolled = batch.roll(np.full(len(morale_causes), self._table))
             for n, member in self._enemies:
-                cells = n * batch.fights + morale_causes.compress(rolled > morale_score(member.who))
+                cells = n * batch.fights + morale_causes.compress(rolled > morale_score(member.who, batch.roster.rules))
                 cells = cells.compress(batch.state.take(cells) == UP)
                 batch.state[cells] = AWAY
                 batch.leave(cells)

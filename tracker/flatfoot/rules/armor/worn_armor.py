@@ -8,7 +8,7 @@ from flatfoot.rules.breakdown import ARMOR, BASE, DEFLECTION, DEX, DODGE, PENALT
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import SIZES
 from flatfoot.rules.creatures.gear import CATEGORIES, Category
-from flatfoot.rules.features.held_rules import lasting_modifiers
+from flatfoot.rules.features.held_rules import forbidden_by, lasting_modifiers
 from flatfoot.rules.features.magic_words import LeastDefense
 from flatfoot.rules.features.outcomes import DefenseBonus
 from flatfoot.rules.ruleset import RuleSet
@@ -123,7 +123,8 @@ def dexterity(who: Combatant, rules: RuleSet, weight: Category = "none") -> Term
     """Return as much of the Dex modifier as the book allows in armor of this weight."""
     game = rules.game
     lacks = missing_fact(who, "dex") if game.dex_in(weight, 1) else ""
-    return Term(DEX, "Dex", game.dex_in(weight, game.ability(who.creature, "dex")), lacks)
+    dex = game.dex_in(weight, game.ability(who.creature, "dex"))
+    return Term(DEX, "Dex", 0 if dex > 0 and who.effects and forbidden_by(who, "dex-bonus", rules) else dex, lacks)
 
 
 def shield(who: Combatant, rules: RuleSet) -> Term:

@@ -1,7 +1,5 @@
 """Fills a character's numbers into a feature's table, where it has such names as {level}, {cha} and {dc}."""
 
-from typing import Any
-
 from flatfoot.phrases import listed
 from flatfoot.rules.classes.feature import Feature
 from flatfoot.rules.classes.feature_files import Listing
@@ -11,7 +9,7 @@ from flatfoot.rules.creatures.character_classes import classes
 from flatfoot.rules.creatures.creature import ABILITIES, Creature
 from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.editions import Edition
-from flatfoot.rules.features.read_rules import read_rules
+from flatfoot.rules.features.read_rules import filled_in, read_rules
 
 _HIGHEST_MODIFIER = 45  # of a score of 100; some features roll that many dice
 
@@ -58,7 +56,7 @@ class _Numbers(dict[str, int | str]):
 def filled(listing: Listing, level: int, creature: Creature, game: Edition, origin: str) -> Feature:
     """Return the feature as this creature has it, at this level in the feature's class."""
     numbers = _Numbers(listing, level, creature, game)
-    body = _with_numbers(listing.body, numbers)
+    body = filled_in(listing.body, numbers)
     if "uses" in body:
         body["uses"] = max(1, parse_dice(body["uses"]).modifier) if body["uses"] else 0
     if numbers.assumed:
@@ -70,11 +68,3 @@ def filled(listing: Listing, level: int, creature: Creature, game: Edition, orig
 def _casting_ability(listing: Listing) -> str:
     known = classes().get(listing.file)
     return known.casts if known else ""
-
-
-def _with_numbers(template: Any, numbers: _Numbers) -> Any:
-    if isinstance(template, dict):
-        return {key: _with_numbers(value, numbers) for key, value in template.items()}
-    if isinstance(template, list):
-        return [_with_numbers(item, numbers) for item in template]
-    return template.format_map(numbers).replace("+-", "-") if isinstance(template, str) else template

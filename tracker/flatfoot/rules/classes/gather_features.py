@@ -1,6 +1,7 @@
 """Gathers a character's features: those of its classes and levels, those chosen by name, and its armor's penalties."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -14,6 +15,7 @@ from flatfoot.rules.combat.save_modifiers import SAVE_NAMES
 from flatfoot.rules.creatures.character_classes import HIGHEST_CLASS_LEVEL, classes
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.editions import Edition
+from flatfoot.rules.record import table
 
 SAVING_THROWS, SPELLCASTING = "Saving Throws", "Spellcasting"
 
@@ -21,7 +23,7 @@ SAVING_THROWS, SPELLCASTING = "Saving Throws", "Spellcasting"
 def features_of(creature: Creature, game: Edition) -> list[Feature]:
     """Return all of a creature's features, those that are switched off too. Of two with one name, the better counts."""
     if not game.has_class_features:
-        return []
+        return _old_school_features().get(creature.class_name or "", []) if creature.level else []
     found = [*_of_class_tables(creature, game), *_of_classes(creature, game), *_chosen(creature, game)]
     if has_srd_classes(creature):
         penalties = armor_penalties(creature, switched_on(found, creature), game)
@@ -45,6 +47,11 @@ def has_srd_classes(creature: Creature) -> bool:
 
 def own_files(creature: Creature) -> tuple[str, ...]:
     return tuple(name for name in creature.class_levels if name in classes() and classes()[name].has_features)
+
+
+@cache
+def _old_school_features() -> dict[str, list[Feature]]:
+    return table("old-school/features", dict[str, list[Feature]])
 
 
 def _of_class_tables(creature: Creature, game: Edition) -> Iterator[Feature]:

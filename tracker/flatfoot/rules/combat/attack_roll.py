@@ -49,10 +49,14 @@ class AttackRoll(Struct, frozen=True):
     means: frozenset[str] = frozenset()  # as rules know the attack
     foiled_by: str = ""  # the rule that makes it miss, whatever the d20 shows
 
+    @property
+    def needs_no_roll(self) -> bool:
+        return bool(self.modifiers.verdict("sure-hit"))
+
     def hits(self, face: int | None, total: int) -> bool:
         if self.foiled_by:
             return False
-        if self.modifiers.found and self.modifiers.verdict("pass"):
+        if self.modifiers.found and (self.modifiers.verdict("pass") or self.needs_no_roll):
             return True
         return self.in_crit_range(face) or (face != 1 and total >= self.defense.total)
 
@@ -172,7 +176,10 @@ def attack_roll_at(scene: Scene, attack: Attack, attacker: Combatant, target: Co
         defense,
         defense_name(rules, touch=touch, caught=is_flat),
         defender,
-        can_crit=rules.crit != "none" and not target.creature.adamantine and NO_CRIT not in flags,
+        can_crit=rules.crit != "none"
+        and ("crit" in flags or not modifiers.verdict("sure-hit"))
+        and not target.creature.adamantine
+        and NO_CRIT not in flags,
         sure_crit="crit" in flags or auto_crit,
         hit=hit,
         crit=replace(hit, parts=_crit_damage(hit.parts, attack, attacker, target, from_effects, rules), crit=True),

@@ -8,8 +8,11 @@ from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.armor.wear import wear_of
 from flatfoot.rules.combat.critical_hits import apply_crit_formula
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.gear import weapons
 from flatfoot.rules.damage_roll import Amount, ArmorReduction, Damage, DamageRoll, at_least, at_most
 from flatfoot.rules.dice import check_count
+from flatfoot.rules.features.held_rules import lasting_modifiers
+from flatfoot.rules.features.old_school_words import MissilesDoOne
 from flatfoot.rules.resistance import reduction, responses
 from flatfoot.rules.ruleset import RuleSet
 
@@ -41,6 +44,17 @@ def damage_rolls_of(damage: Damage, rules: RuleSet) -> Sequence[DamageRoll]:
     return damage_rolls
 
 
+def _fixed_damage(damage: Damage, rolls: Sequence[DamageRoll], target: Combatant, rules: RuleSet) -> int | None:
+    """Return what an arrow, a bolt or a sling stone does to a target that takes only 1 from them, or else None."""
+    if "ranged" not in damage.flags or "spell" in damage.flags or not (rolls and rolls[0].physical):
+        return None
+    weapon = weapons().get(damage.weapon)
+    if (weapon and "thrown" in weapon.traits) or not lasting_modifiers(target, MissilesDoOne, rules):
+        return None
+    is_enchanted = "magic" in damage.flags and rolls[0].dice.groups
+    return 1 + max(0, rolls[0].dice.modifier) if is_enchanted else 1
+
+
 class DamageResolution:
     """Damage against one target. Roll `damage_rolls`, call `incoming`, roll the armor's dice, and call `resolve`."""
 
@@ -56,6 +70,9 @@ class DamageResolution:
         self.responses = {
             roll.type: () if exact else responses(target, roll.type, damage.flags, rules) for roll in damage_rolls
         }
+        self._fixed = None if exact else _fixed_damage(damage, damage_rolls, target, rules)
+        if self._fixed is not None:
+            self.responses = {kind: ("immune",) if "immune" in some else () for kind, some in self.responses.items()}
         self._least_damage = (
             rules.game.least_damage if damage.attack and any(roll.normal for roll in damage_rolls) else 0
         )
@@ -67,6 +84,8 @@ class DamageResolution:
         """Return the damage that reaches the armor. `sums` has the added and subtracted dice of each damage roll."""
         damage_rolls = self.damage_rolls
         amounts = [roll.amount(*shown) for roll, shown in zip(damage_rolls, sums, strict=True)]
+        if self._fixed is not None:
+            amounts[0] = amounts[0] * 0 + self._fixed  # an array keeps its shape
         if self._least_damage:
             amounts[0] = amounts[0] + at_least(self._least_damage - sum(amounts), 0)
         dice_total = sum(

@@ -50,6 +50,14 @@ class Overrides(Record, frozen=True):
         parse_dice(self.soak or "0")
 
 
+class ReadLore(Record, frozen=True):
+    """Which sentences of an old-school description have been read, by their checksums."""
+
+    settled: tuple[int, ...] = ()  # they speak of rules, and are played or change nothing
+    yours: tuple[int, ...] = ()
+    entries: tuple[str, ...] = ()  # that play them. The reading holds only while these keep their rules
+
+
 class Creature(Record, frozen=True):
     """A monster's or character's stated facts. None, or a missing key, means that nobody stated the fact."""
 
@@ -61,6 +69,7 @@ class Creature(Record, frozen=True):
     alignment: str = ""
     lines: dict[str, str] = {}  # the printed header lines by label, to show: Speed, Skills, Senses…
     lore: str = ""
+    read_lore: ReadLore | None = None
 
     scores: dict[str, Count] = {}
     class_name: str | None = None  # of several classes, the one that it began with
@@ -82,6 +91,8 @@ class Creature(Record, frozen=True):
     perception: Number | None = None  # passive
     saves: dict[str, Number] = {}  # a bonus for an ability, a target number for a B/X category
     morale: Count | None = None
+    surprises: Annotated[int, Meta(ge=0, le=6)] = 0  # the highest d6 on which its B/X ambush does, if not the usual
+    turned_as: str = ""  # its column of the B/X turning table, if not the one for its hit dice
 
     ac: Number | None = None  # as printed or called, ascending; `split_ac` turns it into the parts below
     armor: str | None = None  # a key of the armor table, which has "none"

@@ -39,6 +39,6 @@ def _summary(save: MakeSave) -> Save:
         save.half,
         conditions,
         repeats,
-        rules=save.rules,
+        rules=save.savers_rules(),
         ignores_cover=save.ignores_cover,
     )

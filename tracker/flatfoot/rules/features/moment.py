@@ -1,6 +1,7 @@
 """A moment of the fight, the rules that it could set off, and whether their `if` holds."""
 
 from collections.abc import Callable, Iterator
+from math import inf
 
 from msgspec import Struct
 
@@ -32,6 +33,7 @@ class Moment(Struct, frozen=True):
     amount: int = 0  # of damage or healing
     by_type: dict[str, int] = {}  # that damage
     margin: int | None = None  # by which a save failed
+    face: int | None = None  # of an attack's d20
     weapon: str = ""  # a key of the weapon table
     level: int | None = None  # of the spell
     ally_near_target: bool | None = None  # the GM's word, if there is one
@@ -88,6 +90,7 @@ def holds(
         and (not test.near or (other is not None and (are_near(me, other, scene) if near is None else near)))
         and (not test.fighting or (scene.round > 0 and other is not None and is_related("enemy", me, other)))
         and (not test.ally_in_fight or any(c.standing and is_related("ally", me, c) for c in scene.combatants.values()))
+        and (test.tallied is None or (other is not None and me.tallied.count(other.id) >= test.tallied))
         and (test.me is None or _holds_of(test.me, me, other, scene))
         and (test.other is None or (other is not None and _holds_of(test.other, other, me, scene)))
         and (test.negated is None or not inner(test.negated))
@@ -107,6 +110,7 @@ def _holds_of_moment(test: Predicate, moment: Moment, scene: Scene) -> bool:
         and (test.at_least is None or moment.amount >= test.at_least)
         and (test.fails_by is None or (moment.margin is not None and moment.margin >= test.fails_by))
         and (test.level_at_most is None or (moment.level is not None and moment.level <= test.level_at_most))
+        and (test.natural is None or (moment.face or 0) >= test.natural)
         and (test.setting is None or test.setting in scene.settings)
         and (not test.first_round or scene.round == 1)
         and (not test.ally_near_target or _is_ally_near_target(moment, scene))
@@ -152,6 +156,7 @@ def _holds_of(facts: Facts, who: Combatant, partner: Combatant | None, scene: Sc
         and (facts.cr_at_most is None or (who.creature.cr is not None and who.creature.cr <= facts.cr_at_most))
         and (facts.room is None or _has_room(facts.room, who, partner, scene))
         and (facts.counted is None or any(effect.count >= facts.counted for effect in who.effects))
+        and (not facts.counted_half or 2 * who.count_of(facts.counted_half) >= (max_hp(who, scene.rules) or inf))
         and _is_so_made(facts, who)
         and (facts.hp_at_most is None or book_hit_points(who, scene.rules) <= facts.hp_at_most)
         and (facts.hp_above is None or book_hit_points(who, scene.rules) > facts.hp_above)
@@ -196,15 +201,24 @@ def _is_so_made(facts: Facts, who: Combatant) -> bool:
         and (not facts.alignment or _is_among(facts.alignment, creature.alignment.split()))
         and (not facts.immune_to or _is_among(facts.immune_to, list(creature.immune_conditions)))
         and (facts.int_at_most is None or creature.scores.get("int", 10) <= facts.int_at_most)
+        and (facts.str_at_least is None or creature.scores.get("str", 10) >= facts.str_at_least)
+        and (facts.hd_at_most is None or (creature.hd or who.hit_dice) <= facts.hd_at_most)
+        and (not facts.any_of_size or _is_among(facts.any_of_size, [creature.size, *_type_words(who).split()]))
     )
 
 
 def _is_of_type(facts: Facts, who: Combatant) -> bool:
     if not (facts.types or facts.not_types):
         return True
-    kind = who.creature.kind.lower() or ("humanoid" if who.character else "")
+    kind = _type_words(who)
     is_wanted = not facts.types or not kind or any(name in kind for name in facts.types)
     return is_wanted and not any(name in kind for name in facts.not_types)
+
+
+def _type_words(who: Combatant) -> str:
+    """Return its type, or "" if nobody has stated one. A B/X class such as elf names a people too."""
+    kind = who.creature.kind.lower() or ("humanoid" if who.character else "")
+    return kind and f"{kind} {who.creature.class_name or ''}"
 
 
 def book_hit_points(who: Combatant, rules: RuleSet) -> int:

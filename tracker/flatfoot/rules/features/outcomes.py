@@ -47,7 +47,7 @@ class DefenseBonus(Modifier, frozen=True, tag="defense"):
 class Verdict(Modifier, frozen=True, tag="verdict"):
     """The result, whatever the d20 shows. `crit` makes any hit a crit, and `unaffected` spares the target."""
 
-    result: Literal["pass", "fail", "miss", "crit", "unaffected", "no-advantage", "reroll"]
+    result: Literal["pass", "fail", "miss", "crit", "unaffected", "no-advantage", "sure-hit", "reroll"]
 
 
 class ScaleAmount(Modifier, frozen=True, tag="scale"):
@@ -95,7 +95,7 @@ class MaximumChange(Modifier, frozen=True, tag="maximum"):
 class Forbid(Modifier, frozen=True, tag="forbid"):
     """Something that its holder cannot do or gain. `recovery` is that of a drained maximum."""
 
-    what: Literal["reactions", "multiattack", "short-rest", "long-rest", "recovery"]
+    what: Literal["reactions", "multiattack", "short-rest", "long-rest", "recovery", "dex-bonus"]
 
 
 class Change(Word, frozen=True, kw_only=True):

@@ -19,7 +19,7 @@ SETTING_WORDS: dict[str, str] = {
 Ability = Literal["str", "dex", "con", "int", "wis", "cha", "death", "wands", "paralysis", "breath", "spells"]
 Means = Literal[
     "attack", "melee", "ranged", "weapon", "spell", "magic", "silvered", "adamantine", "dart", "hostile",
-    "strength", "unarmed", "entry", "two-hands", "dropped", "on-bloodied",
+    "strength", "unarmed", "entry", "two-hands", "dropped", "exact", "sole-target", "on-bloodied",
     "its-source", "fumble",
     "crit", "advantage", "disadvantage", "half", "concentration", "death-save", "escape", "expired", "area",
     "acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder",
@@ -67,6 +67,10 @@ class Facts(Record, frozen=True, rename="kebab"):
     shaped: bool | None = None  # the GM has said which of its own shapes it is in
     named: tuple[str, ...] = ()  # words of its stat block's name
     surprised: bool | None = None
+    hd_at_most: Count | None = None  # hit dice, or a character's level; it holds if neither is stated
+    str_at_least: Count | None = None  # a score that nobody has stated is 10
+    any_of_size: tuple[str, ...] = ()  # sizes, or the peoples that count as one
+    counted_half: str = ""  # an effect with this label has counted half of its hit points
     has_acted: bool | None = None  # its first turn of the fight has begun
     acting: bool | None = None  # it is its turn
     character: bool | None = None
@@ -88,6 +92,8 @@ class Predicate(Record, frozen=True, rename="kebab"):
     at_least: Count | None = None
     fails_by: Number | None = None  # this margin or more, among the outcomes of a save
     level_at_most: Count | None = None  # of the spell
+    natural: Count | None = None  # the attack's d20 shows this or more
+    tallied: Count | None = None  # I have tallied this many attacks on the other
     near: bool = False  # the other is near me
     ally_near_target: bool = False
     ally_in_fight: bool = False  # I have an ally that is up

@@ -1,6 +1,6 @@
 """Reads rules from a file's plain values. An unknown word is refused, naming it and the choices."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, TypeVar
 
@@ -21,6 +21,19 @@ def read_rules(raw: Any, shape: type[T]) -> T:
     except msgspec.ValidationError as error:
         _check_words(raw, _type_of(shape), "word")  # type: ignore[arg-type]
         raise Refusal(f"A rule cannot be read: {str(error).rstrip('.')}.") from error
+
+
+def filled_in(template: Any, values: Mapping[str, Any]) -> Any:
+    """Return a file's plain values with their {blanks} filled. A blank that stands alone can be a list or a table."""
+    if isinstance(template, dict):
+        return {key: filled_in(value, values) for key, value in template.items()}
+    if isinstance(template, list):
+        items = [filled_in(item, values) for item in template]
+        return [one for item in items for one in (item if isinstance(item, list) else [item])]
+    if not isinstance(template, str):
+        return template
+    whole = values.get(template[1:-1]) if template.startswith("{") else None
+    return whole if isinstance(whole, list | dict) else template.format_map(values).replace("+-", "-")
 
 
 @cache

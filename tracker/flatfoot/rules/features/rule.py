@@ -10,7 +10,7 @@ from msgspec import Meta, field
 from msgspec.structs import replace
 
 from flatfoot.rules.dice import parse_dice
-from flatfoot.rules.features import magic_words, outcomes, trait_words
+from flatfoot.rules.features import magic_words, old_school_words, outcomes, trait_words
 from flatfoot.rules.features.outcomes import Change, Modifier, Word
 from flatfoot.rules.features.predicate import ALWAYS, Ability, Predicate
 from flatfoot.rules.record import Record
@@ -18,7 +18,7 @@ from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.terms import Count, Edge, EscapeCheck, Number, Size, Stacking, Tie
 
 When = Literal[
-    "always", "join", "use", "targeted", "afflicted", "initiative", "check",
+    "always", "join", "use", "targeted", "afflicted", "initiative", "check", "morale",
     "attack", "attacked", "hit", "miss", "struck",
     "save", "saved", "save-failed",
     "subjected", "damaged", "damaged-down", "healed", "given-temp", "zero", "drops", "death",
@@ -29,13 +29,14 @@ W = TypeVar("W", bound=Record)
 
 # The modifiers that each moment has a use for. Any moment but `always`, `initiative` and `check` can have changes.
 _D20 = (outcomes.HasAdvantage, outcomes.HasDisadvantage, outcomes.RollBonus)
-_LASTING = (magic_words.LeastDefense, magic_words.Suppress, magic_words.SeeThrough)
+_LASTING = (magic_words.LeastDefense, magic_words.Suppress, magic_words.SeeThrough, old_school_words.MissilesDoOne)
 MODIFIERS_AT: dict[When, tuple[type[Modifier], ...]] = {
     "always": (outcomes.DefenseBonus, outcomes.Resist, outcomes.MaximumChange, outcomes.Forbid, *_LASTING),
     "targeted": (outcomes.Verdict,),
     "afflicted": (outcomes.Verdict,),
     "initiative": _D20,
     "check": _D20,
+    "morale": (outcomes.RollBonus, outcomes.Verdict, old_school_words.MoraleScore),
     "attack": (*_D20, magic_words.MagicWeapon, outcomes.Verdict),
     "attacked": (*_D20, magic_words.Decoys, outcomes.Verdict, outcomes.DefenseBonus),
     "hit": (outcomes.ScaleAmount, outcomes.ExtraDamage),
@@ -47,7 +48,7 @@ MODIFIERS_AT: dict[When, tuple[type[Modifier], ...]] = {
     "healed": (outcomes.ScaleAmount,),
     "given-temp": (outcomes.ScaleAmount,),
 }
-WITHOUT_CHANGES: tuple[When, ...] = ("always", "initiative", "check")
+WITHOUT_CHANGES: tuple[When, ...] = ("always", "initiative", "check", "morale")
 
 
 class Grant(Record, frozen=True):
@@ -119,6 +120,13 @@ class MakeSave(Change, frozen=True, tag="save"):
     asked: bool = False  # it waits as a question, as a hit's save does
     failure: "tuple[Outcome, ...]" = field(default=(), name="fail")
     success: "tuple[Outcome, ...]" = field(default=(), name="pass")
+    bonus: Number = 0  # to each saver's roll, as a B/X entry prints it
+    adds: Literal["", "str"] = ""  # my modifier, to my own save
+
+    def savers_rules(self, added: int = 0) -> "tuple[Rule, ...]":
+        """Return `rules`, with one for the bonus and whatever is added to it."""
+        bonus = self.bonus + added
+        return (*self.rules, Rule("save", (outcomes.RollBonus(str(bonus)),))) if bonus else self.rules
 
 
 class Branch(Word, frozen=True, tag="if"):
@@ -138,6 +146,8 @@ class RollOnTable(Change, frozen=True, tag="table"):
     """One die is rolled, and the first row that reaches its face follows. The last row gives the die's size."""
 
     rows: Annotated[tuple[TableRow, ...], Meta(min_length=1)]
+    less: Literal["", "str", "count"] = ""  # the roller's modifier, or the effect's count, comes off the face
+    secret: bool = False  # the program rolls it, whoever's it is
 
 
 Outcome = (
@@ -185,6 +195,14 @@ Outcome = (
     | magic_words.Decoys
     | magic_words.FoilAttack
     | magic_words.DispelSpells
+    | old_school_words.MissilesDoOne
+    | old_school_words.MoraleScore
+    | old_school_words.TallyAttack
+    | old_school_words.DrainLevels
+    | old_school_words.Scar
+    | old_school_words.Mend
+    | old_school_words.HealByDamage
+    | old_school_words.TurnUndead
 )
 
 

@@ -14,6 +14,7 @@ _VERDICTS = {
     "unaffected": "no effect",
     "reroll": "rolled again",
     "no-advantage": "no advantage",
+    "sure-hit": "hits without a roll",
 }
 _WHOSE = {"source": "its source", "ally": "an ally", "enemy": "an enemy", "anyone": "anyone else"}
 _MOMENTS = {

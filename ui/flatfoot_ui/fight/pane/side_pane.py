@@ -110,10 +110,9 @@ class SidePane(QFrame):
     def _open(self, panel: LookupPanel, caster: int | None) -> None:
         from flatfoot_ui.fight.pane.cast_controls import CastControls
 
-        if self._session.rules.game.has_spell_list:
-            controls = CastControls(self._session, self.attacking, self._grid, caster)
-            controls.cast.connect(panel.closed)
-            panel.offer_casting(controls, controls.show_spell, controls.go)
+        controls = CastControls(self._session, self.attacking, self._grid, caster)
+        controls.cast.connect(panel.closed)
+        panel.offer_casting(controls, controls.show_spell, controls.go)
         panel.searching.connect(self._window.menus.actions["command"].trigger)
         self._window.show_panel(panel)
 

@@ -39,7 +39,7 @@ class AreaPanel(SelectionPanel):
         super().__init__(window, "Area effect")
         fight, game = window.session.core.acting_fight, self.session.rules.game
         self._offered: list[Action] = []
-        hint = "fireball, or dex 15 8d6 fire half" if game.has_spell_list else "breath 6d6 fire half"
+        hint = "fireball, or dex 15 8d6 fire half" if game.has_srd_spells else "breath 6d6 fire half"
         self.search, self.found = SearchField("Spell or action", hint), PickList("Spells and actions")
         self.search.setMaxLength(200)
         self.by, self.save = CombatantChoice("From", "Nobody"), SaveFields(game)
@@ -129,7 +129,7 @@ class AreaPanel(SelectionPanel):
         by, spelled = self.session.fight.combatants.get(self.by.who or 0), parse_typed_save(text, game)
         self._offered = saves_for(split_trailing_number(text)[0], by, game)
         self.found.show_picks((self._pick(action, by) for action in self._offered), 0 if text.strip() else -1)
-        self.found.setVisible(bool(self._offered) or game.has_spell_list)
+        self.found.setVisible(bool(self._offered) or game.has_srd_spells)
         if spelled and not (self._offered and self._offered[0].name.lower().startswith(text.lower())):
             self.found.setCurrentRow(-1)
             self._show_save(*spelled)

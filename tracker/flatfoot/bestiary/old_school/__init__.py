@@ -1,0 +1,1 @@
+"""Basic Fantasy as data: what its monsters' prose does, and its spells."""
