@@ -8,8 +8,7 @@ import sys
 from pathlib import Path
 from time import thread_time, time
 
-from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from flatfoot.commands.requests import Admit, Share, StopSharing
@@ -22,15 +21,22 @@ CLASSES = ("Fighter", "Cleric", "Paladin", "Ranger", "Rogue", "Wizard", "Bard", 
 FIGHT = "".join(f"new {name} pc class={name} level=5 hp=40 dex=14 armor=leather attack=mace;" for name in CLASSES)
 
 
+def wait(ms):
+    """As the program waits. QTest's own wait holds Python's lock, which would starve the server's thread."""
+    loop = QEventLoop()
+    QTimer.singleShot(ms, loop.quit)
+    loop.exec()
+
+
 def turns():
     """Each is the time of the key, and the milliseconds to its frame: on the clock, and of the window's thread."""
     timed = []
     for _ in range(TIMES):
-        QTest.qWait(150)
+        wait(150)
         pressed, working = time(), thread_time()
         on_the_clock = frame(Qt.Key.Key_Space, rest=0)
         timed.append((pressed * 1000, on_the_clock, (thread_time() - working) * 1000))
-    QTest.qWait(300)
+    wait(300)
     return timed
 
 
@@ -42,10 +48,10 @@ def main(folder, devices):
     host.carry_out(Share("127.0.0.1", 0))
     print(host.join_link, flush=True)
     while len(host.sharing.seating.guests.seats) < devices:
-        QTest.qWait(20)
+        wait(20)
         if gm.session.core.from_phones:
             host.carry_out(Admit())
-    QTest.qWait(1000)
+    wait(1000)
     shared = turns()
     host.carry_out(StopSharing())
     print(json.dumps({"alone": alone + turns(), "shared": shared}), flush=True)

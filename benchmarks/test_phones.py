@@ -20,7 +20,12 @@ HERE = Path(__file__).parent
 NOTE_CHANGES = """() => {
     window.changes = [];
     const watch = { subtree: true, childList: true, characterData: true };
-    new MutationObserver(() => { document.body.offsetHeight; changes.push(Date.now()); }).observe(document.body, watch);
+    let acted;
+    new MutationObserver(() => {
+        const acting = document.querySelector(".order .acting .name")?.textContent;
+        if (acted && acting !== acted && document.body.offsetHeight) changes.push(Date.now());
+        acted = acting;
+    }).observe(document.body, watch);
 }"""
 
 
@@ -51,7 +56,7 @@ def test_eight_devices(tmp_path, report):
         changes = page.evaluate("changes")
     for phone in phones:
         phone.socket.close()
-    delays = [min(change - key for change in changes if change > key) for key, _, _ in timed["shared"]]
+    delays = [change - turn[0] for change, turn in zip(changes, timed["shared"], strict=True)]
     figures = {"ms from the key to the page, laid out": median(delays)}
     for name, turns in timed.items():
         figures[f"ms for next turn, {name}"] = median(turn[1] for turn in turns)

@@ -141,6 +141,8 @@ class Server:
         class Counted(ServerConnection):
             def connection_made(self, transport: asyncio.BaseTransport) -> None:
                 super().connection_made(transport)
+                with suppress(OSError):  # asyncio does this only for a listener of its own making
+                    transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
                 strangers[self] = None
                 if stopping.is_set():
                     self.transport.abort()
