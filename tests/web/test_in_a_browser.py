@@ -132,6 +132,11 @@ def test_names_stay_text_and_nothing_overflows_a_small_phone(table_with, phone):
     assert (page.locator("#page img, #page script").count(), fits(page)) == (0, True)
 
 
+def test_the_keypad_is_in_reach_under_a_browsers_bars(table_with, phone):
+    ann = phone(table_with(FIGHT), "Ann", viewport={"width": 360, "height": 620})
+    expect(button(ann, "End turn")).to_be_in_viewport(ratio=1)
+
+
 def test_a_smart_tv_shows_thirty_rows_without_scrolling(table_with, phone):
     table = table_with(f"{FIGHT}; add 24 goblin")
     tv = phone(table, link="watch", viewport={"width": 1280, "height": 720}, is_mobile=False)

@@ -85,7 +85,7 @@ export function strip(table, me) {
     return h(`li.${row.acting ? "acting" : own ? "own" : ""}`, token(row.token), h("span", own ? "You" : row.name));
   };
   const aside = table.next === me ? "You are next" : far;
-  return h("section", heading(roundTitle(table), aside), h("ol.strip", coming.slice(0, 6).map(place)));
+  return h("section.coming", heading(roundTitle(table), aside), h("ol.strip", coming.slice(0, 6).map(place)));
 }
 
 export function watching(table, button) {
