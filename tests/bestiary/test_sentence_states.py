@@ -21,7 +21,7 @@ from flatfoot.bestiary.played.sentence_states import (
 from flatfoot.bestiary.played.shares import shares
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
-from flatfoot.rules.features.spell_rules import spell_index
+from flatfoot.rules.spells.spell_rules import spell_index
 
 OPENING = "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. "
 BREATH = (

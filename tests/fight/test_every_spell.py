@@ -7,7 +7,7 @@ import pytest
 from flatfoot.bestiary import catalog
 from flatfoot.bestiary.played.sentence_states import split_sentences
 from flatfoot.bestiary.spell_casting import cast, rules_for
-from flatfoot.rules.features.spell_rules import spell_index, spells_of_level
+from flatfoot.rules.spells.spell_rules import spell_index, spells_of_level
 from playing import Table
 
 EDITIONS = {"srd51": "5e-2014", "srd52": "5e-2024"}

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.combat.attack_commands import MakeAttack, UseAction
+from flatfoot.fight.damage.apply_damage import settle_pending_damage
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.rolls import FAIL, PASS, ProgramDice, Roll
 from flatfoot.fight.run_command import run_command

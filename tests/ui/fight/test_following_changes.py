@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from flatfoot.commands.parser import parse
-from flatfoot.fight.combat.dying import SetHp
+from flatfoot.fight.damage.dying import SetHp
 from flatfoot.fight.remove_combatants import Remove
 from flatfoot.views.statblock.block_parts import Link
 from flatfoot_ui.fight.grid.grid_model import ARMOR, DEFENSE, STATUS

@@ -1,6 +1,6 @@
 import pytest
 
-from flatfoot.fight.combat.armor_wear import MarkArmor
+from flatfoot.fight.damage.armor_wear import MarkArmor
 from flatfoot.rules.rule_options import presets
 from flatfoot_ui.fight.grid.grid_model import ARMOR, DEFENSE, FIGURE, HP, NAME
 from flatfoot_ui.party.party_model import HERE, HIT_DICE, PERCEPTION, REPAIR

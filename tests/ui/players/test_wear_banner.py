@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from flatfoot.fight.combat.armor_wear import Degrade, Repair
+from flatfoot.fight.damage.armor_wear import Degrade, Repair
 
 FIGHT = "rules house; new Fighter pc hp=40 armor=plate; add ogre; add knight concealed; init Fighter 20 Ogre 9; start"
 PLATE = "Fighter's plate drops a step: now −1"

@@ -10,9 +10,9 @@ from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.damage import damage_text, parse_damage
 from flatfoot.rules.dice import summed
 from flatfoot.rules.editions import BASIC
-from flatfoot.rules.features.cast_rules import Cast, as_cast_by
-from flatfoot.rules.features.granted_actions import action_of
-from flatfoot.rules.features.spell_rules import SpellRules, spell_index, spell_rules
+from flatfoot.rules.spells.cast_rules import Cast, as_cast_by
+from flatfoot.rules.spells.granted_actions import action_of
+from flatfoot.rules.spells.spell_rules import SpellRules, spell_index, spell_rules
 
 _CANTRIP_TIERS = (5, 11, 17)
 

@@ -20,11 +20,11 @@ from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.dice import Dice
 from flatfoot.rules.editions import Edition
-from flatfoot.rules.features.cast_rules import with_more_dice
-from flatfoot.rules.features.granted_actions import is_spell_magic
 from flatfoot.rules.features.rule import Rule, When
-from flatfoot.rules.features.spell_rules import SpellRules
 from flatfoot.rules.refusal import Refusal, quoted, unknown
+from flatfoot.rules.spells.cast_rules import with_more_dice
+from flatfoot.rules.spells.granted_actions import is_spell_magic
+from flatfoot.rules.spells.spell_rules import SpellRules
 
 if TYPE_CHECKING:
     from flatfoot.bestiary.entries.spell_lists import Caster

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from flatfoot.commands.preview import is_light, mean_damage, percent
 from flatfoot.fight.combat.attack_commands import build_attack
 from flatfoot.fight.combat.multiattack import multiattack_steps
-from flatfoot.fight.features.roll_modifiers import as_worded, save_in
+from flatfoot.fight.roll_modifiers import as_worded, save_in
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.odds.hit_chance import aimed, chance_of, passing
 from flatfoot.rules.armor.defenses import bonus_text, defense_text

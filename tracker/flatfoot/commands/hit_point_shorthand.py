@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from flatfoot.commands.damage_syntax import hits
 from flatfoot.commands.words import Incomplete
 from flatfoot.fight.combat.attack_commands import DealDamage, build_attack, check_hit_count
-from flatfoot.fight.combat.dying import SetHp
-from flatfoot.fight.combat.healing import GiveTempHp, Heal
 from flatfoot.fight.command import Command, Together
+from flatfoot.fight.damage.dying import SetHp
+from flatfoot.fight.damage.healing import GiveTempHp, Heal
 from flatfoot.fight.facts.parse_values import whole
 from flatfoot.fight.rolls import PASS, Roll
 from flatfoot.fight.roster.edit_combatants import EditCombatant

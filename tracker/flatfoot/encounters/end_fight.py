@@ -5,19 +5,19 @@ from msgspec.structs import astuple, replace
 
 from flatfoot.encounters.experience import award_experience, shares_of_xp
 from flatfoot.fight import events
-from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.command import Command
+from flatfoot.fight.damage.apply_damage import settle_pending_damage
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import end_effects
 from flatfoot.fight.effects.durations import rounds_left
 from flatfoot.fight.effects.grapples import end_with_sources
 from flatfoot.fight.effects.limited_uses import LEGENDARY, REACTION, REFILL_OWED, key_of, recharging, regain
-from flatfoot.fight.effects.passing_time import pass_time
 from flatfoot.fight.effects.revealing import decide_old_effects, labels_in_use
 from flatfoot.fight.remove_combatants import xp_for
 from flatfoot.fight.rolls import NoDice
 from flatfoot.fight.roster.take_out import take_out
 from flatfoot.fight.state import Fight
+from flatfoot.fight.turns.passing_time import pass_time
 from flatfoot.library.shelves import PLAYED
 from flatfoot.rules.clock import rounds_of
 from flatfoot.rules.combatant import Combatant, Tally

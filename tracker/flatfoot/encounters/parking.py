@@ -5,12 +5,11 @@ from msgspec.structs import replace
 from flatfoot.encounters.end_fight import FIGHT_ONLY_FIELDS, clear_field
 from flatfoot.fight import events
 from flatfoot.fight.change_rules import under_new_rules, wave_under_new_rules
-from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.command import Command
+from flatfoot.fight.damage.apply_damage import settle_pending_damage
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import end_effects
 from flatfoot.fight.effects.durations import Duration, rounds_left
-from flatfoot.fight.effects.passing_time import aged
 from flatfoot.fight.effects.remove_effects import set_effects
 from flatfoot.fight.effects.revealing import decide_old_effects
 from flatfoot.fight.initiative.rolling import place_newcomers, roll_missing
@@ -18,6 +17,7 @@ from flatfoot.fight.public_names import numbers_on_resuming
 from flatfoot.fight.remove_combatants import Remove
 from flatfoot.fight.roster.add_combatants import name_copies
 from flatfoot.fight.state import Fight, check_room
+from flatfoot.fight.turns.passing_time import aged
 from flatfoot.library.encounter import Parked
 from flatfoot.library.shelves import PARKED, Library
 from flatfoot.rules.clock import rounds_in

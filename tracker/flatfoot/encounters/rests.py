@@ -3,26 +3,26 @@
 from msgspec.structs import replace
 
 from flatfoot.fight import events
-from flatfoot.fight.combat.apply_damage import settle_pending_damage
-from flatfoot.fight.combat.drains import DRAINED
-from flatfoot.fight.combat.healing import heal, is_prevented
 from flatfoot.fight.command import Command
+from flatfoot.fight.damage.apply_damage import settle_pending_damage
+from flatfoot.fight.damage.drains import DRAINED
+from flatfoot.fight.damage.healing import heal, is_prevented
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.concentration import end_concentration
 from flatfoot.fight.effects.feature_uses import regain_some_uses
 from flatfoot.fight.effects.limited_uses import key_of, regain, spend
-from flatfoot.fight.effects.passing_time import pass_time
 from flatfoot.fight.effects.remove_effects import lose_effects, set_effects
 from flatfoot.fight.facts.set_facts import NO_SUIT
 from flatfoot.fight.features.interpreter import play, renew_rules
+from flatfoot.fight.turns.passing_time import pass_time
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.armor.worn_armor import armor_of
 from flatfoot.rules.clock import rounds_of
 from flatfoot.rules.combatant import HIT_DICE, Combatant
 from flatfoot.rules.effect import EXHAUSTION, Effect, ready_made
 from flatfoot.rules.features.common_rules import maximum_change
-from flatfoot.rules.features.held_rules import forbidden_by
-from flatfoot.rules.features.moment import Moment
+from flatfoot.rules.held_rules import forbidden_by
+from flatfoot.rules.moments.moment import Moment
 from flatfoot.rules.refusal import Refusal
 
 

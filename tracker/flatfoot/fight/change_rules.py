@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from flatfoot.fight import events
-from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.command import Command
+from flatfoot.fight.damage.apply_damage import settle_pending_damage
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.events import MOST_NAMED
 from flatfoot.fight.initiative.rolling import log_if_tied

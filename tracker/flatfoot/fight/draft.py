@@ -15,7 +15,7 @@ from flatfoot.phrases import listed
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
-from flatfoot.rules.features.watchers import note_change, note_copy
+from flatfoot.rules.moments.watchers import note_change, note_copy
 from flatfoot.rules.record import Record
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet

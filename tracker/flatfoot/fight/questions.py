@@ -4,21 +4,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.fight import events
-from flatfoot.fight.combat.apply_damage import roll_and_apply_damage
-from flatfoot.fight.combat.dying import DeathSave
-from flatfoot.fight.combat.morale import CheckMorale, morale_checkers, scores_text
 from flatfoot.fight.combat.riders import apply_other_outcome, give_rider_conditions
 from flatfoot.fight.combat.saving_throws import Saver, SavingThrow
 from flatfoot.fight.combat.settle_save import settle_save
 from flatfoot.fight.command import Command
 from flatfoot.fight.d20_rolls import SAVED, advantage_words
+from flatfoot.fight.damage.apply_damage import roll_and_apply_damage
+from flatfoot.fight.damage.dying import DeathSave
+from flatfoot.fight.damage.morale import CheckMorale, morale_checkers, scores_text
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.concentration import end_concentration
 from flatfoot.fight.effects.grapples import ESCAPED, Escape, check_name, escape_check, hold_on
 from flatfoot.fight.effects.limited_uses import LEGENDARY, is_ready
 from flatfoot.fight.effects.repeated_saves import effect_in_question, settle_repeated_save
-from flatfoot.fight.features.roll_modifiers import as_worded, save_in, save_moment, save_to_end
-from flatfoot.fight.features.rule_questions import (
+from flatfoot.fight.handlers.rule_questions import (
     GiveOtherAnswer,
     answer_rule,
     other_answers,
@@ -26,6 +25,7 @@ from flatfoot.fight.features.rule_questions import (
     reachable_by,
     rule_still_applies,
 )
+from flatfoot.fight.roll_modifiers import as_worded, save_in, save_moment, save_to_end
 from flatfoot.fight.rolls import FAIL, Roll
 from flatfoot.fight.state import ONE_TURN_QUESTIONS, Fight, Question
 from flatfoot.phrases import counted, listed

@@ -1,8 +1,8 @@
 """Removing combatants from the fight, with the turns and effects that depend on them."""
 
 from flatfoot.fight import events
-from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.command import Command
+from flatfoot.fight.damage.apply_damage import settle_pending_damage
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.roster.take_out import take_out
 from flatfoot.fight.turns.next_turn import begin_next_turn

@@ -2,25 +2,27 @@
 
 from msgspec.structs import replace
 
-from flatfoot.fight import magic_handlers  # noqa: F401  (it registers them)
 from flatfoot.fight.combat.interrupts import countered
-from flatfoot.fight.combat.morale import offer_checks_for_the_helpless
-from flatfoot.fight.combat.spell_effects import follow_spell_armor
 from flatfoot.fight.command import Command
+from flatfoot.fight.damage.morale import offer_checks_for_the_helpless
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.concentration import end_idle_concentration
 from flatfoot.fight.effects.forms import end_lapsed_forms
 from flatfoot.fight.effects.grapples import end_with_sources
 from flatfoot.fight.effects.revealing import follow_disguises
 from flatfoot.fight.effects.wards import play_endings
-from flatfoot.fight.features import trait_handlers  # noqa: F401  (it registers them)
 from flatfoot.fight.features.interpreter import renew_rules
 from flatfoot.fight.features.nearness import follow_lair
-from flatfoot.fight.old_school import handlers  # noqa: F401  (likewise)
+from flatfoot.fight.handlers import (
+    magic_handlers,  # noqa: F401  (it registers them)
+    old_school_handlers,  # noqa: F401  (likewise)
+    trait_handlers,  # noqa: F401  (it registers them)
+)
 from flatfoot.fight.public_names import numbers_seen
 from flatfoot.fight.questions import still_applies
 from flatfoot.fight.quote_yours import quote_yours
 from flatfoot.fight.rolls import DiceSource, RollNeeded
+from flatfoot.fight.spells.spell_effects import follow_spell_armor
 from flatfoot.fight.state import Fight
 from flatfoot.fight.summons import dismiss_lapsed_summons
 from flatfoot.fight.turns.acted import note_actions_used

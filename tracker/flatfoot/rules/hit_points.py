@@ -3,8 +3,8 @@
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.breakdown import BASE, Breakdown, Term
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.features.held_rules import lasting_modifiers
 from flatfoot.rules.features.outcomes import MaximumChange
+from flatfoot.rules.held_rules import lasting_modifiers
 from flatfoot.rules.ruleset import RuleSet
 
 

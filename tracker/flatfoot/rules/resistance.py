@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature, Resistance
-from flatfoot.rules.features.held_rules import lasting_modifiers
 from flatfoot.rules.features.outcomes import Resist
+from flatfoot.rules.held_rules import lasting_modifiers
 from flatfoot.rules.ruleset import RuleSet
 
 
@@ -23,6 +23,12 @@ def responses(who: Combatant, kind: str, flags: frozenset[str], rules: RuleSet) 
     granted = [Resistance(name, resist.unless, any_source=True) for resist in words for name in resist.types]
     listed = {"resists": (*creature.resist, *granted), "vulnerable": creature.vulnerable}
     return tuple(response for response, entries in listed.items() if _covers(entries, kind, flags))
+
+
+def is_immune(who: Combatant, cause: str, source: int | None, dc: int | None = None) -> bool:
+    """Return whether an earlier save has made it immune to this entry, from this source or at this DC."""
+    immunities = (effect for effect in who.effects if effect.immunity and effect.cause == cause)
+    return any(effect.source == source or 0 < (dc or 0) <= effect.count for effect in immunities)
 
 
 def _covers(listed: Iterable[Resistance], kind: str, flags: frozenset[str]) -> bool:

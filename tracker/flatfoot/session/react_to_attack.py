@@ -6,22 +6,22 @@ from msgspec.structs import replace
 from flatfoot.commands.requests import Request, Revise
 from flatfoot.fight import events
 from flatfoot.fight.combat.attack_commands import UseAction
-from flatfoot.fight.combat.casting import as_cast, source_of
 from flatfoot.fight.combat.interrupts import answer_of, spells_that_answer
 from flatfoot.fight.combat.reactions import defense_bonus, effects_gained, reaction_rule, reactions_of
 from flatfoot.fight.effects.limited_uses import REACTION, is_ready
 from flatfoot.fight.features.interpreter import can_react
-from flatfoot.fight.features.roll_modifiers import sparing_rule
+from flatfoot.fight.roll_modifiers import sparing_rule
+from flatfoot.fight.spells.casting import as_cast, source_of
 from flatfoot.fight.state import Fight
 from flatfoot.rules.armor.defenses import defenses
 from flatfoot.rules.attack import DART
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.editions import flip_ac
-from flatfoot.rules.features.moment import Moment, holds
 from flatfoot.rules.features.outcomes import ReduceDamage, ScaleAmount, UseEntry
 from flatfoot.rules.features.rule import Rule, outcomes_of
 from flatfoot.rules.features.rule_text import outcomes_text
+from flatfoot.rules.moments.moment import Moment, holds
 from flatfoot.rules.refusal import Refusal
 from flatfoot.session.amend_attack import LoggedAttack
 from flatfoot.session.react_to_spell import amendment_at, as_counter, counter_offers

@@ -8,11 +8,11 @@ from flatfoot.bestiary.spell_use import spell_of
 from flatfoot.commands.requests import Revise
 from flatfoot.fight import events
 from flatfoot.fight.combat.attack_commands import UseAction
-from flatfoot.fight.combat.casting import as_cast, source_of
 from flatfoot.fight.combat.interrupts import THE_CASTING, spells_that_answer
 from flatfoot.fight.draft import Amendment
 from flatfoot.fight.effects.limited_uses import is_ready
 from flatfoot.fight.features.interpreter import can_react
+from flatfoot.fight.spells.casting import as_cast, source_of
 from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.refusal import Refusal

@@ -13,12 +13,12 @@ from flatfoot.fight.rolls import PASS, NoDice, Roll
 from flatfoot.fight.state import Fight
 from flatfoot.fight.step_dice import RecordedRoll
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.features.modifiers import modifiers_at
-from flatfoot.rules.features.moment import Moment
 from flatfoot.rules.features.outcomes import Verdict
 from flatfoot.rules.features.rule import outcomes_of
-from flatfoot.rules.features.scene import pair
-from flatfoot.rules.features.watchers import watchers
+from flatfoot.rules.moments.modifiers import modifiers_at
+from flatfoot.rules.moments.moment import Moment
+from flatfoot.rules.moments.scene import pair
+from flatfoot.rules.moments.watchers import watchers
 from flatfoot.storage.campaign import Campaign
 
 

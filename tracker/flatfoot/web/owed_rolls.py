@@ -8,8 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.fight import events
-from flatfoot.fight.combat.roll_damage import instructions
 from flatfoot.fight.command import Command
+from flatfoot.fight.damage.roll_damage import instructions
 from flatfoot.fight.initiative.rolling import RollInitiative, SetInitiative
 from flatfoot.fight.questions import Answer, question_text
 from flatfoot.fight.rolls import ProgramDice, Roll, RollId, RollNeeded, RollRequest

@@ -7,13 +7,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.fight.combat.attack_commands import actions_of, build_attack
-from flatfoot.fight.combat.casting import as_cast
-from flatfoot.fight.combat.healing import Heal
-from flatfoot.fight.combat.roll_damage import instructions
 from flatfoot.fight.command import Command
+from flatfoot.fight.damage.healing import Heal
+from flatfoot.fight.damage.roll_damage import instructions
 from flatfoot.fight.effects.limited_uses import is_ready
 from flatfoot.fight.public_names import is_on_screen
 from flatfoot.fight.rolls import Roll
+from flatfoot.fight.spells.casting import as_cast
 from flatfoot.fight.state import Fight
 from flatfoot.rules.armor.defenses import bonus_text
 from flatfoot.rules.armor.systems.registry import system_of

@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from flatfoot.fight import events
-from flatfoot.fight.combat.healing import Heal
 from flatfoot.fight.command import Command
+from flatfoot.fight.damage.healing import Heal
 from flatfoot.fight.state import ONE_TURN_QUESTIONS, Fight
 from flatfoot.fight.turns.next_turn import NextTurn
 from flatfoot.rules.combatant import Combatant

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from flatfoot.fight.combat.dying import DeathSave, SetHp, SetState
-from flatfoot.fight.combat.morale import morale_check
 from flatfoot.fight.command import Command, Together
+from flatfoot.fight.damage.dying import DeathSave, SetHp, SetState
+from flatfoot.fight.damage.morale import morale_check
 from flatfoot.fight.effects.ready_made_effects import ready_apply
 from flatfoot.fight.initiative.change_sides import TakeSide
 from flatfoot.fight.roster.edit_combatants import Conceal, EditCombatant, SetAway

@@ -1,8 +1,8 @@
 """Rests, waiting, hit dice and repairs."""
 
 from flatfoot.encounters.rests import Rest, SpendHitDie
-from flatfoot.fight.combat.armor_wear import Repair
-from flatfoot.fight.effects.passing_time import Wait
+from flatfoot.fight.damage.armor_wear import Repair
+from flatfoot.fight.turns.passing_time import Wait
 from flatfoot.phrases import counted
 from flatfoot_ui.actions.action_spec import ActionContext, ActionSpec, has_selection
 from flatfoot_ui.actions.fight_actions import doing, to_selected

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLabel
 
-from flatfoot.fight.combat.armor_wear import Degrade, MarkArmor, Repair
 from flatfoot.fight.command import Command
+from flatfoot.fight.damage.armor_wear import Degrade, MarkArmor, Repair
 from flatfoot.fight.roster.edit_combatants import EditCombatant
 from flatfoot.forecast.wear_pace import pace_assumptions, pace_of, pace_sentence, party_level
 from flatfoot.phrases import coins

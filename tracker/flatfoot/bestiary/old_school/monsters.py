@@ -13,11 +13,11 @@ from flatfoot.bestiary.played.wordings import checksum, has_rule_word
 from flatfoot.rules.creatures.action import Action, AttackStats, Form, Kind, Need, Rider
 from flatfoot.rules.creatures.creature import Creature, ReadLore, Resistance
 from flatfoot.rules.creatures.routine import Routine
-from flatfoot.rules.features.granted_actions import action_of
 from flatfoot.rules.features.predicate import Facts, Predicate
 from flatfoot.rules.features.read_rules import filled_in, read_rules
 from flatfoot.rules.features.rule import GiveEffect, Grant, Rule, outcomes_of
 from flatfoot.rules.record import Record, table
+from flatfoot.rules.spells.granted_actions import action_of
 from flatfoot.rules.terms import Size
 
 _RECOVERING = "Recovering"  # the effect of the shape `pause`

@@ -9,11 +9,11 @@ from flatfoot.bestiary.spells import Spell
 from flatfoot.rules.clock import SECONDS
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.editions import BASIC
-from flatfoot.rules.features.cast_rules import Cast, as_cast_by
-from flatfoot.rules.features.granted_actions import action_of
 from flatfoot.rules.features.read_rules import filled_in, read_rules
-from flatfoot.rules.features.spell_rules import SpellRules
 from flatfoot.rules.record import Record, table
+from flatfoot.rules.spells.cast_rules import Cast, as_cast_by
+from flatfoot.rules.spells.granted_actions import action_of
+from flatfoot.rules.spells.spell_rules import SpellRules
 
 HIGHEST_LEVEL = 100  # above it, a spell grows no more
 

@@ -14,8 +14,8 @@ from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.damage import TYPES, UNTYPED, parse_damage
 from flatfoot.rules.dice import Dice, parse_dice
 from flatfoot.rules.features.common_rules import regeneration_in
-from flatfoot.rules.features.spell_rules import darts_of
 from flatfoot.rules.refusal import Refusal
+from flatfoot.rules.spells.spell_rules import darts_of
 
 _AMOUNT = re.compile(rf"(?:\d+ ?\()?(\d*d\d+(?: ?[-+] ?\d+)?|\d+)\)?(?: ({'|'.join(TYPES)}))?")
 _GROWTH = re.compile(r"damage increases by (\d+d\d+)")

@@ -26,7 +26,7 @@ from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature, ReadLore
 from flatfoot.rules.damage import TYPES
 from flatfoot.rules.editions import FIFTH
-from flatfoot.rules.features.spell_rules import spell_index
+from flatfoot.rules.spells.spell_rules import spell_index
 
 _HIGHER_SLOT = ("At Higher Levels.", "Using a Higher-Level Spell Slot.")
 _PROTECTIONS = ("Vulnerabilities", "Resistances", "Immunities", "Condition Immunities")

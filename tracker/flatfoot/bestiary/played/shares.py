@@ -8,7 +8,7 @@ from flatfoot.bestiary.played.sentence_states import entry_sentences, yours_in_c
 from flatfoot.bestiary.spell_casting import rules_for
 from flatfoot.bestiary.spell_use import bare_spell
 from flatfoot.rules.creatures.creature import Creature
-from flatfoot.rules.features.spell_rules import spell_index
+from flatfoot.rules.spells.spell_rules import spell_index
 
 
 def shares(creatures: Sequence[Creature]) -> dict[str, dict[str, int]]:

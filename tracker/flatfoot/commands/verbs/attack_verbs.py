@@ -28,9 +28,9 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Rider
 from flatfoot.rules.features.outcomes import HealFromPool
 from flatfoot.rules.features.rule import outcomes_of
-from flatfoot.rules.features.spell_rules import darts_of
 from flatfoot.rules.refusal import Refusal, unknown
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.rules.spells.spell_rules import darts_of
 
 _AFTER_TARGETS = (*FLAGS, "anyway", "with", "for", "plus", "as")
 

@@ -6,23 +6,23 @@ from flatfoot.commands.effect_fields import with_effect_field
 from flatfoot.commands.requests import Verb
 from flatfoot.commands.words import Words, parses
 from flatfoot.encounters.rests import Rest, SpendHitDie
-from flatfoot.fight.combat.armor_wear import Degrade, MarkArmor, Repair
-from flatfoot.fight.combat.dying import DeathSave, SetHp, SetState
-from flatfoot.fight.combat.healing import GiveTempHp, Heal
-from flatfoot.fight.combat.morale import morale_check
 from flatfoot.fight.command import Command
+from flatfoot.fight.damage.armor_wear import Degrade, MarkArmor, Repair
+from flatfoot.fight.damage.dying import DeathSave, SetHp, SetState
+from flatfoot.fight.damage.healing import GiveTempHp, Heal
+from flatfoot.fight.damage.morale import morale_check
 from flatfoot.fight.effects.apply_effects import ApplyEffect, ClearEffect
 from flatfoot.fight.effects.concentration import Concentrate
 from flatfoot.fight.effects.durations import Duration
 from flatfoot.fight.effects.grapples import Escape
-from flatfoot.fight.effects.passing_time import Wait
 from flatfoot.fight.effects.ready_made_effects import ready_apply
 from flatfoot.fight.facts import parse_values
-from flatfoot.fight.features.rule_questions import GiveOtherAnswer, other_answers
+from flatfoot.fight.handlers.rule_questions import GiveOtherAnswer, other_answers
 from flatfoot.fight.initiative.rolling import Surprise
 from flatfoot.fight.questions import Answer, Dismiss
 from flatfoot.fight.rolls import Roll
 from flatfoot.fight.state import ONE_TURN_QUESTIONS, Question
+from flatfoot.fight.turns.passing_time import Wait
 from flatfoot.library.saved_effects import known_effects
 from flatfoot.rules.clock import SECONDS, rounds_of
 from flatfoot.rules.dice import parse_dice

@@ -6,19 +6,25 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary.spell_use import spell_of
 from flatfoot.fight import events
-from flatfoot.fight.combat.casting import as_cast, source_of
-from flatfoot.fight.combat.entry_rules import fitting_targets, is_own_save, play_hit_rules, play_side_rules, unmet_need
 from flatfoot.fight.combat.multiattack import is_area_step, is_held_back, multiattack_steps, steps_to_make
 from flatfoot.fight.combat.resolve_attack import resolve_attack
 from flatfoot.fight.combat.saving_throws import Saver, SavingThrow
-from flatfoot.fight.combat.spell_effects import usual_duration
-from flatfoot.fight.combat.spell_outcomes import play_spell
-from flatfoot.fight.combat.use_outcomes import play_use
 from flatfoot.fight.combat.volley import spend_turns
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import spend_action
+from flatfoot.fight.features.entry_rules import (
+    fitting_targets,
+    is_own_save,
+    play_hit_rules,
+    play_side_rules,
+    unmet_need,
+)
 from flatfoot.fight.rolls import PASS, Roll
+from flatfoot.fight.spells.casting import as_cast, source_of
+from flatfoot.fight.spells.spell_effects import usual_duration
+from flatfoot.fight.spells.spell_outcomes import play_spell
+from flatfoot.fight.spells.use_outcomes import play_use
 from flatfoot.fight.state import Fight
 from flatfoot.phrases import counted
 from flatfoot.rules.attack import (
@@ -39,10 +45,10 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Rider
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.dice import Dice
-from flatfoot.rules.features.granted_actions import granted_actions, is_spell_magic
-from flatfoot.rules.features.spell_rules import darts_of
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.rules.spells.granted_actions import granted_actions, is_spell_magic
+from flatfoot.rules.spells.spell_rules import darts_of
 
 MAX_HITS_IN_A_STEP = 2000
 _VERDICTS = (events.AttackHit, events.AttackMissed, events.AttackHeldBack)

@@ -4,14 +4,14 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary.spell_use import caster_of, level_of, rules_of_spell, spell_of
 from flatfoot.fight import events
-from flatfoot.fight.combat.casting import as_cast, source_of
 from flatfoot.fight.combat.settle_save import settle_save
-from flatfoot.fight.combat.spell_checks import passes_spell_check
-from flatfoot.fight.combat.spell_outcomes import play_spell
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import Amendment, FightDraft
 from flatfoot.fight.effects.limited_uses import spend_action
-from flatfoot.fight.features.roll_modifiers import save_moment
+from flatfoot.fight.roll_modifiers import save_moment
+from flatfoot.fight.spells.casting import as_cast, source_of
+from flatfoot.fight.spells.spell_checks import passes_spell_check
+from flatfoot.fight.spells.spell_outcomes import play_spell
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Save
 from flatfoot.rules.ruleset import RuleSet

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from flatfoot.fight import events
-from flatfoot.fight.combat.entry_rules import unmet_need
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import is_ready
+from flatfoot.fight.features.entry_rules import unmet_need
 from flatfoot.fight.rolls import RollRequest
 from flatfoot.phrases import listed
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.routine import Routine, RoutineStep
 from flatfoot.rules.dice import parse_dice
-from flatfoot.rules.features.held_rules import forbidden_by
+from flatfoot.rules.held_rules import forbidden_by
 from flatfoot.rules.refusal import Refusal
 
 

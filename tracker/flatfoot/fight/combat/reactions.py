@@ -6,20 +6,20 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary.spell_use import rules_of_use
 from flatfoot.fight import events
-from flatfoot.fight.combat.casting import as_cast, source_of
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import spend_action, takes_reaction
 from flatfoot.fight.features.interpreter import Playing, run
 from flatfoot.fight.rolls import RollRequest
+from flatfoot.fight.spells.casting import as_cast, source_of
 from flatfoot.rules.attack import Attack
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.effect import Effect, ready_made
-from flatfoot.rules.features.held_rules import HeldRule
-from flatfoot.rules.features.moment import Moment
 from flatfoot.rules.features.outcomes import DefenseBonus, ReduceDamage, ScaleAmount
 from flatfoot.rules.features.rule import GiveEffect, Rule, outcomes_of
+from flatfoot.rules.held_rules import HeldRule
+from flatfoot.rules.moments.moment import Moment
 from flatfoot.rules.ruleset import RuleSet
 
 

@@ -8,8 +8,8 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import is_ready, spend_action, uses_left_text
 from flatfoot.fight.rolls import RollRequest
 from flatfoot.rules.combat.save_modifiers import D20Check
-from flatfoot.rules.features.modifiers import Modifiers, choices_at
-from flatfoot.rules.features.moment import Moment
+from flatfoot.rules.moments.modifiers import Modifiers, choices_at
+from flatfoot.rules.moments.moment import Moment
 
 REROLL = "reroll"  # the purpose of the question
 

@@ -3,21 +3,21 @@
 from msgspec.structs import replace
 
 from flatfoot.fight import events
-from flatfoot.fight.combat.apply_damage import Losses, apply_damage
-from flatfoot.fight.combat.armor_wear import mark_armor
 from flatfoot.fight.combat.decoys import against_decoy, destroy_decoy, meets_decoy
 from flatfoot.fight.combat.interrupts import cast_before_hit
 from flatfoot.fight.combat.reactions import take_reaction
 from flatfoot.fight.combat.riders import ask_about_riders
-from flatfoot.fight.combat.roll_damage import damage_request, note_if_above_maximum, roll_damage, with_corrected_totals
 from flatfoot.fight.d20_rolls import D20Result, advantage_words, roll_d20
+from flatfoot.fight.damage.apply_damage import Losses, apply_damage
+from flatfoot.fight.damage.armor_wear import mark_armor
+from flatfoot.fight.damage.roll_damage import damage_request, note_if_above_maximum, roll_damage, with_corrected_totals
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.feature_uses import pay_for_ticked
 from flatfoot.fight.effects.remove_effects import lose_effects
 from flatfoot.fight.effects.wards import is_foiled
 from flatfoot.fight.features.interpreter import pay_for, play
 from flatfoot.fight.features.nearness import note_attack
-from flatfoot.fight.features.roll_modifiers import attack_as_made, sparing_rule
+from flatfoot.fight.roll_modifiers import attack_as_made, sparing_rule
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.rules.armor.defenses import defense_bounds, defense_text
 from flatfoot.rules.armor.systems.registry import system_of
@@ -28,7 +28,7 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.damage import DamagePart, parse_damage, with_first_dice
 from flatfoot.rules.damage_roll import Damage, DamageRoll
 from flatfoot.rules.dice import Dice
-from flatfoot.rules.features.moment import Moment, is_bloodied
+from flatfoot.rules.moments.moment import Moment, is_bloodied
 
 NO_ONE = Combatant(0)
 LOGGED_FLAGS = frozenset(("direct", "exact", "touch", "halved", "full", "ranged", DART))  # for amendments and reactions

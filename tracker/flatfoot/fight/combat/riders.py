@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from flatfoot.fight import events
-from flatfoot.fight.combat.apply_damage import Losses
-from flatfoot.fight.combat.drains import drain_maximum, drained_effect
 from flatfoot.fight.combat.settle_save import SaveResult
+from flatfoot.fight.damage.apply_damage import Losses
+from flatfoot.fight.damage.drains import drain_maximum, drained_effect
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.afflictions import Cause, afflict
 from flatfoot.fight.effects.apply_effects import gain_effect

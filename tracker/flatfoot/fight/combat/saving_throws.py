@@ -7,31 +7,31 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary.spell_use import with_numbers
 from flatfoot.fight import events
-from flatfoot.fight.combat.apply_damage import Losses, apply_damage
-from flatfoot.fight.combat.casting import affected
-from flatfoot.fight.combat.entry_rules import fitting_targets, is_own_save, play_side_rules
 from flatfoot.fight.combat.riders import follow_save
-from flatfoot.fight.combat.roll_damage import roll_damage, with_corrected_totals
 from flatfoot.fight.combat.settle_save import SaveResult, settle_save
-from flatfoot.fight.combat.spell_effects import give_spell_effect, holder_of, usual_duration
-from flatfoot.fight.combat.spell_outcomes import play_rules, rules_around_save
 from flatfoot.fight.command import Command, Swap, swapped
+from flatfoot.fight.damage.apply_damage import Losses, apply_damage
+from flatfoot.fight.damage.roll_damage import roll_damage, with_corrected_totals
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.afflictions import Cause, afflict
 from flatfoot.fight.effects.durations import Duration
 from flatfoot.fight.effects.limited_uses import spend_action
-from flatfoot.fight.effects.remove_effects import is_immune
+from flatfoot.fight.features.entry_rules import fitting_targets, is_own_save, play_side_rules
 from flatfoot.fight.features.interpreter import Playing
-from flatfoot.fight.features.roll_modifiers import as_worded, is_against_magic, save_moment
+from flatfoot.fight.roll_modifiers import as_worded, is_against_magic, save_moment
 from flatfoot.fight.rolls import Roll, RollRequest
+from flatfoot.fight.spells.casting import affected
+from flatfoot.fight.spells.spell_effects import give_spell_effect, holder_of, usual_duration
+from flatfoot.fight.spells.spell_outcomes import play_rules, rules_around_save
 from flatfoot.fight.state import Question
 from flatfoot.rules.combat.save_modifiers import SAVE_NAMES
 from flatfoot.rules.creatures.action import Action, Save
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.damage_roll import Damage
-from flatfoot.rules.features.held_rules import HeldRule
-from flatfoot.rules.features.moment import Moment, holds
 from flatfoot.rules.features.rule import Affliction, MakeSave, Rule
+from flatfoot.rules.held_rules import HeldRule
+from flatfoot.rules.moments.moment import Moment, holds
+from flatfoot.rules.resistance import is_immune
 
 
 class Saver(Struct, frozen=True):

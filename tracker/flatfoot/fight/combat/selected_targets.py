@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from flatfoot.bestiary import catalog
 from flatfoot.bestiary.spell_use import rules_of_spell, rules_of_use
-from flatfoot.fight.combat.use_outcomes import needs_target
+from flatfoot.fight.spells.use_outcomes import needs_target
 from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action

@@ -10,11 +10,11 @@ from flatfoot.fight.combat.reroll_save import passes_on_reroll
 from flatfoot.fight.d20_rolls import make_save
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.features.interpreter import pay, pay_for, play
-from flatfoot.fight.features.roll_modifiers import second_chance, uses_left_of
+from flatfoot.fight.roll_modifiers import second_chance, uses_left_of
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.rules.combat.save_modifiers import check_at, share_at
 from flatfoot.rules.creatures.action import Save
-from flatfoot.rules.features.moment import Moment
+from flatfoot.rules.moments.moment import Moment
 
 
 class SaveResult(Struct, frozen=True):

@@ -1,7 +1,7 @@
 """Setting up a volley: who joins in, at whom, and what their d20s must show."""
 
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.features.roll_modifiers import attack_roll_in
+from flatfoot.fight.roll_modifiers import attack_roll_in
 from flatfoot.fight.state import Fight
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.attack import Attack

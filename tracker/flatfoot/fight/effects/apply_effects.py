@@ -19,7 +19,7 @@ from flatfoot.fight.secrecy import Secrets, concentration_secrecy, has_own_label
 from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.effect import EXHAUSTION, Effect, Ending, Secrecy, ready_made
-from flatfoot.rules.features.moment import Moment
+from flatfoot.rules.moments.moment import Moment
 from flatfoot.rules.refusal import Refusal, quoted
 
 PRONE = Effect("prone", condition=True)

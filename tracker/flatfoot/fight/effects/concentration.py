@@ -10,8 +10,8 @@ from flatfoot.fight.secrecy import held_by
 from flatfoot.fight.state import TurnMarkers
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.effect import Secrecy
-from flatfoot.rules.features.granted_actions import is_spell_magic
 from flatfoot.rules.refusal import Refusal
+from flatfoot.rules.spells.granted_actions import is_spell_magic
 
 
 class Concentrate(Command, frozen=True):

@@ -12,8 +12,8 @@ from flatfoot.fight.state import Fight, Question
 from flatfoot.rules.combat.save_modifiers import D20Check
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.effect import Effect, net_advantage
-from flatfoot.rules.features.modifiers import modifiers_at
-from flatfoot.rules.features.moment import Moment
+from flatfoot.rules.moments.modifiers import modifiers_at
+from flatfoot.rules.moments.moment import Moment
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.terms import EscapeCheck
 

@@ -14,9 +14,9 @@ from flatfoot.fight.rolls import RollRequest
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.dice import die
-from flatfoot.rules.features.held_rules import REACTION as REACTION
-from flatfoot.rules.features.held_rules import once_key
-from flatfoot.rules.features.moment import Moment
+from flatfoot.rules.held_rules import REACTION as REACTION
+from flatfoot.rules.held_rules import once_key
+from flatfoot.rules.moments.moment import Moment
 
 LEGENDARY = "#legendary"
 REFILL_OWED = "#refill"  # its turn has begun, but the refill waits while last round's legendary actions are on offer

@@ -58,11 +58,6 @@ def make_immune(draft: FightDraft, who: int, cause: str, source: int | None, sec
     draft.log(events.EffectGained(who, immunity.title, duration_text(immunity, draft.fight)))
 
 
-def is_immune(who: Combatant, cause: str, source: int | None, dc: int | None = None) -> bool:
-    immunities = (effect for effect in who.effects if effect.immunity and effect.cause == cause)
-    return any(effect.source == source or 0 < (dc or 0) <= effect.count for effect in immunities)
-
-
 def set_effects(draft: FightDraft, who: int, effects: tuple[Effect, ...], *, gained: bool = False) -> Combatant:
     """Replace a combatant's effects. A gain that raises its maximum adds hit points; other changes only cap them."""
     old = draft[who]

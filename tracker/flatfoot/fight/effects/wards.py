@@ -3,9 +3,9 @@
 from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.features.interpreter import play, play_candidate
-from flatfoot.rules.features.held_rules import HeldRule
-from flatfoot.rules.features.modifiers import modifiers_at
-from flatfoot.rules.features.moment import Candidate, Moment
+from flatfoot.rules.held_rules import HeldRule
+from flatfoot.rules.moments.modifiers import modifiers_at
+from flatfoot.rules.moments.moment import Candidate, Moment
 
 
 def is_warded(draft: FightDraft, who: int, against: tuple[str, ...], by: int | None, *, magic: bool) -> bool:

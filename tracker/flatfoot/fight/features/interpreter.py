@@ -8,17 +8,17 @@ from msgspec.structs import replace
 
 from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.effects.remove_effects import is_immune
 from flatfoot.fight.rolls import Roll
 from flatfoot.fight.state import Question
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Save
-from flatfoot.rules.features.held_rules import HeldRule, forbidden_by, once_key
-from flatfoot.rules.features.modifiers import Modifiers, modifiers_at
-from flatfoot.rules.features.moment import Candidate, Moment, candidates, holds, is_related
 from flatfoot.rules.features.outcomes import On
 from flatfoot.rules.features.rule import GiveEffect, MakeSave, Outcome, Rule, walk, word_of
+from flatfoot.rules.held_rules import HeldRule, forbidden_by, once_key
+from flatfoot.rules.moments.modifiers import Modifiers, modifiers_at
+from flatfoot.rules.moments.moment import Candidate, Moment, candidates, holds, is_related
 from flatfoot.rules.refusal import Refusal
+from flatfoot.rules.resistance import is_immune
 from flatfoot.rules.ruleset import RuleSet
 
 MAX_DEPTH = 8  # rules that set each other off

@@ -6,10 +6,10 @@ from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.features.held_rules import all_held_rules
 from flatfoot.rules.features.predicate import SETTING_WORDS, Predicate, Setting
 from flatfoot.rules.features.rule import Rule
-from flatfoot.rules.features.scene import pair
+from flatfoot.rules.held_rules import all_held_rules
+from flatfoot.rules.moments.scene import pair
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 

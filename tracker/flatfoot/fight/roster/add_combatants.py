@@ -21,8 +21,8 @@ from flatfoot.rules.classes.sheet import with_own_features
 from flatfoot.rules.combatant import Combatant, Side, unnumbered
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.dice import Dice, parse_dice
-from flatfoot.rules.features.moment import Moment
 from flatfoot.rules.initiative_kinds import initiative_of
+from flatfoot.rules.moments.moment import Moment
 from flatfoot.rules.refusal import Refusal, quoted, within
 
 

@@ -2,9 +2,9 @@
 
 from flatfoot.fight import events
 from flatfoot.fight.change_rules import say_hit_points
-from flatfoot.fight.combat.dying import drop_to_zero
-from flatfoot.fight.combat.morale import offer_morale_checks
 from flatfoot.fight.command import Command
+from flatfoot.fight.damage.dying import drop_to_zero
+from flatfoot.fight.damage.morale import offer_morale_checks
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.facts.field_table import field_named
 from flatfoot.fight.facts.set_facts import Facts, with_creature, with_facts

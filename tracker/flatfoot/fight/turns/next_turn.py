@@ -3,8 +3,8 @@
 from itertools import takewhile
 
 from flatfoot.fight import events
-from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.command import Command
+from flatfoot.fight.damage.apply_damage import settle_pending_damage
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import expire_effects
 from flatfoot.fight.effects.limited_uses import REACTION, regain

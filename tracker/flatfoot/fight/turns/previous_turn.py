@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from flatfoot.fight import events
-from flatfoot.fight.combat.apply_damage import settle_pending_damage
 from flatfoot.fight.command import Command
+from flatfoot.fight.damage.apply_damage import settle_pending_damage
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.remove_effects import set_effects
 from flatfoot.fight.roster.add_combatants import send_back

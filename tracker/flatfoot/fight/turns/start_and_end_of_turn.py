@@ -11,7 +11,7 @@ from flatfoot.fight.features.interpreter import play, renew_rules
 from flatfoot.fight.state import Fight, Question
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Edge
-from flatfoot.rules.features.moment import Moment
+from flatfoot.rules.moments.moment import Moment
 
 LAIR_COUNT = 20
 

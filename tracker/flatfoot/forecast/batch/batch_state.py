@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from numpy.typing import DTypeLike
 
-from flatfoot.fight.combat.dying import state_at_zero
+from flatfoot.fight.damage.dying import state_at_zero
 from flatfoot.forecast.batch.standing_lists import StandingLists
 from flatfoot.forecast.lookup.actor_states import ActorStates
 from flatfoot.forecast.lookup.move_tables import MoveTables

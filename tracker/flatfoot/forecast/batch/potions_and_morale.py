@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from flatfoot.fight.combat.morale import morale_score
+from flatfoot.fight.damage.morale import morale_score
 from flatfoot.forecast.batch.batch_state import AWAY, DEAD, DYING, UP, Batch
 from flatfoot.forecast.odds.damage_grid import Array
 from flatfoot.forecast.policy.tactics import POTION

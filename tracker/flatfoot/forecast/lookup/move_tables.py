@@ -6,7 +6,7 @@ from functools import cache
 import msgspec
 from msgspec.structs import replace
 
-from flatfoot.fight.combat.combined_attrition import pending_divisor, pending_kind
+from flatfoot.fight.damage.combined_attrition import pending_divisor, pending_kind
 from flatfoot.forecast.lookup.actor_states import ActorStates, Move
 from flatfoot.forecast.lookup.outcome_spreads import (
     CRIT,

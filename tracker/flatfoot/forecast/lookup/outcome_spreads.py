@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from flatfoot.fight.combat.combined_attrition import pending_kind
+from flatfoot.fight.damage.combined_attrition import pending_kind
 from flatfoot.forecast.odds.damage_grid import Array, DamageGrid, per_cell
 
 # An entry is the hit points lost, above these flags.

@@ -22,7 +22,7 @@ from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.damage_roll import Amount, ArmorReduction, Damage
 from flatfoot.rules.dice import Dice, Group
-from flatfoot.rules.features.scene import EmptyScene, Scene
+from flatfoot.rules.moments.scene import EmptyScene, Scene
 from flatfoot.rules.ruleset import RuleSet
 
 Array = NDArray[Any]

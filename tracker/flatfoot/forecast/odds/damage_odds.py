@@ -4,8 +4,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from flatfoot.fight.combat.attack_commands import MakeAttack
-from flatfoot.fight.combat.combined_attrition import pending_divisor, pending_kind, waits_for_end_of_turn
-from flatfoot.fight.features.roll_modifiers import as_worded, save_in, sparing_rule, targeted_by
+from flatfoot.fight.damage.combined_attrition import pending_divisor, pending_kind, waits_for_end_of_turn
+from flatfoot.fight.roll_modifiers import as_worded, save_in, sparing_rule, targeted_by
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.odds.damage_grid import DamageChances, DamageGrid, attack_damages, per_cell, save_damages

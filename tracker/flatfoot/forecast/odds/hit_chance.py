@@ -7,7 +7,7 @@ from msgspec import Struct
 from flatfoot.fight.combat.attack_commands import MakeAttack
 from flatfoot.fight.combat.decoys import share_past_decoys
 from flatfoot.fight.combat.resolve_attack import NO_ONE
-from flatfoot.fight.features.roll_modifiers import attack_roll_in
+from flatfoot.fight.roll_modifiers import attack_roll_in
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.odds.dice_sums import totals

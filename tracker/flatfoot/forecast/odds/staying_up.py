@@ -5,9 +5,9 @@ from flatfoot.forecast.odds.hit_chance import passing
 from flatfoot.rules.combat.save_modifiers import check_at
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.damage_roll import Damage
-from flatfoot.rules.features.moment import Moment, candidates, holds
 from flatfoot.rules.features.outcomes import SetHitPoints
 from flatfoot.rules.features.rule import MakeSave, Outcome
+from flatfoot.rules.moments.moment import Moment, candidates, holds
 
 
 def may_stay_up(fight: Fight, who: Combatant) -> bool:

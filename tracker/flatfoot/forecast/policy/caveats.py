@@ -1,6 +1,6 @@
 """What a forecast had to assume, and what it left out."""
 
-from flatfoot.fight.combat.morale import USUAL_MORALE
+from flatfoot.fight.damage.morale import USUAL_MORALE
 from flatfoot.forecast.policy.participants import Roster, wave_comes
 from flatfoot.forecast.policy.tactics import POTION, Tactics, extras, reach, riders, sneaks
 from flatfoot.forecast.result import LAST_ROUND, LeftOut

@@ -4,7 +4,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from flatfoot.fight.combat.apply_damage import settle_pending_damage
+from flatfoot.fight.damage.apply_damage import settle_pending_damage
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.rolls import NoDice
 from flatfoot.fight.state import Fight, Wave, check_room

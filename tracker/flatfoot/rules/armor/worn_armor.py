@@ -8,9 +8,9 @@ from flatfoot.rules.breakdown import ARMOR, BASE, DEFLECTION, DEX, DODGE, PENALT
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import SIZES
 from flatfoot.rules.creatures.gear import CATEGORIES, Category
-from flatfoot.rules.features.held_rules import forbidden_by, lasting_modifiers
 from flatfoot.rules.features.magic_words import LeastDefense
 from flatfoot.rules.features.outcomes import DefenseBonus
+from flatfoot.rules.held_rules import forbidden_by, lasting_modifiers
 from flatfoot.rules.ruleset import RuleSet
 
 SIZE_MODIFIERS = dict(zip(SIZES, (2, 1, 0, -1, -2, -4), strict=True))

@@ -17,13 +17,13 @@ from flatfoot.rules.damage import UNTYPED, DamagePart, DamageParts, damage_text,
 from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.dice import Dice, Group
 from flatfoot.rules.effect import called_advantage, net_advantage
-from flatfoot.rules.features.held_rules import HeldRule, lasting_modifiers
 from flatfoot.rules.features.magic_words import MagicWeapon, SeeThrough
-from flatfoot.rules.features.modifiers import NO_MODIFIERS, Modifiers, modifiers_at
-from flatfoot.rules.features.moment import Candidate, Moment
 from flatfoot.rules.features.outcomes import DefenseBonus, ExtraDamage
 from flatfoot.rules.features.rule import When
-from flatfoot.rules.features.scene import EmptyScene, Scene
+from flatfoot.rules.held_rules import HeldRule, lasting_modifiers
+from flatfoot.rules.moments.modifiers import NO_MODIFIERS, Modifiers, modifiers_at
+from flatfoot.rules.moments.moment import Candidate, Moment
+from flatfoot.rules.moments.scene import EmptyScene, Scene
 from flatfoot.rules.ruleset import RuleSet
 
 _ADVANTAGE_MEANS = {1: {"advantage"}, 0: set(), -1: {"disadvantage"}}

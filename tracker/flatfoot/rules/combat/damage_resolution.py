@@ -11,8 +11,8 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.gear import weapons
 from flatfoot.rules.damage_roll import Amount, ArmorReduction, Damage, DamageRoll, at_least, at_most
 from flatfoot.rules.dice import check_count
-from flatfoot.rules.features.held_rules import lasting_modifiers
 from flatfoot.rules.features.old_school_words import MissilesDoOne
+from flatfoot.rules.held_rules import lasting_modifiers
 from flatfoot.rules.resistance import reduction, responses
 from flatfoot.rules.ruleset import RuleSet
 

@@ -10,11 +10,11 @@ from flatfoot.rules.creatures.character_classes import bx_saves
 from flatfoot.rules.creatures.creature import BX_SAVES, Creature
 from flatfoot.rules.dice import Dice
 from flatfoot.rules.effect import DISADVANTAGE, called_advantage, net_advantage
-from flatfoot.rules.features.held_rules import lasting_modifiers
-from flatfoot.rules.features.modifiers import NO_MODIFIERS, Modifiers, modifiers_at
-from flatfoot.rules.features.moment import Moment
 from flatfoot.rules.features.outcomes import DefenseBonus
-from flatfoot.rules.features.scene import EmptyScene, Scene
+from flatfoot.rules.held_rules import lasting_modifiers
+from flatfoot.rules.moments.modifiers import NO_MODIFIERS, Modifiers, modifiers_at
+from flatfoot.rules.moments.moment import Moment
+from flatfoot.rules.moments.scene import EmptyScene, Scene
 from flatfoot.rules.ruleset import RuleSet
 
 Share = Literal["full", "half", "none"]

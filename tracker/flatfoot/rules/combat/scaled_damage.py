@@ -6,10 +6,10 @@ from msgspec.structs import replace
 from flatfoot.rules.combat.damage_resolution import DamageResolution, IncomingDamage
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.damage_roll import Amount
-from flatfoot.rules.features.modifiers import NO_MODIFIERS, Modifiers, modifiers_at
-from flatfoot.rules.features.moment import Candidate, Moment
-from flatfoot.rules.features.scene import Scene
 from flatfoot.rules.features.trait_words import ShareDamage
+from flatfoot.rules.moments.modifiers import NO_MODIFIERS, Modifiers, modifiers_at
+from flatfoot.rules.moments.moment import Candidate, Moment
+from flatfoot.rules.moments.scene import Scene
 
 
 class SharedDamage(Struct, frozen=True):

@@ -1,1 +1,1 @@
-"""Rules as data: the record, and the wordings of stat blocks that stand for rules."""
+"""The rule record: the closed vocabulary in which traits, spells, features and house rules are written."""

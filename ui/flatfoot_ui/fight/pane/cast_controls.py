@@ -6,9 +6,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from flatfoot.bestiary.spell_use import choices_of, spell_named
-from flatfoot.fight.combat.casting import slot_choices
 from flatfoot.fight.combat.selected_targets import selected_targets
 from flatfoot.fight.effects.limited_uses import uses_left_text
+from flatfoot.fight.spells.casting import slot_choices
 from flatfoot.phrases import counted, listed, ordinal
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action

@@ -7,10 +7,10 @@ from flatfoot.bestiary import catalog
 from flatfoot.commands.damage_syntax import hits
 from flatfoot.commands.effect_search import parse_typed_save, saves_for, split_trailing_number
 from flatfoot.fight.combat.saving_throws import SavingThrow
-from flatfoot.fight.combat.spell_effects import usual_duration
 from flatfoot.fight.command import Command
 from flatfoot.fight.effects.limited_uses import uses_left_text
 from flatfoot.fight.facts.parse_values import items
+from flatfoot.fight.spells.spell_effects import usual_duration
 from flatfoot.phrases import counted
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Save

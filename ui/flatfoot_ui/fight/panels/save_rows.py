@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCompleter, QWidget
 from flatfoot.commands.preview import percent
 from flatfoot.commands.words import called
 from flatfoot.fight.combat.saving_throws import Saver
-from flatfoot.fight.features.roll_modifiers import save_in, second_chance, uses_left_of
+from flatfoot.fight.roll_modifiers import save_in, second_chance, uses_left_of
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.odds.hit_chance import passing
 from flatfoot.rules.attack import AttackOptions
@@ -16,7 +16,7 @@ from flatfoot.rules.combat.save_modifiers import save_bonus_text
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Save
 from flatfoot.rules.creatures.creature import BX_SAVES
-from flatfoot.rules.features.moment import Moment
+from flatfoot.rules.moments.moment import Moment
 from flatfoot.rules.refusal import Refusal, quoted
 from flatfoot_ui.fight.keypad import offer_digits
 from flatfoot_ui.theme.current import theme

@@ -1,0 +1,1 @@
+"""Damage and healing, and what comes of them: wear, dying, drains and morale."""

@@ -1,0 +1,1 @@
+"""What each word of a rule's `then` does to the fight."""

@@ -1,0 +1,312 @@
+"""What each word of a rule's `then` does to the fight: one handler for each, registered with `follow`."""
+
+from msgspec.structs import replace
+
+from flatfoot.bestiary.spell_use import caster_of
+from flatfoot.fight import events
+from flatfoot.fight.combat.attack_commands import UseAction
+from flatfoot.fight.combat.riders import ask_about_save, follow_save
+from flatfoot.fight.combat.settle_save import settle_save
+from flatfoot.fight.damage.apply_damage import Losses, apply_damage
+from flatfoot.fight.damage.armor_wear import corrode_armor
+from flatfoot.fight.damage.drains import MOST_DRAINED, drain_maximum, drain_score, drained_effect
+from flatfoot.fight.damage.dying import drop_to_zero, set_life_state
+from flatfoot.fight.damage.healing import GiveTempHp, heal, restore_hit_points
+from flatfoot.fight.damage.roll_damage import roll_damage
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.afflictions import Cause, afflict
+from flatfoot.fight.effects.apply_effects import gain_effect
+from flatfoot.fight.effects.concentration import end_concentration
+from flatfoot.fight.effects.durations import Duration
+from flatfoot.fight.effects.remove_effects import lose_effects
+from flatfoot.fight.effects.wards import is_warded
+from flatfoot.fight.features.interpreter import Playing, follow, follow_all
+from flatfoot.fight.handlers.character_outcomes import heal_by_spell, heal_from_pool, regain_uses
+from flatfoot.fight.roll_modifiers import save_moment
+from flatfoot.fight.rolls import RollRequest
+from flatfoot.fight.state import Fight
+from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Save
+from flatfoot.rules.creatures.creature import BX_SAVES
+from flatfoot.rules.damage import DamageParts, parse_damage, with_first_dice
+from flatfoot.rules.damage_roll import Damage
+from flatfoot.rules.dice import Dice, die, parse_dice
+from flatfoot.rules.features import outcomes
+from flatfoot.rules.features.rule import Branch, GiveEffect, MakeSave, RollOnTable, walk
+from flatfoot.rules.hit_points import max_hp
+from flatfoot.rules.moments.moment import holds
+from flatfoot.rules.resistance import is_immune
+
+follow.register(heal_from_pool)
+follow.register(regain_uses)
+
+
+@follow.register
+def _damage(outcome: outcomes.TakeDamage, draft: FightDraft, playing: Playing) -> None:
+    targets, rolled = playing.living(outcome.on, draft), None
+    damage = _as_damage(_damage_parts(outcome, draft, playing), playing)
+    damage = replace(damage, flags=damage.flags | {"exact"}) if outcome.exact else damage
+    if outcome.halved and not outcome.plus:
+        damage = replace(damage, flags=damage.flags | {"halved"})
+    for who in targets:
+        draft.log(events.EffectActed(who, playing.name))
+        rolled = rolled or roll_damage(draft, damage, _roller(draft, playing), about=who)
+        apply_damage(draft, damage, rolled, who, _dealer(playing, who, draft))
+
+
+@follow.register
+def _heal(outcome: outcomes.RegainHitPoints, draft: FightDraft, playing: Playing) -> None:
+    dice, targets = _amount(outcome, draft, playing), playing.on(outcome.on, draft)
+    if playing.moment.when == "use" and playing.moment.level:
+        heal_by_spell(draft, playing.me, targets, dice, playing.moment.level)
+    elif playing.moment.when == "use":
+        heal(draft, targets, dice, roller=playing.me)
+    elif (living := playing.living(outcome.on, draft)) and dice.highest > 0:
+        heal(draft, living, dice, about=living[0])
+        draft.log(events.HealedBy(playing.name))
+
+
+@follow.register
+def _temp(outcome: outcomes.GainTemp, draft: FightDraft, playing: Playing) -> None:
+    if outcome.lose:
+        for who in (who for who in playing.on(outcome.on, draft) if draft[who].temp):
+            draft.log(events.EffectActed(who, playing.name))
+            draft.log(events.TempAbsorbed(draft[who].temp, 0))
+            draft.change(who, temp=0)
+        return
+    GiveTempHp(playing.on(outcome.on, draft), _amount(outcome, draft, playing)).give(draft, playing.me)
+
+
+@follow.register
+def _hit_points(outcome: outcomes.SetHitPoints, draft: FightDraft, playing: Playing) -> None:
+    for who in playing.on(outcome.on, draft):
+        target, most = draft[who], max_hp(draft[who], draft.rules)
+        lost = target.lost if most is None else max(0, most - outcome.hp)
+        if outcome.hp and playing.moment.when == "zero" and who == playing.moment.who.id:
+            draft.log(events.KeptAlive(playing.name, outcome.hp))
+            draft.change(who, lost=lost)
+        elif outcome.hp:
+            draft.log(events.EffectActed(who, playing.name))
+            restore_hit_points(draft, target, lost)
+        elif target.up:
+            draft.log(events.EffectActed(who, playing.name))
+            drop_to_zero(draft, who)
+
+
+@follow.register
+def _life_state(outcome: outcomes.SetLifeState, draft: FightDraft, playing: Playing) -> None:
+    for who in (playing.on if "dropped" in playing.moment.means else playing.living)(outcome.on, draft):
+        is_instant_death = outcome.state == "dead" and who != playing.me and draft[who].up
+        if is_instant_death and is_warded(draft, who, ("death",), playing.me, magic=bool(playing.held.rule.magic)):
+            continue
+        if outcome.state == "stable" and playing.moment.when in ("zero", "damaged-down"):
+            draft.log(events.KeptAlive(playing.name, 0))
+        elif playing.moment.when == "turn-start" and draft[who].at_zero:
+            continue  # the GM has said what happens to it at 0
+        elif draft[who].state != outcome.state:
+            draft.log(events.EffectActed(who, playing.name))
+        if draft[who].state != outcome.state:
+            set_life_state(draft, who, outcome.state)
+
+
+@follow.register
+def _effect(outcome: GiveEffect, draft: FightDraft, playing: Playing) -> None:
+    save, affliction = playing.save, outcome
+    if outcome.save:
+        save = Save(
+            outcome.save, _dc(outcome.save, outcome.dc, draft.fight, playing), magical=bool(playing.held.rule.magic)
+        )
+        affliction = replace(outcome, repeats=True)
+    cause = Cause(
+        playing.name, playing.me, playing.holder, save, next_stage=outcome.next_stage, immunizes=playing.immunizes
+    )
+    for who in playing.living(outcome.on, draft):
+        afflict(draft, who, (affliction,), cause)
+
+
+@follow.register
+def _end(outcome: outcomes.EndEffects, draft: FightDraft, playing: Playing) -> None:
+    labels, own = {label.casefold() for label in outcome.labels}, playing.held.effect
+    if labels:
+        for who in playing.on(outcome.on, draft):
+            if "concentration" in labels:
+                end_concentration(draft, who)
+            if outcome.one:
+                _end_one(draft, who, outcome.labels)
+            else:
+                lose_effects(draft, who, lambda effect: effect.label.casefold() in labels)
+    elif own:
+        lose_effects(
+            draft, playing.me, lambda effect: effect.label == own.label and own.source in (None, effect.source)
+        )
+
+
+def _end_one(draft: FightDraft, who: int, labels: tuple[str, ...]) -> None:
+    effects = draft[who].effects
+    found = next(
+        (e for label in labels for e in effects if label.casefold() in (e.label.casefold(), *e.includes)), None
+    )
+    if found and found.level > 1:
+        gain_effect(draft, who, replace(found, level=found.level - 1), Duration())
+    elif found:
+        lose_effects(draft, who, lambda effect: effect.label == found.label)
+
+
+@follow.register
+def _count(outcome: outcomes.CountUp, draft: FightDraft, playing: Playing) -> None:
+    own, more = playing.held.effect, _amount(outcome, draft, playing).modifier
+    effects = (
+        replace(effect, count=min(more if outcome.afresh else effect.count + more, MOST_DRAINED))
+        if own and effect.label == own.label and effect.shares_cause(own)
+        else effect
+        for effect in draft[playing.me].effects
+    )
+    draft.change(playing.me, effects=tuple(effects))
+
+
+@follow.register
+def _drain(outcome: outcomes.SufferDrain, draft: FightDraft, playing: Playing) -> None:
+    dice = _amount(outcome, draft, playing)
+    for who in playing.living(outcome.on, draft) if dice.highest > 0 else ():
+        draft.log(events.EffectActed(who, playing.name))
+        amount = dice.modifier
+        if dice.groups:
+            request = RollRequest("drain", draft[playing.me], f"{playing.name}: roll {dice}", dice, about=who)
+            amount = draft.dice.roll(request).value(dice)
+        if outcome.what == "maximum":
+            kept_by = drained_effect(outcome.until, playing.held.effect)
+            drain_maximum(draft, who, max(0, amount), kept_by, kills=outcome.kills, seconds=outcome.seconds)
+        else:
+            drain_score(draft, who, outcome.what, max(0, amount), kills=outcome.kills)
+
+
+@follow.register
+def _wear_armor(outcome: outcomes.WearArmor, draft: FightDraft, playing: Playing) -> None:
+    for who in playing.living(outcome.on, draft):
+        corrode_armor(draft, who, outcome.steps, metal_only=outcome.metal_only)
+
+
+@follow.register
+def _use(outcome: outcomes.UseEntry, draft: FightDraft, playing: Playing) -> None:
+    if entry := draft[playing.me].creature.action(outcome.entry):
+        UseAction(playing.me, entry, playing.living(outcome.on, draft)).apply(draft)
+
+
+@follow.register
+def _note(outcome: outcomes.LogNote, draft: FightDraft, playing: Playing) -> None:
+    for who in playing.on(outcome.on, draft):
+        draft.log(events.EffectActed(who, playing.name))
+        draft.log(events.RiderQuoted(outcome.text))
+
+
+@follow.register
+def _branch(outcome: Branch, draft: FightDraft, playing: Playing) -> None:
+    others, me = playing.on("other", draft), draft[playing.me]
+    passing = tuple(who for who in others if holds(outcome.test, me, draft[who], playing.moment, draft.fight))
+    failing = tuple(who for who in others if who not in passing)
+    if passing or (not others and holds(outcome.test, me, None, playing.moment, draft.fight)):
+        follow_all(outcome.then, draft, replace(playing, others=passing))
+    elif not others:
+        follow_all(outcome.otherwise, draft, playing)
+    if failing:
+        follow_all(outcome.otherwise, draft, replace(playing, others=failing))
+
+
+@follow.register
+def _table(outcome: RollOnTable, draft: FightDraft, playing: Playing) -> None:
+    dice = die(max(1, *(row.up_to for row in outcome.rows)))
+    for who in playing.living(outcome.on, draft):
+        prompt = f"{draft[who].name}: {dice} for {playing.name}"
+        roller = None if outcome.secret else draft[who]
+        face = draft.dice.roll(RollRequest("table", roller, prompt, dice, ("shown",), about=who)).value(dice)
+        draft.log(events.TableRolled(who, playing.name, str(dice), face))
+        if outcome.less == "count":
+            face -= draft[playing.me].count_of(playing.held.effect.label if playing.held.effect else "")
+        elif outcome.less:
+            face -= draft.rules.game.ability(draft[who].creature, outcome.less)
+        then = next((row.then for row in outcome.rows if face <= row.up_to), ())
+        follow_all(then, draft, replace(playing, others=(who,)) if outcome.on == "other" else playing)
+
+
+@follow.register
+def _save(outcome: MakeSave, draft: FightDraft, playing: Playing) -> None:
+    save, me = save_of(outcome, draft.fight, playing), playing.me
+    harm = [one for one in outcome.failure if isinstance(one, outcomes.TakeDamage) and one.on == outcome.on]
+    damage = _as_damage(tuple(part for one in harm for part in _damage_parts(one, draft, playing)), playing)
+    savers = playing.living(outcome.on, draft)
+    if outcome.asked:
+        ask_about_save(draft, savers, outcome, save, playing)
+        return
+    is_own = savers == (me,)
+    if savers and not is_own and playing.moment.when != "use":
+        draft.log(events.EffectActed(me, playing.name))
+    rolled = roll_damage(draft, damage, _roller(draft, playing)) if savers else None
+    for n, who in enumerate(savers):
+        if is_immune(draft[who], playing.name, me):
+            draft.log(events.ImmuneToEffect(who, playing.name))
+            continue
+        moment = save_moment(draft[who], save, damage.flags, None if who == me else draft[me], playing.name)
+        was_up = draft[who].up
+        result = settle_save(draft, save, replace(moment, level=playing.moment.level), None if n else playing.called)
+        losses = Losses()
+        if rolled and damage.parts and result.share != "none":
+            share = replace(damage, flags=damage.flags | {"halved"}) if result.share == "half" else damage
+            losses = apply_damage(draft, share, rolled, who, _dealer(playing, who, draft))
+        elif damage.parts:
+            draft.log(events.NoDamageTaken())
+        if is_own and not (outcome.success if result.passed else outcome.failure):
+            draft.log(events.RuleApplied(playing.name))
+        follow_save(draft, outcome, replace(playing, save=save), who, result, losses, was_up=was_up)
+
+
+def save_of(outcome: MakeSave, fight: Fight, playing: Playing) -> Save:
+    """Return the save that an outcome asks for, with its DC and the conditions that it is against."""
+    dc = _dc(outcome.ability, outcome.dc, fight, playing)
+    if dc is not None and outcome.plus:
+        dc += playing.moment.amount
+    given = [one for one in walk(outcome.failure) if isinstance(one, GiveEffect)]
+    against = (name for one in given for stage in (one, *one.next_stage) for name in stage.conditions)
+    harm = " + ".join(one.dice for one in outcome.failure if isinstance(one, outcomes.TakeDamage))
+    save = Save(outcome.ability, dc, harm, outcome.half, tuple(against), magical=bool(playing.held.rule.magic))
+    added = fight.rules.game.ability(fight.combatants[playing.me].creature, outcome.adds) if outcome.adds else 0
+    return replace(save, rules=outcome.savers_rules(added), ignores_cover=outcome.ignores_cover)
+
+
+def _dc(ability: str, stated: int | None, fight: Fight, playing: Playing) -> int | None:
+    if stated is not None or ability in BX_SAVES:
+        return stated
+    aimed_by = playing.moment.other if playing.moment.when == "targeted" else None
+    return caster_of((aimed_by or fight.combatants[playing.me]).creature, fight.rules.game).dc
+
+
+def _added(outcome: outcomes.Amount, draft: FightDraft, playing: Playing) -> int:
+    if outcome.plus == "modifier":
+        return caster_of(draft[playing.me].creature, draft.rules.game).modifier
+    if outcome.plus and outcome.only:
+        return playing.moment.by_type.get(outcome.only, 0)
+    amount = playing.moment.amount if outcome.plus == "amount" else 0
+    return amount // 2 if outcome.halved else amount
+
+
+def _amount(outcome: outcomes.Amount, draft: FightDraft, playing: Playing) -> Dice:
+    return parse_dice(outcome.dice).plus(_added(outcome, draft, playing))
+
+
+def _damage_parts(outcome: outcomes.TakeDamage, draft: FightDraft, playing: Playing) -> DamageParts:
+    parts = parse_damage(outcome.dice)
+    return with_first_dice(parts, parts[0].dice.plus(_added(outcome, draft, playing))) if parts else parts
+
+
+def _as_damage(parts: DamageParts, playing: Playing) -> Damage:
+    return Damage(parts, frozenset(filter(None, ("direct", playing.held.rule.magic))))
+
+
+def _roller(draft: FightDraft, playing: Playing) -> Combatant | None:
+    """Return who rolls a rule's damage: the user of an entry. The program rolls for what happens by itself."""
+    return draft[playing.me] if playing.moment.when == "use" else None
+
+
+def _dealer(playing: Playing, target: int, draft: FightDraft) -> int | None:
+    """Return whose damage it counts as: the rule's holder, or if it falls on the holder, its effect's source."""
+    source = playing.held.effect.source if playing.held.effect and target == playing.me else playing.me
+    return source if source != target and source in draft.combatants else None

@@ -1,0 +1,1 @@
+"""Casting a spell, and playing what it does."""

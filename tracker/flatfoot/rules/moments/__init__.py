@@ -1,0 +1,1 @@
+"""The moments at which rules are tried, and the modifiers that they give a roll."""
