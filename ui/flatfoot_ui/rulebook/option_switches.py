@@ -91,7 +91,7 @@ class OptionSwitches(QWidget):
                     control.addItem(text, text)
                 control.setCurrentIndex(control.findData(text))
             elif isinstance(control, WeaponTable):
-                control.show_table(rules.good_against)
+                control.show_table(rules.good_against, rules.weapons)
             elif isinstance(control, Dial) and control.value() != int(text):
                 control.setValue(int(text))
         for key, (line, title, meaning) in self._rows.items():
@@ -146,7 +146,12 @@ class OptionSwitches(QWidget):
 
     def _control(self, key: str) -> QWidget:
         control: QCheckBox | DropDown | Dial | WeaponTable
-        if bounds(key) and not choices(key):
+        if key == "crit-range":
+            control = DropDown(key)
+            for face in range(20, 14, -1):
+                control.addItem(choice_name(key, str(face)), str(face))
+            control.currentIndexChanged.connect(partial(self._note, key))
+        elif bounds(key) and not choices(key):
             control = Dial(*bounds(key) or (0, 0))
             control.valueChanged.connect(partial(self._note, key))
         elif choices(key) == ("on", "off"):

@@ -1,8 +1,11 @@
 """The rule editor. It holds a draft, which touches the fight only when the GM puts it to use."""
 
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QResizeEvent, QShortcut, QShowEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QShortcut, QShowEvent
+from PySide6.QtWidgets import QStackedWidget
 
 from flatfoot.fight.change_rules import SetRules
 from flatfoot.fight.command import Command, StoreRecords, Together
@@ -11,6 +14,7 @@ from flatfoot.rules.refusal import Refusal, quoted
 from flatfoot.rules.rule_options import name_of, presets, with_option
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.rulebook.option_switches import OptionSwitches
+from flatfoot_ui.rulebook.own.own_rules_page import OwnRulesPage
 from flatfoot_ui.rulebook.worked_example import WorkedExample
 from flatfoot_ui.shell.file_dialogs import chooser
 from flatfoot_ui.shell.save_file import last_folder, save
@@ -38,6 +42,11 @@ class RuleEditor(ToolWindow):
         self.start.setMinimumContentsLength(26)
         self.start.setPlaceholderText("Changed rules")
         self.switches, self.example = OptionSwitches(), WorkedExample(session)
+        self.own, self._pages = OwnRulesPage(), QStackedWidget()
+        self.tabs = [
+            Button(title, partial(self.show_page, n), look="tab", checkable=True)
+            for n, title in enumerate(("Options", "Your own rules"))
+        ]
         self.name = field("Name of the rule set", "Name these rules")
         self.name.setMaxLength(_LONGEST_NAME)
         UndoPass(self.name)
@@ -46,11 +55,13 @@ class RuleEditor(ToolWindow):
         self.use = Button("Use these rules", self._use, look="primary", key="Ctrl+Enter")
         self.note = label("", "dim", wrap=True)
         files = Button("Import…", self._import), Button("Export…", self._export)
-        top = row(label("Start from", "dim"), self.start, None, *files, margins=(16, 9, 16, 9))
+        top = row(*self.tabs, None, label("Start from", "dim"), self.start, *files, margins=(8, 2, 16, 2))
         self._side = frame(
             "side", column(scrolling(column(self.example, margins=(15, 12, 12, 8))), margins=(1, 0, 0, 0))
         )
-        middle = row(scrolling(column(self.switches, margins=(16, 0, 12, 8))), self._side, gap=0)
+        self._pages.addWidget(scrolling(column(self.switches, margins=(16, 0, 12, 8))))
+        self._pages.addWidget(self.own)
+        middle = row(self._pages, self._side, gap=0)
         saving = row(self.name, self.keep, self.forget, None, Button("Close", self.close, key="Esc"), self.use)
         saving.setStretch(0, 9)
         bottom = frame("above", column(self.note, self.error, saving, margins=(16, 9, 16, 9)))
@@ -59,13 +70,28 @@ class RuleEditor(ToolWindow):
             QShortcut(keys, self).activated.connect(self.use.click)
         self.start.textActivated.connect(self._start_from)
         self.switches.edited.connect(self._set)
+        self.own.edited.connect(self._show)
         self.name.textChanged.connect(self._offer_saving)
         self.name.returnPressed.connect(self._keep)
         session.changed.connect(self._follow)
         theme.changed.connect(self._fit)
         self._fit()
         self._say("")
+        self.tabs[0].setChecked(True)
         self.start.setFocus()
+
+    def show_page(self, number: int) -> None:
+        """Turn to the options or to the GM's own rules. A form that is refused stays open."""
+        number = number if self.own.finish() else 1
+        self._pages.setCurrentIndex(number)
+        for n, tab in enumerate(self.tabs):
+            tab.setChecked(n == number)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.own.form:
+            self.own.cancel()
+        else:
+            super().keyPressEvent(event)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
@@ -75,13 +101,13 @@ class RuleEditor(ToolWindow):
 
     def _named(self) -> dict[str, RuleSet]:
         saved = dict(sorted(self.session.library.all(RULE_SETS).items()))
-        named = {preset.label: preset.rules for preset in presets().values()} | saved
+        named = {preset.label: preset.rules.with_own_of(self.rules) for preset in presets().values()} | saved
         return named if self.session.rules in named.values() else {"The rules in force": self.session.rules} | named
 
     def _follow(self) -> None:
         """Show the draft again. One with no changes of its own follows the rules in force."""
         if self.isVisible():
-            untouched, self._in_force = self.rules == self._in_force, self.session.rules
+            untouched, self._in_force = self.rules == self._in_force and not self.own.form, self.session.rules
             if untouched:
                 self._name_saved_rules()
             self._show(self._in_force if untouched else self.rules)
@@ -93,17 +119,20 @@ class RuleEditor(ToolWindow):
             self.name.setText(next((name for name, rules in saved.items() if rules == self._in_force), ""))
 
     def _show(self, rules: RuleSet) -> None:
-        self.rules, named, chosen = rules, self._named(), self.start.currentText()
+        self.rules = rules
+        named, chosen = self._named(), self.start.currentText()
         self.start.clear()
         self.start.addItems(list(named))
         likely = (self.name.text().strip(), chosen, name_of(rules, self.session.library.all(RULE_SETS)), *named)
         self.start.setCurrentIndex(next((list(named).index(n) for n in likely if named.get(n) == rules), -1))
         self.switches.show_rules(rules, self._in_force)
         self.switches.show_pace(self.session.fight, rules)
-        self.example.show_rules(rules)
+        self.own.show_rules(rules)
+        self.example.show_rules(rules, self.own.picked)
         self._offer_saving()
 
     def _start_from(self, name: str) -> None:
+        self.own.cancel()
         self.name.setText(name if name in self.session.library.all(RULE_SETS) else "")
         self._say(next((preset.sentence for preset in presets().values() if preset.label == name), ""))
         self._show(self._named()[name])
@@ -114,6 +143,8 @@ class RuleEditor(ToolWindow):
 
     def _use(self) -> None:
         """Put the draft in force, and save it under the name in the field, if there is one."""
+        if not self._is_written():
+            return
         typed, name = self.name.text().strip(), self.start.currentText() if self.start.currentIndex() >= 0 else ""
         command: Command = SetRules(self.rules, name)
         if self._use_saves():
@@ -122,6 +153,12 @@ class RuleEditor(ToolWindow):
         if not refusal:
             self.close()
             self.session.told.emit("These rules are in force. Undo takes them back.", False)
+
+    def _is_written(self) -> bool:
+        """Close the form of a rule of the GM's, or say that it is not finished."""
+        if not self.own.finish():
+            self._say("", "Finish the rule that you are writing first, or cancel it.")
+        return not self.own.form
 
     def _use_saves(self) -> bool:
         typed = self.name.text().strip()
@@ -140,6 +177,8 @@ class RuleEditor(ToolWindow):
 
     def _keep(self) -> None:
         name = self.name.text().strip()
+        if not self._is_written():
+            return
         if not name:
             self._say("", "Give these rules a name first.")
             self.name.setFocus()
@@ -163,6 +202,7 @@ class RuleEditor(ToolWindow):
             except Refusal as refusal:
                 self._say("", f"{refusal} Nothing was changed.")
                 return
+            self.own.cancel()
             self.name.setText(Path(chosen).stem)
             self._show(rules)
             self._say(f"Read {Path(chosen).name}. Look it over, then use it or save it.")
@@ -191,7 +231,10 @@ def _is_preset(name: str) -> bool:
     )
 
 
-def show_rule_editor(window: WindowContext) -> None:
+def show_rule_editor(window: WindowContext, *, own_rules: bool = False) -> None:
     editor = window.tool_windows.get("rules")
     editor = editor if isinstance(editor, RuleEditor) else RuleEditor(window)
     editor.bring_up(editor.focusWidget() or editor.start)
+    if own_rules:
+        editor.show_page(1)
+        editor.tabs[1].setFocus()

@@ -4,6 +4,7 @@ from flatfoot.rules.armor.systems.registry import SYSTEMS
 from flatfoot.rules.editions import EDITIONS
 from flatfoot.rules.rule_options import applies, choices, options, value_in_force, value_text
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.views.own_rules.own_items import items_of
 
 # Keys that share a prefix are one table: its title and its sentence.
 TABLES = {
@@ -78,6 +79,8 @@ _CHOICES = {
 def choice_name(key: str, value: str) -> str:
     if key in ("game", "system"):
         return EDITIONS[value].title if key == "game" else SYSTEMS[value].title
+    if key == "crit-range":
+        return "20 only" if value == "20" else f"{value} to 20"
     return _CHOICES.get(key, {}).get(value, (value.capitalize(),))[0]
 
 
@@ -118,4 +121,4 @@ def rules_in_force(rules: RuleSet) -> list[tuple[str, str]]:
         else:
             title = option.title if value == "on" else f"{option.title}: {choice_name(key, value)}"
             said[title] = f"{sentence(key, rules)} {SYSTEMS[rules.system].option_notes.get(key, '')}".strip()
-    return list(said.items())
+    return [*said.items(), *((own.title, own.sentence(rules)) for own in items_of(rules))]

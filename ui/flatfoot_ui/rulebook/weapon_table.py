@@ -1,5 +1,6 @@
 """The table of weapons that are good against a category of armor."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -20,9 +21,8 @@ class WeaponTable(QWidget):
         self.lines: dict[str, tuple[DropDown, Button]] = {}
         self._shown: dict[str, Category] = {}
         self._rows = column(gap=4)
-        self.adder = DropDown("Add a weapon", (name.capitalize() for name in sorted(weapons())))
+        self.adder = DropDown("Add a weapon")
         self.adder.setPlaceholderText("Add a weapon…")
-        self.adder.setCurrentIndex(-1)
         self.adder.activated.connect(self._add)
         self.setLayout(column(self._rows, self.adder, gap=4))
 
@@ -30,7 +30,9 @@ class WeaponTable(QWidget):
     def controls(self) -> list[QWidget]:
         return [*(control for line in self.lines.values() for control in line), self.adder]
 
-    def show_table(self, table: dict[str, Category]) -> None:
+    def show_table(self, table: dict[str, Category], own_weapons: Iterable[str]) -> None:
+        self.adder.clear()
+        self.adder.addItems([name.capitalize() for name in sorted((*weapons(), *own_weapons))])
         self._shown = table
         if list(table) != list(self.lines):
             empty(self._rows)

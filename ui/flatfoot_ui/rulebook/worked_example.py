@@ -1,12 +1,23 @@
 """One attack on one defender, under the rules in force and under the rules being edited."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCompleter, QGridLayout, QLabel, QWidget
 
 from flatfoot.commands.preview import percent
 from flatfoot.fight.combat.attack_commands import MakeAttack
+from flatfoot.fight.rolls import ProgramDice
+from flatfoot.fight.roster.edit_combatants import EditCombatant
+from flatfoot.fight.run_command import run_command
 from flatfoot.fight.state import Fight
+from flatfoot.rules.combat.weapon_attack import weapon_action
+from flatfoot.rules.creatures.gear import Armor, Weapon
+from flatfoot.rules.features.rule import NamedRules
+from flatfoot.views.own_rules.own_items import Item, OwnItem
+from flatfoot.views.own_rules.rule_trial import ATTACKING, Trial
+from flatfoot_ui.rulebook.own.trial_log import TrialLog
 from flatfoot.forecast.result import Odds
 from flatfoot.forecast.worker.worker_jobs import OddsJob, with_rules
 from flatfoot.library.creature_search import all_entries, find_creature
@@ -35,10 +46,16 @@ _ROWS = {
     "figure": "Armor",
     "wear": "Armor marks",
     "hit": "Chance to hit",
+    "crit": "Chance to crit",
     "mean": "Average damage",
     "share": "Share of hit points",
 }
 _USUAL = ("Ogre", "Knight")
+
+
+def _asks_for_ally(items: Iterable[Item]) -> bool:
+    rules = (rule for item in items if isinstance(item, NamedRules) for rule in item.rules)
+    return any(part.ally_near_target for rule in rules for part in rule.predicates())
 
 
 class ExampleCombatant(DropDown):
@@ -67,12 +84,15 @@ class WorkedExample(QWidget):
         self._names: list[str] = []
         self._attacks: list[Attack] = []
         self._fights: list[Fight] = []
+        self._own: OwnItem | None = None
+        self.trial, self._gear_note = TrialLog(), label("", "dim", wrap=True)
         self.attacker, self.attack, self.defender = (
             ExampleCombatant("Attacker"),
             DropDown("Attack"),
             ExampleCombatant("Defender"),
         )
         chips = {"adv": "Advantage", "touch": "Touch", "crit": "Crit", "caught": "Caught flat-footed"}
+        chips["near"] = "Ally beside the target"
         self.flags = {flag: Button(text, self._work_out, look="chip", checkable=True) for flag, text in chips.items()}
         self.error, self.bars = ErrorLabel(), BarChart("Hit points lost", 100)
         self.error.setMinimumWidth(1)
@@ -99,11 +119,15 @@ class WorkedExample(QWidget):
         self._legend = label("", "dim", wrap=True)
         self._table, self._chart = frame("", table), frame("", column(self._legend, self.bars, gap=8))
         top = (label("Example", "caption"), picks, FlowLayout(*self.flags.values()), self.error)
-        self.setLayout(column(*top, self._table, self._chart, None))
+        self.setLayout(column(*top, self._table, self._gear_note, self._chart, self.trial, None))
         self.asker.answered.connect(self._show_odds)
         self.asker.refused.connect(self._refuse)
 
-    def show_rules(self, rules: RuleSet) -> None:
+    def show_rules(self, rules: RuleSet, own: OwnItem | None = None) -> None:
+        """Compare the rules with those in force. `own` is one of the GM's own in them, to be shown at work."""
+        if own and _asks_for_ally([own.item]) and not (self._own and _asks_for_ally([self._own.item])):
+            self.flags["near"].setChecked(True)
+        self._own = own
         self._rules, everyone = rules, list(self._session.fight.combatants.values())
         known = sorted({entry.name for entry in all_entries(self._session.library)})
         names = list(dict.fromkeys([*(who.name for who in everyone), *known]))
@@ -117,6 +141,7 @@ class WorkedExample(QWidget):
             "adv": any(one.game.advantage for one in pair),
             "touch": any(one.touch for one in pair),
             "caught": any(one.flat_footed for one in pair),
+            "near": any(_asks_for_ally(one.house_rules) for one in pair),
         }
         for flag, shown in used.items():
             self.flags[flag].setVisible(shown)
@@ -127,20 +152,42 @@ class WorkedExample(QWidget):
         try:
             by, target = self._picked(self.attacker, _BY), self._picked(self.defender, _TARGET)
         except Refusal as refusal:
-            self._table.hide()
+            for part in (self._table, self.trial, self._gear_note):
+                part.hide()
             self._refuse(str(refusal))
             return
         flags = {flag for flag, chip in self.flags.items() if chip.isChecked()}
         fight = Fight({_BY: by, _TARGET: replace(target, surprised=int("caught" in flags))}, self._session.rules)
         self._fights = [fight, with_rules(fight, self._rules)]
+        own_attack = self._show_own()
         self._show_numbers()
         self._offer_attacks(by)
         if not self._attacks:
             self._refuse(f"{by.name} has no attack that deals damage. Choose another attacker.")
             return
         chosen = self._attacks[self.attack.currentIndex()]
-        attack = MakeAttack(_BY, _TARGET, replace(chosen, flags=chosen.flags | flags - {"caught"}))
-        self.asker.ask(OddsJob(tuple((each, attack) for each in self._fights)))
+        attacks = (replace(one, flags=one.flags | flags - {"caught"}) for one in (chosen, own_attack or chosen))
+        made = (MakeAttack(_BY, _TARGET, attack) for attack in attacks)
+        self.asker.ask(OddsJob(tuple(zip(self._fights, made, strict=True))))
+
+    def _show_own(self) -> Attack | None:
+        """Try the GM's rule, or put its armor on the defender. Return the attack with its weapon, if it is one."""
+        own, fight, note, attack = self._own, self._fights[1], "", None
+        by, target = fight.combatants[_BY], fight.combatants[_TARGET]
+        named = own.item if own and isinstance(own.item, NamedRules) and own.item.rules else None
+        if named:
+            me, other = (by, target) if named.rules[0].when in ATTACKING else (target, by)
+            self.trial.show_trial(Trial(me, other, self._rules), named)
+        elif own and isinstance(own.item, Armor):
+            self._fights[1] = run_command(fight, EditCombatant(_TARGET, (("armor", own.name),)), ProgramDice()).fight
+            note = f"Under these rules, {target.name} wears the {own.name}."
+        elif own and isinstance(own.item, Weapon) and (action := weapon_action(own.name, by.creature, self._rules)):
+            attack, note = attack_of(action), f"Under these rules, {by.name} attacks with the {own.name}."
+        self.trial.setVisible(bool(named))
+        self._chart.setVisible(self._chart.isVisible() and not named)
+        self._gear_note.setText(note)
+        self._gear_note.setVisible(bool(note))
+        return attack
 
     def _picked(self, choice: ExampleCombatant, number: int) -> Combatant:
         """Return the chosen combatant unhurt and with no effects, but with its armor's wear."""
@@ -173,6 +220,8 @@ class WorkedExample(QWidget):
     def _show_odds(self, answer: tuple[Odds, Odds]) -> None:
         most = [max_hp(fight.combatants[_TARGET], fight.rules) for fight in self._fights]
         self._fill("hit", [DefenseNumber("", percent(odds.hit), f"Crits: {percent(odds.crit)}") for odds in answer])
+        crits = [DefenseNumber("", percent(odds.crit)) for odds in answer]
+        self._fill("crit", [*crits] if crits[0] != crits[1] else [None, None])
         self._fill(
             "mean", [DefenseNumber("", f"{odds.mean:.1f}", "Hit points lost, misses counted") for odds in answer]
         )
@@ -182,7 +231,7 @@ class WorkedExample(QWidget):
         self._legend.setText("Hit points lost" + ": gray in force, blue under these rules" * (not same))
         self.bars.show_items(damage_bars(answer[same:]))
         self.error.say("")
-        self._chart.show()
+        self._chart.setVisible(self.trial.isHidden())
 
     def _fill(self, key: str, pair: list[DefenseNumber | None]) -> None:
         title, *cells = self.cells[key]
@@ -195,7 +244,7 @@ class WorkedExample(QWidget):
 
     def _refuse(self, refusal: str) -> None:
         self.asker.cancel()
-        for key in ("hit", "mean", "share"):
+        for key in ("hit", "crit", "mean", "share"):
             self._fill(key, [None, None])
         self._chart.hide()
         self.error.say(refusal)

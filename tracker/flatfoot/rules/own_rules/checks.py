@@ -62,16 +62,21 @@ class _Place(Struct, frozen=True):
         return bool(KNOWN[self.rule.when].has_other or self.rule.each or self.rule.of != "self")
 
 
-def check_rule_set(rules: RuleSet) -> None:
-    """Refuse a rule set whose own rules, armors or weapons cannot be played, naming the one at fault."""
+def check_rule_set(rules: RuleSet, sound: RuleSet | None = None) -> None:
+    """Refuse a rule set whose own rules, armors or weapons cannot be played, naming the one at fault.
+
+    A rule that is in the `sound` set too is not looked at again.
+    """
+    checked = {id(named) for named in sound.house_rules} if sound and sound.weapons == rules.weapons else set()
     check_count(sum(max(1, len(named.rules)) for named in rules.house_rules) + len(rules.armors) + len(rules.weapons))
     seen: set[str] = set()
     for named in rules.house_rules:
         if named.name.casefold() in seen:
             raise Refusal(f"There are two rules called {quoted(named.name)}. Give one another name.")
         seen.add(named.name.casefold())
-        with about(named.name):
-            check_named(named, "everyone", rules)
+        if id(named) not in checked:
+            with about(named.name):
+                check_named(named, "everyone", rules)
     for name, armor in rules.armors.items():
         with about(name):
             check_armor(name, armor)
@@ -192,7 +197,7 @@ def _check_choice(rule: Rule, holder: Holder) -> None:
     if rule.when == "save-failed" and outcomes_of([rule], outcomes.RollBonus) and not is_reroll:
         raise NeverFires("the save has failed by then. Let it be rolled again too, or choose making a saving throw")
     if rule.when == "struck" and rule.reaction:
-        if holder not in ("trait", "action"):
+        if holder != "trait":
             raise NeverFires("only a creature's own entry is offered as a reaction to a hit")
     elif (rule.reaction or rule.optional) and rule.modifiers and not is_second_chance:
         raise NeverFires("nobody is asked before this roll. Make it hold without a choice")

@@ -10,8 +10,8 @@ from msgspec import Struct
 from flatfoot.rules.damage import ENERGY, WEAPON_TYPES
 from flatfoot.rules.features.rule import MOMENTS, When
 
-# Who holds a rule: everyone, by the rule set; an effect; or a creature's trait, other entry, or attack.
-Holder = Literal["everyone", "effect", "trait", "action", "attack"]
+# Who holds a rule: everyone, by the rule set; an effect; or a creature's attack, or any other entry of it.
+Holder = Literal["everyone", "effect", "trait", "attack"]
 DAMAGE_TYPES = (*WEAPON_TYPES, *ENERGY)
 
 _WEAPON = ("melee", "ranged", "weapon", "spell", "magic", "silvered", "adamantine", "strength", "unarmed", "two-hands")
