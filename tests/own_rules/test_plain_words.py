@@ -9,7 +9,7 @@ from flatfoot.rules.effect import ready_made
 from flatfoot.rules.features.rule import MOMENTS, NamedRules
 from flatfoot.rules.own_rules.checks import check_named
 from flatfoot.rules.own_rules.examples import examples
-from flatfoot.rules.own_rules.what_is_known import DAMAGE_TYPES, moments_for
+from flatfoot.rules.own_rules.what_is_known import moments_for
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.rule_options import presets
 from flatfoot.rules.ruleset import RuleSet
@@ -18,28 +18,30 @@ from flatfoot.views.own_rules.own_items import example_items
 from flatfoot.views.own_rules.plain_sentences import EVERYONE, named_sentences, rule_sentence
 from flatfoot.views.own_rules.rule_draft import Conditions, draft_of, named_rules_of
 from flatfoot.views.own_rules.rule_trial import Trial
-from flatfoot.views.own_rules.vocabulary import choices_of, fields_of, outcome_types, pieces_of, words
+from flatfoot.views.own_rules.vocabulary import fields_of, outcome_types, words
 from flatfoot.views.styled_text import plain
 from playing import Table
 
 EXAMPLES = {named.name: named for named in (*examples().everyone, *examples().creature)}
 
 
-def test_every_word_has_its_plain_wording():
-    """A new word of the record needs its line in plain-words.toml."""
+def test_each_wording_is_of_a_word_of_the_record():
     said = words()
-    missing = [*(set(MOMENTS) ^ set(said.moments)), *(set(outcome_types()) ^ set(said.outcomes))]
-    missing += set(fields_of("facts")) ^ set(said.facts)
-    missing += set(fields_of("test")) - {"me", "other", "not", "any", "all"} ^ set(said.tests)
-    missing += set(fields_of("rule")) - {"when", "of", "if", "then", *said.phrases}
-    for word in outcome_types():
-        placed = {key for template in said.outcome(word).says for _, key in pieces_of(template)}
-        missing += [f"{word}.{key}" for key in fields_of(word) if key not in (*placed, *said.phrases)]
-    for owner in ("rule", "test", "facts", *outcome_types()):
-        for key, field in fields_of(owner).items():
-            if key != "when" and key not in said.self_evident:
-                missing += [f"{key}={w}" for w in choices_of(field) if not said.value(key, w) and w not in DAMAGE_TYPES]
-    assert missing == []
+    assert set(said.moments) <= set(MOMENTS)
+    assert set(said.outcomes) <= set(outcome_types())
+    assert set(said.facts) <= set(fields_of("facts"))
+    assert set(said.tests) <= set(fields_of("test"))
+
+
+def test_a_word_with_no_wording_is_read_back_as_it_is_spelled(monkeypatch):
+    for part, word in (("moments", "turn-start"), ("facts", "hurt"), ("tests", "first-round"), ("outcomes", "heal")):
+        monkeypatch.delitem(getattr(words(), part), word)
+    test = {"me": {"hurt": True}, "first-round": True}
+    rule = {"when": "turn-start", "if": test, "then": [{"do": "heal", "dice": "5", "on": "me"}]}
+    assert named_sentences(named_rules_of({"name": "Mine", "rules": [rule]})) == (
+        "When a combatant comes to “turn start”, if for it, “hurt” holds and “first round” holds: "
+        "“heal” follows for it, “dice” 5."
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,13 @@
 """The creature editor: facts and printed lines, entries, and the stat block as it will read."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QLineEdit
 
 from flatfoot.bestiary.describe import rating_text
+from flatfoot.bestiary.played.sentence_states import entry_sentences
 from flatfoot.encounters.challenge.ratings import estimated_rating, measure_of
 from flatfoot.exchange.editing import edit_header, save_creature
 from flatfoot.exchange.editing.save_creature import SaveTarget, SaveToCombatant, SaveToLibrary
@@ -16,12 +19,14 @@ from flatfoot_ui.creatures.entries_editor import EntriesEditor
 from flatfoot_ui.creatures.header_editor import HeaderEditor
 from flatfoot_ui.forms.combatant_form import CombatantForm
 from flatfoot_ui.forms.form_plan import AT_TABLE, BASICS
+from flatfoot_ui.rulebook.own.rule_window import write_creature_rule
 from flatfoot_ui.shell.tool_window import ToolWindow
 from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.statblock.stat_block_view import StatBlockView
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import LineLabel, column, frame, row, scrolling
 from flatfoot_ui.widgets.buttons import Button
+from flatfoot_ui.widgets.controls import Offer, offering
 
 PAUSE_MS = 60
 # These are typed as the book prints them, among the lines and the entries.
@@ -79,11 +84,22 @@ class CreatureEditor(ToolWindow):
         middle.addWidget(preview, 3)
         done = Button("Done", self.close, look="primary", key="Esc")
         undo = Button("Undo", self._undo, icon="undo-2")
-        foot = column(self.error, row(self.heading, undo, done), margins=(14, 10, 14, 10))
+        rule = offering(Button("Write a rule", icon="plus"), self._rule_places)
+        foot = column(self.error, row(self.heading, rule, undo, done), margins=(14, 10, 14, 10))
         layout = column(gap=0)
         layout.addLayout(middle, 1)
         layout.addWidget(frame("above", foot))
         self.setLayout(layout)
+
+    def _rule_places(self) -> list[Offer]:
+        self.store()
+        write = partial(write_creature_rule, self.main, self._kept)
+        entries = (action for action in self.creature.actions if action.kind != "spell")
+        places: list[Offer] = [("As a new trait", write), None]
+        for action in entries:
+            yours = [text for text, state in entry_sentences(action, self.creature) if state == "yours"]
+            places.append((f"For {action.name}", partial(write, action.name, " ".join(yours))))
+        return places
 
     def _sitter(self, creature: Creature) -> Combatant:
         return Combatant(0, creature, self._kept.side(creature, self.session.fight))

@@ -12,25 +12,25 @@ from flatfoot.fight.rolls import ProgramDice
 from flatfoot.fight.roster.edit_combatants import EditCombatant
 from flatfoot.fight.run_command import run_command
 from flatfoot.fight.state import Fight
-from flatfoot.rules.combat.weapon_attack import weapon_action
-from flatfoot.rules.creatures.gear import Armor, Weapon
-from flatfoot.rules.features.rule import NamedRules
-from flatfoot.views.own_rules.own_items import Item, OwnItem
-from flatfoot.views.own_rules.rule_trial import ATTACKING, Trial
-from flatfoot_ui.rulebook.own.trial_log import TrialLog
 from flatfoot.forecast.result import Odds
 from flatfoot.forecast.worker.worker_jobs import OddsJob, with_rules
 from flatfoot.library.creature_search import all_entries, find_creature
 from flatfoot.rules.armor.defenses import bonus_text
 from flatfoot.rules.attack import Attack, attack_of
+from flatfoot.rules.combat.weapon_attack import weapon_action
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.gear import Armor, Weapon
+from flatfoot.rules.features.rule import NamedRules
 from flatfoot.rules.hit_points import max_hp
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.views.own_rules.own_items import Item, OwnItem
+from flatfoot.views.own_rules.rule_trial import ATTACKING, Trial
 from flatfoot_ui.forecast.charts import BarChart
 from flatfoot_ui.forecast.damage_chart_panel import damage_bars
 from flatfoot_ui.forecast.worker_client import WorkerClient
 from flatfoot_ui.rulebook.defense_numbers import DefenseNumber, numbers
+from flatfoot_ui.rulebook.own.trial_log import TrialLog
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.widgets.basics import ErrorLabel, LineLabel, column, frame, label, tip
 from flatfoot_ui.widgets.buttons import Button

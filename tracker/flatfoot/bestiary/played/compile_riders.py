@@ -44,11 +44,12 @@ class Compiled(NamedTuple):
 def with_compiled_actions(creature: Creature) -> Creature:
     """Return the creature with its actions' routines and rules read afresh, and a chip for each choice."""
     creature = with_routines(creature)
-    compiled = [_compiled(action, creature) for action in creature.actions]
+    compiled = [_compiled(action.as_printed, creature) for action in creature.actions]
     bars = [bar for one in compiled for bar in one.bars]
     bars += [(action.name, need) for action in creature.actions if (need := shape_need(action, creature))]
     actions = []
-    for action in (one.action for one in compiled):
+    for one, old in zip(compiled, creature.actions, strict=True):
+        action = one.action.with_written(old.written)
         more = tuple(need for name, need in bars if name == action.name and need not in action.needs)
         actions.append(replace(action, needs=action.needs + more) if more else action)
     chips = dict.fromkeys(rule.name for a in actions if a.attack for rule in a.rules if rule.optional and rule.name)

@@ -50,7 +50,18 @@ def entry_sentences(action: Action, creature: Creature, source: str = "") -> lis
 
     `source` gives the spells of a creature that is not bundled.
     """
-    source = creature.source or source
+    classed = _printed_sentences(action.as_printed, creature, creature.source or source)
+    return _with_written_rules(classed, creature, action)
+
+
+def _with_written_rules(classed: list[Sentence], creature: Creature, entry: Action | None = None) -> list[Sentence]:
+    """Class as played what the GM has written a rule for, in this entry or in a trait of its own."""
+    own = (one.written for one in creature.actions if one.written and one.written.is_whole)
+    covered = {text for written in (entry.written if entry else None, *own) if written for text in written.covers}
+    return [Sentence(one.text, "played") if one.text in covered else one for one in classed] if covered else classed
+
+
+def _printed_sentences(action: Action, creature: Creature, source: str) -> list[Sentence]:
     if action.feature:
         yours = action.feature.yours
         played = [Sentence(text, "played") for text in split_sentences(action.text.removesuffix(yours))]

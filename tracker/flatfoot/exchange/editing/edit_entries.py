@@ -89,6 +89,8 @@ def entry_summary(action: Action) -> str:
         parts.append("concentration")
     if regeneration_in(action.rules).amount:
         parts.append(f"regains {regeneration_in(action.rules).amount} a turn")
+    if action.written:
+        parts.append("a rule of yours")
     if action.reminder:
         parts.append(f"a reminder at the {action.reminder} of its turn")
     return ", ".join(filter(None, parts)) or "text only"
@@ -114,7 +116,7 @@ def _rewritten(creature: Creature, at: int, typed: Passage | None, rules: RuleSe
     names = {action.name for action in merged.values()}
     for n, action in merged.items():
         routine = (name if name in names else renamed.get(name, "") for name in action.routine)
-        merged[n] = replace(action, routine=tuple(filter(None, routine)))
+        merged[n] = replace(action, routine=tuple(filter(None, routine))).with_written(action.written)
     spells = _updated_spells(actions[len(written) :], before.actions[len(written) :], after.actions[len(order) :])
     extras = [rider for rider in creature.extras if rider not in before.extras or rider in after.extras]
     changed = replace(

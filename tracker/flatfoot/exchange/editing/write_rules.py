@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.bestiary.played.sentence_states import split_sentences
-from flatfoot.fight.combat.entry_rules import is_own_save
+from flatfoot.fight.features.entry_rules import is_own_save
 from flatfoot.rules.creatures.action import Action, WrittenRules
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.features.rule import NamedRules, Rule

@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from msgspec import field
+from msgspec.structs import replace
 
 from flatfoot.rules.creatures.gear import Weapon
 from flatfoot.rules.creatures.routine import Routine
@@ -125,6 +126,18 @@ class Action(Record, frozen=True):
 
     def __post_init__(self) -> None:
         parse_damage(self.damage)
+
+    @property
+    def as_printed(self) -> "Action":
+        """The entry without the rules that the GM has written for it."""
+        if not self.written:
+            return self
+        return replace(self, rules=tuple(rule for rule in self.rules if rule not in self.written.rules), written=None)
+
+    def with_written(self, written: WrittenRules | None) -> "Action":
+        """Return the entry with these rules of the GM's, in place of any that it had."""
+        printed = self.as_printed
+        return replace(printed, rules=printed.rules + written.rules, written=written) if written else printed
 
     @property
     def rolls(self) -> bool:

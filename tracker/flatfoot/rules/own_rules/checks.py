@@ -25,11 +25,11 @@ from flatfoot.rules.features.rule import (
 )
 from flatfoot.rules.own_rules.what_is_known import (
     DAMAGE_TYPES,
-    KNOWN,
     ONLY_MODIFIERS,
     PARTICULAR_KEYS,
     Holder,
     keys_at,
+    known_at,
     means_at,
     moments_for,
 )
@@ -59,7 +59,7 @@ class _Place(Struct, frozen=True):
 
     @property
     def has_other(self) -> bool:
-        return bool(KNOWN[self.rule.when].has_other or self.rule.each or self.rule.of != "self")
+        return bool(known_at(self.rule.when).has_other or self.rule.each or self.rule.of != "self")
 
 
 def check_rule_set(rules: RuleSet, sound: RuleSet | None = None) -> None:
@@ -293,7 +293,7 @@ def _contradicting_facts(all_facts: list[Facts]) -> str:
 
 
 def _check_outcome(outcome: Outcome, place: _Place) -> None:
-    known = KNOWN[place.rule.when]
+    known = known_at(place.rule.when)
     on = getattr(outcome, "on", "me")
     is_own_end = isinstance(outcome, outcomes.EndEffects) and not outcome.labels
     if on == "other" and not place.has_other and not is_own_end:

@@ -79,6 +79,10 @@ _OF_ATTACKS: tuple[When, ...] = ("hit", "attack", "miss", "drops")
 ONLY_MODIFIERS: tuple[When, ...] = ("given-temp",)  # nothing plays changes at these
 
 
+def known_at(when: When) -> Known:
+    return KNOWN.get(when, Known())
+
+
 def moments_for(holder: Holder) -> tuple[When, ...]:
     """Return the moments at which such a holder's rules are tried."""
     if holder == "attack":
@@ -90,10 +94,10 @@ def moments_for(holder: Holder) -> tuple[When, ...]:
 
 
 def means_at(when: When, *, before_roll: bool) -> tuple[str, ...]:
-    known = KNOWN[when]
+    known = known_at(when)
     return known.means if before_roll else (*known.means, *known.later_means)
 
 
 def keys_at(when: When, *, before_roll: bool) -> tuple[str, ...]:
-    known = KNOWN[when]
+    known = known_at(when)
     return known.keys if before_roll else (*known.keys, *known.later_keys)

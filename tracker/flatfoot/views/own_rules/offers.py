@@ -10,7 +10,7 @@ from flatfoot.rules.effect import conditions
 from flatfoot.rules.features.outcomes import Modifier
 from flatfoot.rules.features.rule import MODIFIERS_AT, WITHOUT_CHANGES, When
 from flatfoot.rules.own_rules import what_is_known
-from flatfoot.rules.own_rules.what_is_known import DAMAGE_TYPES, KNOWN, ONLY_MODIFIERS, PARTICULAR_KEYS, Holder
+from flatfoot.rules.own_rules.what_is_known import DAMAGE_TYPES, ONLY_MODIFIERS, PARTICULAR_KEYS, Holder, known_at
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot.rules.terms import SIZES
 from flatfoot.views.own_rules import vocabulary
@@ -47,7 +47,7 @@ class Offers(Struct, frozen=True):
 
     @property
     def has_other(self) -> bool:
-        return bool(KNOWN[self.when].has_other or self.rule.get("each") or self.rule.get("of", "self") != "self")
+        return bool(known_at(self.when).has_other or self.rule.get("each") or self.rule.get("of", "self") != "self")
 
     def moments(self) -> list[str]:
         reached = what_is_known.moments_for(self.holder)
@@ -55,7 +55,7 @@ class Offers(Struct, frozen=True):
 
     def choices(self, owner: str, key: str) -> list[str]:
         """Return the words to pick from for a key, or none if it takes any text. `owner` is as for `fields_of`."""
-        known, game = KNOWN[self.when], self.rules.game
+        known, game = known_at(self.when), self.rules.game
         taken = vocabulary.choices_of(fields_of(owner)[key])
         in_effect = self.holder == "effect"
         narrowed: dict[str, Any] = {

@@ -57,7 +57,9 @@ def with_item(rules: RuleSet, old: OwnItem | None, new: OwnItem | None) -> RuleS
 
 def with_free_name(own: OwnItem, rules: RuleSet) -> OwnItem:
     taken = {one.name.casefold() for one in items_of(rules)}
-    name = next(name for name in chain([own.name], (f"{own.name} {n}" for n in count(2))) if name.casefold() not in taken)
+    name = next(
+        name for name in chain([own.name], (f"{own.name} {n}" for n in count(2))) if name.casefold() not in taken
+    )
     return OwnItem(name, replace(own.item, name=name) if isinstance(own.item, NamedRules) else own.item)
 
 

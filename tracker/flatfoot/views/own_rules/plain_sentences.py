@@ -98,15 +98,24 @@ def value_text(key: str, value: Any, voice: Voice) -> str:
         return _outcomes_text([{"do": "effect", **stage} for stage in value], replace(voice, other="it"))
     if key in DURATIONS:
         return duration_text(value)
-    if isinstance(value, dict):
-        return str(value.get("name") or value.get("label") or "")
     if isinstance(value, list | tuple):
-        return _joined([choice_text(key, str(word), voice) for word in value], "and" if key in _ALL_OF else "or")
-    return f"“{value}”" if key in _QUOTED else choice_text(key, str(value), voice)
+        return _joined([_item_text(key, item, voice) for item in value], "and" if key in _ALL_OF else "or")
+    return f"“{value}”" if key in _QUOTED else _item_text(key, value, voice)
+
+
+def _item_text(key: str, item: Any, voice: Voice) -> str:
+    if isinstance(item, bool):
+        return "holds" if item else "does not hold"
+    if not isinstance(item, dict):
+        return choice_text(key, str(item), voice)
+    name = item.get("name") or item.get("label")
+    if name:
+        return f"{name} ({_outcomes_text(item['then'], voice)})" if item.get("then") else str(name)
+    return f"({', '.join(_phrases(item, voice))})"
 
 
 def condition_template(condition: Condition) -> str:
-    return words().fact(condition.key) if condition.who else words().tests.get(condition.key, f"{condition.key} {{}}")
+    return words().fact(condition.key) if condition.who else words().test(condition.key)
 
 
 def condition_text(condition: Condition, voice: Voice) -> str:
@@ -131,7 +140,7 @@ def _rule_text(rule: Plain, holder: str) -> str:
         if listed:
             clauses.append(f"{lead} {_joined([condition_text(one, voice) for one in listed], joint)}")
     limits = _phrases({key: rule[key] for key in rule if key not in ("when", "of", "if", "then")}, voice)
-    return f"{', '.join((*clauses, *limits))}: {_outcomes_text(rule['then'], voice)}"
+    return ": ".join(filter(None, (", ".join((*clauses, *limits)), _outcomes_text(rule["then"], voice))))
 
 
 def _test_text(conditions: Conditions, voice: Voice) -> str:

@@ -4,9 +4,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.fight.combat.attack_commands import DealDamage, MakeAttack
-from flatfoot.fight.combat.healing import GiveTempHp, Heal
 from flatfoot.fight.combat.saving_throws import Saver, SavingThrow
 from flatfoot.fight.command import Command
+from flatfoot.fight.damage.healing import GiveTempHp, Heal
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.features.interpreter import Playing, run
 from flatfoot.fight.rolls import ProgramDice, Roll
@@ -16,10 +16,10 @@ from flatfoot.rules.attack import Attack, first_attack_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Save
 from flatfoot.rules.dice import parse_dice
-from flatfoot.rules.features.held_rules import HeldRule
-from flatfoot.rules.features.moment import Moment
 from flatfoot.rules.features.rule import NamedRules, Rule
+from flatfoot.rules.held_rules import HeldRule
 from flatfoot.rules.hit_points import max_hp
+from flatfoot.rules.moments.moment import Moment
 from flatfoot.rules.own_rules.what_is_known import DAMAGE_TYPES
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot.views.log_wording import lines_of

@@ -29,7 +29,6 @@ class OutcomeWords(Record, frozen=True):
 
 class PlainWords(Record, frozen=True, rename="kebab"):
     unoffered: frozenset[str]
-    self_evident: frozenset[str]
     moments: dict[str, MomentWords]
     tests: dict[str, str]
     facts: dict[str, str]
@@ -38,20 +37,29 @@ class PlainWords(Record, frozen=True, rename="kebab"):
     outcomes: dict[str, OutcomeWords]
 
     def moment(self, when: str) -> MomentWords:
-        return self.moments.get(when) or MomentWords(f"meets “{when}”")
+        return self.moments.get(when) or MomentWords(f"comes to “{spelled(when)}”")
 
     def outcome(self, word: str) -> OutcomeWords:
-        return self.outcomes.get(word) or OutcomeWords((word.replace("-", " "),))
+        whom = " for {on}" if "on" in fields_of(word) else ""
+        return self.outcomes.get(word) or OutcomeWords((f"“{spelled(word)}” follows{whom}",))
 
     def phrase(self, key: str) -> str:
-        return self.phrases.get(key) or self.tests.get(key) or f"{key.replace('-', ' ')} {{}}"
+        return self.phrases.get(key) or self.tests.get(key) or f"“{spelled(key)}” {{}}"
 
     def fact(self, key: str) -> str:
-        return self.facts.get(key) or f"{{who}} is “{key}” {{}}"
+        return self.facts.get(key) or f"for {{who}}, “{spelled(key)}” {{}}"
+
+    def test(self, key: str) -> str:
+        return self.tests.get(key) or f"“{spelled(key)}” {{}}"
 
     def value(self, key: str, word: str) -> str | None:
         """Return the wording of one of a key's choices, if it has one of its own."""
         return self.values.get(key, {}).get(word) or self.values.get(_SHARED_VALUES.get(key, ""), {}).get(word)
+
+
+def spelled(word: str) -> str:
+    """Return a word that has no wording of its own, as it is shown."""
+    return word.replace("-", " ")
 
 
 @cache

@@ -14,10 +14,14 @@ Style = Literal[
 
 
 class Link(NamedTuple):
-    """What a span leads to: dice to roll, the name of a spell or condition, or a tooltip's text."""
+    """What a span leads to: dice to roll, the name of a spell or condition, or a tooltip's text.
 
-    kind: Literal["roll", "spell", "condition", "tooltip"]
+    A `rule` opens the rule editor for an `entry`, and its target is the passage that the rule is to play.
+    """
+
+    kind: Literal["roll", "spell", "condition", "tooltip", "rule"]
     target: str
+    entry: str = ""
 
 
 class Span(NamedTuple):
@@ -34,6 +38,7 @@ class Passage(Struct, frozen=True):
 
     text: Text
     yours: bool = False  # the program does not play it, so the GM applies it
+    is_remark: bool = False  # it is about a heading, and no sentence of the text
 
 
 class Entry(Struct, frozen=True):

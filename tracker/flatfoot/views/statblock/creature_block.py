@@ -20,6 +20,7 @@ from flatfoot.views.statblock.block_header import TIE, header_entries, score_row
 from flatfoot.views.statblock.block_parts import Entry, Passage, Section, Span, SpellGroup, StatBlock
 from flatfoot.views.statblock.marked_passages import description_passages, entry_passages, header_marks
 from flatfoot.views.statblock.reference_text import spell_lines
+from flatfoot.views.statblock.rule_links import with_rule_links, written_passages
 from flatfoot.views.statblock.text_links import linked, with_dice
 
 KEYS = 9
@@ -52,7 +53,7 @@ def creature_block(who: Combatant, rules: RuleSet, *, usable: bool = False, keys
         sections.append(Section(title.capitalize(), parts, kind))
     sections.append(Section("Features", tuple(sorted(features, key=lambda entry: not entry.usable)), "trait"))
     if lore := description_passages(creature, rules.game):
-        sections.append(Section("Description", (Entry(passages=lore),)))
+        sections.append(Section("Description", (Entry(passages=with_rule_links(lore, None) if usable else lore),)))
     return StatBlock(score_rows(who, rules), tuple(section for section in sections if section.parts))
 
 
@@ -69,6 +70,8 @@ def _entry(who: Combatant, action: Action, rules: RuleSet, usable: bool, key: in
         passages = (*entry_passages(spell.text, action, who.creature, rules.game), Passage(spell_lines(spell)))
     else:
         passages = entry_passages("", action, who.creature, rules.game)
+    passages = (*passages, *written_passages(action))
+    passages = with_rule_links(passages, action) if usable else passages
     rolls = bool(action.attack or action.save or action.damage or multiattack_steps(who, action))
     usable = usable and (
         action.kind != "trait"

@@ -22,7 +22,7 @@ def entry_passages(shown: str, action: Action, creature: Creature, game: Edition
     """Return the passages of an entry. `shown` is its text or its spell's, perhaps with the table's own dice."""
     passages = _marked(shown, tuple(entry_sentences(action, creature, game.source)), game, "text")
     remark = heading_remark(action, creature, game.source)
-    return (*passages, Passage((Span(remark),), yours=True)) if remark else passages
+    return (*passages, Passage((Span(remark),), yours=True, is_remark=True)) if remark else passages
 
 
 def header_marks(creature: Creature) -> tuple[Entry, ...]:

@@ -105,7 +105,12 @@ class SidePane(QFrame):
     def _look_up(self, link: Link) -> None:
         if not (who := self.block.who):
             return
-        self._open(LookupPanel(self._session, [match_of(link)], who.creature.source), who.id)
+        if link.kind == "rule":
+            from flatfoot_ui.rulebook.own.rule_window import write_combatant_rule
+
+            write_combatant_rule(self._window, who.id, link.entry, link.target)
+        else:
+            self._open(LookupPanel(self._session, [match_of(link)], who.creature.source), who.id)
 
     def _open(self, panel: LookupPanel, caster: int | None) -> None:
         from flatfoot_ui.fight.pane.cast_controls import CastControls

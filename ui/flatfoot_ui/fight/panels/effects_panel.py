@@ -60,6 +60,7 @@ class EffectsPanel(SelectionPanel):
         self.level = DropDown("Level", ["One more level", *(f"Level {n + 1}" for n in range(LAST_EXHAUSTION))])
         self.traits = {key: field(caption) for key, (caption, _) in TRAITS.items()}
         self.more = Button("What it does", self._fit, look="quiet", icon="chevron-down", checkable=True)
+        self.rule = Button("Rule…", self._write_rule, look="quiet", name="Write a rule for this effect")
         self.forget = Button("Forget it", self._forget, look="quiet", name="Do not offer this effect of yours again")
         self.concentrate = Button("Concentrate", self._concentrate, name="The selected concentrate on this")
         self.active_effects = ActiveEffects()
@@ -86,7 +87,12 @@ class EffectsPanel(SelectionPanel):
         self.body.addWidget(self._text, 1)
         self.body.addLayout(captioned("Lasts", self.lasting))
         self.body.addLayout(ends)
-        for widget in (self.level, self.anyway, holder(row(self.more, self.forget, None, self.seen)), self._traits):
+        for widget in (
+            self.level,
+            self.anyway,
+            holder(row(self.more, self.rule, self.forget, None, self.seen, gap=2)),
+            self._traits,
+        ):
             self.body.addWidget(widget, 100 if widget is self._traits else 0)
         self.body.addLayout(row(Button("Apply", self.go, look="primary", key="Enter"), self.concentrate, None, gap=5))
         self.body.addWidget(label("Now in effect", "caption"))
@@ -191,6 +197,7 @@ class EffectsPanel(SelectionPanel):
         self._follow_sight()
         self.level.setVisible(effect.label == EXHAUSTION)
         self.more.setEnabled(not effect.condition)
+        self.rule.setVisible(not effect.condition)
         self.forget.setVisible(self._key in self.session.library.all(EFFECTS))
         self._traits.setMaximumHeight(theme.px(TRAITS_HEIGHT))
         self._traits.setVisible(self.more.isChecked() and not effect.condition)
@@ -208,6 +215,16 @@ class EffectsPanel(SelectionPanel):
 
         if refusal := self.session.guarded(job):
             self.complain(refusal)
+
+    def _write_rule(self) -> None:
+        from flatfoot_ui.rulebook.own.rule_window import write_effect_rule
+
+        def job() -> None:
+            assert self.made
+            typed = {key: edit.text().strip() for key, edit in self.traits.items()}
+            write_effect_rule(self._window, with_effect_fields(self.made.effect, typed)).kept.connect(self._look)
+
+        self.complain(self.session.guarded(job))
 
     def _forget(self) -> None:
         if self.attempt(StoreRecords(f"forgetting {self._key}", {(EFFECTS.kind, self._key): None})):

@@ -53,6 +53,7 @@ class ItemForm(QWidget):
         self.head, self.body = row(label("Name", "column"), self.name, None, gap=12), column()
         self.head.setStretch(1, 9)
         self._page = scrolling(column(self.body, None, margins=(16, 4, 12, 8)))
+        self._page.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)  # for a table, zoomed in
         for line in (self.sentence, self.error):
             line.setMinimumWidth(1)
             line.setMaximumHeight(theme.px(130))
@@ -188,7 +189,9 @@ class ArmorForm(_GearForm):
         weights = {word: word for word in CATEGORIES[1:]}
         ends = sorted((shown(11), shown(30)))
         self.add_line("Weight", choice("Weight", weights, armor.category, partial(self.store, "category")))
-        self.add_line("AC", number("AC", shown(10 + armor.bonus), *ends, lambda ac: self.store("bonus", shown(ac) - 10)))
+        self.add_line(
+            "AC", number("AC", shown(10 + armor.bonus), *ends, lambda ac: self.store("bonus", shown(ac) - 10))
+        )
         self.add_line("Price in gp", number("Price in gp", armor.price, 0, 99_999, partial(self.store, "price")))
         if rules.game.family == "5e":
             self.add_line("Strength", number("Strength needed", armor.strength, 0, 30, partial(self.store, "strength")))
@@ -221,7 +224,9 @@ class WeaponForm(_GearForm):
         return OwnItem(key, self.gear), weapon_sentence(self.gear)
 
     def _set_trait(self, trait: str, has_it: bool) -> None:
-        self.store("traits", tuple(one for one in WEAPON_TRAITS if (has_it if one == trait else one in self.gear.traits)))
+        self.store(
+            "traits", tuple(one for one in WEAPON_TRAITS if (has_it if one == trait else one in self.gear.traits))
+        )
 
 
 def form_for(own: OwnItem, rules: RuleSet) -> ItemForm:

@@ -48,7 +48,9 @@ class OwnRulesPage(QWidget):
             self._adder("Free text", OwnItem("My rule", NamedRules("My rule"))),
         )
         crits = self._switch("Crits on 19", "A d20 that shows 19 is a critical hit too.", self._widen_crits)
-        others = (self._switch(own.title, own.sentence(self.rules), partial(self._turn, own)) for own in example_items())
+        others = (
+            self._switch(own.title, own.sentence(self.rules), partial(self._turn, own)) for own in example_items()
+        )
         layout = column(
             holder(FlowLayout(*self._adders)),
             self.error,
@@ -153,7 +155,7 @@ class OwnRulesPage(QWidget):
     def _switch(self, title: str, sentence: str, turn: Callable[[bool], None]) -> QWidget:
         box = self.switches[title] = QCheckBox(literal(title))
         box.setAccessibleDescription(sentence)
-        box.clicked.connect(turn)
+        box.clicked.connect(lambda: turn(box.isChecked()))
         words = LineLabel()
         words.show_line((("", sentence),))
         box.setMinimumWidth(theme.px(150))

@@ -120,12 +120,17 @@ def _moment(editing: Editing) -> QWidget:
 
 def _conditions(conditions: Conditions, editing: Editing) -> dict[str, QWidget | QLayout]:
     parts: dict[str, QWidget | QLayout] = {}
-    for caption, listed, text in (("If", conditions.needed, "a condition"), ("Unless", conditions.barred, "an exception")):
+    for caption, listed, text in (
+        ("If", conditions.needed, "a condition"),
+        ("Unless", conditions.barred, "an exception"),
+    ):
         adder = _adder(f"Add {text}", f"Add {text}")
         menu = QMenu(adder)
         menu.aboutToShow.connect(partial(_offer_conditions, menu, listed, editing))
         adder.setMenu(menu)
-        lines = (_line(_condition(one, editing), _remover(listed, one, "condition", editing.reshaped)) for one in listed)
+        lines = (
+            _line(_condition(one, editing), _remover(listed, one, "condition", editing.reshaped)) for one in listed
+        )
         parts[caption] = column(*lines, row(adder, None, margins=(0, 3, 0, 3)), gap=4)
     return parts
 
@@ -242,7 +247,10 @@ def _outcome(outcome: Plain, then: list[Plain], editing: Editing, *, in_row: boo
     if word == "if":
         below, template = _conditions(outcome["if"], editing), "it depends:"
     elif in_row and word == "note":
-        template = "{text}"
+        (text,) = _controls(word, outcome, editing, "text")
+        text.setMinimumWidth(theme.px(90))
+        text.setMaximumWidth(theme.px(2000))
+        return _line(text, *([remover] if len(then) > 1 else []))
 
     def controls(key: str) -> list[QWidget]:
         return [_die(outcome["rows"], editing)] if key == "rows" else _controls(word, outcome, editing, key)

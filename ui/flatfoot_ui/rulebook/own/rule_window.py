@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QCheckBox
 
@@ -37,6 +38,8 @@ Store = Callable[[NamedRules | None, tuple[str, ...]], Command]
 
 
 class RuleWindow(ToolWindow):
+    kept = Signal()
+
     def __init__(
         self, window: WindowContext, named: NamedRules, whose: RuleHolder, bearer: Creature | None, store: Store
     ) -> None:
@@ -51,7 +54,9 @@ class RuleWindow(ToolWindow):
         if not named.rules:
             self.form.start_from(named, "hit")
         self._starts = holder(column(label("Start from", "caption"), self.starts))
-        side = frame("side", column(scrolling(column(self._covered, self._starts, self.trial, None, margins=14, gap=14))))
+        side = frame(
+            "side", column(scrolling(column(self._covered, self._starts, self.trial, None, margins=14, gap=14)))
+        )
         side.setFixedWidth(theme.px(330))
         buttons = row(self.scope, remove, Button("Cancel", self.close, key="Esc"), self.keep)
         buttons.setStretch(0, 1)
@@ -80,7 +85,10 @@ class RuleWindow(ToolWindow):
             box = self.covers[sentence] = QCheckBox()
             box.setAccessibleName(sentence)
             box.setChecked(sentence in ticked)
-            line = row(box, label(sentence, wrap=True))
+            words = label(sentence, wrap=True)
+            words.setMinimumWidth(1)
+            box.setMinimumWidth(theme.px(30))
+            line = row(box, words, gap=0)
             line.setStretch(1, 1)
             self._covered.addLayout(line)
 
@@ -118,6 +126,7 @@ class RuleWindow(ToolWindow):
             refusal = str(error)
         self.complain(refusal)
         if not refusal:
+            self.kept.emit()
             self.close()
 
     def _follow(self) -> None:
@@ -157,7 +166,7 @@ def write_combatant_rule(window: WindowContext, who: int, entry: str = "", passa
     write_creature_rule(window, SaveToCombatant(who), entry, passage)
 
 
-def write_effect_rule(window: WindowContext, effect: Effect) -> None:
+def write_effect_rule(window: WindowContext, effect: Effect) -> RuleWindow:
     """Open the form for an effect's rules. It is kept among the GM's own effects."""
 
     def store(named: NamedRules | None, covers: tuple[str, ...]) -> Command:
@@ -171,3 +180,4 @@ def write_effect_rule(window: WindowContext, effect: Effect) -> None:
     if not effect.rules:
         editor.offer_examples()
     editor.bring_up(editor.keep)
+    return editor

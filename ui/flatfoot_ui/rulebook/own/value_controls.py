@@ -22,7 +22,25 @@ from flatfoot_ui.widgets.flow_layout import FlowLayout
 
 Store = Callable[[Any], None]
 LINE_HEIGHT = 30
-USUAL_DICE = ("1", "2", "3", "5", "10", "15", "20", "1d4", "1d6", "1d8", "1d10", "1d12", "2d4", "2d6", "2d8", "3d6", "4d6")
+USUAL_DICE = (
+    "1",
+    "2",
+    "3",
+    "5",
+    "10",
+    "15",
+    "20",
+    "1d4",
+    "1d6",
+    "1d8",
+    "1d10",
+    "1d12",
+    "2d4",
+    "2d6",
+    "2d8",
+    "3d6",
+    "4d6",
+)
 _USUAL_BONUSES = ("+1", "+2", "+3", "+4", "+5", "+1d4", "+1d6", "−1", "−2", "−4", "−5", "−1d4")
 _USUAL_SECONDS = (6, 12, 18, 60, 600, 3600, 28_800, 86_400)
 _TYPED_DAMAGE = ("damage", "extra-damage")
@@ -44,7 +62,9 @@ def sentence_row(*widgets: QWidget) -> QWidget:
     for widget in widgets:
         if not isinstance(widget, Button):
             widget.setFixedHeight(theme.px(LINE_HEIGHT))
-    return holder(FlowLayout(*widgets, gap=theme.px(5)))
+    line = holder(FlowLayout(*widgets, gap=theme.px(5)))
+    line.setMinimumWidth(max((min(one.sizeHint().width(), one.maximumWidth()) for one in widgets), default=0))
+    return line
 
 
 def laid_out(template: str, names: dict[str, str], controls: Callable[[str], list[QWidget]]) -> Iterator[QWidget]:
@@ -95,7 +115,9 @@ def several(name: str, texts: dict[str, str], chosen: list[str], said: Callable[
     made = Button(name=name)
 
     def show() -> None:
-        text = theme.metrics(13, 500).elidedText(said() if chosen else "choose…", Qt.TextElideMode.ElideRight, theme.px(_WIDEST))
+        text = theme.metrics(13, 500).elidedText(
+            said() if chosen else "choose…", Qt.TextElideMode.ElideRight, theme.px(_WIDEST)
+        )
         made.setText(text)
 
     def toggle(word: str) -> None:
@@ -125,7 +147,9 @@ def controls_for(owner: str, key: str, value: Any, editing: Editing, store: Stor
     known, voice = fields_of(owner)[key], editing.offers.voice
     name, shape = _NAMES.get(key, key.replace("-", " ").capitalize()), shapes_of(known)[0]
     offered = editing.offers.choices(owner, key)
-    if isinstance(shape, inspect.StructType) or (is_list(known) and isinstance(shape, inspect.IntType)):
+    if isinstance(shape, inspect.StructType | inspect.BoolType) or (
+        is_list(known) and isinstance(shape, inspect.IntType)
+    ):
         return [label(value_text(key, value, voice))]
     if is_list(known):
         if not offered:
