@@ -6,7 +6,7 @@ from msgspec import inspect
 from flatfoot.bestiary import catalog
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.effect import ready_made
-from flatfoot.rules.features.rule import MOMENTS, NamedRules
+from flatfoot.rules.features.rule import MOMENTS, WITHOUT_CHANGES, NamedRules
 from flatfoot.rules.own_rules.checks import check_named
 from flatfoot.rules.own_rules.examples import examples
 from flatfoot.rules.own_rules.what_is_known import moments_for
@@ -115,7 +115,7 @@ def test_whatever_the_editor_offers_is_refused_with_a_reason_or_plays(preset):
 
 
 def test_each_offered_condition_can_hold():
-    for when in set(moments_for("effect")) - {"always", "given-temp", "initiative", "check"}:
+    for when in set(moments_for("effect")) - {"given-temp", *WITHOUT_CHANGES}:
         rule = {"when": when, "then": [{"do": "temp", "dice": "1", "on": "me"}]}
         offers = Offers(rule, "effect", "It", RuleSet())
         for who in ("", "me", "other")[: 2 + offers.has_other]:

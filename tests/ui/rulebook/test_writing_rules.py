@@ -97,7 +97,7 @@ def test_a_crit_table(gm, editor):
     assert "Crit table, 1d6 shows" in editor.window.example.trial.log.text()
     assert flaws(editor.window) == []
     editor.close_with("Use these rules")
-    typed(gm.dice(20, 1, 1, 1, 1, 2), "attack ann by ogre with greatclub")
+    typed(gm.dice(20, 1, 1, 1, 1), "attack ann by ogre with greatclub").type("2\n")  # Ann's player rolls the d6
     assert "An ear flies off" in gm.log
 
 

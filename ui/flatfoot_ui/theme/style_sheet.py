@@ -26,6 +26,7 @@ QLabel[role="note"] {
     background: @heading_ground; border-left: 2px solid @heading; padding: 5px 6px;
     font-family: Literata; font-size: 13px;
 }
+QLabel[role="reading"] { font-family: Literata; background: @page; border-radius: 5px; padding: 6px 8px; }
 QLabel[role="dim"] { color: @dim; font-size: 13px; }
 QLabel[role="error"] { color: @danger; font-size: 13px; }
 QLabel[role="toast"] { background: @raised; border: 1px solid @edge; border-radius: 5px; padding: 8px 14px; }

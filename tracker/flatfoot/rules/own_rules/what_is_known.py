@@ -25,7 +25,7 @@ _AMOUNT = ("at-least", "at-most")
 _MINE = (*_OF_AN_ATTACK, "ally-near-target")
 _OF_A_SAVE = ("ability", "against", "entry", "level-at-most")
 # The keys of an `if` that only some moments know.
-PARTICULAR_KEYS = frozenset((*_MINE, *_OF_A_SAVE, *_AMOUNT, "fails-by"))
+PARTICULAR_KEYS = frozenset((*_MINE, *_OF_A_SAVE, *_AMOUNT, "fails-by", "natural"))
 
 
 class Known(Struct, frozen=True):
@@ -50,10 +50,11 @@ KNOWN: dict[When, Known] = {
     "targeted": Known(True, (*_AIMED, "entry", "dart"), _OF_AN_ATTACK, ("area",), verdicts=("unaffected",)),
     "afflicted": Known(True, ("magic", "spell"), ("against",), verdicts=("unaffected",)),
     "initiative": Known(),
+    "morale": Known(verdicts=("pass",)),
     "check": Known(False, ("escape",), ("ability",)),
     "attack": Known(True, _AIMED, _MINE, _AFTER_THE_D20, _AMOUNT, _ATTACK_VERDICTS),
     "attacked": Known(True, _AIMED, _OF_AN_ATTACK, _AFTER_THE_D20, _AMOUNT, _ATTACK_VERDICTS),
-    "hit": Known(True, _ROLLED, _MINE, _LANDED, _AMOUNT, scales=("half",)),
+    "hit": Known(True, _ROLLED, _MINE, _LANDED, (*_AMOUNT, "natural"), scales=("half",)),
     "miss": Known(True, _ROLLED, _MINE, ("fumble",)),
     "struck": Known(True, _ROLLED, _OF_AN_ATTACK, _LANDED, _AMOUNT, scales=("half",)),
     "drops": Known(True, (*_ROLLED, *_LANDED), (*_MINE, *_AMOUNT)),

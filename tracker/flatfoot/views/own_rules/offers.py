@@ -51,7 +51,7 @@ class Offers(Struct, frozen=True):
 
     def moments(self) -> list[str]:
         reached = what_is_known.moments_for(self.holder)
-        return [when for when in dict.fromkeys((*words().moments, *reached)) if when in reached]
+        return [when for when in words().moments if when in reached and (self.rules.game.morale or when != "morale")]
 
     def choices(self, owner: str, key: str) -> list[str]:
         """Return the words to pick from for a key, or none if it takes any text. `owner` is as for `fields_of`."""

@@ -105,7 +105,7 @@ def value_text(key: str, value: Any, voice: Voice) -> str:
 
 def _item_text(key: str, item: Any, voice: Voice) -> str:
     if isinstance(item, bool):
-        return "holds" if item else "does not hold"
+        return words().value(key, str(item).lower()) or ("holds" if item else "does not hold")
     if not isinstance(item, dict):
         return choice_text(key, str(item), voice)
     name = item.get("name") or item.get("label")

@@ -49,7 +49,7 @@ class ItemForm(QWidget):
         self.name.setMaxLength(MAX_NAME)
         self.name.setText(name)
         self.name.setMaximumWidth(theme.px(320))
-        self.sentence, self.error = label("", "note", wrap=True), ErrorLabel()
+        self.sentence, self.error = label("", "reading", wrap=True), ErrorLabel()
         self.head, self.body = row(label("Name", "column"), self.name, None, gap=12), column()
         self.head.setStretch(1, 9)
         self._page = scrolling(column(self.body, None, margins=(16, 4, 12, 8)))
@@ -186,11 +186,11 @@ class ArmorForm(_GearForm):
     def __init__(self, name: str, armor: Armor, rules: RuleSet) -> None:
         super().__init__(name, armor, rules)
         shown = flip_ac if rules.descending else int
-        weights = {word: word for word in CATEGORIES[1:]}
-        ends = sorted((shown(11), shown(30)))
+        weights: dict[str, str] = {word: word for word in CATEGORIES[1:]}
+        low, high = sorted((shown(11), shown(30)))
         self.add_line("Weight", choice("Weight", weights, armor.category, partial(self.store, "category")))
         self.add_line(
-            "AC", number("AC", shown(10 + armor.bonus), *ends, lambda ac: self.store("bonus", shown(ac) - 10))
+            "AC", number("AC", shown(10 + armor.bonus), low, high, lambda ac: self.store("bonus", shown(ac) - 10))
         )
         self.add_line("Price in gp", number("Price in gp", armor.price, 0, 99_999, partial(self.store, "price")))
         if rules.game.family == "5e":

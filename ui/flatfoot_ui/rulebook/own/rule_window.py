@@ -87,8 +87,8 @@ class RuleWindow(ToolWindow):
             box.setChecked(sentence in ticked)
             words = label(sentence, wrap=True)
             words.setMinimumWidth(1)
-            box.setMinimumWidth(theme.px(30))
-            line = row(box, words, gap=0)
+            box.setMinimumHeight(theme.px(20))
+            line = row(box, words)
             line.setStretch(1, 1)
             self._covered.addLayout(line)
 

@@ -19,7 +19,7 @@ class TrialLog(QWidget):
         super().__init__()
         self._tried: tuple[Trial, NamedRules] | None = None
         self._seed = 1
-        self.supposing, self.log = label("", "dim", wrap=True), label("", "note", wrap=True)
+        self.supposing, self.log = label("", "dim", wrap=True), label("", "reading", wrap=True)
         self.log.setMinimumWidth(1)
         self.again = Button("Roll again", self._roll_again, look="chip", icon="dices")
         self.setLayout(column(row(label("The rule at work", "caption"), self.again), self.supposing, self.log, gap=4))
