@@ -141,6 +141,8 @@ def test_each_feature_comes_at_its_printed_level(edition, name):
                 heading = "Paladin’s Smite" if edition == "2024" else "Relentless"
             elif (edition, name, listing.name) == ("2014", "paladin", "Channel Divinity"):
                 heading = "Sacred Oath"
+            elif (edition, listing.name) == ("2024", "Divine Sense"):
+                heading = "Channel Divinity"
             texts = [re.sub("[^a-z]", "", "".join(row).lower()) for row in rows(edition, name)]
             printed = next(level for level, text in enumerate(texts, 1) if name_key(heading) in text)
             assert listing.level_in(game) == printed, listing.name

@@ -164,3 +164,17 @@ def test_a_file_with_an_unknown_class_or_feature_leaves_them_to_the_gm():
     yours = yours_in_creature(table.play("rules game 2024; rest short; hp Ann 1; spend Ann").who("Ann").creature)
     assert {"All that it does.", "All the features of the psion, which is not a class of the SRD."} <= set(yours)
     assert left(table)["3rd-level slots"] == 2
+
+
+@pytest.mark.parametrize(
+    ("facts", "choice", "options"),
+    [
+        ("class=cleric level=7", "Divine Strike", "Divine Strike or Potent Spellcasting"),
+        ("class=ranger level=3 feature=Hunter", "Horde Breaker", "Colossus Slayer or Horde Breaker"),
+        ("feature=Dragonborn", "Draconic Ancestry (cold)", "Draconic Ancestry (poison)"),
+    ],
+)
+def test_a_choice_that_is_still_open_is_the_gms_until_it_is_made(facts, choice, options):
+    table = Table(f"rules 5e-2024; new Ann pc hp=30 {facts}")
+    assert options in " ".join(yours_in_creature(table.who("Ann").creature))
+    assert options not in " ".join(yours_in_creature(table.play(f'set Ann feature="{choice}"').who("Ann").creature))

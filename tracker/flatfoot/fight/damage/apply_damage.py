@@ -143,10 +143,10 @@ def lose_hit_points(
         draft.change(who, lost=min(most, most - left + rest))
         draft.log(events.HitPointsChanged(left, max(0, left - rest)))
     lose_effects(draft, who, lambda effect: effect.ends_on_damage)
-    means = frozenset([*types, "crit"] if crit else types)
+    massive = left is not None and most is not None and rest - left >= most and target.at_zero != "stable"
+    means = frozenset([*types, *(word for word, is_so in (("crit", crit), ("massive", massive)) if is_so)])
     if left is not None and rest and rest >= left and survives_zero(draft, who, by, damage, means):
         return
-    massive = left is not None and most is not None and rest - left >= most and target.at_zero != "stable"
     if massive or (target.state == "stable" and not makes_death_saves(target, rules)):
         set_life_state(draft, who, "dead")
     elif not target.up:

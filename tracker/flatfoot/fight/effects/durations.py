@@ -10,6 +10,8 @@ from flatfoot.rules.creatures.action import Edge
 from flatfoot.rules.effect import Effect, Ending
 from flatfoot.rules.features.rule import conditions_text
 
+_TIES = {"able": "can act", "awake": "is conscious", "alive": "lives"}
+
 
 class Duration(Struct, frozen=True):
     """A number of rounds, or an edge of the anchor's next turn. With no anchor, each bearer is its own."""
@@ -58,7 +60,7 @@ def duration_text(effect: Effect, fight: Fight, lead: str = "") -> str:
     if effect.escape is not None:
         ways.append("until an action ends it" if effect.check == "none" else f"until it escapes (DC {effect.escape})")
     if effect.tie and effect.label != "grappled" and (source := fight.combatants.get(effect.source or 0)):
-        ways.append(f"while {source.name} {'can act' if effect.tie == 'able' else 'lives'}")
+        ways.append(f"while {source.name} {_TIES[effect.tie]}")
     if effect.during:
         ways.append(f"while {effect.during.lower()}")
     if effect.ends_on_damage:

@@ -108,4 +108,6 @@ def _has_lost_its_hold(bearer: Combatant, fight: Fight, effect: Effect) -> bool:
     source = fight.combatants.get(effect.source or 0)
     if not source or source.state == "dead":
         return True
+    if effect.tie == "awake":
+        return not source.up or source.has("unconscious", fight.rules)
     return effect.tie == "able" and (not source.standing or source.has("incapacitated", fight.rules))

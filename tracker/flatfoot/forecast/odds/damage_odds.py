@@ -101,7 +101,7 @@ def _odds(
         for (_, damage), grid, lost, weights in zip(damages, grids, losses[1:], shares[1:], strict=True):
             for loss, share in enumerate(np.bincount(lost, weights).tolist()):
                 if loss >= left and share:
-                    drop += share * (1 - chance_to_stay_up(fight, target, damage, loss * grid.resolution.divisor))
+                    drop += share * (1 - chance_to_stay_up(fight, target, damage, loss, grid.resolution.divisor))
     return Odds(chance.hit, chance.crit, sum([loss * share for loss, share in spread.items()], 0.0), drop, spread)
 
 

@@ -7,6 +7,7 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.features.outcomes import SetHitPoints
 from flatfoot.rules.features.rule import MakeSave, Outcome
+from flatfoot.rules.hit_points import effective_hit_points, max_hp
 from flatfoot.rules.moments.moment import Moment, candidates, holds
 
 
@@ -14,10 +15,12 @@ def may_stay_up(fight: Fight, who: Combatant) -> bool:
     return not who.at_zero and any(candidates(fight, Moment("zero", who)))
 
 
-def chance_to_stay_up(fight: Fight, who: Combatant, damage: Damage, amount: int) -> float:
-    """Return the chance that its rules leave it with hit points after this much of the damage."""
+def chance_to_stay_up(fight: Fight, who: Combatant, damage: Damage, loss: int, divisor: int) -> float:
+    """Return the chance that its rules leave it with hit points after this loss, which is the damage once divided."""
     means = frozenset([*(part.type for part in damage.parts), *(["crit"] if damage.crit else [])])
-    moment, drops = Moment("zero", who, means=means, amount=amount), 1.0
+    if loss >= (effective_hit_points(who, fight.rules) or 0) + (max_hp(who, fight.rules) or 0):
+        means |= {"massive"}
+    moment, drops = Moment("zero", who, means=means, amount=loss * divisor), 1.0
     for one in candidates(fight, moment):
         rule = one.held.rule
         if rule.optional or rule.reaction or not one.held.is_ready(one.me):

@@ -24,6 +24,7 @@ class Feature(Record, frozen=True, rename="kebab"):
     kind: Kind = "trait"
     text: str = ""  # what the program plays, or what changes nothing that it holds
     yours: str = ""  # what it leaves to the GM
+    options: tuple[str, ...] = ()  # it is gone once the character has one of these features
     listed: bool = True  # it has an entry in the stat block
 
     uses: int = 0
@@ -49,6 +50,7 @@ class Feature(Record, frozen=True, rename="kebab"):
     crit_dice: int = 0
     weapon: WeaponBonus | None = None
     armor: int = 0
+    base_armor: int = 0  # in place of a smaller bonus from mage armor, a hide or Unarmored Defense
     training: Category = "none"
     shield_is_useless: bool = False
     initiative: int = 0

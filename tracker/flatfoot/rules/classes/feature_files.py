@@ -27,9 +27,12 @@ class Listing(Struct, frozen=True, rename="kebab"):
     edition: str = ""
     of: tuple[str, ...] = ()  # the subclasses or species that bring it
     choice: str = ""  # what kind of choice it is, if nothing brings it
+    choose: tuple[str, ...] = ()  # it only asks for one of these features, until the character has one
     types: tuple[str, ...] = ()  # it is one feature for each of these damage types
     ability: str = ""  # of its DC; by default its class's
     wearing: tuple[Category, ...] = ()  # the only armor in which it works
+    no_shield: bool = False  # it does not work with one
+    at_least_one: bool = False  # its dice give no less, whatever the modifier
     by_level: dict[str, dict[int, int | str]] = {}  # numbers, each from the level at which it changes
     by_edition: dict[str, dict[str, int | str]] = {}
     same_as: str = ""  # the class whose feature of this name it is
@@ -83,7 +86,7 @@ def _variants(listing: Listing) -> Iterator[Listing]:
     if listing.same_as:
         for other in feature_file(listing.same_as).listings:
             if other.name == listing.name:
-                yield replace(other, level=listing.level, of=listing.of, file=listing.file)
+                yield replace(other, level=listing.level, of=listing.of, choice=listing.choice, file=listing.file)
     elif listing.types:
         for kind in listing.types:
             groups = tuple(group.format(type=kind) for group in listing.of)

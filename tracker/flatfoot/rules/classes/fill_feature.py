@@ -1,5 +1,7 @@
 """Fills a character's numbers into a feature's table, where it has such names as {level}, {cha} and {dc}."""
 
+from msgspec.structs import replace
+
 from flatfoot.phrases import listed
 from flatfoot.rules.classes.feature import Feature
 from flatfoot.rules.classes.feature_files import Listing
@@ -30,6 +32,7 @@ class _Numbers(dict[str, int | str]):
             proficiency=proficiency,
             half_proficiency=proficiency // 2,
             half_proficiency_up=(proficiency + 1) // 2,
+            dex_dc=max(1, DC_BASE + proficiency + min(game.ability(creature, "dex"), _HIGHEST_MODIFIER)),
             type="".join(listing.types),
         )
         for name, steps in listing.by_level.items():
@@ -57,12 +60,24 @@ def filled(listing: Listing, level: int, creature: Creature, game: Edition, orig
     """Return the feature as this creature has it, at this level in the feature's class."""
     numbers = _Numbers(listing, level, creature, game)
     body = filled_in(listing.body, numbers)
+    if listing.at_least_one:
+        for outcome in (outcome for rule in body["rules"] for outcome in rule["then"]):
+            outcome["dice"] = _at_least_one(outcome["dice"])
     if "uses" in body:
         body["uses"] = max(1, parse_dice(body["uses"]).modifier) if body["uses"] else 0
     if numbers.assumed:
         note = f"It counts {listed(list(numbers.assumed))} as 10, since that was not given."
         body["yours"] = f"{body.get('yours', '')} {note}".strip()
     return read_rules({**body, "name": listing.name, "origin": origin}, Feature)
+
+
+def _at_least_one(text: str) -> str:
+    """Return a number, or one die and a modifier, that cannot come to less than 1."""
+    dice = parse_dice(text)
+    if not dice.groups:
+        return str(max(1, dice.modifier))
+    die = dice.groups[0]
+    return str(dice.replacing(0, replace(die, least=min(die.sides, max(1, 1 - dice.modifier)))))
 
 
 def _casting_ability(listing: Listing) -> str:

@@ -1,4 +1,4 @@
-"""Gathers a character's features: those of its classes and levels, those chosen by name, and its armor's penalties."""
+"""Gathers a character's features: those of its classes and levels, those chosen by name, and its gear's penalties."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -6,7 +6,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from flatfoot.phrases import listed
-from flatfoot.rules.classes.armor_training import armor_penalties
+from flatfoot.rules.classes.armor_training import bears_on, gear_penalties
 from flatfoot.rules.classes.feature import Feature
 from flatfoot.rules.classes.feature_files import ARMOR, CHOICES, Listing, feature_file, find_feature, name_key
 from flatfoot.rules.classes.fill_feature import filled
@@ -25,10 +25,13 @@ def features_of(creature: Creature, game: Edition) -> list[Feature]:
     if not game.has_class_features:
         return _old_school_features().get(creature.class_name or "", []) if creature.level else []
     found = [*_of_class_tables(creature, game), *_of_classes(creature, game), *_chosen(creature, game)]
+    names = {feature.name for feature in found}
+    found = [feature for feature in found if names.isdisjoint(feature.options)]
     if has_srd_classes(creature):
-        penalties = armor_penalties(creature, switched_on(found, creature), game)
+        penalties = gear_penalties(creature, switched_on(found, creature), game)
         listings = (one for one in feature_file(ARMOR).listings if one.name in penalties and one.is_in(game))
-        found += [filled(listing, 1, creature, game, "its armor") for listing in listings]
+        suffered = (filled(listing, 1, creature, game, "its gear") for listing in listings)
+        found += [penalty for penalty in suffered if bears_on(penalty, creature)]
     best: dict[str, Feature] = {}
     for feature in found:
         best[feature.name] = max(best.get(feature.name, feature), feature, key=lambda one: (one.attacks, one.uses))
@@ -102,14 +105,27 @@ def _in_edition(listings: list[Listing], game: Edition) -> list[Listing]:
     return [listing for listing in listings if listing.is_in(game)] or listings
 
 
+def _open_choice(listing: Listing, game: Edition, origin: str) -> Feature:
+    """Return a feature that gives nothing until one of this edition's options has been added."""
+    named = [one for one in feature_file(listing.file).listings if one.name.partition(" (")[0] in listing.choose]
+    offered = list(dict.fromkeys(one.name for one in _in_edition(named, game)))
+    yours = f"It gives nothing until its choice is added as a feature: {listed(offered, 'or')}."
+    return Feature(listing.name, origin, yours=yours, options=tuple(one.name for one in named))
+
+
 def _as_worn(listing: Listing, level: int, creature: Creature, game: Edition, origin: str) -> Feature:
-    """Return the feature filled in. In armor that rules it out, it keeps only its words."""
+    """Return the feature filled in. In armor or with a shield that rules it out, it keeps only its words."""
+    if listing.choose:
+        return _open_choice(listing, game, origin)
     feature = filled(listing, min(level, HIGHEST_CLASS_LEVEL), creature, game, origin)
     armor = game.armor(creature)
     category = armor.category if armor else "none"
     is_unknown = creature.armor is None and creature.ac is not None and "none" not in listing.wearing
-    if not listing.wearing or category in listing.wearing or is_unknown:
+    if listing.no_shield and creature.shield:
+        worn = "with a shield"
+    elif listing.wearing and category not in listing.wearing and not is_unknown:
+        worn = f"in {creature.armor}" if category != "none" else "with no armor"
+    else:
         return feature
-    worn = f"in {creature.armor}" if category != "none" else "with no armor"
     bare = Feature(feature.name, origin, feature.kind, f"It does nothing {worn}.")
     return replace(bare, uses=feature.uses, rest=feature.rest)

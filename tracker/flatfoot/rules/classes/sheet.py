@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from flatfoot.phrases import ordinal
+from flatfoot.rules.armor.printed_ac import unarmored_ability
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.classes.armor_training import heaviest_armor
 from flatfoot.rules.classes.feature import Feature
@@ -21,6 +22,7 @@ from flatfoot.rules.creatures.derived import NOTHING_DERIVED, Derived
 from flatfoot.rules.creatures.gear import find_weapon
 from flatfoot.rules.damage import damage_text, parse_damage, with_first_dice
 from flatfoot.rules.dice import parse_dice, summed
+from flatfoot.rules.editions import Edition
 from flatfoot.rules.ruleset import RuleSet
 
 
@@ -98,7 +100,7 @@ def _with_numbers(stated: Creature, features: list[Feature], rules: RuleSet) -> 
         crit_range=min((one.crit_range for one in features), default=20),
         crit_dice=sum(one.crit_dice for one in features),
         weapons=tuple(one.weapon for one in features if one.weapon),
-        armor=tuple((one.name, one.armor) for one in features if one.armor and ac_is_open),
+        armor=tuple(_armor_bonuses(stated, features, game)) if ac_is_open else (),
         training=heaviest_armor(stated, features, game) if has_srd_classes(stated) else "none",
         shield_is_useless=ac_is_open and any(one.shield_is_useless for one in features),
         initiative=max((one.initiative for one in features), default=0),
@@ -117,6 +119,15 @@ def _with_numbers(stated: Creature, features: list[Feature], rules: RuleSet) -> 
         immune=(*stated.immune, *map(Resistance, derived.immune)),
         immune_conditions=(*stated.immune_conditions, *derived.immune_conditions),
     )
+
+
+def _armor_bonuses(stated: Creature, features: list[Feature], game: Edition) -> Iterator[tuple[str, int]]:
+    """Yield what each feature adds to the AC. Of several ways to work out a base AC, only the best counts."""
+    armor, ability = game.armor(stated), unarmored_ability(stated, game)
+    base = (armor.bonus if armor else stated.natural) + (game.ability(stated, ability) if ability else 0)
+    for feature in features:
+        if bonus := feature.armor + (max(0, feature.base_armor - base) if feature.base_armor else 0):
+            yield feature.name, bonus
 
 
 def _has_stated_damage(stated: Creature, feature: Feature) -> bool:
@@ -161,7 +172,7 @@ def _wielded(feature: Feature, entries: list[Action], creature: Creature, rules:
 def _entry(feature: Feature, supply: Feature, weapon: str, rules: RuleSet) -> Action:
     """Return a feature's entry. `supply` is the feature whose uses it spends, which may be itself."""
     text, yours = feature.text, feature.yours
-    if feature.armor and not system_of(rules).armor_deflects:
+    if (feature.armor or feature.base_armor) and not system_of(rules).armor_deflects:
         text, yours = "", f"{text} This armor system has no place for that. {yours}".strip()
     return Action(
         feature.name,
