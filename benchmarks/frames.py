@@ -14,6 +14,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from flatfoot_ui.app.gc_timer import start_gc_timer
+from house_rules import add_house_rules
 from window_driver import Driver
 
 PARTY = "".join(
@@ -84,12 +85,15 @@ def main(folder):
     runs = [(f"{size} combatants", fight_of(size), turns_and_damage) for size in (10, 100, 500)]
     runs.append(("a boss in the pane", fight_of_bosses(), bosses_turns))
     runs.append(("six characters of level 20", HEROES + "add 4 ogres;", turns_and_damage))
+    runs.append(("six characters of level 20 and 50 house rules", HEROES + "add 4 ogres;", turns_and_damage))
     runs += [
         (f"{size} with five effects and the player screen", fight_of(size) + EFFECTS, turns_and_damage)
         for size in (10, 500)
     ]
     for n, (name, script, measure) in enumerate([*runs, ("50 targets", PARTY + "add 50 ogres;", fireballs)]):
         gm = Driver(None, folder / f"{n}.flatfoot", script + "start", tested=False)
+        if "house rules" in name:
+            add_house_rules(gm)
         if "player screen" in name:
             gm.window.menus.actions["players"].trigger()
             QTest.qWait(200)

@@ -1,4 +1,4 @@
-"""The commonest steps with six characters of level 20, beside six with the same numbers and no class."""
+"""The commonest steps with six characters of level 20, with and without 50 house rules, and with no class."""
 
 import time
 
@@ -9,6 +9,7 @@ from flatfoot.fight.rolls import ProgramDice
 from flatfoot.fight.run_command import run_command
 from flatfoot.forecast.odds.damage_odds import odds
 from flatfoot.rules.classes.sheet import as_stated, with_features
+from house_rules import add_house_rules
 from playing import Table
 
 pytestmark = pytest.mark.benchmark(timer=time.process_time)
@@ -22,12 +23,14 @@ CLASSES = {
 }
 
 
-@pytest.fixture(params=["level 20", "no class"])
+@pytest.fixture(params=["level 20", "level 20, 50 house rules", "no class"])
 def table(request):
     made = Table("add Tarrasque")
     for name, facts in CLASSES.items():
-        classed = facts if request.param == "level 20" else ""
+        classed = "" if request.param == "no class" else facts
         made.play(f"new {name} pc hp=200 ac=18 level=20 str=20 dex=16 cha=18 attack=greatsword {classed}")
+    if "house rules" in request.param:
+        add_house_rules(made)
     return made.play("start; near Pia Brak Rook Finn; turn Pia")
 
 
