@@ -108,3 +108,8 @@ def test_a_smite_is_offered_after_the_hit_and_keeps_its_rolls(gm):
     assert (gm["Hill"]["hp"], left(gm, "Pia")["1st-level slots"]) == (105 - 17, 3)
     assert not gm.view.shortcuts.offer_bar.offers
     assert (gm.press("Ctrl+Z")["Hill"]["hp"], left(gm, "Pia")["1st-level slots"]) == (105 - 8, 4)
+
+
+def test_a_smite_takes_one_slot_at_a_time(gm):
+    gm.click("Next turn").pick("Hill").click("Divine Smite 2d8 radiant", "2nd").use("Longsword").type("18\n8\n14\n")
+    assert (gm["Hill"]["hp"], left(gm, "Pia")["1st-level slots"], left(gm, "Pia")["2nd-level slots"]) == (83, 4, 2)

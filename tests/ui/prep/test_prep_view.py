@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from flatfoot.commands.parser import parse
 from flatfoot.fight.change_rules import SetRules
 from flatfoot.fight.command import StoreRecords
 from flatfoot.library.shelves import CREATURES, ENCOUNTERS, PARKED
@@ -106,6 +107,17 @@ def test_squads_waves_and_notes_reach_the_fight(prep):
     assert (gm.who("Goblin A").alias, gm.who("Fighter").surprised, gm.fight.waves[0].round) == ("Shape", 1, 2)
     assert "They flee <east>" in gm.log
     assert gm.press("Ctrl+Z").order == ["Rogue", "Fighter"]
+
+
+def test_an_encounter_is_marked_as_played_by_its_fight_and_the_mark_comes_off(prep):
+    gm, view = prep()
+    gm.press("Ctrl+Shift+E").type("Ford\nwolf\n").click("Run this fight")
+    gm.session.perform(parse("start", gm.fight, gm.campaign.library), "program")
+    gm.session.perform(parse("end", gm.fight, gm.campaign.library))
+    gm.press("Esc", "F6")
+    assert view.open_encounter.is_played(view.open_encounter.key)
+    choose(view.shelf.options, "Mark as not played")
+    assert not view.open_encounter.is_played(view.open_encounter.key)
 
 
 def test_encounters_are_filed_duplicated_searched_and_deleted(prep):

@@ -64,6 +64,7 @@ class PartyTable(QTableView):
         super().__init__()
         self.rows = PartyModel(fight)
         self._header, self._cells = GridHeader(self.rows), PartyCells(self.rows)
+        self._header.left_aligned += (USES,)
         self.setModel(self.rows)
         self.setHorizontalHeader(self._header)
         self.setItemDelegate(self._cells)
@@ -105,6 +106,10 @@ class PartyTable(QTableView):
         for column in (STATUS, USES, XP, PERCEPTION, REPAIR, HIT_DICE, TOUCH, FLAT):
             if sum(widths.values()) > room:
                 widths.pop(column, None)
+        if USES in widths:
+            cells = (self.rows.index(n, USES).data() for n in range(len(self.rows.rows)))
+            whole = max(theme.width(line, 12) for cell in cells for line in cell.split("\n")) + theme.px(20)
+            widths[USES] += max(0, min(whole - widths[USES], room - sum(widths.values()) - theme.px(60)))
         spare = room - sum(widths.values())
         longest = max((theme.width(who.name, 15, 700, "book") for (who,) in self.rows.rows), default=0)
         wanted = max(round(spare * 0.4), longest + theme.px(56) - widths[NAME]) if STATUS in widths else spare

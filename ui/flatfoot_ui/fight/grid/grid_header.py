@@ -22,7 +22,6 @@ from flatfoot_ui.fight.grid.grid_model import (
 from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
 
-_LEFT_ALIGNED = (NAME, HP, ARMOR, STATUS)
 _TEXT_SIZE, _TEXT_WEIGHT = 13, 600
 # The least and the preferred width of each column. A heading can make one wider.
 _WIDTHS = {
@@ -42,6 +41,8 @@ _LEFT_OUT_FOR_TOUCH = (FLAT, ARMOR)
 
 
 class GridHeader(QHeaderView):
+    left_aligned: tuple[int, ...] = (NAME, HP, ARMOR, STATUS)
+
     def __init__(self, model: FightModel) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self._model = model
@@ -78,7 +79,7 @@ class GridHeader(QHeaderView):
         painter.fillRect(rect, theme.color("page"))
         painter.fillRect(rect.x(), rect.bottom(), rect.width(), 1, theme.color("line"))
         align, box = painting.CENTER, rect
-        if column in _LEFT_ALIGNED:
+        if column in self.left_aligned:
             align, box = painting.LEFT, rect.adjusted(theme.px(INDENT), 0, 0, 0)
         elif column == INIT:
             align, box = painting.RIGHT, rect.adjusted(0, 0, -theme.px(4), 0)

@@ -1,5 +1,6 @@
 """The options for the next attack alone: advantage, touch, the GM's own dice, extra damage, and a menu of the rest."""
 
+from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Signal
@@ -7,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from flatfoot.fight.combat.attack_commands import UseAction
 from flatfoot.fight.features.nearness import cares_about_allies_near
+from flatfoot.phrases import ordinal
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.attack import TWO_HANDS, AttackOptions
 from flatfoot.rules.combat.weapon_handling import is_versatile
@@ -124,7 +126,9 @@ class AttackOptionChips(QWidget):
             for chip in self._extras.values():
                 chip.hide()
                 chip.deleteLater()
-            self._extras = {rider: self._extra(rider) for rider in who.creature.extras}
+            self._extras = {}
+            for rider in who.creature.extras:
+                self._extras[rider] = self._extra(rider)
             for first, second in pairwise([self.more, *self._extras.values()]):
                 QWidget.setTabOrder(first, second)
 
@@ -166,11 +170,24 @@ class AttackOptionChips(QWidget):
             self.changed.emit()
 
     def _extra(self, rider: Rider) -> Button:
-        chip = Button(f"{rider.label[:24]} {rider.damage}".strip(), self.changed.emit, look="chip", checkable=True)
+        """A smite's higher slots follow its first chip, and show only their level."""
+        whole = f"{rider.label[:24]} {rider.damage}".strip()
+        words = ordinal(rider.slot) if self._other_slots(rider) else whole
+        chip = Button(words, partial(self._tick, rider), look="chip", name=whole, checkable=True)
         chip.setChecked(rider.crit_only)
         self._flow.addWidget(chip)
         chip.show()
         return chip
+
+    def _other_slots(self, rider: Rider) -> list[Button]:
+        """Return the chips of the same smite with other slots."""
+        chips = self._extras.items() if rider.slot and rider.feature else ()
+        return [chip for other, chip in chips if other.feature == rider.feature and other != rider]
+
+    def _tick(self, rider: Rider) -> None:
+        for chip in self._other_slots(rider):
+            chip.setChecked(False)
+        self.changed.emit()
 
     def _number(self, lead: str) -> int | None:
         return next((int(key.removeprefix(lead)) for key in self._from_menu if key.startswith(lead)), None)
