@@ -108,6 +108,17 @@ def test_no_word_is_cut_off(open_window, monkeypatch, count, size):
     assert [text for text, whole in drawn.items() if text and not whole] == []
 
 
+def test_a_crowds_band_names_who_is_next_beside_a_critical_hit(open_window, monkeypatch):
+    gm = open_window(f"{FIGHT}; add 20 kobolds")
+    screen, drawn = opened(gm), set()
+    gm.press("/").type("attack Ogre by Fighter nat 20 for 20\n")
+    screen.catch_up()
+    screen.resize(1920, 1080)
+    monkeypatch.setattr(Words, "draw", lambda words, *_: drawn.add(words.text) or words.width)
+    screen.grab()
+    assert {"Critical!", "Next"} <= drawn
+
+
 @pytest.mark.parametrize(("hiding", "said"), [("", "Ogre hits Fighter"), ("alias=Boulder", "Boulder hits Fighter")])
 def test_a_critical_hit_is_announced_until_it_is_undone(open_window, hiding, said):
     gm = open_window(f"{FIGHT}; rules 5e-2014; set Ogre notes=x {hiding}")

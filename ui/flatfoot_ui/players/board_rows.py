@@ -1,6 +1,9 @@
 """Paints the rows of the players' screen, in columns as wide as their words need."""
 
+from itertools import product
+
 from msgspec import Struct
+from msgspec.structs import replace
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 
@@ -158,17 +161,19 @@ _Line = list[tuple[str, Words]]  # each piece with its icon
 
 def _fitted(boxes: list[QRect], statuses: list[Status], em: float) -> tuple[QRect, float, list[_Line]]:
     shares = (0.56, 0.48, 0.41) if em > _SMALL_EM else (0.7, 0.56, 0.48)
-    for share in shares:
+    # That one is flat-footed must be read from afar. Its reason gives way before the words shrink.
+    brief = [replace(status, detail="") if status.icon == "flag" else status for status in statuses]
+    for share, worded in product(shares, (statuses, brief)):
         size = em * share
         most_lines = max(1, int(boxes[0].height() / (size * (1.5 if share > 0.6 else 1.28))))
         for box in boxes:
-            lines = _wrapped(_pieces(statuses, size), box.width(), size)
+            lines = _wrapped(_pieces(worded, size), box.width(), size)
             if len(statuses) == 1 and most_lines > 1:
                 lines = [[piece] for line in lines for piece in line]
             if len(lines) <= most_lines and all(_width(line, size) <= box.width() for line in lines):
                 return box, size, lines
     for count in range(len(statuses), 0, -1):
-        shown = [*statuses[:count], Status(f"+{len(statuses) - count}", "dim")][: count + (count < len(statuses))]
+        shown = [*brief[:count], Status(f"+{len(statuses) - count}", "dim")][: count + (count < len(statuses))]
         lines = _wrapped(_pieces(shown, size), box.width(), size)
         if len(lines) <= most_lines:
             break

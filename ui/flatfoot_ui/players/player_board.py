@@ -15,7 +15,7 @@ from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
 
 ONE_COLUMN = 15  # the most rows that stand beside the card
-FEWEST = 8  # with fewer, rows grow no taller
+FEWEST = 6  # with fewer, rows grow no taller
 MOVEMENT = 240  # ms in which a new actor or an event arrives
 
 
@@ -107,7 +107,9 @@ class PlayerBoard(QWidget):
         down = -(-count // across)
         foot_height = min(height // 16, width // 16) if any(_foot(self.view)) else 0
         row_width = (area.width() - margin * (across - 1)) // across
-        row_height = min((area.height() - foot_height) // max(down, FEWEST), row_width // 8)
+        row_height = min((area.height() - foot_height) // max(down, FEWEST), row_width // 7)
+        if has_card:  # a few rows stand level with the actor
+            area.setTop(area.top() + (area.height() - foot_height - down * row_height) // 2)
         corners = [(n // down * (row_width + margin), n % down * row_height) for n in range(count)]
         rows = [QRect(area.x() + x, area.y() + y, row_width, row_height) for x, y in corners]
         foot = QRect(area.x(), area.y() + down * row_height, area.width(), foot_height)

@@ -84,7 +84,7 @@ def paint_invitation(painter: QPainter, box: QRect, link: str) -> None:
 
 
 def paint_band(painter: QPainter, box: QRect, view: PlayerView, link: str, arrival: Arrival) -> None:
-    """Paint the same on two lines. News takes the place of the second, or of who is next in a wide band."""
+    """Paint the same on two lines. News has the middle of a wide band, and the whole of a narrow one."""
     height, wide = box.height(), box.width() > 9 * box.height()
     if link:
         paint_qr_code(painter, QRect(box.right() - height, box.y(), height, height), link)
@@ -96,27 +96,20 @@ def paint_band(painter: QPainter, box: QRect, view: PlayerView, link: str, arriv
         with _arriving(painter, token, arrival.actor):
             draw_token(painter, token, view.acting_token)
         left = side + height // 5
-    main = box.adjusted(left, 0, -box.width() // 2 if wide else 0, 0)
+    third = box.width() // 3
+    main = box.adjusted(left, 0, -2 * third if wide else 0, 0)
     upper = QRect(main.x(), main.y(), main.width(), round(height * 0.34))
     lower = main.adjusted(0, upper.height(), 0, 0)
-    aside = box.adjusted(box.width() // 2, 0, 0, 0) if wide else upper.adjusted(round(height * 1.3), 0, 0, 0)
-    lines = _news(view)
-    if lines and not wide:
-        with _arriving(painter, main, arrival.news):
-            _paint_news(painter, main, lines)
-        return
+    if lines := (_news(view) or _last_hit(view)) if wide else _news(view):
+        room = box.adjusted(third + height // 5, 0, -third, 0) if wide else main
+        with _arriving(painter, room, arrival.news):
+            _paint_news(painter, room, lines)
+        if not wide:
+            return
     Words(_round_title(view), "text", height * 0.25, 600, "caps").draw(painter, upper)
     Words(view.acting, "turn", height * 0.56, 700, "caps").shrunk_to(lower.width(), 0.4).draw(painter, lower)
-    if lines:
-        with _arriving(painter, aside, arrival.news):
-            _paint_news(painter, aside, lines)
-    elif view.hit and wide:
-        _next(painter, aside.adjusted(0, 0, 0, -height // 2), view, centered=False)
-        _hit_words(view.hit, height * 0.28).shrunk_to(aside.width()).draw(
-            painter, aside.adjusted(0, height * 6 // 10, 0, 0), painting.RIGHT
-        )
-    else:
-        _next(painter, aside.adjusted(0, height // 4, 0, -height // 4) if wide else aside, view, centered=False)
+    right = box.adjusted(2 * third + height // 5, height // 4, 0, -height // 4)
+    _next(painter, right if wide else upper.adjusted(round(height * 1.3), 0, 0, 0), view, centered=False)
 
 
 @contextmanager
