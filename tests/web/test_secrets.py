@@ -9,12 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from any_commands import SEEDED
+from flatfoot.bestiary import catalog
 from flatfoot.fight.command import StoreRecords
 from flatfoot.library.pictures import creature_owner
 from flatfoot.library.shelves import PICTURE_OWNERS, PICTURES
 from flatfoot.rules.refusal import Refusal
 
-PARTY = """new Ann pc hp=90 class=paladin level=6 armor=plate attack=longsword; new Bob pc hp=80 class=wizard level=5
+PARTY = """new Ann pc hp=90 class=paladin level=6 armor=plate attack=longsword; new Bob pc hp=80 class=druid level=5
 new Brute hp=777 ac=61 dr=59 attack="Maul +53 1d4 bludgeoning" notes=traitor"""
 AMBUSH = f"""{PARTY}; add vampire concealed; add mage alias=Stranger; add ghast alias=Beggar; add kraken alias=Shape
 init Ann 20 Vampire 18 Bob 15 Mage 9 Brute 5 Ghast 3 Kraken 1; near Ghast Ann Bob; start"""
@@ -23,11 +24,17 @@ NUMBERS = r"\b(7\d\d|61|59|53|67)\b"  # Brute's, and the DC of the saves below
 CHARACTER = st.sampled_from(["Ann", "Bob"])
 MONSTER = st.sampled_from(["Vampire", "Mage", "Ghast", "Kraken", "Brute"])
 SPELL = st.sampled_from(['"hold person"', "bane", "web", '"phantasmal killer"', '"acid arrow"', "blindness/deafness"])
+ANY_SPELL = st.sampled_from([f'"{name}"' for name in catalog.spell_names("srd52")])
+CASTER = st.sampled_from(["Vampire", "Mage"])
 LINES = st.one_of(
+    st.builds("cast {} by {} on {}".format, ANY_SPELL, CASTER, CHARACTER | MONSTER),
+    st.builds("cast {} by Bob on {}".format, SPELL | st.just('"hunter\'s mark"'), MONSTER),
+    st.builds("form {} {}".format, CHARACTER | MONSTER, st.sampled_from(["wolf", "cat as wild shape", "off"])),
+    st.builds("summon 2 wolves by {}".format, CHARACTER | MONSTER),
+    st.builds('attack {} by Ann hit plus "Divine Smite"'.format, MONSTER),
+    st.builds("use {} on {}".format, st.sampled_from(['"Lay on Hands" by Ann', "shield by Mage"]), MONSTER),
     st.sampled_from(["next", "next", "back", "turn Ann", "turn Bob", "accept", "accept", "decline", "share trust"]),
-    st.sampled_from(
-        ["rules system soak", "form Mage wolf", "summon wolf by Bob", "end", "start", "answer", "amend crit"]
-    ),
+    st.sampled_from(["rules system soak", "rules 5e-2024", "end", "start", "answer", "amend crit"]),
     st.builds("attack {} by {} hit".format, CHARACTER, MONSTER),
     st.builds("attack {} by Kraken with tentacle hit".format, CHARACTER),
     st.builds("attack {} by Ghast with claws hit".format, CHARACTER),
@@ -81,6 +88,32 @@ def test_no_byte_to_any_device_holds_a_secret(share, lines):
         assert {json.loads(message)["type"] for message in stranger.received} == {"Choosing", "Pong"}
 
 
+UNSEEN = st.one_of(
+    st.builds("cast {} by Vampire on Vampire".format, ANY_SPELL),
+    st.builds("{} Vampire {}".format, st.sampled_from(["damage", "heal", "temp", "init"]), st.integers(1, 30)),
+    st.builds("set {} {}={}".format, MONSTER, st.sampled_from(["ac", "dex", "dr", "notes"]), st.integers(3, 25)),
+    st.builds("effect Curse {} secret dodge={}".format, CHARACTER | MONSTER, st.integers(-3, 3)),
+    st.builds(
+        "effect {} {} secret by Vampire".format, st.sampled_from(["bless", "haste", "rage"]), CHARACTER | MONSTER
+    ),
+    st.sampled_from(["form Vampire wolf", "form Vampire off", "add 2 ghouls concealed", "add mage concealed"]),
+)
+
+
+@settings(SEEDED, max_examples=15)
+@given(lines=st.lists(UNSEEN, min_size=8, max_size=15))
+def test_what_the_players_cannot_see_sends_no_byte_at_all(share, lines):
+    with closing(share(AMBUSH)) as table:
+        phones = [table.phone("Ann"), table.phone("Bob"), table.phone(link="watch"), table.phone()]
+        before = [phone.now() for phone in phones]
+        for line in lines:
+            with suppress(Refusal):
+                table.gm(line)
+        for phone, view in zip(phones, before, strict=True):
+            assert phone.now() == view
+            assert phone.view is view
+
+
 def test_a_concealed_turn_sends_nothing_and_answers_as_the_last_turn_would(share):
     table = share(AMBUSH)
     table.gm("share trust")
@@ -121,3 +154,47 @@ def test_a_picture_is_served_only_while_the_players_may_see_it(share):
     assert server.pictures == {path: ("image/png", b"\x89PNG fangs")}
     table.gm("set Vampire alias=Count")
     assert not server.pictures
+
+
+DUEL = """new Ann pc hp=40 dex=14 attack="Greatsword +6 2d6+3 slashing"; new Orc hp=60 ac=15 dex=10
+effect bane Ann secret; effect bless Ann"""
+FIGHT = f"{DUEL}; init Ann 20 Orc 5; start"
+
+
+@pytest.mark.parametrize(("face", "left"), [(2, 30), (3, 20)])
+def test_a_secret_penalty_is_not_on_the_card_and_still_counts(share, face, left):
+    table = share(FIGHT)
+    ann = table.phone("Ann")
+    table.gm("save dex 12 Ann for 20 fire half")
+    table.session.campaign.dice.queue.append(face)
+    assert ann.now()["rolls"][0]["text"] == "Roll d20+1d4+2."
+    ann.give(14)
+    assert (table["Ann"]["hp"], table.told) == (left, [f"The phone's 14 counts as {14 - face}, with a secret effect."])
+
+
+def test_a_secret_penalty_turns_a_phones_hit_into_a_miss(share):
+    table = share(f"{FIGHT}; dice 3")
+    ann = table.phone("Ann")
+    ann.attack("Orc", 17, 9)
+    assert table.asked[0].endswith("17 to hit, 9 damage; 14 to hit with a secret effect")
+    assert ann.now()["sent"] == ["Waiting for the GM: attack Orc with Greatsword, 17 to hit, 9 damage"]
+    table.gm("accept")
+    assert (table["Orc"]["hp"], ann.now()["sent"]) == (60, ["Your last attack missed."])
+
+
+def test_the_secret_dice_of_a_death_save_stay_with_the_gm(share):
+    table = share(f"{FIGHT}; hp Ann 0; next; next")
+    ann = table.phone("Ann")
+    ann.give(12)
+    assert (ann.now()["rolls"], table.session.waiting[0].asked.purpose) == ([], "bonus")
+
+
+def test_damage_that_a_secret_effect_changes_stays_with_the_gm(share):
+    table = share(f"{FIGHT}; effect enlarge Ann secret")
+    table.gm("share trust")
+    ann = table.phone("Ann")
+    ann.attack("Orc", 25, 9)
+    assert table.asked[0].endswith("that damage leaves out a secret effect")
+    table.gm("decline")
+    ann.attack("Orc", 25)
+    assert (ann.now()["rolls"], table.session.waiting[0].asked.purpose) == ([], "damage")

@@ -39,7 +39,7 @@ def roll_d20(dice: StepDice, request: RollRequest, bonus: Dice, called: Roll | N
     used, extra, more = dice.used[-1], Dice(bonus.groups), 0
     if extra.groups:
         more_dice = RollRequest("bonus", request.roller, f"Roll {extra} from effects", extra, ("total",))
-        more = dice.roll(more_dice).value(extra)
+        more = dice.roll(replace(more_dice, modifiers=request.modifiers)).value(extra)
         dice.used.pop()  # it is corrected as a part of the total
     used.value = total = roll.shown + bonus.modifier + more
     faces = roll.faces or (roll.shown,)
@@ -57,7 +57,7 @@ def check_request(
     who: Combatant, purpose: str, what: str, check: D20Check, verdicts: tuple[str, ...] = ()
 ) -> RollRequest:
     prompt = f"{who.name}: {what}{advantage_words(check)}"
-    return RollRequest(purpose, who, prompt, d20(check.advantage), verdicts=verdicts)
+    return RollRequest(purpose, who, prompt, d20(check.advantage), verdicts=verdicts, modifiers=check.modifiers)
 
 
 def make_save(draft: FightDraft, save: events.SaveBegan, check: D20Check, called: Roll | None) -> bool:

@@ -13,6 +13,7 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.damage import UNTYPED
 from flatfoot.rules.damage_roll import DamageRoll
 from flatfoot.rules.dice import Dice, Group
+from flatfoot.rules.moments.modifiers import NO_MODIFIERS, Modifiers
 from flatfoot.rules.record import Record
 from flatfoot.rules.refusal import Refusal
 
@@ -72,6 +73,7 @@ class RollRequest(Struct, frozen=True):
     # What a player may be told of it. The prompt is the GM's, and can hold a monster's number or a secret's name.
     title: str = ""  # if its purpose does not say enough
     bonus: Dice | None = None  # of a d20
+    modifiers: Modifiers = NO_MODIFIERS  # the rules behind that bonus, of which some may be secret
 
     @property
     def dice_text(self) -> str:

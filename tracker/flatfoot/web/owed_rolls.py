@@ -24,22 +24,28 @@ from flatfoot.rules.damage import UNTYPED
 from flatfoot.rules.dice import Dice
 from flatfoot.rules.initiative_kinds import initiative_of
 from flatfoot.rules.refusal import Refusal
-from flatfoot.session.session import Session
+from flatfoot.session.session import Message, Session
 from flatfoot.views.character_sheet import as_known
 from flatfoot.web.handles import handle
 from flatfoot.web.messages import GiveRoll, PhoneRefusal
+from flatfoot.web.secret_bonuses import has_secret_damage, known_bonus, roll_secret, secret_bonus
 
 _TITLES = {
     "armor": "Armor die",
     "attack": "Attack roll",
+    "attacks": "Number of attacks",
     "bonus": "Dice from effects",
     "crit dice": "Critical damage",
     "damage": "Damage",
     "death": "Death save",
+    "decoy": "Roll for your duplicates",
     "escape": "Escape check",
     "healing": "Healing",
     "initiative": "Initiative",
     "recharge": "Recharge",
+    "reduction": "Damage that you ward off",
+    "summons": "Number of creatures",
+    "table": "Roll for what happens",
 }
 _THE_GMS = ("morale",)
 _SAVES = ("save", "death", "escape")
@@ -62,8 +68,18 @@ class PlayersRoll(Struct, frozen=True):
     give: Callable[[Roll | None], object]
     dice_only: bool = False
     is_for_a_revision: bool = False
+    secret: Dice = Dice()  # the part of its bonus that the card leaves out
 
-    def read(self, message: GiveRoll) -> Roll | None:
+    def answer(self, message: GiveRoll, session: Session) -> None:
+        roll = self._read(message)
+        if not (roll and roll.total is not None and self.secret != Dice()):
+            self.give(roll)
+            return
+        total = roll.total + roll_secret(self.secret, session)
+        self.give(Roll(total=total))
+        session.tell(Message(f"The phone's {roll.total} counts as {total}, with a secret effect."))
+
+    def _read(self, message: GiveRoll) -> Roll | None:
         """Return the roll that was sent, or refuse one that its dice cannot give."""
         if message.face is not None and message.face not in self.card.faces:
             raise PhoneRefusal("Send the total of that roll.")
@@ -75,7 +91,7 @@ class PlayersRoll(Struct, frozen=True):
             return None
         else:
             raise PhoneRefusal("The program has no dice for that roll. Send its total.")
-        if doubt := self.request.doubt(roll):
+        if self.secret == Dice() and (doubt := self.request.doubt(roll)):
             raise PhoneRefusal(doubt.prompt)
         try:
             return self.request.checked(roll)
@@ -88,7 +104,7 @@ def rolls_owed(session: Session, who: Combatant, sender: str) -> list[PlayersRol
     fight, owed = session.fight, []
     for waiting in session.waiting:
         for one in waiting.owed:
-            if _is_the_players(one.request, who):
+            if _is_the_players(one.request, who, fight):
                 give = partial(session.answer, waiting, roll_id=one.id, sender=sender)
                 roll = _worded(handle(waiting.dice.serial, one.id, one.request.dice), one.request, give, fight)
                 owed.append(replace(roll, is_for_a_revision=not isinstance(waiting.request, Command)))
@@ -103,9 +119,13 @@ def rolls_owed(session: Session, who: Combatant, sender: str) -> list[PlayersRol
     return owed
 
 
-def _is_the_players(request: RollRequest, who: Combatant) -> bool:
-    """A verdict is the GM's, and so is damage whose type nobody has stated."""
+def _is_the_players(request: RollRequest, who: Combatant, fight: Fight) -> bool:
+    """The GM keeps a verdict, damage whose type nobody has stated, and dice that would give a secret away."""
     if not request.roller or request.roller.id != who.id or request.purpose in _THE_GMS:
+        return False
+    if request.purpose == "bonus" and secret_bonus(request.modifiers, fight).groups:
+        return False
+    if request.purpose in ("damage", "crit dice") and has_secret_damage(who, fight):
         return False
     return bool(request.takes and (request.dice or request.purpose == "attack"))
 
@@ -165,9 +185,8 @@ def _stake(began: events.SaveBegan | None, question: Question, who: Combatant, f
 
 def _early_initiative(session: Session, who: Combatant, sender: str) -> PlayersRoll:
     """It is offered whether or not an enemy waits, or the offer would give an ambush away."""
-    known = as_known(replace(who, surprised=0), session.fight)
-    check = initiative_roll(known, session.rules)
-    request = RollRequest("initiative", who, "", d20(check.advantage), bonus=check.bonus)
+    check = initiative_roll(replace(who, surprised=0), session.rules)
+    request = RollRequest("initiative", who, "", d20(check.advantage), bonus=check.bonus, modifiers=check.modifiers)
 
     def give(roll: Roll | None) -> None:
         command = SetInitiative(((who.id, roll.total),)) if roll else RollInitiative((who.id,))
@@ -184,6 +203,7 @@ def _worded(
     title = request.title or _TITLES.get(request.purpose, "A roll")
     by_dice = request.purpose == "damage" and system_of(fight.rules).dice_decide
     dice_only = request.takes[0] == "shown" or request.purpose == "death" or by_dice
+    secret = secret_bonus(request.modifiers, fight) if request.bonus and request.dice else Dice()
     if not request.dice:
         text = "Send the total."
     elif dice_only:
@@ -193,11 +213,13 @@ def _worded(
         title = title if kind == UNTYPED else f"{kind.capitalize()} damage"
         text = f"{instructions(request.damage_roll.without(request.added_to_total)).capitalize()}."
     else:
-        text = f"Roll {_dice_words(request.dice, request.bonus or Dice((), request.dice.modifier))}."
+        bonus = known_bonus(request.bonus, secret) if request.bonus else Dice((), request.dice.modifier)
+        text = f"Roll {_dice_words(request.dice, bonus)}."
     if request.critical:
         title = f"Critical! {title}"
     faces = natural_faces(request.roller) if request.purpose == "attack" and request.roller else ()
-    return PlayersRoll(RollCard(id_, title, stake + text, faces, bool(request.dice)), request, give, dice_only)
+    card = RollCard(id_, title, stake + text, faces, bool(request.dice))
+    return PlayersRoll(card, request, give, dice_only, secret=secret)
 
 
 def natural_faces(who: Combatant) -> tuple[int, ...]:

@@ -27,10 +27,12 @@ from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.damage import ENERGY, WEAPON_TYPES
 from flatfoot.rules.dice import Dice
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.session.session import Session
 from flatfoot.views.character_sheet import as_known
 from flatfoot.web.handles import handle
 from flatfoot.web.messages import PhoneRefusal, SendAttack, SendHealing
 from flatfoot.web.owed_rolls import natural_faces
+from flatfoot.web.secret_bonuses import has_secret_damage, roll_secret, secret_bonus
 
 DAMAGE_TYPES = (*WEAPON_TYPES, *ENERGY)
 _ANYONE = Combatant(0)
@@ -76,17 +78,20 @@ def own_turn(who: Combatant, seen: Fight, names: dict[int, str]) -> OwnTurn | No
     known, targets = as_known(who, seen), _targets(seen, names)
     return OwnTurn(
         turn_handle(seen),
-        tuple(Target(id_, names[other.id], other.in_party) for id_, other in targets.items()),
-        tuple(_weapon(id_, action, known, seen) for id_, action in _attacks(who, seen.rules).items()),
+        tuple(Target(id_, names[other.id], other.side != "enemy") for id_, other in targets.items()),
+        tuple(_weapon(id_, action, known, seen) for id_, action in _attacks(known, seen.rules).items()),
         tuple(Extra(id_, name) for id_, name in _choices(who, seen).items()),
         natural_faces(who),
         who.creature.attacks_per_turn,
     )
 
 
-def attack_sent(message: SendAttack, who: Combatant, seen: Fight, names: dict[int, str]) -> tuple[Command, str]:
-    """Return the attack, and the words for it that follow its target's name."""
-    target, action = target_of(message.target, seen, names), _attacks(who, seen.rules).get(message.weapon)
+def attack_sent(
+    message: SendAttack, who: Combatant, seen: Fight, names: dict[int, str], session: Session
+) -> tuple[Command, str, str]:
+    """Return the attack, the words for it that follow its target's name, and what only the GM is told after them."""
+    known = as_known(who, seen)
+    target, action = target_of(message.target, seen, names), _attacks(known, seen.rules).get(message.weapon)
     choices = _choices(who, seen)
     if (message.weapon and not action) or not choices.keys() >= set(message.extras):
         raise PhoneRefusal("Your sheet has changed. Choose the weapon again.")
@@ -99,10 +104,17 @@ def attack_sent(message: SendAttack, who: Combatant, seen: Fight, names: dict[in
         given += f" {message.damage_type}"
         if message.damage_type in ENERGY:
             options = replace(options, flags=options.flags | {"spell"})
-    elif given and (message.extras or not _weapon("", action, as_known(who, seen), seen).takes_total):
+    elif given and (message.extras or not _weapon("", action, known, seen).takes_total):
         raise PhoneRefusal("Leave the damage out. It is asked for after a hit.")
-    called = Roll(message.face, message.total)
+    called, aside = Roll(message.face, message.total), ""
     command = build_attack(who, target.id, action, seen.rules, options, called=called, given=given)
+    secret = secret_bonus(attack_roll_for(command.attack, who, _ANYONE, seen.rules, 0).modifiers, seen)
+    if message.total is not None and secret != Dice():
+        total = message.total + roll_secret(secret, session)
+        command = replace(command, called=Roll(message.face, total))
+        aside = f"; {total} to hit with a secret effect"
+    if given and has_secret_damage(who, seen):
+        aside += "; that damage leaves out a secret effect"
     weapon = " and ".join(
         [action.name if action else "another attack", *(name for id_, name in choices.items() if id_ in message.extras)]
     )
@@ -110,7 +122,7 @@ def attack_sent(message: SendAttack, who: Combatant, seen: Fight, names: dict[in
         f"natural {message.face}" if message.face else "",
         "" if message.total is None else f"{message.total} to hit",
     ]
-    return command, ", ".join(filter(None, [f"with {weapon}", *rolled, f"{given} damage" if given else ""]))
+    return command, ", ".join(filter(None, [f"with {weapon}", *rolled, f"{given} damage" if given else ""])), aside
 
 
 def healing_sent(message: SendHealing, seen: Fight, names: dict[int, str]) -> tuple[Command, str]:

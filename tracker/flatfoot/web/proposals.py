@@ -11,10 +11,12 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.refusal import Refusal
 from flatfoot.session.run_request import Reply
 from flatfoot.session.session import Session
+from flatfoot.storage.campaign import Update
 from flatfoot.storage.journal import LogEntry
 from flatfoot.web import own_turn
 from flatfoot.web.handles import handle
 from flatfoot.web.messages import OnTurn, PhoneRefusal, SendAttack, SendHealing
+from flatfoot.web.secret_bonuses import has_secret_damage
 from flatfoot.web.snapshots import Snapshots
 
 MOST_WAITING = 8  # for one character
@@ -58,6 +60,8 @@ class Proposals:
         if proposal.ends_turn and (not acts or any(one.ends_turn for one in own)):
             return
         in_the_clear = acts and not own and not session.waiting
+        if isinstance(message, SendAttack) and message.damage is not None and has_secret_damage(who, session.fight):
+            trusted = False
         self._outcomes.pop(who.id, None)
         if in_the_clear and (_passes_harmlessly(session.fight) if proposal.ends_turn else trusted):
             self._play(proposal)
@@ -78,13 +82,13 @@ class Proposals:
         self.waiting.remove(proposal)
         self._outcomes[proposal.who] = f"The GM declined: {proposal.for_player}"
 
-    def follow(self, entry: LogEntry | None) -> list[Proposal]:
+    def follow(self, update: Update) -> list[Proposal]:
         """Note what came of a player's attack. Drop and return the proposals that make no sense any more."""
         fight, turn = self._session.fight, own_turn.turn_handle(self._session.fight)
-        if entry is None or entry.closes_fight:
+        if not update.entry or update.entry.closes_fight or update.rewrites_log:  # a reaction can turn a hit
             self._outcomes.clear()
-        elif entry.author:
-            self._note_verdict(entry)
+        elif update.entry.author:
+            self._note_verdict(update.entry)
         self.waiting = [one for one in self.waiting if not one.ends_turn or one.turn == turn]
         lapsed = [one for one in self.waiting if not _makes_sense(one, fight)]
         for proposal in lapsed:
@@ -96,13 +100,13 @@ class Proposals:
         self._count += 1
         id_, seen, names = handle("proposal", self._count), now.seen, now.names
         if isinstance(message, SendAttack):
-            verb, (command, words) = "attack", own_turn.attack_sent(message, who, seen, names)
+            verb, (command, words, aside) = "attack", own_turn.attack_sent(message, who, seen, names, self._session)
         elif isinstance(message, SendHealing):
-            verb, (command, words) = "heal", own_turn.healing_sent(message, seen, names)
+            verb, (command, words), aside = "heal", own_turn.healing_sent(message, seen, names), ""
         else:
             return Proposal(id_, who.id, who.name, NextTurn(), "ends the turn", "end the turn", message.turn)
         target = own_turn.target_of(message.target, seen, names)
-        for_gm, for_player = f"{verb}s {target.name} {words}", f"{verb} {names[target.id]} {words}"
+        for_gm, for_player = f"{verb}s {target.name} {words}{aside}", f"{verb} {names[target.id]} {words}"
         return Proposal(id_, who.id, who.name, command, for_gm, for_player, message.turn)
 
     def _play(self, proposal: Proposal) -> Reply | None:
@@ -121,6 +125,8 @@ class Proposals:
                 self._outcomes[by] = f"Your last attack {'was a critical hit' if event.critical else 'hit'}."
             elif by and isinstance(event, events.AttackMissed):
                 self._outcomes[by] = "Your last attack missed."
+            elif by and isinstance(event, events.DecoyDestroyed):
+                self._outcomes[by] = "Your last attack destroyed a duplicate."
 
 
 def _makes_sense(proposal: Proposal, fight: Fight) -> bool:

@@ -303,7 +303,7 @@ class Sharing:
             revising = any(not isinstance(waiting.request, Command) for waiting in self._session.waiting)
             if revising and not owed.is_for_a_revision:  # any other step would end it
                 raise PhoneRefusal("The GM is correcting an earlier step. Send it again in a moment.")
-            owed.give(owed.read(message))
+            owed.answer(message, self._session)
 
     # Following the session
 
@@ -339,7 +339,7 @@ class Sharing:
             hit, lost = witnessed_hit(entry.events, self._fight), steps_lost(before, self._fight)
             self._hit, self._lost = hit or self._hit, still_lost(lost if hit or lost else self._lost, self._fight)
         self.seating.follow_renaming(before, self._fight)
-        for lapsed in self.proposals.follow(entry):
+        for lapsed in self.proposals.follow(update):
             session.tell(
                 Message(f"Not played, since the fight has changed: {lapsed.sender} {lapsed.for_gm}.", lasting=True)
             )

@@ -112,4 +112,5 @@ def initiative_roll(who: Combatant, rules: RuleSet) -> D20Check:
     advantages = modifiers.advantages
     if who.surprised and not game.surprise_costs_turn:
         advantages.append(DISADVANTAGE)
-    return D20Check(modifiers.bonus.plus(bonus), net_advantage(advantages) if game.advantage else 0)
+    advantage = net_advantage(advantages) if game.advantage else 0
+    return D20Check(modifiers.bonus.plus(bonus), advantage, modifiers=modifiers)
