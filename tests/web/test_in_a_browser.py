@@ -144,3 +144,21 @@ def test_a_smart_tv_shows_thirty_rows_without_scrolling(table_with, phone):
     expect(tv.locator(".order li").last).to_be_in_viewport(ratio=1)
     table.gm("next")
     expect(tv.locator("h1")).to_have_text(table.table.turn)
+
+
+def test_a_roll_that_is_owed_comes_into_view(table_with, phone):
+    table = table_with(f"{FIGHT}; add 20 goblin")
+    bob = phone(table, "Bob")
+    bob.locator(".order li").last.scroll_into_view_if_needed()
+    table.gm("save dex 9 Bob for 20 fire half")
+    expect(bob.locator(".roll")).to_be_in_viewport(ratio=1)
+
+
+def test_a_smart_tv_has_the_gms_backdrop_and_choice_of_movement(table_with, phone):
+    table = table_with(FIGHT)
+    tv = phone(table, link="watch", reduced_motion="no-preference")
+    expect(tv.locator(".actor")).to_have_css("animation-name", "arrive")
+    picture = tv.screenshot()
+    table.do(lambda: table.sharing.show_look(picture, moves=False))
+    expect(tv.locator(".actor")).to_have_css("animation-name", "none")
+    expect(tv.locator(".backdrop")).to_have_js_property("naturalWidth", 390)

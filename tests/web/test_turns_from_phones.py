@@ -158,3 +158,41 @@ def test_a_phone_has_the_attacks_of_a_form_and_of_cantrips(share):
         ["Bite", "Claws"],
         "19 / 19",
     )
+
+
+def test_a_hit_that_is_parried_no_longer_reads_as_a_hit(share):
+    table = share(f"{FIGHT}; add knight; init Knight 1; turn Ann")
+    ann = table.phone("Ann")
+    ann.attack("Knight", 19, 9)
+    table.gm("accept")
+    assert ann.now()["sent"] == ["Your last attack hit."]
+    table.gm("use Parry by Knight")
+    assert (table["Knight"]["hp"], ann.now()["sent"], ann.view["table"]["hit"]) == (52, [], None)
+
+
+def test_a_hit_on_a_duplicate_is_no_hit_on_its_caster(share):
+    table = share(f'{FIGHT}; cast "mirror image" by Orc; dice 20')
+    ann = table.phone("Ann")
+    ann.attack("Orc", 19, 9)
+    table.gm("accept")
+    assert ann.now()["sent"] == ["Your last attack destroyed a duplicate."]
+    assert (table["Orc"]["hp"], ann.view["table"]["hit"]) == (60, None)
+
+
+def test_a_summoned_ally_is_listed_with_the_friends(share):
+    targets = share(f"{FIGHT}; summon wolf by Bob; turn Ann").phone("Ann").now()["turn"]["targets"]
+    assert {target["name"] for target in targets if target["friendly"]} == {"Ann", "Bob", "Wolf"}
+
+
+def test_a_critical_hit_is_an_event_only_for_a_while(share, monkeypatch):
+    monkeypatch.setattr("flatfoot.web.recent_news.EVENT_SECONDS", 600)
+    table = share(FIGHT)
+    watcher = table.phone(link="watch")
+    table.gm("attack Orc nat 20 for 22")
+    table.do(table.sharing.tick)
+    table.do(int)
+    hit = watcher.now()["table"]["critical"]
+    monkeypatch.setattr("flatfoot.web.recent_news.EVENT_SECONDS", 0)
+    table.do(table.sharing.tick)
+    shown = watcher.until(lambda view: not view["table"]["critical"])["table"]["hit"]
+    assert shown["text"] == hit["text"] == "Ann hits Orc"

@@ -61,8 +61,8 @@ function asking({ name, word }) {
   );
 }
 
-function watcher({ table, can_join }) {
-  return watching(table, can_join && chooseAgain("Play a character"));
+function watcher({ table, look, can_join }) {
+  return watching(table, look, can_join && chooseAgain("Play a character"));
 }
 
 const SCREENS = { Choosing: choosing, Asking: asking, Watching: watcher, Playing: playing };
@@ -79,6 +79,21 @@ function draw() {
   fitOrder();
 }
 
-const connection = new Connection((fresh) => (snapshot = fresh), draw);
+// The handle of the roll or the turn that waits for this player, if any.
+function callIn(view) {
+  const due = view && view.type === "Playing" && (view.rolls.find(({ optional }) => !optional) || view.turn);
+  return due ? due.id : "";
+}
+
+// A player who has scrolled down to the order, or looked away, would miss what is asked of them.
+function receive(fresh) {
+  if (callIn(fresh) && callIn(fresh) !== callIn(snapshot)) {
+    scrollTo(0, 0);
+    if (navigator.vibrate && !callIn(snapshot)) navigator.vibrate(60);
+  }
+  snapshot = fresh;
+}
+
+const connection = new Connection(receive, draw);
 addEventListener("resize", fitOrder);
 draw();

@@ -88,7 +88,7 @@ export function strip(table, me) {
   return h("section.coming", heading(roundTitle(table), aside), h("ol.strip", coming.slice(0, 6).map(place)));
 }
 
-export function watching(table, button) {
+export function watching(table, look, button) {
   const card = h(
     "section.turn-card",
     h("h2", roundTitle(table)),
@@ -97,7 +97,9 @@ export function watching(table, button) {
     news(table),
     button,
   );
-  return h(`main.watching.${table.rows.length > 12 ? "crowd" : ""}`, card, order(table));
+  const backdrop = look.backdrop && h("img.backdrop", { src: look.backdrop, alt: "" });
+  const kinds = [table.rows.length > 12 && "crowd", !look.moves && "still"].filter(Boolean);
+  return h(["main.watching", ...kinds].join("."), card, order(table), backdrop);
 }
 
 // Nobody scrolls a TV, so its rows shrink until they all show.

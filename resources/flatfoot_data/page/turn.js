@@ -78,7 +78,7 @@ export function ownTurn({ turn, table }, page) {
     h(".choices.targets", targets.map(targetButton)),
     heading("Weapon"),
     turn.weapons.length > 0 && h(".choices.weapons", turn.weapons.map(weaponButton)),
-    h(".chips", weaponButton(OTHER), weaponButton(HEALING), !heals && turn.extras.map(extraButton)),
+    h(".chips.options", weaponButton(OTHER), weaponButton(HEALING), !heals && turn.extras.map(extraButton)),
     heading("Your roll"),
     h(".boxes", heals ? box("damage", "Hit points") : [box("total", "To hit"), takesDamage && box("damage", "Damage")]),
     !heals && h(".chips", turn.faces.map(faceButton), weapon === OTHER && typeList()),

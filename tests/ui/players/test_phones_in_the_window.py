@@ -152,3 +152,19 @@ def test_the_last_hit_stays_and_movement_can_be_switched_off(open_window):
     assert (screen.board.view.hit.text, screen.board.view.hit.damage) == ("Ann hits Orc", 9)
     screen.movement.trigger()
     assert not moves_after("next")
+
+
+def test_watching_pages_follow_the_screens_backdrop_and_movement(open_window, aside, tmp_path, monkeypatch):
+    gm = open_window(FIGHT).press("F9")
+    watcher = SocketPhone(gm.window.panel.links["watch"].text())
+    assert aside(watcher.until)["look"] == {"moves": True, "backdrop": ""}
+    screen = show_players(gm.window)
+    screen.grab().save(str(tmp_path / "cave.png"))
+    chooser = SimpleNamespace(getOpenFileName=lambda *_: (str(tmp_path / "cave.png"), ""))
+    monkeypatch.setattr("flatfoot_ui.shell.file_dialogs.chooser", lambda: chooser)
+    screen.look.menu().actions()[0].trigger()
+    path = aside(watcher.until, lambda view: view["look"]["backdrop"])["look"]["backdrop"]
+    assert phone_host(gm.window).sharing.server.pictures[path].type == "image/jpeg"
+    screen.movement.trigger()
+    aside(watcher.until, lambda view: not view["look"]["moves"])
+    watcher.socket.close()

@@ -9,6 +9,7 @@ from flatfoot.fight import events
 from flatfoot.fight.public_names import is_on_screen
 from flatfoot.fight.state import Fight
 
+EVENT_SECONDS = 8  # for which a critical hit or worn armor is an event
 # Any damage that follows one of these is a rider's.
 _AFTER_THE_DAMAGE = (events.AttackMissed, events.HitPointsChanged, events.DamageCounted, events.DamageDeferred)
 

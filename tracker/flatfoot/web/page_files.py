@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from flatfoot.views.tokens import token_icons
+from flatfoot.web.handles import handle_of_bytes
 from flatfoot_data import FOLDER, LUCIDE_ICONS
 
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
@@ -24,6 +25,10 @@ def page_files() -> dict[str, File]:
     files = {path.name: File(f"{_TYPES[path.suffix]}; charset=utf-8", path.read_bytes()) for path in paths}
     files[""] = files.pop("index.html")
     return files | {"icons.svg": File("image/svg+xml", _icon_sheet().encode())}
+
+
+def picture_path(picture: bytes) -> str:
+    return f"picture-{handle_of_bytes(picture)}"
 
 
 def picture_file(picture: bytes) -> File:

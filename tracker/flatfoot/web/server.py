@@ -27,7 +27,7 @@ MAX_MESSAGE = 4096  # bytes
 MAX_RATE = 20  # messages a second
 MAX_STRANGERS = 128  # connections that have not said hello; the oldest gives way
 HELLO_TIME = 5.0  # seconds in which to show a key, and then to say hello
-TICK = 5.0  # seconds between two looks at the network
+TICK = 4.0  # seconds between two looks at the network and the clock
 # Why a socket is closed. The page words each.
 BAD_MESSAGE, TOO_FAST, FULL, REPLACED, RENEWED = 4000, 4001, 4002, 4003, 4004
 _PONG = b'{"type":"Pong"}'

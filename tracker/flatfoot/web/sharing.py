@@ -24,8 +24,6 @@ from flatfoot.rules.refusal import Refusal, quoted
 from flatfoot.session.run_request import Reply
 from flatfoot.session.session import FromPhone, Message, Notice, Session
 from flatfoot.storage.campaign import Update
-from flatfoot.views.armor_steps_lost import StepLost, steps_lost, still_lost
-from flatfoot.views.last_hit import LastHit, witnessed_hit
 from flatfoot.views.player_view import Health
 from flatfoot.web import messages, server
 from flatfoot.web.addresses import USUAL_PORT, ip_of, listen_on, ranked_addresses
@@ -33,10 +31,12 @@ from flatfoot.web.guest_list import Seat, guest_list_path
 from flatfoot.web.handles import handle
 from flatfoot.web.messages import PhoneRefusal, Receipt
 from flatfoot.web.owed_rolls import rolls_owed
+from flatfoot.web.page_files import File, picture_file, picture_path
 from flatfoot.web.proposals import Proposal, Proposals
+from flatfoot.web.recent_news import RecentNews
 from flatfoot.web.seating import MAX_DEVICES, Seating
 from flatfoot.web.server import Line, Post, Server
-from flatfoot.web.snapshots import Snapshots
+from flatfoot.web.snapshots import Look, Snapshots
 
 RECEIPTS_KEPT = 2048
 SILENCE = 60.0  # seconds after which the GM hears that nobody has come
@@ -61,6 +61,8 @@ class Sharing:
         self.on_change: list[Callable[[], None]] = []  # called when the server or the devices change
         self._receipts: OrderedDict[tuple[str, str], Receipt] = OrderedDict()
         self._lonely_since: float | None = None
+        self._look = Look()
+        self._backdrop: dict[str, File] = {}
         self._is_due = False
         self._take_up_campaign()
         session.listen(self._follow)
@@ -113,6 +115,12 @@ class Sharing:
 
     def show_health(self, health: Health) -> None:
         self.health = health
+        self._publish_soon()
+
+    def show_look(self, backdrop: bytes, *, moves: bool) -> None:
+        """Give the watching pages the player screen's picture, or none, and its choice of movement."""
+        self._look = Look(moves, picture_path(backdrop) if backdrop else "")
+        self._backdrop = {self._look.backdrop: picture_file(backdrop)} if backdrop else {}
         self._publish_soon()
 
     def _start(self, request: Share) -> list[str]:
@@ -242,6 +250,8 @@ class Sharing:
     def tick(self) -> None:
         if not self.server:
             return
+        if self._news.end_old_event():
+            self._publish_soon()
         trouble = ""
         if self._has_lost_address():
             trouble = NETWORK_LOST.format(self.server.ip)
@@ -312,8 +322,7 @@ class Sharing:
         self._identity, self._fight = store.head.identity, self._session.fight
         self.seating = Seating(guest_list_path(self._identity) if store.path else None)
         self.proposals = Proposals(self._session)
-        self._hit: LastHit | None = None
-        self._lost: list[StepLost] = []
+        self._news = RecentNews()
 
     def _follow(self, notice: Notice) -> None:
         if isinstance(notice, Update):
@@ -334,10 +343,9 @@ class Sharing:
             return
         before, self._fight = self._fight, session.fight
         if not entry or update.rewrites_log or entry.closes_fight:
-            self._hit, self._lost = None, []
+            self._news = RecentNews()
         elif self.server:
-            hit, lost = witnessed_hit(entry.events, self._fight), steps_lost(before, self._fight)
-            self._hit, self._lost = hit or self._hit, still_lost(lost if hit or lost else self._lost, self._fight)
+            self._news.follow(entry, before, self._fight)
         self.seating.follow_renaming(before, self._fight)
         for lapsed in self.proposals.follow(update):
             session.tell(
@@ -361,7 +369,7 @@ class Sharing:
             listener()
 
     def _snapshots(self) -> Snapshots:
-        return Snapshots(self._session, self.health, self._lost, self._hit)
+        return Snapshots(self._session, self.health, self._news.lost, self._news.hit)
 
     def _publish_soon(self) -> None:
         if self.server and not self._is_due:
@@ -374,20 +382,20 @@ class Sharing:
             return
         now = self._snapshots()
         snapshots = [(line, self._snapshot_for(line, now)) for line in self.lines.values()]
-        self.server.pictures = now.pictures
+        self.server.pictures = now.pictures | self._backdrop
         for line, snapshot in snapshots:
             line.show(snapshot)
 
     def _snapshot_for(self, line: Line, now: Snapshots) -> bytes:
         seating, fight = self.seating, self._session.fight
         if line.key == seating.guests.watch_key:
-            return now.watching()
+            return now.watching(self._look)
         if seat := seating.asking.get(line.device):
             return now.asking(seat.who, seat.word)
         if who := seating.character_of(line.device, fight):
             return now.playing(who, self.proposals.lines_for(who.id))
         if seating.is_admitted(line.device, fight):
-            return now.watching(can_join=True)
+            return now.watching(self._look, can_join=True)
         taken = {who.id for device in seating.guests.seats if (who := seating.character_of(device, fight))}
         return now.choosing(taken, seating.notes.get(line.device, ""))
 

@@ -15,10 +15,10 @@ from flatfoot.views.character_sheet import CharacterSheet, character_sheet
 from flatfoot.views.last_hit import LastHit
 from flatfoot.views.player_view import Health, PlayerRow, as_seen, own_row, player_view
 from flatfoot.views.tokens import initials_of
-from flatfoot.web.handles import handle, handle_of_bytes
+from flatfoot.web.handles import handle
 from flatfoot.web.owed_rolls import RollCard, rolls_owed
 from flatfoot.web.own_turn import OwnTurn, own_turn
-from flatfoot.web.page_files import File, picture_file
+from flatfoot.web.page_files import File, picture_file, picture_path
 
 
 class Character(Struct, frozen=True):
@@ -38,9 +38,17 @@ class Asking(Struct, frozen=True, tag=True):
     word: str
 
 
+class Look(Struct, frozen=True):
+    """The GM's choices for the player screen, which a watching page follows too."""
+
+    moves: bool = True
+    backdrop: str = ""  # the path of its picture
+
+
 class Watching(Struct, frozen=True, tag=True):
     table: Raw
     can_join: bool  # it came by the link to join
+    look: Look
 
 
 class Playing(Struct, frozen=True, tag=True):
@@ -74,8 +82,8 @@ class Snapshots:
     def asking(self, who: int, word: str) -> bytes:
         return _encode(Asking(self.names.get(who, ""), word))
 
-    def watching(self, *, can_join: bool = False) -> bytes:
-        return _encode(Watching(self._table, can_join))
+    def watching(self, look: Look, *, can_join: bool = False) -> bytes:
+        return _encode(Watching(self._table, can_join, look))
 
     def playing(self, who: Combatant, sent: list[str]) -> bytes:
         session, name, seen = self._session, self.names[who.id], self.seen.combatants[who.id]
@@ -99,7 +107,7 @@ class Snapshots:
         if isinstance(value, (list, tuple)):
             return [self._without_pictures(inner) for inner in value]
         if isinstance(value, bytes) and value:
-            path = f"picture-{handle_of_bytes(value)}"
+            path = picture_path(value)
             self.pictures[path] = picture_file(value)
             return path
         return value

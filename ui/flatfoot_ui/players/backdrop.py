@@ -56,5 +56,13 @@ class Backdrop:
         return fitted
 
 
+def stored_backdrop() -> bytes:
+    """Return the picture's file, or nothing."""
+    try:
+        return _path().read_bytes()
+    except OSError:
+        return b""
+
+
 def _path() -> Path:
     return home() / "Backdrop.jpg"

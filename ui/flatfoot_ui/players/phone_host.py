@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from flatfoot.commands.requests import PhoneRequest, Share
 from flatfoot.session.run_request import Reply
 from flatfoot.views.player_view import Health
+from flatfoot_ui.players.backdrop import stored_backdrop
 from flatfoot_ui.shell.window_context import WindowContext
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ class PhoneHost(QObject):
 
         sharing = Sharing(self._window.session.core, self._posted.emit, self._after_frame)
         sharing.health = self.health
+        sharing.show_look(stored_backdrop(), moves=self.moves)
         sharing.on_change.append(self.changed.emit)
         self._window.installEventFilter(self)
         return sharing
@@ -58,6 +60,19 @@ class PhoneHost(QObject):
         if "sharing" in vars(self):
             self.sharing.show_health(health)
         self.changed.emit()
+
+    @property
+    def moves(self) -> bool:
+        """Whether news arrives with a movement, on the player screen and on watching pages alike."""
+        return str(self._window.settings.value("players/movement")) != "off"
+
+    def allow_movement(self, on: bool) -> None:
+        self._window.settings.setValue("players/movement", "on" if on else "off")
+        self.share_look()
+
+    def share_look(self) -> None:
+        if "sharing" in vars(self):
+            self.sharing.show_look(stored_backdrop(), moves=self.moves)
 
     def carry_out(self, request: PhoneRequest) -> Reply | None:
         reply = self.sharing.carry_out(request)

@@ -212,7 +212,7 @@ class PlayerScreen(QWidget):
         menu.aboutToShow.connect(lambda: remove.setEnabled(bool(self.board.backdrop)))
         self.movement = menu.addAction("Movement")
         self.movement.setCheckable(True)
-        self.board.moves = self._settings.value("players/movement") != "off"
+        self.board.moves = self._phones.moves
         self.movement.setChecked(self.board.moves)
         self.movement.toggled.connect(self._allow_movement)
         theme.style(menu)
@@ -220,7 +220,7 @@ class PlayerScreen(QWidget):
 
     def _allow_movement(self, on: bool) -> None:
         self.board.moves = on
-        self._settings.setValue("players/movement", "on" if on else "off")
+        self._phones.allow_movement(on)
 
     def _choose_backdrop(self) -> None:
         """The chooser opens on the GM's window, so that the players do not see the GM's files."""
@@ -238,6 +238,7 @@ class PlayerScreen(QWidget):
         except Refusal as refusal:
             self._session.told.emit(str(refusal), True)
         self.board.update()
+        self._phones.share_look()
 
     def _remember(self) -> None:
         if self.isVisible():

@@ -5,11 +5,12 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from flatfoot.views.armor_steps_lost import StepLost, steps_lost, still_lost
+from flatfoot.views.last_hit import EVENT_SECONDS
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
 
-SHOWN_FOR = 8000  # ms after the last step lost, whatever the GM does meanwhile
+SHOWN_FOR = EVENT_SECONDS * 1000  # ms after the last step lost, whatever the GM does meanwhile
 
 
 class RecentWear(QObject):
