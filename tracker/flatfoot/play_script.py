@@ -21,6 +21,7 @@ from flatfoot.storage.campaign import Campaign, Update
 from flatfoot.storage.errors import StorageError
 from flatfoot.views.fight_report import state_of
 from flatfoot.views.styled_text import plain
+from flatfoot.windows_files import reason
 
 if TYPE_CHECKING:
     from flatfoot.web.sharing import Sharing
@@ -30,7 +31,7 @@ def script_lines(path: Path) -> list[str]:
     try:
         return path.read_text(encoding="utf-8-sig").split("\n")
     except OSError as error:
-        raise Refusal(f"Could not read {path}: {error.strerror}.") from None
+        raise Refusal(f"Could not read {path}: {reason(error)}.") from None
     except UnicodeDecodeError:
         raise Refusal(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 

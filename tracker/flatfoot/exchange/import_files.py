@@ -25,6 +25,7 @@ from flatfoot.exchange.import_result import (
 from flatfoot.fight.change_rules import under_new_rules
 from flatfoot.rules.refusal import Refusal, quoted
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.windows_files import reason
 
 _SQLITE = b"SQLite format 3\x00"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -53,7 +54,7 @@ def _read_file(path: Path, progress: Progress | None) -> ImportResult:
             if path.stat().st_size > LARGEST or len(data := data + file.read(LARGEST)) > LARGEST:
                 raise too_large()
     except OSError as error:
-        raise Refusal(f"Could not read {path}: {error.strerror or error}.") from None
+        raise Refusal(f"Could not read {path}: {reason(error)}.") from None
     if data.startswith(_WORKBOOKS):
         from flatfoot.bestiary.readers.tables import workbook
 

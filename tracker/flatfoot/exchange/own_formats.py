@@ -61,7 +61,7 @@ def _as_exported(creature: Creature) -> Creature:
 
 def read_campaign(path: Path, progress: Progress | None) -> ImportResult:
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, timeout=schema.LOCK_WAIT)) as db:
+        with closing(sqlite3.connect(schema.read_only_uri(path.resolve()), uri=True, timeout=schema.LOCK_WAIT)) as db:
             if db.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
                 raise Refusal("This is another program's database, not a Flatfoot campaign.")
             if db.execute("PRAGMA user_version").fetchone()[0] > schema.FORMAT:

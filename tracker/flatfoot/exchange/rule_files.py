@@ -14,6 +14,7 @@ from flatfoot.rules.own_rules.checks import about, check_count, check_rule_set
 from flatfoot.rules.refusal import Refusal, quoted, unknown
 from flatfoot.rules.rule_options import ATTRIBUTES, OWN_KEYS, applies, value_text, with_option
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.windows_files import reason
 
 Gear = TypeVar("Gear", Armor, Weapon)
 _Settings = dict[str, Any]
@@ -25,7 +26,7 @@ def read_rules(path: Path) -> RuleSet:
         with path.open("rb") as file:
             data = file.read(_LARGEST + 1)
     except OSError as error:
-        raise Refusal(f"Could not read {path}: {error.strerror or error}.") from None
+        raise Refusal(f"Could not read {path}: {reason(error)}.") from None
     if len(data) > _LARGEST:
         raise Refusal(f"{path.name} is too large to be a rule file.")
     if (text := text_of(data)) is None:

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -18,6 +19,7 @@ from flatfoot.storage.schema import FORMAT, format_of, rollback_journal
 Pause = Callable[[], object]  # called between small pieces of work, with no lock held; it may raise to give up
 
 DRAFT = ".partial"
+_WAITS = (0.02, 0.05, 0.1, 0.3)  # seconds between tries at a rename
 _PAGES = 64  # copied under one lock, which a turn may have to wait for
 _RECORDS = 20  # decoded between pauses
 
@@ -44,8 +46,18 @@ def publish(path: Path, target: Path) -> None:
             with suppress(OSError):  # not every file system has it
                 fcntl.fcntl(file, fcntl.F_FULLFSYNC)
     rollback_journal(target).unlink(missing_ok=True)  # SQLite would play another file's journal into this one
-    path.replace(target)
+    _replace(path, target)
     _sync_folder(target.parent)
+
+
+def _replace(path: Path, target: Path) -> None:
+    """Rename a file. On Windows a virus scanner or a sync program often holds a new one open for a moment."""
+    for wait in _WAITS if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            path.replace(target)
+            return
+        time.sleep(wait)
+    path.replace(target)
 
 
 def _sync_folder(folder: Path) -> None:

@@ -10,6 +10,7 @@ from typing import Literal
 import msgspec
 
 from flatfoot.rules.refusal import Refusal
+from flatfoot.windows_files import HELD_OPEN, is_held_open
 
 Cause = Literal[
     "full", "read-only", "locked", "gone", "replaced", "damaged", "unknown", "foreign", "newer", "internal", "other"
@@ -98,6 +99,8 @@ def decoding(what: str) -> Iterator[None]:
 
 def _fault(error: sqlite3.Error | OSError) -> Fault:
     if isinstance(error, OSError):
+        if is_held_open(error):
+            return Fault("locked", HELD_OPEN)
         cause = _OS_CAUSES.get(error.errno)
         return Fault(cause) if cause else Fault("other", (error.strerror or str(error)).lower())
     if str(error).startswith(_DAMAGE):

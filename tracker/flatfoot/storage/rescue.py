@@ -20,6 +20,7 @@ from flatfoot.storage.journal import LogEntry, StoredStep
 from flatfoot.storage.revision_chain import descends_from, read_head
 from flatfoot.storage.schema import connect
 from flatfoot.storage.store import Store
+from flatfoot.windows_files import is_device_name
 
 LONGEST_NAME = 60
 _FORBIDDEN = '<>:"/\\|?*'
@@ -70,6 +71,8 @@ def file_name(name: str) -> str:
         raise Refusal(f"A campaign's name can have {LONGEST_NAME} characters at most.")
     if any(letter in _FORBIDDEN or not letter.isprintable() for letter in name):
         raise Refusal(f"The name is also its file's, so it cannot hold any of {' '.join(_FORBIDDEN)}")
+    if is_device_name(name):
+        raise Refusal(f"No file on Windows can be called {quoted(name)}, a device's name. Put a word before it.")
     return name
 
 

@@ -55,6 +55,12 @@ def connect(path: Path | None, *, create: bool = False) -> sqlite3.Connection:
     return db
 
 
+def read_only_uri(path: Path) -> str:
+    """Return SQLite's name for an absolute path. It refuses `as_uri`'s for a network share, which names a host."""
+    host, _, rest = path.as_uri().removeprefix("file://").partition("/")
+    return f"file:////{host}/{rest}?mode=ro" if host else f"file:///{rest}?mode=ro"
+
+
 def format_of(db: sqlite3.Connection) -> int:
     return _pragma(db, "user_version")
 

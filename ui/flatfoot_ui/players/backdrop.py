@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 
 from flatfoot.rules.refusal import Refusal
 from flatfoot.storage.paths import home
+from flatfoot.windows_files import reason
 from flatfoot_ui.theme.current import theme
 
 BACKDROP_PIXELS = 1440  # along its shorter side
@@ -30,7 +31,7 @@ class Backdrop:
         try:
             _path().unlink(missing_ok=True)
         except OSError as error:
-            raise Refusal(f"{_path()} could not be removed: {error.strerror}.") from None
+            raise Refusal(f"{_path()} could not be removed: {reason(error)}.") from None
         self._image, self._veiled = QImage(), None
 
     def paint(self, painter: QPainter, box: QRect) -> None:

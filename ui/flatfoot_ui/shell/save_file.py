@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QIODevice, QSaveFile
+from PySide6.QtCore import QFileDevice, QIODevice, QSaveFile
 from PySide6.QtWidgets import QApplication
 
 from flatfoot.rules.refusal import Refusal
 from flatfoot.storage.paths import SUFFIX
+from flatfoot.windows_files import HELD_OPEN, is_device_name, may_be_held_open
 from flatfoot_ui.shell.file_dialogs import chooser
 from flatfoot_ui.shell.window_context import WindowContext
 
@@ -27,7 +28,8 @@ def save(
 ) -> None:
     """Ask for a file and write it. Its suffix, or else the filter, picks a writer. `tell` replaces the toast."""
     usual, tell = next(iter(writers)), tell or window.session.told.emit
-    offered = last_folder(window) / f"{_UNSAFE.sub('-', name)[:80]}{usual}"
+    stem = _UNSAFE.sub("-", name)[:80]
+    offered = last_folder(window) / f"{'_' if is_device_name(stem) else ''}{stem}{usual}"
     filters = ";;".join(FILTERS[suffix] for suffix in writers)
     typed, picked = chooser().getSaveFileName(QApplication.activeWindow() or window, title, str(offered), filters)
     if not typed:
@@ -56,4 +58,5 @@ def _write(path: Path, content: str | bytes, campaign: Path | None) -> None:
     if path.suffix.lower() == SUFFIX:
         raise Refusal(f"Could not write {path}: only a campaign's name ends in {SUFFIX}.")
     if not (file.open(QIODevice.OpenModeFlag.WriteOnly) and file.write(data) >= 0 and file.commit()):
-        raise Refusal(f"Could not write {path}: {file.errorString()}.")
+        held_open = file.error() == QFileDevice.FileError.RenameError and may_be_held_open(path)
+        raise Refusal(f"Could not write {path}: {HELD_OPEN if held_open else file.errorString()}.")

@@ -6,6 +6,7 @@ from PySide6.QtCore import QBuffer, QByteArray, QIODevice, QMimeData, QRect, QSi
 from PySide6.QtGui import QColorSpace, QImage, QImageReader, QImageWriter, QPainter
 
 from flatfoot.rules.refusal import Refusal, quoted
+from flatfoot.windows_files import reason
 
 MOST_MEGABYTES = 20
 MOST_MEGAPIXELS = 50
@@ -64,7 +65,7 @@ def image_from_file(path: Path, pixels: int) -> QImage:
         _check_bytes(path.stat().st_size, name)
         content = path.read_bytes()
     except OSError as error:
-        raise Refusal(f"{name} cannot be read: {error.strerror}.") from None
+        raise Refusal(f"{name} cannot be read: {reason(error)}.") from None
     return _image_from_bytes(QByteArray(content), name, pixels)
 
 
