@@ -5,6 +5,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QObject
+
+from flatfoot.forecast.worker.worker_jobs import WorkerJob
+from flatfoot_ui.forecast.worker_client import WorkerClient
 
 # Like some launchers, it has no `if __name__ == "__main__"`.
 LAUNCHER = """
@@ -40,3 +44,12 @@ def test_it_loads_no_qt_and_ends_with_its_parent(tmp_path, killed):
             parent.kill()
         # The worker shares these pipes, so they close only when it too has gone.
         assert parent.communicate(timeout=60) == ("", "")
+
+
+def test_a_fault_in_the_worker_is_written_to_the_error_log(qtbot, home):
+    client = WorkerClient(parent := QObject())
+    with qtbot.waitSignal(client.refused, timeout=60_000) as refused:
+        client.ask(WorkerJob())
+    assert str(home / "errors.log") in refused.args[0]
+    assert "raise NotImplementedError" in (home / "errors.log").read_text(encoding="utf-8")
+    parent.deleteLater()

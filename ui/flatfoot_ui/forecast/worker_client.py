@@ -2,11 +2,13 @@
 
 from functools import cache, partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Qt, Signal
 
 from flatfoot.forecast.worker.worker_jobs import WorkerJob
 from flatfoot.forecast.worker.worker_manager import Worker
 from flatfoot.forecast.worker.worker_process import WorkerReply
+from flatfoot.storage.error_log import log_error
 
 
 class _Post(QObject):
@@ -14,7 +16,12 @@ class _Post(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self.worker = Worker(self.arrived.emit)
+        self.worker = Worker(self._deliver)
+
+    def _deliver(self, reply: WorkerReply) -> None:
+        if reply.traceback:
+            reply = replace(reply, content=f"{reply.content} {log_error(reply.traceback)}")
+        self.arrived.emit(reply)
 
 
 @cache

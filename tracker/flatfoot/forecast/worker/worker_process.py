@@ -26,6 +26,7 @@ class WorkerReply(Struct, frozen=True):
     ticket: int
     kind: Literal["answer", "refusal", "done"]  # the last two end the job
     content: object = None
+    traceback: str = ""  # of a fault of Flatfoot's own, for the window to log
 
 
 class _Cancelled(Exception):
@@ -40,8 +41,9 @@ def serve(inbox: PipeEnd, outbox: PipeEnd) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is the window's to answer
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # nothing here multiplies matrices, and its idle threads spin
     # NumPy reads that setting as it loads, and the window imports this module without wanting NumPy.
-    import flatfoot.forecast.odds.damage_odds
-    import flatfoot.forecast.simulate  # noqa: F401
+    with suppress(ImportError):  # each job then fails in the same way, and says so
+        import flatfoot.forecast.odds.damage_odds
+        import flatfoot.forecast.simulate  # noqa: F401
 
     gc.freeze()
     wanted, sending = set[int](), threading.Lock()
@@ -65,10 +67,8 @@ def serve(inbox: PipeEnd, outbox: PipeEnd) -> None:
         except Refusal as refusal:
             send(WorkerReply(ticket, "refusal", str(refusal)))
         except Exception as error:
-            traceback.print_exc()
-            send(
-                WorkerReply(ticket, "refusal", f"Flatfoot failed to work this out ({error!r}). The fight is unharmed.")
-            )
+            sorry = f"Flatfoot failed to work this out ({error!r}). The fight is unharmed."
+            send(WorkerReply(ticket, "refusal", sorry, traceback.format_exc()))
         wanted.discard(ticket)
 
     # However the window ends, the system closes its end of the pipe.
