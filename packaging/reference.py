@@ -7,6 +7,7 @@ from flatfoot.fight.facts.field_table import FIELDS
 from flatfoot.rules.attack import FLAGS
 from flatfoot_ui.actions.all_actions import ACTIONS
 from flatfoot_ui.actions.key_sheet import key_groups
+from flatfoot_ui.keyboard.mac_keys import MAC_KEYS, mac_name
 
 WORDS = f"""\
 Case does not matter. Double quotes hold a name with spaces, and a line that starts with `#` is a comment.
@@ -39,9 +40,11 @@ def reference() -> str:
         "`python3 packaging/run.py manual` writes this page from the code.",
         "## Keys",
     ]
-    parts.append("On macOS, Ctrl is ⌘. Keys with neither Ctrl nor an F-number work while the grid has the focus.")
+    parts.append("Keys with neither Ctrl nor an F-number work while the grid has the focus.")
     for title, keys in key_groups(ACTIONS).items():
         parts += [f"### {title}", _table(("key", "does"), ((f"`{key}`", text) for key, text in keys))]
+    on_a_mac = ((f"`{key}`", f"`{mac_name(key)}`") for key in MAC_KEYS)
+    parts += ["### On a Mac", "Ctrl is ⌘ and Alt is ⌥. These keys differ:", _table(("key", "on a Mac"), on_a_mac)]
     parts += ["## Commands", WORDS]
     for title, verbs in GROUPS.items():
         parts += [f"### {title}", _table(("command", "does"), ((f"`{verb.usage}`", verb.help) for verb in verbs))]

@@ -5,13 +5,13 @@ from functools import partial
 from html import escape
 from importlib.metadata import PackageNotFoundError, version
 
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QTextBrowser
 
 from flatfoot.bestiary.sources import SOURCES
 from flatfoot.commands.parser import GROUPS
 from flatfoot_ui.actions.action_spec import ActionSpec
 from flatfoot_ui.actions.key_sheet import key_groups
+from flatfoot_ui.keyboard.mac_keys import key_name
 from flatfoot_ui.rulebook.rule_sentences import rules_in_force
 from flatfoot_ui.shell.panel import Panel
 from flatfoot_ui.shell.qt_session import QtSession
@@ -43,7 +43,7 @@ class HelpText(Panel):
 class HelpPanel(HelpText):
     def __init__(self, session: QtSession, actions: Sequence[ActionSpec]) -> None:
         super().__init__(session, "Help")
-        self._key_groups = key_groups([act for act in actions if act.applies(session.rules)], _native)
+        self._key_groups = key_groups([act for act in actions if act.applies(session.rules)], key_name)
         names = ("Keys", "Rules in force", "Commands")
         self.tabs = {name: Button(name, partial(self._show, name), look="tab", checkable=True) for name in names}
         self.body.insertLayout(0, row(*self.tabs.values(), None, gap=2))
@@ -70,10 +70,6 @@ def show_about(window: WindowContext) -> None:
     notices = [(source.title, source.attribution) for source in SOURCES.values()]
     panel.text.setHtml(_entries([("House rules", CREDITS[0]), *notices, ("The program", CREDITS[1])]))
     window.show_panel(panel)
-
-
-def _native(key: str) -> str:
-    return QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
 
 
 def _heading(title: str) -> str:

@@ -29,6 +29,6 @@ def key_groups(actions: Sequence[ActionSpec], spelled: Callable[[str], str] = st
         groups.setdefault(outer.get(act.menu, act.menu) or "Attacking", []).append(
             (spelled(act.keys[0]), act.text.rstrip("…"))
         )
-    groups["Encounter"].append(("F2", "Edit the creature found, or a copy of a bundled one"))
+    groups["Encounter"].append((spelled("F2"), "Edit the creature found, or a copy of a bundled one"))
     texts = {act.id: act.text for act in actions}
     return groups | {"In the Party tab": [(letter, texts[name]) for letter, name in LETTERS.items()]}

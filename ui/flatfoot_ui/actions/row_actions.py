@@ -3,6 +3,7 @@
 from flatfoot_ui.actions.action_spec import ActionContext, ActionSpec, fighting, in_fight
 from flatfoot_ui.fight.grid.grid_model import NAME
 from flatfoot_ui.fight.grid.row_view import gone
+from flatfoot_ui.keyboard.mac_keys import key_name
 
 
 def _select_side(side: str, friendly: bool, key: str) -> ActionSpec:
@@ -54,7 +55,12 @@ SELECTING = (
     _select_side("party", True, "Shift+P"),
     _select_side("enemies", False, "Shift+E"),
     ActionSpec(
-        "toggle", "", "Add or drop a target; Ctrl+Up and Ctrl+Down go to it", _toggle, (".", "Ctrl+Space"), fighting
+        "toggle",
+        "",
+        f"Add or drop a target; {key_name('Ctrl+Up')} and {key_name('Ctrl+Down')} go to it",
+        _toggle,
+        (".", "Ctrl+Space"),
+        fighting,
     ),
     ActionSpec(
         "fallen",

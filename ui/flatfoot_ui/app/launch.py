@@ -13,26 +13,27 @@ import flatfoot.commands.completion
 import flatfoot.session.session  # noqa: F401
 
 # isort: split
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from flatfoot.storage.backups.backup_files import backups_of
 from flatfoot.storage.campaign import Campaign
 from flatfoot.storage.errors import StorageError
 from flatfoot.storage.paths import SUFFIX, backup_folder, first_campaign, home
+from flatfoot_ui.app.application import Application
 from flatfoot_ui.app.main_window import Window
 from flatfoot_ui.campaigns.recent_campaigns import recent
+from flatfoot_ui.keyboard import mac_keys
 from flatfoot_ui.shell.qt_session import QtSession
 
 
 def launch(path: Path | None) -> int:
-    app = QApplication([*sys.argv[:1], "-style", "Fusion"])
-    app.setApplicationName("Flatfoot")
-    app.setDesktopFileName("flatfoot")
+    app = Application()
     window = first_window(path, QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat))
     if not window:
         return 1
     sys.excepthook = lambda _, error, __: _unexpected(window, error)
+    app.open_requests.send_to(partial(open_from_finder, window))
     QTimer.singleShot(200, partial(_settle, window))
     try:
         return app.exec()
@@ -61,6 +62,15 @@ def first_window(path: Path | None, settings: QSettings) -> Window | None:
             if news:
                 window.session.told.emit(news, False)
             return window
+
+
+def open_from_finder(window: Window, path: Path) -> None:
+    from flatfoot_ui.campaigns.switch_campaign import open_path, path_of
+
+    if path.resolve() != path_of(window).resolve():
+        open_path(window, path)
+    window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+    window.raise_()
 
 
 def _window(campaign: Campaign, settings: QSettings) -> Window:
@@ -92,6 +102,8 @@ def _settle(window: Window) -> None:
 
     warm_up(window.session)
     QApplication.setWindowIcon(app_icon())
+    if mac_keys.ON_MAC:
+        window.menus.menu_bar()
     watcher_of(window)  # its timer also wakes Python, which otherwise would not see a signal until the next key
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if number := getattr(signal, name, None):

@@ -18,6 +18,7 @@ from flatfoot.exchange.source_marks import SourceMarks, Use
 from flatfoot.rules.refusal import Refusal
 from flatfoot_ui.creatures.import_thread import ImportReader, Read, named_files
 from flatfoot_ui.creatures.source_editor import SourceEditor, fits, tint
+from flatfoot_ui.keyboard.mac_keys import key_name
 from flatfoot_ui.shell.file_dialogs import chooser
 from flatfoot_ui.shell.save_file import last_folder
 from flatfoot_ui.shell.window_context import WindowContext
@@ -110,7 +111,7 @@ class ImportSource(QWidget):
 
     def _meaning_button(self, number: int, meaning: Meaning) -> Button:
         button = Button(meaning.label, partial(self._give_meaning, meaning), look="chip")
-        button.setToolTip(tip(f"{meaning.hint}. Alt+{number}"))
+        button.setToolTip(tip(f"{meaning.hint}. {key_name(f'Alt+{number}')}"))
         QShortcut(f"Alt+{number}", button).activated.connect(button.click)
         return button
 

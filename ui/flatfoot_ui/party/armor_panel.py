@@ -19,6 +19,7 @@ from flatfoot.rules.armor.wear import Wear, after_steps, next_step_text, wear_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot_ui.forms.combatant_panels import EditCombatantPanel
+from flatfoot_ui.keyboard.layouts import letter_of
 from flatfoot_ui.party.armor_marks import ArmorMarks
 from flatfoot_ui.shell.panel import Panel
 from flatfoot_ui.shell.window_context import WindowContext
@@ -55,7 +56,7 @@ class ArmorPanel(Panel):
         self._follow()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if button := self._keys.get(event.text().lower()):
+        if button := self._keys.get(letter_of(event).lower()):
             button.click()
         else:
             super().keyPressEvent(event)

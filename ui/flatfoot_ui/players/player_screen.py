@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from flatfoot.rules.refusal import Refusal
 from flatfoot.views.player_view import player_view
+from flatfoot_ui.keyboard.layouts import is_key
 from flatfoot_ui.players.backdrop import BACKDROP_PIXELS
 from flatfoot_ui.players.phone_host import HEALTH, phone_host
 from flatfoot_ui.players.player_board import PlayerBoard
@@ -182,9 +183,9 @@ class PlayerScreen(QWidget):
             self.board.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_F11 or (event.key() == Qt.Key.Key_Escape and self.isFullScreen()):
+        if is_key(event, "F11") or (event.key() == Qt.Key.Key_Escape and self.isFullScreen()):
             self.flip()
-        elif event.key() == Qt.Key.Key_F8:
+        elif is_key(event, "F8"):
             self.close()
         elif event.key() == Qt.Key.Key_Space:
             self._window.menus.actions["next"].trigger()

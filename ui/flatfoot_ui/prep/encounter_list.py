@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from flatfoot.encounters.difficulty import difficulty
 from flatfoot.library.encounter import all_squads
 from flatfoot.phrases import counted
+from flatfoot_ui.keyboard.layouts import is_key
 from flatfoot_ui.prep.open_encounter import OpenEncounter
 from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
@@ -179,8 +180,10 @@ class EncounterList(QListView):
         editing = self.state() == QListView.State.EditingState
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and not editing:
             self._fold()
-        elif event.key() == Qt.Key.Key_Delete and self.current and self.current[1]:
+        elif is_key(event, "Delete") and self.current and self.current[1]:
             self.open_encounter.delete()
+        elif is_key(event, "F2") and not editing and self.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable:
+            self.edit(self.currentIndex())  # on a Mac, Qt's own key for this is Enter
         else:
             super().keyPressEvent(event)
 

@@ -12,6 +12,7 @@ from flatfoot.library.encounter import Encounter
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.storage.campaign import Update
 from flatfoot.views.styled_text import plain
+from flatfoot_ui.keyboard.mac_keys import key_name
 from flatfoot_ui.prep.ambush_panel import AmbushPanel
 from flatfoot_ui.prep.bestiary.bestiary_column import BestiaryColumn
 from flatfoot_ui.prep.difficulty_column import DifficultyColumn
@@ -51,7 +52,7 @@ class PrepView(View):
         self._heading.addStretch(0)
         self.heading = frame("", self._heading)
         self.main = self._run = Button("Run this fight", self.run, look="primary")
-        self._print = Button("", self.print_sheet, name="Print the encounter as a PDF (Ctrl+P)")
+        self._print = Button("", self.print_sheet, name=f"Print the encounter as a PDF ({key_name('Ctrl+P')})")
         self._import = Button("", window.menus.actions["import"].trigger, name="Import or paste…")
         self.tools = [self._import, self._print]
         self.shelf, self.bestiary = (
@@ -188,7 +189,7 @@ class PrepView(View):
             self._window.settings.setValue(_OPEN, self.open_encounter.key)
         for button in (self._run, self._print):
             button.setEnabled(encounter is not None and any(encounter.groups))
-        self._run.setToolTip(tip("Ctrl+Enter", "The fight in progress is parked first." if parks else ""))
+        self._run.setToolTip(tip(key_name("Ctrl+Enter"), "The fight in progress is parked first." if parks else ""))
         if self.open_encounter.stocked and self._rows_made != (made := self.editor.rows_made + len(self.shelf.cards)):
             self._rows_made = made
             # The stat block comes last, because Tab stops at each of its links.

@@ -13,6 +13,7 @@ from flatfoot.library.shelves import RULE_SETS
 from flatfoot.rules.refusal import Refusal, quoted
 from flatfoot.rules.rule_options import name_of, presets, with_option
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot_ui.keyboard.mac_keys import key_name
 from flatfoot_ui.rulebook.option_switches import OptionSwitches
 from flatfoot_ui.rulebook.own.own_rules_page import OwnRulesPage
 from flatfoot_ui.rulebook.worked_example import WorkedExample
@@ -191,7 +192,7 @@ class RuleEditor(ToolWindow):
     def _forget(self) -> None:
         name = self.name.text().strip()
         refusal = self.session.attempt(StoreRecords(f"deletion of {name}", {(RULE_SETS.kind, name): None}))
-        self._say(f"{quoted(name)} is deleted. Ctrl+Z brings it back.", refusal)
+        self._say(f"{quoted(name)} is deleted. {key_name('Ctrl+Z')} brings it back.", refusal)
 
     def _import(self) -> None:
         from flatfoot.exchange.rule_files import read_rules

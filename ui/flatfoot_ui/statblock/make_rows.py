@@ -6,6 +6,7 @@ from PySide6.QtCore import QRect
 
 from flatfoot.views.statblock.action_numbers import Supply, own_supply
 from flatfoot.views.statblock.block_parts import Entry, Heading, Link, Passage, Span, SpellGroup, Text, joined_text
+from flatfoot_ui.keyboard.mac_keys import key_name
 from flatfoot_ui.statblock.block_row import Fold, Row, Spot
 from flatfoot_ui.statblock.text_box import LINE, TextBox, short_text
 from flatfoot_ui.theme.current import theme
@@ -198,7 +199,7 @@ def _add_passage(row: Row, passage: Passage, top: int) -> int:
 
 def _button_texts(entry: Entry, width: int) -> tuple[TextBox, TextBox | None]:
     name = short_text((Span(entry.name, "name"),))
-    key = short_text((Span(f"Ctrl {entry.key}", "key"),)) if entry.key else None
+    key = short_text((Span(f"{key_name('Ctrl')} {entry.key}", "key"),)) if entry.key else None
     room = width - theme.px(20) - (key.first_line_end if key else 0)
     return (TextBox(name.text, room, keep=0) if name.first_line_end > room else name), key
 

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import Literal
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QAction, QCursor, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QCursor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy
 
+from flatfoot_ui.keyboard.mac_keys import key_name
 from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.theme.fonts import Typeface
@@ -106,7 +107,7 @@ class Button(QPushButton):
                 x += painting.text(painter, box, self._words, ink, size, weight, typeface=typeface) + gap
             if key:
                 hint = ink if self.look in ("primary", "gold") and self.isEnabled() else "dim"
-                x += painting.text(painter, QRect(x, 1, key + 2, height), self.key, hint, 11) + gap
+                x += painting.text(painter, QRect(x, 1, key + 2, height), key_name(self.key), hint, 11) + gap
             if arrow:
                 painting.glyph(painter, x, height // 2 + 1, "chevron-down", ink, 12)
 
@@ -119,7 +120,7 @@ class Button(QPushButton):
         return (
             theme.px(15) if self.glyph else 0,
             theme.width(self._words, *_FONTS[self.look]),
-            theme.width(self.key, 11),
+            theme.width(key_name(self.key), 11),
             theme.px(12) if self.menu() and self._words else 0,
         )
 
@@ -145,12 +146,12 @@ class Button(QPushButton):
 
 def action_button(action: QAction, text: str | None = None, *, look: Look = "plain", icon: str = "") -> Button:
     """Runs the action, follows whether it is enabled, and shows its key if that is short."""
-    key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    key = action.shortcut().toString()
     words = action.iconText() if text is None else text
     short = words and "+" not in key and len(key) < 6
     button = Button(words, action.trigger, look=look, key=key if short else "", icon=icon)
     button.setAccessibleName(action.iconText())
-    button.setToolTip(tip(f"{action.iconText()} ({key})" if key else action.iconText()))
+    button.setToolTip(tip(f"{action.iconText()} ({key_name(key)})" if key else action.iconText()))
     button.setEnabled(action.isEnabled())
     action.enabledChanged.connect(button.setEnabled)
     return button

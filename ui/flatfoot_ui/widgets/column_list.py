@@ -6,6 +6,7 @@ from PySide6.QtCore import QAbstractItemModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
+from flatfoot_ui.keyboard.layouts import is_key
 from flatfoot_ui.theme.current import theme
 
 _LEAST = 116  # for the column that stretches
@@ -51,7 +52,7 @@ class ColumnList(QTableView):
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.entered.emit()
             super().keyPressEvent(event)
-        elif event.key() == Qt.Key.Key_Delete:
+        elif is_key(event, "Delete"):
             self.deleted.emit()
         else:
             super().keyPressEvent(event)

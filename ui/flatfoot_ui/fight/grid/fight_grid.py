@@ -17,6 +17,7 @@ from flatfoot_ui.fight.grid.grid_model import COLUMNS, INIT, MANY, NAME, STATUS
 from flatfoot_ui.fight.grid.row_pixmaps import Columns, RowPixmaps
 from flatfoot_ui.fight.grid.row_selection import RowSelection
 from flatfoot_ui.fight.grid.row_view import gone
+from flatfoot_ui.keyboard.layouts import letter_of
 from flatfoot_ui.theme.current import theme
 
 
@@ -175,7 +176,7 @@ class FightGrid(RowSelection):
             else:
                 self.amount.emit(typed)
         elif typed.isalpha() and not event.modifiers():
-            self.unclaimed.emit(typed.upper())
+            self.unclaimed.emit(letter_of(event))
         else:
             super().keyPressEvent(event)
 

@@ -19,6 +19,7 @@ from flatfoot.rules.creatures.creature import BX_SAVES
 from flatfoot.rules.moments.moment import Moment
 from flatfoot.rules.refusal import Refusal, quoted
 from flatfoot_ui.fight.keypad import offer_digits
+from flatfoot_ui.keyboard.mac_keys import key_name
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import LineLabel, column, label, row, tip
 from flatfoot_ui.widgets.buttons import Button
@@ -97,7 +98,7 @@ class SaveRows(QWidget):
                 self._rows.addWidget(self.rows[who.id])
             self.rows[who.id].show_bonus(who, save, options, fight)
         more = len(picked) - len(shown)
-        hint = f"And {more} more, all rolled." if more else "A row's box adds it, or Ctrl+click."
+        hint = f"And {more} more, all rolled." if more else f"A row's box adds it, or {key_name('Ctrl+click')}."
         self._rest.show_line((("", hint),))
         self.more.setVisible(bool(more))
 

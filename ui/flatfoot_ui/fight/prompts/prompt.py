@@ -19,6 +19,7 @@ from flatfoot.views.styled_text import plain
 from flatfoot.views.text_direction import isolated
 from flatfoot_ui.fight.prompts.digit_forwarder import DigitForwarder
 from flatfoot_ui.fight.prompts.prompt_frame import PromptFrame
+from flatfoot_ui.keyboard.layouts import letter_of
 from flatfoot_ui.shell.qt_session import QtSession
 from flatfoot_ui.widgets.basics import tip
 from flatfoot_ui.widgets.buttons import Button
@@ -114,7 +115,7 @@ class Prompt(PromptFrame):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, is_plain = event.key(), not event.modifiers() & Qt.KeyboardModifier.ControlModifier
-        letter = event.text().upper() if is_plain else ""
+        letter = letter_of(event) if is_plain else ""
         if key == Qt.Key.Key_Escape:
             self.leave()
             self.released.emit()

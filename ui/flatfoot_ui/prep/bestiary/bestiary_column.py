@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame
 
@@ -15,6 +15,7 @@ from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot.views.statblock.block_parts import Link
+from flatfoot_ui.keyboard.layouts import is_key
 from flatfoot_ui.prep.bestiary.creature_buttons import CreatureButtons
 from flatfoot_ui.prep.bestiary.filter_chips import COLUMN_ORDERS, FilterChips
 from flatfoot_ui.prep.open_encounter import OpenEncounter
@@ -89,7 +90,7 @@ class BestiaryColumn(QFrame):
         self._word()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_F2:
+        if is_key(event, "F2"):
             self.tools.edit()
         else:
             super().keyPressEvent(event)

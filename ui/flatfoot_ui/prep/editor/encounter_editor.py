@@ -13,6 +13,7 @@ from flatfoot.library.encounter import Encounter, unused
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.features.predicate import SETTING_WORDS, SETTINGS, Setting
 from flatfoot.rules.initiative_kinds import initiative_of
+from flatfoot_ui.keyboard.mac_keys import key_name
 from flatfoot_ui.prep.editor.encounter_fields import FolderField, NotesField
 from flatfoot_ui.prep.editor.member_row import MemberRow
 from flatfoot_ui.prep.editor.squad_group import UNNAMED_WAVE, SquadGroup
@@ -41,7 +42,7 @@ class EncounterEditor(QFrame):
         self._groups, self._members = column(gap=4), column(gap=0)
         self.folder, self.notes = FolderField(open_encounter), NotesField(open_encounter)
         self.ambush = Button("Ambush", lambda: self.switch("ambush"), look="chip", checkable=True)
-        self.ambush.setToolTip(tip("Running it rolls to see who of the party is surprised.", "Ctrl+Shift+A"))
+        self.ambush.setToolTip(tip("Running it rolls to see who of the party is surprised.", key_name("Ctrl+Shift+A")))
         self.unaware = Button("Enemies surprised", lambda: self.switch("unaware"), look="chip", checkable=True)
         self.unaware.setToolTip(tip("The party catches the enemies by surprise."))
         self.one_roll = Button("One initiative for copies", self._share_initiative, look="chip", checkable=True)
