@@ -1,5 +1,6 @@
-"""Build the desktop bundle for this system, and an archive of it, in dist/. `run.py bundle` runs this."""
+"""Build the desktop bundle for this system in dist/, run its self-test, and pack it. `run.py bundle` runs this."""
 
+import os
 import platform
 import shutil
 import struct
@@ -8,6 +9,8 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
+import bundle_macos
+import bundle_windows
 from bundle_licenses import write_licenses
 from PySide6.QtGui import QGuiApplication
 
@@ -21,28 +24,39 @@ NAME = "flatfoot" if SYSTEM == "Linux" else "Flatfoot"
 FONTS = ("fontpkg_inter", "fontpkg_literata")
 # Other libraries import these if they can, so PyInstaller would take them along. The phones use plain http.
 UNUSED = ("PySide6.QtNetwork", "ssl", "_ssl", "readline", "tkinter", "setuptools", "pytest", "hypothesis", "mypy")
+# Through these a bundle could find, on the machine that built it, a library that it lacks.
+SEARCH_PATHS = ("PATH", "WINEPATH", "PYTHON", "LD_LIBRARY_PATH", "DYLD_", "QT_PLUGIN_PATH")
 
 
 def main() -> None:
-    folder = DIST / NAME
+    folder, release = DIST / NAME, version("flatfoot")
     shutil.rmtree(BUILD, ignore_errors=True)
     BUILD.mkdir(parents=True)
-    freeze()
-    if SYSTEM == "Darwin":
-        # The .app has its own copy of the folder. The licences go beside it, since adding to it breaks its signature.
-        shutil.rmtree(folder)
-        folder.mkdir()
-        shutil.move(DIST / f"{NAME}.app", folder)
+    freeze(release)
     for translations in list(folder.glob("_internal/PySide6/**/translations")):
         shutil.rmtree(translations)
-    if SYSTEM == "Linux":
+    system = "macos" if SYSTEM == "Darwin" else SYSTEM
+    stem = str(DIST / f"flatfoot-{release}-{system}-{platform.machine()}".lower())
+    if SYSTEM == "Darwin":
+        app = DIST / f"{NAME}.app"
+        write_licenses(app / "Contents/Resources/licenses", libraries=folder / "_internal")
+        shutil.rmtree(folder)  # the app has its own copy
+        bundle_macos.finish(app, release)
+        self_test(app / "Contents/MacOS" / NAME)
+        print(f"Built {bundle_macos.disk_image(app, Path(f'{stem}.dmg'), BUILD / 'image')}")
+        return
+    write_licenses(folder / "licenses", libraries=folder / "_internal")
+    if SYSTEM == "Windows":
+        bundle_windows.finish(folder)
+    else:
         for file in (APP_ICON, HERE / "flatfoot.desktop", HERE / "add-to-menu"):
             shutil.copy(file, folder)
-    write_licenses(folder / "licenses", libraries=folder / "_internal")
-    print(f"Built {folder} and {archive(folder)}")
+    self_test(folder / (f"{NAME}.exe" if SYSTEM == "Windows" else NAME))
+    # A tar keeps links and the right to execute.
+    print(f"Built {folder} and {shutil.make_archive(stem, 'zip' if SYSTEM == 'Windows' else 'gztar', DIST, NAME)}")
 
 
-def freeze() -> None:
+def freeze(release: str) -> None:
     options = [
         *("--onedir", "--windowed", "--noupx", "--noconfirm", "--log-level=WARN", f"--name={NAME}"),
         *(f"--distpath={DIST}", f"--workpath={BUILD}", f"--specpath={BUILD}"),
@@ -52,8 +66,11 @@ def freeze() -> None:
         "--copy-metadata=flatfoot",
         *(f"--exclude-module={module}" for module in UNUSED),
     ]
-    if SYSTEM != "Linux":
-        options.append(f"--icon={write_icon(BUILD / ('icon.ico' if SYSTEM == 'Windows' else 'icon.icns'))}")
+    if SYSTEM == "Darwin":
+        options.append(f"--icon={write_icon(BUILD / bundle_macos.ICON)}")
+    elif SYSTEM == "Windows":
+        options.append(f"--icon={write_icon(BUILD / 'icon.ico')}")
+        options.append(f"--version-file={bundle_windows.write_version(BUILD / 'version.txt', release)}")
     subprocess.run([sys.executable, "-P", "-m", "PyInstaller", *options, str(HERE / "bundle_main.py")], check=True)
 
 
@@ -68,11 +85,21 @@ def write_icon(path: Path) -> Path:
     return path
 
 
-def archive(folder: Path) -> str:
-    """A zip for Windows. Elsewhere a tar, which keeps links and the right to execute."""
-    system = "macos" if SYSTEM == "Darwin" else SYSTEM
-    name = f"flatfoot-{version('flatfoot')}-{system}-{platform.machine()}".lower()
-    return shutil.make_archive(str(DIST / name), "zip" if SYSTEM == "Windows" else "gztar", DIST, folder.name)
+def users_environment() -> dict[str, str]:
+    """Return this environment as it would be on a computer that has no Python."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(SEARCH_PATHS)}
+    kept["PATH"] = rf"{kept['SYSTEMROOT']}\System32" if SYSTEM == "Windows" else os.defpath
+    if SYSTEM == "Linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(kept):
+        kept["QT_QPA_PLATFORM"] = "offscreen"
+    return kept
+
+
+def self_test(program: Path) -> None:
+    # A Windows program without a console prints only into a pipe. The time limit ends a dialog that nobody will click.
+    ran = subprocess.run([program, "self-test"], env=users_environment(), input=b"", capture_output=True, timeout=600)
+    print((ran.stdout + ran.stderr).decode("ascii", "backslashreplace").replace("\r", ""), end="", flush=True)
+    if ran.returncode or b"checks passed" not in ran.stdout:
+        sys.exit(f"{program} failed its self-test.")
 
 
 if __name__ == "__main__":

@@ -11,11 +11,14 @@ from packaging.requirements import Requirement
 
 HERE = Path(__file__).resolve().parent
 NOTICE = """\
-Flatfoot is under the MIT licence, in flatfoot/. Every other folder here has the licence of something that this bundle
-holds. The sources of the bestiary are credited in the program's About box.
+Flatfoot's code is under the MIT licence, in flatfoot/. Its creatures and spells are under CC BY 4.0 and CC BY-SA 4.0,
+and are credited in the program's About box. Every other folder here has the licence of something in this bundle.
 
 Qt, PySide6 and Shiboken are used unmodified under the GNU LGPL 3.0 (LGPL-3.0.txt, which adds to GPL-3.0.txt). They are
 separate shared libraries, which you may replace. Their source code is at https://download.qt.io/official_releases/.
+Qt holds other libraries, whose notices are in inside-qt/; the full list is at
+https://doc.qt.io/qt-6/licenses-used-in-qt.html. This software is based in part on the work of the FreeType Team
+(https://freetype.org) and of the Independent JPEG Group.
 
 The fonts Inter and Literata are used unmodified under the SIL Open Font License 1.1, in fontpkg-inter/ and
 fontpkg-literata/.
@@ -32,6 +35,8 @@ def write_licenses(folder: Path, libraries: Path) -> None:
         for file in package.files or ():
             if file.parts[0].endswith(".dist-info") and is_license(file.as_posix()):
                 copy(Path(file.locate()), folder.joinpath(name, *file.parts[1:]))
+    if (gathered := Path(sys.base_prefix, "licenses")).is_dir():  # by wine.py
+        shutil.copytree(gathered, folder / "python")
     for home in (sysconfig.get_path("stdlib"), sys.base_prefix):
         if (text := Path(home, "LICENSE.txt")).exists():
             copy(text, folder / "python" / text.name)

@@ -3,11 +3,16 @@
 import hashlib
 import json
 import os
+import re
 import subprocess
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
+
+from supported import objection, this_system
 
 PACKAGE_SOURCES = ("pyproject.toml", "packaging/constraints.txt")
 CONTENT_SOURCES = (
@@ -18,8 +23,10 @@ CONTENT_SOURCES = (
 )
 SOURCES = ("tracker", "ui", "resources")
 COMPILED = "resources/flatfoot_data/compiled"
+READY_MADE = ("--only-binary=:all:", "--constraint", "packaging/constraints.txt")  # so that nothing is compiled
 PROGRESS = ("Collecting", "Downloading", "Installing collected", "Building editable")
 NO_NETWORK = ("NewConnectionError", "ConnectTimeoutError", "ReadTimeoutError", "ProxyError")
+NO_WHEEL = re.compile(r"No matching distribution found for (\S+)|\(constraint\) (\S+)")
 
 
 class SetupError(Exception):
@@ -46,6 +53,9 @@ class Environment:
         path = os.pathsep.join([str(self.python.parent), os.environ.get("PATH", os.defpath)])
         return subprocess.call([str(self.python), *args], cwd=self.root, env={**os.environ, "PATH": path})
 
+    def launch(self, args: list[str]) -> int:
+        return subprocess.call([sys.executable, str(self.root / "packaging/run.py"), *args])
+
     def has_worked(self) -> bool:
         return "content" in self._installed() and self.program("flatfoot").exists()
 
@@ -60,13 +70,15 @@ class Environment:
     def _update(self, extra: str | None) -> None:
         installed = self._installed()
         if not installed:
+            if why := objection(this_system()):
+                raise SetupError(why)
             self._create()
         packages = self._fingerprint(PACKAGE_SOURCES)
         for group in filter(None, ("packages", extra)):
             if installed.get(group) != packages:
                 what = "libraries" if group == "packages" else f"{group} tools"
                 say(f"Installing the {what}. This can take a minute.")
-                self._pip(["--constraint", "packaging/constraints.txt", *self._requirements(group)])
+                self.pip("install", [*READY_MADE, *self.requirements(group)])
                 installed[group] = packages
                 self._stamp.write_text(json.dumps(installed), encoding="utf-8")
         # An editable install holds the checkout's path, so a moved checkout needs a new one.
@@ -75,7 +87,7 @@ class Environment:
         if installed.get("content") != content or not built:
             say("Building the bestiary.")
             # The build tools are in the environment, so this step works offline.
-            self._pip(["--no-build-isolation", "--no-deps", "--no-index", "--editable", "."])
+            self.pip("install", ["--no-build-isolation", "--no-deps", "--no-index", "--editable", "."])
             # pip compiles no editable source, and without bytecode each launch takes twice as long.
             self._succeeds([str(self.python), "-m", "compileall", "-q", *(str(self.root / name) for name in SOURCES)])
             self._stamp.write_text(json.dumps({**installed, "content": content}), encoding="utf-8")
@@ -98,7 +110,7 @@ class Environment:
             digest.update(path.relative_to(self.root).as_posix().encode() + b"\0" + path.read_bytes())
         return digest.hexdigest()
 
-    def _requirements(self, group: str) -> list[str]:
+    def requirements(self, group: str) -> list[str]:
         import tomllib
 
         settings = tomllib.loads((self.root / "pyproject.toml").read_text(encoding="utf-8"))
@@ -129,12 +141,12 @@ class Environment:
         except OSError:
             return False
 
-    def _pip(self, args: list[str]) -> None:
+    def pip(self, verb: str, args: list[str]) -> None:
         """Show pip's progress on stderr alone: stdin and stdout belong to `flatfoot play`."""
         options = ["--disable-pip-version-check", "--no-input", "--retries=1", "--progress-bar=off"]
         output = []
         with subprocess.Popen(
-            [str(self.python), "-P", "-u", "-m", "pip", "install", *options, *args],
+            [str(self.python), "-P", "-u", "-m", "pip", verb, *options, *args],
             cwd=self.root,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -153,17 +165,30 @@ class Environment:
     def _lock(self) -> Iterator[None]:
         """A second launch waits for the first one's install instead of spoiling it."""
         with (self.root / "pyproject.toml").open("rb") as file:
-            if sys.platform != "win32":
-                import fcntl
-
-                try:
-                    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                except BlockingIOError:
-                    say("Waiting for another launch to finish setting up.")
-                    fcntl.flock(file, fcntl.LOCK_EX)
-                except OSError:
-                    pass  # Some network drives have no locks.
+            if not try_lock(file):
+                say("Waiting for another launch to finish setting up.")
+                while not try_lock(file):
+                    time.sleep(0.2)
             yield
+
+
+def try_lock(file: BinaryIO) -> bool:
+    """Return False if another process has the file's lock, which lasts until the file is closed."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            file.seek(2**30)  # far past the end, since locked bytes cannot be read
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    except OSError:
+        pass  # Some network drives have no locks.
+    return True
 
 
 def explain_failure(output: list[str], folder: Path) -> str:
@@ -171,6 +196,12 @@ def explain_failure(output: list[str], folder: Path) -> str:
         return (
             "The libraries could not be downloaded. Check the network and run this again; "
             "once they are installed, Flatfoot needs none."
+        )
+    if found := NO_WHEEL.search("".join(output)):
+        return (
+            f"pip found no ready-made build of {found[1] or found[2]} for this Python on this system, and Flatfoot "
+            f"compiles nothing. docs/install.md lists the systems that it runs on. pip said:\n"
+            f"{''.join(output[-8:]).rstrip()}"
         )
     return (
         f"The install failed. pip said:\n{''.join(output[-40:]).rstrip()}\n"

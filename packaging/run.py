@@ -1,11 +1,14 @@
 """Set Flatfoot up in .venv if need be, and run it. Needs nothing but Python.
 
 python3 packaging/run.py [ARGS]        flatfoot ARGS; with none, the window
+python3 packaging/run.py open [FILE]   the window, which then outlives the terminal
 python3 packaging/run.py test [ARGS]   the tests; ARGS go to pytest
 python3 packaging/run.py bench [ARGS]  the benchmarks; ARGS go to pytest
 python3 packaging/run.py check         lint, formatting, types and layers
 python3 packaging/run.py manual        redraws the manual's pictures, and rewrites its reference
 python3 packaging/run.py bundle        the desktop bundle, in dist/
+python3 packaging/run.py installer     the Windows installer, in dist/; on Windows, or on Debian through Wine
+python3 packaging/run.py wine ARGS     this launcher with ARGS, under Wine
 """
 
 import sys
@@ -19,6 +22,7 @@ if sys.version_info < (3, 11):  # noqa: UP036
 
 import os
 import subprocess
+import tempfile
 from pathlib import Path
 
 import system_packages
@@ -35,7 +39,8 @@ CHECKS = (
 
 def main(args: list[str]) -> int:
     environment = Environment(ROOT)
-    jobs = {"test": test, "bench": bench, "check": check, "manual": manual, "bundle": bundle}
+    jobs = {job.__name__: job for job in (test, bench, check, manual, bundle, installer, wine)}
+    jobs["open"] = open_window
     try:
         if args and args[0] in jobs:
             return jobs[args[0]](environment, args[1:])
@@ -47,7 +52,7 @@ def main(args: list[str]) -> int:
         return 130
 
 
-def start(environment: Environment, args: list[str]) -> int:
+def prepare(environment: Environment, args: list[str]) -> None:
     try:
         environment.update()
     except SetupError as error:
@@ -58,11 +63,30 @@ def start(environment: Environment, args: list[str]) -> int:
         say("Starting with what was installed before.")
     if wants_window(args):
         system_packages.provide(system_packages.WINDOW, required="WAYLAND_DISPLAY" not in os.environ)
+
+
+def start(environment: Environment, args: list[str]) -> int:
+    prepare(environment, args)
     command = [str(environment.program("flatfoot")), *args]
     if os.name == "posix":
         # Becoming the program lets signals and the exit status pass straight through.
         os.execv(command[0], command)
     return subprocess.call(command)
+
+
+def open_window(environment: Environment, args: list[str]) -> int:
+    """Start the window apart from the terminal, so that a starter's can close. If it fails at once, show why."""
+    prepare(environment, [])
+    command = [str(environment.program("flatfoot-window")), *args]
+    with tempfile.TemporaryFile() as said:
+        window = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=said, stderr=said, start_new_session=True)
+        try:
+            status = window.wait(3)
+        except subprocess.TimeoutExpired:
+            return 0
+        said.seek(0)
+        sys.stderr.write(said.read().decode(errors="replace"))
+        return status
 
 
 def wants_window(args: list[str]) -> bool:
@@ -111,6 +135,23 @@ def bundle(environment: Environment, args: list[str]) -> int:
     environment.update("bundle")
     system_packages.provide(system_packages.WINDOW + system_packages.BUNDLE)
     return environment.run([str(ROOT / "packaging" / "bundle.py")])
+
+
+def installer(environment: Environment, args: list[str]) -> int:
+    from installer import build
+
+    if args:
+        raise SetupError("`installer` takes no arguments.")
+    build(environment)
+    return 0
+
+
+def wine(environment: Environment, args: list[str]) -> int:
+    from wine import wine
+
+    extra = {"test": "dev", "bench": "dev", "check": "dev", "bundle": "bundle"}.get(args[0] if args else "")
+    with wine(environment, extra) as windows:
+        return windows.launch(args)
 
 
 if __name__ == "__main__":

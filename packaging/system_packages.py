@@ -62,14 +62,23 @@ WINDOW = (
     Need("libxkbcommon-x11.so.0", "libxkbcommon-x11-0", "libxkbcommon-x11"),
     Need("libzstd.so.1", "libzstd1", "zstd"),
 )
+XVFB = Need("Xvfb", "xvfb", "xorg-server-xvfb", "/usr/bin/Xvfb")
 TESTS = (
-    Need("Xvfb", "xvfb", "xorg-server-xvfb", "/usr/bin/Xvfb"),
+    XVFB,
+    Need("setxkbmap", "x11-xkb-utils", "xorg-setxkbmap", "/usr/bin/setxkbmap"),
     Need("chromium", "chromium", "chromium", "chromium", "chromium-browser"),
     Need("xauth", "xauth", "xorg-xauth", "/usr/bin/xauth"),
     Need("xdotool", "xdotool", "xdotool", "xdotool"),
     Need("DejaVuSans.ttf", "fonts-dejavu-core", "ttf-dejavu", "font(dejavusans)"),
 )
 BUNDLE = (Need("objdump", "binutils", "binutils", "binutils"),)
+WINE = (
+    *BUNDLE,
+    XVFB,
+    Need("/usr/lib/wine/wine64", "wine64", ""),
+    Need("wineserver", "wine", ""),
+    Need("makensis", "nsis", ""),
+)
 INSTALLERS = {
     "apt-get": ["install", "-y", "--no-install-recommends"],
     "dnf": ["install", "-y"],

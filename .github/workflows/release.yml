@@ -9,57 +9,67 @@ permissions:
   contents: read
 
 jobs:
-  test:
+  pythons:
     runs-on: ubuntu-latest
-    strategy:
-      matrix:
-        python: ["3.11", "3.12", "3.13"]
-    steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
-        with:
-          python-version: ${{ matrix.python }}
-      - run: .ci/run
-
-  bundle:
     strategy:
       fail-fast: false
       matrix:
-        include:
-          # A Linux bundle needs a C library at least as new as the one that it was built with.
-          - os: ubuntu-22.04
-            program: dist/flatfoot/flatfoot
-          - os: macos-latest
-            program: dist/Flatfoot/Flatfoot.app/Contents/MacOS/Flatfoot
-          - os: windows-latest
-            program: dist/Flatfoot/Flatfoot.exe
-    runs-on: ${{ matrix.os }}
+        python: ["3.11", "3.12", "3.13", "3.14", "3.15"]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+      - run: python packaging/run.py test
+      - if: matrix.python == '3.11'
+        run: python packaging/run.py check
+
+  systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        # A Linux bundle needs a C library at least as new as the one that it was built with.
+        os: [ubuntu-22.04, windows-latest, macos-15, macos-15-intel]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: python packaging/run.py bundle
-      - name: Check that the bundle starts and has its bestiary
-        shell: bash
-        timeout-minutes: 2
-        run: ${{ matrix.program }} bestiary goblin | grep -i goblin
-      - uses: actions/upload-artifact@v4
+      - run: python packaging/run.py test
+      - name: Build the bundle and run its self-test, on an X server
+        if: ${{ !cancelled() && runner.os == 'Linux' }}
+        run: xvfb-run --auto-servernum python packaging/run.py bundle
+      - name: Build the app, run its self-test, and make its disk image
+        if: ${{ !cancelled() && runner.os == 'macOS' }}
+        run: python packaging/run.py bundle
+      - name: Build the installer, install it, run its self-test, and uninstall it
+        if: ${{ !cancelled() && runner.os == 'Windows' }}
+        run: |
+          choco install nsis --yes --no-progress
+          python packaging/run.py installer
+      - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() }}
         with:
           name: ${{ matrix.os }}
-          path: dist/flatfoot-*
+          path: |
+            dist/flatfoot-*
+            dist/*.png
           if-no-files-found: error
 
   draft:
     if: github.ref_type == 'tag'
-    needs: [test, bundle]
+    needs: [pythons, systems]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
+      - name: Check that the tag names this version
+        run: ls "flatfoot-${GITHUB_REF_NAME#v}-windows-setup.exe"
       - run: gh release create "$GITHUB_REF_NAME" flatfoot-* --draft --generate-notes --repo "$GITHUB_REPOSITORY"
         env:
           GH_TOKEN: ${{ github.token }}

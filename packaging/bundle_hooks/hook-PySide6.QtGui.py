@@ -8,7 +8,7 @@ PLUGINS = (
     *("qxcb", "qwayland", "qwindows", "qcocoa", "qoffscreen"),
     *("xdg-shell", "adwaita", "bradient", "qxdgdesktopportal"),
     *("composeplatforminputcontext", "ibusplatforminputcontext"),
-    "qsvg",
+    *("qsvg", "qjpeg", "qgif", "qwebp", "qtiff"),
 )
 
 

@@ -1,7 +1,8 @@
 """When the launcher installs. A stand-in for pip records each call and leaves what pip would."""
 
 import pytest
-from environment import COMPILED, Environment, SetupError, explain_failure
+from environment import COMPILED, Environment, SetupError, explain_failure, try_lock
+from supported import System
 
 PYPROJECT = """
 build-system.requires = ["hatchling"]
@@ -27,12 +28,13 @@ class Recorded(Environment):
         self.done.append("create")
         write(self.python)
 
-    def _pip(self, args):
+    def pip(self, verb, args):
         step = "content" if "--editable" in args else "dev" if "pytest" in args else "libraries"
         if step == self.failing:
             raise SetupError(step)
         self.done.append(step)
         assert ("--no-index" if step == "content" else "--constraint") in args
+        assert step == "content" or "--only-binary=:all:" in args
         if step == "content":
             write(self.program("flatfoot"))
             write(self.root / COMPILED / "srd51")
@@ -107,3 +109,24 @@ def test_a_missing_network_is_told_from_other_failures(tmp_path):
     other = explain_failure(["No space left on device\n"], tmp_path)
     assert "No space left" in other
     assert "Check the network" not in other
+
+
+def test_a_library_that_would_have_to_be_compiled_is_named(tmp_path):
+    said = explain_failure(["ERROR: No matching distribution found for numpy>=2.0\n"], tmp_path)
+    assert "no ready-made build of numpy>=2.0" in said
+
+
+def test_a_system_that_is_too_old_gets_nothing_installed(fresh, monkeypatch):
+    monkeypatch.setattr("environment.this_system", lambda: System("darwin", (12, 7), "x86_64", (3, 12)))
+    with pytest.raises(SetupError, match="macOS 14"):
+        fresh.steps()
+    assert fresh.done == []
+
+
+def test_a_second_launch_finds_the_lock_taken_until_the_first_is_done(fresh):
+    path = fresh.root / "pyproject.toml"
+    with path.open("rb") as second:
+        with path.open("rb") as first:
+            assert (try_lock(first), try_lock(second)) == (True, False)
+            assert path.read_text() == PYPROJECT
+        assert try_lock(second)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from flatfoot.rules.refusal import Refusal
 
-SUBCOMMANDS = ("play", "bestiary", "import")
+SUBCOMMANDS = ("play", "bestiary", "import", "self-test")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -49,11 +49,11 @@ class _Version(argparse.Action):
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="flatfoot",
-        usage="flatfoot [CAMPAIGN]\n       flatfoot {play,bestiary,import} ...",
+        usage="flatfoot [CAMPAIGN]\n       flatfoot {play,bestiary,import,self-test} ...",
         description="A combat tracker for the GM. Alone, or with a campaign file, it opens the window.",
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
-    commands = parser.add_subparsers(required=True, prog="flatfoot", title="without the window")
+    commands = parser.add_subparsers(required=True, prog="flatfoot", title="commands")
 
     play = commands.add_parser("play", help="run commands from a script or standard input, and print the log")
     play.add_argument("script", nargs="?", type=Path, metavar="SCRIPT")
@@ -74,7 +74,16 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--json", action="store_true", help="print JSON")
     for command in (bestiary, import_):
         command.add_argument("--shares", action="store_true", help="count what is played, and what is yours to apply")
+    self_test = commands.add_parser("self-test", help="try each part of this installation, in a window of its own")
+    self_test.set_defaults(run=_self_test)
     return parser
+
+
+def _self_test(_: argparse.Namespace) -> int:
+    gc.disable()  # or a Qt object could be freed on one of the other threads
+    from flatfoot_ui.app.self_test import self_test
+
+    return self_test()
 
 
 def _play(arguments: argparse.Namespace) -> int:
