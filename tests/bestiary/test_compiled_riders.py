@@ -7,12 +7,16 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary import catalog
 from flatfoot.bestiary.building import Passage
+from flatfoot.bestiary.entries.rule_wordings import with_rules
 from flatfoot.bestiary.parse5e.builder_5e import Printed, build
 from flatfoot.bestiary.played import rider_clauses
 from flatfoot.bestiary.played.compile_riders import with_compiled_actions
 from flatfoot.bestiary.played.sentence_states import split_sentences, yours_in_entry
 from flatfoot.bestiary.upgrading import upgraded
 from flatfoot.exchange.editing.edit_entries import in_order, with_entry_rewritten
+from flatfoot.fight.roster.add_combatants import AddCreatures
+from flatfoot.library.encounter import Squad
+from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.features.rule import GiveEffect, outcomes_of
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot.views.player_view import player_view
@@ -96,3 +100,72 @@ def test_curses_and_immunities_are_kept_from_the_players(script):
     table = Table(f"rules 5e-2014; new Ann pc hp=90; {script}")
     assert table["Ann"]["effects"]
     assert [row.tags for row in player_view(table.fight).rows if row.name == "Ann"] == [()]
+
+
+def test_a_manticore_has_its_24_spikes():
+    table = Table("rules 5e-2014; add Manticore")
+    assert table.who("Manticore").creature.action("Tail Spike").uses == 24
+
+
+def test_the_cloakers_moan_and_phantasms_are_two_entries():
+    cloaker = Table("rules 5e-2014; add Cloaker").who("Cloaker").creature
+    assert cloaker.action("Moan").text.endswith("24 hours.")
+    assert cloaker.action("Phantasms").per_rest
+
+
+@pytest.mark.parametrize(
+    ("short", "full"),
+    [
+        ("Its hp maximum is reduced by an amount equal to the damage taken.", "hp maximum:hit point maximum"),
+        (
+            "The target must succeed on a DC 13 Constitution saving throw or be poisoned for 1 minute. A poisoned "
+            "creature repeats the saving throw at the end of each of its turns, "
+            "ending the effect on itself on a success.",
+            "repeats:can repeat",
+        ),
+    ],
+)
+def test_another_books_wording_plays_as_the_srds_does(short, full):
+    one, other = (pasted(f"{HIT}. {text}") for text in (short, short.replace(*full.split(":"))))
+    assert not yours_in_entry(one.actions[0], one)
+    assert one.actions[0].rules == other.actions[0].rules != ()
+
+
+def trait(text):
+    return with_rules(Action("Knack", "trait", text)).rules
+
+
+def test_a_trait_may_shorten_hit_points():
+    text = "The newt regains 1 hit point at the start of its turn if it has at least 1 hit point."
+    assert trait(text.replace("hit point", "hp")) == trait(text) != ()
+
+
+def with_trait(text, script):
+    table = Table("rules 5e-2014; add Ogre")
+    ogre = table.who("Ogre")
+    actions = (*ogre.creature.actions, with_rules(Action("Knack", "trait", text)))
+    table.campaign.perform(AddCreatures(Squad(replace(ogre.creature, name="Eel", actions=actions))))
+    table.play(script)
+    return table
+
+
+def test_a_slippery_creature_escapes_with_advantage():
+    text = "The eel has advantage on ability checks and saving throws made to escape a grapple."
+    table = with_trait(text, "add Crocodile; attack Eel by Croc hit for 1; dice 1 20; escape Eel")
+    assert table["Eel"]["conditions"] == []
+
+
+def test_a_hardy_creature_saves_against_poison_with_advantage():
+    text = "The eel has advantage on saving throws against poison."
+    table = with_trait(text, "add Ettercap; attack Eel by Ettercap with Bite hit for 1; dice 1 20; answer Eel")
+    assert table["Eel"]["conditions"] == []
+
+
+@pytest.mark.parametrize(("kin", "questions"), [("ogre", 0), ("eel", 1)])
+def test_a_stench_spares_the_kin_that_it_names(kin, questions):
+    text = (
+        f"Any creature other than an {kin} that starts its turn within 5 feet of the eel must succeed on a DC 12 "
+        "Constitution saving throw or be poisoned until the start of its next turn. On a successful saving throw, "
+        "the creature is immune to the eel's stench for 24 hours."
+    )
+    assert len(with_trait(text, "init Ogre 20 Eel 1; near Ogre Eel; start").fight.questions) == questions

@@ -83,6 +83,7 @@ class Effect(Record, frozen=True):
     next_stage: tuple[Affliction, ...] = ()  # what it becomes when its save fails
     first_save: int = 0  # the round from which its save is made
     immunizes: Count = 0  # for how many seconds its end makes the bearer immune to its cause
+    only_if_saved: bool = False  # no end but a save does so
     immunity: bool = False  # it is such an immunity
 
     includes: tuple[str, ...] = ()

@@ -40,6 +40,7 @@ _HEADER = re.compile(r"\d{1,3}|System Reference Document [\d.]+(?: \d+)?")
 _ESSAY = re.compile(
     r"^(?:Half-Dragon Template|Appendix MM-).*?(?=^[^\n]+\n(?:Tiny|Small|Medium|Large) \w+[ ,])", re.M | re.S
 )
+_NO_FULL_STOP = re.compile(r"(?<=hours)(?=\n ?Phantasms \()")  # which would run two of the cloaker's entries together
 _SCHOOL = "abjuration|conjuration|divination|enchantment|evocation|illusion|necromancy|transmutation"
 _SPELL_TYPE = re.compile(rf"(?:(\d)\w\w-level|Level (\d)) ({_SCHOOL})|({_SCHOOL}) cantrip", re.IGNORECASE)
 _SUMMONED = re.compile(
@@ -92,7 +93,7 @@ def _respaced(line: str) -> str:
 
 def monster_text(package: Path, layout: SrdLayout) -> str:
     pages = (page for run in layout.monsters for page in run)
-    return _ESSAY.sub("", "\n".join(page_lines(package, layout, pages)))
+    return _NO_FULL_STOP.sub(".", _ESSAY.sub("", "\n".join(page_lines(package, layout, pages))))
 
 
 def read_spells(package: Path, layout: SrdLayout) -> Iterator[Spell]:

@@ -11,6 +11,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from flatfoot.bestiary.text.prose import with_hit_points_spelled
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.damage import TYPES, UNTYPED, parse_damage
@@ -25,8 +26,11 @@ from flatfoot.rules.refusal import Refusal
 _LONGEST = 1400  # no wording is longer, so a longer text is not tried
 _HIT = re.compile(r"Hit: [^.]{1,200}\.")
 _USUAL_DAMAGE = re.compile(r"Hit: \d+ \(([^)]+)\) (\w+)")
-_REGAINS = re.compile(r"regains (\d{1,4})(?: \([^()]{1,20}\))? hit points at the start of")
+_REGAINS = re.compile(r"regains (\d{1,4})(?: \([^()]{1,20}\))? hit points? at the start of")
 _STOPPED = re.compile(r"\btakes ([^.]{1,120}?)(?:this trait|regenerat)")
+_FOLLOW_UP = re.compile(
+    r"If the target is prone, [\w -]{1,40} can make (?:one|another) (?:(\w+) attack|attack with its (\w+)) against it "
+)
 _IN_LAIR = re.compile(r"(\d{1,3})/day in lair", re.IGNORECASE)
 _NOT_PLAIN = re.compile(r"\(\?:[^()]*\)\??|\{\w+\}|\[[^]]*\]\+?|\\.\+?|.\?")
 _LEGENDARY_IN_LAIR = re.compile(r"(\d) \((\d) in lair\)\.?", re.IGNORECASE)
@@ -43,12 +47,14 @@ class _Wording(Record, frozen=True):
     slot: int = 0  # the level of the spell slot that using it takes
     yours: tuple[str, ...] = ()  # words of each sentence that the rules leave to the GM
     scenery: tuple[str, ...] = ()  # words of each sentence that changes nothing
+    supplies: dict[str, int] = {}  # the uses a day that it gives other entries
 
 
 class _Wordings(Record, frozen=True):
     phrases: dict[str, str]
     named: dict[str, tuple[Rule, ...]]  # of a trait of this name, whatever its text says
     wordings: list[_Wording]
+    follow_up: list[dict[str, Any]]
     touch: tuple[str, ...]  # how the names of traits start that make melee attacks touch attacks
 
 
@@ -60,6 +66,7 @@ class Worded(Struct, frozen=True):
     yours: tuple[str, ...] = ()
     scenery: tuple[str, ...] = ()
     slot: int = 0
+    supplies: dict[str, int] = {}
 
 
 def with_rules(entry: Action) -> Action:
@@ -69,7 +76,7 @@ def with_rules(entry: Action) -> Action:
     if entry.rules:
         return entry
     found = worded(entry)
-    if not (rules := found.rules if found else _rules_by_name(entry) or _regeneration(entry)):
+    if not (rules := found.rules if found else _rules_by_name(entry) or _regeneration(entry) or _follow_up(entry)):
         return entry
     if entry.attack:  # the parser leaves conditional damage as a question for the GM
         played = [parse_damage(more.dice) for more in outcomes_of(rules, ExtraDamage) if not more.instead]
@@ -112,7 +119,8 @@ def _scenery() -> list[tuple[str, str]]:
 
 
 def _plain(text: str) -> str:
-    return " ".join(text.lower().replace("’", "'").replace("−", "-").replace("–", "-").split()).removesuffix(".")
+    words = " ".join(text.lower().replace("’", "'").replace("−", "-").replace("–", "-").split())
+    return with_hit_points_spelled(words).removesuffix(".")
 
 
 def makes_touch_attacks(trait: Action) -> bool:
@@ -137,13 +145,22 @@ def _rules_by_name(entry: Action) -> tuple[Rule, ...]:
 
 def _regeneration(entry: Action) -> tuple[Rule, ...]:
     """Read a trait's regeneration, however it is worded. Its sentences are classed one by one, by their claims."""
-    text = entry.text.lower() if entry.kind == "trait" else ""
+    text = with_hit_points_spelled(entry.text.lower()) if entry.kind == "trait" else ""
     if "regains" not in text or not (regains := _REGAINS.search(text)):
         return ()
     stopped = _STOPPED.search(text)
     types = [word for word in re.findall(r"[a-z]+", stopped[1] if stopped else "") if word in TYPES and word != UNTYPED]
     stopped_by = read_rules(list(dict.fromkeys(types)), tuple[Means, ...])
     return (regeneration(int(regains[1]), stopped_by, while_up="at least 1 hit point" in text),)
+
+
+def _follow_up(entry: Action) -> tuple[Rule, ...]:
+    """Read the attack that a charge offers once its save has left the target prone."""
+    found = _FOLLOW_UP.search(entry.text) if entry.kind == "trait" else None
+    if not found:
+        return ()
+    rules = _filled(_table().follow_up, {"name": entry.name, "entry": found[1] or found[2]})
+    return read_rules(rules, tuple[Rule, ...])
 
 
 @cache
@@ -164,7 +181,7 @@ def _read(text: str) -> Worded | None:
             rules += _table().named.get(wording.like, ())
             if wording.usable:
                 rules += (Rule("use", rules[0].then, magic=rules[0].magic),)
-            return Worded(text, rules, wording.yours, wording.scenery, wording.slot)
+            return Worded(text, rules, wording.yours, wording.scenery, wording.slot, wording.supplies)
     return None
 
 
@@ -193,6 +210,14 @@ def _filled(template: Any, found: dict[str, str]) -> Any:
         items = [_filled(item, found) for item in template]
         return [word for item in items for word in (_SEPARATOR.split(item) if isinstance(item, str) else [item])]
     return template.format_map(found) if isinstance(template, str) else template
+
+
+def with_supplies(creature: Creature) -> Creature:
+    """Return the creature with the uses that its traits give other entries, as a count of tail spikes does."""
+    traits = (worded(entry) for entry in creature.actions if entry.kind == "trait")
+    supplies = {name: uses for found in traits if found for name, uses in found.supplies.items()}
+    actions = (replace(a, uses=a.uses or supplies[a.name]) if a.name in supplies else a for a in creature.actions)
+    return replace(creature, actions=tuple(actions)) if supplies else creature
 
 
 def with_lair_actions(creature: Creature) -> Creature:

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from flatfoot.bestiary.played.shape_notes import shape_need
-from flatfoot.bestiary.spell_use import level_of
+from flatfoot.bestiary.played.wordings import with_own_name
+from flatfoot.bestiary.spell_use import level_of, spell_of
 from flatfoot.bestiary.spells import Spell
 from flatfoot.bestiary.text.prose import NUMBERS, folded, signed, singulars
 from flatfoot.rules.creatures.action import Action, AttackStats, Rider, Save
@@ -15,7 +16,7 @@ from flatfoot.rules.damage import TYPES, UNTYPED, parse_damage
 from flatfoot.rules.dice import Dice, parse_dice
 from flatfoot.rules.features.common_rules import regeneration_in
 from flatfoot.rules.refusal import Refusal
-from flatfoot.rules.spells.spell_rules import darts_of
+from flatfoot.rules.spells.spell_rules import darts_of, spell_index
 
 _AMOUNT = re.compile(rf"(?:\d+ ?\()?(\d*d\d+(?: ?[-+] ?\d+)?|\d+)\)?(?: ({'|'.join(TYPES)}))?")
 _GROWTH = re.compile(r"damage increases by (\d+d\d+)")
@@ -155,7 +156,7 @@ def _spell_list(words: str, entry: Entry) -> bool:
             continue
         if not spell or (spell.uses, spell.slot) != (int(per_day[1]) if per_day else 0, level):
             return False
-        if folded(note) not in folded(spell.note):
+        if folded(note) not in folded(with_own_name(spell.note, entry.creature.name)):
             return False
     return True
 
@@ -173,6 +174,12 @@ def _spell_dc(words: str, entry: Entry) -> bool:
     text = folded(entry.action.text)
     spells = [a for a in entry.creature.actions if a.kind == "spell" and a.save and folded(a.name) in text]
     return all(action.save.dc == int(words) for action in (entry.action, *spells) if action.save)
+
+
+def _is_idle_spell(_: str, entry: Entry) -> bool:
+    """Return whether the entry casts a spell that changes nothing in a fight, however long it lasts."""
+    spell = spell_of(entry.action, entry.creature.source)
+    return spell is not None and folded(spell.name) in spell_index().scenery
 
 
 def _magic_weapons(_: str, entry: Entry) -> bool:
@@ -225,6 +232,7 @@ CHECKS: dict[str, Callable[[str, Entry], object]] = {
     "spell_dc": _spell_dc,
     "spell_list": _spell_list,
     "spell_choice": _spell_choice,
+    "idle_spell": _is_idle_spell,
     "is_spell": lambda _, entry: entry.action.kind == "spell",
     "grows": lambda _, entry: entry.attack.damage or entry.save.damage or entry.action.damage,
     "shots": _shots,

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from flatfoot.bestiary.entries.rule_wordings import worded
+from flatfoot.bestiary.entries.rule_wordings import with_supplies, worded
 from flatfoot.bestiary.played.claims import Entry, holds
 from flatfoot.bestiary.played.rider_builder import RiderBuilder, Table, UnreadableError, all_of
 from flatfoot.bestiary.played.rider_clauses import Clause, filled, readings_of, rider_file, values_of
@@ -43,14 +43,14 @@ class Compiled(NamedTuple):
 
 def with_compiled_actions(creature: Creature) -> Creature:
     """Return the creature with its actions' routines and rules read afresh, and a chip for each choice."""
-    creature = with_routines(creature)
+    creature = with_routines(with_supplies(creature))
     compiled = [_compiled(action.as_printed, creature) for action in creature.actions]
     bars = [bar for one in compiled for bar in one.bars]
     bars += [(action.name, need) for action in creature.actions if (need := shape_need(action, creature))]
     actions = []
     for one, old in zip(compiled, creature.actions, strict=True):
         action = one.action.with_written(old.written)
-        more = tuple(need for name, need in bars if name == action.name and need not in action.needs)
+        more = tuple(need for name, need in bars if name in (action.name, action.pool) and need not in action.needs)
         actions.append(replace(action, needs=action.needs + more) if more else action)
     chips = dict.fromkeys(rule.name for a in actions if a.attack for rule in a.rules if rule.optional and rule.name)
     extras = tuple(Rider(name) for name in chips if all(extra.label != name for extra in creature.extras))
@@ -167,7 +167,7 @@ def _finished(builder: RiderBuilder, entry: Entry, states: dict[str, State], oth
     unread = " ".join(sentence for sentence in sentences(action.text) if sentence not in states).lower()
     known = _conditions_in([builder.own, builder.root, builder.save, builder.either])
     save = _as_read(entry.save, builder, known, unread) if builder.save else entry.save
-    magic = "magic" if _SAYS_MAGIC.search(action.text.lower()) and not action.attack else ""
+    magic = "magic" if _is_magical(builder, entry) else ""
     tables = [*builder.own]
     if builder.root:
         tables.append({"when": builder.moment, "then": builder.root, "magic": magic})
@@ -177,20 +177,30 @@ def _finished(builder: RiderBuilder, entry: Entry, states: dict[str, State], oth
     rules = (*others, *(read_rules(_tidied(tables), tuple[Rule, ...]) if tables else ()))
     needs = read_rules(builder.needs, tuple[Need, ...]) if builder.needs else ()
     bars = tuple((bar["entry"], read_rules({"if": bar["if"], "says": bar["says"]}, Need)) for bar in builder.bars)
-    action = replace(action, rules=rules, needs=tuple(dict.fromkeys(needs)))
+    action = replace(action, rules=tuple(dict.fromkeys(rules)), needs=tuple(dict.fromkeys(needs)))
     action = replace(action, **{name.replace("-", "_"): value for name, value in builder.entry.items()})
     if action.attack:
         riders = tuple(_marked(rider, rules, unread, defers_save=builder.defers_save) for rider in action.attack.riders)
-        if "crit-dice" in builder.seen and not any(rider.crit_only for rider in riders):
+        if "crit-dice" in builder.seen and action.attack.damage and not any(rider.crit_only for rider in riders):
             dice = tuple(replace(part, dice=Dice(part.dice.groups)) for part in parse_damage(action.attack.damage))
             riders += (Rider("On a critical hit", damage_text(dice), crit_only=True),)
         action = replace(action, attack=replace(action.attack, riders=riders))
     elif action.save:
-        action = replace(action, save=None if builder.defers_save else save)
+        action = replace(
+            action, save=None if builder.defers_save else replace(save, magical=save.magical or bool(magic))
+        )
     played, scenery = ({checksum(text) for text, is_so in states.items() if is_so == state} for state in _STORED_STATES)
     return Compiled(
         replace(action, played=tuple(sorted({*action.played, *played})), scenery=tuple(sorted(scenery))), bars
     )
+
+
+def _is_magical(builder: RiderBuilder, entry: Entry) -> bool:
+    """An attack is judged by the sentence of its save alone, and an option also by the entry that it is one of."""
+    if entry.action.attack:
+        return bool(_SAYS_MAGIC.search(builder.save_sentence.lower()))
+    texts = (action.text for action in entry.creature.actions if action.name == entry.action.pool)
+    return any(_SAYS_MAGIC.search(text.lower()) for text in (entry.action.text, *texts))
 
 
 def _is_only_damage(builder: RiderBuilder, save: Save) -> bool:

@@ -90,6 +90,7 @@ _VALUES: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(("states", "types", "not_types"), _names),
     **dict.fromkeys(("of_source", "after_end"), lambda _: True),
     "time": _seconds,
+    "unaware": lambda sense: ["deafened"] if sense == "hear" else ["blinded", "unconscious"],
     "count": lambda word: int(word) if word.isdecimal() else NUMBERS[word],
 }
 

@@ -66,7 +66,8 @@ def _printed_sentences(action: Action, creature: Creature, source: str) -> list[
         yours = action.feature.yours
         played = [Sentence(text, "played") for text in split_sentences(action.text.removesuffix(yours))]
         return played + [Sentence(text, "yours") for text in split_sentences(yours)]
-    if not action.attack and (found := worded(action)) and found.rules == action.rules:
+    found = None if action.attack else worded(action)
+    if found and found.rules == action.rules and all(map(creature.action, found.supplies)):
         return _played_except(action.text, found.yours, found.scenery)
     if action.kind == "trait" and not action.rules and is_scenery_trait(action.text):
         return [Sentence(text, "scenery") for text in split_sentences(action.text)]

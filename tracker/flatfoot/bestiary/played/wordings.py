@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from itertools import count
 from typing import Literal, NamedTuple
 
+from flatfoot.bestiary.text.prose import with_hit_points_spelled
 from flatfoot.rules.damage import TYPES
 from flatfoot.rules.record import Record, table
 
@@ -14,7 +15,6 @@ Claims = tuple[tuple[str, str], ...]  # what a sentence says of its entry's reco
 
 LONGEST_SENTENCE = 600  # characters; a longer one matches nothing
 
-_HP = re.compile(r"\bhp\b(?! \d)")
 _TERM = re.compile(r"\{([a-z_]+)\}")
 _CLAIM = re.compile(r"\(\?P<([a-z_]+)>")
 _WORD_CLAIM = re.compile(r"\(\?P<[a-z_]+>([a-z ]+)\)(?![?*])")
@@ -138,7 +138,7 @@ def checksum(sentence: str) -> int:
 
 
 def plain(sentence: str) -> str:
-    return _HP.sub("hit points", " ".join(sentence.lower().translate(_PLAIN).split()).rstrip(".:"))
+    return with_hit_points_spelled(" ".join(sentence.lower().translate(_PLAIN).split()).rstrip(".:"))
 
 
 @lru_cache(maxsize=256)

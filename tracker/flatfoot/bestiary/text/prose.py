@@ -33,6 +33,8 @@ _COMPOUND = re.compile(
     r"|-\n(?:foot|level|handed|headed|based)\b|\blong-\ndead",
     re.IGNORECASE,
 )
+_HP = re.compile(r"\bhp\b(?! \d)")
+_ONE_HP = re.compile(r"(?<=\b1 )hp\b|\bhp(?= maximum)")
 
 
 def tidy(text: str) -> str:
@@ -120,3 +122,8 @@ def split_at_labels(text: str, labels: re.Pattern[str]) -> dict[str, str]:
         first.setdefault(label.lastgroup or "", label)
     ends = [*(label.start() for label in first.values()), len(text)][1:]
     return {field: text[label.end() : end].strip() for (field, label), end in zip(first.items(), ends, strict=True)}
+
+
+def with_hit_points_spelled(words: str) -> str:
+    """Return lower-case text with “hp” as the SRDs write it, unless it labels a number."""
+    return _HP.sub("hit points", _ONE_HP.sub("hit point", words)) if "hp" in words else words

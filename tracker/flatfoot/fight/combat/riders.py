@@ -65,8 +65,9 @@ def follow_save(
     after = replace(playing.moment, margin=result.margin, means=means)
     if harm:
         after = replace(after, amount=losses.total, by_type=losses.by_type)
-    immunizes = outcome.immunizes if outcome.immunizes_after else 0
-    following = replace(playing, moment=after, immunizes=immunizes, called=None)
+    following = replace(
+        playing, moment=after, immunizes=outcome.immunizes, only_if_saved=not outcome.immunizes_after, called=None
+    )
     follow_all(then, draft, replace(following, others=(who,)) if outcome.on == "other" else following)
     for branch in (one for one in then if isinstance(one, Branch) and result.margin is None):
         if branch.test.fails_by is not None:

@@ -24,6 +24,7 @@ from flatfoot.fight.spells.casting import affected
 from flatfoot.fight.spells.spell_effects import give_spell_effect, holder_of, usual_duration
 from flatfoot.fight.spells.spell_outcomes import play_rules, rules_around_save
 from flatfoot.fight.state import Question
+from flatfoot.rules.combat.damage_penalty import with_damage_penalty
 from flatfoot.rules.combat.save_modifiers import SAVE_NAMES
 from flatfoot.rules.creatures.action import Action, Save
 from flatfoot.rules.damage import parse_damage
@@ -82,7 +83,9 @@ class SavingThrow(Command, frozen=True):
         if dc is not None:
             dc = draft.dice.stated(RollRequest("DC", None, f"DC of {name}", None), dc)
         by = None if self.by is None else draft[self.by]
-        damage = Damage(parse_damage(with_corrected_totals(draft, save.damage)), self.flags | {"direct"})
+        parts = parse_damage(with_corrected_totals(draft, save.damage))
+        parts = with_damage_penalty(parts, by, draft.rules) if by and action else parts
+        damage = Damage(parts, self.flags | {"direct"})
         targets = tuple(saver.who for saver in self.savers)
         if by and action:
             targets = fitting_targets(draft, by.id, action, targets, anyway=self.anyway)

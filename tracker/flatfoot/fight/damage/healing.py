@@ -59,10 +59,12 @@ def heal(
     exact: bool = False,
     roller: int | None = None,
     about: int = 0,
+    by_spell: bool = False,
 ) -> None:
     """Heal these combatants, with one roll for all. Any healing gives the dying at least 1."""
     roll, amount = roll_amount(draft, dice, roller, about, "healing", exact=exact)
     divided = not exact and system_of(draft.rules).scale > 1
+    means = frozenset(["spell"] if by_spell else [])
     any_healing = dice.highest > 0 if divided else amount > 0
     for who in ids:
         target = draft[who]
@@ -71,7 +73,7 @@ def heal(
             continue
         if is_prevented(draft, target, "healed"):
             continue
-        moment = Moment("healed", target, draft.combatants.get(roller or 0), amount=amount)
+        moment = Moment("healed", target, draft.combatants.get(roller or 0), means, amount=amount)
         modifiers = modifiers_at(draft.fight, moment)
         is_maximized = "maximum" in modifiers.scales and dice.groups and not divided
         gain = modifiers.scaled(dice.highest if is_maximized else amount)

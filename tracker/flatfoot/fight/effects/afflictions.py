@@ -16,12 +16,12 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Save
 from flatfoot.rules.creatures.creature import SIZES, Size
 from flatfoot.rules.dice import parse_dice
-from flatfoot.rules.effect import EXHAUSTION, Effect, inflicted, ready_made
+from flatfoot.rules.effect import EXHAUSTION, Effect, Shape, inflicted, ready_made
 from flatfoot.rules.features.rule import Affliction
 
 _FROM_THE_CAUSE = (
     *("holder", "save", "cause", "during", "ends_on_damage", "next_stage", "first_save", "immunizes"),
-    *("escape", "check", "tie", "spell_level", "grant"),
+    *("only_if_saved", "escape", "check", "tie", "spell_level", "grant"),
 )
 
 
@@ -35,6 +35,7 @@ class Cause(Struct, frozen=True):
     duration: Duration = Duration()  # of whatever states none of its own
     next_stage: tuple[Affliction, ...] = ()
     immunizes: int = 0  # seconds, once it ends
+    only_if_saved: bool = False  # no other end immunizes
 
 
 def is_too_large(who: Combatant, largest: Size | None) -> bool:
@@ -94,6 +95,7 @@ def _effects(draft: FightDraft, who: int, affliction: Affliction, cause: Cause) 
         next_stage=next_stage,
         first_save=draft.round + 1 if next_stage and draft.fight.acting(draft[who]) else 0,
         immunizes=0 if affliction.during else cause.immunizes,
+        only_if_saved=cause.only_if_saved and bool(cause.immunizes),
         check=affliction.check,
         best_of=affliction.best_of,
         tie=affliction.tie,
@@ -104,6 +106,10 @@ def _effects(draft: FightDraft, who: int, affliction: Affliction, cause: Cause) 
     if any(rule.when == "day" for rule in affliction.rules):
         shared = replace(shared, since=draft.fight.time)
     whole = replace(shared, rules=affliction.rules, note=affliction.note, escape=affliction.escape)
+    if affliction.size:
+        bearer = draft[who]
+        true_size = next((effect.shape.true_size for effect in bearer.effects if effect.shape), bearer.creature.size)
+        whole = replace(whole, shape=Shape(affliction.size, true_size))
     if not affliction.conditions:
         if made := ready_made().get(affliction.label.casefold()):
             own = {name: getattr(whole, name) for name in _FROM_THE_CAUSE}

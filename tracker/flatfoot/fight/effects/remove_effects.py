@@ -14,7 +14,9 @@ from flatfoot.rules.effect import Effect, Secrecy
 from flatfoot.rules.hit_points import hp, max_hp
 
 
-def lose_effects(draft: FightDraft, who: int, ends: Callable[[Effect], bool], *, quietly: bool = False) -> bool:
+def lose_effects(
+    draft: FightDraft, who: int, ends: Callable[[Effect], bool], *, quietly: bool = False, saved: bool = False
+) -> bool:
     """End some of a combatant's effects, with whatever lasts only while they do. Return whether there were any."""
     bearer = draft[who]
     kept = tuple(effect for effect in bearer.effects if not ends(effect))
@@ -27,7 +29,8 @@ def lose_effects(draft: FightDraft, who: int, ends: Callable[[Effect], bool], *,
         for title in dict.fromkeys(effect.title for effect in ended):
             draft.log(events.EffectEnded(who, title))
     for effect in ended:
-        if effect.immunizes and not any(map(effect.shares_cause, draft[who].effects)):
+        immunizes = effect.immunizes and (saved or not effect.only_if_saved)
+        if immunizes and not any(map(effect.shares_cause, draft[who].effects)):
             make_immune(draft, who, effect.cause, effect.source, effect.immunizes)
     return True
 

@@ -32,7 +32,9 @@ def settle_repeated_save(draft: FightDraft, question: Question, *, passed: bool)
         return
     if not effect or not (passed or effect.next_stage):
         return
-    lose_effects(draft, question.who, lambda e: _is_about(question, e) or bool(e.save and e.shares_cause(effect)))
+    lose_effects(
+        draft, question.who, lambda e: _is_about(question, e) or bool(e.save and e.shares_cause(effect)), saved=passed
+    )
     if not passed:
         draft.withdraw_all(lambda q: q.kind == "save" and q.id == question.id)
         worsen(draft, question.who, effect)

@@ -37,6 +37,7 @@ class Playing(Struct, frozen=True):
     save: Save | None = None  # that these outcomes follow from
     immunizes: int = 0  # seconds, once those effects end
     called: Roll | None = None  # what the table said of the first other's save
+    only_if_saved: bool = False  # no other end of those effects immunizes
 
     @property
     def name(self) -> str:

@@ -37,7 +37,13 @@ def heal_by_spell(draft: FightDraft, by: int, targets: tuple[int, ...], dice: Di
     """Heal with a spell of this level, and with whatever the caster's features add."""
     healer = draft[by].creature.derived
     dice = Dice((), dice.highest) if healer.heals_most else dice
-    heal(draft, targets, dice.plus(healer.spell_healing + level) if healer.spell_healing else dice, roller=by)
+    heal(
+        draft,
+        targets,
+        dice.plus(healer.spell_healing + level) if healer.spell_healing else dice,
+        roller=by,
+        by_spell=True,
+    )
     if healer.healer_regains and any(who != by and draft[who].state != "dead" for who in targets):
         heal(draft, (by,), Dice((), healer.healer_regains + level), about=by)
 

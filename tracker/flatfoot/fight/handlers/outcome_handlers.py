@@ -118,7 +118,13 @@ def _effect(outcome: GiveEffect, draft: FightDraft, playing: Playing) -> None:
         )
         affliction = replace(outcome, repeats=True)
     cause = Cause(
-        playing.name, playing.me, playing.holder, save, next_stage=outcome.next_stage, immunizes=playing.immunizes
+        playing.name,
+        playing.me,
+        playing.holder,
+        save,
+        next_stage=outcome.next_stage,
+        immunizes=playing.immunizes,
+        only_if_saved=playing.only_if_saved,
     )
     for who in playing.living(outcome.on, draft):
         afflict(draft, who, (affliction,), cause)
@@ -137,7 +143,10 @@ def _end(outcome: outcomes.EndEffects, draft: FightDraft, playing: Playing) -> N
                 lose_effects(draft, who, lambda effect: effect.label.casefold() in labels)
     elif own:
         lose_effects(
-            draft, playing.me, lambda effect: effect.label == own.label and own.source in (None, effect.source)
+            draft,
+            playing.me,
+            lambda effect: effect.label == own.label and own.source in (None, effect.source),
+            saved=bool(playing.save),
         )
 
 

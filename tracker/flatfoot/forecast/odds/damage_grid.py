@@ -14,6 +14,7 @@ from flatfoot.forecast.odds.hit_chance import Hits, passing
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.attack import direct_damage_of
 from flatfoot.rules.combat.attack_roll import AttackRoll, attack_roll_for
+from flatfoot.rules.combat.damage_penalty import with_damage_penalty
 from flatfoot.rules.combat.damage_resolution import DamageResolution, DamageTaken, damage_rolls_of
 from flatfoot.rules.combat.save_modifiers import saving_throw, share_taken
 from flatfoot.rules.combat.scaled_damage import scaled_damage
@@ -107,7 +108,7 @@ def save_damages(action: Action, by: Combatant, target: Combatant, rules: RuleSe
     save, flags = action.save, action.forms
     if not save:
         return 1.0, [attack_roll_for(direct_damage_of(action, flags), by, target, rules, 0).hit, None]
-    full = Damage(parse_damage(save.damage), flags | {"direct"})
+    full = Damage(with_damage_penalty(parse_damage(save.damage), by, rules), flags | {"direct"})
     by_share = {"full": full, "half": replace(full, flags=full.flags | {"halved"})} if full.parts else {}
     shares = [share_taken(target, save.ability, rules, half=save.half, passed=passed) for passed in (False, True)]
     return 1 - passing(saving_throw(target, save.ability, save.dc, rules)), [by_share.get(share) for share in shares]
