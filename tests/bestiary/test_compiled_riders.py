@@ -9,6 +9,7 @@ from flatfoot.bestiary import catalog
 from flatfoot.bestiary.building import Passage
 from flatfoot.bestiary.entries.rule_wordings import with_rules
 from flatfoot.bestiary.parse5e.builder_5e import Printed, build
+from flatfoot.bestiary.parse_bx.builder_bx import printed_attacks
 from flatfoot.bestiary.played import rider_clauses
 from flatfoot.bestiary.played.compile_riders import with_compiled_actions
 from flatfoot.bestiary.played.sentence_states import split_sentences, yours_in_entry
@@ -169,3 +170,25 @@ def test_a_stench_spares_the_kin_that_it_names(kin, questions):
         "the creature is immune to the eel's stench for 24 hours."
     )
     assert len(with_trait(text, "init Ogre 20 Eel 1; near Ogre Eel; start").fight.questions) == questions
+
+
+def bundled(name, source):
+    return catalog.load(next(entry for entry in catalog.entries(source) if entry.name == name))
+
+
+def with_entry(creature, name, **fields):
+    return replace(creature, actions=tuple(replace(a, **fields) if a.name == name else a for a in creature.actions))
+
+
+def test_what_format_1_misread_is_read_again_and_edits_stay():
+    golem, naga = replace(bundled("Clay Golem", "srd51"), hp=7), replace(bundled("Guardian Naga", "srd52"), hp=7)
+    assert upgraded(with_entry(golem, "Haste", routine=("Slam",), rules=(), played=())) == golem
+    unraised = replace(naga.action("Flame Strike").save, damage="5d6 fire + 5d6 radiant")
+    assert upgraded(with_entry(naga, "Flame Strike", save=unraised)) == naga
+
+
+def test_a_stored_old_school_monster_gains_its_rules_and_keeps_its_notes():
+    ghoul = bundled("Ghoul", "bfrpg")
+    printed = printed_attacks(ghoul, ghoul.lines["Hit Dice"]).creature.actions
+    stored = replace(ghoul, hp=3, lore=f"{ghoul.lore} It wears the mayor's ring.", actions=printed, read_lore=None)
+    assert upgraded(stored) == replace(ghoul, hp=3, lore=stored.lore)

@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from flatfoot.bestiary import compiled_files
 from flatfoot.bestiary.entries.rule_wordings import with_lair_actions, with_rules
 from flatfoot.bestiary.older_fields import without_older_fields
+from flatfoot.bestiary.sources import SOURCES
+from flatfoot.bestiary.spell_use import spell_of
 from flatfoot.rules.armor.printed_ac import book_ac, is_split, printed_game, split_ac
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature, Resistance
@@ -23,7 +25,10 @@ def upgraded(creature: Creature) -> Creature:
 
     creature = _with_bundled_evasion(_with_bare_ac_split(with_lair_actions(creature)))
     creature = replace(creature, actions=tuple(map(with_rules, creature.actions)))
-    creature = creature if creature.hd is not None else with_compiled_actions(creature)
+    if creature.hd is None:
+        creature = with_compiled_actions(_with_bundled_spell_rolls(_without_misread_routines(creature)))
+    else:
+        creature = _with_bundled_prose(creature)
     if not creature.character and not is_split(creature):  # an edit moved its parts and left `ac` behind
         creature = replace(creature, ac=book_ac(creature, printed_game(creature)))
     return replace(
@@ -62,13 +67,46 @@ def _with_bare_ac_split(creature: Creature) -> Creature:
     return split_ac(creature, creature.ac, printed_game(creature), character=creature.character)
 
 
+def _without_misread_routines(creature: Creature) -> Creature:
+    """Drop the attacks that format 1 found in an entry that makes none, as in “until it attacks or uses Scare”."""
+    from flatfoot.bestiary.entries.multiattack_text import RoutineReader, is_multiattack  # a launch needs no parser
+
+    reader = RoutineReader(creature.actions)
+
+    def is_misread(action: Action) -> bool:
+        is_read = action.routine and action.text and not action.routines and not is_multiattack(action)
+        return bool(is_read and not reader.routine(replace(action, routine=())))
+
+    return replace(creature, actions=tuple(replace(a, routine=()) if is_misread(a) else a for a in creature.actions))
+
+
+def _with_bundled_spell_rolls(creature: Creature) -> Creature:
+    """Give a bundled caster's spells their present rolls. Format 1 misread some, and had no way to edit them."""
+    from flatfoot.bestiary.entries.spell_lists import stated_caster  # a launch needs no parser
+
+    casts = [action for action in creature.actions if spell_of(action, creature.source)]
+    bundled = _bundled(creature) if casts else None
+    if not bundled or creature.unscaled or stated_caster(creature) != stated_caster(bundled):
+        return creature
+    twins = {(twin.name, twin.text, twin.note): twin for twin in bundled.actions}
+
+    def reread(action: Action) -> Action:
+        twin = twins.get((action.name, action.text, action.note)) if action in casts else None
+        return replace(action, attack=twin.attack, save=twin.save, damage=twin.damage) if twin else action
+
+    return replace(creature, actions=tuple(map(reread, creature.actions)))
+
+
+def _bundled(creature: Creature) -> Creature | None:
+    stored = compiled_files.creatures(creature.source).get(creature.name) if creature.source in SOURCES else None
+    return msgspec.json.decode(stored, type=Creature) if stored else None
+
+
 def _with_bundled_evasion(creature: Creature) -> Creature:
     if creature.source != "bfrpg" or creature.nimbleness is not None or "dex" in creature.scores:
         return creature
-    if not (stored := compiled_files.creatures("bfrpg").get(creature.name)):
-        return creature
-    bundled = msgspec.json.decode(stored, type=Creature)
-    if not _alike(creature, bundled, *_AC_PARTS, "ac", "evasion"):
+    bundled = _bundled(creature)
+    if not bundled or not _alike(creature, bundled, *_AC_PARTS, "ac", "evasion"):
         return creature
     return replace(creature, nimbleness=bundled.nimbleness, hide=bundled.hide)
 
@@ -78,10 +116,9 @@ def _with_bundled_prose(creature: Creature) -> Creature:
     from flatfoot.bestiary.old_school.monsters import with_its_prose_read  # a launch needs no parser
     from flatfoot.bestiary.parse_bx.builder_bx import printed_attacks
 
-    stored = compiled_files.creatures("bfrpg").get(creature.name) if creature.source == "bfrpg" else None
-    if creature.read_lore or not stored:
+    bundled = _bundled(creature) if creature.source == "bfrpg" else None
+    if creature.read_lore or not bundled:
         return creature
-    bundled = msgspec.json.decode(stored, type=Creature)
     printed = printed_attacks(creature, bundled.lines.get("Hit Dice", "")).creature.actions
     if not creature.lore.startswith(bundled.lore) or _summary(creature.actions) != _summary(printed):
         return creature
@@ -89,7 +126,7 @@ def _with_bundled_prose(creature: Creature) -> Creature:
     stated = {name: getattr(creature, name) for name in _STATED if getattr(creature, name) != getattr(_BLANK, name)}
     is_morale_edited = str(creature.morale) not in creature.lines.get("Morale", "")
     morale = creature.morale if is_morale_edited else read.morale
-    return replace(read, morale=morale, extras=creature.extras + read.extras, **stated)
+    return replace(read, lore=creature.lore, morale=morale, extras=creature.extras + read.extras, **stated)
 
 
 def _summary(actions: tuple[Action, ...]) -> list[object]:
