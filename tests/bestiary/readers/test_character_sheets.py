@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from flatfoot.exchange.import_files import read_path, read_text
 from flatfoot.exchange.import_plan import AddImportedCharacter, plan
-from flatfoot.rules.classes.sheet import as_stated
+from flatfoot.rules.classes.sheet import as_stated, with_features
 from flatfoot.rules.creatures.action import Action, AttackStats
 from flatfoot.rules.refusal import Refusal
+from flatfoot.rules.ruleset import RuleSet
 from flatfoot.storage.campaign import Campaign
 
 NOTES = Path(__file__).parents[1] / "documents" / "notes"
@@ -167,3 +168,35 @@ def test_importing_again_keeps_wounds_wear_and_the_gms_edits(tamsin):
         assert (who.creature.scores["cha"], who.creature.scores["str"], len(item.conflicts)) == (3, 12, 1)
         campaign.undo()
         assert campaign.fight.combatants[who.id].creature.level == 5
+
+
+def as_cleric(sheet, subclass, *names):
+    gained = [{"definition": {"id": n, "name": name, "description": "Its own."}} for n, name in enumerate(names, 900)]
+    cleric = {"level": 8, "definition": {"name": "Cleric"}, "subclassDefinition": {"name": subclass}}
+    sheet["classes"] = [{**cleric, "classFeatures": gained}]
+    return with_features(read(sheet).creature, RuleSet())
+
+
+def test_a_subclass_does_not_get_anothers_feature_of_the_same_name(tamsin):
+    assert [one.damage for one in as_cleric(tamsin, "Life Domain", "Divine Strike").extras] == ["1d8 radiant"]
+    other = as_cleric(tamsin, "Fog Domain", "Divine Strike")
+    assert (other.extras, other.action("Divine Strike").text) == ((), "Its own.")
+
+
+@pytest.mark.parametrize("trained", [True, False])
+def test_the_sheets_armor_training_wins(tamsin, trained):
+    tamsin["modifiers"]["class"] = [modifier("proficiency", "heavy-armor" if trained else "medium-armor")]
+    assert ("Untrained Armor" in [one.name for one in as_cleric(tamsin, "Fog Domain").actions]) != trained
+
+
+def test_a_mastery_is_chosen_and_a_spell_that_a_feature_speaks_of_is_not_known(tamsin):
+    tamsin["actions"] = {"feat": [{"name": "Push (Warhammer)"}, {"name": "Knack", "snippet": "When you cast shield."}]}
+    found = read(tamsin).creature
+    assert (found.features, [one.name for one in found.actions]) == (("Push",), ["Knack", "Warhammer, +1"])
+
+
+def test_codes_may_be_text_and_missing_hit_points_are_reported(tamsin):
+    as_text = json.loads(json.dumps(tamsin), parse_int=str)
+    assert read(as_text).creature == read(tamsin).creature
+    entry = read(tamsin | {"baseHitPoints": None})
+    assert (entry.creature.hp, entry.unread) == (None, ("The file has no hit points for it.",))

@@ -16,7 +16,7 @@ from flatfoot.rules.refusal import quoted
 
 SPELL_LIST = re.compile(
     r"(?:At[ -]will|Cantrips(?: \(at will\))?|(?P<uses>\d{1,2}) ?/ ?(?:day|rest)(?P<each> each)?"
-    r"|(?:\d\w\w[-–])?(?P<level>[1-9])(?:st|nd|rd|th)[ -]level \((?P<slots>\d{1,2})[^():]{0,20}slots?\)) ?:",
+    r"|(?:\d\w\w[-–])?(?P<level>[1-9])(?:st|nd|rd|th)[ -]level \( ?(?P<slots>\d{1,2})[^():]{0,20}slots?\)) ?:",
     re.IGNORECASE,
 )
 _CASTS = re.compile(r"\bcasts? (?:the )?([^.:]{1,200})")
@@ -62,7 +62,8 @@ def with_spells(creature: Creature, spells: Spellbook, unread: list[str]) -> Cre
     actions = []
     for entry in creature.actions:
         named = []
-        if not entry.rolls and entry.kind != "spell" and "cast" in entry.text:
+        is_feature = creature.character and entry.kind == "trait"  # "When you cast shield" teaches no spell
+        if not entry.rolls and entry.kind != "spell" and "cast" in entry.text and not is_feature:
             named = list(_named(entry, _caster(creature, entry.text) if _DC.search(entry.text) else usual, spells))
         if len(named) == 1 and entry.kind != "trait" and not SPELL_LIST.search(entry.text):
             entry = _casting(entry, named[0])

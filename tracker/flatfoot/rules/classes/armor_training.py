@@ -7,6 +7,7 @@ from flatfoot.rules.creatures.gear import CATEGORIES, Category, weapon_of
 from flatfoot.rules.editions import Edition
 
 _HEAVY_WEAPON_SCORE = 13
+UNTRAINED_ARMOR, UNTRAINED_SHIELD = "Untrained Armor", "Untrained Shield"
 
 
 def heaviest_armor(creature: Creature, features: list[Feature], game: Edition) -> Category:
@@ -20,9 +21,9 @@ def gear_penalties(creature: Creature, features: list[Feature], game: Edition) -
     """Return the names of those features of armor.toml that apply, if it has the weapons that they name."""
     armor, penalties = game.armor(creature), []
     if armor and CATEGORIES.index(armor.category) > CATEGORIES.index(heaviest_armor(creature, features, game)):
-        penalties.append("Untrained Armor")
+        penalties.append(UNTRAINED_ARMOR)
     if creature.shield and not any(classes()[name].shields for name in creature.class_levels):
-        penalties.append("Untrained Shield")
+        penalties.append(UNTRAINED_SHIELD)
     if armor and creature.scores.get("str", armor.strength) < armor.strength:
         penalties.append("Armor Too Heavy")
     if creature.size in ("tiny", "small"):

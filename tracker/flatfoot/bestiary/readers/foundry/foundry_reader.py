@@ -118,7 +118,10 @@ def _sheet(actor: FoundryActor) -> SheetFacts:
     feats = [FoundryItem(document, actor) for document in actor.owned("feat")]
     return SheetFacts(
         levels=class_levels((item["name"].text, levels(item)) for item in classes),
-        choices=[item["name"].text for kind in ("subclass", "race") for item in actor.owned(kind)],
+        subclasses=[item["name"].text for item in actor.owned("subclass")],
+        species=[item["name"].text for item in actor.owned("race")],
+        edition="2024" if any(item["system.source.rules"].text == "2024" for item in classes) else "2014",
+        training=[one.text for one in actor.system["traits.armorProf.value"]],
         uses={
             feat.name: int(most)
             for feat in feats

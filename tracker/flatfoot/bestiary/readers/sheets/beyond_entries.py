@@ -23,14 +23,13 @@ from flatfoot.rules.damage import TYPES, UNTYPED, DamagePart, damage_text
 from flatfoot.rules.dice import Dice, parse_dice
 
 _RANGED = 2  # an `attackType`
-_BOOKS_OF_2024 = (145, 148)  # by `sourceId`
-_SHORT_REST = 1  # a `resetType`
+_SHORT_REST = "1"  # a `resetType`
 _CATEGORIES = {1: "simple-weapons", 2: "martial-weapons", 3: "firearms"}
 _ACTIVATIONS: dict[int, Kind] = {1: "action", 3: "bonus", 4: "reaction"}
 _DAMAGE_TYPES = "bludgeoning piercing slashing necrotic acid cold fire lightning thunder poison psychic radiant force"
 _BOOKKEEPING = re.compile(
-    r"(?i)(?:\d+: )?(?:hit points|proficiencies|equipment|ability score \w+|languages?|age|size|speed|alignment"
-    r"|creature type|(?:superior )?darkvision|core \w+ traits|\w+ subclass|expertise|skills)"
+    r"(?i)(?:\d+: )?(?:hit points|proficiencies|equipment|(?:\w+ )?ability score \w+|languages?|age|size|speed"
+    r"|alignment|creature type|(?:superior )?darkvision|core \w+ traits|\w+ subclass|expertise|skills)"
 )
 
 
@@ -50,7 +49,7 @@ def _weapon_attack(character: BeyondCharacter, item: Node, stats: Node) -> Attac
         return character.typed(kind, item["id"]) if item["id"] else NOTHING
 
     properties = {one["name"].text for one in stats["properties"]}
-    reach = "ranged" if stats["attackType"].value == _RANGED else "melee"
+    reach = "ranged" if whole(stats["attackType"]) == _RANGED else "melee"
     dice = parse_dice((stats["damage.diceString"] | stats["fixedDamage"]).text)
     abilities = ["str", "dex"] if "Finesse" in properties else ["dex" if reach == "ranged" else "str"]
     if stats["isMonkWeapon"] and (martial := _martial_die(character)):
@@ -109,14 +108,26 @@ def features(character: BeyondCharacter) -> Iterator[Action]:
         for feature in one["classFeatures"]
         if whole(feature["definition.requiredLevel"]) <= whole(one["level"])
     ]
+    gained += (one["definition"] for one in (*record["feats"], *record["race.racialTraits"]))
     options = [one for _, some in record["options"].items() for one in some]
+    owners = {feature["id"].text: feature for feature in gained}
     choices = {one["componentId"].text for one in (*record["options.class"], *character.having("set", "subclass"))}
-    gained = [feature for feature in gained if feature["id"].text not in choices]  # only what was chosen says anything
-    gained += (one["definition"] for one in (*options, *record["feats"], *record["race.racialTraits"]))
-    for feature in gained:
-        name = tidy(feature["name"].text)
-        if name and not feature["hideInSheet"] and not _BOOKKEEPING.fullmatch(name):
-            yield Action(name, "trait", _description(feature))
+    for feature in filter(_is_shown, gained):
+        if feature["id"].text not in choices:  # of those, only what was chosen says anything
+            yield Action(tidy(feature["name"].text), "trait", _description(feature))
+    for option in options:
+        owner, chosen = owners.get(option["componentId"].text), option["definition"]
+        if _is_shown(chosen) and (owner is None or not _is_bookkeeping(owner)):
+            names = [tidy(one["name"].text) for one in (owner, chosen) if one]
+            yield Action(names[-1] if ":" in names[-1] else ": ".join(names), "trait", _description(chosen))
+
+
+def _is_shown(feature: Node) -> bool:
+    return bool(tidy(feature["name"].text)) and not feature["hideInSheet"] and not _is_bookkeeping(feature)
+
+
+def _is_bookkeeping(feature: Node) -> bool:
+    return bool(_BOOKKEEPING.fullmatch(tidy(feature["name"].text)))
 
 
 def _description(record: Node) -> str:
@@ -157,11 +168,11 @@ def _limited(character: BeyondCharacter, entry: Action, limit: Node) -> Action:
     ability = ability_of(limit["statModifierUsesId"])
     uses = whole(limit["maxUses"]) + (max(1, character.modifier(ability)) if ability else 0)
     if limit["useProficiencyBonus"]:
-        times = limit["proficiencyBonusOperator"].value == 2
+        times = whole(limit["proficiencyBonusOperator"]) == 2
         uses = uses * character.proficiency if times else uses + character.proficiency
     if uses <= 0:
         return entry
-    per_rest = limit["resetType"].value == _SHORT_REST
+    per_rest = limit["resetType"].text == _SHORT_REST
     note = "; ".join(filter(None, (f"{uses}/Short Rest" if per_rest else f"{uses}/Day", entry.note)))
     return replace(entry, uses=uses, per_rest=per_rest, note=note)
 
@@ -173,13 +184,11 @@ def casting_ability(one: Node) -> str:
 
 def caster(character: BeyondCharacter, ability: str) -> Caster:
     bonus = character.proficiency + character.modifier(ability)
-    books = (source["sourceId"].value for one in character.classes for source in one["definition.sources"])
-    revised = any(book in _BOOKS_OF_2024 for book in books)
     return Caster(
         bonus + character.bonus("spell-attacks"),
         8 + bonus + character.bonus("spell-save-dc"),
         character.level,
-        "srd52" if revised else "srd51",
+        "srd52" if character.is_revised else "srd51",
     )
 
 
@@ -219,7 +228,7 @@ def _spell(character: BeyondCharacter, stored: Node, ability: str) -> Action:
         spell["name"].text,
         _description(spell),
         by,
-        attack=("ranged" if spell["attackType"].value == _RANGED else "melee") if spell["requiresAttackRoll"] else "",
+        attack=("ranged" if whole(spell["attackType"]) == _RANGED else "melee") if spell["requiresAttackRoll"] else "",
         save=ability_of(spell["saveDcAbilityId"]) if spell["requiresSavingThrow"] else "",
         damage=damage if level else grown(damage, cantrip_tier(character.level)),
     )

@@ -17,6 +17,7 @@ from flatfoot.rules.creatures.creature import SIZES
 from flatfoot.rules.damage import TYPES
 from flatfoot.rules.refusal import Refusal, quoted
 
+_ARMORS = ("light-armor", "medium-armor", "heavy-armor", "shields")
 _TINY = 2  # a `sizeId`
 _SKILLS = {
     "str": "athletics",
@@ -57,7 +58,7 @@ def _printed(record: Node) -> Printed:
         size=dict(enumerate(SIZES, _TINY)).get(whole(race["sizeId"]), race["size"].text),
         kind=race["fullName"].text,
         ac=ac,
-        hp=character.hit_points(),
+        hp=character.hit_points() if record["baseHitPoints"] or record["overrideHitPoints"] else None,
         wounds=whole(record["removedHitPoints"]),
         initiative=character.check("initiative", "dex"),
         speed=_speed(character),
@@ -75,7 +76,10 @@ def _printed(record: Node) -> Printed:
         unread=list(_unread(character)),
         sheet=SheetFacts(
             levels=levels,
-            choices=list(filter(None, (*subclasses, race["fullName"].text, race["baseName"].text))),
+            subclasses=list(filter(None, subclasses)),
+            species=[race["fullName"].text],  # a variant lacks some traits of its base, and lists its own
+            edition="2024" if character.is_revised else "2014",
+            training=[one["subType"].text for one in character.having("proficiency", *_ARMORS)],
             uses={feature.name: feature.uses for feature in features if feature.uses},
             armor=armor,
             spell_dc=entries.caster(character, ability).dc if ability else None,
@@ -131,6 +135,8 @@ def _unread(character: BeyondCharacter) -> Iterator[str]:
     for one in character.classes:
         if not class_named(name := one["definition.name"].text):
             yield f"The class {quoted(name)} is not known, so its features are only text."
+    if not (character.record["baseHitPoints"] or character.record["overrideHitPoints"]):
+        yield "The file has no hit points for it."
     if character.record["customDefenseAdjustments"]:
         yield "The resistances and immunities that its player added by hand were not read."
     if character.having("bonus", "dual-wield-armor-class"):

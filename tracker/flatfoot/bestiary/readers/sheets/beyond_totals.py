@@ -15,6 +15,7 @@ AC_OVERRIDE, AC_MAGIC, AC_OTHER, AC_BASE, PASSIVE_PERCEPTION = 1, 2, 3, 4, 5
 NAME, DAMAGE_BONUS, HIT_BONUS, HIT_OVERRIDE, OFFHAND, SILVERED, HEX_WEAPON = 8, 10, 12, 13, 18, 20, 29
 SAVE_OVERRIDE, SAVE_OTHER, SAVE_MAGIC, SAVE_PROFICIENCY = 38, 39, 40, 41
 
+_BOOKS_OF_2024 = (145, 148)  # by `sourceId`
 _LIGHT, _MEDIUM, _HEAVY, _SHIELD = 1, 2, 3, 4
 _USUAL_MAXIMUM = 20
 _PROFICIENT = 3  # of the levels of proficiency, from 1 for none
@@ -36,6 +37,8 @@ class BeyondCharacter:
         self.level = sum(whole(one["level"]) for one in self.classes)
         self.proficiency = 2 + (max(self.level, 1) - 1) // 4
         self.items = list(record["inventory"])
+        books = (whole(source["sourceId"]) for one in self.classes for source in one["definition.sources"])
+        self.is_revised = any(book in _BOOKS_OF_2024 for book in books)
         self._owners = {  # the class and the level of each class feature, by its id
             feature.inner("definition.id", "id").text: (
                 one,
@@ -48,7 +51,7 @@ class BeyondCharacter:
 
     def typed(self, kind: int, owner: Node = NOTHING) -> Node:
         """Return what the player typed over a number or a name. `owner` is the id of the item or ability."""
-        values = (one for one in self.record["characterValues"] if one["typeId"].value == kind)
+        values = (one for one in self.record["characterValues"] if whole(one["typeId"]) == kind)
         return next((one["value"] for one in values if not owner or one["valueId"].text == owner.text), NOTHING)
 
     def is_active(self, item: Node) -> bool:
@@ -83,19 +86,17 @@ class BeyondCharacter:
     def worth(self, modifier: Node) -> int:
         """Return a modifier's number, with the ability that it adds. Dice count for nothing."""
         ability = ability_of(modifier["statId"])
-        by_proficiency = self.proficiency if 1 in [one.value for one in modifier["bonusTypes"]] else 0
+        by_proficiency = self.proficiency if 1 in map(whole, modifier["bonusTypes"]) else 0
         return whole(modifier["value"]) + (self.modifier(ability) if ability else 0) + by_proficiency
 
     @cached_property
     def scores(self) -> dict[str, int]:
         def stat(key: str, code: int) -> int:
-            return next((whole(one["value"]) for one in self.record[key] if one["id"].value == code), 0)
+            return next((whole(one["value"]) for one in self.record[key] if whole(one["id"]) == code), 0)
 
         scores = {}
         for code, (ability, name) in enumerate(ABILITY_NAMES.items(), 1):
-            raised = (
-                one for one in self.having("bonus", "ability-score-maximum") if one["statId"].value in (code, None)
-            )
+            raised = (one for one in self.having("bonus", "ability-score-maximum") if whole(one["statId"]) in (code, 0))
             base, most = stat("stats", code) or 10, _USUAL_MAXIMUM + sum(whole(one["value"]) for one in raised)
             earned = min(
                 base + sum(whole(one["value"]) for one in self.having("bonus", f"{name}-score")), max(most, base)
@@ -155,7 +156,7 @@ class BeyondCharacter:
         return whole(self.typed(AC_OVERRIDE)) or total, parts
 
     def items_worn(self, *kinds: int) -> list[Node]:
-        return [item for item in self.items if item["equipped"] and item["definition.armorTypeId"].value in kinds]
+        return [item for item in self.items if item["equipped"] and whole(item["definition.armorTypeId"]) in kinds]
 
     def _best_worn(self, *kinds: int) -> Node:
         worn = self.items_worn(*kinds)
@@ -169,7 +170,7 @@ class BeyondCharacter:
 
     def _armored(self, suit: Node) -> int:
         raised = self.having("set", "ac-max-dex-armored-modifier", "ac-max-dex-modifier")
-        dex, kind = self.modifier("dex"), suit["definition.armorTypeId"].value
+        dex, kind = self.modifier("dex"), whole(suit["definition.armorTypeId"])
         cap = max([2, *(whole(one["value"]) for one in raised)])
         counted = dex if kind == _LIGHT else min(dex, cap) if kind == _MEDIUM else 0
         return whole(suit["definition.armorClass"]) + counted + self.bonus("armored-armor-class")

@@ -9,9 +9,11 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary.building import Passage
 from flatfoot.bestiary.parse5e.builder_5e import Printed
+from flatfoot.bestiary.parse5e.sheet_facts import SheetFacts
 from flatfoot.bestiary.readers.common.json_node import Node
 from flatfoot.bestiary.readers.common.markup import attacks_per_turn, bonuses, class_named, distances, with_note
 from flatfoot.bestiary.readers.common.xml_tree import text_in
+from flatfoot.bestiary.readers.sheets.sheet_entries import class_levels
 from flatfoot.bestiary.text.prose import folded
 from flatfoot.rules.armor.printed_ac import book_ac
 from flatfoot.rules.creatures.creature import ABILITIES, SIZES, Creature
@@ -40,8 +42,7 @@ def read_player(character: Element) -> Printed:
     trained = {_number(owner) for owner in sheet.everything("proficiency")}
     saves = (ability for code, ability in enumerate(ABILITIES) if code in trained)
     size = text_in(character, "race/size")
-    fighters = (one for one in character.findall("class") if class_named(text_in(one, "name")) == "fighter")
-    fighter = sum(_number(one.find("level")) for one in fighters)
+    levels = class_levels((text_in(one, "name"), _number(one.find("level")) or 1) for one in character.findall("class"))
     return Printed(
         name=text_in(character, "name"),
         character=True,
@@ -55,12 +56,17 @@ def read_player(character: Element) -> Printed:
         scores=sheet.creature.scores,
         saves=bonuses((ability, str(sheet.bonus(ability, trained=True))) for ability in saves),
         perception=10 + sheet.bonus("wis", trained=_PERCEPTION in trained),
-        attacks_per_turn=attacks_per_turn((text_in(feat, "name") for feat in sheet.feats), fighter),
+        attacks_per_turn=attacks_per_turn((text_in(feat, "name") for feat in sheet.feats), levels.get("fighter", 0)),
         passages=[
             *(Passage(text_in(feat, "name") or "Note", text_in(feat, "text", "\n"), "trait") for feat in sheet.feats),
             *sheet.attacks(),
         ],
         unread=list(dict.fromkeys(sheet.unapplied())),
+        sheet=SheetFacts(
+            levels=levels,
+            species=[text_in(character, "race/name")],
+            training=[one.text or "" for one in sheet.everything("armor")],
+        ),
     )
 
 

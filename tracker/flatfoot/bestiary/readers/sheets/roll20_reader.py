@@ -115,7 +115,7 @@ def _player(sheet: _Sheet, common: Printed) -> Printed:
         for row in sheet.rows("traits")
         if row.get("name")
     ]
-    choices = (sheet["subclass"], *(sheet[f"{key}_subclass"] for key in others), sheet["subrace"], sheet["race"])
+    subclasses = (sheet["subclass"], *(sheet[f"{key}_subclass"] for key in others))
     return replace(
         common,
         character=True,
@@ -130,7 +130,14 @@ def _player(sheet: _Sheet, common: Printed) -> Printed:
         perception=sheet.number("passive_wisdom"),
         passages=[*traits, *_attacks_and_spells(sheet, caster, unread)],
         unread=unread,
-        sheet=SheetFacts(levels=levels, choices=list(filter(None, choices)), armor=_armor(sheet), spell_dc=caster.dc),
+        sheet=SheetFacts(
+            levels=levels,
+            subclasses=list(filter(None, subclasses)),
+            species=[sheet["subrace"], sheet["race"]],
+            training=[row.get("name", "") for row in sheet.rows("proficiencies")],
+            armor=_armor(sheet),
+            spell_dc=caster.dc,
+        ),
     )
 
 
