@@ -31,6 +31,9 @@ def room(text):
         "**Enemies:** Goblin (5), Bugbear (1)",
         "| Creature | Qty | XP |\n|-|-|-|\n| Goblin | 5 | 250 |\n| Bugbear | 1 | 200 |",
         "```encounter\ncreatures:\n  - 5: Goblin\n  - Bugbear\n```",
+        "```encounter\ncreatures:\n  - 5:[[Goblin]]\n  - [Bugbear]\n```",
+        "**Encounters:** Bugbear, 5 goblins",
+        "Around the fire sit a **bugbear** and 5\ngoblins.",
     ],
 )
 def test_ways_to_count(text):
@@ -46,6 +49,37 @@ def test_the_rooms_text_is_its_notes_and_the_file_its_folder():
 
 def test_a_named_encounter_block():
     assert members(read_path(NOTES / "obsidian-encounter.md")) == {"Broken Cart": {"Bandit": 4, "Bandit Captain": 1}}
+
+
+def test_an_encounter_blocks_allies_hidden_foes_and_own_numbers():
+    entries = ["Wolf", "Wolf, hidden", "2: Guard, ally", "Goblin, 12, 17", '["Bog Imp, Elder", 20, 14]']
+    (encounter,) = read_text("```encounter\nname: Ford\ncreatures:\n  - " + "\n  - ".join(entries) + "\n```").encounters
+    assert [
+        (s.count, s.creature.name, s.creature.hp, s.creature.ac, s.side, s.concealed) for s in encounter.squads
+    ] == [
+        (1, "Wolf", 11, 13, "enemy", False),
+        (1, "Wolf", 11, 13, "enemy", True),
+        (2, "Guard", 11, 16, "ally", False),
+        (1, "Goblin", 12, 17, "enemy", False),
+        (1, "Bog Imp, Elder", 20, 14, "enemy", False),
+    ]
+
+
+def test_a_table_of_rooms_has_an_encounter_to_a_room():
+    rows = ["| Room | Monsters | Notes |", "|-|-|-|", "| A1 | 3x [Rats](rat.md) | Damp |", "| | Ogre | |"]
+    imported = read_text("# Cellar\nDown the stairs.\n\n" + "\n".join([*rows, "| A2 | Old Nan, 2 wolves | |"]))
+    assert members(imported) == {"A1": {"Rat": 3, "Ogre": 1}, "A2": {"Wolf": 2}}
+    assert "Notes: Damp" in imported.encounters[0].notes
+    assert reports(imported) == ["A2: not understood: “Old Nan” matches no creature, so it was left out."]
+
+
+def test_a_note_may_list_hit_points_too():
+    (encounter,) = read_text("## Den\nMud Cats\n- HP 5 and 8\n- AC 10\n- Bite +2, 1d4").encounters
+    assert [(squad.count, squad.creature.hp) for squad in encounter.squads] == [(1, 5), (1, 8)]
+
+
+def test_the_start_of_a_proper_name_is_no_creature():
+    assert "“1 shadow demon” matches no creature" in reports(room("**Enemies:** 1 Shadow Demon"))[0]
 
 
 def test_each_has_its_listed_hit_points():

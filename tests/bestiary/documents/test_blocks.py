@@ -121,3 +121,31 @@ def test_an_ac_within_an_entry_starts_no_block():
     web = "***Web.*** *Ranged Weapon Attack:* +5 to hit. *Hit:* The target is restrained. The web (AC 10; hp 5) burns."
     (entry,) = read_text(V3.replace("}}", f"{web}\n}}}}", 1)).creatures
     assert [action.name for action in entry.creature.attacks] == ["Claw", "Web"]
+
+
+def test_a_converted_pdf_with_tight_saves_split_words_and_a_fact_as_a_heading():
+    text = "## Mud Cat\nSmall Beast, Unaligned\nAC 13\nHP 9\nStr 10+0+0 Dex 14+2+4 Con 10+0+0\n"
+    text += "Int 3−4−4 Wis 12+1+1 Cha 6−2−2\n## Immunities Fire\n### Actions\n"
+    text += "Claw. Melee Attack Roll: +4, reach 5 ft. Hit: 5 (1d6 + 2) Slashing damage plus 2 (1d4) Ne crotic dam age."
+    (entry,) = read_text(text).creatures
+    assert (entry.creature.saves, [one.type for one in entry.creature.immune]) == ({"dex": 4}, ["fire"])
+    assert (entry.creature.action("Claw").attack.damage, entry.unread) == ("1d6+2 slashing + 1d4 necrotic", ())
+
+
+@pytest.mark.parametrize("fenced", [True, False])
+def test_a_creature_that_a_note_gives_several_times_is_one(fenced):
+    text = "# Mud Cat\n**AC:** 13\n**HP:** 9\n\n> [!infobox]\n> # Mud Cat\n> | AC | 13 |\n> |-|-|\n> | HP | 9 |\n\n"
+    text += "# Actions\n**Claw.** +4 to hit, 1d6+2\n\n"
+    fence = "```statblock\nname: Mud Cat\nac: 13\nhp: 9\nsenses: [[Darkvision]] 60 ft.\nactions:\n"
+    fence += "  - name: [[Weapons|Claw]]\n    desc: +4 to hit, 1d6+2\n```"
+    imported = read_text(text + fence if fenced else text)
+    assert [figures(entry.creature) for entry in imported.creatures] == [(13, 9, [("Claw", 4, "1d6+2")])]
+    assert not reports(imported)
+
+
+def test_the_parts_of_a_sheets_equipment_are_no_traits():
+    text = "# Wren\n**Class:** Fighter 2\n**AC** 16\n**HP** 20\n## Attacks\n**Axe.** +4, 1d8+2\n## Traits\n"
+    text += "**Fighting Style:** Dueling (+2 damage)\n## Equipment\n### Special Gear\n**Lamp:** lights 20 feet"
+    (entry,) = read_text(text).creatures
+    assert [one.name for one in entry.creature.actions] == ["Fighting Style", "Axe"]
+    assert entry.creature.features == ("Dueling",) and "Lamp: lights 20 feet" in entry.creature.lore

@@ -17,6 +17,7 @@ from flatfoot.bestiary.readers.documents.block_names import COUNTS, singular
 from flatfoot.bestiary.text.prose import SMALL_WORDS, paragraphs, singulars, tidy
 from flatfoot.fight.state import MAX_COMBATANTS, Squad
 from flatfoot.library.encounter import Encounter
+from flatfoot.rules.armor.printed_ac import printed_game, split_ac
 from flatfoot.rules.creatures.creature import MAX_NAME, Creature
 from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.refusal import Refusal, quoted
@@ -27,7 +28,7 @@ _PLAIN = re.compile(
     "|remaining|ravenous|sleeping|sleepy|snarling|starving|surviving|vicious|wounded"
 )
 _THINGS = re.compile(
-    r"(?i)(?:[cesgp]p|xp|hp|ft|gold|silver|copper|feet|foot|mile|minute|hour|day|week|year|round|turn|time|level|point"
+    r"(?i)(?:[cesgp]p|xp|hp|ac|hd|ft|gold|silver|copper|feet|foot|mile|minute|hour|day|week|year|round|turn|time|level|point"
     r"|potion|scroll|damage|success|failure|check|save|player|character|pc|action|attack|charge|slot|door|gem|coin)e?s?\b"
 )
 _AFTER_NAME = SMALL_WORDS - {"of"} | {"are", "is", "who", "that", "will"}
@@ -129,27 +130,34 @@ def _matches(
     block_lines = {mention.line for mention in blocks}
     stated = {_kind(mention.name) for mention in blocks if mention.count}
     for mention in room.mentions:
+        if mention.form == "prose" and mention.line in block_lines and blocks[1:] and not room.fight:
+            continue  # a bestiary's remark, such as "has 4 guards"
         match = _match(mention, built, names)
         if isinstance(match, str):
             one = mention.count.lower() in ("a", "an") and not (room.fight or mention.name.islower())
             unread += [match] if match and mention.line not in block_lines and not one else []
         elif match.creature.character or (not mention.draft and _kind(match.creature.name) in stated):
             continue
+        elif mention.form == "named":
+            counted[str(len(counted))] = match
         elif not mention.count:
             if mention.draft or mention.line not in block_lines:
                 uncounted.setdefault(match.creature.name, match)
         else:
             key = f"{mention.line} {mention.name}" if mention.draft else match.creature.name
-            first = counted.setdefault(key, match).mention
+            if key not in counted or counted[key].mention.count.lower() in ("a", "an"):  # "a goblin camp"
+                counted[key] = match
+            first = counted[key].mention
             if _number(mention.count) not in (1, _number(first.count)):
                 unread.append(f"It also counts {_as_written(match.mention)}. Only {_as_written(first)} was taken.")
     yield from counted.values()
     kinds = {_kind(match.creature.name) for match in counted.values()}
     is_fight = room.fight or any(match.mention.form != "prose" or not blocks[1:] for match in counted.values())
+    is_fight = is_fight or any(match.mention.form == "item" for match in uncounted.values())
     for name, match in uncounted.items() if room.name and is_fight else ():
         mention = match.mention
         if _kind(name) not in kinds or (mention.draft and _kind(name) in stated):
-            if singular(mention.name) != mention.name or not (counted or len(blocks) == 1):
+            if singular(mention.name) != mention.name or not (counted or len(blocks) == 1 or mention.form == "item"):
                 unread.append(f"{quoted(mention.name)} has no count, so there is one of it.")
             yield match
     mentions = [match.mention for match in counted.values()]
@@ -173,16 +181,20 @@ def _match(mention: Mention, built: Mapping[CreatureDraft, Creature], names: Cre
         return ""
     several = _number(mention.count) > 1 if mention.count else None
     unknown = f"{_as_written(mention)} matches no creature, so it was left out."
-    if mention.form in ("marked", "named"):
+    if mention.form in ("marked", "named", "item"):
         if creature := names.find(words, plural=several or None):
             return _Match(creature, mention)
-        return unknown if mention.form == "named" or _may_be_creature(mention) else ""
+        if mention.hit_points and mention.ac is not None:
+            return _Match(Creature(mention.name[:MAX_NAME]), mention)
+        return unknown if mention.form != "marked" or _may_be_creature(mention) else ""
     for length in range(len(words), 0, -1):
         if creature := names.find(words[:length], plural=several):
             name = " ".join(words[:length])
             # In "two goblin archers" the plural is another word's, so the goblin is not what is counted.
-            qualifies = length < len(words) and singular(name) == name and singular(words[length]) != words[length]
-            if several and qualifies:
+            # Nor is a Shadow Demon a shadow.
+            following = words[length] if length < len(words) and singular(name) == name else ""
+            is_proper = following and f" {following.title()}" in mention.name and following not in _AFTER_NAME
+            if is_proper or (several and singular(following) != following):
                 return f"{quoted(f'{mention.count} {name} {words[length]}')} matches no creature, so it was left out."
             return _Match(creature, replace(mention, name=name))
     if mention.form == "listed" and not _THINGS.match(words[0]):
@@ -205,13 +217,17 @@ def _may_be_creature(mention: Mention) -> bool:
 def _squads(match: _Match, unread: list[str]) -> list[Squad]:
     creature, mention = match
     count = _number(mention.count) if mention.count else 1
+    if mention.ac is not None:
+        creature = split_ac(creature, mention.ac, printed_game(creature))
+    squad = Squad(creature, count, mention.side, mention.concealed)
     if re.search(r"\d ?[-–d]|^d\d", mention.count):
         unread.append(f"{_as_written(mention)} was taken as {count}, the average.")
     if len(mention.hit_points) >= count:
-        return [Squad(replace(creature, hp=hp), alike) for hp, alike in Counter(mention.hit_points[:count]).items()]
+        totals = Counter(mention.hit_points[:count])
+        return [replace(squad, creature=replace(creature, hp=hp), count=alike) for hp, alike in totals.items()]
     if mention.hit_points:
         unread.append(f"{_as_written(mention)} has {len(mention.hit_points)} hit point totals, so they were not used.")
-    return [Squad(creature, count)] if count else []
+    return [squad] if count else []
 
 
 def _number(count: str) -> int:

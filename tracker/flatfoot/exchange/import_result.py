@@ -67,10 +67,11 @@ class EmptyImport(Refusal):
 
 def encounter_lines(imported: ImportResult) -> list[str]:
     """Return a line for each encounter, with who is in it."""
-    return [
-        f"{one.name}: encounter: " + ", ".join(f"{squad.count} × {squad.creature.name}" for squad in all_squads(one))
-        for one in imported.encounters
-    ]
+    lines = []
+    for one in imported.encounters:
+        counts = Counter(squad.creature.name for squad in all_squads(one) for _ in range(squad.count))
+        lines.append(f"{one.name}: encounter: " + ", ".join(f"{count} × {name}" for name, count in counts.items()))
+    return lines
 
 
 def as_failure(leftover: Leftover) -> Failure:

@@ -19,7 +19,7 @@ _SCORE = re.compile(r"(\d\d?)\s?\( ?([-+−–] ?\d{1,2}|0)\)")
 _TABLE = re.compile(
     r"(?i:\bdex\w{0,6}[^\w+,]{1,6}(?:\d{1,2}\b.{0,24}\bcon|con))|(?:\d ?\([-+−–]\d\)\W{1,5}\d?){4}", re.DOTALL
 )
-_MODIFIER_AND_SAVE = re.compile(r"([-+−–]\d{1,2})[ |)\n]{1,4}(?:Save )?([-+−–]\d{1,2})")
+_MODIFIER_AND_SAVE = re.compile(r"([-+−–]\d{1,2})[ |)\n]{0,4}(?:Save )?([-+−–]\d{1,2})")
 _FACT_LINE = re.compile(
     r"\n\W{0,4}((?:Damage |Condition )?(?:Chal|CR|Sav|Resi|Imm|Vu)(?!\w{1,12} to )"
     r"[\w ]{0,20}[:* ][^.\n]{1,80})(?=\n|$)"

@@ -13,6 +13,7 @@ _WITH_SAVE = re.compile(rf"\b([a-z]{{1,12}}):? ?(\d{{1,2}}) ([-+−–] ?\d{{1,2
 _BETWEEN = re.compile(r"(?:[ |(),/]|\b(?:save|mod)\b:?){2,24}|[|(),/]")
 _WITH_MODIFIER = re.compile(rf"(?:[-–] )?(?<![-+−–\d])(\d{{1,2}}) ?\( ?{_SIGNED}\)")
 _CELL = re.compile(rf"{_ABILITY}|([-+−–]\d{{1,2}}|(?<!\d)0)(?!\d)|(?<!\d)(\d{{1,2}})(?!\d)")
+_TIGHT = re.compile(r"(?<=\d)([-+−–]\d)|(?<=[a-z]) ?\(([-+−–]?\d)\)")  # "20+5+9", and "STR(-4)" with no score
 _LABEL = re.compile(_ABILITY)
 _REMARK = re.compile(r"(?<=[\d)] )[a-z]{4,20}:")
 _BEST_MODIFIER = 5  # that is written without its sign
@@ -29,7 +30,7 @@ def read_scores(table: str) -> ScoreTable:
 
     A table that cannot be read is handed on whole as the Strength, which the builder then reports.
     """
-    cells = _without_remarks(table.lower())
+    cells = _without_remarks(_TIGHT.sub(r" \1\2", table.lower()))
     if len(rows := _WITH_SAVE.findall(_BETWEEN.sub(" ", cells))) == len(ABILITIES):
         return _with_saves(rows)
     found = _CELL.findall(_WITH_MODIFIER.sub(r" \1", cells))

@@ -20,7 +20,7 @@ SURELY_TYPE = re.compile(
     rf"(?i:{TYPE_LINE.pattern}){KIND}(?: ?[,(]| of |$)|{KIND}(?: \([^()]{{1,40}}\))?, (?:[a-z]|{_ALIGNMENT})"
 )
 PAGE_HEADING = (
-    r"(?:(?:(?:base|basic|combat|complete|core|full|game|general|monster|creature) ){0,2}"
+    r"(?:(?:(?:base|basic|combat|complete|core|full|game|general|main|monster|creature) ){0,2}"
     r"(?:stat(?:s|istics| ?block)|info(?:rmation)?|details|attributes)"
     r"|source(?: text)?|description|overview|(?:\w{1,12} )?summary|combat|defen[cs]es?)"
 )

@@ -7,6 +7,8 @@ from itertools import groupby
 from flatfoot.bestiary.parse5e.block_header import HIT_POINTS, KIND, LABEL, SIZE, TYPE_LINE, is_header
 from flatfoot.bestiary.parse5e.entry_headings import ATTACK, NOTE, SECTIONS, TITLE, section
 from flatfoot.bestiary.text.prose import is_title, tidy, unwrapped
+from flatfoot.bestiary.text.rules_text import CONDITIONS
+from flatfoot.rules.damage import TYPES
 
 _PAGE_MARK = re.compile(r"(?:\d{1,3} )?System Reference Document [\d.]{1,8}(?: \d{1,3})?|Not for resale\..{0,200}")
 _FRAMED = re.compile(r"[-=_~#*─━]{2,40} ?(\w.{0,80}?) ?[-=_~#*─━]{2,40}|[-=_~*─━ ]{3,200}")
@@ -36,7 +38,9 @@ _GLUED = re.compile(
     r"|(?<=STR|DEX|CON|INT|WIS)(?=DEX|CON|INT|WIS|CHA)|(?<=ctions|Traits|CTIONS)|(?<=XP\)))"
 )
 # Where a PDF's hyphen was copied as a space.
-_SPLIT_WORD = re.compile(r" (?:(?<=\bFail )(?=ure:)|(?<=\bSuc )(?=cess:)|(?<=\bdam )(?=age\b)|(?<=\b[Ss]av )(?=ing\b))")
+_RULE_WORDS = [*TYPES, *CONDITIONS, "dexterity", "constitution", "intelligence", "wisdom", "charisma", "failure"]
+_RULE_WORDS += ["success", "damage", "saving", "condition", "creature", "repeats", "advantage", "disadvantage"]
+_HALVES = {(word[:n], word[n:]) for word in _RULE_WORDS for n in range(2, len(word) - 1)} - {("in", "visible")}
 _AC = re.compile(r"\b(?:(?i:Armou?r Class)|AC):? ?\d")
 _MORE_FACTS = re.compile(r"\b(?:Speed:? \d|STR\b|Str:? \d)")
 _TYPE = re.compile(rf"\b(?<![Ss]warm of ){SIZE}(?: or {SIZE})? (?={KIND})")
@@ -66,13 +70,21 @@ def numbered_lines(text: str) -> list[tuple[range, str]]:
     indents = 2 * sum(raw[0] in " \t" for _, raw in raws) < len(raws)
     lines: list[tuple[range, str]] = []
     for origin, raw in raws:
-        line = _GLUED.sub(" ", _SPLIT_WORD.sub("", tidy(raw.removesuffix("\\"))))
+        line = _GLUED.sub(" ", _with_whole_words(tidy(raw.removesuffix("\\"))))
         bare = _undecorated(line)
         pieces = [piece for part in _split_at_headers(bare) for piece in _split_at_sections(part)]
         if pieces and indents and raw[0] in " \t" and bare == line:
             pieces[0] = f" {pieces[0]}"
         lines += ((origin, piece) for piece in pieces if piece.strip())
     return lines
+
+
+def _with_whole_words(line: str) -> str:
+    words = line.split(" ")
+    for at in range(len(words) - 1, 0, -1):
+        if (words[at - 1].lower(), words[at].rstrip(".,:;")) in _HALVES:
+            words[at - 1] += words.pop(at)
+    return " ".join(words)
 
 
 def _with_type_cells_joined(raws: list[str]) -> Iterator[tuple[range, str]]:

@@ -57,6 +57,7 @@ class StatLine(Struct, kw_only=True):
     saves: str = ""  # "D12 W13 P14 B15 S16", "F4", "Fighter: 4" or one number for all
     morale: Value = None
     alignment: str = ""
+    size: str = ""
     xp: Value = None
     lines: Mapping[str, str] = {}  # others, only to show
     traits: Sequence[Passage] = ()
@@ -83,6 +84,7 @@ def build_bx(line: StatLine) -> BuiltCreature:
     reader.unread += line.unread
     reader.show("Hit Dice", line.hd)
     reader.show("Level", line.level)
+    reader.show("Size", line.size)
     hit_dice = reader.read("Hit Dice", line.hd, _hit_dice) or reader.read("Level", line.level, _hit_dice)
     hp = reader.read("Hit Points", line.hp, lambda text: header_values.hit_points(text)[0])
     bonus = reader.read("THAC0", line.thac0, _attack_bonus)
@@ -102,6 +104,7 @@ def build_bx(line: StatLine) -> BuiltCreature:
     creature = Creature(
         name=name,
         source=line.source,
+        size=reader.read("Size", line.size, header_values.size) or "medium",
         alignment=tidy(line.alignment).lower(),
         lore=paragraphs(line.lore),
         hd=hit_dice.measure if hit_dice else None,

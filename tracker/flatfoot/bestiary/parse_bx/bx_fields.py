@@ -45,7 +45,8 @@ _LABELS = {
     "xp": ("xp(?: value| for defeating)?|xpv|exp|experience(?=:)", r"\d"),
     "appearing": (r"(?:number|no\.?|#) ?(?:appearing|app\.?|enc(?:ountered)?\.?)|na", r"\d"),
     "treasure": ("treasure type|hoard class|treasure(?=:)|(?-i:TT|HC)", _WORDS),
-    REMARK: ("(?:equipment|gear|possessions|weapons?|notes?|size|magic resistance|intelligence)(?=:)", ""),
+    "size": ("size(?=:)", ""),
+    REMARK: ("(?:equipment|gear|possessions|weapons?|notes?|magic resistance|intelligence)(?=:)", ""),
 }
 _SHOWN = {"special_attacks": "Special Attacks", "defenses": "Special Defenses", "special": "Special"}
 _SHOWN |= {"appearing": "Number Appearing", "treasure": "Treasure Type", "challenge": "Challenge Level/XP"}

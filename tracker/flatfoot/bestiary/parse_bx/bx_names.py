@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from flatfoot.bestiary.text.prose import ends_sentence, is_title, unwrapped
+from flatfoot.bestiary.text.prose import ends_sentence, is_title, titled, unwrapped
 
 # Rows of the longer layouts that say nothing about a fight, and that could pass for a name.
 ECOLOGY = re.compile(
@@ -26,6 +26,7 @@ _IN_PROSE = re.compile(
 _COUNTED_IN_PROSE = re.compile(r" [a-z]{2,20} (\d{1,3}(?:d\d{1,2})? (?:[A-Z][\w-]{1,20} ){1,3}\()$")
 _ROW = re.compile(r"[A-Z][\w -]{1,20}: \S{1,20}")
 _LONGEST_HEADING = 50
+_LONGEST_CODE = 2  # such as "F3"
 
 
 class StatLineName(NamedTuple):
@@ -88,4 +89,4 @@ def _could_be_name(line: str) -> bool:
 
 def _bare(name: str) -> str:
     bare = _COUNTED.sub("", _HOW_MANY.sub("", name[-100:].strip(" :,;([–—-*")))
-    return bare[:1].upper() + bare[1:]
+    return titled(bare) if bare.isupper() and len(bare) > _LONGEST_CODE else bare[:1].upper() + bare[1:]

@@ -200,4 +200,6 @@ def _traits(lines: list[str], *, alone: bool) -> tuple[list[Passage], int]:
             drafts[-1][1].append(line)
         else:
             break
-    return [Passage(name, unwrapped(text), "trait") for name, text in drafts], sum(len(text) for _, text in drafts)
+    return [Passage(name, unwrapped(text), "trait") for name, text in drafts if text != ["Nil"]], sum(
+        len(text) for _, text in drafts
+    )

@@ -129,6 +129,7 @@ def _stat_line(creature: Node) -> StatLine:
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _COUNT = re.compile(r"\d{1,3}(?:d\d{1,2}(?: ?[-+] ?\d{1,2})?)?")
+_LINK = re.compile(r"!?\[\[(?:[^\[\]|\n]{0,200}\|)?([^\[\]\"\n]{0,200})\]\]")
 _WHOLE = re.compile(r"[0-9]{1,3}")
 _IS_CREATURE = re.compile(r"^[ \t]{0,20}statblock: ?[\"']?true", re.MULTILINE | re.IGNORECASE)
 _PAIR = re.compile(r"^([ \t]{0,20}- )\[([^\[\]\"',\n][^\[\],\n]{0,200}), ?([^\"' \n].*)\][ \t]{0,20}$", re.MULTILINE)
@@ -157,23 +158,36 @@ def encounters(block: str, line: int) -> Iterator[tuple[str, list[Mention]]]:
     """Yield the name and the creatures of each encounter in a block of the Initiative Tracker plugin."""
     for part in re.split(r"(?m)^\s?---\s*$", block):
         record = load_yaml(part)
-        mentions = []
-        for entry in record["creatures"]:
-            counted = [(key, value) for key, value in entry.items() if _COUNT.fullmatch(key)]
-            count, creature = counted[0] if counted else ("1", entry)
-            first = next(iter(creature.inner("creature", "name")), creature)
-            name, *numbers = next(iter(first), first).text.split(",")
-            if inline := re.match(rf"({_COUNT.pattern}): (.+)", name):
-                count, name = inline[1], inline[2]
-            hp = creature["hp"].text or "".join(numbers[:1]).strip()
-            points = (int(hp),) * int(count) if _WHOLE.fullmatch(hp) and _WHOLE.fullmatch(count) else ()
-            mentions.append(Mention(without_markup(name).strip(), count, line, "named", points))
-        yield record["name"].text, mentions
+        yield record["name"].text, [_mention(entry, line) for entry in record["creatures"]]
+
+
+def _mention(entry: Node, line: int) -> Mention:
+    """Return an entry such as "3: Goblin, 7, 15, hidden". It may also be a list, or have fields."""
+    count, creature = next(((key, value) for key, value in entry.items() if _COUNT.fullmatch(key)), ("", entry))
+    given = creature.inner("creature", "name")
+    cells = [next(iter(cell), cell).text for cell in given] if isinstance(given.value, list) else given.text.split(",")
+    name, *others = [cell.strip() for cell in cells] or [""]
+    if inline := re.match(rf"({_COUNT.pattern}): ?(.+)", name):
+        count, name = inline[1], inline[2]
+    flags = {*map(str.lower, others), *(key for key, value in creature.items() if value.text == "true")}
+    numbers = iter([cell for cell in others if _WHOLE.fullmatch(cell)])
+    hp, ac = (next(numbers, creature[key].text) for key in ("hp", "ac"))
+    copies = int(count or 1) if _WHOLE.fullmatch(count or "1") else 0
+    return Mention(
+        without_markup(name).strip(),
+        count,
+        line,
+        "named",
+        (int(hp),) * copies if _WHOLE.fullmatch(hp) else (),
+        ac=int(ac) if _WHOLE.fullmatch(ac) else None,
+        side="ally" if flags & {"ally", "friend", "friendly"} else "enemy",
+        concealed="hidden" in flags,
+    )
 
 
 def load_yaml(block: str) -> Node:
     """Decode a block from the parser's events, so that an alias or deep nesting is refused before it costs anything."""
-    block = block.replace("\xa0", " ").replace("![[", "[[")  # YAML takes an embedded picture for a tag
+    block = _LINK.sub(r"\1", block.replace("\xa0", " "))  # YAML would take a link for a list, and a picture for a tag
     quoted = _PAIR.sub(lambda pair: pair[1] + json.dumps([pair[2], pair[3]], ensure_ascii=False), block)
     open_groups: list[list[Any]] = [[]]
     try:

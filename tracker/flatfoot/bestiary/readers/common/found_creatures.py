@@ -61,16 +61,19 @@ class Fence(Struct, frozen=True):
 class Mention(Struct, frozen=True):
     """Words of a document that may count a creature.
 
-    The name is whole in a stat "block", where data has "named" it, or where it is "marked", as in bold. In "prose", or
-    where creatures are "listed", it is the words that follow the count.
+    The name is whole in a stat "block", where data has "named" it, where it is "marked", as in bold, or as an "item"
+    of a roster with no count. In "prose", or where creatures are "listed", it is the words that follow the count.
     """
 
     name: str
     count: str  # as written, or ""
     line: int
-    form: Literal["block", "named", "marked", "listed", "prose"]
+    form: Literal["block", "named", "marked", "item", "listed", "prose"]
     hit_points: tuple[int, ...] = ()  # of each
     draft: CreatureDraft | None = None  # a block's
+    ac: int | None = None  # in place of the creature's own
+    side: Side = "enemy"
+    concealed: bool = False
 
 
 class CountedRoom(Struct, frozen=True):

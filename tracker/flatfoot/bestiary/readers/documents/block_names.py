@@ -11,6 +11,7 @@ COUNTS |= {"eleven": 11, "twelve": 12, "thirteen": 13, "fourteen": 14, "fifteen"
 COUNTS |= {"a pair of": 2, "a trio of": 3, "half a dozen": 6, "a dozen": 12, "a single": 1, "a lone": 1}
 AMOUNT = r"\d{0,2}d\d{1,2}(?: ?[-+] ?\d{1,2})?|\d{1,2} ?[-–] ?\d{1,2}|\d{1,3}"
 COUNT = rf"(?:{AMOUNT}|(?i:{'|'.join(COUNTS)}))"
+ROSTER = "encounters?|creatures?|enem(?:y|ies)|monsters?|foes|combatants|occupants"
 
 _PART = (
     r"(?:(?:modified|adjusted|quick|key|vital|combat|battle|game|core|basic|full|base|suggested|custom|simplified|enemy|monster|npc|boss"

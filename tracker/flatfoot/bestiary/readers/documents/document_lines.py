@@ -16,6 +16,7 @@ from flatfoot.bestiary.readers.five_etools_text import untagged
 from flatfoot.bestiary.text.prose import tidy
 
 BOLD = re.compile(r"[*_]{2,3}(?=[^*_\s])((?:\\.|[^*_\\]){1,200}?)[*_]{2,3}[.:]?")
+ROW_HEADING = 7  # the level of a room that is a table's row or a keyed paragraph, below any true heading
 
 _RULE = re.compile(r"[-_*=─━ ]{3,}")
 _SPACER = re.compile(r"[-_*:| ]*|\\(?:page|column)\w{0,12}|null|\{[^{}]{0,200}\}|:::.{0,80}|\^[\w-]{1,40}")

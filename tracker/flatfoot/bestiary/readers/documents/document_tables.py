@@ -10,12 +10,16 @@ from msgspec.structs import replace
 from flatfoot.bestiary.building import stated
 from flatfoot.bestiary.readers.common.field_names import field_named, match_columns
 from flatfoot.bestiary.readers.common.markup import with_sign
-from flatfoot.bestiary.readers.documents.document_lines import Line, plain_words
+from flatfoot.bestiary.readers.documents.block_names import ROSTER
+from flatfoot.bestiary.readers.documents.document_lines import ROW_HEADING, Line, plain_words
 from flatfoot.rules.creatures.creature import ABILITIES
 
 _BORDER = re.compile(r"(?<!\\)\|(?![^\[\]]{0,200}\]\])")
 _COUNT = re.compile(r"(?i)#|no\.?|qty\.?|quantity|count|number|amount|how many")
 _DIE = re.compile(r"(?i)\d?d(?:\d{1,3}|%)\b|roll\b")
+_ROSTER = re.compile(rf"(?i)(?:{ROSTER})(?:\(s\))?")
+_PLACE = re.compile(r"(?i)location|room|area|place|hex|key|scene|wave|encounter")
+_VALUE = re.compile(r"(?i)stats?|values?|details?")
 _TO_HIT = re.compile(r"(?i)hit|bonus|atk|attack|mod")
 _DAMAGE = re.compile(r"(?i)damage|dmg")
 _DC = re.compile(r"\bDC:? ?(\d{1,2})")
@@ -52,7 +56,11 @@ def _split_at_gaps(rows: list[Line]) -> Iterator[list[Line]]:
 
 
 def _cells(row: Line) -> list[str]:
-    return [plain_words(cell) for cell in _BORDER.split(row.text.removeprefix("|").removesuffix("|"))]
+    return list(map(plain_words, _marked_cells(row)))
+
+
+def _marked_cells(row: Line) -> list[str]:
+    return [cell.strip() for cell in _BORDER.split(row.text.removeprefix("|").removesuffix("|"))]
 
 
 def _creature_table(rows: list[Line], cells: list[list[str]]) -> CreatureTable | None:
@@ -89,13 +97,15 @@ def _as_lines(rows: list[Line], cells: list[list[str]]) -> list[Line]:
 
     if _DIE.match(header[0]):
         return rows
+    if rooms := _rooms(header, rows[1:]):
+        return rooms
     if len(body) == 1 and {"ac", "hp"} & set(fields) and _SIGNED.sub("", header[-1]).strip("0123456789 "):
         row, values = body[0]
         return written([(row, f"**{title}:** {value}") for title, value in zip(header, values, strict=False)])
     if attacks := _attacks(header, body):
         return written(attacks)
     labelled = [(row, values) for row, values in zip(rows, cells, strict=True) if any(values)]
-    if not re.search(r"\d", rows[0].text) and not field_named(header[0]) and any(header):
+    if not re.search(r"\d", rows[0].text) and any(header) and (not fields[0] or _VALUE.fullmatch(header[-1])):
         labelled = labelled[1:]  # "Stat | Value"
     labels = {field_named(values[0]) for _, values in labelled}
     if labels >= set(ABILITIES) and len(labelled) == len(ABILITIES):
@@ -103,6 +113,28 @@ def _as_lines(rows: list[Line], cells: list[list[str]]) -> list[Line]:
     if len(header) == 2 or labels & {"ac", "hp", "class", "speed"}:
         return written([(row, text) for row, values in labelled for text in _pairs(values)])
     return rows
+
+
+def _rooms(header: list[str], rows: list[Line]) -> list[Line]:
+    """Return a heading, a roster and notes for each row of a table of places and who is there, or else nothing."""
+    roster = next((at for at in reversed(range(len(header))) if _ROSTER.fullmatch(header[at])), None)
+    place = next((at for at, title in enumerate(header) if at != roster and _PLACE.fullmatch(title)), None)
+    if roster is None or place is None:
+        return []
+    counted = next((at for at, title in enumerate(header) if title != "#" and _COUNT.fullmatch(title)), None)
+    lines, name = [], ""
+    for row in rows:
+        cell = dict(enumerate(_marked_cells(row)))
+        texts = [f"**Creatures:** {cell.get(counted, '') if counted is not None else ''} {cell.get(roster, '')}"]
+        texts += (
+            f"{title}: {cell[at]}"
+            for at, title in enumerate(header)
+            if cell.get(at) and at not in (place, roster, counted)
+        )
+        if (here := plain_words(cell.get(place, "")) or name) != name:
+            lines.append(replace(row, text=(name := here), heading=ROW_HEADING, row=False))
+        lines += (replace(row, text=" ".join(text.split()), row=False, gap=True) for text in texts)
+    return lines
 
 
 def _pairs(values: list[str]) -> Iterator[str]:

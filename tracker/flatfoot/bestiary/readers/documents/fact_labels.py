@@ -7,7 +7,7 @@ from typing import NamedTuple
 from flatfoot.bestiary.parse5e.block_header import LABEL, SCORES_LINE, labelled
 from flatfoot.bestiary.parse5e.entry_headings import SECTIONS
 from flatfoot.bestiary.readers.common.field_names import field_named
-from flatfoot.bestiary.readers.documents.document_lines import BOLD, plain_words
+from flatfoot.bestiary.readers.documents.document_lines import BOLD, Line, plain_words
 from flatfoot.rules.creatures.action import Kind
 from flatfoot.rules.creatures.creature import ABILITIES
 
@@ -19,7 +19,7 @@ HP = re.compile(
 SCORES = re.compile(
     r"(?:(?i:(?:abilit(?:y|ies)(?: scores?)?|stats|scores|attributes):? )?"
     r"(?i:str(?:ength)?|dex(?:terity)?|con(?:stitution)?|int(?:elligence)?|wis(?:dom)?|cha(?:risma)?)\b"
-    r"(?: \(\w{3}\))?:? ?(?:[-+−–]?\d{1,2}\b(?!d)|(?i:dex|con|int|wis|cha))|(?i:mod save)"
+    r"(?: \(\w{3}\))?:? ?(?:[-+−–]?\d{1,2}\b(?!d)|\([-+−–]?\d\)|(?i:dex|con|int|wis|cha))|(?i:mod save)"
     r"|\d{1,2} ?\( ?[-+−–]? ?\d{1,2}\)|(?:\d{1,2}\b[ ,/]{0,3}){6}$|(?:[-+−–]\d{1,2}\b[ ,/]{0,3}){6}$"
     r"|(?:Score|Mod(?:ifier)?|Save)s?:? [-+−–]?\d{1,2}\S{0,6} [-+−–]?\d)"
 )
@@ -89,6 +89,12 @@ def fact_in(text: str) -> Fact | None:
     # Without bold type, "Speed is of the essence" would be a fact too.
     sure = found and (bold or re.search(r"[\d:]", words[: found.end() + 16]) or len(words) < 60)
     return Fact("header", words) if sure else None
+
+
+def is_fact_as_heading(line: Line) -> bool:
+    """Return whether a heading is a fact with its value, as a converted PDF makes of "Immunities Fire"."""
+    label = LABEL.match(line.words) if line.heading else None
+    return bool(label and label.lastgroup != "scores" and re.match(r"(?!and )\w", line.words[label.end() :]))
 
 
 def in_book_order(words: str) -> str:

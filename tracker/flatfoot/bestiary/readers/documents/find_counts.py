@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from flatfoot.bestiary.readers.common.found_creatures import CountedRoom, Mention
-from flatfoot.bestiary.readers.documents.block_names import AMOUNT, COUNT, is_generic
-from flatfoot.bestiary.readers.documents.document_lines import Line, plain_words
-from flatfoot.bestiary.text.prose import titled
+from flatfoot.bestiary.readers.documents.block_names import AMOUNT, COUNT, ROSTER, is_generic
+from flatfoot.bestiary.readers.documents.document_lines import ROW_HEADING, Line, plain_words
+from flatfoot.bestiary.text.prose import is_title, titled
 
 _WORD = r"[^\W\d_][\w’'-]{0,24}"
 _MARKED = r"\*\*[^*]{2,60}\*\*(?!\*)|__[^_]{2,60}__|\[\[[^\[\]]{2,120}\]\]|\[[^\[\]]{2,64}\]\([^()]{0,300}\)"
@@ -22,9 +23,9 @@ _COUNT_AFTER = re.compile(rf" ?\([x×]? ?({AMOUNT})\)| [x×] ?(\d{{1,3}})\b")
 _NAME_THEN_COUNT = re.compile(rf"(?:^|(?<=[,:;*] ))({_WORD}(?: {_WORD}){{0,3}})(?:{_COUNT_AFTER.pattern})")
 _JOINED = re.compile(r"(?:,|\band|\bwith|\bplus|\+|\bled by|\baccompanied by) $")
 _ITEM = re.compile(r"[*_]{0,2}[\w ]{1,20}[*_:.]{1,5} ")
-_ROSTER = re.compile(
-    r"(?i)[*_]{0,2}(?:encounter|creatures?|enem(?:y|ies)|monsters?|foes|combatants|occupants)[*_]{0,2}[:.]"
-)
+_ROSTER = re.compile(rf"(?i)[*_]{{0,2}}(?:{ROSTER})[*_]{{0,2}}[:.][*_]{{0,2}}")
+_ASIDE = re.compile(r" ?\([^()]{0,200}\)")
+_NOBODY = re.compile(r"(?i)none|n/a|nil|varies|various|tbd|optional|yes|no|easy|medium|hard|deadly")
 _MEASURED = re.compile(r"(?i)(?:DC|AC|CR|level|room|area|page|round|phase|wave|tier|day|chapter|takes?|deals?) $")
 _POINTS = re.compile(r"[^.(]{0,40}\((?:hp|HP):? ?((?:\d{1,3}, ?){1,40}\d{1,3})\)")
 _KEYED = re.compile(
@@ -41,7 +42,6 @@ _NO_ROOM = re.compile(r"(?i)\b(?:random|wandering|loot table|equipment)\b|^(?:tr
 _NO_CREATURE = re.compile(r"\W{0,4}(?:\(\w{3,14}\) )?(?:check|sav(?:e|ing)|roll|spell|skill|damage)")
 _COUNT_CELL = re.compile(rf"[x×]?({AMOUNT})")
 _COUNT_TITLE = re.compile(r"(?i)\| ?(?:#|no\.?|qty\.?|quantity|count|number) ?\|")
-_ROOM_LEVEL = 7  # below any heading
 
 
 class _Room(NamedTuple):
@@ -67,7 +67,8 @@ def find_rooms(
         if mentions:
             numbers = [line.number for line in (room.title, *room.lines) if line] + [one.line for one in mentions]
             notes = "\n".join(line.words for line in room.lines)
-            fight = bool(room.title and room.title.number not in in_blocks and _FIGHT.match(room.name))
+            is_keyed = _FIGHT.match(room.name) or (room.title and room.title.heading == ROW_HEADING)
+            fight = bool(room.title and room.title.number not in in_blocks and is_keyed)
             yield CountedRoom(room.name, room.folder, notes, mentions, range(min(numbers), max(numbers) + 1), fight)
 
 
@@ -84,12 +85,12 @@ def _rooms(lines: list[Line], in_blocks: Container[int], file_name: str) -> Iter
                 room = _Room(line, above[-1][1] if above else line.words, above[0][1] if above[1:] else file_name, [])
             continue
         keyed = None if line.heading or line.row else _KEYED.match(line.text)
-        is_part = line.heading and room.title and (is_generic(line.words) or titles[line.text] > 1)
+        is_part = 0 < line.heading < ROW_HEADING and room.title and (is_generic(line.words) or titles[line.text] > 1)
         if not (keyed or (line.heading and not (is_part and above and line.heading > above[-1][0]))):
             room.lines.append(line)
             continue
         yield room
-        level, name = line.heading or _ROOM_LEVEL, plain_words(keyed[1]) if keyed else line.words
+        level, name = line.heading or ROW_HEADING, plain_words(keyed[1]) if keyed else line.words
         name = titled(name) if name.split(" ", 1)[-1].isupper() else name
         above = [(higher, title) for higher, title in above if higher < level]
         chapters = [title for _, title in above if _CHAPTER.match(title)]
@@ -101,7 +102,7 @@ def _rooms(lines: list[Line], in_blocks: Container[int], file_name: str) -> Iter
 
 def _mentions(lines: list[Line]) -> Iterator[Mention]:
     header, listing, treasure = "", False, False
-    for line in lines:
+    for line, below in zip_longest(lines, lines[1:]):
         if line.heading or _ROSTER.match(line.text):
             treasure = bool(_TREASURE.match(line.text))
         if treasure or _TREASURE.match(line.text):
@@ -112,7 +113,27 @@ def _mentions(lines: list[Line]) -> Iterator[Mention]:
             continue
         roster = bool(_ROSTER.match(line.text)) or (line.heading > 0 and bool(_ROSTER.match(f"{line.words}:")))
         listing = roster or (listing and line.bullet)
-        yield from _in_text(line, listed=listing)
+        yield from _in_text(line, _wrapped(line, below), listed=listing)
+        if listing and not line.heading:
+            yield from _uncounted_items(line)
+
+
+def _wrapped(line: Line, below: Line | None) -> str:
+    """Return the start of the line below, if a name may run on into it."""
+    if not below or below.gap or below.bullet or below.heading or line.heading:
+        return ""
+    is_open = line.text[-1].isalpha() or (line.text[-1].isdecimal() and below.text[0].islower())
+    return f" {below.text[:60]}" if is_open and below.text[0].isalpha() else ""
+
+
+def _uncounted_items(line: Line) -> Iterator[Mention]:
+    """Yield the names that a roster lists with neither a count nor markup, as in "Enemies: Morden Vex, 2 cultists"."""
+    text = line.text[label.end() :] if (label := _ROSTER.match(line.text)) else line.text
+    for item in re.split(r"[,;] (?:and )?| and ", re.sub(_MARKED, "*", text)):
+        name = _ASIDE.sub("", item).strip(" .")
+        is_name = is_title(name) and not re.search(r"[*:\d]", name) and not _NOBODY.fullmatch(name)
+        if is_name and not (_COUNT_FIRST.match(name) or _COUNT_AFTER.search(item) or name.startswith(("A ", "An "))):
+            yield Mention(name, "", line.number, "item")
 
 
 def _in_row(line: Line, header: str) -> Iterator[Mention]:
@@ -126,9 +147,12 @@ def _in_row(line: Line, header: str) -> Iterator[Mention]:
         yield Mention(name, count[1], line.number, "marked")
 
 
-def _in_text(line: Line, *, listed: bool) -> Iterator[Mention]:
-    text, counted_before = line.text, False
+def _in_text(line: Line, wrapped: str, *, listed: bool) -> Iterator[Mention]:
+    """Yield the counts that start in the line. A name may run on into what is `wrapped` onto the next."""
+    text, counted_before = line.text + wrapped, False
     for found in _MENTION.finditer(text):
+        if found.start() >= len(line.text):
+            break
         count = found["count"] or found["number"] or ""
         if count and _MEASURED.search(text, max(0, found.start() - 9), found.start()):
             continue
@@ -152,8 +176,8 @@ def _in_text(line: Line, *, listed: bool) -> Iterator[Mention]:
         if after := _COUNT_AFTER.search(name) or _COUNT_AFTER.match(text, found.end()):
             name, count = name.removesuffix(after[0]), after[1] or after[2]
         if count or not (name.endswith((":", ".")) or text.startswith(":", found.end())):
-            counted_before = counted_before or bool(count)
-            yield Mention(name.strip(" .,:;"), count, line.number, "marked", hit_points)
+            counted_before, is_item = counted_before or bool(count), not count and _ROSTER.match(text)
+            yield Mention(name.strip(" .,:;"), count, line.number, "item" if is_item else "marked", hit_points)
     if (line.bullet or listed) and ("(" in text or "x" in text or "×" in text):
-        for found in _NAME_THEN_COUNT.finditer(text):
+        for found in _NAME_THEN_COUNT.finditer(line.text):
             yield Mention(found[1], found[2] or found[3], line.number, "listed" if listed else "prose")

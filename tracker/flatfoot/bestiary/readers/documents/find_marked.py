@@ -15,7 +15,14 @@ from flatfoot.bestiary.entries.shorthand import first_attack, has_attack, opens_
 from flatfoot.bestiary.parse5e.block_header import KIND, LABEL, SIZE, SURELY_TYPE
 from flatfoot.bestiary.readers.documents.block_names import COUNT, Named, introduces, is_generic, read_name
 from flatfoot.bestiary.readers.documents.document_lines import BOLD, Line, plain_words
-from flatfoot.bestiary.readers.documents.fact_labels import AC, HP, fact_in, in_book_order, section_of
+from flatfoot.bestiary.readers.documents.fact_labels import (
+    AC,
+    HP,
+    fact_in,
+    in_book_order,
+    is_fact_as_heading,
+    section_of,
+)
 from flatfoot.bestiary.text.prose import ends_sentence, is_title
 
 Lead = Literal["heading", "title", "inline", "none"]
@@ -73,6 +80,7 @@ def find_marked(lines: list[Line], taken: Container[int]) -> Iterator[MarkedBloc
             floor = at
         elif _is_anchor(lines, at, floor) and (start := _start(lines, at, floor, headings)):
             if starts and _restates(lines, starts[-1], start):
+                starts[-1] = starts[-1]._replace(named=starts[-1].named if starts[-1].named.name else start.named)
                 continue
             starts.append(start)
             unders.append(" ".join(lines[n].text for n in headings))
@@ -241,8 +249,11 @@ def _title(lines: list[Line], at: int, *, adjoining: bool) -> str:
 
 
 def _restates(lines: list[Line], before: _Start, start: _Start) -> bool:
-    """Return whether a block with no name only repeats the numbers of the one above, as a sheet's summary does."""
-    return start.lead == "none" and _vitals(lines, before.ac) == _vitals(lines, start.ac)
+    """Return whether a block only repeats the numbers of the one above, as a sheet's summary or an infobox does."""
+    is_boxed = lines[start.ac].quoted and not lines[before.ac].quoted and start.ac - before.ac < _LOOK_BACK
+    return (start.lead == "none" or (is_boxed and before.named.name in ("", start.named.name))) and _vitals(
+        lines, before.ac
+    ) == _vitals(lines, start.ac)
 
 
 def _vitals(lines: list[Line], ac: int) -> list[str]:
@@ -269,7 +280,8 @@ def _end(lines: list[Line], start: _Start, limit: int) -> int:
             quoted = not (section_of(line.text) or opens_with_attack(line.words)) and not line.heading
         if line.heading and not section_of(line.text):
             under_section = lines[actions].heading and line.heading > lines[actions].heading
-            part = line.heading > level > 0 or (at < actions and is_generic(line.words))
+            is_header = is_generic(line.words) or is_fact_as_heading(line) or (line.quoted and not title.quoted)
+            part = line.heading > level > 0 or (at < actions and is_header)
             if not (part or (under_section and at > actions)):
                 return at
         elif start.lead != "heading" and at > actions and _ends_note(lines, at, start, sectioned=actions > start.ac):

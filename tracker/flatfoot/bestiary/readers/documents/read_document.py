@@ -49,6 +49,7 @@ _PLAIN_AC = re.compile(r"(?<!\*)(?:AC|Armou?r Class|ARMOU?R CLASS):? ?(?:\d|$)")
 _AROUND_A_SIGN = 40  # lines
 _NUMBERS = re.compile(r"AC|HP|[Hh]p|HD|[Hh]it|lass|\+")
 _HIT_DICE = re.compile(r"\bHD:? ?\d")
+_EACH_ONES = re.compile(r"\b(?:HP|hp):? ((?:\d{1,3}(?:, and|,| and) ){1,40}\d{1,3})(?:$|[.;)]|, [A-Za-z])")
 _POINTS = re.compile(r"(?<![\dd(+-])\d{1,3}(?![\dd+-])")
 
 
@@ -66,6 +67,7 @@ class _Document:
         self._braced = "{{" in text
         self._formats: list[str] = []
         self._drafts: list[CreatureDraft] = []
+        self._fenced: set[CreatureDraft] = set()
         self._counts: list[Mention] = []
         self._rooms: list[CountedRoom] = []
         self._notes: list[str] = []
@@ -119,6 +121,7 @@ class _Document:
         drafts = obsidian.read([fence.text for fence in creatures], self._file_name).drafts
         for fence, draft in zip(creatures, drafts, strict=True):
             self._add("Encounter+" if fence.kind == "monster" else "Fantasy Statblocks", draft, fence.lines)
+            self._fenced.add(self._drafts[-1])
         for fence in fences:
             self._taken.update(fence.lines)
             if fence.kind.startswith("encounter"):
@@ -208,10 +211,12 @@ class _Document:
                     "Notes" if not book else "Homebrewery" if block.title.quoted or self._braced else "5e stat block"
                 )
                 draft = CreatureDraft(block.named.name or self._file_name, read)
-                self._add(title, draft, _span(own), block.named.how_many)
+                listed = next(filter(None, (_EACH_ONES.search(line.words) for line in own[: block.ac + 3])), None)
+                points = tuple(map(int, _POINTS.findall(listed[1]))) if listed else ()
+                self._add(title, draft, _span(own), block.named.how_many or str(len(points) or ""), points)
 
     def _drop_summaries(self) -> None:
-        """Take a creature once where a table or a line sums up the AC and hit points of its full stat block."""
+        """Take a creature once where a table or a line sums up its stat block, or a fence has it again as data."""
         namesakes: dict[str, list[CreatureDraft]] = {}
         for draft in self._drafts:
             namesakes.setdefault(folded(singular(draft.name.partition(" (")[0])), []).append(draft)
@@ -219,6 +224,8 @@ class _Document:
         for drafts in (drafts for drafts in namesakes.values() if len(drafts) > 1):
             longest = max(drafts, key=lambda draft: len(draft.lines))
             brief = [draft for draft in drafts if len(draft.lines) <= 2 < len(longest.lines)]
+            if fenced := next((draft for draft in drafts if draft in self._fenced and _vitals(draft)), None):
+                longest, brief = fenced, [draft for draft in drafts if draft not in self._fenced]
             if brief and (numbers := _vitals(longest)):
                 fuller |= {draft: longest for draft in brief if _vitals(draft) == numbers}
         self._drafts = [draft for draft in self._drafts if draft not in fuller]

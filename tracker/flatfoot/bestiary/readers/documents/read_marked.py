@@ -25,7 +25,15 @@ from flatfoot.bestiary.readers.common.derived_creatures import BaseCreatures, is
 from flatfoot.bestiary.readers.common.markup import class_named, plain_paragraphs, with_note
 from flatfoot.bestiary.readers.documents.block_names import is_generic
 from flatfoot.bestiary.readers.documents.document_lines import BOLD, Line, plain_words
-from flatfoot.bestiary.readers.documents.fact_labels import AC, HP, Fact, fact_in, in_book_order, section_of
+from flatfoot.bestiary.readers.documents.fact_labels import (
+    AC,
+    HP,
+    Fact,
+    fact_in,
+    in_book_order,
+    is_fact_as_heading,
+    section_of,
+)
 from flatfoot.bestiary.readers.documents.find_marked import MarkedBlock
 from flatfoot.bestiary.text.prose import ends_sentence, is_title
 from flatfoot.rules.creatures.action import Kind
@@ -146,7 +154,7 @@ class _BlockReader:
         self._entries: list[_Entry] = []
         self._open: _Entry | None = None
         self._kind: Kind = "trait"
-        self._section_level = 0
+        self._section_level = self._heading_level = 0
         self._sectioned = self._aside = self._after_fact = False
         self._framed = block.title.quoted or block.title.depth > 0
         self._labels: set[str | None] = set()
@@ -163,7 +171,9 @@ class _BlockReader:
         passages, legendary, lore = [], "", list(self._lore)
         for entry in self._entries:
             text = plain_paragraphs("\n".join(entry.lines).replace("::", " ")).lstrip(":–— ").removeprefix("- ")
-            if entry.heading:
+            if entry.heading and not text and entry.kind == "trait":
+                lore.append(entry.heading)
+            elif entry.heading:
                 ruled = entry.book or _RULES.search(text) or has_attack(text) or _MULTIATTACK.match(entry.heading)
                 if ruled or entry.kind != "trait" or self._sectioned:
                     passages.append(Passage(entry.heading, text, entry.kind))
@@ -217,6 +227,7 @@ class _BlockReader:
 
     def _below(self, line: Line, *, first: bool) -> None:
         after_fact, self._after_fact = self._after_fact, False
+        line = replace(line, heading=0) if not self._entries and is_fact_as_heading(line) else line
         fact = None if line.heading else fact_in(line.text)
         if first and not fact and _TYPE.match(line.words):
             self._take_type(line.words)
@@ -287,8 +298,10 @@ class _BlockReader:
             self._begin(words, "", book=True)
             self._aside = False
             return
-        self._open, self._kind = None, "trait"
-        self._aside = not re.search(r"(?i)abilit|feature|trait|combat|stat|special|power", words)
+        self._open, self._kind, self._section_level = None, "trait", 0
+        if not (self._aside and line.heading > self._heading_level > 0) or "stat" in words.lower():
+            self._heading_level = line.heading
+            self._aside = not re.search(r"(?i)abilit|feature|trait|combat|stat|special\b|power", words)
         self._lore += [words] if self._aside else []
 
     def _take_text(self, line: Line) -> None:
