@@ -13,13 +13,18 @@ def export_rules(gm):
     gm.click("Export…")
 
 
+def save_handout(gm):
+    act("handout")(gm)
+    gm.click("Save as PDF…")
+
+
 def act(name):
     return lambda gm: gm.window.menus.actions[name].trigger()
 
 
 WRITERS = {
     "print": (act("print"), ".pdf"),
-    "handout": (act("handout"), ".pdf"),
+    "handout": (save_handout, ".pdf"),
     "export": (act("export"), ".json"),
     "log": (act("export-log"), ".md"),
     "rules": (export_rules, ".toml"),

@@ -21,10 +21,10 @@ def _write_combatant_rule(window: ActionContext) -> None:
     write_combatant_rule(window, window.selected()[0])
 
 
-def _save_handout(window: ActionContext) -> None:
-    from flatfoot_ui.rulebook.handout import save_handout
+def _show_handout(window: ActionContext) -> None:
+    from flatfoot_ui.rulebook.handout_preview import show_handout
 
-    save_handout(window)
+    show_handout(window)
 
 
 def _show_rule_chooser(window: ActionContext) -> None:
@@ -38,5 +38,5 @@ ACTIONS: tuple[ActionSpec, ...] = (
     ActionSpec("rules", "Rules", "Edit the rules…", _show_rule_editor, ("Ctrl+R",)),
     ActionSpec("own-rules", "Rules", "Write your own rules…", _show_own_rules),
     ActionSpec("combatant-rule", "Stat block", "Give it a rule…", _write_combatant_rule, (), has_selection),
-    ActionSpec("handout", "Rules", "Handout for the players…", _save_handout),
+    ActionSpec("handout", "Rules", "Handout for the players…", _show_handout),
 )

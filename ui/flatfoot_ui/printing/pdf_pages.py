@@ -9,6 +9,7 @@ from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
     QFont,
+    QImage,
     QPageLayout,
     QPageSize,
     QPainter,
@@ -53,14 +54,9 @@ def pdf(html: str, title: str, widths: Sequence[int], style: str = "", cards: Se
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
-    letter = QLocale.system().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
-    writer.setPageSize(QPageSize(QPageSize.PageSizeId.Letter if letter else QPageSize.PageSizeId.A4))
-    writer.setPageMargins(QMarginsF(15, 14, 15, 14), QPageLayout.Unit.Millimeter)
+    writer.setPageLayout(_paper())
     writer.setTitle(title)
-    sizes = [QSizeF(width, width * writer.height() / writer.width()) for width in widths]
-    size, pieces = laid_out(html, sizes, style, cards)
-    context = QAbstractTextDocumentLayout.PaintContext()
-    context.palette.setColor(QPalette.ColorRole.Text, QColor("black"))  # whatever the window's theme
+    size, pieces = laid_out(html, _sizes(widths), style, cards)
     with QPainter(writer) as painter:
         painter.scale(writer.width() / size.width(), writer.width() / size.width())
         page = 0
@@ -68,15 +64,48 @@ def pdf(html: str, title: str, widths: Sequence[int], style: str = "", cards: Se
             if piece.page > page:
                 page = piece.page
                 writer.newPage()
-            painter.save()
-            painter.translate(piece.corner)
-            painter.scale(piece.scale, piece.scale)
-            painter.translate(-piece.part.topLeft())
-            context.clip = piece.part
-            painter.setClipRect(piece.part)
-            piece.document.documentLayout().draw(painter, context)
-            painter.restore()
+            _draw(piece, painter)
     return bytes(buffer.data().data())
+
+
+def page_images(html: str, widths: Sequence[int], style: str, pixels: int, most: int) -> tuple[list[QImage], int]:
+    """Return the first pages of that PDF as pictures so many pixels wide, and the number of all its pages."""
+    size, pieces = laid_out(html, _sizes(widths), style, ())
+    sheet, printed, images = _paper().fullRect(), _paper().paintRect(), []
+    scale = pixels / sheet.width()
+    for piece in pieces[:most]:
+        image = QImage(pixels, round(sheet.height() * scale), QImage.Format.Format_ARGB32_Premultiplied)
+        image.fill(QColor("white"))
+        with QPainter(image) as painter:
+            painter.translate(printed.topLeft() * scale)
+            painter.scale(printed.width() * scale / size.width(), printed.width() * scale / size.width())
+            _draw(piece, painter)
+        images.append(image)
+    return images, len(pieces)
+
+
+def _paper() -> QPageLayout:
+    letter = QLocale.system().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
+    size = QPageSize(QPageSize.PageSizeId.Letter if letter else QPageSize.PageSizeId.A4)
+    return QPageLayout(size, QPageLayout.Orientation.Portrait, QMarginsF(15, 14, 15, 14), QPageLayout.Unit.Millimeter)
+
+
+def _sizes(widths: Sequence[int]) -> list[QSizeF]:
+    printed = _paper().paintRect()
+    return [QSizeF(width, width * printed.height() / printed.width()) for width in widths]
+
+
+def _draw(piece: PagePiece, painter: QPainter) -> None:
+    context = QAbstractTextDocumentLayout.PaintContext()
+    context.palette.setColor(QPalette.ColorRole.Text, QColor("black"))  # whatever the window's theme
+    context.clip = piece.part
+    painter.save()
+    painter.translate(piece.corner)
+    painter.scale(piece.scale, piece.scale)
+    painter.translate(-piece.part.topLeft())
+    painter.setClipRect(piece.part)
+    piece.document.documentLayout().draw(painter, context)
+    painter.restore()
 
 
 def laid_out(html: str, sizes: Sequence[QSizeF], style: str, cards: Sequence[str]) -> tuple[QSizeF, list[PagePiece]]:

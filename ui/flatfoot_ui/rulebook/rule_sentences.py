@@ -1,10 +1,12 @@
 """A rule set in words, for the editor, the help sheet and the players' handout."""
 
 from flatfoot.rules.armor.systems.registry import SYSTEMS
-from flatfoot.rules.editions import EDITIONS
+from flatfoot.rules.armor.worn_armor import SIZE_MODIFIERS
+from flatfoot.rules.editions import EDITIONS, flip_ac
 from flatfoot.rules.rule_options import applies, choices, options, value_in_force, value_text
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot.views.own_rules.own_items import items_of
+from flatfoot.views.own_rules.plain_sentences import signed_text
 
 # Keys that share a prefix are one table: its title and its sentence.
 TABLES = {
@@ -105,8 +107,16 @@ def table_keys(table: str) -> list[str]:
 
 
 def rules_in_force(rules: RuleSet) -> list[tuple[str, str]]:
-    """Return a title and a sentence for each rule in play, leaving out those that are off or mean nothing here."""
-    said = {}
+    return [*options_in_force(rules), *own_rules_in_force(rules)]
+
+
+def own_rules_in_force(rules: RuleSet) -> list[tuple[str, str]]:
+    return [(own.title, own.sentence(rules)) for own in items_of(rules)]
+
+
+def options_in_force(rules: RuleSet) -> list[tuple[str, str]]:
+    """Return a title and a sentence for each option in play, leaving out those that are off or mean nothing here."""
+    said, formulas = {}, _formulas(rules)
     for key, option in options().items():
         value = value_in_force(rules, key)
         idle = value in ("off", "normal") or (key, value) in (("good-against", "none"), ("crit-range", "20"))
@@ -120,5 +130,16 @@ def rules_in_force(rules: RuleSet) -> list[tuple[str, str]]:
             said[option.title] = f"{', '.join(pairs).capitalize()}."
         else:
             title = option.title if value == "on" else f"{option.title}: {choice_name(key, value)}"
-            said[title] = f"{sentence(key, rules)} {SYSTEMS[rules.system].option_notes.get(key, '')}".strip()
-    return [*said.items(), *((own.title, own.sentence(rules)) for own in items_of(rules))]
+            said[title] = f"{sentence(key, rules)} {formulas.get(key, '')}".strip()
+    return list(said.items())
+
+
+def _formulas(rules: RuleSet) -> dict[str, str]:
+    """Return the numbers behind the options' sentences."""
+    formulas = SYSTEMS[rules.system].formulas(rules)
+    sizes = ", ".join(f"{size} {signed_text(bonus)}" for size, bonus in SIZE_MODIFIERS.items() if bonus)
+    formulas["size"] = f"{sizes.capitalize()}."
+    formulas["wear"] += " Repairs cost half the armor's price when it is broken, and in proportion before that."
+    if rules.descending:
+        formulas["ac-display"] = f"A defense is {flip_ac(0)} less what its formula gives."
+    return formulas

@@ -1,6 +1,6 @@
 """Armor class, with Tactical AC's touch and flat-footed AC. Every other system overrides only what it changes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -44,12 +44,6 @@ class ArmorClass:
     key = "ac"
     title = "Armor class"
     description = "Attacks roll against AC, and a hit deals all of its damage."
-    # What an option comes to under this system, for those who work out their own numbers.
-    option_notes: Mapping[str, str] = {
-        "touch": "Touch AC is 10 + Dex + dodge + deflection + size.",
-        "flat-footed": "Flat-footed AC is 10 + armor + shield + size, and never above your AC.",
-        "wear": "A step costs 1 AC.",
-    }
     defense_name = "AC"
     figure_name = ""  # the heading of its armor column, if it has one
     figure_field = ""  # the field that overrides that column
@@ -61,6 +55,23 @@ class ArmorClass:
     scale = 1  # book hit points to one of its own
     subtracts_dr = True
     throws_with_dex = False  # a thrown weapon may use Dex
+
+    def formulas(self, rules: RuleSet) -> dict[str, str]:
+        """Return what each option comes to under this system, for those who work out their own numbers."""
+        size, more = (
+            " + size" if rules.size else "",
+            " + dodge + deflection" if rules.touch or rules.flat_footed else "",
+        )
+        return {
+            "system": f"AC is 10 + armor + Dex + shield{more}. {self.dex_limits(rules)}",
+            "touch": f"Touch AC is 10 + all your Dex + dodge + deflection{size}.",
+            "flat-footed": f"Flat-footed AC is 10 + armor + shield{size}, and never above your AC.",
+            "wear": "A step costs 1 AC, and armor with no bonus left is broken.",
+        }
+
+    def dex_limits(self, rules: RuleSet) -> str:
+        """Return the sentence on the Dex that armor allows, in a game that limits it."""
+        return "" if rules.game.dex_in("heavy", 1) else "Medium armor allows at most +2 of Dex, and heavy armor none."
 
     # Defenses
 

@@ -20,6 +20,10 @@ class Bypass(Evasion):
     options = (*Evasion.options, "size", "dr-light", "dr-medium", "dr-heavy")
     fields = (*Evasion.fields, "combat-bonus")
 
+    def formulas(self, rules: RuleSet) -> dict[str, str]:
+        more = (" + size" if rules.size else "") + (" − bulk" if rules.bulky else "")
+        return super().formulas(rules) | {"system": f"Dodge is 10 + Dex + proficiency + dodge + deflection{more}."}
+
     def defense(self, who: Combatant, rules: RuleSet) -> Breakdown:
         given = who.creature.combat_bonus
         if given is None:

@@ -1,7 +1,5 @@
 """Base classes for the systems in which armor does not stop an attack from hitting."""
 
-from collections.abc import Mapping
-
 from flatfoot.rules.armor import worn_armor as parts
 from flatfoot.rules.armor.systems.armor_class import ArmorClass
 from flatfoot.rules.armor.worn_armor import WornArmor, armor_of, category
@@ -18,6 +16,10 @@ class ArmorDoesNotDeflect(ArmorClass):
     printed = False
     armor_deflects = False
 
+    def formulas(self, rules: RuleSet) -> dict[str, str]:
+        name = self.defense_name
+        return {"flat-footed": f"Flat-footed {name} is your {name} without any Dex bonus or dodge."}
+
     def touch_defense(self, defense: Breakdown, who: Combatant, rules: RuleSet) -> Breakdown:
         return defense.without(SHIELD, ARMOR)
 
@@ -28,10 +30,17 @@ class ArmorDoesNotDeflect(ArmorClass):
 class Evasion(ArmorDoesNotDeflect):
     """Attacks roll against evasion, and a step of wear makes armor one category lighter."""
 
-    option_notes: Mapping[str, str] = {"wear": "A step makes it one category lighter."}
     defense_name = "Evasion"
     options: tuple[str, ...] = ("bulky", "hit-die-damage")
     fields: tuple[str, ...] = ("evasion", "paired")
+
+    def formulas(self, rules: RuleSet) -> dict[str, str]:
+        name = self.defense_name
+        return super().formulas(rules) | {
+            "system": f"{name} is 10 + Dex + dodge + deflection{' − bulk' if rules.bulky else ''}.",
+            "touch": f"It rolls against your {name}, and armor stops none of its damage.",
+            "wear": "A step makes it one category lighter, and light armor breaks.",
+        }
 
     def defense(self, who: Combatant, rules: RuleSet) -> Breakdown:
         creature = who.creature

@@ -46,6 +46,13 @@ class Penetration(Evasion):
     fields = ("points",)
     dice_decide = True
 
+    def formulas(self, rules: RuleSet) -> dict[str, str]:
+        return super().formulas(rules) | {
+            "system": "You have Dex + proficiency points, which refill on your turn. A critical hit always penetrates.",
+            "touch": "It rolls against your Defense, and always penetrates.",
+            "flat-footed": "You can spend no points then, so Defense is 10.",
+        }
+
     def pool(self, who: Combatant, rules: RuleSet) -> int:
         creature = who.creature
         if creature.points is not None:

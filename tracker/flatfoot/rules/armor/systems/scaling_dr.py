@@ -1,6 +1,6 @@
 """Scaling DR: armor divides damage, and hit points are a fifth of the book's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -24,7 +24,6 @@ class Scaling(ArmorDoesNotDeflect):
     key = "scaling"
     title = "Scaling DR"
     description = "Attacks roll against Defense; damage is divided by the armor value; hit points are a fifth."
-    option_notes: Mapping[str, str] = {"wear": "A step takes 1 off the armor value."}
     defense_name = "Defense"
     figure_name = "Armor value"
     figure_field = "armor-value"
@@ -33,6 +32,20 @@ class Scaling(ArmorDoesNotDeflect):
     scale = 5
     subtracts_dr = False
     throws_with_dex = True
+
+    def formulas(self, rules: RuleSet) -> dict[str, str]:
+        sentences = (
+            "Defense is 10 + Dex + shield + dodge + deflection, + proficiency if you are trained in your armor.",
+            self.dex_limits(rules),
+            "Armor value is 5 + the armor's bonus. Damage with no attack roll is divided by 5, and so is healing.",
+            "Hit points are the average hit die + Con + level − 1, + barbarian levels.",
+            "A weapon's damage adds proficiency. Round down.",
+        )
+        return super().formulas(rules) | {
+            "system": " ".join(filter(None, sentences)),
+            "touch": "Touch Defense is your Defense without the shield, and the damage is divided by 5.",
+            "wear": "A step takes 1 off the armor value, and armor with no bonus left is broken.",
+        }
 
     def defense(self, who: Combatant, rules: RuleSet) -> Breakdown:
         weight = armor_of(who, rules).weight

@@ -1,6 +1,6 @@
 """Evasion & Armor: armor rolls a die and takes it off physical damage."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from flatfoot.rules.armor.systems.armor_class import ArmorFigure
 from flatfoot.rules.armor.systems.evasion import Evasion
@@ -23,7 +23,6 @@ class Soak(Evasion):
     key = "soak"
     title = "Evasion & Armor"
     description = "Attacks roll against evasion, and armor rolls its soak die to take that much off the damage."
-    option_notes: Mapping[str, str] = {"wear": "A step shrinks the soak die to the next smaller one."}
     figure_name = "Soak"
     figure_field = "soak"
     options = (
@@ -31,6 +30,10 @@ class Soak(Evasion):
         *("shield-soak", "competency", "weapon-vs-armor", "good-against", "firearms", "ladder", "coverage"),
     )
     fields = (*Evasion.fields, "coverage")
+
+    def formulas(self, rules: RuleSet) -> dict[str, str]:
+        dice = " to ".join(str(_soak_die(rung, rules)) for rung in (3, 2, 1))
+        return super().formulas(rules) | {"wear": f"A step shrinks the soak die, from {dice}, and then it is broken."}
 
     def soak(self, who: Combatant, rules: RuleSet, weapon_steps: int = 0) -> Dice:
         """Return the soak dice. Wear applies first, then the competency cap, then the weapon's steps."""
