@@ -21,7 +21,9 @@ from flatfoot.library.encounter import Encounter
 from flatfoot.library.shelves import ENCOUNTERS
 from flatfoot.session.run_request import run_line
 from flatfoot.storage.campaign import Campaign
+from flatfoot.views.own_rules.own_items import example_items
 from flatfoot_ui.app.main_window import Window
+from flatfoot_ui.rulebook.rule_editor import RuleEditor
 from flatfoot_ui.shell.qt_session import QtSession
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
@@ -91,6 +93,13 @@ def main() -> None:
         window.menus.actions["rules"].trigger()
         window.tool_windows["rules"].resize(1100, 700)
         draw("rule-editor", window.tool_windows["rules"], 3000)
+    with opened(AMBUSH) as window:
+        window.menus.actions["own-rules"].trigger()
+        editor = window.tool_windows["rules"]
+        assert isinstance(editor, RuleEditor)
+        editor.resize(1230, 700)
+        editor.own.write(next(own for own in example_items() if own.name == "Crit table"), is_new=True)
+        draw("own-rules", editor, 3000)
     with opened(f"{AMBUSH}; end") as window:
         prepare(window)
         draw("prep", window.show_view("Prep").window(), 4000)

@@ -150,8 +150,12 @@ def test_a_preset_keeps_the_gms_rules(gm, editor):
     assert (editor.window.rules.system, editor.window.rules.own_count) == ("scaling", 1)
 
 
-def test_this_boss_regenerates_unless_it_took_cold_damage(gm):
-    gm.pick("Ogre").window.menus.actions["combatant-rule"].trigger()
+@pytest.mark.parametrize("way", ["its row", "the editor"])
+def test_this_boss_regenerates_unless_it_took_cold_damage(gm, request, way):
+    if way == "its row":
+        gm.pick("Ogre").window.menus.actions["combatant-rule"].trigger()
+    else:
+        request.getfixturevalue("editor").menu("Write a rule for one creature", "Ogre")
     gm.steps = 0
     writer = RuleWriter(gm, "rule").choose("When", "starts its turn")
     writer.menu("Add an exception", "About it", "It took", "cold").menu("Add what happens", "Regain hit points")

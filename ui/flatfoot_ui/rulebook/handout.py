@@ -32,6 +32,7 @@ th {{ padding: 3px; border-bottom: 1px solid {LIGHT.text}; }}
 .rule {{ font-family: {BOOK_FAMILY}; margin: 0 14px 6px 0; }}
 .cell, .number {{ padding: 5px 3px; vertical-align: middle; border-bottom: 1px solid {LIGHT.edge}; }}
 .number {{ font-size: 14px; font-weight: 700; white-space: nowrap; }}
+.attacks {{ padding-left: 12px; }}
 """
 
 
@@ -43,7 +44,7 @@ def handout_html(fight: Fight, title: str, rules_name: str) -> str:
         for who in sorted(fight.combatants.values(), key=lambda who: (not who.character, who.id))
         if (who.character or (who.retainer and who.friendly)) and not who.concealed
     ]
-    head = f'<p class="title">{escape(title)}</p><span class="dim">{escape(rules_name)}</span>'
+    head = f'<p class="title">{escape(title[:1].upper() + title[1:])}</p><span class="dim">{escape(rules_name)}</span>'
     taught = _rules("How we play", options_in_force(rules)) + _rules("Our own rules", own_rules_in_force(rules))
     return f"{head}{taught}{_party(party, rules) if party else ''}"
 
@@ -82,14 +83,14 @@ def _party(party: list[Combatant], rules: RuleSet) -> str:
         f'<tr><td class="cell"><b class="book">{escape(who.name)}</b><br>'
         + f'<span class="dim">{escape(_kit(who, rules))}</span></td>'
         + "".join(f'<td class="number" align="center">{escape(number.text)}</td>' for number in own)
-        + f'<td class="cell">{"<br>".join(_attacks(who, rules))}</td></tr>'
+        + f'<td class="cell attacks">{"<br>".join(_attacks(who, rules))}</td></tr>'
         for who, own in zip(party, figures, strict=True)
     )
     unsure = any("?" in number.text for own in figures for number in own)
     note = '<p class="dim">A ? marks an estimate: give the GM the rest of your sheet.</p>' if unsure else ""
     rest = 100 - _NUMBER_SHARE * len(figures[0])
-    first = f'<th class="column" align="left" width="{rest // 3}%">Name</th>'
-    last = f'<th class="column" align="left" width="{rest - rest // 3}%">Attacks</th>'
+    first = f'<th class="column" align="left" width="{rest * 2 // 5}%">Name</th>'
+    last = f'<th class="column attacks" align="left" width="{rest - rest * 2 // 5}%">Attacks</th>'
     return (
         '<p class="part">The characters</p><table width="100%">'
         f"<thead><tr>{first}{headings}{last}</tr></thead>{rows}</table>{note}"

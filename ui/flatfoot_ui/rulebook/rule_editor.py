@@ -43,7 +43,7 @@ class RuleEditor(ToolWindow):
         self.start.setMinimumContentsLength(26)
         self.start.setPlaceholderText("Changed rules")
         self.switches, self.example = OptionSwitches(), WorkedExample(session)
-        self.own, self._pages = OwnRulesPage(), QStackedWidget()
+        self.own, self._pages = OwnRulesPage(window), QStackedWidget()
         self.tabs = [
             Button(title, partial(self.show_page, n), look="tab", checkable=True)
             for n, title in enumerate(("Options", "Your own rules"))

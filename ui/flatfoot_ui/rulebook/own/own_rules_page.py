@@ -15,15 +15,19 @@ from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot.views.own_rules.own_items import OwnItem, example_items, items_of, with_free_name, with_item
 from flatfoot_ui.rulebook.own.item_forms import ItemForm, RulesForm, form_for
+from flatfoot_ui.rulebook.own.rule_window import write_combatant_rule
+from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.arranging import chain
-from flatfoot_ui.widgets.basics import ErrorLabel, LineLabel, column, empty, holder, label, literal, row, scrolling
+from flatfoot_ui.widgets.basics import ErrorLabel, LineLabel, column, holder, label, literal, row, scrolling
 from flatfoot_ui.widgets.buttons import Button
 from flatfoot_ui.widgets.controls import Offer, offering
 from flatfoot_ui.widgets.flow_layout import FlowLayout
 
 _TABLES = {"On a critical hit": "Crit table", "On a natural 1": "Fumble table", "On dropping to 0": "Lingering injury"}
 _WIDER_CRITS = 19
+_MOST_LISTED = 24
+_NOBODY = "Add the creature to the fight, or open it in the creature editor and click Write a rule."
 
 
 class OwnRulesPage(QWidget):
@@ -31,13 +35,15 @@ class OwnRulesPage(QWidget):
 
     edited = Signal(object)  # the rule set with the change
 
-    def __init__(self) -> None:
+    def __init__(self, window: WindowContext) -> None:
         super().__init__()
+        self._window = window
         self.rules = RuleSet()
         self.form: ItemForm | None = None
         self.picked: OwnItem | None = None  # for the example to show
         self._opened: OwnItem | None = None  # as it was, if it was in the set
-        self._listed: object = None
+        self._rows: dict[object, tuple[OwnItem, QWidget]] = {}
+        self._none = label("None of your own yet.", "dim")
         self.error, self._own = ErrorLabel(), column(gap=0)
         self.switches: dict[str, QCheckBox] = {}
         self._adders = (
@@ -46,6 +52,7 @@ class OwnRulesPage(QWidget):
             self._adder("Armor", OwnItem("my armor", Armor("medium", 4, 50, metal=True))),
             self._adder("Weapon", OwnItem("my weapon", Weapon("1d8", "slashing"))),
             self._adder("Free text", OwnItem("My rule", NamedRules("My rule"))),
+            offering(Button("For one creature", icon="plus", name="Write a rule for one creature"), self._creatures),
         )
         crits = self._switch("Crits on 19", "A d20 that shows 19 is a critical hit too.", self._widen_crits)
         others = (
@@ -57,6 +64,7 @@ class OwnRulesPage(QWidget):
             label("Examples to switch on", "caption"),
             column(crits, *others, gap=5),
             label("In these rules", "caption"),
+            self._none,
             self._own,
             None,
             margins=(16, 12, 12, 8),
@@ -74,15 +82,27 @@ class OwnRulesPage(QWidget):
         self.switches["Crits on 19"].setEnabled(rules.crit != "none")
         for example in example_items():
             self.switches[example.title].setChecked(any(one.is_named_as(example) for one in own))
-        listed = own, rules.game_key, rules.crit, rules.descending
-        if listed != self._listed and not self.form:
-            self._listed = listed
-            empty(self._own)
-            for one in own:
-                self._own.addWidget(self._row(one))
-            if not own:
-                self._own.addWidget(label("None of your own yet.", "dim"))
-            chain(self._pages)
+        if not self.form:
+            self._list_items(own)
+
+    def _list_items(self, own: list[OwnItem]) -> None:
+        """Build only the rows that have changed, since there may be hundreds."""
+        settings = self.rules.game_key, self.rules.crit, self.rules.descending
+        wanted = {(type(one.item), one.name, settings): one for one in own}
+        if list(wanted.items()) == [(key, one) for key, (one, _) in self._rows.items()]:
+            return
+        old, self._rows = self._rows, {}
+        for at, (key, one) in enumerate(wanted.items()):
+            self._rows[key] = old.pop(key) if key in old and old[key][0] == one else (one, self._row(one))
+            if self._own.indexOf(line := self._rows[key][1]) != at:
+                self._own.removeWidget(line)
+                self._own.insertWidget(at, line)
+        for _, line in old.values():
+            self._own.removeWidget(line)
+            line.hide()
+            line.deleteLater()
+        self._none.setVisible(not own)
+        chain(self._pages)
 
     def write(self, own: OwnItem, *, is_new: bool, first: str = "") -> None:
         """Open an item's form. With a `first` moment, it starts with a blank rule."""
@@ -151,6 +171,13 @@ class OwnRulesPage(QWidget):
     def _tables(self) -> list[Offer]:
         named = {one.name: OwnItem(one.name, one) for one in examples().everyone}
         return [(title, partial(self.write, named[name], is_new=True)) for title, name in _TABLES.items()]
+
+    def _creatures(self) -> list[Offer]:
+        living = (who for who in self._window.session.fight.combatants.values() if who.state != "dead")
+        listed = sorted(living, key=lambda who: (who.friendly, -(who.creature.hp or 0)))[:_MOST_LISTED]
+        if not listed:
+            return [("Nobody is in the fight yet", partial(self.error.say, _NOBODY))]
+        return [(who.name, partial(write_combatant_rule, self._window, who.id)) for who in listed]
 
     def _switch(self, title: str, sentence: str, turn: Callable[[bool], None]) -> QWidget:
         box = self.switches[title] = QCheckBox(literal(title))
