@@ -35,8 +35,8 @@ def test_the_stat_block_sets_your_sentences_apart(rules):
 
 
 def test_a_spell_and_a_heading_are_marked():
-    table = Table("rules 5e-2014; add mage; set Mage spells=slow; add werewolf")
-    assert any(yours for yours, _ in passages(table, "mage", "Slow"))
+    table = Table("rules 5e-2014; add mage; set Mage spells=glibness; add werewolf")
+    assert any(yours for yours, _ in passages(table, "mage", "Glibness"))
     assert passages(table, "werewolf", "Bite")[-1] == (True, "(Wolf or Hybrid Form Only)")
 
 

@@ -25,7 +25,15 @@ def rules_for(spell: Spell) -> SpellRules | None:
 
 @lru_cache(maxsize=2048)
 def cast(
-    spell: Spell, *, bonus: int | None, dc: int | None, level: int, slot: int = 0, modifier: int = 0, choice: str = ""
+    spell: Spell,
+    *,
+    bonus: int | None,
+    dc: int | None,
+    level: int,
+    slot: int = 0,
+    modifier: int = 0,
+    choice: str = "",
+    strength: int = 0,
 ) -> Action:
     """Return the action of casting the spell.
 
@@ -41,7 +49,7 @@ def cast(
     seconds = longer[-1] if longer else known.seconds or spell.seconds
     is_free = 0 < known.free_from <= slot or any(one.free for one in known.choices if one.name == choice)
     concentration = spell.concentration and not is_free
-    casting = Cast(spell.name, bonus, dc, modifier, slot, steps, seconds, concentration, choice)
+    casting = Cast(spell.name, bonus, dc, modifier, slot, steps, seconds, concentration, choice, strength)
     action = replace(action_of(as_cast_by(known, casting), "spell"), slot=slot, concentration=concentration)
     if action.save:
         return replace(action, save=replace(action.save, area=not known.targets))

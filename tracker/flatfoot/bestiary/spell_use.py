@@ -128,6 +128,7 @@ def with_numbers(action: Action, creature: Creature, game: Edition, source: str 
         slot=level_of(action, spell),
         modifier=modifier,
         choice=action.choice or _usual_choice(known, action, creature),
+        strength=game.ability(creature, "str"),
     )
     if _damage_of(action) and _damage_of(made):
         made = _with_damage(made, _damage_of(action))

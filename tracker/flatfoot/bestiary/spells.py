@@ -36,6 +36,9 @@ class Spell(Record, frozen=True):
     def is_reaction(self) -> bool:
         return "reaction" in self.lines.get("Casting Time", "")[:12].lower()
 
+    def has_component(self, letter: str) -> bool:
+        return letter in self.lines.get("Components", "").partition("(")[0]
+
     def __hash__(self) -> int:
         return hash(self.text)
 

@@ -39,7 +39,7 @@ class Rest(Command, frozen=True):
             if curse := forbidden_by(who, "long-rest" if self.long else "short-rest", draft.rules):
                 draft.log(events.RestSpoiled(who.id, curse))
                 continue
-            lose_effects(draft, who.id, lambda effect: bool(effect.lowers))
+            lose_effects(draft, who.id, lambda effect: bool(effect.lowers) and effect.spell_level is None)
             for period in ("turn", "round", "rest"):
                 renew_rules(draft, period, (who.id,))
             if self.long:

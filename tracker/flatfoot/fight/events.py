@@ -238,6 +238,31 @@ class Foiled(Event, frozen=True):
     ward: str
 
 
+class SpellLost(Event, frozen=True):
+    """An effect on its caster has kept a spell from working, now or at all."""
+
+    who: int
+    spell: str
+    rule: str
+    delayed: bool
+
+
+class DoneThoughForbidden(Event, frozen=True):
+    who: int
+    rule: str
+    what: str
+
+
+class SavedAlready(Event, frozen=True):
+    who: int
+    label: str
+
+
+class ContestRolled(Event, frozen=True):
+    who: int
+    check: str
+
+
 class DecoyRolled(Event, frozen=True):
     label: str
     dice: str

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from flatfoot.fight.combat.interrupts import countered
+from flatfoot.fight.combat.interrupts import countered, miscast
 from flatfoot.fight.command import Command
 from flatfoot.fight.damage.morale import offer_checks_for_the_helpless
 from flatfoot.fight.draft import FightDraft
@@ -39,7 +39,7 @@ def run_command(fight: Fight, command: Command, dice: DiceSource, step: int = 0)
 def finish(draft: FightDraft, command: Command) -> FightDraft:
     """Apply the command to a fresh draft, and then do what follows from any change."""
     try:
-        draft.title = countered(draft, command) or command.apply(draft)
+        draft.title = countered(draft, command) or miscast(draft, command) or command.apply(draft)
         end_with_sources(draft)
         end_lapsed_forms(draft)
         end_idle_concentration(draft)

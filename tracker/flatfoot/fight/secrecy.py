@@ -24,7 +24,7 @@ class Sight(Struct, frozen=True):
 
 def players_see(effect: Effect, bearer: Combatant, fight: Fight) -> Sight:
     """Return what the players see of an effect on this bearer. Every screen and label asks here."""
-    if bearer.concealed or not effect.is_seen(on_character=bearer.character):
+    if bearer.concealed or effect.only_grants or not effect.is_seen(on_character=bearer.character):
         return Sight()
     secrecy = secrecy_of(effect, fight)
     if secrecy.concealed:

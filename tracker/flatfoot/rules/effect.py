@@ -11,7 +11,7 @@ from flatfoot.rules.features.magic_words import Suppress
 from flatfoot.rules.features.outcomes import RollBonus
 from flatfoot.rules.features.rule import Affliction, Grant, Rule, When
 from flatfoot.rules.record import Record, table
-from flatfoot.rules.terms import EscapeCheck, Size, Stacking, Tie
+from flatfoot.rules.terms import EscapeCheck, Number, Size, Stacking, Tie
 
 ADVANTAGE, DISADVANTAGE = 1, -1
 EXHAUSTION = "exhaustion"
@@ -94,6 +94,8 @@ class Effect(Record, frozen=True):
     spell_level: Count | None = None  # at which the spell that gave it was cast
     lowers: dict[str, Count] = {}  # ability scores, which get this much back when it ends
     shape: Shape | None = None
+    grows: Number = 0  # sizes, which its bearer gives back when it ends
+    clings: Save | None = None  # that its bearer must pass for a rule to end it
     flat_footed: bool = False
     helpless: bool = False  # its bearer counts as down, for morale and XP
     banishes: bool = False  # the order passes over its bearer
@@ -115,6 +117,11 @@ class Effect(Record, frozen=True):
     def has_rules(self) -> bool:
         """Whether it is more than a label with an end."""
         return bool(self.condition or self.includes or self.rules or self.lowers or self.flat_footed or self.banishes)
+
+    @property
+    def only_grants(self) -> bool:
+        """Whether it does nothing but hold one more action of another effect. The stat block shows that action."""
+        return bool(self.grant and self.during)
 
     @property
     def identity(self) -> object:

@@ -29,6 +29,7 @@ class FormKind(Record, frozen=True, rename="kebab"):
     keeps: tuple[Literal["mind", "class", "spells", "saves", "type", "legend", "self"], ...] = ()
     ends_with_temp: bool = False  # it ends when the temporary hit points are gone
     temp_per_level: dict[str, int] = {}  # temporary hit points, by class
+    no_gain: bool = False  # a further form of the kind has no more hit points than the last has left
     ends_when: str = ""  # a condition
 
 

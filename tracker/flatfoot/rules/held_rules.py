@@ -30,7 +30,7 @@ class HeldRule(Struct, frozen=True):
     def supplies(self, owner: Combatant) -> list[tuple[str, int]]:
         """Return the keys in `Combatant.spent` that one use of it draws on, each with its limit."""
         entry, rule = self.entry, self.rule
-        found = [(once_key(rule.once, self.name), 1)] if rule.once else []
+        found = [(once_key(rule.once, self.name), 1)] if rule.once not in ("", "effect") else []
         is_paid_with_entry = rule.when == "use" or (entry and entry.feature and (rule.optional or entry.pool))
         if entry and entry.kind == "trait" and (entry.uses or entry.recharge) and not is_paid_with_entry:
             found.append((entry.pool or entry.name, owner.uses_of(entry) or 1))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature, Resistance
 from flatfoot.rules.features.outcomes import Resist
-from flatfoot.rules.held_rules import lasting_modifiers
+from flatfoot.rules.held_rules import lasting_modifiers, once_key
 from flatfoot.rules.ruleset import RuleSet
 
 
@@ -25,9 +25,20 @@ def responses(who: Combatant, kind: str, flags: frozenset[str], rules: RuleSet) 
     return tuple(response for response, entries in listed.items() if _covers(entries, kind, flags))
 
 
+def saved_key(cause: str, source: int | None) -> str:
+    """Return the key in `Combatant.spent` of one who has made this turn's only save against an entry."""
+    return once_key("turn", f"#{cause} of {source}")
+
+
 def is_immune(who: Combatant, cause: str, source: int | None, dc: int | None = None) -> bool:
-    """Return whether an earlier save has made it immune to this entry, from this source or at this DC."""
-    immunities = (effect for effect in who.effects if effect.immunity and effect.cause == cause)
+    """Return whether an earlier save has made it immune to this entry, from this source or at this DC.
+
+    An entry called "Name: way" is one way to use the entry of that name.
+    """
+    if saved_key(cause, source) in who.spent:
+        return True
+    name = cause.partition(": ")[0]
+    immunities = (effect for effect in who.effects if effect.immunity and effect.cause.partition(": ")[0] == name)
     return any(effect.source == source or 0 < (dc or 0) <= effect.count for effect in immunities)
 
 

@@ -13,4 +13,5 @@ DefensePart = Literal["armor", "shield", "dodge", "deflection", "cover"]
 DEFENSE_PARTS: tuple[DefensePart, ...] = get_args(DefensePart)
 Stacking = Literal["", "cause", "source"]  # what makes an effect another than one of the same label
 Tie = Literal["", "able", "awake", "alive"]  # what an effect's source must stay, for it to last
-EscapeCheck = Literal["either", "athletics", "str", "medicine", "none"]  # either is Athletics or Acrobatics
+# either is Athletics or Acrobatics
+EscapeCheck = Literal["either", "athletics", "str", "int", "investigation", "medicine", "none"]

@@ -256,6 +256,14 @@ OPENINGS: dict[type[Event], Wording] = {
         "*{who}*: {action} takes at most {most} at that level, but goes on", most=lambda e: counted(e.most, "target")
     ),
     ev.Foiled: Wording("*{who}*: {ward} · |the attack is lost|, unless it takes another target"),
+    ev.SpellLost: Wording(
+        lambda e: (
+            "*{who}*: {rule} · {spell} " + ("|takes effect only if cast again next turn|" if e.delayed else "|fails|")
+        )
+    ),
+    ev.DoneThoughForbidden: Wording("*{who}*: `{rule}` allows no {what}, and this goes ahead anyway"),
+    ev.SavedAlready: Wording("*{who}* has already saved against `{label}` in this turn"),
+    ev.ContestRolled: Wording("*{who}*: {check} check in a contest"),
     ev.SpellCheckBegan: Wording("*{who}*: spellcasting check against {spell}"),
     ev.SpellCountered: Wording("*{who}*'s {spell} is |countered|"),
     ev.SlotUsed: Wording("*{who}* casts {action} at level {level}"),

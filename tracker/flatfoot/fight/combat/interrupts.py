@@ -8,12 +8,16 @@ from flatfoot.fight.combat.settle_save import settle_save
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import Amendment, FightDraft
 from flatfoot.fight.effects.limited_uses import spend_action
+from flatfoot.fight.features.interpreter import play_candidate
 from flatfoot.fight.roll_modifiers import save_moment
 from flatfoot.fight.spells.casting import as_cast, source_of
 from flatfoot.fight.spells.spell_checks import passes_spell_check
 from flatfoot.fight.spells.spell_outcomes import play_spell
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Save
+from flatfoot.rules.features.magic_words import FoilAttack
+from flatfoot.rules.features.rule import outcomes_of
+from flatfoot.rules.moments.moment import Moment, candidates
 from flatfoot.rules.ruleset import RuleSet
 
 THE_CASTING = 0  # in place of an attack's number: the amendment is to the step's spell as a whole
@@ -58,6 +62,27 @@ def countered(draft: FightDraft, command: Command) -> str:
             draft.log(events.SpellCountered(caster, spell.name))
             return f"{draft[caster].name}'s {action.name}"
     return ""
+
+
+def miscast(draft: FightDraft, command: Command) -> str:
+    """Play the caster's rules that can spoil the command's spell. If one does, return the step's title."""
+    action, caster = getattr(command, "action", None), draft.combatants.get(getattr(command, "by", None) or 0)
+    if not (isinstance(action, Action) and caster and caster.effects):
+        return ""
+    if not (spell := spell_of(action, source_of(caster, draft.rules))):
+        return ""
+    takes_action = spell.is_quick and not spell.is_reaction and "bonus" not in spell.lines["Casting Time"].lower()
+    facts = {"spell": True, "somatic": spell.has_component("S"), "action": takes_action}
+    moment = Moment("use", caster, means=frozenset(word for word, is_so in facts.items() if is_so), entry=spell.name)
+    for one in [one for one in candidates(draft.fight, moment) if outcomes_of([one.held.rule], FoilAttack)]:
+        play_candidate(draft, one, moment)
+    if not (lost := next((event for event in draft.events if isinstance(event, events.SpellLost)), None)):
+        return ""
+    if not lost.delayed:
+        action = as_cast(caster, action, draft.rules, getattr(command, "slot", 0))
+        spend_action(draft, caster.id, replace(action, concentration=False))
+        draft.used.pop()  # nothing of it is left for the GM to apply
+    return f"{caster.name}'s {action.name}"
 
 
 def _pay_for(draft: FightDraft, by: int, action: Action) -> Action:

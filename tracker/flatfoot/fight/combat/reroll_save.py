@@ -1,4 +1,4 @@
-"""A failed save that a feature such as Indomitable lets the saver roll again."""
+"""A failed save that a feature such as Indomitable lets the saver roll again, or an effect add a die to."""
 
 from msgspec.structs import replace
 
@@ -28,3 +28,22 @@ def passes_on_reroll(draft: FightDraft, opening: events.SaveBegan, save: Moment,
             draft.log(events.RuleApplied(f"{entry.name}: rolled again"))
             return make_save(draft, opening, replace(check, bonus=check.bonus.plus(modifiers.bonus)), None)
     return False
+
+
+def add_dice_to_save(draft: FightDraft, save: Moment, short_by: int) -> tuple[int, Modifiers]:
+    """Offer the die of each effect that could still turn a failed save. Return their sum, and the rules to pay for."""
+    who, total, used = save.who, 0, Modifiers()
+    for choice in choices_at(draft.fight, replace(save, when="save-failed")):
+        dice, name = Modifiers((choice,)).bonus, choice.held.name
+        if choice.me.id != who.id or not choice.held.effect or not 0 < short_by - total <= dice.highest:
+            continue
+        prompt = f"{who.name} fails by {short_by - total}. Add {dice} from {name}?"
+        if (
+            draft.dice.roll(RollRequest("verdict", None, prompt, None, (), ("Add it", "Fail"), about=who.id)).passed
+            is False
+        ):
+            continue
+        added = draft.dice.roll(RollRequest("added die", who, f"{name}: roll {dice}", dice, about=who.id)).value(dice)
+        draft.log(events.RuleApplied(f"{name}: {added:+}"))
+        total, used = total + added, used + Modifiers((choice,))
+    return total, used

@@ -12,6 +12,7 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.afflictions import Cause, afflict
 from flatfoot.fight.effects.apply_effects import gain_effect
 from flatfoot.fight.effects.durations import Duration
+from flatfoot.fight.effects.limited_uses import spend
 from flatfoot.fight.effects.remove_effects import make_immune
 from flatfoot.fight.features.interpreter import Playing, follow_all
 from flatfoot.fight.state import Question
@@ -23,6 +24,7 @@ from flatfoot.rules.effect import Effect
 from flatfoot.rules.features.outcomes import SufferDrain, TakeDamage
 from flatfoot.rules.features.rule import Affliction, Branch, MakeSave
 from flatfoot.rules.features.rule_text import outcomes_text
+from flatfoot.rules.resistance import saved_key
 
 
 def ask_about_riders(draft: FightDraft, by: int | None, who: int, name: str, riders: Iterable[Rider]) -> None:
@@ -61,6 +63,8 @@ def follow_save(
     if result.passed and outcome.immunizes:
         any_up_to = (outcome.dc or 0) if outcome.immunizes_to_all else 0
         make_immune(draft, who, playing.name, playing.me, outcome.immunizes, any_up_to)
+    if outcome.once_a_turn and playing.moment.when == "use":
+        spend(draft, who, saved_key(playing.name, playing.me), 1)
     means = playing.moment.means - {"dropped"} | ({"dropped"} if was_up and not draft[who].up else set())
     after = replace(playing.moment, margin=result.margin, means=means)
     if harm:

@@ -16,6 +16,7 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.afflictions import Cause, afflict
 from flatfoot.fight.effects.durations import Duration
 from flatfoot.fight.effects.limited_uses import spend_action
+from flatfoot.fight.effects.remove_effects import immunity_event
 from flatfoot.fight.features.entry_rules import fitting_targets, is_own_save, play_side_rules
 from flatfoot.fight.features.interpreter import Playing
 from flatfoot.fight.roll_modifiers import as_worded, is_against_magic, save_moment
@@ -144,7 +145,7 @@ class SavingThrow(Command, frozen=True):
         """Return whether the target makes no save and suffers nothing, and log why."""
         by = draft.combatants.get(self.by or 0)
         if is_immune(draft[who], name, self.by, self.save.dc):
-            draft.log(events.ImmuneToEffect(who, name))
+            draft.log(immunity_event(draft[who], name, self.by))
         elif rule and by and not holds(rule.test, by, draft[who], Moment("use", by), draft.fight):
             draft.log(events.Unaffected(who, name))
         else:

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.fight import events
-from flatfoot.fight.combat.reroll_save import passes_on_reroll
+from flatfoot.fight.combat.reroll_save import add_dice_to_save, passes_on_reroll
 from flatfoot.fight.d20_rolls import make_save
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.features.interpreter import pay, pay_for, play
@@ -14,6 +14,7 @@ from flatfoot.fight.roll_modifiers import second_chance, uses_left_of
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.rules.combat.save_modifiers import check_at, share_at
 from flatfoot.rules.creatures.action import Save
+from flatfoot.rules.moments.modifiers import Modifiers
 from flatfoot.rules.moments.moment import Moment
 
 
@@ -42,6 +43,11 @@ def settle_save(
     passed = make_save(draft, opening, check, called)
     if not passed and not takes_second_chance:
         passed = passes_on_reroll(draft, opening, moment, check)
+    rolled = next((event for event in reversed(draft.events[logged:]) if isinstance(event, events.SaveRolled)), None)
+    margin, added = rolled.target - rolled.roll.total if rolled else None, Modifiers()
+    if not passed and margin and margin > 0 and who.effects:
+        more, added = add_dice_to_save(draft, moment, margin)
+        margin, passed = margin - more, more >= margin
     pay_for(draft, check.modifiers)
     chance = None if passed else second_chance(draft.fight, moment)
     if chance and not called:
@@ -54,8 +60,7 @@ def settle_save(
         pay(draft, who.id, chance)
     else:
         draft.log(events.SaveSettled(passed))
-    rolled = next((event for event in reversed(draft.events[logged:]) if isinstance(event, events.SaveRolled)), None)
-    margin = rolled.target - rolled.roll.total if rolled else None
+    pay_for(draft, added)
     play(draft, moment)
     play(draft, replace(moment, when="saved" if passed else "save-failed", margin=margin))
     return SaveResult(passed, share_at(draft.fight, moment, passed=passed), margin)

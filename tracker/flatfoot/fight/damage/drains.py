@@ -13,6 +13,7 @@ from flatfoot.rules.combat.save_modifiers import SAVE_NAMES
 from flatfoot.rules.effect import Effect
 from flatfoot.rules.features.common_rules import at, maximum_change
 from flatfoot.rules.features.outcomes import MaximumChange
+from flatfoot.rules.held_rules import forbidden_by
 from flatfoot.rules.hit_points import max_hp, max_hp_breakdown
 
 DRAINED = "Drained"
@@ -30,6 +31,9 @@ def drain_maximum(draft: FightDraft, who: int, amount: int, kept_by: Effect, *, 
     target, rules = draft[who], draft.rules
     if not amount:
         draft.log(events.MaximumDrained(0))
+        return
+    if ward := forbidden_by(target, "drain", rules):
+        draft.log(events.RuleApplied(f"{ward}: its maximum stays"))
         return
     earlier = sum(maximum_change(effect.rules) for effect in target.effects if effect.identity == kept_by.identity)
     change = max(earlier - amount * system_of(rules).scale, -MOST_DRAINED)

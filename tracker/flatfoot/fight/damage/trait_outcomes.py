@@ -4,15 +4,18 @@ from msgspec.structs import replace
 
 from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
-from flatfoot.fight.features.interpreter import Playing, pay_for, play_candidate, run
+from flatfoot.fight.features.interpreter import Playing, pay, pay_for, play_candidate, run
+from flatfoot.fight.rolls import RollRequest
 from flatfoot.rules.combat.damage_resolution import DamageResolution, IncomingDamage
 from flatfoot.rules.combat.scaled_damage import ScaledDamage, SharedDamage, scaled_damage
 from flatfoot.rules.damage import TYPES
 from flatfoot.rules.damage_roll import Damage
-from flatfoot.rules.features.outcomes import SetHitPoints, SetLifeState, TakeDamage
+from flatfoot.rules.dice import parse_dice
+from flatfoot.rules.features.outcomes import ReduceDamage, SetHitPoints, SetLifeState, TakeDamage
 from flatfoot.rules.features.rule import Rule, outcomes_of
 from flatfoot.rules.held_rules import HeldRule, remembers_damage, taken_key
 from flatfoot.rules.hit_points import max_hp
+from flatfoot.rules.moments.modifiers import modifiers_at
 from flatfoot.rules.moments.moment import Moment, candidates
 
 
@@ -27,6 +30,7 @@ def absorb(
     draft: FightDraft, who: int, by: int | None, resolution: DamageResolution, incoming: IncomingDamage
 ) -> ScaledDamage:
     """Return what is left of each type of damage once the target's rules have scaled it, and pay for those."""
+    incoming = _lessened(draft, who, resolution, incoming) if draft[who].effects else incoming
     scaled = scaled_damage(draft.fight, draft[who], draft.combatants.get(by or 0), resolution, incoming)
     if scaled.incoming.amounts == incoming.amounts:
         return ScaledDamage(incoming)
@@ -35,6 +39,26 @@ def absorb(
     if any(reasons):
         draft.log(events.RuleApplied(", ".join(filter(None, reasons))))
     return scaled
+
+
+def _lessened(draft: FightDraft, who: int, resolution: DamageResolution, incoming: IncomingDamage) -> IncomingDamage:
+    """Roll the dice that the target's rules take off its damage, each from the first part that it fits."""
+    amounts, rolls = list(incoming.amounts), resolution.damage_rolls
+    for one in modifiers_at(draft.fight, Moment("damaged", draft[who])).found:
+        for less in outcomes_of([one.held.rule], ReduceDamage):
+            at = next((n for n, roll in enumerate(rolls) if amounts[n] and less.only in ("", roll.type)), None)
+            if at is not None:
+                dice, name = parse_dice(less.dice), one.held.name
+                request = RollRequest("reduction", draft[who], f"{name}: roll {dice}", dice, about=who)
+                taken_off = min(amounts[at], draft.dice.roll(request).value(dice))
+                amounts[at] -= taken_off
+                draft.log(events.RuleApplied(f"{name}: {taken_off} less"))
+                pay(draft, who, one.held)
+    if amounts == list(incoming.amounts):
+        return incoming
+    return replace(
+        incoming, amounts=amounts, physical=sum(a for roll, a in zip(rolls, amounts, strict=True) if roll.physical)
+    )
 
 
 def deal_shares(draft: FightDraft, who: int, shared: tuple[SharedDamage, ...]) -> None:

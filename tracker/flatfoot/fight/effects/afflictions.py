@@ -21,7 +21,7 @@ from flatfoot.rules.features.rule import Affliction
 
 _FROM_THE_CAUSE = (
     *("holder", "save", "cause", "during", "ends_on_damage", "next_stage", "first_save", "immunizes"),
-    *("only_if_saved", "escape", "check", "tie", "spell_level", "grant"),
+    *("only_if_saved", "escape", "check", "tie", "spell_level", "grant", "grows"),
 )
 
 
@@ -83,6 +83,7 @@ def _with_rolled_time(draft: FightDraft, who: int, affliction: Affliction) -> Af
 def _effects(draft: FightDraft, who: int, affliction: Affliction, cause: Cause) -> list[Effect]:
     save = cause.save if affliction.repeats else None
     next_stage = cause.next_stage if save else ()
+    scores = draft[who].creature.scores
     shared = Effect(
         affliction.label or cause.name,
         holder=_holder(draft, affliction, cause),
@@ -98,6 +99,9 @@ def _effects(draft: FightDraft, who: int, affliction: Affliction, cause: Cause) 
         only_if_saved=cause.only_if_saved and bool(cause.immunizes),
         check=affliction.check,
         best_of=affliction.best_of,
+        grows=_growth(draft[who], affliction),
+        lowers={name: had - score for name, score in affliction.scores if (had := scores.get(name, 0)) > score},
+        clings=save if affliction.clings else None,
         tie=affliction.tie,
         stacks=affliction.stacks,
         seen=False if affliction.secret else None,
@@ -129,6 +133,13 @@ def _effects(draft: FightDraft, who: int, affliction: Affliction, cause: Cause) 
             effect = replace(whole if name == first else shared, label=name, condition=bare.condition)
             effects.append(replace(effect, tie="able") if name == "grappled" and cause.by else effect)
     return effects
+
+
+def _growth(who: Combatant, affliction: Affliction) -> int:
+    """Return the sizes that it can gain or lose, from the size that it has without the effect that this replaces."""
+    replaced = sum(effect.grows for effect in who.effects if effect.label == affliction.label)
+    size = SIZES.index(who.creature.size) - replaced
+    return min(max(size + affliction.grows, 0), len(SIZES) - 1) - size if affliction.grows else 0
 
 
 def _holder(draft: FightDraft, affliction: Affliction, cause: Cause) -> int | None:

@@ -99,7 +99,8 @@ def gain_effect(draft: FightDraft, who: int, effect: Effect, duration: Duration,
     effects = (*kept, effect)
     bearer = set_effects(draft, who, with_prone(bearer, effects) if "unconscious" in names else effects, gained=True)
     _keep_secret(draft, effect)
-    draft.log(events.EffectGained(who, effect.title, duration_text(effect, draft.fight)))
+    if not effect.only_grants:
+        draft.log(events.EffectGained(who, effect.title, duration_text(effect, draft.fight)))
     if effect.level == LAST_EXHAUSTION:
         draft.log(events.LifeStateChanged("dead"))
         die(draft, who)
@@ -171,6 +172,6 @@ def die(draft: FightDraft, who: int) -> None:
     if draft[who].state != "dead":
         play(draft, Moment("death", draft[who]))
     end_concentration(draft, who)
-    set_effects(draft, who, tuple(effect for effect in draft[who].effects if not effect.lowers))
+    set_effects(draft, who, tuple(effect for effect in draft[who].effects if not (effect.lowers or effect.grows)))
     draft.change(who, state="dead", fell=draft.round, effects=(), temp=0, delaying=False)
     draft.change(who, pending={}, pending_crit=False, exposed_by=())

@@ -67,6 +67,7 @@ def take_form(draft: FightDraft, who: int, shape: Creature, kind: FormKind) -> N
     shapes_hp = max_hp(Combatant(0, shape), rules)
     if shapes_hp is None and kind.hit_points != "kept":
         raise Refusal(f"{shape.name} has no hit points, so it cannot be a form. Give it some first.")
+    had = hp(draft[who], rules) if earlier and earlier.kind.name == kind.name else None
     if earlier and earlier.kind.name == kind.name:
         draft.put(_in_own_form(draft[who], earlier, rules))
     elif earlier:
@@ -80,9 +81,12 @@ def take_form(draft: FightDraft, who: int, shape: Creature, kind: FormKind) -> N
     new = replace(old, creature=creature, marks=0, steps=0, lost=0 if separate else old.lost)
     if most is not None and most != max_hp(replace(new, effects=()), rules):  # the armor system derives a character's
         new = replace(new, creature=replace(creature, overrides=replace(creature.overrides, max_hp={scale: most})))
+    if kind.no_gain and had and most:
+        new = replace(new, lost=max(0, most - had))
     levels = old.creature.class_levels
     by_level = sum(levels.get(name, 0) * each for name, each in kind.temp_per_level.items()) // scale
     temp = (shapes_hp or 0) if kind.hit_points == "temporary" else by_level
+    temp = 0 if kind.no_gain and had else temp
     form = Form(shape.name, kind, as_stated(old.creature), old.lost, scale, old.marks, old.steps)
     draft.put(replace(new, form=form, temp=max(old.temp, temp)))
     draft.log(events.FormTaken(who, shape.name, temp))

@@ -7,6 +7,7 @@ from flatfoot.fight.command import Command
 from flatfoot.fight.d20_rolls import check_request, roll_d20
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.remove_effects import is_orphan, lose_effects
+from flatfoot.fight.features.interpreter import pay_for
 from flatfoot.fight.rolls import Roll
 from flatfoot.fight.state import Fight, Question
 from flatfoot.rules.combat.save_modifiers import D20Check
@@ -23,6 +24,8 @@ _CHECKS: dict[EscapeCheck, tuple[str, tuple[tuple[str, str], ...]]] = {  # its n
     "either": ("Athletics or Acrobatics", (("str", "athletics"), ("dex", "acrobatics"))),
     "athletics": ("Athletics", (("str", "athletics"),)),
     "str": ("Strength", (("str", "strength"),)),
+    "int": ("Intelligence", (("int", "intelligence"),)),
+    "investigation": ("Investigation", (("int", "investigation"),)),
     "medicine": ("Medicine", (("wis", "medicine"),)),
 }
 
@@ -59,6 +62,7 @@ class Escape(Command, frozen=True):
         passed = (result.total or 0) >= check.target if result.passed is None else result.passed
         draft.dice.used[-1].passed = passed
         draft.log(events.EscapeSettled(passed))
+        pay_for(draft, check.modifiers)
         return passed
 
 
@@ -81,9 +85,9 @@ def escape_check(who: Combatant, hold: Effect, fight: Fight) -> D20Check:
 
 def _check(who: Combatant, ability: str, skill: str, dc: int, fight: Fight) -> D20Check:
     game = fight.rules.game
-    modifiers = modifiers_at(fight, Moment("check", who, means=frozenset(["escape"]), ability=ability))
+    modifiers = modifiers_at(fight, Moment("check", who, means=frozenset(["escape"]), entry=skill, ability=ability))
     bonus = modifiers.bonus.plus(who.creature.skill(skill, game.ability(who.creature, ability)))
-    return D20Check(bonus, net_advantage(modifiers.advantages) if game.advantage else 0, dc)
+    return D20Check(bonus, net_advantage(modifiers.advantages) if game.advantage else 0, dc, modifiers=modifiers)
 
 
 def offer_escapes(draft: FightDraft, who: Combatant) -> None:

@@ -15,7 +15,7 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.dice import die
 from flatfoot.rules.held_rules import REACTION as REACTION
-from flatfoot.rules.held_rules import once_key
+from flatfoot.rules.held_rules import forbidden_by, once_key
 from flatfoot.rules.moments.moment import Moment
 
 LEGENDARY = "#legendary"
@@ -112,6 +112,7 @@ def spend_action(draft: FightDraft, by: int, action: Action) -> None:
     for key, cost, most in costs(who, action):
         spend(draft, by, key, min(cost, most - who.spent.get(key, 0)))
     if action.kind != "trait" and who.effects:
+        _note_if_forbidden(draft, who, action)
         is_spell = action.kind == "spell" or spell_of(action, who.creature.source) is not None
         means = frozenset(word for word, applies in (("spell", is_spell), ("hostile", action.rolls)) if applies)
         play(draft, Moment("use", draft[by], means=means, entry=action.name))
@@ -121,6 +122,21 @@ def spend_action(draft: FightDraft, by: int, action: Action) -> None:
         draft.withdraw_all(lambda question: question.kind == action.kind and question.who == by)
     if action.kind == "legendary" and who.acted >= draft.round:
         refill_legendary(draft, by)
+
+
+def _note_if_forbidden(draft: FightDraft, who: Combatant, action: Action) -> None:
+    spell = spell_of(action, who.creature.source or draft.rules.game.source)
+    needs = {
+        "actions": action.kind in ("action", "spell") and not takes_reaction(who, action),
+        "attacks": bool(action.attack),
+        "spells": spell is not None,
+        "speech": spell is not None and spell.has_component("V"),
+    }
+    for what in (what for what, is_needed in needs.items() if is_needed):
+        if rule := forbidden_by(who, what, draft.rules):
+            if (event := events.DoneThoughForbidden(who.id, rule, what)) not in draft.events:
+                draft.log(event)
+            return
 
 
 def refill_legendary(draft: FightDraft, who: int) -> None:

@@ -12,6 +12,8 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.effect import Effect, Secrecy
 from flatfoot.rules.hit_points import hp, max_hp
+from flatfoot.rules.resistance import saved_key
+from flatfoot.rules.terms import SIZES
 
 
 def lose_effects(
@@ -26,7 +28,7 @@ def lose_effects(
     ended = [effect for effect in bearer.effects if effect not in kept]
     set_effects(draft, who, kept)
     if not quietly:
-        for title in dict.fromkeys(effect.title for effect in ended):
+        for title in dict.fromkeys(effect.title for effect in ended if not effect.only_grants):
             draft.log(events.EffectEnded(who, title))
     for effect in ended:
         immunizes = effect.immunizes and (saved or not effect.only_if_saved)
@@ -61,10 +63,17 @@ def make_immune(draft: FightDraft, who: int, cause: str, source: int | None, sec
     draft.log(events.EffectGained(who, immunity.title, duration_text(immunity, draft.fight)))
 
 
+def immunity_event(who: Combatant, cause: str, source: int | None) -> events.Event:
+    return (events.SavedAlready if saved_key(cause, source) in who.spent else events.ImmuneToEffect)(who.id, cause)
+
+
 def set_effects(draft: FightDraft, who: int, effects: tuple[Effect, ...], *, gained: bool = False) -> Combatant:
     """Replace a combatant's effects. A gain that raises its maximum adds hit points; other changes only cap them."""
     old = draft[who]
     new = replace(old, effects=effects, creature=_in_shape(_with_drained_scores(old, effects), old.effects, effects))
+    if grown := sum(effect.grows for effect in effects) - sum(effect.grows for effect in old.effects):
+        size = SIZES[min(max(SIZES.index(new.creature.size) + grown, 0), len(SIZES) - 1)]
+        new = replace(new, creature=replace(new.creature, size=size))
     before, after = max_hp(old, draft.rules), max_hp(new, draft.rules)
     left = hp(old, draft.rules)
     if before and after and left and before != after and not (gained and after > before):

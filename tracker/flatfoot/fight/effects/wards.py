@@ -34,6 +34,8 @@ def play_endings(draft: FightDraft) -> None:
             if not now or now.state == "dead" or any(other.label == effect.label for other in now.effects):
                 continue
             means = frozenset(["expired"] if (was.id, effect.label) in draft.expired else [])
+            if effect.grant and any(action.name == effect.grant.name for _, action in draft.used):
+                means |= {"entry"}
             for rule in (rule for rule in effect.rules if rule.when == "ended"):
                 source = draft.combatants.get(effect.source or 0)
                 play_candidate(

@@ -12,7 +12,7 @@ from flatfoot.fight.rolls import Roll
 from flatfoot.fight.state import Question
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Save
-from flatfoot.rules.features.outcomes import On
+from flatfoot.rules.features.outcomes import EndEffects, On
 from flatfoot.rules.features.rule import GiveEffect, MakeSave, Outcome, Rule, walk, word_of
 from flatfoot.rules.held_rules import HeldRule, forbidden_by, once_key
 from flatfoot.rules.moments.modifiers import Modifiers, modifiers_at
@@ -122,6 +122,8 @@ def pay(draft: FightDraft, who: int, held: HeldRule) -> None:
     if who in draft.combatants and (supplies := held.supplies(draft[who])):
         spent = draft[who].spent
         draft.change(who, spent=spent | {key: spent.get(key, 0) + 1 for key, _ in supplies})
+    if who in draft.combatants and held.rule.once == "effect":
+        follow(EndEffects(), draft, Playing(held, who, (), Moment(held.rule.when, draft[who])))
 
 
 def pay_for(draft: FightDraft, modifiers: Modifiers) -> None:

@@ -1,5 +1,7 @@
 """What each word of a rule's `then` does to the fight: one handler for each, registered with `follow`."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from flatfoot.bestiary.spell_use import caster_of
@@ -18,7 +20,7 @@ from flatfoot.fight.effects.afflictions import Cause, afflict
 from flatfoot.fight.effects.apply_effects import gain_effect
 from flatfoot.fight.effects.concentration import end_concentration
 from flatfoot.fight.effects.durations import Duration
-from flatfoot.fight.effects.remove_effects import lose_effects
+from flatfoot.fight.effects.remove_effects import immunity_event, lose_effects
 from flatfoot.fight.effects.wards import is_warded
 from flatfoot.fight.features.interpreter import Playing, follow, follow_all
 from flatfoot.fight.handlers.character_outcomes import heal_by_spell, heal_from_pool, regain_uses
@@ -31,11 +33,14 @@ from flatfoot.rules.creatures.creature import BX_SAVES
 from flatfoot.rules.damage import DamageParts, parse_damage, with_first_dice
 from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.dice import Dice, die, parse_dice
+from flatfoot.rules.effect import Effect
 from flatfoot.rules.features import outcomes
-from flatfoot.rules.features.rule import Branch, GiveEffect, MakeSave, RollOnTable, walk
+from flatfoot.rules.features.rule import Branch, GiveEffect, MakeSave, RollOnTable, TableRow, walk
 from flatfoot.rules.hit_points import max_hp
 from flatfoot.rules.moments.moment import holds
 from flatfoot.rules.resistance import is_immune
+
+_MOST_TABLE_ROLLS = 20  # for one combatant, where rows call for more
 
 follow.register(heal_from_pool)
 follow.register(regain_uses)
@@ -137,10 +142,12 @@ def _end(outcome: outcomes.EndEffects, draft: FightDraft, playing: Playing) -> N
         for who in playing.on(outcome.on, draft):
             if "concentration" in labels:
                 end_concentration(draft, who)
-            if outcome.one:
+            ending = _first_borne(draft[who], outcome.labels) if outcome.one else labels
+            kept = [e for e in draft[who].effects if e.label.casefold() in ending and _clings(draft, who, e)]
+            if outcome.one and not kept:
                 _end_one(draft, who, outcome.labels)
-            else:
-                lose_effects(draft, who, lambda effect: effect.label.casefold() in labels)
+            elif not outcome.one:
+                lose_effects(draft, who, partial(_is_named, labels, kept))
     elif own:
         lose_effects(
             draft,
@@ -148,6 +155,21 @@ def _end(outcome: outcomes.EndEffects, draft: FightDraft, playing: Playing) -> N
             lambda effect: effect.label == own.label and own.source in (None, effect.source),
             saved=bool(playing.save),
         )
+
+
+def _first_borne(who: Combatant, labels: tuple[str, ...]) -> set[str]:
+    borne = {effect.label.casefold() for effect in who.effects}
+    return set([label.casefold() for label in labels if label.casefold() in borne][:1])
+
+
+def _is_named(labels: set[str], kept: list[Effect], effect: Effect) -> bool:
+    return effect.label.casefold() in labels and effect not in kept
+
+
+def _clings(draft: FightDraft, who: int, effect: Effect) -> bool:
+    """Return whether an effect stays, because its bearer fails the save that ending it takes."""
+    save = effect.clings
+    return save is not None and not settle_save(draft, save, save_moment(draft[who], save)).passed
 
 
 def _end_one(draft: FightDraft, who: int, labels: tuple[str, ...]) -> None:
@@ -166,7 +188,11 @@ def _count(outcome: outcomes.CountUp, draft: FightDraft, playing: Playing) -> No
     own, more = playing.held.effect, _amount(outcome, draft, playing).modifier
     effects = (
         replace(effect, count=min(more if outcome.afresh else effect.count + more, MOST_DRAINED))
-        if own and effect.label == own.label and effect.shares_cause(own)
+        if (
+            effect.label == outcome.label
+            if outcome.label
+            else own and effect.label == own.label and effect.shares_cause(own)
+        )
         else effect
         for effect in draft[playing.me].effects
     )
@@ -223,18 +249,29 @@ def _branch(outcome: Branch, draft: FightDraft, playing: Playing) -> None:
 
 @follow.register
 def _table(outcome: RollOnTable, draft: FightDraft, playing: Playing) -> None:
-    dice = die(max(1, *(row.up_to for row in outcome.rows)))
     for who in playing.living(outcome.on, draft):
-        prompt = f"{draft[who].name}: {dice} for {playing.name}"
-        roller = None if outcome.secret else draft[who]
-        face = draft.dice.roll(RollRequest("table", roller, prompt, dice, ("shown",), about=who)).value(dice)
-        draft.log(events.TableRolled(who, playing.name, str(dice), face))
-        if outcome.less == "count":
-            face -= draft[playing.me].count_of(playing.held.effect.label if playing.held.effect else "")
-        elif outcome.less:
-            face -= draft.rules.game.ability(draft[who].creature, outcome.less)
-        then = next((row.then for row in outcome.rows if face <= row.up_to), ())
-        follow_all(then, draft, replace(playing, others=(who,)) if outcome.on == "other" else playing)
+        rolls, spent = 1, list[TableRow]()
+        for _ in range(_MOST_TABLE_ROLLS):
+            if not rolls:
+                break
+            row = _rolled_row(outcome, draft, who, playing)
+            if row not in spent:
+                rolls += row.again - 1
+                spent += [row] if row.again and not row.recurs else []
+                follow_all(row.then, draft, replace(playing, others=(who,)) if outcome.on == "other" else playing)
+
+
+def _rolled_row(table: RollOnTable, draft: FightDraft, who: int, playing: Playing) -> TableRow:
+    name, roller = playing.name, None if table.secret else draft[who]
+    dice = die(max(1, *(row.up_to for row in table.rows)))
+    request = RollRequest("table", roller, f"{draft[who].name}: {dice} for {name}", dice, ("shown",), about=who)
+    face = draft.dice.roll(request).value(dice)
+    draft.log(events.TableRolled(who, name, str(dice), face))
+    if table.less == "count":
+        face -= draft[playing.me].count_of(playing.held.effect.label if playing.held.effect else "")
+    elif table.less:
+        face -= draft.rules.game.ability(draft[who].creature, table.less)
+    return next((row for row in table.rows if face <= row.up_to), TableRow(0))
 
 
 @follow.register
@@ -252,7 +289,7 @@ def _save(outcome: MakeSave, draft: FightDraft, playing: Playing) -> None:
     rolled = roll_damage(draft, damage, _roller(draft, playing)) if savers else None
     for n, who in enumerate(savers):
         if is_immune(draft[who], playing.name, me):
-            draft.log(events.ImmuneToEffect(who, playing.name))
+            draft.log(immunity_event(draft[who], playing.name, me))
             continue
         moment = save_moment(draft[who], save, damage.flags, None if who == me else draft[me], playing.name)
         was_up = draft[who].up

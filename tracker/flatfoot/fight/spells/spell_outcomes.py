@@ -14,6 +14,7 @@ from flatfoot.fight.spells.use_outcomes import needs_target
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.dice import Dice, parse_dice, summed
+from flatfoot.rules.features.outcomes import CountUp
 from flatfoot.rules.features.rule import Rule
 from flatfoot.rules.held_rules import HeldRule
 from flatfoot.rules.moments.moment import Moment, book_hit_points, holds
@@ -25,7 +26,8 @@ def play_spell(draft: FightDraft, by: int, action: Action, targets: tuple[int, .
     """Play a spell that has made its attack, or whose targets make no save. A helpful one with none is its caster's."""
     source = source_of(draft[by], draft.rules)
     known, rules = rules_of_spell(action, source), _use_rules(action)
-    is_for_caster = any(getattr(outcome, "on", "") == "me" for rule in rules for outcome in rule.then)
+    changes = (outcome for rule in rules for outcome in rule.then if not isinstance(outcome, CountUp))
+    is_for_caster = any(getattr(outcome, "on", "") == "me" for outcome in changes)
     if not targets and not is_for_caster and not action.rolls:
         if needs_target(action, source) or (known and (known.harmful or known.pool)):
             raise Refusal(f"{action.name} needs a target.")

@@ -154,6 +154,7 @@ def attack_roll_at(scene: Scene, attack: Attack, attacker: Combatant, target: Co
     if not attack.bare:
         on_hit = modifiers_at(scene, replace(moment, when="hit", means=means))
         attack = _with_extra_damage(attack, on_hit)
+        flags |= {"leaves-one" for _, more in on_hit.named(ExtraDamage) if more.leaves_one}
         if "half" in (on_hit + modifiers_at(scene, replace(as_suffered(moment, "struck"), means=means))).scales:
             flags |= {"halved"}
     from_effects = [more.dice for one in on_hit.found if _is_in_a_total(one.held) for more in _extra_damage(one.held)]

@@ -76,6 +76,7 @@ class DamageResolution:
         self._least_damage = (
             rules.game.least_damage if damage.attack and any(roll.normal for roll in damage_rolls) else 0
         )
+        self._least_damage = max(self._least_damage, int("leaves-one" in damage.flags))
         reaches_armor = damage.attack and "touch" not in damage.flags and any(roll.physical for roll in damage_rolls)
         self._every_hit_marks = rules.wear_trigger != "full"
         self.can_mark = rules.wear and reaches_armor and self.armor_reduction.marks and wear_of(target, rules).left

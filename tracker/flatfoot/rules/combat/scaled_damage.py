@@ -32,6 +32,8 @@ def scaled_damage(
     for n, roll in enumerate(resolution.damage_rolls):
         known = amounts[n] if isinstance(amounts[n], int) else 0
         modifiers = modifiers_at(scene, Moment("damaged", target, by, frozenset([roll.type]), amount=known))
+        if "maximum" in modifiers.scales:
+            amounts[n] = amounts[n] * 0 + roll.most // (2 if "halved" in resolution.damage.flags else 1)
         if modifiers.scales:
             amounts[n] = modifiers.scaled(amounts[n])
             used += [one for one in modifiers.found if one not in used]

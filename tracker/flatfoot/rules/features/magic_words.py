@@ -4,7 +4,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.features.outcomes import Change, Modifier
+from flatfoot.rules.features.predicate import Setting
 from flatfoot.rules.terms import Count, Number
 
 
@@ -40,7 +42,24 @@ class Decoys(Modifier, frozen=True, tag="decoys"):
 
 
 class FoilAttack(Change, frozen=True, tag="foil"):
-    """The attack or the spell that is taking me as its target is lost."""
+    """The attack or the spell that is taking me as its target is lost. When `use`, the spell that I am casting is."""
+
+    delays: bool = False  # its slot is kept, to finish the casting later
+
+
+class Surround(Modifier, frozen=True, tag="setting"):
+    """The fight is in this setting, for as long as the rule is held."""
+
+    setting: Setting
+
+
+class GrowDamage(Change, frozen=True, tag="grow"):
+    """The damage of the effect that holds the rule, and of the action that it grants, gains these dice."""
+
+    dice: str
+
+    def __post_init__(self) -> None:
+        parse_dice(self.dice)
 
 
 class DispelSpells(Change, frozen=True, tag="dispel"):

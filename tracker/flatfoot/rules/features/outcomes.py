@@ -53,13 +53,14 @@ class Verdict(Modifier, frozen=True, tag="verdict"):
 class ScaleAmount(Modifier, frozen=True, tag="scale"):
     """The damage or the healing is made nothing, half or double."""
 
-    to: Literal["none", "half", "double", "maximum"]  # the last is for healing
+    to: Literal["none", "half", "double", "maximum"]
 
 
 class ReduceDamage(Modifier, frozen=True, tag="reduce"):
-    """A reaction takes these dice off the hit's damage, before armor and resistances."""
+    """A reaction takes these dice off the hit's damage, before armor and resistances. When `damaged` it needs none."""
 
     dice: str
+    only: str = ""  # the one type of damage that it lessens
 
     def __post_init__(self) -> None:
         parse_dice(self.dice)
@@ -71,6 +72,7 @@ class ExtraDamage(Modifier, frozen=True, tag="extra-damage"):
     dice: str
     per_slot: str = ""
     instead: bool = False  # of the attack's own damage
+    leaves_one: bool = False  # dice that it subtracts leave at least 1 damage
 
     def __post_init__(self) -> None:
         parse_damage(self.dice)
@@ -93,9 +95,24 @@ class MaximumChange(Modifier, frozen=True, tag="maximum"):
 
 
 class Forbid(Modifier, frozen=True, tag="forbid"):
-    """Something that its holder cannot do or gain. `recovery` is that of a drained maximum."""
+    """Something that its holder cannot do or gain. `recovery` is that of a drained maximum, and `drain` its loss.
 
-    what: Literal["reactions", "multiattack", "short-rest", "long-rest", "recovery", "dex-bonus"]
+    Actions, attacks, spells and speech go ahead if the GM plays them, with a line in the log.
+    """
+
+    what: Literal[
+        "actions",
+        "attacks",
+        "spells",
+        "speech",
+        "drain",
+        "reactions",
+        "multiattack",
+        "short-rest",
+        "long-rest",
+        "recovery",
+        "dex-bonus",
+    ]
 
 
 class Change(Word, frozen=True, kw_only=True):
@@ -126,6 +143,7 @@ class CountUp(Amount, frozen=True, tag="count"):
     """The effect that holds the rule adds to its count, or starts it afresh."""
 
     afresh: bool = False
+    label: str = ""  # of another effect of mine, that counts instead
 
 
 class RegainHitPoints(Amount, frozen=True, tag="heal"):
@@ -210,6 +228,11 @@ class SummonCreatures(Change, frozen=True, tag="summon"):
     creature: str
     count: str = "1"
     after_me: bool = False  # they act right after the rule's holder, and roll no initiative
+    per_slot: Count = 0  # more of them, for each level above the spell's own
+    by_modifier: bool = False  # the count is the spellcasting modifier
+    counts_as: Count = 1  # each uses up so much of the count
+    held: bool = False  # by my concentration; casting sets it
+    level: Count = 0  # of the spell, for a stat block that the spell prints; casting sets it
 
     def __post_init__(self) -> None:
         parse_dice(self.count)

@@ -22,6 +22,7 @@ Means = Literal[
     "strength", "unarmed", "entry", "two-hands", "dropped", "exact", "sole-target", "on-bloodied",
     "its-source", "fumble", "massive",
     "crit", "advantage", "disadvantage", "half", "concentration", "death-save", "escape", "expired", "area",
+    "somatic", "action",
     "acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder",
     "bludgeoning", "piercing", "slashing",
 ]  # fmt: skip
@@ -53,7 +54,7 @@ class Facts(Record, frozen=True, rename="kebab"):
     not_types: tuple[str, ...] = field(default=(), name="is-not")
     largest: Size | None = None
     room: Room | None = None
-    counted: Count | None = None  # one of its effects has counted at least this much
+    counted: Count | None = None  # one of its effects (of those in `has`, if any) has counted at least this much
     senses: tuple[str, ...] = ()  # such as blindsight
     alignment: tuple[str, ...] = ()  # words of it, such as evil
     immune_to: tuple[str, ...] = ()  # conditions
@@ -92,6 +93,7 @@ class Predicate(Record, frozen=True, rename="kebab"):
     at_least: Count | None = None
     fails_by: Number | None = None  # this margin or more, among the outcomes of a save
     level_at_most: Count | None = None  # of the spell
+    own_level_at_most: Count | None = None  # of the spell, whatever its slot
     natural: Count | None = None  # the attack's d20 shows this or more
     tallied: Count | None = None  # I have tallied this many attacks on the other
     near: bool = False  # the other is near me

@@ -29,9 +29,16 @@ W = TypeVar("W", bound=Record)
 
 # The modifiers that each moment has a use for. Any moment but `always`, `initiative` and `check` can have changes.
 _D20 = (outcomes.HasAdvantage, outcomes.HasDisadvantage, outcomes.RollBonus)
-_LASTING = (magic_words.LeastDefense, magic_words.Suppress, magic_words.SeeThrough, old_school_words.MissilesDoOne)
+_LASTING = (
+    magic_words.Surround,
+    magic_words.LeastDefense,
+    magic_words.Suppress,
+    magic_words.SeeThrough,
+    old_school_words.MissilesDoOne,
+)
 MODIFIERS_AT: dict[When, tuple[type[Modifier], ...]] = {
     "always": (outcomes.DefenseBonus, outcomes.Resist, outcomes.MaximumChange, outcomes.Forbid, *_LASTING),
+    "use": (outcomes.ExtraDamage,),
     "targeted": (outcomes.Verdict,),
     "afflicted": (outcomes.Verdict,),
     "initiative": _D20,
@@ -44,7 +51,7 @@ MODIFIERS_AT: dict[When, tuple[type[Modifier], ...]] = {
     "save": (*_D20, outcomes.Verdict),
     "saved": (outcomes.ScaleAmount,),
     "save-failed": (outcomes.ScaleAmount, outcomes.Verdict, outcomes.RollBonus),
-    "damaged": (outcomes.ScaleAmount, trait_words.ShareDamage),
+    "damaged": (outcomes.ScaleAmount, outcomes.ReduceDamage, trait_words.ShareDamage),
     "healed": (outcomes.ScaleAmount,),
     "given-temp": (outcomes.ScaleAmount,),
 }
@@ -75,6 +82,10 @@ class Affliction(Record, frozen=True, rename="kebab"):
     spell_level: Count | None = None  # casting sets it
     held: bool = False  # by the concentration of whoever gives it; casting sets it
     outlasts: bool = False  # the spell's duration and concentration do not end it
+
+    grows: Number = 0  # sizes that its bearer gains, or loses
+    scores: tuple[tuple[Ability, Count], ...] = ()  # its bearer's fall to these
+    clings: bool = False  # a rule ends it only if its bearer passes its save
 
     adds: bool = False  # its rules join those of the like effect that the target already has
     banishes: bool = False  # the order passes over its bearer
@@ -116,6 +127,7 @@ class MakeSave(Change, frozen=True, tag="save"):
     immunizes: Count = 0  # for how many seconds a success makes the saver immune
     immunizes_after: bool = True  # and so does the end of its effect
     immunizes_to_all: bool = False  # whoever has an entry of that name with no higher a DC
+    once_a_turn: bool = False  # whoever makes it when the entry is used is spared for the rest of that turn
     rules: "tuple[Rule, ...]" = ()  # that each saver has against it
     ignores_cover: bool = False
     asked: bool = False  # it waits as a question, as a hit's save does
@@ -138,9 +150,18 @@ class Branch(Word, frozen=True, tag="if"):
     otherwise: "tuple[Outcome, ...]" = field(default=(), name="else")
 
 
+class Contest(Branch, frozen=True, tag="contest"):
+    """My spellcasting check against a check of each other. `then` follows if I win, and `else` if I do not."""
+
+    test: Predicate = field(default=ALWAYS, name="if")
+    check: EscapeCheck = "str"
+
+
 class TableRow(Record, frozen=True, rename="kebab"):
     up_to: Count  # the highest face that it covers
     then: "tuple[Outcome, ...]" = ()
+    again: Annotated[int, Meta(ge=0, le=4)] = 0  # further rolls on the table
+    recurs: bool = False  # they can give this row too; otherwise it is rolled again
 
 
 class RollOnTable(Change, frozen=True, tag="table"):
@@ -184,6 +205,7 @@ Outcome = (
     | trait_words.ReadyReaction
     | MakeSave
     | Branch
+    | Contest
     | RollOnTable
     | outcomes.UseEntry
     | outcomes.LogNote
@@ -195,6 +217,8 @@ Outcome = (
     | magic_words.MagicWeapon
     | magic_words.Decoys
     | magic_words.FoilAttack
+    | magic_words.Surround
+    | magic_words.GrowDamage
     | magic_words.DispelSpells
     | old_school_words.MissilesDoOne
     | old_school_words.MoraleScore
@@ -223,7 +247,7 @@ class Rule(Record, frozen=True):
     of: Literal["self", "source", "ally", "enemy", "anyone"] = "self"  # whose moment it is
     each: Literal["", "ally", "enemy", "anyone"] = ""  # it is tried with each of these as the other
     test: Predicate = field(default=ALWAYS, name="if")
-    once: Literal["", "turn", "round", "rest", "day"] = ""
+    once: Literal["", "turn", "round", "rest", "day", "effect"] = ""  # the last ends the effect that holds it
     reaction: bool = False  # it costs the reaction, so it is offered
     optional: bool = False  # its holder chooses: a chip on an attack, and otherwise an offer
     name: str = ""  # of its chip, if not its entry's
@@ -238,7 +262,7 @@ class Rule(Record, frozen=True):
                 fits = self.when not in WITHOUT_CHANGES
                 if nested := next((one for one in walk((outcome,)) if isinstance(one, Modifier)), None):
                     raise Refusal(f"“{word_of(nested)}” cannot follow from “{word_of(outcome)}”. Give it as an effect.")
-            if not fits or (isinstance(outcome, outcomes.ReduceDamage) and not self.reaction):
+            if not fits or (isinstance(outcome, outcomes.ReduceDamage) and self.when == "struck" and not self.reaction):
                 raise Refusal(f"“{word_of(outcome)}” means nothing when “{self.when}”.")
         is_limited = self.test != ALWAYS or self.of != "self" or self.each or self.once or self.reaction
         if self.when == "always" and (is_limited or self.optional):

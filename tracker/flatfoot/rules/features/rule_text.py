@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from flatfoot.rules.features import outcomes
 from flatfoot.rules.features.common_rules import NO_HEALING
-from flatfoot.rules.features.rule import Branch, GiveEffect, MakeSave, Outcome, RollOnTable, Rule, word_of
+from flatfoot.rules.features.rule import Branch, Contest, GiveEffect, MakeSave, Outcome, RollOnTable, Rule, word_of
 
 _VERDICTS = {
     "pass": "succeeds",
@@ -100,6 +100,8 @@ def outcome_text(outcome: Outcome) -> str:
             return " and ".join(conditions) or label or "its effect"
         case MakeSave(ability=ability, failure=failure):
             return f"{ability.capitalize()} save" + (f" or {outcomes_text(failure)}" if failure else "")
+        case Contest(then=then):
+            return f"a contest, or {outcomes_text(then)}"
         case Branch(then=then, otherwise=otherwise):
             return " or ".join(filter(None, (outcomes_text(otherwise), outcomes_text(then))))
         case RollOnTable(rows=rows):

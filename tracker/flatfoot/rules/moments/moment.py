@@ -9,14 +9,16 @@ from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.damage import TYPES
-from flatfoot.rules.features.predicate import ALWAYS, Facts, Predicate, Room
+from flatfoot.rules.features.magic_words import Surround
+from flatfoot.rules.features.predicate import ALWAYS, Facts, Predicate, Room, Setting
 from flatfoot.rules.features.rule import When
-from flatfoot.rules.held_rules import HeldRule, held_rules, taken_key
+from flatfoot.rules.held_rules import HeldRule, held_rules, lasting_modifiers, taken_key
 from flatfoot.rules.hit_points import hp, max_hp
 from flatfoot.rules.moments.scene import Scene, are_near, has_ally_near
 from flatfoot.rules.moments.watchers import watchers
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.rules.spells.spell_rules import spells_of_level
 from flatfoot.rules.terms import SIZES
 
 
@@ -111,10 +113,26 @@ def _holds_of_moment(test: Predicate, moment: Moment, scene: Scene) -> bool:
         and (test.fails_by is None or (moment.margin is not None and moment.margin >= test.fails_by))
         and (test.level_at_most is None or (moment.level is not None and moment.level <= test.level_at_most))
         and (test.natural is None or (moment.face or 0) >= test.natural)
-        and (test.setting is None or test.setting in scene.settings)
+        and (test.own_level_at_most is None or _own_level(moment) <= test.own_level_at_most)
+        and (test.setting is None or _is_in_setting(test.setting, scene))
         and (not test.first_round or scene.round == 1)
         and (not test.ally_near_target or _is_ally_near_target(moment, scene))
     )
+
+
+def _own_level(moment: Moment) -> float:
+    """Return the level of the moment's spell as the book lists it. What is no spell is above every level."""
+    if moment.level is None:
+        return inf
+    return next(
+        (level for level in range(moment.level) if moment.entry.casefold() in spells_of_level(level)), moment.level
+    )
+
+
+def _is_in_setting(setting: Setting, scene: Scene) -> bool:
+    bearers = (who for who in scene.combatants.values() if who.effects)
+    made = (word.setting for who in bearers for _, word in lasting_modifiers(who, Surround, scene.rules))
+    return setting in scene.settings or setting in made
 
 
 def _is_ally_near_target(moment: Moment, scene: Scene) -> bool:
@@ -155,7 +173,10 @@ def _holds_of(facts: Facts, who: Combatant, partner: Combatant | None, scene: Sc
         and (facts.ally is None or (partner is not None and facts.ally == (partner.friendly == who.friendly)))
         and (facts.cr_at_most is None or (who.creature.cr is not None and who.creature.cr <= facts.cr_at_most))
         and (facts.room is None or _has_room(facts.room, who, partner, scene))
-        and (facts.counted is None or any(effect.count >= facts.counted for effect in who.effects))
+        and (
+            facts.counted is None
+            or any(e.count >= facts.counted for e in who.effects if e.label in (facts.has or (e.label,)))
+        )
         and (not facts.counted_half or 2 * who.count_of(facts.counted_half) >= (max_hp(who, scene.rules) or inf))
         and _is_so_made(facts, who)
         and (facts.hp_at_most is None or book_hit_points(who, scene.rules) <= facts.hp_at_most)

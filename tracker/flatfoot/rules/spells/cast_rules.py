@@ -7,9 +7,17 @@ from flatfoot.rules.creatures.creature import ABILITIES
 from flatfoot.rules.damage import damage_text, parse_damage, with_first_dice
 from flatfoot.rules.dice import Dice, parse_dice, summed
 from flatfoot.rules.features.magic_words import DispelSpells
-from flatfoot.rules.features.outcomes import Amount, ExtraDamage, MaximumChange, Resist, TakeDamage
+from flatfoot.rules.features.outcomes import (
+    Amount,
+    ExtraDamage,
+    MaximumChange,
+    ReduceDamage,
+    Resist,
+    SummonCreatures,
+    TakeDamage,
+)
 from flatfoot.rules.features.predicate import ALWAYS, Facts, Predicate
-from flatfoot.rules.features.rule import Affliction, GiveEffect, Grant, MakeSave, Outcome, Rule, When, rewritten
+from flatfoot.rules.features.rule import Affliction, Branch, GiveEffect, Grant, MakeSave, Outcome, Rule, When, rewritten
 from flatfoot.rules.spells.spell_rules import Casting, SpellRules, Zone
 
 
@@ -25,6 +33,7 @@ class Cast(Struct, frozen=True):
     seconds: int
     concentration: bool
     choice: str = ""
+    strength: int = 0  # the modifier
 
 
 def as_cast_by(spell: SpellRules, cast: Cast) -> Grant:
@@ -79,18 +88,24 @@ def _one_use(spell: SpellRules, casting: Casting, cast: Cast, test: Predicate) -
     name, attack = casting.name or cast.name, casting.attack
     if not attack:
         return Grant(name, rules=rules)
+    if attack.by_strength and cast.bonus is not None:
+        cast = replace(cast, bonus=cast.bonus - cast.modifier + cast.strength, modifier=cast.strength)
+    bonus = None if cast.bonus is None else cast.bonus + attack.bonus
     damage = _filled_outcome(TakeDamage(attack.damage or "0", attack.per_slot, attack.plus), spell, cast)
     assert isinstance(damage, TakeDamage)
     forms = {"magic": attack.weapon, "ranged": attack.reach == "ranged", "spell": not attack.weapon}
     forms["touch"] = attack.touch
     dealt = damage.dice if attack.damage else ""
-    return Grant(name, cast.bonus, dealt, tuple(form for form, applies in forms.items() if applies), rules)
+    return Grant(name, bonus, dealt, tuple(form for form, applies in forms.items() if applies), rules)
 
 
 def _with_targets_rules(outcome: Outcome, spell: SpellRules) -> Outcome:
+    if isinstance(outcome, Branch) and spell.zone:
+        return replace(outcome, then=tuple(_with_targets_rules(one, spell) for one in outcome.then))
     if not isinstance(outcome, MakeSave):
         return outcome
-    return replace(outcome, rules=spell.saves, ignores_cover=spell.ignores_cover)
+    once_a_turn = bool(spell.zone and spell.zone.once_a_turn)
+    return replace(outcome, rules=spell.saves, ignores_cover=spell.ignores_cover, once_a_turn=once_a_turn)
 
 
 def _inside(cast: Cast) -> str:
@@ -120,6 +135,13 @@ def _filled_outcome(outcome: Outcome, spell: SpellRules, cast: Cast) -> Outcome:
         return replace(outcome, amount=outcome.amount + cast.steps * outcome.per_slot, per_slot=0)
     if isinstance(outcome, DispelSpells):
         return replace(outcome, level=cast.level)
+    if isinstance(outcome, SummonCreatures):
+        count = str(
+            cast.modifier if outcome.by_modifier else parse_dice(outcome.count).plus(outcome.per_slot * cast.steps)
+        )
+        return replace(outcome, count=count, per_slot=0, held=cast.concentration, level=cast.level)
+    if isinstance(outcome, ReduceDamage) and spell.types and cast.choice:
+        return replace(outcome, only=cast.choice)
     if isinstance(outcome, Resist) and spell.types and cast.choice:
         return replace(outcome, types=(cast.choice,))
     if isinstance(outcome, Amount) and outcome.plus == "modifier":

@@ -17,6 +17,8 @@ class SpellAttack(Record, frozen=True, rename="kebab"):
     per_slot: str = ""
     plus: Literal["", "modifier"] = ""
     touch: bool = False
+    by_strength: bool = False  # Strength takes the place of the spellcasting ability
+    bonus: int = 0  # to its attack roll
     weapon: bool = False  # it is made with a weapon that the spell has changed
     shots: int = 0  # its attack rolls, with one more for each step above its level
     shot: Literal["rays", "beams"] = "rays"
@@ -41,6 +43,7 @@ class Zone(Record, frozen=True, rename="kebab"):
     edge: Edge  # of a turn in it
     reaches: Literal["enemy", "anyone"] = "anyone"
     at_once: bool = False  # it also acts as it is cast
+    once_a_turn: bool = False  # nobody makes its save twice in one turn
 
 
 class Pool(Record, frozen=True, rename="kebab"):
@@ -80,6 +83,7 @@ class SpellRules(Casting, frozen=True):
     seconds: int = 0  # in place of the printed duration
     durations: dict[int, int] = {}  # the seconds from each level of slot on; 0 never ends
     free_from: int = 0  # the level of slot from which it needs no concentration
+    dispel_proof: bool = False
     summons: bool = False  # the GM chooses its creatures
 
     answers: Literal["", "damage", "spell", "own-hit"] = ""  # what it is offered after, or cast into

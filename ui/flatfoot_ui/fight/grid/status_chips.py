@@ -38,7 +38,11 @@ def chips_of(who: Combatant, fight: Fight) -> tuple[StatusChip, ...]:
     badges = system_of(fight.rules).badges(who, fight.rules)
     armor_chips = [StatusChip(text, short=" ".join(text.split()[:2])) for text in badges]
     effect_chips = list(
-        {effect.label: _effect_chip(effect, who, fight) for effect in who.effects if not _is_bare_form(effect)}.values()
+        {
+            effect.label: _effect_chip(effect, who, fight)
+            for effect in who.effects
+            if not (_is_bare_form(effect) or effect.only_grants)
+        }.values()
     )
     if spell := who.concentration:
         effect_chips.append(StatusChip(f"Concentrating on {spell}", "magic", "focus", spell, "concentration"))
