@@ -28,14 +28,30 @@ def wait(ms):
     loop.exec()
 
 
-def turns():
-    """Each is the time of the key, and the milliseconds to its frame: on the clock, and of the window's thread."""
+def time_snapshots(sharing):
+    """Returns a list that gains the thread's milliseconds for each round of snapshots."""
+    spent, publish = [], sharing._publish
+
+    def timed():
+        start = thread_time()
+        publish()
+        spent.append((thread_time() - start) * 1000)
+
+    sharing._publish = timed
+    return spent
+
+
+def turns(snapshots):
+    """Each is the time of the key, and the milliseconds to its frame: on the clock, and of the window's thread.
+
+    Snapshots follow the paint, so the thread's time leaves out any that a slow frame's last pass has met.
+    """
     timed = []
     for _ in range(TIMES):
         wait(150)
-        pressed, working = time(), thread_time()
+        pressed, working, earlier = time(), thread_time(), len(snapshots)
         on_the_clock = frame(Qt.Key.Key_Space, rest=0)
-        timed.append((pressed * 1000, on_the_clock, (thread_time() - working) * 1000))
+        timed.append((pressed * 1000, on_the_clock, (thread_time() - working) * 1000 - sum(snapshots[earlier:])))
     wait(300)
     return timed
 
@@ -44,7 +60,7 @@ def main(folder, devices):
     application = QApplication([])
     start_gc_timer(application)
     gm = Driver(None, folder / "Phones.flatfoot", FIGHT + "add 4 wolf; add 2 ogre; start", tested=False)
-    alone, host = turns(), phone_host(gm.window)
+    alone, host = turns([]), phone_host(gm.window)
     host.carry_out(Share("127.0.0.1", 0))
     print(host.join_link, flush=True)
     while len(host.sharing.seating.guests.seats) < devices:
@@ -52,9 +68,10 @@ def main(folder, devices):
         if gm.session.core.from_phones:
             host.carry_out(Admit())
     wait(1000)
-    shared = turns()
+    snapshots = time_snapshots(host.sharing)
+    shared = turns(snapshots)
     host.carry_out(StopSharing())
-    print(json.dumps({"alone": alone + turns(), "shared": shared}), flush=True)
+    print(json.dumps({"alone": alone + turns([]), "shared": shared, "snapshots": snapshots}), flush=True)
     gm.close()
 
 

@@ -58,6 +58,7 @@ def test_eight_devices(tmp_path, report):
         phone.socket.close()
     delays = [change - turn[0] for change, turn in zip(changes, timed["shared"], strict=True)]
     figures = {"ms from the key to the page, laid out": median(delays)}
+    figures["ms of the window's thread for eight snapshots"] = median(timed.pop("snapshots"))
     for name, turns in timed.items():
         figures[f"ms for next turn, {name}"] = median(turn[1] for turn in turns)
         figures[f"ms of the window's thread for it, {name}"] = median(turn[2] for turn in turns)

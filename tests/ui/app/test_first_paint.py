@@ -15,7 +15,7 @@ app = QtWidgets.QApplication([])
 window = first_window(None, QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat))
 window.session.perform(Sample())
 app.processEvents()
-print([name for name in ("numpy", "flatfoot.bestiary.readers") if name in sys.modules])
+print([name for name in ("numpy", "websockets", "segno", "flatfoot.bestiary.readers") if name in sys.modules])
 print(window.fight.bar.entry.font().families()[0], window.fight.pane.block.font().pixelSize())
 """
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 
 from flatfoot.commands.requests import PhoneRequest, Share
 from flatfoot.session.run_request import Reply
@@ -96,6 +96,8 @@ class PhoneHost(QObject):
             self._frame.start()
 
     def _catch_up(self) -> None:
+        for pending in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):  # after a slow frame
+            QCoreApplication.sendPostedEvents(None, pending)
         jobs, self._later = self._later, []
         for job in jobs:
             self._run(job)
