@@ -10,7 +10,7 @@ from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.effect import Effect
 from flatfoot.rules.features.outcomes import Forbid, Modifier
-from flatfoot.rules.features.rule import Rule, When
+from flatfoot.rules.features.rule import NamedRules, Rule, When
 from flatfoot.rules.ruleset import RuleSet
 
 M = TypeVar("M", bound=Modifier)
@@ -46,6 +46,15 @@ _of_entries: dict[int, tuple[tuple[Action, ...], _ByMoment]] = {}
 _of_effects: dict[tuple[int, str, str], tuple[tuple[Effect, ...], _ByMoment]] = {}
 
 
+class _HouseRules(Struct, frozen=True):
+    named: tuple[NamedRules, ...]
+    by_moment: _ByMoment
+    watch: bool
+
+
+_of_house: dict[int, _HouseRules] = {}
+
+
 def once_key(period: str, name: str = "") -> str:
     """Return the key under which a rule that holds once in this period is spent, or with no name, their prefix."""
     return f"#{period}: {name}"
@@ -57,7 +66,7 @@ def held_rules(who: Combatant, when: When, rules: RuleSet) -> Sequence[HeldRule]
     if who.effects or not who.up:
         held = _effects_rules(who, rules).get(when, ()) + held
     if rules.house_rules:
-        held += tuple(HeldRule(one.name, rule) for one in rules.house_rules for rule in one.rules if rule.when == when)
+        held += _house_rules(rules.house_rules).by_moment.get(when, ())
     return held
 
 
@@ -95,6 +104,11 @@ def entries_watch(creature: Creature) -> bool:
     return any(held.rule.of != "self" for some in _entries_rules(creature.actions).values() for held in some)
 
 
+def house_rules_watch(rules: RuleSet) -> bool:
+    """Return whether one of the GM's own rules is for the moments of others."""
+    return bool(rules.house_rules) and _house_rules(rules.house_rules).watch
+
+
 def _is_passive(entry: Action, rule: Rule) -> bool:
     """Return whether a rule holds without its entry being used. All but `use` do, unless the entry attacks."""
     attacks = entry.attack or entry.routine or (entry.damage and entry.kind != "trait")
@@ -124,6 +138,16 @@ def _effects_rules(who: Combatant, rules: RuleSet) -> _ByMoment:
     if len(_of_effects) >= _MOST_CACHED:
         _of_effects.clear()
     return _of_effects.setdefault(key, (who.effects, _by_moment(held)))[1]
+
+
+def _house_rules(named: tuple[NamedRules, ...]) -> _HouseRules:
+    if cached := _of_house.get(id(named)):
+        return cached
+    held = [HeldRule(one.name, rule) for one in named for rule in one.rules]
+    if len(_of_house) >= _MOST_CACHED:
+        _of_house.clear()
+    watch = any(one.rule.of != "self" for one in held)
+    return _of_house.setdefault(id(named), _HouseRules(named, _by_moment(held), watch))
 
 
 def _by_moment(held: Iterable[HeldRule]) -> _ByMoment:

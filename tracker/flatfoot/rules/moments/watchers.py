@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.held_rules import entries_watch
+from flatfoot.rules.held_rules import entries_watch, house_rules_watch
 from flatfoot.rules.moments.scene import Scene
 
 _MOST_CACHED = 16
@@ -14,7 +14,7 @@ _known: dict[int, tuple[Mapping[int, Combatant], set[int]]] = {}
 def watchers(scene: Scene) -> list[Combatant]:
     """Return those who may hold a rule whose `of` is not `self`."""
     combatants = scene.combatants
-    if any(rule.of != "self" for named in scene.rules.house_rules for rule in named.rules):
+    if house_rules_watch(scene.rules):
         return list(combatants.values())
     ids = _ids_in(combatants) if combatants else ()
     return [combatants[who] for who in sorted(ids) if who in combatants] if ids else []
