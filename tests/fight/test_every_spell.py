@@ -5,8 +5,11 @@ import re
 import pytest
 
 from flatfoot.bestiary import catalog
-from flatfoot.bestiary.played.sentence_states import split_sentences
+from flatfoot.bestiary.played.sentence_states import split_sentences, yours_in_creature
+from flatfoot.bestiary.spell_blocks import spell_block
 from flatfoot.bestiary.spell_casting import cast, rules_for
+from flatfoot.rules.features.outcomes import SummonCreatures
+from flatfoot.rules.features.rule import Rule, outcomes_of
 from flatfoot.rules.spells.spell_rules import spell_index, spells_of_level
 from playing import Table
 
@@ -55,3 +58,15 @@ def test_each_is_cast_played_for_a_round_and_undone(source):
         assert not table["Cy"]["concentrating"], spell.name
         table.play("undo; undo; undo; undo")
         assert table.fight.combatants == before, spell.name
+
+
+@pytest.mark.parametrize("source", EDITIONS)
+def test_each_printed_stat_block_is_read_whole(source):
+    table = Table(f"rules {EDITIONS[source]}; {FIGHT}")
+    for spell in with_rules(source):
+        known = rules_for(spell)
+        for summons in outcomes_of([Rule("use", one.use) for one in (*known.choices, *known.also)], SummonCreatures):
+            if block := spell_block(summons.creature):
+                creature = block.creature(summons.creature, table.who("Cy"), 9, table.fight.rules)
+                assert creature.name == summons.creature
+                assert yours_in_creature(creature) == [], creature.name

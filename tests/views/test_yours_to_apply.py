@@ -13,6 +13,7 @@ from flatfoot.fight.run_command import run_command
 from flatfoot.views.player_view import player_view
 from flatfoot.views.statblock.block_parts import plain_text
 from flatfoot.views.statblock.creature_block import creature_block
+from flatfoot.views.statblock.reference_text import spell_page
 from playing import Table
 
 HERO = "new Hero pc hp=900 ac=2"
@@ -83,3 +84,14 @@ def test_json_lists_what_is_yours(capsys, tmp_path):
     assert json.loads(capsys.readouterr().out)[0]["yours"] == ["The snapper blinds all who mock it."]
     main(["import", str(file), "--shares"])
     assert "| imported | 1 | 0 (0%) | 1 |" in capsys.readouterr().out
+
+
+def test_a_spells_own_page_marks_what_is_yours():
+    game = Table("rules 5e-2024").fight.rules.game
+
+    def marked(name):
+        entries = spell_page(name, "", game)[1].entries
+        return [plain_text(one.text) for entry in entries for one in entry.passages if one.yours]
+
+    assert marked("Fireball") == []
+    assert marked("Chromatic Orb")[0].startswith("If you roll the same number")

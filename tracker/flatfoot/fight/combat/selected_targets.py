@@ -33,3 +33,12 @@ def is_helpful_spell(action: Action, source: str) -> bool:
         return not made.harmful
     spell = catalog.spell(action.name, source)
     return spell is not None and (spell.lines.get("Range", "").startswith("Self") or " willing " in spell.text)
+
+
+def takes_targets(action: Action, source: str) -> bool:
+    """Return whether the selection can matter to a spell. It does not to one whose outcomes all fall on its caster."""
+    changes = [outcome for rule in rules_of_use(action, source, "use") for outcome in rule.then]
+    known = rules_of_spell(action, source)
+    if action.rolls or not changes or (known and (known.attack or (known.choices and known.anyone))):
+        return True
+    return any(getattr(outcome, "on", "other") != "me" for outcome in changes)

@@ -1,11 +1,14 @@
 """The text of a spell or a condition, in the shape of a stat block."""
 
 from flatfoot.bestiary import catalog
+from flatfoot.bestiary.spell_use import bare_spell
 from flatfoot.bestiary.spells import Spell
 from flatfoot.phrases import ordinal
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.editions import Edition
 from flatfoot.views.statblock.block_header import GAP
 from flatfoot.views.statblock.block_parts import Entry, Heading, Passage, Section, Span, StatBlock, Text, joined_text
+from flatfoot.views.statblock.marked_passages import entry_passages
 from flatfoot.views.statblock.text_links import passages_of
 
 Page = tuple[Heading, StatBlock]
@@ -16,7 +19,8 @@ def spell_page(name: str, source: str, game: Edition) -> Page:
     if not spell:
         return _page(Heading(name, "Spell"), passages_of("The SRD does not have this spell.", game, "dim"))
     kind = f"{ordinal(spell.level)}-level {spell.school}" if spell.level else f"{spell.school.capitalize()} cantrip"
-    return _page(Heading(spell.name, kind, spell_lines(spell)), passages_of(spell.text, game))
+    passages = entry_passages(spell.text, bare_spell(spell), Creature("", source or game.source), game)
+    return _page(Heading(spell.name, kind, spell_lines(spell)), passages)
 
 
 def condition_page(name: str, game: Edition) -> Page:

@@ -1,6 +1,7 @@
 """The chips in a row's status: dying, flat-footed, conditions, concentration and spent uses."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from flatfoot.fight.effects.durations import rounds_left
 from flatfoot.fight.extra_turns import extra_turn_counts
@@ -45,7 +46,15 @@ def chips_of(who: Combatant, fight: Fight) -> tuple[StatusChip, ...]:
         }.values()
     )
     if spell := who.concentration:
-        effect_chips.append(StatusChip(f"Concentrating on {spell}", "magic", "focus", spell, "concentration"))
+        chip = StatusChip(f"Concentrating on {spell}", "magic", "focus", spell, "concentration")
+        own = next(
+            (e for e in who.effects if e.label == spell and e.holder == who.id and e.spell_level is not None), None
+        )
+        if own:  # one chip says both
+            timed = _effect_chip(own, who, fight)
+            chip = replace(chip, text=f"Concentrating on {timed.text}", short=timed.short)
+            effect_chips.remove(timed)
+        effect_chips.append(chip)
     just_hit = who.pending or who.exposed_by  # what this turn's hits have left must not be crowded out
     middle = armor_chips + effect_chips if just_hit else effect_chips + armor_chips
     return (*_state_chips(who, fight), *middle, *_use_chips(who))

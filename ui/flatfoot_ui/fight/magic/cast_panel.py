@@ -48,6 +48,7 @@ class CastPanel(Panel):
         self._spells = search_spells(self.search.text(), caster.creature, game) if caster else []
         picks = ((one.name, f"{ordinal(one.level)} level" if one.level else "cantrip", "") for one in self._spells)
         self.found.show_picks(picks, 0)
+        self.found.fit(tight=bool(self._spells))
         self.complain("" if self._spells else "The SRD has no such spell. For another, use Area effect or Condition.")
         self._show_spell()
 

@@ -6,9 +6,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from flatfoot.bestiary.spell_use import choices_of, spell_named
-from flatfoot.fight.combat.selected_targets import selected_targets
+from flatfoot.fight.combat.selected_targets import selected_targets, takes_targets
 from flatfoot.fight.effects.limited_uses import uses_left_text
-from flatfoot.fight.spells.casting import slot_choices
+from flatfoot.fight.spells.casting import slot_choices, source_of
 from flatfoot.phrases import counted, listed, ordinal
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
@@ -111,5 +111,6 @@ class CastControls(QWidget):
         names = [fight.combatants[one].name for one in selected_targets(who, action, self._grid.selected(), fight)]
         on = listed(names) if len(names) <= _MOST_NAMED else counted(len(names), "target")
         uses = "" if choices else uses_left_text(who, action)
-        notes = [f"On {on}." if names else "Select its targets in the grid, if it has any.", uses and f"Left: {uses}."]
+        targets = f"On {on}." if names else "Select its targets in the grid, if it has any."
+        notes = [targets if takes_targets(action, source_of(who, fight.rules)) else "", uses and f"Left: {uses}."]
         self.note.setText(" ".join(filter(None, notes)))
