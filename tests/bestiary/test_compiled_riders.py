@@ -19,6 +19,7 @@ from flatfoot.fight.roster.add_combatants import AddCreatures
 from flatfoot.library.encounter import Squad
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.features.rule import GiveEffect, outcomes_of
+from flatfoot.rules.held_rules import forbidden_by
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot.views.player_view import player_view
 from playing import Table
@@ -192,3 +193,8 @@ def test_a_stored_old_school_monster_gains_its_rules_and_keeps_its_notes():
     printed = printed_attacks(ghoul, ghoul.lines["Hit Dice"]).creature.actions
     stored = replace(ghoul, hp=3, lore=f"{ghoul.lore} It wears the mayor's ring.", actions=printed, read_lore=None)
     assert upgraded(stored) == replace(ghoul, hp=3, lore=stored.lore)
+
+
+def test_a_stalkers_vortex_stops_a_spoken_spell():
+    table = Table("rules 5e-2024; add Invisible Stalker; add Mage; dice 1 1; use Vortex by Invisible on Mage")
+    assert forbidden_by(table.who("Mage"), "speech", table.fight.rules)

@@ -58,7 +58,7 @@ def with_compiled_actions(creature: Creature) -> Creature:
 
 
 def _compiled(action: Action, creature: Creature) -> Compiled:
-    if action.kind not in _KINDS or not action.text or re.fullmatch(rider_file().plain, plain(action.text)):
+    if action.kind not in _KINDS or not action.text or _has_no_riders(action.text, creature.name):
         return Compiled(action)
     whole = worded(action)
     if whole and not action.attack:
@@ -87,6 +87,14 @@ def _compiled(action: Action, creature: Creature) -> Compiled:
         return _finished(builder, entry, states, whole.rules if whole else ()) if states else Compiled(action)
     except Refusal:  # dice or numbers past the limits
         return Compiled(action)
+
+
+def _has_no_riders(text: str, creature_name: str) -> bool:
+    """Return whether it is a plain attack, followed by nothing that can be read."""
+    parts = sentences(text)[:_MOST_SENTENCES]
+    if not re.fullmatch(rider_file().plain, plain(" ".join(parts[:2]))):
+        return False
+    return not any(_readings(sentence, creature_name) for sentence in parts[2:])
 
 
 def _readings(sentence: str, creature_name: str) -> tuple[tuple[Clause, ...], ...]:

@@ -40,9 +40,9 @@ def rider_file() -> _RiderFile:
 def readings_of(words: str) -> tuple[tuple[Clause, ...], ...]:
     """Return each way in which an opening and some clauses make up a whole sentence."""
     readings = []
-    clauses = [pattern for pattern, keywords in _keywords("clauses") if all(map(words.__contains__, keywords))]
-    for pattern, keywords in _keywords("openings"):
-        match = all(map(words.__contains__, keywords)) and _compiled(pattern).match(words)
+    clauses = _possible("clauses", words)
+    for pattern in _possible("openings", words):
+        match = _compiled(pattern).match(words)
         if match and (later := _clauses_from(words, match.end(), clauses)) is not None:
             readings.append((Clause(rider_file().openings[pattern], claims_in(match)), *later))
     return tuple(readings)
@@ -62,9 +62,19 @@ def _clauses_from(words: str, place: int, patterns: list[str]) -> list[Clause] |
     return found
 
 
+def _possible(section: str, words: str) -> list[str]:
+    """Return the patterns whose keywords are all in a sentence. The longest rules out nearly all, so it goes first."""
+    return [
+        pattern
+        for pattern, longest, others in _keywords(section)
+        if longest in words and (not others or all(map(words.__contains__, others)))
+    ]
+
+
 @cache
-def _keywords(section: str) -> list[tuple[str, tuple[str, ...]]]:
-    return [(pattern, keywords_of(pattern.replace("’", "'"))) for pattern in getattr(rider_file(), section)]
+def _keywords(section: str) -> list[tuple[str, str, tuple[str, ...]]]:
+    found = {pattern: keywords_of(pattern.replace("’", "'")) for pattern in getattr(rider_file(), section)}
+    return [(pattern, keywords[0], keywords[1:]) for pattern, keywords in found.items()]
 
 
 @cache

@@ -63,6 +63,7 @@ def readings(sentence: str, creature_name: str) -> tuple[Reading, ...]:
     return _readings(with_own_name(sentence, creature_name))
 
 
+@lru_cache(maxsize=1024)
 def with_own_name(sentence: str, creature_name: str) -> str:
     """Return a sentence as the wordings have it: plain, and with its creature as "the monster"."""
     text, words = plain(sentence), _name_words(creature_name)
@@ -137,6 +138,7 @@ def checksum(sentence: str) -> int:
     return zlib.crc32(sentence.encode(errors="replace"))
 
 
+@lru_cache(maxsize=8192)
 def plain(sentence: str) -> str:
     return with_hit_points_spelled(" ".join(sentence.lower().translate(_PLAIN).split()).rstrip(".:"))
 

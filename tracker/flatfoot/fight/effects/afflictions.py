@@ -16,7 +16,7 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Save
 from flatfoot.rules.creatures.creature import SIZES, Size
 from flatfoot.rules.dice import parse_dice
-from flatfoot.rules.effect import EXHAUSTION, Effect, Shape, inflicted, ready_made
+from flatfoot.rules.effect import EXHAUSTION, Effect, inflicted, ready_made
 from flatfoot.rules.features.rule import Affliction
 
 _FROM_THE_CAUSE = (
@@ -110,10 +110,6 @@ def _effects(draft: FightDraft, who: int, affliction: Affliction, cause: Cause) 
     if any(rule.when == "day" for rule in affliction.rules):
         shared = replace(shared, since=draft.fight.time)
     whole = replace(shared, rules=affliction.rules, note=affliction.note, escape=affliction.escape)
-    if affliction.size:
-        bearer = draft[who]
-        true_size = next((effect.shape.true_size for effect in bearer.effects if effect.shape), bearer.creature.size)
-        whole = replace(whole, shape=Shape(affliction.size, true_size))
     if not affliction.conditions:
         if made := ready_made().get(affliction.label.casefold()):
             own = {name: getattr(whole, name) for name in _FROM_THE_CAUSE}

@@ -75,7 +75,6 @@ class Affliction(Record, frozen=True, rename="kebab"):
     label: str = ""  # of one with no conditions; by default, its entry's name
     largest: Size | None = None  # a larger target is spared
     rules: "tuple[Rule, ...]" = ()  # of whoever bears it
-    size: Size | None = None  # that its bearer has meanwhile
     grant: Grant | None = None
     count: Count = 0  # of its decoys
     best_of: Count = 0  # it takes this many successes of its repeated save to end it, or failures to settle it
