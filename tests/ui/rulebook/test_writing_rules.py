@@ -232,3 +232,21 @@ def test_no_option_moves_when_one_is_changed(gm, editor):
     for key, index in (("crit", 0), ("crit-range", 2), ("initiative", 1), ("surprise-ends", 1)):
         switches.controls[key].setCurrentIndex(index)
         assert places() == before
+
+
+def test_a_rule_for_a_features_sentence_outlasts_a_new_level(open_window):
+    gm = open_window("rules 5e-2014; new Brak pc hp=60 class=barbarian level=7; init brak 9; start")
+    sentence = "When surprised, it still acts if it rages first."
+    gm.use(sentence)
+    RuleWriter(gm, "rule").choose("When", "starts its turn").menu("Add what happens", "Temporary hit points")
+    RuleWriter(gm, "rule").close_with("Keep this rule")
+    typed(gm, "set brak level=8", "next")
+    assert gm.who("brak").temp == 5
+    assert sentence not in yours_in_creature(gm.who("brak").creature)
+
+
+def test_with_nobody_in_the_fight_the_editor_says_where_a_creatures_rule_is_written(open_window):
+    gm = open_window()
+    gm.window.menus.actions["own-rules"].trigger()
+    editor = RuleWriter(gm, "rules").menu("Write a rule for one creature", "Nobody")
+    assert "creature editor" in editor.window.own.error.text()

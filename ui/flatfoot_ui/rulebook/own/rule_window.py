@@ -54,9 +54,8 @@ class RuleWindow(ToolWindow):
         if not named.rules:
             self.form.start_from(named, "hit")
         self._starts = holder(column(label("Start from", "caption"), self.starts))
-        side = frame(
-            "side", column(scrolling(column(self._covered, self._starts, self.trial, None, margins=14, gap=14)))
-        )
+        beside = scrolling(column(self._covered, self._starts, self.trial, None, margins=14, gap=14))
+        side = frame("side", column(beside, margins=(1, 0, 0, 0)))
         side.setFixedWidth(theme.px(330))
         buttons = row(self.scope, remove, Button("Cancel", self.close, key="Esc"), self.keep)
         buttons.setStretch(0, 1)
