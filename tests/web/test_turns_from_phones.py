@@ -196,3 +196,12 @@ def test_a_critical_hit_is_an_event_only_for_a_while(share, monkeypatch):
     table.do(table.sharing.tick)
     shown = watcher.until(lambda view: not view["table"]["critical"])["table"]["hit"]
     assert shown["text"] == hit["text"] == "Ann hits Orc"
+
+
+def test_a_phone_can_send_a_19_where_the_rules_make_it_a_crit(share):
+    table = share(f"rules crit-range 19; {FIGHT}")
+    ann = table.phone("Ann")
+    assert ann.now()["turn"]["faces"] == [20, 19, 1]
+    ann.attack("Orc", damage=22, face=19)
+    table.gm("accept")
+    assert ann.now()["table"]["critical"] == {"text": "Ann hits Orc", "damage": 22}

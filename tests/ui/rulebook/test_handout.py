@@ -52,7 +52,6 @@ def words(script):
         ("crit double-dice", "crit: 4d6+3"),
         ("crit double-total", "crit: (2d6+3) × 2"),
         ("crit max", "crit: 15"),
-        ("crit-range 19", "crit on 19–20: 12+2d6+3"),
         ("system penetration", "crit: 22"),  # the average of 12+2d6+3
     ],
 )
@@ -67,6 +66,7 @@ def test_a_crit_line_has_what_features_add_and_every_weapon_has_one(qapp):
     said = words(f"rules 5e-2014; new Brak pc class=barbarian level=9 str=18 {weapons}")
     assert "crit: 2d12+4 + 1d12" in said  # Brutal Critical
     assert said.count("· crit") == 6
+    assert "crit on 19–20" in words("new Vex pc class=fighter level=3 feature=Champion attack=mace")
     assert "· crit" not in words(f"rules bx; new Brak pc {weapons}")
 
 

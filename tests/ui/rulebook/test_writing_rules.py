@@ -92,6 +92,16 @@ def test_crits_on_19(gm, editor):
     assert gm.who("ann").lost == 1 + 2 + 3 + 4 + 4
 
 
+def test_a_player_can_call_a_natural_19_or_a_fumble(gm, editor):
+    editor.click("Crits on 19", "Fumble table").close_with("Use these rules")
+    gm.pick("Ogre").use("Sword")
+    assert flaws(gm.window) == []
+    gm.click("Natural 19")
+    assert "2d8" in gm.session.waiting.asked.prompt.replace("1d8+1d8", "2d8")
+    gm.type("9\n").pick("Ogre").use("Sword").press("F").type("6\n")
+    assert labels(gm.who("ann")) == ["prone"]
+
+
 def test_a_crit_table(gm, editor):
     editor.menu("Table", "On a critical hit").write("Text", "An ear flies off")
     assert "Crit table, 1d6 shows" in editor.window.example.trial.log.text()

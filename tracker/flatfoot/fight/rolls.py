@@ -70,6 +70,7 @@ class RollRequest(Struct, frozen=True):
     note: str = ""  # what a typed total is taken to include
     about: int = 0  # whom it is for, when that is not its roller
     critical: bool = False  # it is the damage of a critical hit
+    crit_range: int = 20  # of an attack, the lowest face that is a crit
     # What a player may be told of it. The prompt is the GM's, and can hold a monster's number or a secret's name.
     title: str = ""  # if its purpose does not say enough
     bonus: Dice | None = None  # of a d20

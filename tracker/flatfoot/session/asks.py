@@ -21,6 +21,7 @@ from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.dice import MAX_NUMBER
+from flatfoot.rules.held_rules import all_held_rules
 from flatfoot.rules.refusal import Refusal
 from flatfoot.session.session import FromPhone, Session
 from flatfoot.session.waiting_rolls import OwedRoll, Waiting, newcomer_in
@@ -29,6 +30,7 @@ from flatfoot.views.styled_text import Line, joined
 MOST_ACTIONS = 4
 LONGEST_ACTION = 24
 ACCEPT_KEY, DECLINE_KEY = "F4", "Shift+F4"
+_CRIT_KEYS = {20: "C", 19: "V", 18: "B"}
 
 
 class ChosenAction(Struct, frozen=True):
@@ -136,6 +138,15 @@ class RollAsk(Ask):
         else:
             self._session.put_aside(self._waiting)
 
+    def _natural_faces(self) -> list[Choice]:
+        """Return the faces of an attack's d20 that mean more than their total. Others are typed as the dice alone."""
+        request = self._owed.request
+        faces = [face for face in _CRIT_KEYS if face >= request.crit_range]
+        choices = [Choice(f"Natural {face}", _CRIT_KEYS[face], Roll(face)) for face in faces]
+        held = all_held_rules(request.roller, self._session.rules) if request.roller else ()
+        fumbles = any("fumble" in part.by for one in held for part in one.rule.predicates())
+        return [*choices, Choice("Natural 1", "F", Roll(1))] if fumbles else choices
+
     def _word(self) -> Wording:
         request = self._owed.request
         takes, note = request.takes if request.dice else request.takes[:1], request.note
@@ -143,7 +154,7 @@ class RollAsk(Ask):
             takes, note = ("shown", "total"), "type only the dice"  # a total would pass the armor by
         choices = _verdicts(request.verdicts, request.keys)
         if request.purpose == "attack":
-            choices = (Choice("Natural 20", "C", Roll(20)), *choices)
+            choices = (*self._natural_faces(), *choices)
         name = request.roller.name if request.roller else ""
         who = name if request.prompt.startswith(f"{name}: ") else ""
         text = request.prompt.removeprefix(f"{who}: ")

@@ -217,14 +217,14 @@ def _worded(
         text = f"Roll {_dice_words(request.dice, bonus)}."
     if request.critical:
         title = f"Critical! {title}"
-    faces = natural_faces(request.roller) if request.purpose == "attack" and request.roller else ()
+    faces = natural_faces(request.crit_range) if request.purpose == "attack" else ()
     card = RollCard(id_, title, stake + text, faces, bool(request.dice))
     return PlayersRoll(card, request, give, dice_only, secret=secret)
 
 
-def natural_faces(who: Combatant) -> tuple[int, ...]:
+def natural_faces(crit_range: int) -> tuple[int, ...]:
     """Return the faces of an attack's d20 that decide more than their total does."""
-    return (*range(20, (who.creature.crit_range or 20) - 1, -1), 1)
+    return (*range(20, crit_range - 1, -1), 1)
 
 
 def _dice_words(dice: Dice, bonus: Dice | None = None) -> str:

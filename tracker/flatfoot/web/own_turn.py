@@ -17,8 +17,8 @@ from flatfoot.fight.spells.casting import as_cast
 from flatfoot.fight.state import Fight
 from flatfoot.rules.armor.defenses import bonus_text
 from flatfoot.rules.armor.systems.registry import system_of
-from flatfoot.rules.attack import TWO_HANDS, AttackOptions
-from flatfoot.rules.combat.attack_roll import attack_roll_for
+from flatfoot.rules.attack import TWO_HANDS, Attack, AttackOptions, attack_of
+from flatfoot.rules.combat.attack_roll import attack_roll_for, crit_range_of
 from flatfoot.rules.combat.damage_resolution import damage_rolls_of
 from flatfoot.rules.combat.listed_damage import listed_damage
 from flatfoot.rules.combat.weapon_handling import is_versatile
@@ -81,9 +81,15 @@ def own_turn(who: Combatant, seen: Fight, names: dict[int, str]) -> OwnTurn | No
         tuple(Target(id_, names[other.id], other.side != "enemy") for id_, other in targets.items()),
         tuple(_weapon(id_, action, known, seen) for id_, action in _attacks(known, seen.rules).items()),
         tuple(Extra(id_, name) for id_, name in _choices(who, seen).items()),
-        natural_faces(who),
+        _natural_faces(who, seen.rules),
         who.creature.attacks_per_turn,
     )
+
+
+def _natural_faces(who: Combatant, rules: RuleSet) -> tuple[int, ...]:
+    """The weapon is not chosen yet, so a weapon's range is offered, which is the widest."""
+    attacks = (Attack(), *map(attack_of, who.creature.attacks))
+    return natural_faces(min(crit_range_of(attack, who.creature, rules) for attack in attacks))
 
 
 def attack_sent(
@@ -95,7 +101,7 @@ def attack_sent(
     choices = _choices(who, seen)
     if (message.weapon and not action) or not choices.keys() >= set(message.extras):
         raise PhoneRefusal("Your sheet has changed. Choose the weapon again.")
-    if message.face not in (None, *natural_faces(who)) or (message.total is None and message.face is None):
+    if message.face not in (None, *_natural_faces(who, seen.rules)) or (message.total is None and message.face is None):
         raise PhoneRefusal("Send the total of the attack roll.")
     given, options = "" if message.damage is None else str(message.damage), _options(who, message.extras)
     if not action:

@@ -14,6 +14,7 @@ from flatfoot.rules.combat.listed_damage import listed_damage
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.views.own_rules.plain_sentences import faces_text
 from flatfoot_ui.printing.pdf_pages import page_images, pdf
 from flatfoot_ui.rulebook.defense_numbers import numbers
 from flatfoot_ui.rulebook.rule_sentences import options_in_force, own_rules_in_force
@@ -128,5 +129,5 @@ def _attack(action: Action, who: Combatant, rules: RuleSet) -> str:
     if rules.crit == "none" or not damage:
         return line
     lowest, crit = listed_crit(action, who, rules)
-    faces = f"&nbsp;on&nbsp;{lowest}–20" if lowest < 20 else ""
+    faces = f"&nbsp;on&nbsp;{faces_text(lowest, 20)}" if lowest != rules.crit_range else ""
     return f"{line} · crit{faces}:&nbsp;<b>{escape(crit)}</b>"

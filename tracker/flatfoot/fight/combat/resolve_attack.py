@@ -130,6 +130,7 @@ def _roll_to_hit(
         damage_roll=None
         if unknown_bonus or roll.bonus.groups
         else DamageRoll(d20(roll.advantage).plus(roll.bonus), ""),
+        crit_range=roll.crit_range,
         modifiers=roll.modifiers,
     )
     result = roll_d20(draft.dice, request, roll.bonus, called)
