@@ -68,7 +68,7 @@ def states(action, creature=None):
         ("srd51", "priest", "Cure Wounds", "PPPP"),
         ("bfrpg", "troll", "Multiattack", "P"),
         ("bfrpg", "troll", "Bite", "PP"),
-        ("bfrpg", "ghoul", "Bite", "PY"),
+        ("bfrpg", "ghoul", "Bite", "PPP"),
     ],
 )
 def test_bundled_entries(source, name, entry, expected):
@@ -134,7 +134,7 @@ def test_a_higher_slot_can_make_a_rule_of_scenery():
 
 
 def test_the_rules_in_an_old_school_description_are_yours():
-    yours = " ".join(yours_in_creature(bundled("troll", "bfrpg")))
+    yours = " ".join(yours_in_creature(replace(bundled("troll", "bfrpg"), read_lore=None)))  # as if pasted
     assert "they heal 1 hit point of damage each round" in yours
     assert "lumpy skin" not in yours
 

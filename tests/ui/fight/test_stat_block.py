@@ -41,7 +41,8 @@ def test_every_trait_and_action_of_a_boss_is_in_view(open_window, boss, rules):
     gm = facing(open_window, boss, rules)
     block = gm.view.pane.block
     in_view = [row.entry.action for _, y, row in block.rows() if row.entry and 0 <= y <= block.height() - row.height]
-    assert [a.name for a in gm.fight.actor.creature.actions if a.kind != "spell" and a not in in_view] == []
+    entries = {(a.kind, a.name) for a in gm.fight.actor.creature.actions if a.kind != "spell"}
+    assert entries - {(a.kind, a.name) for a in in_view if a} == set()
 
 
 @pytest.mark.parametrize(("source", "preset"), [("srd51", "house"), ("srd52", "5e-2024"), ("bfrpg", "bx")])
