@@ -98,6 +98,7 @@ class Predicate(Record, frozen=True, rename="kebab"):
     tallied: Count | None = None  # I have tallied this many attacks on the other
     near: bool = False  # the other is near me
     ally_near_target: bool = False
+    caused_by_me: bool = False  # in another's moment, I am its other party
     ally_in_fight: bool = False  # I have an ally that is up
     setting: Setting | None = None
     first_round: bool = False

@@ -91,6 +91,7 @@ def holds(
         _holds_of_moment(test, moment, scene)
         and (not test.near or (other is not None and (are_near(me, other, scene) if near is None else near)))
         and (not test.fighting or (scene.round > 0 and other is not None and is_related("enemy", me, other)))
+        and (not test.caused_by_me or (moment.other is not None and moment.other.id == me.id))
         and (not test.ally_in_fight or any(c.standing and is_related("ally", me, c) for c in scene.combatants.values()))
         and (test.tallied is None or (other is not None and me.tallied.count(other.id) >= test.tallied))
         and (test.me is None or _holds_of(test.me, me, other, scene))
