@@ -15,7 +15,7 @@ from flatfoot.rules.creatures.action import Action, Save
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.effect import Effect
 from flatfoot.rules.features.outcomes import Verdict
-from flatfoot.rules.held_rules import HeldRule
+from flatfoot.rules.held_rules import HeldRule, forbidden_by
 from flatfoot.rules.moments.modifiers import choices_at, modifiers_at
 from flatfoot.rules.moments.moment import Moment
 
@@ -62,6 +62,10 @@ def uses_left_of(who: Combatant, held: HeldRule) -> str:
 
 def sparing_rule(fight: Fight, targeted: Moment) -> str:
     """Return the name of a rule that leaves a target unaffected, or ""."""
+    user = targeted.other if targeted.means & {"spell", "entry"} else None
+    barrier = forbidden_by(user, "reach", fight.rules) if user and user.effects else ""
+    if barrier and barrier != forbidden_by(targeted.who, "reach", fight.rules):
+        return barrier
     return modifiers_at(fight, targeted).verdict("unaffected")
 
 

@@ -75,7 +75,7 @@ def attack_of(action: Action) -> Attack:
     """Return the attack that a stat block's action makes."""
     attack = action.attack
     assert attack
-    printed = bool(action.text or attack.riders or action.kind == "spell")
+    printed = bool(action.text or attack.riders or action.kind == "spell" or any(rule.magic for rule in action.rules))
     harmless = printed and not attack.damage
     made = Attack(action.name, attack.bonus, attack.damage, flags=action.forms, riders=attack.riders, harmless=harmless)
     level = action.slot if action.kind == "spell" else None

@@ -97,6 +97,7 @@ class MaximumChange(Modifier, frozen=True, tag="maximum"):
 class Forbid(Modifier, frozen=True, tag="forbid"):
     """Something that its holder cannot do or gain. `recovery` is that of a drained maximum, and `drain` its loss.
 
+    Without `reach`, its entries and spells affect no other, unless the same rule holds that one.
     Actions, attacks, spells and speech go ahead if the GM plays them, with a line in the log.
     """
 
@@ -105,6 +106,7 @@ class Forbid(Modifier, frozen=True, tag="forbid"):
         "attacks",
         "spells",
         "speech",
+        "reach",
         "drain",
         "reactions",
         "multiattack",
