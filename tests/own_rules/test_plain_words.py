@@ -90,7 +90,7 @@ def test_every_bundled_rule_reads_back_and_survives_the_editor():
     assert len(rules) > 100
     for rule in rules:
         sentence = rule_sentence(rule, "It")
-        assert "{" not in sentence
+        assert not set("{[") & set(sentence)
         assert "None" not in sentence
         (again,) = named_rules_of(draft_of(NamedRules("Any", (rule,)))).rules
         assert sorted(rule_sentence(again, "It")) == sorted(sentence)

@@ -134,6 +134,8 @@ def check_rule(rule: Rule, holder: Holder, rules: RuleSet) -> None:
         raise NeverFires(f"“{rule.when}” never comes for it. The choices are: {', '.join(moments_for(holder))}")
     if rule.of == "source" and holder != "effect":
         raise NeverFires("only an effect has a source")
+    if rule.once == "effect" and holder != "effect":
+        raise Refusal("Only the rule of an effect can end that effect. Choose how often it holds instead.")
     if rule.of != "self" and (holder == "attack" or rule.when in ("use", "ended", "day", "initiative")):
         raise NeverFires("this moment is only ever its holder's own")
     if rule.changes and rule.when in ONLY_MODIFIERS:

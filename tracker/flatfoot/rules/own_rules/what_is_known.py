@@ -64,7 +64,7 @@ KNOWN: dict[When, Known] = {
     "subjected": Known(True, (*DAMAGE_TYPES, *_DEALT), _AMOUNT),
     "damaged": Known(True, DAMAGE_TYPES, _AMOUNT, _DEALT, scales=_SCALES),
     "damaged-down": Known(True, ("crit", *DAMAGE_TYPES), _AMOUNT),
-    "zero": Known(True, ("crit", *DAMAGE_TYPES), _AMOUNT),
+    "zero": Known(True, ("crit", "massive", *DAMAGE_TYPES), _AMOUNT),
     "healed": Known(later_keys=_AMOUNT, scales=(*_SCALES, "maximum")),
     "given-temp": Known(scales=_SCALES),
     "death": Known(),

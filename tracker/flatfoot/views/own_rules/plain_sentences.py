@@ -106,6 +106,8 @@ def value_text(key: str, value: Any, voice: Voice) -> str:
 def _item_text(key: str, item: Any, voice: Voice) -> str:
     if isinstance(item, bool):
         return words().value(key, str(item).lower()) or ("holds" if item else "does not hold")
+    if isinstance(item, list | tuple):
+        return " ".join(_item_text(key, part, voice) for part in item)
     if not isinstance(item, dict):
         return choice_text(key, str(item), voice)
     name = item.get("name") or item.get("label")

@@ -11,7 +11,7 @@ from flatfoot.rules.features.rule import Outcome, Rule
 from flatfoot.rules.record import Record, table
 
 Plain = dict[str, Any]  # a record as a file has it
-_SHARED_VALUES = {"save": "ability", "what": "ability"}
+_SHARED_VALUES = {"save": "ability", "what": "ability", "scores": "ability"}
 
 
 class MomentWords(Record, frozen=True):

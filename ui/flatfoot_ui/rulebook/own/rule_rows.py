@@ -220,6 +220,8 @@ def _limits(editing: Editing) -> QLayout:
         editing.changed()
 
     periods = {"": "every time"} | {word: f"once {text}" for word, text in words().values["once"].items()}
+    if editing.offers.holder != "effect":
+        del periods["effect"]
     keys = [key for key in rule if key not in ("when", "of", "if", "then", "once") and rule[key] != ""]
     how_often = choice("How often", periods, rule.get("once", ""), store)
     return _line(sentence_row(how_often, *_phrases("rule", rule, keys, editing)), *_more("rule", rule, editing))
