@@ -40,6 +40,7 @@ from flatfoot.rules.attack import (
     in_one_part,
 )
 from flatfoot.rules.combat.attack_roll import crit_range_of
+from flatfoot.rules.combat.damage_penalty import with_damage_penalty
 from flatfoot.rules.combat.weapon_attack import weapon_action
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Rider
@@ -259,6 +260,7 @@ class UseAction(Command, frozen=True):
         (whole,) = parse_damage(action.damage)
         for target, count in Counter(map(self._target, range(darts_of(action)))).items():
             share = replace(whole, dice=Dice((replace(whole.dice.groups[0], count=count),), count))
+            (share,) = with_damage_penalty((share,), draft[self.by], draft.rules)
             resolve_attack(
                 draft, self.by, target, direct_damage_of(replace(action, damage=str(share)), flags | {DART}), PASS
             )

@@ -14,12 +14,9 @@ from flatfoot.rules.attack import ORDINARY
 from flatfoot.rules.combat.critical_hits import apply_crit_formula
 from flatfoot.rules.combat.damage_resolution import damage_rolls_of
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.damage import UNTYPED, DamagePart, damage_text, parse_damage, with_first_dice
+from flatfoot.rules.damage import UNTYPED, DamagePart, damage_text, parse_damage
 from flatfoot.rules.damage_roll import Damage, DamageRoll
 from flatfoot.rules.dice import Dice
-from flatfoot.rules.features.outcomes import ExtraDamage
-from flatfoot.rules.moments.modifiers import modifiers_at
-from flatfoot.rules.moments.moment import Moment
 from flatfoot.rules.ruleset import RuleSet
 
 
@@ -37,8 +34,6 @@ def roll_damage(
 ) -> RolledDamage:
     """Roll each part of the damage and log it. `called` is the table's roll for the first part that has dice."""
     rolls, sums = [], []
-    if roller and roller.effects and damage.parts and not damage.attack:
-        damage = _with_users_dice(draft, damage, roller)
     for n, wanted in enumerate(damage_rolls_of(damage, draft.rules)):
         made, roll = wanted, Roll()
         if wanted.dice.groups:
@@ -53,14 +48,6 @@ def roll_damage(
         if made is not wanted:
             note_if_above_maximum(draft, amount, wanted)
     return RolledDamage(rolls, sums)
-
-
-def _with_users_dice(draft: FightDraft, damage: Damage, user: Combatant) -> Damage:
-    """Return damage that needs no attack roll, with the dice that its user's rules add to it or take off it."""
-    dice = damage.parts[0].dice
-    for _, more in modifiers_at(draft.fight, Moment("use", user)).named(ExtraDamage) if dice.groups else ():
-        dice = dice.plus(parse_damage(more.dice)[0].dice)
-    return replace(damage, parts=with_first_dice(damage.parts, dice))
 
 
 def damage_request(damage: Damage, n: int, roll: DamageRoll, roller: Combatant | None, rules: RuleSet) -> RollRequest:

@@ -27,6 +27,7 @@ from flatfoot.fight.handlers.character_outcomes import heal_by_spell, heal_from_
 from flatfoot.fight.roll_modifiers import save_moment
 from flatfoot.fight.rolls import RollRequest
 from flatfoot.fight.state import Fight
+from flatfoot.rules.combat.damage_penalty import with_damage_penalty
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Save
 from flatfoot.rules.creatures.creature import BX_SAVES
@@ -49,7 +50,7 @@ follow.register(regain_uses)
 @follow.register
 def _damage(outcome: outcomes.TakeDamage, draft: FightDraft, playing: Playing) -> None:
     targets, rolled = playing.living(outcome.on, draft), None
-    damage = _as_damage(_damage_parts(outcome, draft, playing), playing)
+    damage = _as_damage(_damage_parts(outcome, draft, playing), draft, playing)
     damage = replace(damage, flags=damage.flags | {"exact"}) if outcome.exact else damage
     if outcome.halved and not outcome.plus:
         damage = replace(damage, flags=damage.flags | {"halved"})
@@ -278,7 +279,7 @@ def _rolled_row(table: RollOnTable, draft: FightDraft, who: int, playing: Playin
 def _save(outcome: MakeSave, draft: FightDraft, playing: Playing) -> None:
     save, me = save_of(outcome, draft.fight, playing), playing.me
     harm = [one for one in outcome.failure if isinstance(one, outcomes.TakeDamage) and one.on == outcome.on]
-    damage = _as_damage(tuple(part for one in harm for part in _damage_parts(one, draft, playing)), playing)
+    damage = _as_damage(tuple(part for one in harm for part in _damage_parts(one, draft, playing)), draft, playing)
     savers = playing.living(outcome.on, draft)
     if outcome.asked:
         ask_about_save(draft, savers, outcome, save, playing)
@@ -343,7 +344,9 @@ def _damage_parts(outcome: outcomes.TakeDamage, draft: FightDraft, playing: Play
     return with_first_dice(parts, parts[0].dice.plus(_added(outcome, draft, playing))) if parts else parts
 
 
-def _as_damage(parts: DamageParts, playing: Playing) -> Damage:
+def _as_damage(parts: DamageParts, draft: FightDraft, playing: Playing) -> Damage:
+    if roller := _roller(draft, playing):
+        parts = with_damage_penalty(parts, roller, draft.rules)
     return Damage(parts, frozenset(filter(None, ("direct", playing.held.rule.magic))))
 
 

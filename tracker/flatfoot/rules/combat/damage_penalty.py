@@ -10,7 +10,7 @@ from flatfoot.rules.ruleset import RuleSet
 
 
 def with_damage_penalty(damage: DamageParts, roller: Combatant, rules: RuleSet) -> DamageParts:
-    """Return the damage of a save that a combatant forces, less what its effects take off every hit."""
+    """Return a combatant's damage that needs no attack roll, less what its effects take off every hit."""
     of_effects = (held.rule for held in held_rules(roller, "hit", rules) if held.effect)
     always = (rule for rule in of_effects if rule.test == ALWAYS and rule.of == "self" and not rule.optional)
     for extra in outcomes_of(always, ExtraDamage) if damage else ():

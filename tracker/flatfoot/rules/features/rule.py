@@ -38,7 +38,6 @@ _LASTING = (
 )
 MODIFIERS_AT: dict[When, tuple[type[Modifier], ...]] = {
     "always": (outcomes.DefenseBonus, outcomes.Resist, outcomes.MaximumChange, outcomes.Forbid, *_LASTING),
-    "use": (outcomes.ExtraDamage,),
     "targeted": (outcomes.Verdict,),
     "afflicted": (outcomes.Verdict,),
     "initiative": _D20,
