@@ -73,6 +73,14 @@ def test_a_table_of_rooms_has_an_encounter_to_a_room():
     assert reports(imported) == ["A2: not understood: “Old Nan” matches no creature, so it was left out."]
 
 
+def test_rooms_in_a_numbered_list_under_an_underlined_heading():
+    rooms = "1. **Hall** - 2 goblins (HP: 6, 4)\n2. **Den** - 3x Grey [Wolves](wolf.md)\n    1. Dead End"
+    imported = read_text(f"The Caves\n---------\n{rooms}")
+    assert members(imported) == {"1. Hall": {"Goblin": 1}, "2. Den": {"Wolf": 3}}
+    assert [squad.creature.hp for squad in imported.encounters[0].squads] == [6, 4]
+    assert ({one.folder for one in imported.encounters}, reports(imported)) == ({"The Caves"}, [])
+
+
 def test_a_note_may_list_hit_points_too():
     (encounter,) = read_text("## Den\nMud Cats\n- HP 5 and 8\n- AC 10\n- Bite +2, 1d4").encounters
     assert [(squad.count, squad.creature.hp) for squad in encounter.squads] == [(1, 5), (1, 8)]
@@ -87,7 +95,9 @@ def test_each_has_its_listed_hit_points():
     assert [(squad.count, squad.creature.hp) for squad in encounter.squads] == [(1, hp) for hp in (5, 3, 7, 2, 6, 4)]
 
 
-@pytest.mark.parametrize("words", ["Three **gloom hounds**", "three ice goblins", "three goblin archers"])
+@pytest.mark.parametrize(
+    "words", ["Three **gloom hounds**", "three ice goblins", "three goblin archers", "3 Gloom Stalkers"]
+)
 def test_an_unknown_name_is_listed_and_never_guessed(words):
     imported = room(f"{words} wait here.")
     assert list(members(imported)) == ["Yard"]

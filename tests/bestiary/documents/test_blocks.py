@@ -149,3 +149,31 @@ def test_the_parts_of_a_sheets_equipment_are_no_traits():
     (entry,) = read_text(text).creatures
     assert [one.name for one in entry.creature.actions] == ["Fighting Style", "Axe"]
     assert entry.creature.features == ("Dueling",) and "Lamp: lights 20 feet" in entry.creature.lore
+
+
+def test_legendary_actions_with_no_markup_and_a_table_that_lost_a_column():
+    text = "## Cats\n**MUD CAT**\n\nSmall, Medium, or Large Creature\n\nAC 13\n\nHP 9\n\n"
+    text += "|STR|10|+0|+0|DEX|14|+2|+4|CON|10|+0|\n|INT|3|-4|-4|WIS|12|+1|+1|CHA|6|-2|\n\n### Actions\n"
+    text += "Claw. Melee Attack Roll: +4, reach 5 ft. Hit: 5 (1d6 + 2) Slashing damage.\n### Legendary Actions\n"
+    text += "Legendary Action Uses: 2. It may act after another.\n\nSwipe. The cat makes one Claw attack."
+    (entry,) = read_text(text).creatures
+    found = entry.creature
+    assert (found.name, found.saves, found.legendary) == ("Mud Cat", {"dex": 4}, 2)
+    assert (found.action("Swipe").kind, found.action("Swipe").routine) == ("legendary", ("Claw",))
+
+
+def test_a_books_blocks_that_have_lost_their_headings():
+    block = "*Small beast, unaligned*\n\n**Armor Class** 13\n\n**Hit Points** {}\n\n**Challenge** {}\n\n"
+    block += "***Innate Spellcasting***. It casts (spell save DC 11):\n\nAt will: *light*\n\n"
+    block += "***Claw***. *Melee Weapon Attack:* +4 to hit. *Hit:* 5 (1d6+2) slashing damage.\n\n"
+    block += "***Blink***. It goes.\n\n"
+    found = [entry.creature for entry in read_text(block.format(9, 1) + block.format(20, 2)).creatures]
+    assert [(one.hp, one.cr, len(one.attacks), one.action("Blink").kind) for one in found] == [
+        (9, 1, 1, "action"),
+        (20, 2, 1, "action"),
+    ]
+
+
+def test_a_noted_character_of_two_classes():
+    (entry,) = read_text("# Wren\n**Class:** Cleric (Life Domain) 3 / Bard 2\n**AC** 16\n**HP** 30").creatures
+    assert (entry.creature.levels, entry.creature.features) == ({"cleric": 3, "bard": 2}, ("Life Domain",))

@@ -52,6 +52,7 @@ class PreparedRoom(NamedTuple):
     unread: tuple[str, ...]
     used: tuple[Mention, ...]
     lines: range
+    unknown: tuple[Mention, ...] = ()  # the names that match no creature
 
 
 class _Match(NamedTuple):
@@ -106,26 +107,32 @@ def prepared(pending: PendingRooms, names: CreatureNames) -> Iterator[PreparedRo
     taken: dict[str, list[str]] = {}
     for room in pending.rooms:
         unread: list[str] = []
-        matches = list(_matches(room, pending.built, names, unread))
+        unknown: list[Mention] = []
+        matches = list(_matches(room, pending.built, names, unread, unknown))
+        unread[:0] = (f"{_as_written(mention)} matches no creature, so it was left out." for mention in unknown)
         squads = [squad for match in matches for squad in _squads(match, unread)]
         if sum(squad.count for squad in squads) > MAX_COMBATANTS:
             squads, unread = [], [f"It counts more than the {MAX_COMBATANTS:,} combatants that a fight can hold."]
         if squads or unread:
-            name = tidy(room.name)[: MAX_NAME - 10] or _UNNAMED
+            name = tidy(room.name).strip("?-–— ")[: MAX_NAME - 10] or _UNNAMED
             namesakes = taken.setdefault(f"{room.folder}\n{name}".casefold(), [])
             namesakes.append(f"{name} {len(namesakes) + 1}" if namesakes else name)
             encounter = Encounter(namesakes[-1], tidy(room.folder), paragraphs(room.notes), tuple(squads))
-            yield PreparedRoom(
-                encounter, tuple(dict.fromkeys(unread)), tuple(match.mention for match in matches), room.lines
-            )
+            used = tuple(match.mention for match in matches)
+            yield PreparedRoom(encounter, tuple(dict.fromkeys(unread)), used, room.lines, tuple(unknown))
 
 
 def _matches(
-    room: CountedRoom, built: Mapping[CreatureDraft, Creature], names: CreatureNames, unread: list[str]
+    room: CountedRoom,
+    built: Mapping[CreatureDraft, Creature],
+    names: CreatureNames,
+    unread: list[str],
+    unknown: list[Mention],
 ) -> Iterator[_Match]:
     """Yield each creature once, with the first count that the room gives for it."""
     counted: dict[str, _Match] = {}
     uncounted: dict[str, _Match] = {}
+    strangers: list[Mention] = []
     blocks = [mention for mention in room.mentions if mention.draft]
     block_lines = {mention.line for mention in blocks}
     stated = {_kind(mention.name) for mention in blocks if mention.count}
@@ -133,9 +140,10 @@ def _matches(
         if mention.form == "prose" and mention.line in block_lines and blocks[1:] and not room.fight:
             continue  # a bestiary's remark, such as "has 4 guards"
         match = _match(mention, built, names)
-        if isinstance(match, str):
-            one = mention.count.lower() in ("a", "an") and not (room.fight or mention.name.islower())
-            unread += [match] if match and mention.line not in block_lines and not one else []
+        if not isinstance(match, _Match):
+            one = _is_article(mention.count) and not (room.fight or mention.name.islower())
+            unknown += [match] if match and mention.line not in block_lines and not one else []
+            strangers += [mention] if not match and mention.line not in block_lines else []
         elif match.creature.character or (not mention.draft and _kind(match.creature.name) in stated):
             continue
         elif mention.form == "named":
@@ -145,12 +153,14 @@ def _matches(
                 uncounted.setdefault(match.creature.name, match)
         else:
             key = f"{mention.line} {mention.name}" if mention.draft else match.creature.name
-            if key not in counted or counted[key].mention.count.lower() in ("a", "an"):  # "a goblin camp"
+            if key not in counted or _is_article(counted[key].mention.count):  # "a goblin camp"
                 counted[key] = match
             first = counted[key].mention
             if _number(mention.count) not in (1, _number(first.count)):
                 unread.append(f"It also counts {_as_written(match.mention)}. Only {_as_written(first)} was taken.")
     yield from counted.values()
+    if room.fight or counted:
+        unknown += filter(None, map(_as_proper_plural, strangers))
     kinds = {_kind(match.creature.name) for match in counted.values()}
     is_fight = room.fight or any(match.mention.form != "prose" or not blocks[1:] for match in counted.values())
     is_fight = is_fight or any(match.mention.form == "item" for match in uncounted.values())
@@ -161,32 +171,37 @@ def _matches(
                 unread.append(f"{quoted(mention.name)} has no count, so there is one of it.")
             yield match
     mentions = [match.mention for match in counted.values()]
-    passing = all(mention.form == "prose" or mention.count.lower() in ("a", "an") for mention in mentions)
+    passing = all(mention.form == "prose" or _is_article(mention.count) for mention in mentions)
     if counted and passing and not room.fight:
         unread.append("Its creatures are only mentioned in passing. Untick it if it is no fight.")
+
+
+def _is_article(count: str) -> bool:
+    return count.lower() in ("a", "an")
 
 
 def _kind(name: str) -> str:
     return search_form(singular(name.partition(" (")[0]))
 
 
-def _match(mention: Mention, built: Mapping[CreatureDraft, Creature], names: CreatureNames) -> _Match | str:
-    """Return the creature that is meant, or else a sentence to report, which is "" for what is plainly no creature."""
+def _match(mention: Mention, built: Mapping[CreatureDraft, Creature], names: CreatureNames) -> _Match | Mention | None:
+    """Return the creature that is meant, or else the name that is unknown, or None for what is plainly no creature."""
     if mention.draft:
-        return _Match(built[mention.draft], mention) if mention.draft in built else ""
+        return _Match(built[mention.draft], mention) if mention.draft in built else None
     words = search_form(mention.name.partition(" (")[0]).split()
     while len(words) > 1 and _PLAIN.fullmatch(words[0]):
         del words[0]
     if not words:
-        return ""
+        return None
     several = _number(mention.count) > 1 if mention.count else None
-    unknown = f"{_as_written(mention)} matches no creature, so it was left out."
     if mention.form in ("marked", "named", "item"):
+        if _is_article(mention.count) and not names.find(words, plural=False) and names.find(words, plural=True):
+            return None  # "a Vampires check"
         if creature := names.find(words, plural=several or None):
             return _Match(creature, mention)
         if mention.hit_points and mention.ac is not None:
             return _Match(Creature(mention.name[:MAX_NAME]), mention)
-        return unknown if mention.form != "marked" or _may_be_creature(mention) else ""
+        return mention if mention.form != "marked" or _may_be_creature(mention) else None
     for length in range(len(words), 0, -1):
         if creature := names.find(words[:length], plural=several):
             name = " ".join(words[:length])
@@ -195,17 +210,25 @@ def _match(mention: Mention, built: Mapping[CreatureDraft, Creature], names: Cre
             following = words[length] if length < len(words) and singular(name) == name else ""
             is_proper = following and f" {following.title()}" in mention.name and following not in _AFTER_NAME
             if is_proper or (several and singular(following) != following):
-                return f"{quoted(f'{mention.count} {name} {words[length]}')} matches no creature, so it was left out."
+                return replace(mention, name=f"{name} {following}")
             return _Match(creature, replace(mention, name=name))
     if mention.form == "listed" and not _THINGS.match(words[0]):
         name = " ".join(takewhile(lambda word: word not in _AFTER_NAME, mention.name.split()))
-        return f"{_as_written(replace(mention, name=name))} matches no creature, so it was left out." if name else ""
+        return replace(mention, name=name) if name else None
     for end in range(2, min(len(words), 3) + 1) if several else ():  # "three ice goblins"
         *kind, last = words[:end]
         qualified = not _THINGS.match(kind[0]) and not SMALL_WORDS.intersection(kind)
         if qualified and singular(last) != last and names.find([last], plural=True):
-            return f"{quoted(' '.join([mention.count, *kind, last]))} matches no creature, so it was left out."
-    return ""
+            return replace(mention, name=" ".join([*kind, last]))
+    return None
+
+
+def _as_proper_plural(mention: Mention) -> Mention | None:
+    """Return prose cut to its name if that is in capitals and the plural, as in "three Gloom Stalkers wait"."""
+    words = list(takewhile(str.istitle, mention.name.split()))
+    named = replace(mention, name=" ".join(words))
+    is_plural = mention.form == "prose" and words and singular(words[-1]) != words[-1] and _number(mention.count) > 1
+    return named if is_plural and _may_be_creature(named) else None
 
 
 def _may_be_creature(mention: Mention) -> bool:
@@ -234,7 +257,7 @@ def _number(count: str) -> int:
     if span := re.fullmatch(r"(\d+) ?[-–] ?(\d+)", count):
         return (int(span[1]) + int(span[2])) // 2
     try:
-        return COUNTS.get(count.lower()) or (1 if count.lower() in ("a", "an") else max(0, parse_dice(count).average))
+        return COUNTS.get(count.lower()) or (1 if _is_article(count) else max(0, parse_dice(count).average))
     except Refusal:
         return 1
 

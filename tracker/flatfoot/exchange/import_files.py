@@ -158,7 +158,9 @@ def _finished(imported: ImportResult, known: KnownCreatures) -> ImportResult:
         names = CreatureNames((entry.creature for entry in imported.creatures), known)
         rooms = list(prepared(imported.pending, names))
         encounters = [room.encounter for room in rooms if room.encounter.squads]
-        imported = replace(imported, encounters=encounters, rooms=rooms, pending=None)
+        used = {mention.line for room in rooms for mention in room.used if mention.hit_points}
+        leftovers = [one for one in imported.leftovers if one.line not in used or one.text.lower().count("hp") > 1]
+        imported = replace(imported, encounters=encounters, rooms=rooms, leftovers=leftovers, pending=None)
     return _refuse_if_empty(imported)
 
 

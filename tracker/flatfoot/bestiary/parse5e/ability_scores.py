@@ -9,7 +9,7 @@ from flatfoot.rules.creatures.creature import ABILITIES
 
 _ABILITY = rf"\b({'|'.join(ABILITIES)})(?:[a-z]{{5,9}}|dom)?(?![a-z])"
 _SIGNED = r"[-+−–]? ?\d{1,2}"
-_WITH_SAVE = re.compile(rf"\b([a-z]{{1,12}}):? ?(\d{{1,2}}) ([-+−–] ?\d{{1,2}}|0) ({_SIGNED})\b")
+_WITH_SAVE = re.compile(rf"\b([a-z]{{1,12}}):? ?(\d{{1,2}}) ([-+−–] ?\d{{1,2}}|0)(?: ({_SIGNED})\b)?")
 _BETWEEN = re.compile(r"(?:[ |(),/]|\b(?:save|mod)\b:?){2,24}|[|(),/]")
 _WITH_MODIFIER = re.compile(rf"(?:[-–] )?(?<![-+−–\d])(\d{{1,2}}) ?\( ?{_SIGNED}\)")
 _CELL = re.compile(rf"{_ABILITY}|([-+−–]\d{{1,2}}|(?<!\d)0)(?!\d)|(?<!\d)(\d{{1,2}})(?!\d)")
@@ -31,7 +31,8 @@ def read_scores(table: str) -> ScoreTable:
     A table that cannot be read is handed on whole as the Strength, which the builder then reports.
     """
     cells = _without_remarks(_TIGHT.sub(r" \1\2", table.lower()))
-    if len(rows := _WITH_SAVE.findall(_BETWEEN.sub(" ", cells))) == len(ABILITIES):
+    rows = _WITH_SAVE.findall(_BETWEEN.sub(" ", cells))
+    if len(rows) == len(ABILITIES) < 2 * sum(bool(save) for *_, save in rows):  # a column may have been cut off
         return _with_saves(rows)
     found = _CELL.findall(_WITH_MODIFIER.sub(r" \1", cells))
     small = "(" not in cells and all(int(score) <= _BEST_MODIFIER for *_, score in found if score)
@@ -61,7 +62,7 @@ def _with_saves(rows: list[tuple[str, str, str, str]]) -> ScoreTable:
     saves = (
         f"{ability.title()} {signed(save):+}"
         for ability, (_, _, modifier, save) in labelled.items()
-        if signed(save) != signed(modifier) and save != modifier[1:]  # a save may have lost its sign
+        if save and signed(save) != signed(modifier) and save != modifier[1:]  # a save may have lost its sign
     )
     return ScoreTable({ability: row[1] for ability, row in labelled.items()}, ", ".join(saves))
 

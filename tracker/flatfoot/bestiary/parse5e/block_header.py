@@ -15,13 +15,14 @@ KIND = (
     r"|undead)\b"
 )
 _ALIGNMENT = r"(?:Lawful|Neutral|Chaotic|Unaligned)\b"
-TYPE_LINE = re.compile(rf"({SIZE}(?:(?: or |/){SIZE})?)(?:-sized?)?,? (?=\w)", re.IGNORECASE)
+TYPE_LINE = re.compile(rf"({SIZE}(?:(?:,? or |, |/){SIZE}){{0,3}})(?:-sized?)?,? (?=\w)", re.IGNORECASE)
 SURELY_TYPE = re.compile(
-    rf"(?i:{TYPE_LINE.pattern}){KIND}(?: ?[,(]| of |$)|{KIND}(?: \([^()]{{1,40}}\))?, (?:[a-z]|{_ALIGNMENT})"
+    rf"(?i:{TYPE_LINE.pattern})(?:{KIND}(?: ?[,(]| of |$)|[Cc]reature(?:$|, (?i:any|{_ALIGNMENT})))"
+    rf"|{KIND}(?: \([^()]{{1,40}}\))?, (?:[a-z]|{_ALIGNMENT})"
 )
 PAGE_HEADING = (
     r"(?:(?:(?:base|basic|combat|complete|core|full|game|general|main|monster|creature) ){0,2}"
-    r"(?:stat(?:s|istics| ?block)|info(?:rmation)?|details|attributes)"
+    r"(?:stat(?:s|istics| ?block)|info(?:rmation)?|details|attributes|specs)"
     r"|source(?: text)?|description|overview|(?:\w{1,12} )?summary|combat|defen[cs]es?)"
 )
 AC_LINE = re.compile(r"(?:(?i:Armou?r Class)|AC)\b:? ?(?:\d|$)|Armou?r Class\b")

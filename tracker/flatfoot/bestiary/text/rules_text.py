@@ -26,7 +26,7 @@ _AMOUNT = re.compile(
     rf"(?:{NAMED_TERM}\)? )?(?:points of )?(?:(?:non-?)?magical )?"
     rf"(?:\[?(?P<type>{DAMAGE_TYPE}|{'|'.join(_CLIPPED)})\b"
     rf"(?:,? (?:or )?(?:{DAMAGE_TYPE})){{0,6}}\]?(?: damage)?"
-    r"|(?:extra )?damage|(?<=[)\]] )\[?(?P<odd>[a-z]{3,14})\]? damage)",
+    r"|(?:extra )?damage(?! or more)|(?<=[)\]] )\[?(?P<odd>[a-z]{3,14})\]? damage)",
     re.IGNORECASE,
 )
 _SAVE = re.compile(

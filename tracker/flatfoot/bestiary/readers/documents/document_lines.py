@@ -63,6 +63,7 @@ class Line(Struct, gc=False):
     gap: bool = False  # a blank line comes before it
     ruled: bool = False  # a horizontal rule comes before it
     row: bool = False  # of a table
+    cell: bool = False  # it was made of a cell of a table of rooms
 
     @property
     def words(self) -> str:
@@ -85,7 +86,17 @@ def cut(text: str) -> tuple[list[Line], list[Fence]]:
         if opening and opening[1].lower() in _DATA_FENCES:
             fences.append(_fence(opening[1].lower(), number, raw.count(">", 0, raw.index(opening[0])), source))
         raws.append((number, "___" if opening else raw))
-    return list(_lines(_without_html(raws))), fences
+    return list(_lines(_without_html(_with_underlined_headings(raws)))), fences
+
+
+def _with_underlined_headings(raws: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Mark a lone line as a heading if it is underlined to its own length, which a mere rule is not."""
+    for at in range(1, len(raws)):
+        if raws[at][1].startswith(("====", "----")) and (at == 1 or not raws[at - 2][1].strip()):
+            (number, title), line = raws[at - 1], raws[at][1].rstrip()
+            if title[:1].isalnum() and not line.strip(line[0]) and abs(len(line) - len(title.rstrip())) <= 2:
+                raws[at - 1 : at + 1] = (number, f"{'#' if line[0] == '=' else '##'} {title}"), (number + 1, "")
+    return raws
 
 
 def _shown(text: str) -> str:

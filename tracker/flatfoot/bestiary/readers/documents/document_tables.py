@@ -131,9 +131,10 @@ def _rooms(header: list[str], rows: list[Line]) -> list[Line]:
             for at, title in enumerate(header)
             if cell.get(at) and at not in (place, roster, counted)
         )
-        if (here := plain_words(cell.get(place, "")) or name) != name:
-            lines.append(replace(row, text=(name := here), heading=ROW_HEADING, row=False))
-        lines += (replace(row, text=" ".join(text.split()), row=False, gap=True) for text in texts)
+        here = plain_words(cell.get(place, ""))
+        if here and (here != name or counted is None):  # with a column of counts, a room takes a row for each kind
+            lines.append(replace(row, text=(name := here), heading=ROW_HEADING, row=False, cell=True))
+        lines += (replace(row, text=" ".join(text.split()), row=False, gap=True, cell=True) for text in texts)
     return lines
 
 

@@ -21,7 +21,7 @@ SCORES = re.compile(
     r"(?i:str(?:ength)?|dex(?:terity)?|con(?:stitution)?|int(?:elligence)?|wis(?:dom)?|cha(?:risma)?)\b"
     r"(?: \(\w{3}\))?:? ?(?:[-+−–]?\d{1,2}\b(?!d)|\([-+−–]?\d\)|(?i:dex|con|int|wis|cha))|(?i:mod save)"
     r"|\d{1,2} ?\( ?[-+−–]? ?\d{1,2}\)|(?:\d{1,2}\b[ ,/]{0,3}){6}$|(?:[-+−–]\d{1,2}\b[ ,/]{0,3}){6}$"
-    r"|(?:Score|Mod(?:ifier)?|Save)s?:? [-+−–]?\d{1,2}\S{0,6} [-+−–]?\d)"
+    r"|(?:\d{1,2}[-+−–]\d\b[ ,]{0,2}){6}$|(?:Score|Mod(?:ifier)?|Save)s?:? [-+−–]?\d{1,2}\S{0,6} [-+−–]?\d)"
 )
 
 # The book's label for each field that `read_header` knows.

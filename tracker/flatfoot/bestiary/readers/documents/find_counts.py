@@ -14,7 +14,8 @@ from flatfoot.bestiary.text.prose import is_title, titled
 _WORD = r"[^\W\d_][\w’'-]{0,24}"
 _MARKED = r"\*\*[^*]{2,60}\*\*(?!\*)|__[^_]{2,60}__|\[\[[^\[\]]{2,120}\]\]|\[[^\[\]]{2,64}\]\([^()]{0,300}\)"
 _MENTION = re.compile(
-    rf"(?<![\w.,/+#$–-])(?P<count>{COUNT}|[Aa]n?)(?: ?[x×] ?| )(?:[a-z]{{3,12}},? ){{0,2}}(?P<marked>{_MARKED})"
+    rf"(?<![\w.,/+#$–-])(?P<count>{COUNT}|[Aa]n?)"
+    rf"(?: ?[x×] ?(?:[A-Za-z]{{3,12}},? ){{0,3}}| (?:[a-z]{{3,12}},? ){{0,2}})(?P<marked>{_MARKED})"
     rf"|(?P<alone>{_MARKED})"
     rf"|(?<![\w.,/+#$–-])(?P<number>{COUNT}|[Aa]n?)(?: ?[x×] ?| )(?=(?P<words>{_WORD}(?: {_WORD}){{0,4}}))"
 )
@@ -32,8 +33,9 @@ _KEYED = re.compile(
     r"(?:\*\*)?((?:(?:Room|Area) )?[A-Z]?\d{1,3}[a-zA-Z]?[.):] "
     r"(?:[A-Z][^*.:]{2,40}(?=[.:]?\*\*|$)|[A-Z][A-Z'’ ,-]{3,40}(?=:)))"
 )
+_LISTED_ROOM = re.compile(r"(\d{1,3}\. \*\*[A-Z][^*]{2,40}\*\*)")
 _FIGHT = re.compile(
-    r"(?i)[A-Z]?\d{1,3}[a-z]?[.:)] |(?:room|area|scene)\b|.*\b(?:encounter|fight|battle|combat|ambush)\b"
+    r"(?i)[A-Z]?\d{1,3}[a-z]?[.:)] |(?:room|area|scene|zone)\b|.*\b(?:encounter|fight|battle|combat|ambush)\b"
 )
 _CHAPTER = re.compile(r"(?i)(?:chapter|part|level|act|episode|session|deck|floor)\b")
 _DIE = re.compile(r"(?i)\W{0,4}(?:\d?d(?:\d{1,3}|%)|roll)\b")
@@ -67,7 +69,7 @@ def find_rooms(
         if mentions:
             numbers = [line.number for line in (room.title, *room.lines) if line] + [one.line for one in mentions]
             notes = "\n".join(line.words for line in room.lines)
-            is_keyed = _FIGHT.match(room.name) or (room.title and room.title.heading == ROW_HEADING)
+            is_keyed = _FIGHT.match(room.name) or (room.title and room.title.cell)
             fight = bool(room.title and room.title.number not in in_blocks and is_keyed)
             yield CountedRoom(room.name, room.folder, notes, mentions, range(min(numbers), max(numbers) + 1), fight)
 
@@ -75,7 +77,7 @@ def find_rooms(
 def _rooms(lines: list[Line], in_blocks: Container[int], file_name: str) -> Iterator[_Room]:
     """Yield the text under each heading. "Tactics", or any part that several rooms have, stays in its room."""
     above: list[tuple[int, str]] = []
-    room = _Room(None, file_name, "", [])
+    room = around = _Room(None, file_name, "", [])
     titles = Counter(line.text for line in lines if line.heading)
     for line in lines:
         if line.number in in_blocks:
@@ -84,20 +86,29 @@ def _rooms(lines: list[Line], in_blocks: Container[int], file_name: str) -> Iter
                 above = [(level, title) for level, title in above if level < line.heading]
                 room = _Room(line, above[-1][1] if above else line.words, above[0][1] if above[1:] else file_name, [])
             continue
-        keyed = None if line.heading or line.row else _KEYED.match(line.text)
+        keyed = None if line.heading or line.row or line.indent > 1 else _keyed(line, around)
         is_part = 0 < line.heading < ROW_HEADING and room.title and (is_generic(line.words) or titles[line.text] > 1)
         if not (keyed or (line.heading and not (is_part and above and line.heading > above[-1][0]))):
-            room.lines.append(line)
+            is_after_table = room.title and room.title.cell and not line.cell
+            (around if is_after_table else room).lines.append(line)
             continue
         yield room
-        level, name = line.heading or ROW_HEADING, plain_words(keyed[1]) if keyed else line.words
+        level, name = line.heading or ROW_HEADING, plain_words(keyed[1]).rstrip(":.") if keyed else line.words
         name = titled(name) if name.split(" ", 1)[-1].isupper() else name
         above = [(higher, title) for higher, title in above if higher < level]
         chapters = [title for _, title in above if _CHAPTER.match(title)]
         folder = chapters[-1] if chapters else above[0][1] if above else file_name
         room = _Room(line, name, folder, [line] if keyed and keyed.end() < len(line.text) - 3 else [])
+        around = around if level == ROW_HEADING else room
         above.append((level, name))
     yield room
+
+
+def _keyed(line: Line, around: _Room) -> re.Match[str] | None:
+    """Return the key that opens a room with no heading. A numbered list within a room, as of tactics, has none."""
+    if keyed := _KEYED.match(line.text):
+        return keyed
+    return None if _FIGHT.match(around.name) else _LISTED_ROOM.match(line.text)
 
 
 def _mentions(lines: list[Line]) -> Iterator[Mention]:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary.checks.check_name import name_doubts
 from flatfoot.bestiary.entries.shorthand import first_attack, has_attack, opens_with_attack
+from flatfoot.bestiary.entries.spell_lists import SPELL_LIST
 from flatfoot.bestiary.parse5e.block_header import KIND, LABEL, SIZE, SURELY_TYPE
 from flatfoot.bestiary.readers.documents.block_names import COUNT, Named, introduces, is_generic, read_name
 from flatfoot.bestiary.readers.documents.document_lines import BOLD, Line, plain_words
@@ -205,7 +206,7 @@ def _start_above(lines: list[Line], ac: int, floor: int, headings: list[int]) ->
         if title := None if fact else _title(lines, at, adjoining=adjoining):
             return _Start(at, ac, read_name(title), "title")
         adjoining = adjoining and bool(fact or _is_type(line) or is_generic(line.words) or line.text[0] in "*_")
-        top = at if adjoining else top
+        top = at if adjoining and not _is_type(lines[top]) else top  # what is above a type line is another's
     for at in reversed(headings):
         words = lines[at].words
         if not (is_generic(words) or section_of(words) or (_is_type(lines[at]) and "," in words)):
@@ -308,8 +309,10 @@ def _ends_note(lines: list[Line], at: int, start: _Start, *, sectioned: bool) ->
         return False
     if line.ruled or (title.quoted and line.quoted and start.lead != "inline"):
         return line.ruled and not title.quoted
-    before = lines[at - 1]
+    before, listed = lines[at - 1], SPELL_LIST.match(line.words)
     if line.bullet:
         return False
+    name, stop, _ = line.words.partition(". ")
+    is_entry = BOLD.match(line.text) or (stop and is_title(name.partition(" (")[0]))
     book = sectioned or any(map(_is_type, lines[start.first : start.ac]))
-    return not (line.row or section_of(before.text) or (book and BOLD.match(line.text)))
+    return not (line.row or section_of(before.text) or (book and is_entry) or listed)

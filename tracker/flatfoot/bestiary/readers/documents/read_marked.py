@@ -21,6 +21,7 @@ from flatfoot.bestiary.parse5e.block_body import read_body, with_actions_marked
 from flatfoot.bestiary.parse5e.block_header import KIND, LABEL, SIZE, SURELY_TYPE, TYPE_LINE, read_header
 from flatfoot.bestiary.parse5e.builder_5e import Printed
 from flatfoot.bestiary.parse5e.restore_lines import restored_lines
+from flatfoot.bestiary.parse5e.sheet_facts import SheetFacts
 from flatfoot.bestiary.readers.common.derived_creatures import BaseCreatures, is_bundled
 from flatfoot.bestiary.readers.common.markup import class_named, plain_paragraphs, with_note
 from flatfoot.bestiary.readers.documents.block_names import is_generic
@@ -35,6 +36,7 @@ from flatfoot.bestiary.readers.documents.fact_labels import (
     section_of,
 )
 from flatfoot.bestiary.readers.documents.find_marked import MarkedBlock
+from flatfoot.bestiary.readers.sheets.sheet_entries import class_levels
 from flatfoot.bestiary.text.prose import ends_sentence, is_title
 from flatfoot.rules.creatures.action import Kind
 from flatfoot.rules.refusal import quoted
@@ -58,7 +60,7 @@ _RULES = re.compile(
     r"\dd\d|\bDC\b|(?i:damage|saving throw|\bsaves?\b|target|hit points?|\bfeet\b|\bft\b|action|\bturns?\b|attack"
     r"|advantage|spell|\bhp\b|resist|immun)|\bAC\b"
 )
-_HARM = re.compile(r"\dd\d{1,2}\b[^.]{0,30}\b(?:damage|dmg)\b|\bDC ?\d{1,2}\b[^.]{0,60}\dd\d")
+_HARM = re.compile(r"\dd\d{1,2}\b[^.]{0,30}\b(?:damage|dmg)\b|\bDC ?\d{1,2}\b[^.]{0,60}\dd\d|\dd\d\S{0,4} DC")
 _SAVE = re.compile(r"(?i)recharge|\bDC ?\d[^.]{0,80}\dd\d|\dd\d[^.]{0,60}\bDC ?\d")
 _PASSIVE = re.compile(r"(?i)\b(?:when(?:ever)?|if|while|starts?|ends?|dies|death|aura|touch(?:es)?)\b")
 _AFTER_NUMBER = re.compile(r"(?:AC|HP|CR|Init\w{0,6}):? ?[-+]?[\d/]{1,7}(?: ?\([^()]{0,80}\))?(?: each| apiece)?$")
@@ -109,6 +111,7 @@ def read_marked(block: MarkedBlock, file_name: str, *, alone: bool) -> Printed:
         character=character,
         class_name=class_named(described) if character else None,
         level=level if character else None,
+        sheet=_sheet_facts(sheet.get("class", "")) if character else None,
         ac=with_note(str(printed.ac), "" if "(" in str(printed.ac) else sheet.get("armor", "")) if printed.ac else None,
         xp=None if character else sheet.get("xp"),
         perception=sheet.get("perception"),
@@ -129,6 +132,13 @@ def read_marked(block: MarkedBlock, file_name: str, *, alone: bool) -> Printed:
         traits = [entry for entry in _SRD.onto(base, Printed(name="")).passages if entry.kind == "trait"]
         return _SRD.onto(base, replace(printed, passages=[*traits, *passages]))
     return replace(printed, unread=[*printed.unread, "No attack was found."])
+
+
+def _sheet_facts(classes: str) -> SheetFacts:
+    """Return the levels and subclasses in words such as "Cleric (Life Domain) 3 / Bard 2"."""
+    parts = re.split(r"[/,]", re.sub(r"\([^()]{0,80}\)", "", classes))
+    levels = class_levels((part, int(level[1])) for part in parts if (level := _CLASSED.search(part)))
+    return SheetFacts(levels=levels, subclasses=re.findall(r"\(([^()]{1,80})\)", classes))
 
 
 def _doubts(block: MarkedBlock, printed: Printed, lore: list[str]) -> Iterator[str]:
@@ -179,8 +189,8 @@ class _BlockReader:
                     passages.append(Passage(entry.heading, text, entry.kind))
                 else:
                     lore.append(f"{entry.heading.rstrip(':.')}: {text}")
-            elif entry.kind in ("legendary", "lair"):
-                passages.append(Passage("Lair Actions" if entry.kind == "lair" else "Note", text, entry.kind))
+            elif entry.kind == "lair":
+                passages.append(Passage("Lair Actions", text, entry.kind))
             else:  # a paste with no bold type, where wording must tell the entries apart
                 title = [] if entry.kind == "trait" else [_TITLES[entry.kind]]
                 lines = restored_lines("\n".join(map(plain_words, entry.lines)))
@@ -189,6 +199,12 @@ class _BlockReader:
                 passages += (one for one in body.passages if one not in notes)
                 lore += filter(None, (*(one.text for one in notes), body.lore))
                 legendary = legendary or body.legendary
+        if (
+            self.type_line
+            and not self._sectioned
+            and all(entry.book or entry.kind != "trait" for entry in self._entries)
+        ):
+            passages = with_actions_marked(passages)  # a book's block that has lost its titles keeps its order
         entries = [self._placed(entry) for passage in passages for entry in spelled_out(passage)]
         return with_actions_marked(entries) if self._book(entries) else entries, legendary, lore
 
@@ -265,6 +281,7 @@ class _BlockReader:
             return fact.field not in self.sheet and fact.field != "name"
         label = LABEL.match(fact.text)
         wrapped = self._open is not None and not (line.bullet or line.gap or BOLD.match(line.text))
+        wrapped = wrapped and not re.match(r"\w{2,12}: \d", line.text)
         nested = self._open is not None and line.indent > 1
         return bool(label and label.lastgroup not in self._labels and not wrapped and not nested)
 
@@ -335,7 +352,7 @@ class _BlockReader:
     def _continues(self, entry: _Entry, line: Line) -> bool:
         if not entry.heading or not any(entry.lines):
             return True
-        if line.ruled and not self._framed:
+        if (line.ruled and not self._framed) or (is_bare_attack(entry.lines[-1]) and not line.bullet):
             return False
         if line.bullet:
             return entry.book or line.indent > 1 or bool(_RULES.search(line.text) and self._sectioned)
@@ -347,7 +364,7 @@ class _BlockReader:
         self.body.append(f"{heading} {text}")
 
 
-_TITLES = {"action": "Actions", "bonus": "Bonus Actions", "reaction": "Reactions"}
+_TITLES = {"action": "Actions", "bonus": "Bonus Actions", "reaction": "Reactions", "legendary": "Legendary Actions"}
 
 
 def _is_jotted_attack(words: str) -> bool:

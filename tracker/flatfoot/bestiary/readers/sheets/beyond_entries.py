@@ -29,7 +29,8 @@ _ACTIVATIONS: dict[int, Kind] = {1: "action", 3: "bonus", 4: "reaction"}
 _DAMAGE_TYPES = "bludgeoning piercing slashing necrotic acid cold fire lightning thunder poison psychic radiant force"
 _BOOKKEEPING = re.compile(
     r"(?i)(?:\d+: )?(?:hit points|proficiencies|equipment|(?:\w+ )?ability score \w+|languages?|age|size|speed"
-    r"|alignment|creature type|(?:superior )?darkvision|core \w+ traits|\w+ subclass|expertise|skills)"
+    r"|alignment|creature type|(?:superior )?darkvision|core \w+ traits|\w+ subclass|expertise|skills"
+    r"|(?:initiate a )?circle spell.*)"  # every caster is given these
 )
 
 
@@ -101,7 +102,7 @@ def features(character: BeyondCharacter) -> Iterator[Action]:
     """Yield its actions with their uses and rolls, and then its other features as text."""
     record = character.record
     actions = [*(one for _, some in record["actions"].items() for one in some), *record["customActions"]]
-    yield from (_action(character, one) for one in actions if one["name"] and not one["isMartialArts"])
+    yield from (_action(character, one) for one in actions if _is_shown(one) and not one["isMartialArts"])
     gained = [
         feature["definition"]
         for one in character.classes

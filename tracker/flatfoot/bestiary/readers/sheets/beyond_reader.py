@@ -68,7 +68,9 @@ def _printed(record: Node) -> Printed:
         vulnerable=_defenses(character, "vulnerability"),
         resist=_defenses(character, "resistance"),
         immune=_defenses(character, "immunity"),
-        senses=distances((sense, str(_most(character, "set-base", sense))) for sense in SENSES),
+        senses=distances(
+            (sense, str(max(_most(character, kind, sense) for kind in ("set-base", "sense")))) for sense in SENSES
+        ),
         perception=character.passive_perception(),
         attacks_per_turn=1 + _most(character, "set", "extra-attacks"),
         passages=_once_each([*entries.weapons(character), *features, *entries.spells(character)]),
