@@ -113,3 +113,14 @@ def test_a_meaning_that_does_not_fit_is_refused_and_ticks_outlast_mending(gm, op
     settle(gm, window)
     assert names(window) == ["Sump Lizard", "1. Yard", "2. Loft"]
     assert not window.found.taken(window.found.rows[0])
+
+
+def test_a_name_that_matches_no_creature_is_marked(gm, opened):
+    window = opened("## 1. Den\n2 wolves and 3 Gloom Stalkers wait here.")
+    gm.qtbot.wait(10)
+    assert tinted(window, QTextCharFormat.UnderlineStyle.WaveUnderline) == ["3 Gloom Stalkers"]
+
+
+def test_a_character_is_shown_with_its_class_features(opened):
+    window = opened("# Wren\n**Class:** Fighter 2\n**AC** 16\n**HP** 20\n**Axe.** +4, 1d8+2")
+    assert "Second Wind" in window.preview.block.toPlainText()

@@ -47,9 +47,11 @@ class SourceMarks:
         self._creatures = sorted([*imported.creatures, *repeats], key=lambda entry: entry.lines.start)
         self._starts = [entry.lines.start for entry in self._creatures]
         self._leftovers = {leftover.line for leftover in imported.leftovers}
-        self._counts: dict[int, list[tuple[str, str]]] = {}
-        for mention in (mention for room in imported.rooms for mention in room.used):
-            self._counts.setdefault(mention.line, []).append((mention.count, mention.name))
+        self._counts: dict[int, list[tuple[str, str, Use]]] = {}
+        for room in imported.rooms:
+            for mention in (*room.unknown, *room.used):
+                use: Use = "missed" if mention in room.unknown else "taken"
+                self._counts.setdefault(mention.line, []).append((mention.count, mention.name, use))
 
     def in_line(self, number: int, text: str) -> list[Mark]:
         """Return the marks of one line of the document. Later ones lie over earlier ones."""
@@ -60,9 +62,10 @@ class SourceMarks:
         if number in self._leftovers:
             missed = [Mark(*found.span(), "missed") for found in _GAME_NUMBER.finditer(text)]
             marks += missed or [Mark(0, len(text), "missed")]
-        for count, name in self._counts.get(number, ()):
+        for count, name, use in self._counts.get(number, ()):
             for mark in _words(text, f"{count} {name}") or _words(text, name):
-                marks = [one for one in marks if one.use == "read" or not mark.start <= one.start < mark.end] + [mark]
+                marks = [one for one in marks if one.use == "read" or not mark.start <= one.start < mark.end]
+                marks.append(mark._replace(use=use))
         return marks
 
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QTextBrowser
 from flatfoot.exchange.import_plan import Item
 from flatfoot.exchange.import_result import Failure
 from flatfoot.library.encounter import Encounter
+from flatfoot.rules.classes.sheet import with_own_features
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot_ui.shell.qt_session import QtSession
@@ -22,6 +23,7 @@ class ImportPreview(QFrame):
     def __init__(self, session: QtSession) -> None:
         super().__init__()
         self.setProperty("role", "side")
+        self._session = session
         self.block, self.words = StatBlockView(session, preview=True), QTextBrowser()
         self.words.setAccessibleName("About this record")
         layout = column(self.words, margins=(16, 14, 6, 8))
@@ -51,7 +53,7 @@ class ImportPreview(QFrame):
             body += _paragraphs(doubts, "warning") + _paragraphs(record.notes.splitlines(), "dim")
         self.words.setHtml(f'<b style="color: {getattr(theme.colors, color)}">{escape(title)}</b>{body}')
         self.words.setVisible(bool(lines))
-        shown = who if isinstance(who, Combatant) else None
+        shown = with_own_features(who, self._session.rules) if isinstance(who, Combatant) else None
         self.words.setMaximumHeight(theme.px(min(36 + 42 * len(lines), 170) if shown else 5000))
         self.block.show_block(shown)
         self.block.setVisible(bool(shown))

@@ -30,7 +30,7 @@ PAUSE_MS = 200
 _HINT = (
     "Paste a chapter, a stat block, JSON, rows of a spreadsheet or a file's path here, or drop files on this window."
 )
-_LEGEND: dict[Use, str] = {"read": "read", "taken": "name or number used", "missed": "number not used"}
+_LEGEND: dict[Use, str] = {"read": "read", "taken": "name or number used", "missed": "not used"}
 _MANY = 500  # records
 _ANY_HEIGHT = 16_777_215
 

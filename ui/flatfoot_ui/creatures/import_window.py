@@ -75,8 +75,8 @@ class ImportWindow(ToolWindow):
         none = Button("Tick none", lambda: self.found.tick_all(False), look="quiet")
         self._results = frame("pane", column(self.list, row(every, none, None, self.party), gap=4))
         self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
-        left = column(margins=(14, 14, 14, 8))
-        left.addWidget(self.intake, 200)
+        left = self._left = column(margins=(14, 14, 14, 8))
+        left.addWidget(self.intake)
         for part in (self.error, holder(row(self.format, self.intake.legend)), self.notes):
             left.addWidget(part)
         left.addWidget(self._results, 100)
@@ -99,6 +99,7 @@ class ImportWindow(ToolWindow):
         self.imported, mending = imported, self.intake.mending
         self.complain("")
         self._document = self.intake.show_source(imported or document)
+        self._left.setStretchFactor(self.intake, 200 if self._document or (mending and not imported) else 0)
         self.format.show_line((("", "Read as "), ("strong", imported.format)) if imported else ())
         self.notes.setText(shortened(" ".join(imported.notes), 600) if imported else "" if self._document else _FORMATS)
         self.notes.setVisible(bool(self.notes.text()))
