@@ -182,6 +182,13 @@ def test_a_secret_penalty_turns_a_phones_hit_into_a_miss(share):
     assert (table["Orc"]["hp"], ann.now()["sent"]) == (60, ["Your last attack missed."])
 
 
+def test_the_gm_is_told_what_a_secret_did_to_a_trusted_attack(share):
+    table = share(f"{FIGHT}; dice 1")
+    table.gm("share trust")
+    table.phone("Ann").attack("Orc", 17, 9)
+    assert (table["Orc"]["hp"], table.told[-1].endswith("16 to hit with a secret effect.")) == (51, True)
+
+
 def test_the_secret_dice_of_a_death_save_stay_with_the_gm(share):
     table = share(f"{FIGHT}; hp Ann 0; next; next")
     ann = table.phone("Ann")

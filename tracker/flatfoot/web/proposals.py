@@ -10,7 +10,7 @@ from flatfoot.fight.turns.next_turn import NextTurn
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.refusal import Refusal
 from flatfoot.session.run_request import Reply
-from flatfoot.session.session import Session
+from flatfoot.session.session import Message, Session
 from flatfoot.storage.campaign import Update
 from flatfoot.storage.journal import LogEntry
 from flatfoot.web import own_turn
@@ -30,6 +30,7 @@ class Proposal(Struct, frozen=True):
     for_gm: str  # after the sender's name
     for_player: str
     turn: str  # in which it was sent
+    has_secret: bool = False  # `for_gm` says what a secret effect does to it
 
     @property
     def ends_turn(self) -> bool:
@@ -65,6 +66,8 @@ class Proposals:
         self._outcomes.pop(who.id, None)
         if in_the_clear and (_passes_harmlessly(session.fight) if proposal.ends_turn else trusted):
             self._play(proposal)
+            if proposal.has_secret:
+                session.tell(Message(f"{proposal.sender} {proposal.for_gm}."))
         else:
             self.waiting.append(proposal)
 
@@ -107,7 +110,7 @@ class Proposals:
             return Proposal(id_, who.id, who.name, NextTurn(), "ends the turn", "end the turn", message.turn)
         target = own_turn.target_of(message.target, seen, names)
         for_gm, for_player = f"{verb}s {target.name} {words}{aside}", f"{verb} {names[target.id]} {words}"
-        return Proposal(id_, who.id, who.name, command, for_gm, for_player, message.turn)
+        return Proposal(id_, who.id, who.name, command, for_gm, for_player, message.turn, bool(aside))
 
     def _play(self, proposal: Proposal) -> Reply | None:
         self._outcomes.pop(proposal.who, None)
