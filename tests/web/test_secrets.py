@@ -5,7 +5,7 @@ import re
 from contextlib import closing, suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from any_commands import SEEDED
@@ -97,10 +97,11 @@ UNSEEN = st.one_of(
         "effect {} {} secret by Vampire".format, st.sampled_from(["bless", "haste", "rage"]), CHARACTER | MONSTER
     ),
     st.sampled_from(["form Vampire wolf", "form Vampire off", "add 2 ghouls concealed", "add mage concealed"]),
+    st.sampled_from(["summon 2 wolves by Vampire", 'cast "animate dead" by Vampire']),
 )
 
 
-@settings(SEEDED, max_examples=15)
+@settings(SEEDED, max_examples=15, phases=[Phase.generate])  # shrinking would open hundreds of tables
 @given(lines=st.lists(UNSEEN, min_size=8, max_size=15))
 def test_what_the_players_cannot_see_sends_no_byte_at_all(share, lines):
     with closing(share(AMBUSH)) as table:

@@ -28,7 +28,9 @@ class Summon(Command, frozen=True):
             raise Refusal(f"{owner.name} is dead.")
         summons = Summons(owner.id, owner.concentration)
         draft.log(events.Summoned(owner.id, owner.concentration))
-        copy = Combatant(0, self.creature, "ally" if owner.friendly else "enemy", summons=summons)
+        copy = Combatant(
+            0, self.creature, "ally" if owner.friendly else "enemy", summons=summons, concealed=owner.concealed
+        )
         return f"summoning {draft.names(add_combatants(draft, [copy] * self.count))}"
 
 

@@ -92,7 +92,7 @@ def _summon(outcome: SummonCreatures, draft: FightDraft, playing: Playing) -> No
     )
     if block and block.only_one:
         _dismiss(draft, owner.id, block)
-    copy = Combatant(0, creature, "ally" if owner.friendly else "enemy", summons=summons)
+    copy = Combatant(0, creature, "ally" if owner.friendly else "enemy", summons=summons, concealed=owner.concealed)
     if outcome.after_me:
         copy = replace(copy, initiative=owner.initiative, rank=_rank_after(draft, owner))
     if count > 0:
