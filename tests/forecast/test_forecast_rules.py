@@ -3,11 +3,11 @@
 import pickle
 
 import pytest
+from flatfoot.forecast.lookup.outcome_spreads import OutcomeCache
 from msgspec.structs import replace
 
 from flatfoot.fight.facts.set_facts import with_facts
 from flatfoot.fight.state import Fight, Squad, Wave
-from flatfoot.forecast.lookup.outcome_spreads import OutcomeCache
 from flatfoot.forecast.result import Assumptions, Forecast
 from flatfoot.forecast.simulate import forecast, forecasts
 from flatfoot.rules.combatant import Combatant

@@ -38,8 +38,8 @@ def run(gm, line):
 
 def test_the_panel_gives_the_figures_of_the_command(open_window):
     gm = open_window(SKIRMISH)
-    board = settled(gm, gm.press("/").type("forecast 3000 targets=weakest area=7\n").window.panel.board)
-    assert board.found == forecast(gm.fight, Assumptions("weakest", 7), 3000, gm.campaign.dice.seed)
+    board = settled(gm, gm.press("/").type("forecast 300 targets=weakest area=7\n").window.panel.board)
+    assert board.found == forecast(gm.fight, Assumptions("weakest", 7), 300, gm.campaign.dice.seed)
     assert board.chips.area.text() == "An area catches 7"
     assert f"party wins: {board.found.chance_text(board.found.win)}" in board.headline.accessibleDescription()
     assert sum(bar.shares[0] for bar in board.rounds.items) == pytest.approx(1)
@@ -102,7 +102,7 @@ def test_rule_sets_are_compared_with_those_in_force_first(open_window):
     rows = settled(gm, board).comparison.items
     assert [row.name for row in rows[:3]] == ["Evasion & Armor", "House rules", "Scaling DR"]
     run(gm, "rules scaling")
-    assert rows[2].share == forecast(gm.fight, Assumptions(), 20_000, gm.campaign.dice.seed).win
+    assert rows[2].share == forecast(gm.fight, Assumptions(), None, gm.campaign.dice.seed).win
     assert settled(gm, board).comparison.items[0].name == "Scaling DR"
     assert board.grab()
 
@@ -127,7 +127,7 @@ def test_a_hidden_board_waits_and_the_newest_fight_wins(open_window):
     board.show()
     run(gm, "add ogre")
     board.show_fight(gm.fight)
-    assert settled(gm, board).found == forecast(gm.fight, Assumptions(), 20_000, gm.campaign.dice.seed)
+    assert settled(gm, board).found == forecast(gm.fight, Assumptions(), None, gm.campaign.dice.seed)
     board.show_fight(None)
     assert board.message.isVisible()
 
@@ -138,7 +138,7 @@ def test_a_dead_worker_is_replaced(open_window):
     first = post().worker.process
     first.kill()
     run(gm, "add ogre")
-    assert settled(gm, board).found.fights == 20_000
+    assert settled(gm, board).found.fights == board.found.planned
     assert post().worker.process is not first
 
 

@@ -1,8 +1,6 @@
 """The table of verbs. Parsing, completion, help and the manual's reference all come from it."""
 
-from msgspec.structs import replace
-
-from flatfoot.commands.requests import AskForecast, Help, QueueDice, Request, Revise, Show, Undo, Verb
+from flatfoot.commands.requests import Help, QueueDice, Request, Revise, Show, Undo, Verb
 from flatfoot.commands.verbs import (
     attack_verbs,
     character_verbs,
@@ -15,10 +13,8 @@ from flatfoot.commands.verbs import (
     setup_verbs,
 )
 from flatfoot.commands.words import Words
-from flatfoot.fight.facts.parse_values import one_of, whole
 from flatfoot.fight.free_roll import RollDice
 from flatfoot.fight.state import Fight
-from flatfoot.forecast.result import MAX_FIGHTS
 from flatfoot.library.shelves import Library
 from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.refusal import unknown
@@ -43,25 +39,6 @@ def _verb(word: str) -> Verb:
     if word.lower() not in VERBS:
         raise unknown("command", word, VERBS)
     return VERBS[word.lower()]
-
-
-def _forecast(words: Words) -> AskForecast:
-    asked = AskForecast()
-    while words:
-        key, _, text = words.take("").lower().partition("=")
-        if key[:1].isdigit() or key[:1] == "-":
-            asked = replace(asked, fights=whole("The number of fights", key.replace(",", ""), 1, MAX_FIGHTS))
-        elif key == "targets":
-            asked = replace(asked, targets=one_of("way to pick targets", text, ("random", "weakest")))
-        elif key == "area":
-            asked = replace(asked, area=whole("The area", text, 1, 1000))
-        elif key == "heal":
-            asked = replace(asked, heal=True)
-        elif key == "morale":
-            asked = replace(asked, morale=True)
-        else:
-            raise unknown("setting of a forecast", key, ("targets", "area", "heal", "morale"))
-    return asked
 
 
 def _step(words: Words) -> int:
@@ -89,11 +66,6 @@ _OTHERS = (
         "dice [N…]",
         "Queues faces for the next dice that the program rolls. Alone, it forgets them.",
         lambda w: QueueDice(w.numbers("the faces") if w else ()),
-    ),
-    Verb(
-        "forecast [FIGHTS] [targets=random | targets=weakest] [area=N] [heal] [morale]",
-        "Plays the fight out many times from its present state.",
-        _forecast,
     ),
     Verb(
         "revise STEP COMMAND…",

@@ -9,6 +9,8 @@ from flatfoot.fight.combat.attack_commands import MakeAttack
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import Amendment
 from flatfoot.fight.step_dice import RecordedRoll
+from flatfoot.forecast.result import Assumptions, Verdict
+from flatfoot.library.day import Stop
 
 if TYPE_CHECKING:
     from flatfoot.commands.words import Words
@@ -59,11 +61,14 @@ class AskOdds(Struct, frozen=True):
 
 
 class AskForecast(Struct, frozen=True):
-    fights: int = 10_000
-    targets: Literal["random", "weakest"] = "random"
-    area: int = 2
-    heal: bool = False
-    morale: bool = False
+    """Asks for a forecast, or for something else that takes many fights to be played."""
+
+    fights: int | None = None  # None is as many as are quickly played
+    assumptions: Assumptions = Assumptions()
+    day: tuple[Stop, ...] = ()  # to forecast instead of the open fight
+    read: Literal["", "any", "defeat"] = ""  # one fight to read, instead of figures
+    suggest: Verdict | None = None  # enemies to add
+    words: str = ""  # that narrow the suggested creatures
 
 
 class Share(Struct, frozen=True):

@@ -1,20 +1,32 @@
 """What a forecast assumes and what it found, with figures worded to what the sample supports. It needs no NumPy."""
 
-from bisect import bisect_right
-from math import sqrt
-from typing import Literal
+from itertools import accumulate
+from math import ceil, floor, sqrt
+from typing import Literal, get_args
 
 from msgspec import Struct
 
 from flatfoot.fight.facts.set_facts import Facts
 from flatfoot.phrases import counted
+from flatfoot.views.styled_text import Line
 
 MAX_FIGHTS = 10_000_000
+USUAL_FIGHTS = 20_000
+USUAL_STEPWISE_FIGHTS = 300
+USUAL_DAYS = 200
 LAST_ROUND = 50
+PLAIN_AREA = 2  # how many an area catches when its size is not counted
 
-_BANDS = ("very unlikely", "unlikely", "about even", "likely", "very likely")
-_BAND_EDGES = (0.1, 0.35, 0.65, 0.9)
+Targets = Literal["sensible", "random", "weakest"]
+Verdict = Literal["easy", "fair", "hard", "deadly"]
+TARGETS: tuple[Targets, ...] = get_args(Targets)
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+EASY_BELOW, FAIR_BELOW = 0.1, 0.4  # the chance that someone drops
+HARD_FROM = 0.85  # the chance to win
+
 _NOTABLE_GAP = 0.02
+_SETTLED = 0.05  # a fight that is lost, or safe, all but this often stays so if the winning side gains more
+_DOUBT = 0.2  # half a band's width, in standard deviations of one fight
 _STEPS = (0.1, 1, 5, 10)  # of a percentage
 
 
@@ -29,10 +41,21 @@ class Odds(Struct, frozen=True):
 
 
 class Assumptions(Struct, frozen=True):
-    targets: Literal["random", "weakest"] = "random"
-    area: int = 2  # how many an area action catches
-    heal: bool = False  # characters heal the dying
+    targets: Targets = "sensible"
+    area: int | None = None  # how many an area catches; None goes by its size under `sensible`, and is otherwise 2
+    heal: bool = False  # each character has a potion for the dying
     morale: bool = False  # enemies check morale
+    stepwise: bool = False  # play through the ordinary commands, even if the batch simulator could do it
+    party_focuses: bool | None = None  # on the weakest enemy; None goes by `targets`
+    enemies_focus: bool | None = None
+    thrifty: bool = False  # the party spends no slots or limited features, except on the dying
+    apart: bool = False  # the sides start too far apart for melee in the first round
+
+    def focuses(self, *, friendly: bool) -> bool:
+        """Return whether that side attacks its weakest enemy, instead of one at random."""
+        stated = self.party_focuses if friendly else self.enemies_focus
+        usual = self.targets == "weakest" or (friendly and self.targets == "sensible")
+        return usual if stated is None else stated
 
 
 class Risk(Struct, frozen=True):
@@ -62,10 +85,27 @@ class Guess(Struct, frozen=True):
 
 
 class LeftOut(Struct, frozen=True):
-    """What a forecast does not play of one creature."""
+    """A part of a stat block that is the GM's to apply, and so is not in the forecast."""
 
     name: str  # the creature's
-    entries: tuple[str, ...]
+    entry: str
+    text: str
+    friendly: bool = False
+
+    @property
+    def title(self) -> str:
+        return f"{self.name}'s {self.entry}"
+
+    @property
+    def sentence(self) -> str:
+        return f"Left out, {self.title}: {self.text}"
+
+
+class Story(Struct, frozen=True):
+    """One of a forecast's fights, as the log tells it."""
+
+    summary: str
+    lines: tuple[Line, ...]
 
 
 class Forecast(Struct, frozen=True):
@@ -78,13 +118,37 @@ class Forecast(Struct, frozen=True):
     risks: tuple[Risk, ...] = ()
     guesses: tuple[Guess, ...] = ()
     assumed: tuple[str, ...] = ()  # sentences
-    left_out: tuple[LeftOut, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()  # the worst first
     any_doom: float = 0  # someone is dead, or left dying by a defeat
     uncalled: tuple[str, ...] = ()  # the waves that never come
+    stepwise: bool = False  # it was played through the ordinary commands
+    planned: int = 0  # how many fights it will have played when it is done
 
     @property
     def rough(self) -> bool:
-        return bool(self.guesses)
+        """Whether a guess, or something that was left out, could turn the result."""
+        could_be_harder, could_be_easier = self.win > _SETTLED, self.any_down > _SETTLED
+        return bool(self.guesses) or any(could_be_easier if one.friendly else could_be_harder for one in self.left_out)
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.win < HARD_FROM:
+            return "deadly"
+        return "easy" if self.any_down < EASY_BELOW else "fair" if self.any_down < FAIR_BELOW else "hard"
+
+    @property
+    def outlook(self) -> str:
+        """The sentence that goes with the verdict."""
+        if self.win < 0.15:
+            return "The party will almost surely lose."
+        if self.win < 0.5:
+            return "The party is more likely to lose than to win."
+        return {
+            "easy": "The party should win with everyone standing.",
+            "fair": "The party should win, though someone may drop.",
+            "hard": "The party should win, but expect someone to drop.",
+            "deadly": "The party may well lose.",
+        }[self.verdict]
 
     @property
     def leaves_dying(self) -> bool:
@@ -97,7 +161,7 @@ class Forecast(Struct, frozen=True):
         A sample never shows that something is certain or impossible, so the ends are "under" and "over".
         """
         if self.rough:
-            return _BANDS[bisect_right(_BAND_EDGES, share)]
+            return _band(share)
         # With no case seen, the true share may still be 3 in the number of fights.
         error = 100 * max(sqrt(share * (1 - share) / self.fights), 3 / self.fights)
         step = next((step for step in _STEPS if step >= error), _STEPS[-1])
@@ -122,8 +186,20 @@ class Forecast(Struct, frozen=True):
             return f"about {self.rounds:.0f}"
         return f"{self.rounds:.1f}"
 
+    @property
+    def usual_rounds(self) -> str:
+        """The rounds in which the middle half of the fights end, as "4–6"."""
+        reached = dict(zip(self.by_round, accumulate(self.by_round.values()), strict=True))
+        first, last = (next((n for n, share in reached.items() if share >= part), 0) for part in (0.25, 0.75))
+        return f"{first}" if first == last else f"{first}–{last}"
+
+    def figures(self) -> dict[str, object]:
+        """Return what `play --json` reports."""
+        keys = ("fights", "win", "rounds", "any_down", "any_death", "stepwise", "rough", "verdict")
+        return {key: getattr(self, key) for key in keys} | {"left_out": [one.title for one in self.left_out]}
+
     def sentences(self) -> list[str]:
-        """Return the whole forecast in words: the headline, each character's risks and the caveats."""
+        """Return the whole forecast in words: the verdict, the figures, each character's risks and the caveats."""
         chance = self.chance_text
         headline = (
             f"{'Rough forecast' if self.rough else 'Forecast'} from {counted(self.fights, 'fight')}. "
@@ -132,7 +208,8 @@ class Forecast(Struct, frozen=True):
         )
         if self.leaves_dying:
             headline += f" Someone is dead, or left dying by a defeat: {chance(self.any_doom)}."
-        return [headline, *map(self._risk_sentence, self.risks), *self.caveats()]
+        verdict = f"{self.verdict.capitalize()}. {self.outlook}"
+        return [verdict, headline, *map(self._risk_sentence, self.risks), *self.caveats()]
 
     def _risk_sentence(self, risk: Risk) -> str:
         figures = [
@@ -145,6 +222,17 @@ class Forecast(Struct, frozen=True):
         return f"{risk.name} {'; '.join(figures)}."
 
     def caveats(self) -> list[str]:
-        """Return a sentence for everything that was guessed, assumed or left out."""
-        left_out = [f"Left out for {left.name}: {', '.join(left.entries)}." for left in self.left_out]
-        return [*(guess.sentence for guess in self.guesses), *self.assumed, *left_out]
+        """Return a sentence for everything that was left out, guessed or assumed."""
+        return [*(one.sentence for one in self.left_out), *(guess.sentence for guess in self.guesses), *self.assumed]
+
+
+def _band(share: float) -> str:
+    """Word a chance that is only roughly known, as "5–7 in 10"."""
+    doubt = _DOUBT * sqrt(share * (1 - share))
+    if share + doubt < 0.1:
+        return "under 1 in 10"
+    if share - doubt > 0.9:
+        return "over 9 in 10"
+    low = min(floor(10 * share), round(10 * (share - doubt)))
+    high = max(ceil(10 * share), round(10 * (share + doubt)), low + 1)
+    return f"{low}–{high} in 10"

@@ -7,10 +7,11 @@ from statistics import fmean
 from typing import NamedTuple
 
 from flatfoot.bestiary import catalog
+from flatfoot.fight.combat.attack_commands import actions_of
+from flatfoot.fight.combat.multiattack import multiattack_steps
 from flatfoot.fight.facts.set_facts import with_facts
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.odds.mark_chance import steps_per_attack
-from flatfoot.forecast.policy.tactics import tactics
 from flatfoot.rules.armor.wear import wear_of
 from flatfoot.rules.attack import Attack, attack_of
 from flatfoot.rules.combat.attack_roll import attack_roll_for
@@ -128,7 +129,11 @@ def _typical_attackers(source: str, strength: float) -> tuple[TypicalAttacker, .
     attackers = []
     for place in sorted({n * len(entries) // _MONSTERS for n in range(_MONSTERS)}):
         who = Combatant(2, catalog.load(entries[place]))
-        steps = [step for option in tactics(who, 1).turn[-1:] for step in option.steps if step.attack]
-        if steps:
+        at_will = [
+            action for action in actions_of(who) if action.kind == "action" and not (action.recharge or action.uses)
+        ]
+        usual = next((action for action in at_will if action.routine), next((a for a in at_will if a.attack), None))
+        made = multiattack_steps(who, usual) or [usual] if usual else []
+        if steps := [step for step in made if step.attack and step.attack.damage]:
             attackers.append(TypicalAttacker(who, tuple(Counter(map(attack_of, steps)).items())))
     return tuple(attackers)

@@ -6,6 +6,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 import msgspec
 
+from flatfoot.library.day import Day
 from flatfoot.library.encounter import Encounter, Parked
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature
@@ -40,6 +41,7 @@ CREATURES = Shelf("creature", Creature)  # the GM's own, by case-folded name
 SHEETS = Shelf("sheet", Creature)  # each imported character as its sheet last had it, by case-folded name
 ENCOUNTERS = Shelf("encounter", Encounter)  # by an id that never changes
 PLAYED = Shelf("played", bool)  # the encounters that were fought to the end, by their ids
+DAYS = Shelf("day", Day)  # likewise
 PARKED = Shelf("parked fight", Parked)  # by a number, the latest highest
 RULE_SETS = Shelf("rule set", RuleSet)  # by name
 EFFECTS = Shelf("effect", Effect)  # by case-folded label

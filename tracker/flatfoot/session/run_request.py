@@ -1,10 +1,14 @@
 """Carries out what a typed line asks for. The window's command bar and `play` both come through here."""
 
+from collections.abc import Mapping
+
 from msgspec import Struct
 
 from flatfoot.commands.requests import Amend, AskForecast, AskOdds, Help, QueueDice, Request, Revise, Show, Undo
 from flatfoot.fight.command import Command
 from flatfoot.fight.rolls import DiceSource
+from flatfoot.forecast.planning.suggestion import adding
+from flatfoot.library.shelves import CREATURES
 from flatfoot.phrases import counted
 from flatfoot.rules.refusal import Refusal
 from flatfoot.session.react_to_attack import as_reaction
@@ -18,7 +22,7 @@ from flatfoot.views.styled_text import plain
 class Reply(Struct, frozen=True):
     said: list[str]
     update: Update | None = None
-    figures: dict[str, dict[str, float] | dict[str, str]] = {}  # odds, a forecast or links, as `play --json` gives them
+    figures: dict[str, Mapping[str, object]] = {}  # odds, a forecast or links, as `play --json` gives them
 
 
 def run_line(campaign: Campaign, line: str) -> Reply:
@@ -53,7 +57,7 @@ def carry_out(campaign: Campaign, request: Request, dice: DiceSource | None = No
         case AskOdds():
             return _odds(campaign, request)
         case AskForecast():
-            return _forecast(campaign, request)
+            return _forecast(campaign, request, dice, author)
         case _:
             raise Refusal("Only the window and `play` can share with phones.")
 
@@ -66,14 +70,28 @@ def _odds(campaign: Campaign, request: AskOdds) -> Reply:
     return Reply([said], figures={"odds": {key: getattr(found, key) for key in ("hit", "crit", "mean", "drop")}})
 
 
-def _forecast(campaign: Campaign, request: AskForecast) -> Reply:
-    from flatfoot.forecast.result import Assumptions
+def _forecast(campaign: Campaign, request: AskForecast, dice: DiceSource | None, author: str) -> Reply:
+    from flatfoot.forecast.planning.day import day_forecast
+    from flatfoot.forecast.planning.suggest import suggest
     from flatfoot.forecast.simulate import forecast
+    from flatfoot.forecast.stepwise.story import story
 
-    assumptions = Assumptions(request.targets, request.area, request.heal, request.morale)
-    found = forecast(campaign.fight, assumptions, request.fights, campaign.dice.seed)
-    keys = ("fights", "win", "rounds", "any_down", "any_death")
-    return Reply(found.sentences(), figures={"forecast": {key: getattr(found, key) for key in keys}})
+    fight, assumptions, seed = campaign.fight, request.assumptions, campaign.dice.seed
+    if request.suggest:
+        own, seed = tuple(campaign.library.all(CREATURES).values()), campaign.dice.random.getrandbits(32)
+        suggestion = suggest(fight, request.suggest, request.words, own, assumptions, seed)
+        if not suggestion.fits:
+            raise Refusal(suggestion.sentence)
+        reply = carry_out(campaign, adding(suggestion.squads), dice, author)
+        return Reply([suggestion.sentence, *reply.said], reply.update, {"forecast": suggestion.found.figures()})
+    if request.read:
+        told = story(fight, assumptions, seed, defeat=request.read == "defeat")
+        return Reply([*map(plain, told.lines), told.summary])
+    if request.day:
+        day = day_forecast(fight, request.day, assumptions, request.fights, seed)
+        return Reply(day.sentences(), figures={"forecast": day.figures()})
+    found = forecast(fight, assumptions, request.fights, seed)
+    return Reply(found.sentences(), figures={"forecast": found.figures()})
 
 
 def as_answer(request: Request, campaign: Campaign) -> Request:

@@ -7,6 +7,7 @@ from flatfoot.phrases import counted, listed
 from flatfoot_ui.forecast.charts import ChartBar, ChartFigure, ChartRow, binned, span_text
 
 _WORRYING = 0.1
+_MOST_AT_RISK = 8
 
 
 def short(found: Forecast, share: float) -> str:
@@ -14,17 +15,25 @@ def short(found: Forecast, share: float) -> str:
 
 
 def headline(found: Forecast) -> list[ChartFigure]:
-    """Return the three main figures. Those whom a defeat leaves dying count with the dead."""
+    """Return the main figures. Those whom a defeat leaves dying count with the dead."""
     worst, meaning = found.any_death, "someone dies"
     if found.leaves_dying:
-        worst, meaning = found.any_doom, "dead or left dying"
+        worst, meaning = found.any_doom, "dead or dying"
     return [
         ChartFigure(short(found, found.win), "the party wins", "danger" if found.win < 0.5 else "text"),
-        ChartFigure(
-            short(found, found.any_down), "someone drops", "warning" if found.any_down >= _WORRYING else "text"
-        ),
+        ChartFigure(short(found, found.any_down), "someone drops"),
         ChartFigure(short(found, worst), meaning, "danger" if worst >= _WORRYING else "text"),
+        ChartFigure(found.usual_rounds, "rounds"),
     ]
+
+
+def who_drops(found: Forecast) -> list[ChartRow]:
+    risks = sorted(found.risks, key=lambda risk: -risk.drop)[:_MOST_AT_RISK]
+    return [ChartRow(risk.name, risk.drop, _brief(found, risk.drop), ()) for risk in risks]
+
+
+def _brief(found: Forecast, share: float) -> str:
+    return f"{round(10 * share)} in 10" if found.rough and 0.05 <= share < 0.95 else short(found, share)
 
 
 def doom(found: Forecast) -> str:
@@ -36,9 +45,19 @@ def doom(found: Forecast) -> str:
 
 def limits(found: Forecast) -> str:
     """Return the caveats that change the figures' meaning too much to wait for the notes."""
-    rough = [f"Rough, with {counted(len(found.guesses), 'character')} guessed below."] * found.rough
-    waves = [f"Without {listed(list(found.uncalled))}: a wave counts only if it has a round."] * bool(found.uncalled)
-    return " ".join(rough + waves)
+    sentences = []
+    if found.left_out:
+        worst, others = found.left_out[0], [one.title for one in found.left_out[1:]]
+        sentences.append(
+            f"Left out: {worst.title}. It could make the fight {'easier' if worst.friendly else 'harder'}."
+        )
+        if others:
+            sentences.append(f"Also {listed(others)}.")
+    if found.guesses:
+        sentences.append(f"Rough, with {counted(len(found.guesses), 'character')} guessed below.")
+    if found.uncalled:
+        sentences.append(f"Without {listed(list(found.uncalled))}: a wave counts only if it has a round.")
+    return " ".join(sentences)
 
 
 def rounds(found: Forecast, now: int) -> list[ChartBar]:
@@ -90,10 +109,3 @@ def compared(names: Sequence[str], results: Sequence[Forecast | str], in_force: 
 
 def _death(found: Forecast, dead: float, doomed: float) -> str:
     return f"dead or dying {short(found, doomed)}" if found.leaves_dying else f"dies {short(found, dead)}"
-
-
-def notes(found: Forecast) -> tuple[str, str]:
-    """Return what was assumed, and what was left out. The guesses have cards of their own."""
-    caveats = found.caveats()[len(found.guesses) :]
-    assumed, left_out = caveats[: len(found.assumed)], caveats[len(found.assumed) :]
-    return " ".join(assumed), "\n".join(left_out)

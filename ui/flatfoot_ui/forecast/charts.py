@@ -92,10 +92,10 @@ class FigureChart(Chart[ChartFigure]):
     def places(self) -> list[tuple[int, QRect, QRect]]:
         """Return each figure's font size, its box and its meaning's box."""
         items, small, high = self.items, theme.metrics(12).horizontalAdvance, theme.px(33)
-        for size in (27, 23, 19, 16):
+        for size in (25, 22, 19, 16, 14):
             large = theme.metrics(size, 600, "book").horizontalAdvance
             widths = [max(large(item.text), small(item.meaning)) + 1 for item in items]
-            if (gap := (self.width() - sum(widths)) // max(1, len(widths) - 1)) >= theme.px(16):
+            if (gap := (self.width() - sum(widths)) // max(1, len(widths) - 1)) >= theme.px(12):
                 gap = min(gap, theme.px(56))
                 lefts = accumulate((width + gap for width in widths), initial=0)
                 boxes = zip(lefts, widths, strict=False)
@@ -145,7 +145,7 @@ class RowChart(Chart[ChartRow]):
         return point.y() / self.height()
 
     def _tall(self) -> int:
-        return 39 * len(self.items)
+        return (39 if any(row.cells for row in self.items) else 24) * len(self.items)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         rows, gap, line = self.items, theme.px(10), theme.px(19)

@@ -1,36 +1,66 @@
 """The forecast of one fight, with its assumptions. Prep shows it for an encounter, and a panel for the open fight."""
 
-from PySide6.QtCore import QTimer
+from html import escape
+
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QBoxLayout, QProgressBar, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLabel, QProgressBar, QWidget
 
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.result import Forecast
-from flatfoot.forecast.worker.worker_jobs import CompareJob
+from flatfoot.forecast.worker.worker_jobs import CompareJob, DayJob, ForecastJob, WornJob
+from flatfoot.library.day import Stop
 from flatfoot.library.shelves import RULE_SETS
 from flatfoot.rules.rule_options import name_of, presets
 from flatfoot_ui.forecast import chart_data
 from flatfoot_ui.forecast.assumption_chips import AssumptionChips
 from flatfoot_ui.forecast.charts import BarChart, FigureChart, RowChart
 from flatfoot_ui.forecast.guessed_routines import GuessedRoutines
+from flatfoot_ui.forecast.story_window import show_story
 from flatfoot_ui.forecast.worker_client import WorkerClient
 from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.theme.current import theme
-from flatfoot_ui.widgets.basics import column, frame, label, row, scrolling
+from flatfoot_ui.widgets.basics import column, frame, label, row, scrolling, tip
 from flatfoot_ui.widgets.buttons import Button
+from flatfoot_ui.widgets.flow_layout import FlowLayout
 
 _PATIENCE = 400  # ms before a run shows its progress, so that ordinary edits do not flash a bar
 _SIDE_BY_SIDE = 380  # with this width, the assumptions stand beside who drops
 _WITH_COUNT = 330  # with less, the heading has no room for the number of fights
 _NOTHING = "Add creatures and a party, and the encounter is played out here."
+VERDICT_COLORS = {"easy": "healthy", "fair": "healthy", "hard": "heading", "deadly": "danger"}
+
+
+class VerdictLabel(QLabel):
+    """The verdict in one word, and the sentence that says what to expect."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self._found: Forecast | None = None
+        self.setMinimumWidth(1)
+        theme.changed.connect(self._restyle)
+
+    def show_forecast(self, found: Forecast) -> None:
+        self._found = found
+        self._restyle()
+
+    def _restyle(self) -> None:
+        if found := self._found:
+            word, color = f"{found.verdict.capitalize()}.", theme.color(VERDICT_COLORS[found.verdict]).name()
+            self.setFont(theme.font(21, 400, "book"))
+            self.setText(f'<b style="color: {color}">{word}</b> {escape(found.outlook)}')
+            self.setAccessibleName(f"{word} {found.outlook}")
 
 
 class ForecastBoard(QWidget):
+    assumed = Signal()  # the GM has changed an assumption
+
     def __init__(self, window: WindowContext, *, rested: bool = True, below: QWidget | None = None) -> None:
         """`below` is put under the figures, and scrolls with them."""
         super().__init__()
-        self._session = window.session
+        self._window, self._session = window, window.session
         self._fight: Fight | None = None
+        self._day: tuple[tuple[Stop, ...], int] | None = None  # the day that the fight is part of, and its place
         self._caveat = ""
         self._names: list[str] = []  # of the rule sets being compared
         self.found: Forecast | None = None
@@ -40,51 +70,62 @@ class ForecastBoard(QWidget):
         self.progress = QProgressBar(textVisible=False, maximum=1000)
         self.progress.setAccessibleName("Fights played")
         self._running = frame("", row(self.progress, Button("Cancel", self.asker.cancel, look="quiet")))
-        self.headline, self.rounds = FigureChart("Chances"), BarChart("Rounds", 64)
-        self.risks, self.comparison = RowChart("Each character's chance to drop"), RowChart("Chance to win by rule set")
-        self._length, self._at_risk = label("", "dim"), label("Who drops", "caption")
-        self.doom, self.limits = label("", "dim", wrap=True), label("", "note", wrap=True)
-        self._chances = frame("", column(self.headline, self.doom, gap=2))
-        self._one = frame("", column(self._length, self.rounds, gap=5))
-        self._drops = frame("", column(self._at_risk, self.risks, None, gap=3))
+        self.verdict, self.headline = VerdictLabel(), FigureChart("Chances")
+        self._chances = frame("", column(self.verdict, self.headline, gap=4))
+        self.comparison = RowChart("Chance to win by rule set")
         self._several = frame("", column(label("Chance that the party wins", "caption"), self.comparison, gap=5))
-        self.chips, self.compare = (
-            AssumptionChips(rested=rested),
-            Button("Compare rule sets", self._ask, checkable=True),
-        )
-        self.guesses = GuessedRoutines(window, self.compare)
-        self.notes, self.left_out = label("", "dim", wrap=True), label("", "note", wrap=True)
-        for wrapped in (self.message, self.limits, self.notes, self.left_out):
-            wrapped.setMinimumWidth(1)  # a long name must not widen the board
+        self.chips, self.drops = AssumptionChips(rested=rested), RowChart("Each character's chance to drop")
         self._assumed = frame("", column(label("This assumes", "caption"), self.chips, None, gap=1))
+        self._drops = frame("", column(label("Who drops", "caption"), self.drops, None, gap=3))
         self._pair = row(gap=16)
-        for part in (self._drops, self._assumed):
-            self._pair.addWidget(part, 1)
+        self._pair.addWidget(self._assumed, 6)
+        self._pair.addWidget(self._drops, 5)
+        self.limits = label("", "note", wrap=True)
+
+        self.read = Button("Read a defeat", self._read)
+        self.compare = Button("Compare rule sets", self._ask, checkable=True)
+        self.more = Button("All the figures", self._show_details, checkable=True)
+        self._buttons = frame("", FlowLayout(self.read, self.compare, self.more))
+        self.guesses = GuessedRoutines(window, self.more)
+        self.risks, self.rounds = RowChart("Each character's risks"), BarChart("Rounds", 64)
+        self.doom, self._length, self.notes = (label("", "dim", wrap=True) for _ in range(3))
+        self._details = frame("", column(self.doom, self.risks, self._length, self.rounds, self.notes, gap=6))
+        for wrapped in (self.message, self.limits, self.notes):
+            wrapped.setMinimumWidth(1)  # a long name must not widen the board
+
         head = row(label("Forecast", "caption"), self.caption)
-        top = (head, self._running, self.message, self._chances, self.limits, self._several, self._pair, self._one)
-        rest = (*filter(None, [below]), self.compare, self.guesses, self.left_out, self.notes)
-        self.setLayout(column(scrolling(column(*top, *rest, None, gap=10, margins=(0, 0, 8, 0)))))
+        top = (head, self._running, self.message, self._chances, self._several, self._pair, self.limits)
+        rest = (*filter(None, [below]), self._buttons, self._details, self.guesses)
+        self.setLayout(column(scrolling(column(*top, *rest, None, gap=8, margins=(0, 0, 8, 0)))))
         self.setAccessibleName("Forecast")
         self.setFocusProxy(self.chips)
         self._running.hide()
         self._say(_NOTHING)
 
         self.chips.changed.connect(self._ask)
+        self.chips.changed.connect(self.assumed)
         self.asker.answered.connect(self._show)
         self.asker.refused.connect(self._say)
         self.asker.ended.connect(self._end)
         self._slow.timeout.connect(self._running.show)
         self._session.changed.connect(self._follow_rule_sets)
 
-    def show_fight(self, fight: Fight | None, caveat: str = "") -> None:
-        self._fight, self._caveat = fight, caveat
-        for control in (self._assumed, self.compare):
+    def show_fight(
+        self, fight: Fight | None, caveat: str = "", day: tuple[tuple[Stop, ...], int] | None = None
+    ) -> None:
+        self._fight, self._caveat, self._day = fight, caveat, day
+        self.chips.offer_worn(bool(day and day[1]))
+        for control in (self._assumed, self._buttons):
             control.setVisible(fight is not None)
         self._ask()
 
+    def job(self, fight: Fight) -> ForecastJob:
+        """Return the job that forecasts a fight under the chosen assumptions."""
+        return self.chips.play(fight, self._session.campaign.dice.seed or 0)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         wide = self.width() >= theme.px(_SIDE_BY_SIDE)
-        self._pair.setDirection(QBoxLayout.Direction.RightToLeft if wide else QBoxLayout.Direction.TopToBottom)
+        self._pair.setDirection(QBoxLayout.Direction.LeftToRight if wide else QBoxLayout.Direction.BottomToTop)
         self.caption.setVisible(self.width() >= theme.px(_WITH_COUNT))
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -105,7 +146,7 @@ class ForecastBoard(QWidget):
             return
         if not self.isVisible():
             return
-        play = self.chips.play(self._fight, self._session.campaign.dice.seed or 0)
+        play = self.job(self._fight)
         if self.compare.isChecked():
             saved = self._session.library.all(RULE_SETS)
             named = {preset.title: preset.rules for preset in presets().values()} | dict(saved)
@@ -114,6 +155,8 @@ class ForecastBoard(QWidget):
                 self._names = list(named)
                 self.asker.cancel()
             self.asker.ask(CompareJob(play, tuple(named.values())))
+        elif self._day and self.chips.state.value == "worn":
+            self.asker.ask(WornJob(DayJob(play, self._day[0]), self._day[1]))
         else:
             self.asker.ask(play)
         if self.asker.busy:
@@ -121,56 +164,62 @@ class ForecastBoard(QWidget):
             if not self.found:
                 self.message.setText("Playing it out…")
 
+    def _read(self) -> None:
+        if self._fight:
+            show_story(self._window, self.job(self._fight), defeat=not self.found or self.found.win < 1)
+
     def _show(self, answer: Forecast | tuple[Forecast | str, ...]) -> None:
         results = (answer,) if isinstance(answer, Forecast) else answer
-        found, each = results[0], self.chips.fights.value
+        found = results[0]
         if isinstance(found, str):
             self._say(found)
             return
         if self.found:  # laying out the first figures fills a frame, so the rest waits for the next answer or the end
-            self._show_assumed(found)
+            self.guesses.show_guesses(found.guesses)
         self.found, comparing = found, not isinstance(answer, Forecast)
-        played = sum(result.fights if isinstance(result, Forecast) else each for result in results)
-        self.progress.setValue(1000 * played // (each * (len(self._names) if comparing else 1)))
+        done = sum(one.fights / one.planned if isinstance(one, Forecast) else 1 for one in results)
+        self.progress.setValue(round(1000 * done / (len(self._names) if comparing else 1)))
         times = "once" if found.fights == 1 else f"{found.fights:,} times"
         self.caption.setText(f"Played {times} under {'each' if comparing else 'your rules'}")
         if comparing:
             self.comparison.show_items(chart_data.compared(self._names, results, self._names[0]))
         else:
+            self.verdict.show_forecast(found)
             self.headline.show_items(chart_data.headline(found))
-            self.doom.setText(chart_data.doom(found))
-            self.doom.setVisible(found.leaves_dying)
-            self._length.setText(f"Rounds that it lasts: {found.rounds_text} on average")
-            self.rounds.show_items(chart_data.rounds(found, self._fight.round if self._fight else 0))
-            self.risks.show_items(chart_data.risks(found))
-            self._at_risk.setVisible(bool(found.risks))
+            self.drops.show_items(chart_data.who_drops(found))
+        self.read.setText("Read a defeat" if found.win < 1 else "Read a fight")
         self.limits.setText(f"{chart_data.limits(found)} {self._caveat}".strip())
+        self.limits.setToolTip(tip(*(f"{one.title}: {one.text}" for one in found.left_out)))
         self.limits.setVisible(bool(self.limits.text()))
         self.message.hide()
         self._chances.setVisible(not comparing)
-        self._one.setVisible(not comparing)
-        self._drops.setVisible(not comparing)
+        self._drops.setVisible(not comparing and bool(found.risks))
         self._several.setVisible(comparing)
+        self._show_details()
 
-    def _show_assumed(self, found: Forecast) -> None:
-        self.guesses.show_guesses(found.guesses)
-        assumed, left_out = chart_data.notes(found)
-        self.notes.setText(assumed)
-        self.left_out.setText(left_out)
-        self.left_out.setVisible(bool(left_out))
+    def _show_details(self) -> None:
+        found = self.found if self.more.isChecked() else None
+        self.chips.show_all(self.more.isChecked())
+        self._details.setVisible(found is not None)
+        if found:
+            self.doom.setText(chart_data.doom(found))
+            self.doom.setVisible(found.leaves_dying)
+            self.risks.show_items(chart_data.risks(found))
+            self._length.setText(f"Rounds that it lasts: {found.rounds_text} on average")
+            self.rounds.show_items(chart_data.rounds(found, self._fight.round if self._fight else 0))
+            self.notes.setText("\n".join([" ".join(found.assumed), *(one.sentence for one in found.left_out)]))
 
     def _say(self, sentence: str) -> None:
         self.found = None
         self.caption.clear()
         self.message.setText(sentence)
         self.message.show()
-        for part in (self._chances, self.limits, self._one, self._drops, self._several, self.left_out):
+        for part in (self._chances, self.limits, self._details, self._drops, self._several):
             part.hide()
         self.guesses.show_guesses(())
-        self.notes.clear()
 
     def _end(self) -> None:
         if self.found:
-            self._show_assumed(self.found)
+            self.guesses.show_guesses(self.found.guesses)
         self._slow.stop()
         self._running.hide()

@@ -32,7 +32,7 @@ class GuessedRoutines(QWidget):
         old = self.findChildren(Button)
         empty(self._cards)
         head = row()
-        head.addWidget(label("These attacks are guesses. Keep or edit them for exact chances.", "dim", wrap=True), 1)
+        head.addWidget(label("These are guesses. Keep or edit them for exact chances.", "dim", wrap=True), 1)
         if len(guesses) > 1:
             head.addWidget(Button("Keep all", partial(self._keep, *guesses)))
         self._cards.addLayout(head)
@@ -41,7 +41,9 @@ class GuessedRoutines(QWidget):
             name.show_line((("strong", guess.name), ("", f"  {guess.basis}")))
             keep = Button("Keep", partial(self._keep, guess), look="quiet", name=f"Keep the guess for {guess.name}")
             edit = Button("Edit", partial(self._edit, guess), look="quiet", name=f"Edit the guess for {guess.name}")
-            facts = " · ".join(text if key == "attack" else f"{key} {text}" for key, text in guess.facts)
+            facts = " · ".join(
+                text if key == "attack" else f"{key} {text.replace(',', ', ')}" for key, text in guess.facts
+            )
             card = column(row(name, keep, edit, gap=0), label(facts, "dim", wrap=True), gap=0, margins=(10, 4, 4, 8))
             self._cards.addWidget(frame("card", card))
         if more := guesses[_MOST_CARDS:]:
@@ -66,5 +68,6 @@ class GuessedRoutines(QWidget):
     def _edit(self, guess: Guess) -> None:
         if self._keep(guess):
             panel = EditCombatantPanel(self._window.session, guess.id)
-            panel.setFocusProxy(panel.form.lists["attack"][0])
+            if "attack" in dict(guess.facts):
+                panel.setFocusProxy(panel.form.lists["attack"][0])
             self._window.show_panel(panel)

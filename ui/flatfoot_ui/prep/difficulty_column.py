@@ -9,6 +9,7 @@ from flatfoot.encounters.run_encounter import rehearsal
 from flatfoot.library.encounter import Encounter
 from flatfoot.rules.refusal import Refusal
 from flatfoot_ui.forecast.forecast_board import ForecastBoard
+from flatfoot_ui.prep.day_strip import DayStrip
 from flatfoot_ui.prep.difficulty_gauge import DifficultyGauge
 from flatfoot_ui.prep.open_encounter import OpenEncounter
 from flatfoot_ui.shell.window_context import WindowContext
@@ -26,14 +27,18 @@ class DifficultyColumn(QFrame):
         self.gauge = DifficultyGauge()
         self.board = ForecastBoard(window, below=self.gauge)
         self.setLayout(column(self.board, margins=(18, 10, 8, 10)))
+        self.day = DayStrip(open_encounter, self.board.job)  # the view places it
+        self.board.assumed.connect(self.day.follow)
         open_encounter.changed.connect(self._follow)
 
     def _follow(self) -> None:
         encounter, fight = self._open_encounter.encounter, self._open_encounter.session.fight
-        if self._rated != (encounter, fight):
-            self._rated, staged = (encounter, fight), None
+        day = self.day.place_of_open()
+        if self._rated != (encounter, fight, day):
+            self._rated, staged = (encounter, fight, day), None
             shown = encounter or Encounter("")
             self.gauge.show_difficulty(difficulty(shown, fight))
             with suppress(Refusal):  # running it says why it cannot be set up
                 staged = rehearsal(shown, fight) if any(shown.groups) else None
-            self.board.show_fight(staged, _AMBUSH if shown.ambush else "")
+            self.board.show_fight(staged, _AMBUSH if shown.ambush else "", day)
+        self.day.follow()

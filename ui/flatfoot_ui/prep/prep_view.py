@@ -20,6 +20,7 @@ from flatfoot_ui.prep.editor.encounter_editor import EncounterEditor
 from flatfoot_ui.prep.editor.encounter_fields import TitleField
 from flatfoot_ui.prep.encounters_column import EncountersColumn
 from flatfoot_ui.prep.open_encounter import OpenEncounter
+from flatfoot_ui.prep.suggested_enemies import EncounterSuggestBar
 from flatfoot_ui.printing.encounter_sheet import sheet_pdf
 from flatfoot_ui.shell.panel import View
 from flatfoot_ui.shell.save_file import save
@@ -29,7 +30,7 @@ from flatfoot_ui.widgets.arranging import chain
 from flatfoot_ui.widgets.basics import column, frame, row, tip
 from flatfoot_ui.widgets.buttons import Button
 
-_SHARES = (174, 360, 418, 414)  # of the width, for each column
+_SHARES = (174, 330, 424, 438)  # of the width, for each column
 _NARROW_SHARES = (355, 355, 455, 370)
 _FOUR_COLUMNS = 1200  # with less, the encounters and the bestiary take turns in the first
 _OPEN = "prep/encounter"
@@ -41,7 +42,7 @@ class PrepView(View):
     def __init__(self, window: WindowContext) -> None:
         super().__init__()
         self._window, self._session, self.open_encounter = window, window.session, OpenEncounter(window.session, self)
-        self._rows_made, self._narrow = -1, False
+        self._rows_made, self._narrow, self._has_panel = -1, False, False
         self.open_encounter.key = str(window.settings.value(_OPEN, ""))
         self.name, self.browse = (
             TitleField(self.open_encounter),
@@ -59,14 +60,14 @@ class PrepView(View):
             EncountersColumn(window, self.open_encounter),
             BestiaryColumn(window, self.open_encounter),
         )
-        self.editor, self.verdict = (
-            EncounterEditor(window, self.open_encounter),
-            DifficultyColumn(window, self.open_encounter),
-        )
-        self._columns = row(gap=1)
+        self.verdict = DifficultyColumn(window, self.open_encounter)
+        self.suggest = EncounterSuggestBar(self.open_encounter, self.verdict.board.job)
+        self.editor = EncounterEditor(window, self.open_encounter, self.suggest)
         for part in (self.shelf, self.bestiary, self.editor, self.verdict):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            self._columns.addWidget(part)
+        self.verdict.day.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._over_day = row(self.editor, self.verdict, gap=1)
+        self._columns = row(self.shelf, self.bestiary, column(self._over_day, self.verdict.day, gap=0), gap=1)
         self.setLayout(column(frame("divided", self._columns)))
         self._arrange()
         theme.style(self)
@@ -112,7 +113,10 @@ class PrepView(View):
 
     def make_room(self, panel_open: bool) -> int:
         width = self.verdict.width()
+        self._has_panel = panel_open
         self.verdict.setVisible(not panel_open)
+        self.verdict.day.setVisible(not panel_open)
+        self._arrange()
         return width
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -149,8 +153,11 @@ class PrepView(View):
         self.shelf.setHidden(narrow and not browsing)
         self.bestiary.setHidden(browsing)
         self.setFocusProxy(self.shelf.list if browsing else self.bestiary.search)
-        for n, share in enumerate(_NARROW_SHARES if narrow else _SHARES):
+        shelf, bestiary, editor, verdict = _NARROW_SHARES if narrow else _SHARES
+        for n, share in enumerate((shelf, bestiary, editor + (0 if self._has_panel else verdict))):
             self._columns.setStretch(n, share)
+        self._over_day.setStretch(0, editor)
+        self._over_day.setStretch(1, verdict)
         for button, words, icon in ((self._import, "Import or paste…", "import"), (self._print, "Print", "printer")):
             button.glyph = icon
             button.setText("" if narrow else words)
@@ -190,7 +197,8 @@ class PrepView(View):
         for button in (self._run, self._print):
             button.setEnabled(encounter is not None and any(encounter.groups))
         self._run.setToolTip(tip(key_name("Ctrl+Enter"), "The fight in progress is parked first." if parks else ""))
-        if self.open_encounter.stocked and self._rows_made != (made := self.editor.rows_made + len(self.shelf.cards)):
+        made = self.editor.rows_made + len(self.shelf.cards) + len(self.verdict.day.board.cards)
+        if self.open_encounter.stocked and self._rows_made != made:
             self._rows_made = made
             # The stat block comes last, because Tab stops at each of its links.
             chain(self._columns, None if self._narrow else self.name, self.bestiary.block)

@@ -9,7 +9,7 @@ from flatfoot.encounters.parking import Park, Resume, free_slot, parked_fights, 
 from flatfoot.encounters.run_encounter import RunEncounter
 from flatfoot.fight.facts.parse_values import whole
 from flatfoot.library.encounter import read_outline
-from flatfoot.library.shelves import ENCOUNTERS
+from flatfoot.library.shelves import ENCOUNTERS, Library
 from flatfoot.phrases import listed
 from flatfoot.rules.refusal import Refusal, quoted, unknown
 
@@ -23,17 +23,22 @@ def _fitting(what: str, typed: str, names: Mapping[str, str]) -> list[str]:
     raise unknown(what, typed, dict.fromkeys(names.values()))
 
 
-def _run(words: Words) -> RunEncounter:
-    typed = words.until(lambda word: word.startswith("stealth="), "the encounter")
-    stealth = whole("The Stealth total", words.take("").partition("=")[2], -100, 100) if words else None
-    encounters = words.library.all(ENCOUNTERS)
-    outlines = encounters.skimmed(read_outline)
+def encounter_key(typed: str, library: Library) -> str:
+    """Return the id of the one prepared encounter that a name, or a folder and name, means."""
+    outlines = library.all(ENCOUNTERS).skimmed(read_outline)
     paths = {key: f"{one.folder}/{one.name}" if one.folder else one.name for key, one in outlines.items()}
     by_path = [key for key, path in paths.items() if squeezed(path) == squeezed(typed)]
     found = by_path or _fitting("encounter", typed, {key: one.name for key, one in outlines.items()})
     if len(found) > 1:
         raise Refusal(f"{quoted(typed)} could be {listed(sorted(quoted(paths[key]) for key in found), 'or')}.")
-    return RunEncounter(encounters[found[0]], free_slot(words.library), stealth, key=found[0])
+    return found[0]
+
+
+def _run(words: Words) -> RunEncounter:
+    typed = words.until(lambda word: word.startswith("stealth="), "the encounter")
+    stealth = whole("The Stealth total", words.take("").partition("=")[2], -100, 100) if words else None
+    key = encounter_key(typed, words.library)
+    return RunEncounter(words.library.all(ENCOUNTERS)[key], free_slot(words.library), stealth, key=key)
 
 
 def _resume(words: Words) -> Resume:

@@ -12,7 +12,10 @@ from flatfoot.fight.combat.attack_commands import MakeAttack
 from flatfoot.fight.rolls import ProgramDice
 from flatfoot.fight.run_command import run_command
 from flatfoot.fight.state import Fight
-from flatfoot.forecast.result import Assumptions, Forecast, Odds
+from flatfoot.forecast.planning.day_result import DayForecast
+from flatfoot.forecast.result import Assumptions, Forecast, Odds, Verdict
+from flatfoot.library.day import Stop
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 
@@ -31,17 +34,15 @@ class ForecastJob(WorkerJob, frozen=True):
 
     fight: Fight
     assumptions: Assumptions = Assumptions()
-    fights: int = 10_000
+    fights: int | None = None  # None is as many as are quickly played
     seed: int = 0  # fixed, so that figures move only when the encounter does
     rested: bool = False
     surprised: Surprised = ""
 
     def answers(self, check_cancelled: Checkpoint) -> Iterator[Forecast]:
-        from flatfoot.forecast.simulate import OUTCOME_CACHE, forecasts
+        from flatfoot.forecast.simulate import forecasts
 
-        return forecasts(
-            self.prepared_fight(), self.assumptions, self.fights, self.seed, check_cancelled, OUTCOME_CACHE
-        )
+        return forecasts(self.prepared_fight(), self.assumptions, self.fights, self.seed, check_cancelled)
 
     def prepared_fight(self) -> Fight:
         """Return the fight with the party rested and a side surprised, where the job asks for that."""
@@ -75,6 +76,64 @@ class CompareJob(WorkerJob, frozen=True):
                 latest = str(refusal)
                 yield *finished, latest
             finished += (latest,)
+
+
+class DayJob(WorkerJob, frozen=True):
+    """Forecasts a day of encounters and rests for the party of `play`."""
+
+    play: ForecastJob
+    stops: tuple[Stop, ...]
+
+    def answers(self, check_cancelled: Checkpoint) -> Iterator[DayForecast]:
+        from flatfoot.forecast.planning.day import day_forecasts
+
+        play = self.play
+        party = replace(play, surprised="").prepared_fight()
+        return day_forecasts(party, self.stops, play.assumptions, play.fights, play.seed, check_cancelled)
+
+
+class WornJob(WorkerJob, frozen=True):
+    """Forecasts one fight of a day, as the party arrives at it."""
+
+    day: DayJob
+    place: int
+
+    def answers(self, check_cancelled: Checkpoint) -> Iterator[Forecast]:
+        found = None
+        for day in self.day.answers(check_cancelled):
+            if found := day.stops[self.place].found:
+                yield replace(found, planned=round(found.fights * day.whole.planned / day.whole.fights))
+        if not found:
+            raise Refusal("The party never gets this far in the day.")
+
+
+class StoryJob(WorkerJob, frozen=True):
+    """Plays one fight through, for the GM to read."""
+
+    play: ForecastJob
+    defeat: bool
+
+    def answers(self, check_cancelled: Checkpoint) -> Iterator[object]:
+        from flatfoot.forecast.stepwise.story import story
+
+        play = self.play
+        yield story(play.prepared_fight(), play.assumptions, play.seed, check_cancelled, defeat=self.defeat)
+
+
+class SuggestJob(WorkerJob, frozen=True):
+    """Finds enemies that give the fight of `play` a verdict."""
+
+    play: ForecastJob
+    wanted: Verdict
+    words: str = ""
+    own: tuple[Creature, ...] = ()  # the GM's creatures
+
+    def answers(self, check_cancelled: Checkpoint) -> Iterator[object]:
+        from flatfoot.forecast.planning.suggest import suggest
+
+        play = self.play
+        fight = play.prepared_fight()
+        yield suggest(fight, self.wanted, self.words, self.own, play.assumptions, play.seed, check_cancelled)
 
 
 class OddsJob(WorkerJob, frozen=True):

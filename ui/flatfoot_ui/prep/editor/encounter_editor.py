@@ -33,7 +33,8 @@ class EncounterEditor(QFrame):
     adding = Signal()  # a wave waits for its creatures
     new_wanted = Signal()
 
-    def __init__(self, window: WindowContext, open_encounter: OpenEncounter) -> None:
+    def __init__(self, window: WindowContext, open_encounter: OpenEncounter, suggest: QWidget) -> None:
+        """`suggest` stands above the creatures, and is there with no encounter too."""
         super().__init__()
         self._open_encounter, self._welcome, self._added = open_encounter, self._greeting(), ""
         self.setProperty("role", "base")
@@ -59,7 +60,6 @@ class EncounterEditor(QFrame):
         self._nobody = frame("", column(advice, Button("Go to the party", lambda: window.show_view("Party"))))
         self.top = column()  # for the name, when the top bar has no room
         self._form = column(
-            self.top,
             self._groups,
             Button("Add a wave", self.add_wave, look="quiet", icon="plus"),
             row(label("Party", "caption"), margins=(0, 10, 0, 0)),
@@ -76,7 +76,9 @@ class EncounterEditor(QFrame):
         if page := self._area.widget():
             page.setProperty("role", "base")
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-        self.setLayout(column(self._welcome, self._area, gap=0))
+        self.setLayout(
+            column(column(self.top, suggest, gap=6, margins=(14, 10, 14, 0)), self._welcome, self._area, gap=0)
+        )
         open_encounter.added.connect(self._show_added)
         open_encounter.changed.connect(self._follow)
 

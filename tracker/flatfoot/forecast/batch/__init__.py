@@ -1,1 +1,0 @@
-"""Plays many fights at once, as NumPy arrays."""

@@ -1,0 +1,1 @@
+"""Plays whole fights through the ordinary commands, so it plays whatever a live fight plays."""

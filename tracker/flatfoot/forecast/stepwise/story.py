@@ -1,0 +1,53 @@
+"""One of a forecast's fights, worded as the GM's log would word it."""
+
+from collections.abc import Callable
+
+from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.state import Fight
+from flatfoot.forecast.policy.participants import Roster
+from flatfoot.forecast.result import LAST_ROUND, Assumptions, Story
+from flatfoot.forecast.stepwise.play_fight import FightPlayer, ForecastDice, Played
+from flatfoot.phrases import listed
+from flatfoot.views.log_wording import lines_of
+
+MOST_TRIES = 300  # to find a defeat
+
+
+def story(
+    fight: Fight,
+    assumptions: Assumptions,
+    seed: int | None = None,
+    check_cancelled: Callable[[], None] = lambda: None,
+    *,
+    defeat: bool = False,
+) -> Story:
+    """Play one fight and return its log. If a defeat is wanted and none comes up, it is the costliest win."""
+    roster, dice = Roster(fight, assumptions), ForecastDice(seed)
+    worst: tuple[tuple[int, ...], Played, list[FightDraft]] | None = None
+    for _ in range(MOST_TRIES if defeat else 1):
+        check_cancelled()
+        drafts: list[FightDraft] = []
+        played = FightPlayer(roster, dice, listener=drafts.append).play()
+        each = played.sums(roster.characters).characters
+        cost = not played.won, sum(one.drops + one.deaths for one in each), sum(one.hp_lost for one in each)
+        if not worst or cost > worst[0]:
+            worst = cost, played, drafts
+        if not played.won:
+            break
+    assert worst
+    _, played, drafts = worst
+    lines = tuple(line for draft in drafts for line in lines_of(draft.events, draft.logged_names))
+    opening = f"None of {MOST_TRIES} fights was lost. This one cost the most. " if defeat and played.won else ""
+    return Story(opening + _summary(played), lines)
+
+
+def _summary(played: Played) -> str:
+    party = [who for who in played.after.combatants.values() if who.character]
+    dead = [who.name for who in party if who.state == "dead"]
+    dropped = [who.name for who in party if who.id in played.dropped and who.state != "dead"]
+    if played.after.round > LAST_ROUND and not played.won:
+        sentences = [f"Nobody has won after {LAST_ROUND} rounds, which counts as a defeat."]
+    else:
+        sentences = [f"The party {'wins' if played.won else 'loses'} in round {played.rounds}."]
+    sentences += [f"{listed(names)} {what}." for what, names in (("dropped", dropped), ("died", dead)) if names]
+    return " ".join(sentences)

@@ -1,0 +1,81 @@
+"""The forecast of an adventuring day: its cards, and the line that sums it up."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from flatfoot.forecast.planning.day_result import DayForecast, StopForecast
+from flatfoot.forecast.worker.worker_jobs import DayJob
+from flatfoot_ui.forecast.day_chart import RowNames, StopCard, rows_for
+from flatfoot_ui.forecast.worker_client import WorkerClient
+from flatfoot_ui.theme.current import theme
+from flatfoot_ui.widgets.arranging import fit
+from flatfoot_ui.widgets.basics import LineLabel, row, scrolling, tip
+from flatfoot_ui.widgets.controls import Offer, offering
+
+_SCROLL_BAR = 10
+
+
+class DayBoard(QWidget):
+    def __init__(self, offers: Callable[[int], Iterable[Offer]] | None = None) -> None:
+        """`offers` gives the menu of the card at a place. `summary` is for the owner to put in its heading."""
+        super().__init__()
+        self._offers, self._open = offers, -1
+        self._job: DayJob | None = None
+        self.found: DayForecast | None = None
+        self.asker, self.summary = WorkerClient(self), LineLabel(12)
+        self.cards: list[StopCard] = []
+        self._names, self._cards = RowNames(), row(gap=6)
+        self._area = scrolling(row(self._cards, None, gap=0), "base")
+        self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self._area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._cards.setAlignment(Qt.AlignmentFlag.AlignTop)
+        layout = row(self._names, gap=6)
+        layout.addWidget(self._area, 1)
+        layout.setAlignment(self._names, Qt.AlignmentFlag.AlignTop)
+        self.setLayout(layout)
+        self.asker.answered.connect(self._show)
+        self.asker.refused.connect(lambda refusal: self.summary.show_line((("error", refusal),)))
+        theme.changed.connect(self._show_cards)
+
+    def show_day(self, job: DayJob | None, open_place: int = -1) -> None:
+        """Forecast a day, or none. The card at `open_place` is marked."""
+        self.setVisible(job is not None)
+        if job != self._job:
+            self.found = None
+            self.summary.show_line((("", "Playing it out…"),) if job else ())
+        self._job, self._open = job, open_place
+        self.asker.ask(job) if job else self.asker.cancel()
+        self._show_cards()
+
+    def _show(self, found: DayForecast) -> None:
+        self.found, whole = found, found.whole
+        progress = f" Played {whole.fights} of {whole.planned} days." if whole.fights < whole.planned else ""
+        self.summary.show_line((("plain" if found.turns_deadly is None else "error", found.outlook), ("", progress)))
+        self.summary.setToolTip(tip("The cards show what the party has left after each, on average.", *whole.caveats()))
+        self._show_cards()
+
+    def _show_cards(self) -> None:
+        if not (job := self._job):
+            return
+        self._names.rows = rows = rows_for(self.found, wear=job.play.fight.rules.wear)
+        self._names.updateGeometry()
+        self._names.update()
+        self._area.setFixedHeight(self._names.sizeHint().height() + theme.px(_SCROLL_BAR))
+        fights = 0
+        for place, card in enumerate(fit(self._cards, self.cards, len(job.stops), self._card)):
+            stop = job.stops[place]
+            is_rest = isinstance(stop, str)
+            fights += not is_rest
+            waiting = StopForecast(stop.capitalize() if isinstance(stop, str) else stop.name)
+            shown = self.found.stops[place] if self.found else waiting
+            card.show_stop(shown, 0 if is_rest else fights, rows, is_open=place == self._open, known=bool(self.found))
+
+    def _card(self, place: int) -> StopCard:
+        card = StopCard()
+        if self._offers:
+            offering(card, partial(self._offers, place))
+        return card
