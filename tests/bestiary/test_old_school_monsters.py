@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from flatfoot.bestiary import catalog
-from flatfoot.bestiary.old_school.monsters import monster_tables
+from flatfoot.bestiary.played.old_school_monsters import monster_tables
 from flatfoot.bestiary.played.sentence_states import yours_in_creature
 from flatfoot.encounters.run_encounter import surprise_chance
 from flatfoot.fight.state import Squad

@@ -2,6 +2,8 @@
 
 import pytest
 
+from flatfoot.exchange.import_files import read_text
+from flatfoot.exchange.import_plan import plan
 from flatfoot.fight.questions import question_text
 from flatfoot.views.player_view import player_view
 from playing import Table
@@ -56,16 +58,17 @@ def test_a_drain_with_no_save_of_its_own_follows_at_once(script, left, most):
     assert (health(table), table.questions) == ((left, most), [])
 
 
-@pytest.mark.parametrize(
-    ("script", "label", "words"),
-    [
-        ("rules bx; add giant centipede; attack Wizard by Centipede hit", "Bite: poison", "Poison or die"),
-    ],
-)
-def test_any_other_failure_leaves_the_gm_a_reminder(script, label, words):
-    table = Table(f"new Wizard pc hp=30; {script}")
-    assert words in asked(table).text
+def test_any_other_failure_leaves_the_gm_a_reminder():
+    block = (
+        "Bog Imp\nSmall fiend\nArmor Class 12\nHit Points 9\nActions\n"
+        "Bite. Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 4 (1d4 + 2) piercing damage, "
+        "and the target must succeed on a DC 11 Wisdom saving throw or speak only in rhyme."
+    )
+    table = Table("new Wizard pc hp=30")
+    table.campaign.perform(plan(read_text(block), table.fight, table.campaign.library).command(()))
+    table.play("add Bog Imp; attack Wizard by Bog hit")
+    assert "speak only in rhyme" in asked(table).text
     assert table.play("answer pass")["Wizard"]["effects"] == []
-    assert table.play("undo; answer fail")["Wizard"]["effects"] == [label]
-    assert words in table.said[-1]
+    assert table.play("undo; answer fail")["Wizard"]["effects"] == ["Bite"]
+    assert "speak only in rhyme" in table.said[-1]
     assert player_view(table.fight).rows[0].tags == ()

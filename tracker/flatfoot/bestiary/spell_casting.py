@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from flatfoot.bestiary.old_school.spells import old_school_cast, old_school_rules
+from flatfoot.bestiary.old_school_spells import old_school_cast, old_school_rules
 from flatfoot.bestiary.spells import Spell
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.damage import damage_text, parse_damage

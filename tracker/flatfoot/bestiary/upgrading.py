@@ -113,8 +113,8 @@ def _with_bundled_evasion(creature: Creature) -> Creature:
 
 def _with_bundled_prose(creature: Creature) -> Creature:
     """Give a Basic Fantasy monster the rules of its description, unless the GM has edited that or its entries."""
-    from flatfoot.bestiary.old_school.monsters import with_its_prose_read  # a launch needs no parser
     from flatfoot.bestiary.parse_bx.builder_bx import printed_attacks
+    from flatfoot.bestiary.played.old_school_monsters import with_its_prose_read  # a launch needs no parser
 
     bundled = _bundled(creature) if creature.source == "bfrpg" else None
     if creature.read_lore or not bundled:

@@ -11,11 +11,11 @@ from flatfoot.bestiary import compiled_files
 from flatfoot.bestiary.building import BuiltCreature
 from flatfoot.bestiary.compile import srd_pages
 from flatfoot.bestiary.compile.basic_fantasy import read_monsters, with_evasion
-from flatfoot.bestiary.old_school.monsters import with_its_prose_read
-from flatfoot.bestiary.old_school.spells import old_school_spells
+from flatfoot.bestiary.old_school_spells import old_school_spells
 from flatfoot.bestiary.parse5e.builder_5e import build
 from flatfoot.bestiary.parse5e.find_blocks import find_statblocks
 from flatfoot.bestiary.parse_bx.builder_bx import build_bx
+from flatfoot.bestiary.played.old_school_monsters import with_its_prose_read
 from flatfoot.bestiary.sources import SOURCES
 from flatfoot.bestiary.text.prose import folded
 from flatfoot.rules.refusal import Refusal

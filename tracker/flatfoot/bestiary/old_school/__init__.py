@@ -1,1 +1,0 @@
-"""Basic Fantasy as data: what its monsters' prose does, and its spells."""
