@@ -69,6 +69,6 @@ def test_any_other_failure_leaves_the_gm_a_reminder():
     table.play("add Bog Imp; attack Wizard by Bog hit")
     assert "speak only in rhyme" in asked(table).text
     assert table.play("answer pass")["Wizard"]["effects"] == []
-    assert table.play("undo; answer fail")["Wizard"]["effects"] == ["Bite"]
+    assert table.play("undo; answer fail")["Wizard"]["effects"] == ["Bite: failed save"]
     assert "speak only in rhyme" in table.said[-1]
     assert player_view(table.fight).rows[0].tags == ()
