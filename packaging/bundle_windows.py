@@ -40,7 +40,8 @@ def write_version(path: Path, release: str) -> Path:
 
 def finish(folder: Path) -> None:
     for file in list(folder.rglob("*.dll")):
-        if C_RUNTIME.fullmatch(file.name.lower()):
+        # Widgets need no software OpenGL, which is 20 MB.
+        if C_RUNTIME.fullmatch(file.name.lower()) or file.name == "opengl32sw.dll":
             file.unlink()
     if found := list(faults(folder)):
         sys.exit("\n".join(["The bundle would not be right on Windows:", *found]))

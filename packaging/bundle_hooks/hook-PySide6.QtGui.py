@@ -14,10 +14,7 @@ PLUGINS = (
 
 def is_used(source: str, destination: str) -> bool:
     name = Path(source).name.removeprefix("lib")
-    if "plugins" in Path(destination).parts:
-        return name.startswith(PLUGINS)
-    # Widgets need no software OpenGL, which is 20 MB on Windows.
-    return name != "opengl32sw.dll"
+    return "plugins" not in Path(destination).parts or name.startswith(PLUGINS)
 
 
 hiddenimports, all_binaries, _translations = add_qt6_dependencies(__file__)
