@@ -12,9 +12,10 @@ from pathlib import Path
 import bundle_macos
 import bundle_windows
 from bundle_licenses import write_licenses
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QImage, QPainter
 
 from flatfoot_ui.app.app_icon import APP_ICON, app_icon
+from flatfoot_ui.theme.colors import LIGHT
 
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parent / "build" / "bundle"
@@ -71,6 +72,7 @@ def freeze(release: str) -> None:
     elif SYSTEM == "Windows":
         options.append(f"--icon={write_icon(BUILD / 'icon.ico')}")
         options.append(f"--version-file={bundle_windows.write_version(BUILD / 'version.txt', release)}")
+        write_installers_picture(BUILD / "installer.bmp")
     subprocess.run([sys.executable, "-P", "-m", "PyInstaller", *options, str(HERE / "bundle_main.py")], check=True)
 
 
@@ -83,6 +85,15 @@ def write_icon(path: Path) -> Path:
         png = path.read_bytes()
         path.write_bytes(struct.pack(">4sI4sI", b"icns", len(png) + 16, b"ic08", len(png) + 8) + png)
     return path
+
+
+def write_installers_picture(path: Path) -> None:
+    """Write the strip at the left of the installer's first and last page."""
+    strip = QImage(328, 628, QImage.Format.Format_RGB888)
+    strip.fill(LIGHT.page)
+    with QPainter(strip) as painter:
+        app_icon().paint(painter, 52, 100, 224, 224)
+    strip.save(str(path))
 
 
 def users_environment() -> dict[str, str]:

@@ -26,8 +26,9 @@ VIAddVersionKey "LegalCopyright" "See the licenses folder"
 !include MUI2.nsh
 !include WinVer.nsh
 
-!define MUI_ICON "${ROOT}/build/bundle/icon.ico"
+!define MUI_ICON "${ROOT}\build\bundle\icon.ico"
 !define MUI_UNICON "${MUI_ICON}"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${ROOT}\build\bundle\installer.bmp"
 !define MUI_WELCOMEPAGE_TITLE "Flatfoot ${VERSION}"
 !define MUI_WELCOMEPAGE_TEXT "This installs Flatfoot for you alone, and adds it to the Start menu.$\r$\n$\r$\nIt replaces any other version. Your campaigns stay as they are."
 !define MUI_FINISHPAGE_RUN "${PROGRAM}"
