@@ -19,6 +19,7 @@ from flatfoot.views.own_rules.offers import Offers
 from flatfoot.views.own_rules.own_items import Item, OwnItem
 from flatfoot.views.own_rules.plain_sentences import EVERYONE, armor_sentence, named_sentences, weapon_sentence
 from flatfoot.views.own_rules.rule_draft import draft_of, named_rules_of
+from flatfoot_ui.keyboard.mac_keys import key_name
 from flatfoot_ui.rulebook.own.rule_rows import blank_rule, rule_rows
 from flatfoot_ui.rulebook.own.value_controls import USUAL_DICE, Editing, choice, dice, number
 from flatfoot_ui.theme.current import theme
@@ -149,7 +150,8 @@ class RulesForm(ItemForm):
             self.check()
 
         text.textChanged.connect(store)
-        return column(text, label("Free text is yours to apply. It is on the handout and on the F1 sheet.", "dim"))
+        hint = f"Free text is yours to apply. It is on the handout and on the {key_name('F1')} sheet."
+        return column(text, label(hint, "dim"))
 
     def _add(self) -> None:
         self._draft["rules"].append(blank_rule(self._draft["rules"][-1]["when"]))
