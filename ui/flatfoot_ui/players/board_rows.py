@@ -50,7 +50,8 @@ def columns_for(rows: tuple[PlayerRow, ...], width: int, height: int) -> RowColu
     number = _NUMBER if any(row.initiative is not None for row in rows) else 0
     armor = _ARMOR if any(row.armor for row in rows) else 0
     ems = [0.3 + number, _TOKEN + 0.35, name + _GAP, health + _GAP, armor]
-    em = min(height * 0.52, width / (sum(ems) + _STATUS))
+    tallest = max(height * 0.52, min(height * 0.63, _SMALL_EM))  # a crowd's rows give up some of their margins
+    em = min(tallest, width / (sum(ems) + _STATUS))
     spare = min((width / em - sum(ems) - _STATUS) / 6, 0.6)
     ems[2] += spare
     ems[3] += spare
@@ -167,26 +168,22 @@ def _fitted(boxes: list[QRect], statuses: list[Status], em: float) -> tuple[QRec
         size = em * share
         most_lines = max(1, int(boxes[0].height() / (size * (1.5 if share > 0.6 else 1.28))))
         for box in boxes:
-            lines = _wrapped(_pieces(worded, size), box.width(), size)
+            lines = _wrapped(worded, box.width(), size)
             if len(statuses) == 1 and most_lines > 1:
                 lines = [[piece] for line in lines for piece in line]
             if len(lines) <= most_lines and all(_width(line, size) <= box.width() for line in lines):
                 return box, size, lines
     for count in range(len(statuses), 0, -1):
         shown = [*brief[:count], Status(f"+{len(statuses) - count}", "dim")][: count + (count < len(statuses))]
-        lines = _wrapped(_pieces(shown, size), box.width(), size)
+        lines = _wrapped(shown, box.width(), size)
         if len(lines) <= most_lines:
             break
     return box, size, lines[:most_lines]
 
 
-def _pieces(statuses: list[Status], size: float) -> _Line:
-    pieces: _Line = []
-    for status in statuses:
-        pieces.append((status.icon, Words(status.text, status.color, size, 600)))
-        if status.detail:
-            pieces.append(("", Words(status.detail, "dim", size)))
-    return pieces
+def _pieces(status: Status, size: float) -> _Line:
+    pieces = [(status.icon, Words(status.text, status.color, size, 600))]
+    return [*pieces, ("", Words(status.detail, "dim", size))] if status.detail else pieces
 
 
 def _width(line: _Line, size: float) -> float:
@@ -194,11 +191,15 @@ def _width(line: _Line, size: float) -> float:
     return icons + sum(words.width for _, words in line) + round(size * 0.45) * (len(line) - 1)
 
 
-def _wrapped(pieces: _Line, room: int, size: float) -> list[_Line]:
+def _wrapped(statuses: list[Status], room: int, size: float) -> list[_Line]:
+    """A detail stays beside its status, or else right under it."""
     lines: list[_Line] = []
-    for piece in pieces:
-        if lines and _width([*lines[-1], piece], size) <= room:
-            lines[-1].append(piece)
+    for status in statuses:
+        pieces = _pieces(status, size)
+        if lines and _width([*lines[-1], *pieces], size) <= room:
+            lines[-1] += pieces
+        elif _width(pieces, size) <= room:
+            lines.append(pieces)
         else:
-            lines.append([piece])
+            lines += [[piece] for piece in pieces]
     return lines
