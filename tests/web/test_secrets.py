@@ -1,6 +1,7 @@
 """No byte that is sent to a device holds a secret."""
 
 import json
+import os
 import re
 from contextlib import closing, suppress
 
@@ -15,16 +16,20 @@ from flatfoot.library.pictures import creature_owner
 from flatfoot.library.shelves import PICTURE_OWNERS, PICTURES
 from flatfoot.rules.refusal import Refusal
 
+EFFORT = int(os.environ.get("FLATFOOT_SECRETS", "1"))  # times the usual number of fights
 PARTY = """new Ann pc hp=90 class=paladin level=6 armor=plate attack=longsword; new Bob pc hp=80 class=druid level=5
 new Brute hp=777 ac=61 dr=59 attack="Maul +53 1d4 bludgeoning" notes=traitor"""
 AMBUSH = f"""{PARTY}; add vampire concealed; add mage alias=Stranger; add ghast alias=Beggar; add kraken alias=Shape
 init Ann 20 Vampire 18 Bob 15 Mage 9 Brute 5 Ghast 3 Kraken 1; near Ghast Ann Bob; start"""
+MARGIN = "; ".join(f"temp Ann {n}" for n in range(1, 21))  # steps to take back, so that the secrets stay in the fight
 NAMES = r"vampire|\bmage\b|ghast|kraken|stench|tentacle|children|traitor|thrall|curse|betray|brand|maul"
 NUMBERS = r"\b(7\d\d|61|59|53|67)\b"  # Brute's, and the DC of the saves below
 CHARACTER = st.sampled_from(["Ann", "Bob"])
 MONSTER = st.sampled_from(["Vampire", "Mage", "Ghast", "Kraken", "Brute"])
 SPELL = st.sampled_from(['"hold person"', "bane", "web", '"phantasmal killer"', '"acid arrow"', "blindness/deafness"])
 ANY_SPELL = st.sampled_from([f'"{name}"' for name in catalog.spell_names("srd52")])
+ZONE = st.sampled_from(["moonbeam", "cloudkill", "web", '"wall of fire"', '"stinking cloud"', '"insect plague"'])
+SUMMONING = st.sampled_from(['"animate dead"', '"arcane hand"', '"summon dragon"', '"spiritual weapon"', "simulacrum"])
 CASTER = st.sampled_from(["Vampire", "Mage"])
 LINES = st.one_of(
     st.builds("cast {} by {} on {}".format, ANY_SPELL, CASTER, CHARACTER | MONSTER),
@@ -47,6 +52,12 @@ LINES = st.one_of(
     st.builds("effect Thrall {} by {} save wis 67 dodge=1".format, CHARACTER, st.sampled_from(["Vampire", "Mage"])),
     st.builds("turn {}; effect Brand {}".format, st.sampled_from(["Vampire", "Mage"]), CHARACTER),
     st.builds('effect "will betray" {}'.format, MONSTER),
+    st.builds("cast {} by {}".format, ZONE | SUMMONING, CASTER),
+    st.builds("{} {} {}".format, st.sampled_from(["near", "apart"]), MONSTER, CHARACTER),
+    st.builds("use {} by Mage on {}".format, st.sampled_from(["counterspell", "shield"]), CHARACTER),
+    st.builds("revise -{} attack {} by {} hit".format, st.integers(1, 3), CHARACTER, MONSTER),
+    st.builds("revise -{} cast {} by {} on {}".format, st.integers(1, 3), SPELL, CASTER, CHARACTER),
+    st.sampled_from(["answer fail", "answer pass", "dismiss", "retract -1", "undo", "redo"]),
     st.builds("concentrate {0} Vampire-bane; damage {0} 2".format, CHARACTER),
     st.tuples(st.sampled_from(["roll", "attack", "end"]), st.integers(0, 1), st.integers(0, 30)),
 )
@@ -67,12 +78,13 @@ def without_handles(text):
     return re.sub(r'"id":"\w*"|"share":[\d.]+', "", text)
 
 
-@settings(SEEDED, max_examples=30)
+@settings(SEEDED, max_examples=30 * EFFORT, phases=[Phase.generate])  # shrinking would open hundreds of tables
 @given(lines=st.lists(LINES, min_size=8, max_size=20))
 def test_no_byte_to_any_device_holds_a_secret(share, lines):
     with closing(share(AMBUSH)) as table:
         players = [table.phone("Ann"), table.phone("Bob")]
         watcher, stranger = table.phone(link="watch"), table.phone()
+        table.gm(MARGIN)
         for line in lines:
             if isinstance(line, tuple):
                 act(players[line[1]], line[0], line[2])
@@ -97,15 +109,19 @@ UNSEEN = st.one_of(
         "effect {} {} secret by Vampire".format, st.sampled_from(["bless", "haste", "rage"]), CHARACTER | MONSTER
     ),
     st.sampled_from(["form Vampire wolf", "form Vampire off", "add 2 ghouls concealed", "add mage concealed"]),
-    st.sampled_from(["summon 2 wolves by Vampire", 'cast "animate dead" by Vampire']),
+    st.builds("cast {} by Vampire".format, ZONE | SUMMONING),
+    st.builds("{} Vampire {}".format, st.sampled_from(["near", "apart"]), CHARACTER | MONSTER),
+    st.builds("revise -1 damage Vampire {}".format, st.integers(1, 30)),
+    st.sampled_from(["summon 2 wolves by Vampire", "summon ghast by Vampire", "duplicate Vampire", "undo; redo"]),
 )
 
 
-@settings(SEEDED, max_examples=15, phases=[Phase.generate])  # shrinking would open hundreds of tables
+@settings(SEEDED, max_examples=15 * EFFORT, phases=[Phase.generate])
 @given(lines=st.lists(UNSEEN, min_size=8, max_size=15))
 def test_what_the_players_cannot_see_sends_no_byte_at_all(share, lines):
     with closing(share(AMBUSH)) as table:
         phones = [table.phone("Ann"), table.phone("Bob"), table.phone(link="watch"), table.phone()]
+        table.gm("attack Bob by Brute 70 for 3; damage Vampire 1")
         before = [phone.now() for phone in phones]
         for line in lines:
             with suppress(Refusal):
@@ -126,6 +142,27 @@ def test_a_concealed_turn_sends_nothing_and_answers_as_the_last_turn_would(share
     assert (table.table.turn, ann.received[before:]) == ("Vampire A", ['{"type":"Pong"}'])
     assert (ann.end_turn(), ann.attack("Brute", 70, 5), table.table.turn) == ("", "", "Vampire A")
     assert len(table.asked) == 1
+
+
+@pytest.mark.parametrize("line", ["undo", "retract -1", "revise -1 damage Vampire 2"])
+def test_taking_back_an_unseen_step_leaves_the_news_of_a_hit(share, line):
+    table = share(AMBUSH)
+    table.gm("share trust")
+    ann = table.phone("Ann")
+    ann.attack("Brute", 70, 5)
+    before = ann.now()
+    assert (before["table"]["hit"]["text"], before["sent"]) == ("Ann hits Brute", ["Your last attack hit."])
+    table.gm(f"damage Vampire 9; {line}")
+    assert ann.now() is before
+
+
+def test_undoing_a_hit_takes_its_news_away(share):
+    table = share(AMBUSH)
+    table.gm("share trust")
+    ann = table.phone("Ann")
+    ann.attack("Brute", 70, 5)
+    table.gm("undo")
+    assert (ann.now()["table"]["hit"], ann.view["sent"]) == (None, [])
 
 
 def test_an_ambush_that_is_being_set_up_sends_nothing(share):

@@ -154,6 +154,16 @@ def test_the_last_hit_stays_and_movement_can_be_switched_off(open_window):
     assert not moves_after("next")
 
 
+def test_the_last_hit_goes_only_when_its_own_step_is_undone(open_window):
+    gm = open_window(f"{FIGHT}; add vampire concealed")
+    screen = show_players(gm.window)
+    for line in ("attack Orc 19 for 9", "damage Vampire 5", "undo"):
+        gm.session.perform(parse(line, gm.fight, gm.session.library))
+    assert screen.last.hit.damage == 9
+    gm.session.perform(parse("undo", gm.fight, gm.session.library))
+    assert screen.last.hit is None
+
+
 def test_watching_pages_follow_the_screens_backdrop_and_movement(open_window, aside, tmp_path, monkeypatch):
     gm = open_window(FIGHT).press("F9")
     watcher = SocketPhone(gm.window.panel.links["watch"].text())

@@ -39,6 +39,11 @@ class Update(msgspec.Struct, frozen=True):
         """Whether earlier lines of the log have changed or gone."""
         return self.entry is None or not self.kinds.isdisjoint(JOURNAL_KINDS)
 
+    @property
+    def plain_entry(self) -> LogEntry | None:
+        """The entry of a new step that only adds to the fight in progress."""
+        return None if self.rewrites_log or (self.entry and self.entry.closes_fight) else self.entry
+
     def has(self, kind: type[events.Event]) -> bool:
         """Return whether it is a new step with such an event."""
         return bool(self.entry and any(isinstance(event, kind) for event in self.entry.events))
@@ -115,6 +120,12 @@ class Campaign:
         if self._latest is None:
             self._latest = list(islice(self.log(), LATEST_ENTRIES))
         return self._latest
+
+    def outdates(self, update: Update, earlier: Update) -> bool:
+        """Return whether the latest update has undone or changed a recent step, or closed its fight."""
+        if update.entry and update.entry.closes_fight:
+            return True
+        return update.rewrites_log and (earlier.step, earlier.entry) not in self.latest_entries()
 
     def recent_by_step(self, count: int) -> list[tuple[int, Line]]:
         """Return the last lines of the log, oldest first, each with the number of its step."""

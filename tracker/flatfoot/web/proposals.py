@@ -37,17 +37,23 @@ class Proposal(Struct, frozen=True):
         return isinstance(self.command, NextTurn)
 
 
+class Outcome(Struct, frozen=True):
+    text: str
+    after: Update | None  # the step that it came with or followed; it goes when that does
+
+
 class Proposals:
     def __init__(self, session: Session) -> None:
         self._session = session
         self.waiting: list[Proposal] = []  # the oldest first
-        self._outcomes: dict[int, str] = {}  # of each character's last
+        self._outcomes: dict[int, Outcome] = {}  # of each character's last
+        self._latest: Update | None = None  # the last new step
         self._count = 0
 
     def lines_for(self, who: int) -> list[str]:
         """Return what a player reads of what they have sent."""
         waiting = [f"Waiting for the GM: {one.for_player}" for one in self.waiting if one.who == who]
-        return waiting or ([self._outcomes[who]] if who in self._outcomes else [])
+        return waiting or ([self._outcomes[who].text] if who in self._outcomes else [])
 
     def take(self, message: OnTurn, who: Combatant, now: Snapshots, *, trusted: bool) -> None:
         """Play what a phone has sent, or keep it for the GM."""
@@ -83,20 +89,22 @@ class Proposals:
 
     def decline(self, proposal: Proposal) -> None:
         self.waiting.remove(proposal)
-        self._outcomes[proposal.who] = f"The GM declined: {proposal.for_player}"
+        self._note(proposal.who, f"The GM declined: {proposal.for_player}")
 
     def follow(self, update: Update) -> list[Proposal]:
         """Note what came of a player's attack. Drop and return the proposals that make no sense any more."""
         fight, turn = self._session.fight, own_turn.turn_handle(self._session.fight)
-        if not update.entry or update.entry.closes_fight or update.rewrites_log:  # a reaction can turn a hit
-            self._outcomes.clear()
-        elif update.entry.author:
-            self._note_verdict(update.entry)
+        for who, outcome in list(self._outcomes.items()):  # a reaction can turn a hit
+            if self._session.campaign.outdates(update, outcome.after) if outcome.after else not update.plain_entry:
+                del self._outcomes[who]
+        self._latest = update if update.plain_entry else None
+        if update.plain_entry and update.plain_entry.author:
+            self._note_verdict(update.plain_entry)
         self.waiting = [one for one in self.waiting if not one.ends_turn or one.turn == turn]
         lapsed = [one for one in self.waiting if not _makes_sense(one, fight)]
         for proposal in lapsed:
             self.waiting.remove(proposal)
-            self._outcomes[proposal.who] = f"Not played: {proposal.for_player}"
+            self._note(proposal.who, f"Not played: {proposal.for_player}")
         return lapsed
 
     def _read(self, message: OnTurn, who: Combatant, now: Snapshots) -> Proposal:
@@ -116,8 +124,11 @@ class Proposals:
         self._outcomes.pop(proposal.who, None)
         reply = self._session.submit(proposal.command.for_replay(self._session.fight), author=proposal.sender)
         if reply and isinstance(proposal.command, Heal):
-            self._outcomes[proposal.who] = f"Done: {proposal.for_player}"
+            self._note(proposal.who, f"Done: {proposal.for_player}")
         return reply
+
+    def _note(self, who: int, text: str) -> None:
+        self._outcomes[who] = Outcome(text, self._latest)
 
     def _note_verdict(self, entry: LogEntry) -> None:
         by = None
@@ -125,11 +136,11 @@ class Proposals:
             if isinstance(event, events.Attacked):
                 by = event.by
             elif by and isinstance(event, events.AttackHit):
-                self._outcomes[by] = f"Your last attack {'was a critical hit' if event.critical else 'hit'}."
+                self._note(by, f"Your last attack {'was a critical hit' if event.critical else 'hit'}.")
             elif by and isinstance(event, events.AttackMissed):
-                self._outcomes[by] = "Your last attack missed."
+                self._note(by, "Your last attack missed.")
             elif by and isinstance(event, events.DecoyDestroyed):
-                self._outcomes[by] = "Your last attack destroyed a duplicate."
+                self._note(by, "Your last attack destroyed a duplicate.")
 
 
 def _makes_sense(proposal: Proposal, fight: Fight) -> bool:

@@ -330,7 +330,7 @@ class Sharing:
         self._publish_soon()
 
     def _follow_step(self, update: Update) -> None:
-        session, entry = self._session, update.entry
+        session = self._session
         if session.campaign.store.head.identity != self._identity:
             was_sharing = bool(self.server)
             self.stop()
@@ -342,10 +342,10 @@ class Sharing:
                 )
             return
         before, self._fight = self._fight, session.fight
-        if not entry or update.rewrites_log or entry.closes_fight:
+        if self.server:
+            self._news.follow(update, before, session.campaign)
+        else:
             self._news = RecentNews()
-        elif self.server:
-            self._news.follow(entry, before, self._fight)
         self.seating.follow_renaming(before, self._fight)
         for lapsed in self.proposals.follow(update):
             session.tell(

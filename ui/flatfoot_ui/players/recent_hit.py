@@ -10,7 +10,7 @@ from flatfoot_ui.shell.qt_session import QtSession
 
 
 class RecentHit(QObject):
-    """An undo, a change to an earlier step or the end of the fight takes it away."""
+    """Undoing or changing its step takes it away, and so does the end of the fight."""
 
     changed = Signal()
 
@@ -18,14 +18,16 @@ class RecentHit(QObject):
         super().__init__(parent)
         self._session = session
         self.hit: LastHit | None = None
+        self._told_by: Update | None = None
         self.timer = QTimer(self, singleShot=True, interval=SHOWN_FOR)
         self.timer.timeout.connect(self._calm)
         session.changed.connect(self._follow)
 
     def _follow(self, update: Update) -> None:
-        if not update.entry or update.rewrites_log or update.entry.closes_fight:
+        if self.hit and self._told_by and self._session.campaign.outdates(update, self._told_by):
             self._set(None)
-        elif hit := witnessed_hit(update.entry.events, self._session.fight):
+        if update.plain_entry and (hit := witnessed_hit(update.plain_entry.events, self._session.fight)):
+            self._told_by = update
             self.timer.start()
             self._set(hit)
 
