@@ -78,3 +78,32 @@ def test_a_retainer_gets_half_a_share_and_sleepers_give_their_xp():
     table = Table("rules bx; new Ann pc hp=9; new Bo pc hp=9; new Tom ally retainer hp=4; add 4 orcs; start")
     table.play("apply unconscious orc1 orc2 orc3 orc4; end")
     assert [table.who(name).experience for name in ("Ann", "Bo", "Tom")] == [40, 40, 20]  # of 4 × 25
+
+
+def test_a_bear_that_fights_on_at_0_gives_its_xp():
+    table = Table("rules bx; new Ann pc hp=9; add Bear, Polar; start; damage Bear 50; end")
+    assert table.who("Ann").experience == 500
+
+
+def test_the_slowed_may_attack_only_every_other_round():
+    table = Table("rules bx; rules initiative individual; new Ann pc hp=200 level=9; add Ogre; init Ann 20 Ogre 10")
+    table.play("start; dice 1; cast slow on Ogre; next")
+
+    def is_told_off():
+        return any("allows no attacks" in line for line in table.play("attack Ann hit; next; next").said)
+
+    assert not is_told_off()
+    table.play("next; next")
+    assert [is_told_off(), is_told_off()] == [False, True]
+
+
+def test_one_who_is_trapped_in_a_web_may_not_attack():
+    table = Table("rules bx; new Ann pc hp=20 level=3; add Orc; dice 1; cast web by Ann on Orc; attack Ann by Orc hit")
+    assert any("allows no attacks" in line for line in table.said)
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("Octopus, Giant", "drowning"), ("Shrieker (Wailing Morel)", "wandering monster")]
+)
+def test_what_is_not_played_is_the_gms(name, words):
+    assert any(words in sentence for sentence in yours_in_creature(MONSTERS[name]))

@@ -40,6 +40,12 @@ def _listings() -> dict[str, _Listing]:
     return table("old-school/spells", dict[str, _Listing])
 
 
+@cache
+def shared_effects() -> dict[str, Any]:
+    """Return the rules of the effects that monsters give too, by the names of their blanks."""
+    return table("old-school/effects", dict[str, Any])
+
+
 def old_school_spells() -> list[Spell]:
     return [
         Spell(
@@ -58,7 +64,9 @@ def old_school_spells() -> list[Spell]:
 def old_school_rules(name: str, level: int = 1) -> SpellRules:
     """Return what a spell does for a caster of this level."""
     one = _listings()[name]
-    rules = filled_in({"affects": one.affects, "saves": one.saves, "use": one.use}, _numbers(one, level))
+    rules = filled_in(
+        {"affects": one.affects, "saves": one.saves, "use": one.use}, _numbers(one, level) | shared_effects()
+    )
     yours = [sentence.lower() for sentence in one.yours.split(". ") if sentence]
     facts = {"name": name, "targets": one.targets, "harmful": one.harms, "anyone": one.anyone, "yours": yours}
     return read_rules(rules | facts, SpellRules)

@@ -18,6 +18,7 @@ from flatfoot.fight.rolls import NoDice
 from flatfoot.fight.roster.take_out import take_out
 from flatfoot.fight.state import Fight
 from flatfoot.fight.turns.passing_time import pass_time
+from flatfoot.fight.turns.waited_rounds import goes_on_while_waiting
 from flatfoot.library.shelves import PLAYED
 from flatfoot.rules.clock import rounds_of
 from flatfoot.rules.combatant import Combatant, Tally
@@ -59,10 +60,18 @@ def _stop_ongoing_damage(draft: FightDraft) -> None:
     """Take the damage each turn off the party. An effect that does something else too keeps that."""
     for who in [who for who in draft.order() if who.in_party]:
         for effect in (effect for effect in who.effects if any(map(is_damage_each_turn, effect.rules))):
+            if _runs_its_course(effect, draft.fight):
+                continue
             draft.log(events.OngoingDamageStopped(who.id, effect.title))
             rest = replace(effect, rules=tuple(rule for rule in effect.rules if not is_damage_each_turn(rule)))
             others = tuple(other for other in draft[who.id].effects if other != effect)
             draft.change(who.id, effects=(*others, rest) if _does_more(rest) else others)
+
+
+def _runs_its_course(effect: Effect, fight: Fight) -> bool:
+    """Return whether an effect outlasts the minute after the fight, and the clock plays its damage."""
+    minute = rounds_of(1, "minute", fight.rules.game)
+    return goes_on_while_waiting(effect, fight) and (rounds_left(effect, fight) or 0) > minute
 
 
 def _does_more(effect: Effect) -> bool:

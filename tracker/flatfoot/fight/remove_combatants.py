@@ -8,6 +8,9 @@ from flatfoot.fight.roster.take_out import take_out
 from flatfoot.fight.turns.next_turn import begin_next_turn
 from flatfoot.fight.turns.previous_turn import recording_turn_history
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.features.outcomes import SetLifeState
+from flatfoot.rules.features.predicate import ALWAYS
+from flatfoot.rules.features.rule import outcomes_of
 from flatfoot.rules.ruleset import RuleSet
 
 
@@ -35,5 +38,11 @@ def xp_for(who: Combatant, rules: RuleSet) -> int:
     """Return its XP if it is a defeated enemy, or was one before it joined the party."""
     if who.summons and (who.friendly or who.summons.spell):
         return 0
-    earned = who.was_defeated if who.in_party else who.defeated or who.is_helpless(rules)
+    earned = who.was_defeated if who.in_party else who.defeated or who.is_helpless(rules) or _is_dying_on_its_feet(who)
     return (who.creature.xp or 0) if earned else 0
+
+
+def _is_dying_on_its_feet(who: Combatant) -> bool:
+    """Return whether it bears an effect whose end kills it, however that comes, as a bear that fights on does."""
+    endings = (rule for effect in who.effects for rule in effect.rules if rule.when == "ended" and rule.test == ALWAYS)
+    return any(outcome.state == "dead" and outcome.on == "me" for outcome in outcomes_of(endings, SetLifeState))

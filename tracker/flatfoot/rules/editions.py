@@ -33,6 +33,7 @@ class Edition:
     revised_conditions = False
     old_school_conditions = False
     daily_healing = 0  # hit points; with none, a long rest heals all wounds
+    plays_waited_rounds = False  # regeneration and timed damage go on while the clock is moved
     retainers_share = 0.0  # of XP
     half_casters_begin = 2  # the level at which paladins and rangers get spell slots
     finesse = True  # a weapon may use the better of Str and Dex
@@ -129,6 +130,7 @@ class BasicExpert(Edition):
     has_srd_spells = False
     old_school_conditions = True
     daily_healing = 1
+    plays_waited_rounds = True
     retainers_share = 0.5
     has_short_rests = False
     has_perception = False

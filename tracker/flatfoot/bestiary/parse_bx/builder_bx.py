@@ -140,7 +140,7 @@ def printed_attacks(creature: Creature, hit_dice: str) -> BuiltCreature:
 
 def _hit_dice(text: str) -> _HitDice:
     points = _POINTS.search(text)
-    printed_bonus = re.search(r"\((?:AB )?(\+\d{1,2})\)", text)
+    printed_bonus = re.search(r"\((?:AB )?(\+\d{1,2})\)", text.partition(" to ")[0])  # not that of a range's high end
     if points and points[1] and not points.start():
         dice = parse_dice(points[1])
         worth = float(round(dice.average / _POINTS_A_DIE)) if dice.average > 2 * _POINTS_A_DIE else 0.25

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import field
 from msgspec.structs import replace
 
+from flatfoot.bestiary.old_school_spells import shared_effects
 from flatfoot.bestiary.played.sentence_states import split_sentences
 from flatfoot.bestiary.played.wordings import checksum, has_rule_word
 from flatfoot.rules.creatures.action import Action, AttackStats, Form, Kind, Need, Rider
@@ -144,4 +145,4 @@ def _expanded(raw: dict[str, Any]) -> Any:
     if "shape" not in raw:
         return [raw]
     shape = _shapes()[raw["shape"]]
-    return filled_in(shape.rules, shape.usual | raw)
+    return filled_in(shape.rules, shared_effects() | shape.usual | raw)

@@ -43,7 +43,8 @@ def _mend(outcome: Mend, draft: FightDraft, playing: Playing) -> None:
         lost = draft[who].lost
         scars = min(draft[who].count_of(outcome.scars), lost)  # other healing may have mended some
         _recount(draft, who, outcome.scars, scars)
-        _heal(draft, who, min(parse_dice(outcome.dice).modifier, lost - scars), playing.name)
+        rounds = max(1, playing.moment.amount)
+        _heal(draft, who, min(rounds * parse_dice(outcome.dice).modifier, lost - scars), playing.name)
 
 
 @follow.register

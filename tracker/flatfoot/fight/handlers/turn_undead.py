@@ -26,7 +26,7 @@ def turn_undead(outcome: TurnUndead, draft: FightDraft, playing: Playing) -> Non
     level = cleric.creature.level
     if not level:
         raise Refusal(f"Turning depends on {cleric.name}'s level, which is not known. Give it first.")
-    undead = sorted((draft[who] for who in playing.living(outcome.on, draft)), key=lambda who: column_of(who.creature))
+    undead = sorted((draft[who] for who in playing.living(outcome.on, draft)), key=_strength)
     results = {who.id: turning_result(level, who.creature) for who in undead}
     face = _roll(draft, cleric, playing.name, "1d20") if any(isinstance(r, int) for r in results.values()) else 0
     beaten = [who for who in undead if (needs := results[who.id]) in ("T", "D") or (needs and face >= int(needs))]
@@ -45,6 +45,11 @@ def turn_undead(outcome: TurnUndead, draft: FightDraft, playing: Playing) -> Non
         afflict(draft, who.id, [TURNED], cause)
     if len(beaten) < len(undead):
         afflict(draft, cleric.id, [FAILED], cause)
+
+
+def _strength(who: Combatant) -> tuple[int, int]:
+    """Within a column the one worth less XP is the weaker, as a ghoul is beside a ghast."""
+    return column_of(who.creature), who.creature.xp or 0
 
 
 def _within(undead: list[Combatant], hit_dice: int) -> list[Combatant]:

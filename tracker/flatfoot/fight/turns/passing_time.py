@@ -14,6 +14,7 @@ from flatfoot.fight.effects.durations import rounds_left
 from flatfoot.fight.effects.repeated_saves import ask_repeated_saves
 from flatfoot.fight.features.interpreter import play_candidate
 from flatfoot.fight.state import Fight
+from flatfoot.fight.turns.waited_rounds import is_anyone_wasting, play_waited_rounds
 from flatfoot.phrases import counted
 from flatfoot.rules.clock import SECONDS, rounds_of
 from flatfoot.rules.effect import Effect
@@ -36,7 +37,7 @@ class Wait(Command, frozen=True):
 
 
 def pass_time(draft: FightDraft, rounds: int) -> None:
-    """Move the clock on. The round and the turn stay, and nothing that happens each turn is played."""
+    """Move the clock on. The round and the turn stay, and no turn is taken."""
     seconds = draft.rules.game.round_seconds
     is_anyone_ill = any(_is_daily(effect) for who in draft.combatants.values() for effect in who.effects)
     if is_anyone_ill and rounds * seconds > MOST_DAYS_OF_DISEASE * DAY:
@@ -45,6 +46,7 @@ def pass_time(draft: FightDraft, rounds: int) -> None:
     while rounds:
         stretch, began = min([rounds, *_rounds_to_next_stop(draft.fight)]), draft.fight.time
         draft.set(clock=draft.fight.clock + stretch * seconds)
+        play_waited_rounds(draft, stretch)
         _run_durations(draft, stretch)
         _play_days(draft, began)
         heal_for_days_since(draft, began)
@@ -55,6 +57,8 @@ def pass_time(draft: FightDraft, rounds: int) -> None:
 
 def _rounds_to_next_stop(fight: Fight) -> Iterator[int]:
     """An immunity begins when its effect ends, and a disease acts each day, so the clock stops at those times."""
+    if is_anyone_wasting(fight):
+        yield 1
     for effect in (effect for who in fight.combatants.values() for effect in who.effects):
         if effect.immunizes and effect.ends:
             yield max(1, rounds_left(effect, fight) or 0)

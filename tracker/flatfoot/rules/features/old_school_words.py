@@ -33,7 +33,7 @@ class Scar(Change, frozen=True, tag="scar"):
 
 
 class Mend(Amount, frozen=True, tag="mend"):
-    """Regeneration, which leaves the damage that a `scar` has counted."""
+    """Regeneration, for each round that has passed. It leaves the damage that a `scar` has counted."""
 
     scars: str = ""  # the label of that effect
 

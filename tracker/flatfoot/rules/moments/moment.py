@@ -93,7 +93,7 @@ def holds(
         and (not test.fighting or (scene.round > 0 and other is not None and is_related("enemy", me, other)))
         and (not test.caused_by_me or (moment.other is not None and moment.other.id == me.id))
         and (not test.ally_in_fight or any(c.standing and is_related("ally", me, c) for c in scene.combatants.values()))
-        and (test.tallied is None or (other is not None and me.tallied.count(other.id) >= test.tallied))
+        and (test.tallied is None or (me.tallied.count(other.id) if other else len(me.tallied)) >= test.tallied)
         and (test.me is None or _holds_of(test.me, me, other, scene))
         and (test.other is None or (other is not None and _holds_of(test.other, other, me, scene)))
         and (test.negated is None or not inner(test.negated))
