@@ -107,3 +107,8 @@ def test_one_who_is_trapped_in_a_web_may_not_attack():
 )
 def test_what_is_not_played_is_the_gms(name, words):
     assert any(words in sentence for sentence in yours_in_creature(MONSTERS[name]))
+
+
+def test_a_spell_is_not_said_to_be_cast_above_its_level_in_another_game():
+    table = Table("rules bx; new Ann pc hp=9 class=cleric level=4; cast bless by Ann on Ann")
+    assert not any("at level" in line for line in table.said)

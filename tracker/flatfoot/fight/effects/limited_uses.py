@@ -106,7 +106,7 @@ def spend_action(draft: FightDraft, by: int, action: Action) -> None:
     draft.used.append((who.creature, action))
     if not is_ready(who, action):
         draft.log(events.UsedWithNoneLeft(by, action.name))
-    spell = spell_of(action, who.creature.source) if action.slot else None
+    spell = spell_of(action, who.creature.source or draft.rules.game.source) if action.slot else None
     if spell and action.slot > spell.level:
         draft.log(events.SlotUsed(by, spell.name, action.slot))
     for key, cost, most in costs(who, action):
