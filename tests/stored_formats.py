@@ -12,8 +12,9 @@ from msgspec import inspect
 from flatfoot.fight.command import StoreRecords
 from flatfoot.fight.events import Event
 from flatfoot.fight.state import Fight, Squad, Wave
+from flatfoot.library.day import Day
 from flatfoot.library.encounter import Encounter
-from flatfoot.library.shelves import CREATURES, EFFECTS, ENCOUNTERS, RULE_SETS, SETTINGS, SHELVES, Settings
+from flatfoot.library.shelves import CREATURES, DAYS, EFFECTS, ENCOUNTERS, RULE_SETS, SETTINGS, SHELVES, Settings
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.effect import Effect
 from flatfoot.rules.ruleset import RuleSet
@@ -27,6 +28,7 @@ SHELVED = {
     (ENCOUNTERS.kind, "1"): Encounter(
         "Ford", "River", "The water is waist deep.", (Squad(MUDLING, 2),), (Wave("More mud", (Squad(MUDLING, 3),), 5),)
     ),
+    (DAYS.kind, "1"): Day(("1", "short rest", "1", "long rest")),
     (RULE_SETS.kind, "Friday"): RuleSet(initiative="side"),
     (EFFECTS.kind, "muddy"): Effect("Muddy"),
     (SETTINGS.kind, ""): Settings(monsters="table"),

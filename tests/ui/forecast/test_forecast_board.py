@@ -1,12 +1,16 @@
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from flatfoot.commands.parser import parse
 from flatfoot.fight.combat.attack_commands import MakeAttack
+from flatfoot.fight.roster.add_combatants import AddCreatures
+from flatfoot.fight.state import Squad
 from flatfoot.forecast.result import Assumptions
 from flatfoot.forecast.simulate import forecast
 from flatfoot.forecast.worker.worker_jobs import ForecastJob
 from flatfoot.rules.attack import Attack
+from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.creatures.creature import Creature
 from flatfoot_ui.forecast.charts import binned
 from flatfoot_ui.forecast.forecast_board import ForecastBoard
 from flatfoot_ui.forecast.worker_client import post
@@ -21,8 +25,8 @@ def settled(gm, part):
     return part
 
 
-def opened(gm):
-    return settled(gm, gm.press("Ctrl+F").window.panel.board)
+def opened(gm, typed="150"):
+    return settled(gm, gm.press("/").type(f"forecast {typed}\n").window.panel.board)
 
 
 def pick(chip, text):
@@ -38,12 +42,14 @@ def run(gm, line):
 
 def test_the_panel_gives_the_figures_of_the_command(open_window):
     gm = open_window(SKIRMISH)
-    board = settled(gm, gm.press("/").type("forecast 300 targets=weakest area=7\n").window.panel.board)
-    assert board.found == forecast(gm.fight, Assumptions("weakest", 7), 300, gm.campaign.dice.seed)
+    board = settled(gm, gm.press("/").type("forecast 60 targets=weakest area=7\n").window.panel.board)
+    assert board.found == forecast(gm.fight, Assumptions("weakest", 7), 60, gm.campaign.dice.seed)
     assert board.chips.area.text() == "An area catches 7"
     assert f"party wins: {board.found.chance_text(board.found.win)}" in board.headline.accessibleDescription()
+    assert board.verdict.accessibleName() == f"{board.found.verdict.capitalize()}. {board.found.outlook}"
+    gm.click("All the figures")
     assert sum(bar.shares[0] for bar in board.rounds.items) == pytest.approx(1)
-    assert "Left out for Goblin" in board.left_out.text()
+    assert "There is no map" in board.notes.text()
     assert board.grab()
     assert gm.press("Esc").window.panel is None
 
@@ -54,7 +60,7 @@ def test_it_follows_the_fight_and_rests_the_party_when_told(open_window):
     whole = board.found
     run(gm, "hp Fighter 3")
     assert settled(gm, board).found.win < whole.win
-    pick(board.chips.rested, "The party is rested")
+    pick(board.chips.state, "The party is rested")
     assert settled(gm, board).found == whole
     assert gm["Fighter"]["hp"] == 3
 
@@ -78,7 +84,7 @@ def test_a_rest_leaves_the_enemies_as_they_are(open_window):
     [("add goblin", "no party"), (FIGHTER, "no enemy"), ("new Bard pc hp=5; new Door hp=5", "able to do harm")],
 )
 def test_it_says_why_there_are_no_figures(open_window, script, said):
-    board = opened(open_window(script))
+    board = settled(gm := open_window(script), gm.press("Ctrl+F").window.panel.board)
     assert said in board.message.text()
     assert not board.headline.isVisible()
 
@@ -92,17 +98,17 @@ def test_a_guess_gives_bands_until_it_is_kept(open_window):
     gm.press("Ctrl+Z")
     settled(gm, board)
     gm.click("Edit the guess for Rogue")
-    assert QApplication.focusWidget().text() == "Rapier +5 1d8+2d6+3 piercing"
+    assert QApplication.focusWidget().text() == "Rapier +5 1d8+3 piercing"
 
 
 def test_rule_sets_are_compared_with_those_in_force_first(open_window):
     gm = open_window(f"rules evasion; {SKIRMISH}")
-    board = opened(gm)
+    board = opened(gm, "20")
     gm.click("Compare rule sets")
     rows = settled(gm, board).comparison.items
     assert [row.name for row in rows[:3]] == ["Evasion & Armor", "House rules", "Scaling DR"]
     run(gm, "rules scaling")
-    assert rows[2].share == forecast(gm.fight, Assumptions(), None, gm.campaign.dice.seed).win
+    assert rows[2].share == forecast(gm.fight, Assumptions(), 20, gm.campaign.dice.seed).win
     assert settled(gm, board).comparison.items[0].name == "Scaling DR"
     assert board.grab()
 
@@ -118,16 +124,57 @@ def test_a_long_run_shows_progress_and_is_cancelled(open_window):
     assert board.found.fights < 10_000_000
 
 
+def test_a_stepwise_run_says_how_far_it_is(open_window):
+    gm = open_window(SKIRMISH)
+    board = gm.press("/").type("forecast 100000 stepwise\n").window.panel.board
+    gm.qtbot.waitUntil(lambda: board.caption.text().endswith(" of 100,000"), timeout=PATIENCE)
+    assert board.found.stepwise and board.progress.isVisible()
+    gm.click("Cancel")
+    assert board.caption.text().endswith("under your rules")
+
+
+def test_what_is_left_out_is_named_and_makes_bands(open_window):
+    gm = open_window(SKIRMISH)
+    odd = Action("Gloom", "trait", text="Whoever meets her gaze must forget how to hold a sword.")
+    witch = Creature("Crone", hp=30, ac=10, actions=(odd,))
+    gm.session.perform(AddCreatures(Squad(witch)))
+    board = opened(gm)
+    assert board.limits.text() == "Left out: Crone's Gloom, which could make the fight harder."
+    assert "forget how to hold a sword" in board.limits.toolTip()
+    assert "%" not in board.headline.accessibleDescription()
+
+
+def test_typical_spells_are_shown_and_can_be_changed(open_window):
+    gm = open_window("new Wizard pc class=wizard level=5 hp=27 ac=12 int=16 attack=dagger; add goblin")
+    board = opened(gm, "20")
+    assert any("fireball" in one.text() for one in board.guesses.findChildren(QLabel))
+    gm.click("Edit the guess for Wizard")
+    assert "fireball" in QApplication.focusWidget().text().lower()
+    assert "fireball" in [action.name.lower() for action in gm.who("Wizard").creature.actions]
+
+
+def test_a_defeat_can_be_read_and_changes_nothing(open_window):
+    gm = open_window(f"{FIGHTER}; add 2 ogres")
+    before, _ = gm.fight, opened(gm, "20")
+    window = settled(gm, gm.click("Read a defeat").window.tool_windows["story"])
+    first = window.text.toPlainText()
+    assert window.summary.text().startswith("The party loses in round")
+    assert "Greatclub" in first
+    assert settled(gm, gm.click("Another defeat").window.tool_windows["story"]).text.toPlainText() != first
+    assert gm.fight is before
+
+
 def test_a_hidden_board_waits_and_the_newest_fight_wins(open_window):
     gm = open_window(SKIRMISH)
     board = ForecastBoard(gm.window)
     gm.qtbot.addWidget(board)
+    board.chips.fights.show_value(20, "20 fights")
     board.show_fight(gm.fight)
     assert not board.asker.busy
     board.show()
     run(gm, "add ogre")
     board.show_fight(gm.fight)
-    assert settled(gm, board).found == forecast(gm.fight, Assumptions(), None, gm.campaign.dice.seed)
+    assert settled(gm, board).found == forecast(gm.fight, Assumptions(), 20, gm.campaign.dice.seed)
     board.show_fight(None)
     assert board.message.isVisible()
 

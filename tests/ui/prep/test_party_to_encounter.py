@@ -23,6 +23,8 @@ def gm(open_window):
 
 def board_of(gm):
     board = gm.window.view.verdict.board
+    board.chips.fights.show_value(40, "40 fights")
+    board.chips.changed.emit()
     gm.qtbot.waitUntil(lambda: board.found is not None and not board.asker.busy, timeout=60_000)
     return board
 
@@ -30,24 +32,25 @@ def board_of(gm):
 def test_a_wiped_out_party_is_not_told_that_death_is_unlikely(gm):
     board = board_of(gm.type("30 kobolds\n"))
     assert board.found.any_death < 0.35 < 0.9 < board.found.any_doom
-    assert board.headline.items[2][:2] == ("very likely", "dead or left dying")
-    assert board.doom.isVisible()
-    assert board.doom.text() == "Someone dies before the fight is over: very unlikely."
-    assert {row.cells[0] for row in board.risks.items} == {"dead or dying very likely"}
+    assert board.headline.items[2][:2] == (">9 in 10", "dead or dying")
+    gm.click("All the figures")
+    assert board.doom.text() == "Someone dies before the fight is over: under 1 in 10."
+    assert {row.cells[0] for row in board.risks.items} == {"dead or dying >9 in 10"}
 
 
 def test_where_nobody_is_left_dying_a_death_is_a_death(open_window):
     board = board_of(open_window(f"rules bx; {PARTY}").press("F6").type("30 kobolds\n"))
+    board.more.click()
     assert board.found.any_doom == board.found.any_death
     assert (board.headline.items[2].meaning, board.doom.isVisible()) == ("someone dies", False)
 
 
 def test_keep_all_is_one_step_and_tab_reaches_it(gm):
     board = board_of(gm.type("goblin\n"))
-    board.compare.setFocus()
+    board.guessed.setFocus()
     assert gm.press("Tab") and QApplication.focusWidget().text() == "Keep all"
     assert not board_of(gm.press("Return")).found.rough
-    assert board.compare.hasFocus()
+    assert board.isAncestorOf(QApplication.focusWidget())
     assert len(board_of(gm.press("Ctrl+Z")).found.guesses) == 2
 
 

@@ -130,6 +130,11 @@ def rehearsal(encounter: Encounter, fight: Fight) -> Fight:
 
     waves = tuple(replace(wave, squads=average(wave.squads)) for wave in encounter.waves)
     plain = replace(encounter, squads=average(encounter.squads), waves=waves, ambush=False)
+    return run_command(party_alone(fight), RunEncounter(plain, ""), ProgramDice(0)).fight
+
+
+def party_alone(fight: Fight) -> Fight:
+    """Return the party as it would come to its next fight."""
     draft = FightDraft(fight, ProgramDice(0))
     clear_field(draft)
-    return run_command(replace(draft.fight, questions=()), RunEncounter(plain, ""), ProgramDice(0)).fight
+    return replace(draft.fight, questions=())

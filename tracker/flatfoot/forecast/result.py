@@ -79,9 +79,12 @@ class Guess(Struct, frozen=True):
     facts: Facts
 
     @property
+    def phrases(self) -> list[str]:
+        return [f"{key} {text.replace(',', ', ')}" for key, text in self.facts]
+
+    @property
     def sentence(self) -> str:
-        facts = ", ".join(f"{key} {text}" for key, text in self.facts)
-        return f"{self.name} is guessed as a typical {self.basis}: {facts}."
+        return f"{self.name} is guessed as a typical {self.basis}: {'; '.join(self.phrases)}."
 
 
 class LeftOut(Struct, frozen=True):

@@ -24,6 +24,10 @@ class Day(Record, frozen=True):
         return tuple(key if key in RESTS else encounters[key] for key in self.without_deleted(encounters).stops)
 
 
+def title_of(stop: Stop) -> str:
+    return stop.name if isinstance(stop, Encounter) else stop.capitalize()
+
+
 def check_length(stops: Sequence[object]) -> None:
     rests = sum(stop in RESTS for stop in stops)
     if max(rests, len(stops) - rests) > MAX_ENCOUNTERS:

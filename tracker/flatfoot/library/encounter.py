@@ -31,6 +31,11 @@ class Encounter(Record, frozen=True):
     def groups(self) -> list[tuple[Squad, ...]]:
         return [self.squads, *(wave.squads for wave in self.waves)]
 
+    @property
+    def bare(self) -> "Encounter":
+        """The encounter without its folder and notes, which have no bearing on how it goes."""
+        return replace(self, folder="", notes="")
+
     def with_squad(self, group: int, at: int, *squads: Squad) -> "Encounter":
         """Return the encounter with `squads` in place of the group's squad at index `at`. Giving none removes it."""
         old = self.groups[group]

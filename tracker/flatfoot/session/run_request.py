@@ -1,15 +1,16 @@
 """Carries out what a typed line asks for. The window's command bar and `play` both come through here."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from msgspec import Struct
 
 from flatfoot.commands.requests import Amend, AskForecast, AskOdds, Help, QueueDice, Request, Revise, Show, Undo
 from flatfoot.fight.command import Command
 from flatfoot.fight.rolls import DiceSource
-from flatfoot.forecast.planning.suggestion import adding
+from flatfoot.forecast.planning.suggestion import Wish, adding, with_enemies
 from flatfoot.library.shelves import CREATURES
-from flatfoot.phrases import counted
+from flatfoot.phrases import counted, listed
 from flatfoot.rules.refusal import Refusal
 from flatfoot.session.react_to_attack import as_reaction
 from flatfoot.session.save_offers import as_reroll
@@ -79,9 +80,10 @@ def _forecast(campaign: Campaign, request: AskForecast, dice: DiceSource | None,
     fight, assumptions, seed = campaign.fight, request.assumptions, campaign.dice.seed
     if request.suggest:
         own, seed = tuple(campaign.library.all(CREATURES).values()), campaign.dice.random.getrandbits(32)
-        suggestion = suggest(fight, request.suggest, request.words, own, assumptions, seed)
+        suggestion = suggest(partial(with_enemies, fight), Wish(request.suggest, request.words, own), assumptions, seed)
         if not suggestion.fits:
-            raise Refusal(suggestion.sentence)
+            lines = (f"`add {squad.count} {squad.creature.name}`" for squad in suggestion.squads)
+            raise Refusal(f"{suggestion.sentence} To take it, type {listed(list(lines))}.")
         reply = carry_out(campaign, adding(suggestion.squads), dice, author)
         return Reply([suggestion.sentence, *reply.said], reply.update, {"forecast": suggestion.found.figures()})
     if request.read:

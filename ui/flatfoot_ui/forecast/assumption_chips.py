@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -46,6 +46,9 @@ class AssumptionChip(Button):
         self.setText(self._choices.setdefault(value, text))
         self.setAccessibleDescription(self.text())
 
+    def sizeHint(self) -> QSize:
+        return QSize(theme.width(self.text(), 12) + theme.px(20), theme.px(22))
+
     def paintEvent(self, event: QPaintEvent) -> None:
         box, arrow = self.rect(), theme.px(14)
         with QPainter(self) as painter:
@@ -67,6 +70,8 @@ class AssumptionChip(Button):
 
 
 class AssumptionChips(QWidget):
+    """`more` is for the owner to put in its heading."""
+
     changed = Signal()
 
     def __init__(self, *, rested: bool) -> None:
@@ -94,16 +99,17 @@ class AssumptionChips(QWidget):
         self.stepwise = AssumptionChip("Method", {False: "The quickest way", True: "Step by step, slowly"}, False)
         usual = (self.state, self.thrifty, self.party_focuses, self.enemies_focus, self.area, self.apart, self.morale)
         self._rare = {self.surprised: "", self.heal: False, self.fights: None, self.stepwise: False}  # with defaults
+        self.more = Button("", self._show_rare, look="quiet", icon="ellipsis", name="More assumptions", checkable=True)
         self.setLayout(column(*usual, *self._rare, gap=0))
         self.setFocusProxy(self.state)
         for chip in (*usual, *self._rare):
             chip.picked.connect(self.changed)
-        self.show_all(False)
+        self._show_rare()
 
-    def show_all(self, everything: bool) -> None:
-        """Show the rarer assumptions too, or else only those of them that have been changed."""
+    def _show_rare(self) -> None:
+        """Show all the rarer assumptions if `more` is on, or else only those that have been changed."""
         for chip, default in self._rare.items():
-            chip.setVisible(everything or chip.value != default)
+            chip.setVisible(self.more.isChecked() or chip.value != default)
 
     def offer_worn(self, offered: bool) -> None:
         """Offer to forecast the fight as a part of its day."""
@@ -120,7 +126,7 @@ class AssumptionChips(QWidget):
         area = given.area or (None if given.targets == "sensible" else PLAIN_AREA)
         self.area.show_value(area, f"An area catches {area}")
         self.fights.show_value(asked.fights, counted(asked.fights or 0, "fight"))
-        self.show_all(False)
+        self._show_rare()
 
     def play(self, fight: Fight, seed: int) -> ForecastJob:
         names = ("thrifty", "party_focuses", "enemies_focus", "area", "morale", "apart", "heal", "stepwise")

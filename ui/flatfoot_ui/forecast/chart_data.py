@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from flatfoot.forecast.result import Forecast
-from flatfoot.phrases import counted, listed
+from flatfoot.phrases import listed
 from flatfoot_ui.forecast.charts import ChartBar, ChartFigure, ChartRow, binned, span_text
 
 _WORRYING = 0.1
@@ -47,14 +47,12 @@ def limits(found: Forecast) -> str:
     """Return the caveats that change the figures' meaning too much to wait for the notes."""
     sentences = []
     if found.left_out:
-        worst, others = found.left_out[0], [one.title for one in found.left_out[1:]]
+        worst, more = found.left_out[0], len(found.left_out) - 1
         sentences.append(
-            f"Left out: {worst.title}. It could make the fight {'easier' if worst.friendly else 'harder'}."
+            f"Left out: {worst.title}, which could make the fight {'easier' if worst.friendly else 'harder'}."
         )
-        if others:
-            sentences.append(f"Also {listed(others)}.")
-    if found.guesses:
-        sentences.append(f"Rough, with {counted(len(found.guesses), 'character')} guessed below.")
+        if more:
+            sentences.append(f"“All the figures” has {more} more.")
     if found.uncalled:
         sentences.append(f"Without {listed(list(found.uncalled))}: a wave counts only if it has a round.")
     return " ".join(sentences)

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from flatfoot.forecast.planning.day_result import DayForecast, StopForecast
 from flatfoot.forecast.worker.worker_jobs import DayJob
+from flatfoot.library.day import title_of
 from flatfoot_ui.forecast.day_chart import RowNames, StopCard, rows_for
 from flatfoot_ui.forecast.worker_client import WorkerClient
 from flatfoot_ui.theme.current import theme
@@ -16,6 +17,8 @@ from flatfoot_ui.widgets.basics import LineLabel, row, scrolling, tip
 from flatfoot_ui.widgets.controls import Offer, offering
 
 _SCROLL_BAR = 10
+_MOST_LEFT_OUT = 6
+_MEANING = "Cards show what is left, on average."
 
 
 class DayBoard(QWidget):
@@ -47,21 +50,30 @@ class DayBoard(QWidget):
         if job != self._job:
             self.found = None
             self.summary.show_line((("", "Playing it out…"),) if job else ())
+        if job and (open_place != self._open or not self._job):
+            QTimer.singleShot(0, self, self._scroll_to_open)  # once the cards have their places
         self._job, self._open = job, open_place
         self.asker.ask(job) if job else self.asker.cancel()
         self._show_cards()
 
+    def _scroll_to_open(self) -> None:
+        if 0 <= self._open < len(self.cards):
+            self._area.ensureWidgetVisible(self.cards[self._open], 0, 0)
+
     def _show(self, found: DayForecast) -> None:
         self.found, whole = found, found.whole
+        left_out = [f"Left out: {one.title}." for one in whole.left_out[:_MOST_LEFT_OUT]]
         progress = f" Played {whole.fights} of {whole.planned} days." if whole.fights < whole.planned else ""
-        self.summary.show_line((("plain" if found.turns_deadly is None else "error", found.outlook), ("", progress)))
-        self.summary.setToolTip(tip("The cards show what the party has left after each, on average.", *whole.caveats()))
+        self.summary.show_line(
+            (("plain" if found.turns_deadly is None else "error", found.outlook), ("", progress or f" {_MEANING}"))
+        )
+        self.summary.setToolTip(tip(self.summary.text(), _MEANING, *whole.assumed, *left_out))
         self._show_cards()
 
     def _show_cards(self) -> None:
         if not (job := self._job):
             return
-        self._names.rows = rows = rows_for(self.found, wear=job.play.fight.rules.wear)
+        self._names.rows = rows = rows_for(job.play.fight)
         self._names.updateGeometry()
         self._names.update()
         self._area.setFixedHeight(self._names.sizeHint().height() + theme.px(_SCROLL_BAR))
@@ -70,9 +82,10 @@ class DayBoard(QWidget):
             stop = job.stops[place]
             is_rest = isinstance(stop, str)
             fights += not is_rest
-            waiting = StopForecast(stop.capitalize() if isinstance(stop, str) else stop.name)
-            shown = self.found.stops[place] if self.found else waiting
-            card.show_stop(shown, 0 if is_rest else fights, rows, is_open=place == self._open, known=bool(self.found))
+            shown = self.found.stops[place] if self.found else StopForecast(title_of(stop))
+            card.is_open = place == self._open
+            card.turns_deadly = self.found is not None and place == self.found.turns_deadly
+            card.show_stop(shown, 0 if is_rest else fights, rows, known=bool(self.found))
 
     def _card(self, place: int) -> StopCard:
         card = StopCard()

@@ -4,7 +4,9 @@ from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from flatfoot.forecast.planning.day_result import DayForecast, StopForecast
+from flatfoot.encounters.run_encounter import present
+from flatfoot.fight.state import Fight
+from flatfoot.forecast.planning.day_result import StopForecast
 from flatfoot_ui.forecast.chart_data import short
 from flatfoot_ui.forecast.forecast_board import VERDICT_COLORS
 from flatfoot_ui.theme import painting
@@ -22,11 +24,15 @@ ROW_NAMES = {
 }
 
 
-def rows_for(day: DayForecast | None, *, wear: bool) -> list[str]:
-    """Return the keys of the rows that say something about this party."""
-    left = next((stop.left for stop in day.stops if stop.left), None) if day else None
-    shares = [key for key in ("slots", "hit_dice") if getattr(left, key, None) is not None]
-    return ["hp", *shares, *(["armor"] if wear else []), "drops"]
+def rows_for(fight: Fight) -> list[str]:
+    """Return the keys of the rows that say something about this fight's party."""
+    party = present(fight)
+    unwanted = {
+        "slots": not any(any(who.creature.slots) for who in party),
+        "hit_dice": not (fight.rules.game.has_short_rests and any(who.hit_dice for who in party)),
+        "armor": not fight.rules.wear,
+    }
+    return [key for key in ROW_NAMES if not unwanted.get(key)]
 
 
 def _height(rows: list[str]) -> int:
@@ -55,13 +61,14 @@ class StopCard(Button):
 
     def __init__(self) -> None:
         super().__init__()
-        self.stop, self._number, self._is_open = StopForecast(""), 0, False
+        self.stop, self._number = StopForecast(""), 0
+        self.is_open = self.turns_deadly = self._known = False
         self._rows: list[str] = []
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
-    def show_stop(self, stop: StopForecast, number: int, rows: list[str], *, is_open: bool, known: bool) -> None:
+    def show_stop(self, stop: StopForecast, number: int, rows: list[str], *, known: bool) -> None:
         """`number` counts the fights, and is 0 for a rest. `known` is whether it has been forecast yet."""
-        self.stop, self._number, self._rows, self._is_open, self._known = stop, number, rows, is_open, known
+        self.stop, self._number, self._rows, self._known = stop, number, rows, known
         self.setAccessibleName(f"{stop.title} in the day")
         self.setAccessibleDescription(stop.sentence if known else "")
         self.setToolTip(tip(stop.sentence if known else stop.title))
@@ -79,7 +86,15 @@ class StopCard(Button):
         inner = self.rect().adjusted(px(10), 0, -px(10), 0)
         with QPainter(self) as painter:
             fill = "raised" if self.underMouse() else "panel" if self._number else ""
-            edge = "text" if self.hasFocus() else "character" if self._is_open else "line"
+            edge = (
+                "text"
+                if self.hasFocus()
+                else "character"
+                if self.is_open
+                else "danger"
+                if self.turns_deadly
+                else "line"
+            )
             painting.block(painter, self.rect(), fill, 5, edge)
             title = f"{self._number}  {stop.title}" if self._number else stop.title
             box = QRect(inner.x(), px(5), inner.width() - px(14), px(19))
@@ -92,19 +107,24 @@ class StopCard(Button):
 
     def _subtitle(self) -> tuple[str, str]:
         stop = self.stop
+        if stop.found and self.turns_deadly and stop.found.verdict != "deadly":
+            return f"{stop.found.verdict.capitalize()}; the day turns deadly", "danger"
         if stop.found:
             return stop.found.verdict.capitalize(), VERDICT_COLORS[stop.found.verdict]
         if not stop.left:
             return "Never reached" if self._known else "…", "dim"
-        return f"{stop.hit_dice_spent:.0f} hit dice spent" if stop.hit_dice_spent else "", "dim"
+        return stop.spending if round(stop.hit_dice_spent) else "", "dim"
 
     def _paint_row(self, painter: QPainter, box: QRect, key: str) -> None:
         found, left, px = self.stop.found, self.stop.left, theme.px
         if key == "drops":
             painting.text(painter, box, short(found, found.any_down) if found else "", "text", 12)
         elif left and key == "armor":
-            usual = "Holds" if self._number else "Not mended"
-            painting.text(painter, box, ", ".join(left.armor) or usual, "danger" if left.armor else "text", 12)
+            worn = ", ".join(left.armor)
+            if len(left.armor) > 1 and theme.width(worn, 12) > box.width():
+                worn = f"{len(left.armor)} suits worn down"
+            words = ("Not mended" if worn and not self._number else worn) or "Holds"
+            painting.text(painter, box, words, "danger" if worn and self._number else "text", 12)
         elif left and (share := getattr(left, key)) is not None:
             track = QRect(box.x(), box.center().y() - px(2), box.width() - px(42), px(6))
             painting.bar(painter, track, share, painting.health_color(share))

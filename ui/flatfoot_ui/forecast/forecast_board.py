@@ -2,13 +2,14 @@
 
 from html import escape
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QLabel, QProgressBar, QWidget
 
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.result import Forecast
-from flatfoot.forecast.worker.worker_jobs import CompareJob, DayJob, ForecastJob, WornJob
+from flatfoot.forecast.worker.worker_jobs import CompareJob, ForecastJob
 from flatfoot.library.day import Stop
 from flatfoot.library.shelves import RULE_SETS
 from flatfoot.rules.rule_options import name_of, presets
@@ -27,6 +28,9 @@ from flatfoot_ui.widgets.flow_layout import FlowLayout
 _PATIENCE = 400  # ms before a run shows its progress, so that ordinary edits do not flash a bar
 _SIDE_BY_SIDE = 380  # with this width, the assumptions stand beside who drops
 _WITH_COUNT = 330  # with less, the heading has no room for the number of fights
+_LAID_OUT = 50  # ms
+_FINDABLE = 0.005  # a rarer defeat is not offered for reading
+_STEPWISE = "These fights are played step by step, as at the table, which is slower."
 _NOTHING = "Add creatures and a party, and the encounter is played out here."
 VERDICT_COLORS = {"easy": "healthy", "fair": "healthy", "hard": "heading", "deadly": "danger"}
 
@@ -69,14 +73,21 @@ class ForecastBoard(QWidget):
         self.caption, self.message = label("", "dim"), label(_NOTHING, "dim", wrap=True)
         self.progress = QProgressBar(textVisible=False, maximum=1000)
         self.progress.setAccessibleName("Fights played")
-        self._running = frame("", row(self.progress, Button("Cancel", self.asker.cancel, look="quiet")))
+        self.progress.setFixedHeight(3)
+        keeping_room = self.progress.sizePolicy()
+        keeping_room.setRetainSizeWhenHidden(True)
+        self.progress.setSizePolicy(keeping_room)
+        self.cancel = Button("Cancel", self.asker.cancel, look="quiet")
         self.verdict, self.headline = VerdictLabel(), FigureChart("Chances")
         self._chances = frame("", column(self.verdict, self.headline, gap=4))
         self.comparison = RowChart("Chance to win by rule set")
         self._several = frame("", column(label("Chance that the party wins", "caption"), self.comparison, gap=5))
         self.chips, self.drops = AssumptionChips(rested=rested), RowChart("Each character's chance to drop")
-        self._assumed = frame("", column(label("This assumes", "caption"), self.chips, None, gap=1))
-        self._drops = frame("", column(label("Who drops", "caption"), self.drops, None, gap=3))
+        self._assumed = frame(
+            "", column(row(label("This assumes", "caption"), self.chips.more, gap=2), self.chips, None, gap=1)
+        )
+        self.guessed = Button("", lambda: self._go_to(self.guesses), look="chip", name="Show what is guessed")
+        self._drops = frame("", column(label("Who drops", "caption"), self.drops, self.guessed, None, gap=3))
         self._pair = row(gap=16)
         self._pair.addWidget(self._assumed, 6)
         self._pair.addWidget(self._drops, 5)
@@ -84,22 +95,25 @@ class ForecastBoard(QWidget):
 
         self.read = Button("Read a defeat", self._read)
         self.compare = Button("Compare rule sets", self._ask, checkable=True)
-        self.more = Button("All the figures", self._show_details, checkable=True)
+        self.more = Button("All the figures", self._switch_details, checkable=True)
         self._buttons = frame("", FlowLayout(self.read, self.compare, self.more))
-        self.guesses = GuessedRoutines(window, self.more)
+        self.guesses = GuessedRoutines(window, self.guessed)
         self.risks, self.rounds = RowChart("Each character's risks"), BarChart("Rounds", 64)
         self.doom, self._length, self.notes = (label("", "dim", wrap=True) for _ in range(3))
-        self._details = frame("", column(self.doom, self.risks, self._length, self.rounds, self.notes, gap=6))
+        details = (label("All the figures", "caption"), self.doom, self.risks, self._length, self.rounds, self.notes)
+        self._details = frame("", column(*details, gap=6))
         for wrapped in (self.message, self.limits, self.notes):
             wrapped.setMinimumWidth(1)  # a long name must not widen the board
 
-        head = row(label("Forecast", "caption"), self.caption)
-        top = (head, self._running, self.message, self._chances, self._several, self._pair, self.limits)
-        rest = (*filter(None, [below]), self._buttons, self._details, self.guesses)
-        self.setLayout(column(scrolling(column(*top, *rest, None, gap=8, margins=(0, 0, 8, 0)))))
+        self._head = frame("", row(label("Forecast", "caption"), self.caption, self.cancel, margins=(0, 0, 8, 0)))
+        self._head.setMinimumHeight(self.cancel.sizeHint().height())
+        top = (self.message, self._chances, self._several, self._pair, self.limits)
+        rest = (*filter(None, [below]), self._details, self.guesses)
+        self._area = scrolling(column(*top, *rest, None, gap=7, margins=(0, 0, 8, 0)))
+        self.setLayout(column(column(self._head, self.progress, self._area, gap=0), self._buttons, gap=6))
         self.setAccessibleName("Forecast")
         self.setFocusProxy(self.chips)
-        self._running.hide()
+        self._show_running(False)
         self._say(_NOTHING)
 
         self.chips.changed.connect(self._ask)
@@ -107,7 +121,7 @@ class ForecastBoard(QWidget):
         self.asker.answered.connect(self._show)
         self.asker.refused.connect(self._say)
         self.asker.ended.connect(self._end)
-        self._slow.timeout.connect(self._running.show)
+        self._slow.timeout.connect(lambda: self._show_running(True))
         self._session.changed.connect(self._follow_rule_sets)
 
     def show_fight(
@@ -122,6 +136,23 @@ class ForecastBoard(QWidget):
     def job(self, fight: Fight) -> ForecastJob:
         """Return the job that forecasts a fight under the chosen assumptions."""
         return self.chips.play(fight, self._session.campaign.dice.seed or 0)
+
+    def _own_job(self, fight: Fight) -> ForecastJob:
+        """Return the job for the board's own fight, which may be played as a part of its day."""
+        if self._day and self.chips.state.value == "worn":
+            return replace(self.job(self._session.fight), day=self._day[0], place=self._day[1])
+        return self.job(fight)
+
+    def _may_lose(self) -> bool:
+        return self.found is not None and self.found.win <= 1 - _FINDABLE
+
+    def _go_to(self, part: QWidget) -> None:
+        """Scroll a part to the top, once it is laid out."""
+        QTimer.singleShot(_LAID_OUT, self, lambda: self._area.verticalScrollBar().setValue(part.y()))
+
+    def _switch_details(self) -> None:
+        self._show_details()
+        self._go_to(self._details if self.more.isChecked() else self._chances)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         wide = self.width() >= theme.px(_SIDE_BY_SIDE)
@@ -146,7 +177,7 @@ class ForecastBoard(QWidget):
             return
         if not self.isVisible():
             return
-        play = self.job(self._fight)
+        play = self._own_job(self._fight)
         if self.compare.isChecked():
             saved = self._session.library.all(RULE_SETS)
             named = {preset.title: preset.rules for preset in presets().values()} | dict(saved)
@@ -155,8 +186,6 @@ class ForecastBoard(QWidget):
                 self._names = list(named)
                 self.asker.cancel()
             self.asker.ask(CompareJob(play, tuple(named.values())))
-        elif self._day and self.chips.state.value == "worn":
-            self.asker.ask(WornJob(DayJob(play, self._day[0]), self._day[1]))
         else:
             self.asker.ask(play)
         if self.asker.busy:
@@ -166,7 +195,7 @@ class ForecastBoard(QWidget):
 
     def _read(self) -> None:
         if self._fight:
-            show_story(self._window, self.job(self._fight), defeat=not self.found or self.found.win < 1)
+            show_story(self._window, self._own_job(self._fight), defeat=self._may_lose())
 
     def _show(self, answer: Forecast | tuple[Forecast | str, ...]) -> None:
         results = (answer,) if isinstance(answer, Forecast) else answer
@@ -179,15 +208,16 @@ class ForecastBoard(QWidget):
         self.found, comparing = found, not isinstance(answer, Forecast)
         done = sum(one.fights / one.planned if isinstance(one, Forecast) else 1 for one in results)
         self.progress.setValue(round(1000 * done / (len(self._names) if comparing else 1)))
-        times = "once" if found.fights == 1 else f"{found.fights:,} times"
-        self.caption.setText(f"Played {times} under {'each' if comparing else 'your rules'}")
+        self._show_caption()
         if comparing:
             self.comparison.show_items(chart_data.compared(self._names, results, self._names[0]))
         else:
             self.verdict.show_forecast(found)
             self.headline.show_items(chart_data.headline(found))
             self.drops.show_items(chart_data.who_drops(found))
-        self.read.setText("Read a defeat" if found.win < 1 else "Read a fight")
+        self.read.setText("Read a defeat" if self._may_lose() else "Read a fight")
+        self.guessed.setText(f"{len(found.guesses)} partly guessed")
+        self.guessed.setVisible(bool(found.guesses))
         self.limits.setText(f"{chart_data.limits(found)} {self._caveat}".strip())
         self.limits.setToolTip(tip(*(f"{one.title}: {one.text}" for one in found.left_out)))
         self.limits.setVisible(bool(self.limits.text()))
@@ -199,7 +229,6 @@ class ForecastBoard(QWidget):
 
     def _show_details(self) -> None:
         found = self.found if self.more.isChecked() else None
-        self.chips.show_all(self.more.isChecked())
         self._details.setVisible(found is not None)
         if found:
             self.doom.setText(chart_data.doom(found))
@@ -207,7 +236,7 @@ class ForecastBoard(QWidget):
             self.risks.show_items(chart_data.risks(found))
             self._length.setText(f"Rounds that it lasts: {found.rounds_text} on average")
             self.rounds.show_items(chart_data.rounds(found, self._fight.round if self._fight else 0))
-            self.notes.setText("\n".join([" ".join(found.assumed), *(one.sentence for one in found.left_out)]))
+            self.notes.setText("\n".join([*(one.sentence for one in found.left_out), " ".join(found.assumed)]))
 
     def _say(self, sentence: str) -> None:
         self.found = None
@@ -222,4 +251,21 @@ class ForecastBoard(QWidget):
         if self.found:
             self.guesses.show_guesses(self.found.guesses)
         self._slow.stop()
-        self._running.hide()
+        self._show_running(False)
+
+    def _show_running(self, running: bool) -> None:
+        self.progress.setVisible(running)
+        self.cancel.setVisible(running)
+        self._show_caption()
+
+    def _show_caption(self) -> None:
+        found, is_running = self.found, not self.cancel.isHidden()
+        if not found:
+            self.caption.clear()
+        elif is_running and not self.compare.isChecked():
+            self.caption.setText(f"Played {found.fights:,} of {found.planned:,}")
+        else:
+            times = "once" if found.fights == 1 else f"{found.fights:,} times"
+            rules = "" if is_running else " under each" if self.compare.isChecked() else " under your rules"
+            self.caption.setText(f"Played {times}{rules}")
+        self.caption.setToolTip(tip(_STEPWISE if found and found.stepwise else ""))

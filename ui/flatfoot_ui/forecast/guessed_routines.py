@@ -41,9 +41,7 @@ class GuessedRoutines(QWidget):
             name.show_line((("strong", guess.name), ("", f"  {guess.basis}")))
             keep = Button("Keep", partial(self._keep, guess), look="quiet", name=f"Keep the guess for {guess.name}")
             edit = Button("Edit", partial(self._edit, guess), look="quiet", name=f"Edit the guess for {guess.name}")
-            facts = " · ".join(
-                text if key == "attack" else f"{key} {text.replace(',', ', ')}" for key, text in guess.facts
-            )
+            facts = " · ".join(phrase.removeprefix("attack ") for phrase in guess.phrases)
             card = column(row(name, keep, edit, gap=0), label(facts, "dim", wrap=True), gap=0, margins=(10, 4, 4, 8))
             self._cards.addWidget(frame("card", card))
         if more := guesses[_MOST_CARDS:]:
@@ -70,4 +68,6 @@ class GuessedRoutines(QWidget):
             panel = EditCombatantPanel(self._window.session, guess.id)
             if "attack" in dict(guess.facts):
                 panel.setFocusProxy(panel.form.lists["attack"][0])
+            elif "spells" in dict(guess.facts):
+                panel.setFocusProxy(panel.form.go_to("spells"))
             self._window.show_panel(panel)

@@ -43,7 +43,8 @@ class DayStrip(QFrame):
         self._day = days.get(self._key, Day()).without_deleted(library.all(ENCOUNTERS))
         if opened not in self._day.stops:
             return None
-        return self._day.with_encounters(library.all(ENCOUNTERS)), self._day.stops.index(opened)
+        stops = self._day.with_encounters(library.all(ENCOUNTERS))
+        return tuple(stop if isinstance(stop, str) else stop.bare for stop in stops), self._day.stops.index(opened)
 
     def follow(self) -> None:
         self.add.setEnabled(self._open_encounter.encounter is not None)
@@ -65,10 +66,20 @@ class DayStrip(QFrame):
         for rest in RESTS if self._session.rules.game.has_short_rests else RESTS[1:]:
             yield rest.capitalize(), partial(self._store, "adding to the day", (*stops, rest))
         yield None
+        if opened and not self._day.stops:
+            yield from self._days_to_join()
         folder = opened.folder if opened else ""
         outlines = sorted(self._open_encounter.in_order(), key=lambda item: item[1].folder != folder)
         for key, outline in outlines[:_MOST_OFFERED]:
             yield outline.name[:60], partial(self._store, "adding to the day", (*stops, key))
+
+    def _days_to_join(self) -> Iterator[Offer]:
+        outlines = self._open_encounter.outlines
+        for key, day in self._session.library.all(DAYS).items():
+            stops = day.without_deleted(outlines).stops
+            if first := next((outlines[stop].name for stop in stops if stop in outlines), None):
+                joined = partial(self._store, "adding to the day", (*stops, self._open_encounter.key), key)
+                yield f"Put this at the end of the day that starts with {first[:40]}", joined
 
     def _card_offers(self, place: int) -> Iterator[Offer]:
         stops = self._day.stops
@@ -80,12 +91,12 @@ class DayStrip(QFrame):
                 yield words, partial(self._store, "reordering the day", (*others[:to], stop, *others[to:]))
         yield "Take it out of the day", partial(self._store, "taking a stop out of the day", others)
 
-    def _store(self, title: str, stops: tuple[str, ...]) -> None:
+    def _store(self, title: str, stops: tuple[str, ...], key: str = "") -> None:
         self._open_encounter.settling.emit()
         if refusal := self._session.guarded(partial(check_length, stops)):
             self._session.told.emit(refusal, True)
             return
-        self._key, fights = self._key or uuid4().hex, [stop for stop in stops if stop not in RESTS]
+        self._key, fights = key or self._key or uuid4().hex, [stop for stop in stops if stop not in RESTS]
         day = Day(stops) if fights and len(stops) > 1 else None
         if day and self._open_encounter.key not in fights:
             self._open_encounter.open(fights[0])

@@ -36,7 +36,7 @@ class DifficultyColumn(QFrame):
         day = self.day.place_of_open()
         if self._rated != (encounter, fight, day):
             self._rated, staged = (encounter, fight, day), None
-            shown = encounter or Encounter("")
+            shown = encounter.bare if encounter else Encounter("")
             self.gauge.show_difficulty(difficulty(shown, fight))
             with suppress(Refusal):  # running it says why it cannot be set up
                 staged = rehearsal(shown, fight) if any(shown.groups) else None

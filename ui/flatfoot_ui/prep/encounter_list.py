@@ -18,6 +18,7 @@ from flatfoot_ui.widgets.model_index import ROOT, Index
 Row = tuple[str, str]  # a folder and an encounter's key, which is empty for the folder's own row
 _ROLE = Qt.ItemDataRole
 _LINE, _PADDING = 18, 13
+_BY_THE_BOOK = "The list rates encounters by the book, not by the forecast."
 
 
 class EncounterModel(QAbstractListModel):
@@ -71,7 +72,9 @@ class EncounterModel(QAbstractListModel):
             return self.name(index.row())
         if role == _ROLE.AccessibleDescriptionRole:
             return self.summary(index.row())
-        return tip(self.name(index.row()), self.summary(index.row())) if role == _ROLE.ToolTipRole else None
+        return (
+            tip(self.name(index.row()), self.summary(index.row()), _BY_THE_BOOK) if role == _ROLE.ToolTipRole else None
+        )
 
     def setData(self, index: Index, value: object, role: int = _ROLE.EditRole) -> bool:
         if not index.isValid():

@@ -89,13 +89,17 @@ class OpenEncounter(QObject):
 
             self._told(store)
 
+    def edit_or_start(self, title: str, change: Edit) -> None:
+        """Change the open encounter, or a new one if none is open."""
+        if self.settled():
+            self.edit(title, change)
+        else:
+            self._told(lambda: self._put(title, {uuid4().hex: change(self._blank())}))
+
     def add(self, squad: Squad) -> None:
         """Add a squad to the open encounter, or to a new one if none is open."""
         title = f"adding {squad.creature.name} to the encounter"
-        if self.settled():
-            self.edit(title, lambda encounter: encounter.adding(self.group, squad))
-        else:
-            self._told(lambda: self._put(title, {uuid4().hex: self._blank().adding(0, squad)}))
+        self.edit_or_start(title, lambda encounter: encounter.adding(self.group, squad))
         self.added.emit(squad.creature.name)
 
     def new(self) -> None:

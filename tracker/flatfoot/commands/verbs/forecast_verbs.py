@@ -46,7 +46,7 @@ def _forecast(words: Words) -> AskForecast:
 
 def _day(text: str, words: Words) -> tuple[Stop, ...]:
     """Read a day's stops. Their names may have spaces, so the day goes on up to the next setting."""
-    while words and "=" not in words.next and words.next not in _SWITCHES:
+    while words and "=" not in words.next and words.next not in (*_SWITCHES, "read"):
         text += " " + words.take("")
     names = [name.strip() for name in text.split(",") if name.strip()]
     check_length([_RESTS.get(name.lower()) for name in names])
@@ -73,13 +73,15 @@ VERBS = (
     Verb(
         "forecast [FIGHTS] [targets=sensible | targets=random | targets=weakest] [area=N] [heal] [morale] [thrifty] "
         "[apart] [stepwise] [read | read=defeat] [day=STOPS]",
-        "Plays the fight out many times from its present state. `read` prints one such fight. STOPS are prepared "
-        "encounters and rests, as in `day=Gate,rest,Crypt,long rest`.",
+        "Plays the fight out many times from its present state. `heal` gives each character a potion, `thrifty` saves "
+        "spells, `apart` delays melee by a round, and `read` shows one such fight. `day` plays up to 20 prepared "
+        "encounters instead, with rests, as in `day=Gate,rest,Crypt,long rest`.",
         _forecast,
     ),
     Verb(
         "suggest easy|fair|hard|deadly [WORDS]",
-        "Adds enemies that the forecast rates so. WORDS narrow the creatures, as in `undead, wolves`.",
+        "Adds enemies that the forecast rates so, or names the nearest. WORDS narrow the creatures, as in "
+        "`undead, wolves`, and may ask for a `boss`, `pair`, `horde` or `solo`.",
         _suggest,
     ),
     Verb(

@@ -1,8 +1,11 @@
 """What the forecast of an adventuring day found. It needs no NumPy."""
 
+from itertools import accumulate
+from operator import mul
+
 from msgspec import Struct
 
-from flatfoot.forecast.result import Forecast
+from flatfoot.forecast.result import HARD_FROM, Forecast
 from flatfoot.phrases import counted, listed
 
 
@@ -30,8 +33,15 @@ class StopForecast(Struct, frozen=True):
     hit_dice_spent: float = 0
 
     @property
+    def spending(self) -> str:
+        spent = round(self.hit_dice_spent)
+        return f"{spent} hit {'die' if spent == 1 else 'dice'} spent"
+
+    @property
     def sentence(self) -> str:
         found, parts = self.found, [f"{self.title}:"]
+        if self.left and not found and round(self.hit_dice_spent):
+            parts.append(f"{self.spending}.")
         if found:
             chance = found.chance_text
             parts.append(f"{found.verdict}. Wins: {chance(found.win)}. Someone drops: {chance(found.any_down)}.")
@@ -48,8 +58,9 @@ class DayForecast(Struct, frozen=True):
 
     @property
     def turns_deadly(self) -> int | None:
-        """The place of the first fight that is deadly, as the party arrives at it."""
-        return next((n for n, stop in enumerate(self.stops) if stop.found and stop.found.verdict == "deadly"), None)
+        """The place of the first fight by which the day so far is lost as often as a deadly fight is."""
+        unbeaten = accumulate((stop.found.win if stop.found else 1 for stop in self.stops), mul)
+        return next((n for n, share in enumerate(unbeaten) if share < HARD_FROM), None)
 
     @property
     def outlook(self) -> str:
@@ -65,7 +76,7 @@ class DayForecast(Struct, frozen=True):
             | {key: getattr(stop.left, key, None) for key in ("hp", "slots", "hit_dice", "armor")}
             for stop in self.stops
         ]
-        return self.whole.figures() | {"day": stops}
+        return self.whole.figures() | {"day": stops, "turns_deadly": self.turns_deadly}
 
     def sentences(self) -> list[str]:
         headline = f"{self.outlook} From {counted(self.whole.fights, 'day')}."

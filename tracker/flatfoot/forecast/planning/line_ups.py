@@ -1,66 +1,38 @@
 """Groups of creatures that belong together and fit the GM's words: a boss with minions, a pair, or a horde."""
 
 import re
-from collections.abc import Sequence
-from functools import cached_property
-from math import sqrt
+from collections.abc import Container, Sequence
+from math import log, sqrt
 from random import Random
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from flatfoot.bestiary import catalog
-from flatfoot.encounters.challenge import ratings
 from flatfoot.fight.state import Squad
-from flatfoot.rules.creatures.creature import Creature
-from flatfoot.rules.editions import Edition
+from flatfoot.forecast.planning.candidates import Candidate, candidates, words_in
+from flatfoot.forecast.planning.suggestion import Wish
 from flatfoot.rules.refusal import Refusal, quoted
 
-MOST_IN_A_HORDE = 16
-MOST_MINIONS = 8
-_DRAWS = 200  # of which the line-up nearest to the wanted strength is taken, unless one is near enough
-_NEAR_ENOUGH = 0.12
-# These words of a name say nothing of what a creature lives with.
-_UNRELATED = frozenset({"giant", "young", "adult", "ancient", "swarm", "of", "large", "huge", "greater", "lesser"})
-_MIXED_KINDS = ("undead", "elemental", "construct", "plant", "ooze", "fey", "celestial")  # any two of one go together
-_PLURALS = (("ves", "f"), ("ies", "y"), ("ies", "ie"), ("es", ""), ("s", ""), ("men", "man"))
-
-
-class Candidate:
-    """A creature that may be suggested."""
-
-    def __init__(self, creature: Creature) -> None:
-        self.creature = creature
-        self.kind = catalog.entry_of(creature).kind
-        self.name_words = frozenset(_words(creature.name))
-
-    @cached_property
-    def strength(self) -> float:
-        """A number that adds up over a group: the geometric mean of what it takes and what it deals."""
-        creature = self.creature
-        points = (creature.ac or 10) - 13 + (ratings.best_attack_bonus(creature) or 0) - 5
-        return sqrt(ratings.effective_hit_points(creature) * ratings.damage_per_round(creature) * 1.08**points)
-
-    @cached_property
-    def kin(self) -> frozenset[str]:
-        """The marks of its family. Creatures that share one belong together."""
-        creature = self.creature
-        if self.kind == "dragon":
-            return frozenset([" ".join(sorted(self.name_words - _UNRELATED - {"wyrmling"}))])
-        tags = set(_words(creature.kind.partition("(")[2])) - {"any", "race", "shapechanger", "titan"}
-        if self.kind in _MIXED_KINDS or self.kind == "giant":
-            tags.add(self.kind)
-        if self.kind == "humanoid" and not tags:
-            tags.add(f"people {creature.alignment}")
-        names = _words(creature.name.partition(",")[0])
-        return frozenset(tags | set(names[-1:] if self.kind in ("beast", "swarm", "") else names) - _UNRELATED)
-
-    def fits(self, phrase: Sequence[str]) -> bool:
-        """Return whether every word is in its name, type or size. With no type, its description stands for that."""
-        creature = self.creature
-        known = {*self.name_words, *_words(creature.kind or creature.lore), creature.size}
-        known.update(_words(creature.lines.get("Habitat", "")))
-        return all(not known.isdisjoint(_singulars(word)) for word in phrase)
+Shape = Literal["solo", "pair", "horde", "boss"]
+MOST_IN_A_GROUP = 20
+_HANDY = 10  # more copies than this are suggested only when nothing else is near
+_COUNTS: dict[Shape | None, range] = {
+    "solo": range(1, 2),
+    "pair": range(2, 3),
+    "horde": range(6, MOST_IN_A_GROUP + 1),
+    None: range(1, MOST_IN_A_GROUP + 1),
+}
+_SHAPE_WORDS: dict[str, Shape] = {
+    **dict.fromkeys(("solo", "lone", "single", "one"), "solo"),
+    **dict.fromkeys(("pair", "two"), "pair"),
+    **dict.fromkeys(("horde", "many", "pack"), "horde"),
+    **dict.fromkeys(("boss", "leader", "minions"), "boss"),
+}
+_FILLERS = frozenset({"a", "an", "the", "some", "of"})
+_DRAWS = 150  # of which the line-up nearest to the wanted strength is taken, unless one is near enough
+_NEAR_ENOUGH = 0.1
+_REPEAT = 0.4  # what it counts against a line-up that its creatures were suggested before
 
 
 class LineUp(Struct, frozen=True):
@@ -68,12 +40,17 @@ class LineUp(Struct, frozen=True):
 
     leader: Candidate | None
     follower: Candidate
-    count: int
+    counts: range  # the numbers of followers that keep its shape
+    count: int = 1
 
     @property
     def squads(self) -> tuple[Squad, ...]:
-        followers = (Squad(self.follower.creature, self.count),) if self.count else ()
-        return (Squad(self.leader.creature), *followers) if self.leader else followers
+        followers = Squad(self.follower.creature, self.count)
+        return (Squad(self.leader.creature), followers) if self.leader else (followers,)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(one.creature.name for one in (self.leader, self.follower) if one)
 
     @property
     def strength(self) -> float:
@@ -83,62 +60,66 @@ class LineUp(Struct, frozen=True):
 
     def nearest_to(self, strength: float) -> "LineUp":
         """Return it with the number of followers that comes nearest to that strength."""
-        counts = range(1, (MOST_MINIONS if self.leader else MOST_IN_A_HORDE) + 1)
-        return min((replace(self, count=n) for n in counts), key=lambda other: abs(other.strength - strength))
+        return min((replace(self, count=n) for n in self.counts), key=lambda other: abs(other.strength - strength))
 
 
 class LineUps:
-    """Draws line-ups from the creatures that fit some words. Commas separate alternatives: "undead, wolves"."""
+    """Draws line-ups from the creatures that fit some words. Commas separate kinds of creature: "undead, wolves"."""
 
-    def __init__(self, words: str, own: Sequence[Creature], game: Edition, random: Random) -> None:
-        creatures = [*own, *map(catalog.load, catalog.entries(game.source))]
-        everyone = [Candidate(one) for one in creatures if one.hp and not one.character and one.attacks]
-        phrases = [phrase for text in words.split(",") if (phrase := _words(text))]
-        if not any(one.fits(phrase) for phrase in phrases for one in everyone):
-            phrases = [[word] for phrase in phrases for word in phrase]  # "undead wolves" means either
-        if phrases:
-            fitting = [one for one in everyone if any(map(one.fits, phrases))]
-        else:
-            fitting = [one for one in everyone if _is_usual_enemy(one.creature)]
-        self._candidates = [one for one in fitting if one.strength]
-        self._random, self._are_named_together = random, len(phrases) > 1
-        if not self._candidates:
-            raise Refusal(f"No creature fits {quoted(words)}. Try a type, such as undead, or a name, such as wolf.")
+    def __init__(self, wish: Wish, source: str, random: Random) -> None:
+        self._random, self._seen = random, set(wish.seen)
+        self._shape: Shape | None = None
+        everyone = candidates(wish.own, source)
+        parts = (words_in(text) for text in re.split(r"[,;]|\b(?:and|or|with)\b", wish.words.casefold()))
+        groups = [group for words in parts for group in self._groups_for(words, everyone)]
+        groups = groups or [[one for one in everyone if one.is_usual_enemy]]
+        self._groups = [harmful for group in groups if (harmful := [one for one in group if one.strength])]
+        if not self._groups:
+            raise Refusal(f"No creature that fits {quoted(wish.words)} deals damage.")
 
-    def draw(self, strength: float, tried: set[tuple[object, ...]]) -> LineUp | None:
+    def _groups_for(self, words: Sequence[str], everyone: Sequence[Candidate]) -> list[list[Candidate]]:
+        """Return the creatures that fit a phrase, or else those for each of its words. Note a shape that it names."""
+
+        def fitting(phrase: Sequence[str]) -> list[Candidate]:
+            return [one for one in everyone if one.fits(phrase)]
+
+        words = [word for word in words if word not in _FILLERS]
+        if len(words) > 1 and (named := fitting(words)):  # such as "goblin boss"
+            return [named]
+        self._shape = next((_SHAPE_WORDS[word] for word in words if word in _SHAPE_WORDS), self._shape)
+        words = [word for word in words if word not in _SHAPE_WORDS]
+        if words and (named := fitting(words)):
+            return [named]
+        if stranger := next((word for word in words if not fitting([word])), None):
+            raise Refusal(f"No creature fits {quoted(stranger)}. Try a type, such as undead, or a name, such as wolf.")
+        return [fitting([word]) for word in words]
+
+    def draw(self, strength: float, tried: Container[LineUp]) -> LineUp | None:
         """Return a random line-up of about that strength, or None if all that come up have been tried."""
+
+        def misfit(line_up: LineUp) -> float:
+            is_unwieldy = line_up.count > _HANDY and self._shape != "horde"
+            lacks_a_part = not line_up.leader and (self._shape == "boss" or (len(self._groups) > 1 and not self._shape))
+            faults = _NEAR_ENOUGH * (is_unwieldy + 2 * lacks_a_part) + _REPEAT * (line_up.names in self._seen)
+            return abs(log(line_up.strength / strength)) + faults
+
         found = []
         for _ in range(_DRAWS):
             line_up = self._any(strength).nearest_to(strength)
-            if key_of(line_up) not in tried:
-                if abs(line_up.strength / strength - 1) < _NEAR_ENOUGH:
+            if line_up not in tried:
+                if misfit(line_up) < _NEAR_ENOUGH:
                     return line_up
                 found.append(line_up)
-        return min(found, key=lambda line_up: abs(line_up.strength - strength), default=None)
+        return min(found, key=misfit, default=None)
 
     def _any(self, strength: float) -> LineUp:
-        first = self._random.choice(self._candidates)
-        if first.strength < strength / 3 or self._random.random() < 0.25:
-            return LineUp(None, first, 1)
-        weaker = [one for one in self._candidates if first.strength / 8 < one.strength < first.strength * 0.7]
-        minions = [one for one in weaker if self._are_named_together or one.kin & first.kin]
-        return LineUp(first, self._random.choice(minions), 1) if minions else LineUp(None, first, 1)
-
-
-def key_of(line_up: LineUp) -> tuple[object, ...]:
-    return tuple((squad.creature.name, squad.count) for squad in line_up.squads)
-
-
-def _is_usual_enemy(creature: Creature) -> bool:
-    """Return whether it may be suggested unasked: it is not good, and it can come ashore."""
-    return "good" not in creature.alignment.replace("non-good", "") and not re.match(
-        r"(0|5) ft|Swim", creature.lines.get("Speed") or creature.lines.get("Movement", "")
-    )
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+", text.casefold())
-
-
-def _singulars(word: str) -> set[str]:
-    return {word, *(word.removesuffix(ending) + stem for ending, stem in _PLURALS if word.endswith(ending))}
+        random, shape = self._random, self._shape
+        group, *others = random.sample(self._groups, len(self._groups))
+        first = random.choice(group)
+        if shape == "boss" or (not shape and first.strength > strength / 4 and random.random() < 0.8):
+            pool = others[0] if others else filter(first.may_lead, group)
+            least = 0 if others else first.strength / 10
+            if minions := [one for one in pool if least < one.strength < first.strength and not one.creature.legendary]:
+                return LineUp(first, random.choice(minions), range(1, _HANDY + 1))
+        shape = None if shape == "boss" else shape
+        return LineUp(None, first, _COUNTS["solo" if first.creature.legendary and not shape else shape])

@@ -1,69 +1,61 @@
 """Builds an encounter whose forecast has a chosen verdict, by forecasting one line-up after another."""
 
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable
 from math import sqrt
 from random import Random
 
-from flatfoot.fight.rolls import ProgramDice
-from flatfoot.fight.run_command import run_command
-from flatfoot.fight.state import Fight
-from flatfoot.forecast.planning.line_ups import LineUp, LineUps, key_of
-from flatfoot.forecast.planning.suggestion import DEADLY_FROM, Suggestion, adding
+from flatfoot.fight.state import Fight, Squad
+from flatfoot.forecast.planning.line_ups import LineUp, LineUps
+from flatfoot.forecast.planning.suggestion import DEADLY_FROM, Suggestion, Wish
 from flatfoot.forecast.result import EASY_BELOW, FAIR_BELOW, HARD_FROM, VERDICTS, Assumptions, Forecast, Verdict
 from flatfoot.forecast.simulate import can_batch, forecast
-from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.hit_points import hp
-from flatfoot.rules.refusal import Refusal, quoted
+from flatfoot.rules.refusal import Refusal
 
 _LEAST_RISK = 0.005  # that someone drops; with less, an easy fight is no fight
 _TRIES, _FIGHTS = 30, 1500
-_STEPWISE_TRIES, _STEPWISE_FIGHTS = 10, 60
+_STEPWISE_FIGHTS = 60
+_SECONDS = 2.3  # of processor time, after which no other line-up is tried
 _SURE = 2.0  # standard errors inside the band's edges
 # A first guess at the enemies' strength for each hit point of the party's. The forecasts correct it.
 _FIRST_GUESS = {"easy": 0.35, "fair": 0.45, "hard": 0.55, "deadly": 0.7}
 
 
 def suggest(
-    fight: Fight,
-    wanted: Verdict,
-    words: str = "",
-    own: Sequence[Creature] = (),
-    assumptions: Assumptions | None = None,
+    staged: Callable[[tuple[Squad, ...]], Fight],
+    wish: Wish,
+    assumptions: Assumptions,
     seed: int | None = None,
     check_cancelled: Callable[[], None] = lambda: None,
 ) -> Suggestion:
-    """Return enemies that give the fight the wanted verdict, together with any that it has, or else the nearest."""
-    assumptions, random = assumptions or Assumptions(), Random(seed)
+    """Return enemies that give a fight the wanted verdict, or else the nearest.
+
+    `staged` gives the fight with some more enemies. Those that it has already stay, and count.
+    """
+    fight, wanted, random, deadline = staged(()), wish.wanted, Random(seed), time.thread_time() + _SECONDS
     party = [who for who in fight.combatants.values() if who.friendly and who.standing]
     if not party:
         raise Refusal("There is no party to suggest enemies for. Add a character.")
-    line_ups = LineUps(words, own, fight.rules.game, random)
+    line_ups = LineUps(wish, fight.rules.game.source, random)
     _check_room_for_more(fight, wanted, assumptions, check_cancelled)
     strength = _FIRST_GUESS[wanted] * sum(hp(who, fight.rules) or 7 * (who.creature.level or 1) for who in party)
-    tried: set[tuple[object, ...]] = set()
+    tried: set[LineUp] = set()
     results: list[Suggestion] = []
     line_up: LineUp | None = None
-    effort = 0.0
-    while effort < 1 and (line_up := line_up or line_ups.draw(strength, tried)):
-        tried.add(key_of(line_up))
-        trial = run_command(fight, adding(line_up.squads), ProgramDice(0)).fight
-        quick = can_batch(trial, assumptions)
-        if not quick and any(not one.found.stepwise for one in results):
-            effort, line_up = effort + 0.2 / _TRIES, None  # a quicker one will do as well
-            continue
-        effort += 1 / (_TRIES if quick else _STEPWISE_TRIES)
-        fights = _FIGHTS if quick else _STEPWISE_FIGHTS
+    while len(tried) < _TRIES and (line_up := line_up or line_ups.draw(strength, tried)):
+        tried.add(line_up)
+        trial = staged(line_up.squads)
+        fights = _FIGHTS if can_batch(trial, assumptions) else _STEPWISE_FIGHTS
         found = forecast(trial, assumptions, fights, random.getrandbits(32), check_cancelled)
         results.append(Suggestion(wanted, line_up.squads, found))
-        if _margin(found, wanted) >= _SURE:
+        if _margin(found, wanted) >= _SURE or time.thread_time() > deadline:
             break
         off = _danger(found) - _MIDDLES[wanted]
         strength = line_up.strength * (1 - 0.3 * max(-1.2, min(1.2, off)))
         tuned = line_up.nearest_to(strength)
-        is_promising = key_of(tuned) not in tried and abs(tuned.strength / strength - 1) < 0.1
+        is_promising = tuned not in tried and abs(tuned.strength / strength - 1) < 0.1
         line_up = tuned if is_promising else None
-    if not results:
-        raise Refusal(f"No encounter could be made of {quoted(words)}.")
     return max(results, key=lambda one: (one.fits, _margin(one.found, wanted) if one.fits else -_distance(one)))
 
 

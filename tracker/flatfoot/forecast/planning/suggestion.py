@@ -5,12 +5,24 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from flatfoot.fight.command import Command, Together
+from flatfoot.fight.rolls import ProgramDice
 from flatfoot.fight.roster.add_combatants import AddCreatures
-from flatfoot.fight.state import Squad
+from flatfoot.fight.run_command import run_command
+from flatfoot.fight.state import Fight, Squad
 from flatfoot.forecast.result import Forecast, Verdict
 from flatfoot.phrases import listed
+from flatfoot.rules.creatures.creature import Creature
 
 DEADLY_FROM = 0.5  # the least chance to win that is suggested
+
+
+class Wish(Struct, frozen=True):
+    """What the GM asks of a suggestion."""
+
+    wanted: Verdict
+    words: str = ""
+    own: tuple[Creature, ...] = ()  # the GM's creatures
+    seen: tuple[tuple[str, ...], ...] = ()  # the creatures' names in each earlier suggestion, so that this one differs
 
 
 class Suggestion(Struct, frozen=True):
@@ -24,6 +36,10 @@ class Suggestion(Struct, frozen=True):
         return self.found.verdict == self.wanted and self.found.win > DEADLY_FROM
 
     @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(squad.creature.name for squad in self.squads)
+
+    @property
     def sentence(self) -> str:
         enemies = listed([f"{squad.count} × {squad.creature.name}" for squad in self.squads])
         if self.fits:
@@ -34,3 +50,7 @@ class Suggestion(Struct, frozen=True):
 
 def adding(squads: Sequence[Squad]) -> Command:
     return Together(tuple(map(AddCreatures, squads)), "adding the suggested enemies")
+
+
+def with_enemies(fight: Fight, squads: Sequence[Squad]) -> Fight:
+    return run_command(fight, adding(squads), ProgramDice(0)).fight if squads else fight

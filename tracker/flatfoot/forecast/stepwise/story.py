@@ -8,9 +8,11 @@ from flatfoot.forecast.policy.participants import Roster
 from flatfoot.forecast.result import LAST_ROUND, Assumptions, Story
 from flatfoot.forecast.stepwise.play_fight import FightPlayer, ForecastDice, Played
 from flatfoot.phrases import listed
+from flatfoot.rules.refusal import Refusal
 from flatfoot.views.log_wording import lines_of
 
 MOST_TRIES = 300  # to find a defeat
+Listener = Callable[[FightDraft], None]
 
 
 def story(
@@ -23,21 +25,32 @@ def story(
 ) -> Story:
     """Play one fight and return its log. If a defeat is wanted and none comes up, it is the costliest win."""
     roster, dice = Roster(fight, assumptions), ForecastDice(seed)
-    worst: tuple[tuple[int, ...], Played, list[FightDraft]] | None = None
-    for _ in range(MOST_TRIES if defeat else 1):
+
+    def play(listener: Listener) -> Played:
         check_cancelled()
+        return FightPlayer(roster, dice, listener=listener).play()
+
+    return story_from(play, defeat=defeat)
+
+
+def story_from(play: Callable[[Listener], Played | None], *, defeat: bool) -> Story:
+    """Return the log of one of the fights that `play` plays. It gives None when the party did not get to the fight."""
+    worst: tuple[tuple[int, ...], Played, list[FightDraft]] | None = None
+    for _ in range(MOST_TRIES):
         drafts: list[FightDraft] = []
-        played = FightPlayer(roster, dice, listener=drafts.append).play()
-        each = played.sums(roster.characters).characters
+        if not (played := play(drafts.append)):
+            continue
+        each = played.sums([who for who in played.before.combatants.values() if who.character]).characters
         cost = not played.won, sum(one.drops + one.deaths for one in each), sum(one.hp_lost for one in each)
         if not worst or cost > worst[0]:
             worst = cost, played, drafts
-        if not played.won:
+        if not (defeat and played.won):
             break
-    assert worst
+    if not worst:
+        raise Refusal("The party never gets this far in the day.")
     _, played, drafts = worst
     lines = tuple(line for draft in drafts for line in lines_of(draft.events, draft.logged_names))
-    opening = f"None of {MOST_TRIES} fights was lost. This one cost the most. " if defeat and played.won else ""
+    opening = f"No defeat came up in {MOST_TRIES} tries. This fight cost the most. " if defeat and played.won else ""
     return Story(opening + _summary(played), lines)
 
 

@@ -1,21 +1,23 @@
 """The questions that the window puts to its worker. Asking needs no NumPy: only answering does."""
 
 from collections.abc import Callable, Iterator
-from typing import Literal
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.encounters.rests import Rest
+from flatfoot.encounters.run_encounter import party_alone, rehearsal
 from flatfoot.fight.change_rules import SetRules
 from flatfoot.fight.combat.attack_commands import MakeAttack
 from flatfoot.fight.rolls import ProgramDice
 from flatfoot.fight.run_command import run_command
-from flatfoot.fight.state import Fight
+from flatfoot.fight.state import Fight, Squad
 from flatfoot.forecast.planning.day_result import DayForecast
-from flatfoot.forecast.result import Assumptions, Forecast, Odds, Verdict
+from flatfoot.forecast.planning.suggestion import Wish, with_enemies
+from flatfoot.forecast.result import Assumptions, Forecast, Odds
 from flatfoot.library.day import Stop
-from flatfoot.rules.creatures.creature import Creature
+from flatfoot.library.encounter import Encounter
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 
@@ -24,6 +26,8 @@ Surprised = Literal["", "nobody", "party", "enemies"]  # empty leaves it as the 
 
 
 class WorkerJob(Struct, frozen=True):
+    can_wait: ClassVar[bool] = False  # even its first answer gives way to other jobs'
+
     def answers(self, check_cancelled: Checkpoint) -> Iterator[object]:
         """Yield better and better answers. Each replaces the one before."""
         raise NotImplementedError
@@ -38,11 +42,23 @@ class ForecastJob(WorkerJob, frozen=True):
     seed: int = 0  # fixed, so that figures move only when the encounter does
     rested: bool = False
     surprised: Surprised = ""
+    day: tuple[Stop, ...] = ()  # if given, the fight is the one at `place` in this day, and `fight` gives the party
+    place: int = 0
 
     def answers(self, check_cancelled: Checkpoint) -> Iterator[Forecast]:
         from flatfoot.forecast.simulate import forecasts
 
+        if self.day:
+            return self._in_its_day(check_cancelled)
         return forecasts(self.prepared_fight(), self.assumptions, self.fights, self.seed, check_cancelled)
+
+    def _in_its_day(self, check_cancelled: Checkpoint) -> Iterator[Forecast]:
+        found = None
+        for day in DayJob(self, self.day).answers(check_cancelled):
+            if found := day.stops[self.place].found:
+                yield replace(found, planned=round(found.fights * day.whole.planned / day.whole.fights))
+        if not found:
+            raise Refusal("The party never gets this far in the day.")
 
     def prepared_fight(self) -> Fight:
         """Return the fight with the party rested and a side surprised, where the job asks for that."""
@@ -83,28 +99,15 @@ class DayJob(WorkerJob, frozen=True):
 
     play: ForecastJob
     stops: tuple[Stop, ...]
+    can_wait: ClassVar[bool] = True
 
     def answers(self, check_cancelled: Checkpoint) -> Iterator[DayForecast]:
         from flatfoot.forecast.planning.day import day_forecasts
 
         play = self.play
-        party = replace(play, surprised="").prepared_fight()
-        return day_forecasts(party, self.stops, play.assumptions, play.fights, play.seed, check_cancelled)
-
-
-class WornJob(WorkerJob, frozen=True):
-    """Forecasts one fight of a day, as the party arrives at it."""
-
-    day: DayJob
-    place: int
-
-    def answers(self, check_cancelled: Checkpoint) -> Iterator[Forecast]:
-        found = None
-        for day in self.day.answers(check_cancelled):
-            if found := day.stops[self.place].found:
-                yield replace(found, planned=round(found.fights * day.whole.planned / day.whole.fights))
-        if not found:
-            raise Refusal("The party never gets this far in the day.")
+        return day_forecasts(
+            play.prepared_fight(), self.stops, play.assumptions, play.fights, play.seed, check_cancelled
+        )
 
 
 class StoryJob(WorkerJob, frozen=True):
@@ -114,26 +117,37 @@ class StoryJob(WorkerJob, frozen=True):
     defeat: bool
 
     def answers(self, check_cancelled: Checkpoint) -> Iterator[object]:
+        from flatfoot.forecast.planning.day import day_story
         from flatfoot.forecast.stepwise.story import story
 
-        play = self.play
-        yield story(play.prepared_fight(), play.assumptions, play.seed, check_cancelled, defeat=self.defeat)
+        play, fight, defeat = self.play, self.play.prepared_fight(), self.defeat
+        if play.day:
+            yield day_story(fight, play.day, play.place, play.assumptions, play.seed, check_cancelled, defeat=defeat)
+        else:
+            yield story(fight, play.assumptions, play.seed, check_cancelled, defeat=defeat)
 
 
 class SuggestJob(WorkerJob, frozen=True):
-    """Finds enemies that give the fight of `play` a verdict."""
+    """Finds enemies that give a verdict to the fight of `play`, or to an encounter that is run against its party."""
 
     play: ForecastJob
-    wanted: Verdict
-    words: str = ""
-    own: tuple[Creature, ...] = ()  # the GM's creatures
+    wish: Wish
+    encounter: Encounter | None = None
 
     def answers(self, check_cancelled: Checkpoint) -> Iterator[object]:
         from flatfoot.forecast.planning.suggest import suggest
 
-        play = self.play
-        fight = play.prepared_fight()
-        yield suggest(fight, self.wanted, self.words, self.own, play.assumptions, play.seed, check_cancelled)
+        yield suggest(self._staged, self.wish, self.play.assumptions, self.play.seed, check_cancelled)
+
+    def _staged(self, squads: tuple[Squad, ...]) -> Fight:
+        fight, encounter = self.play.fight, self.encounter
+        if encounter is None:
+            fight = with_enemies(fight, squads)
+        elif squads or any(encounter.groups):
+            fight = rehearsal(replace(encounter, squads=(*encounter.squads, *squads)), fight)
+        else:
+            fight = party_alone(fight)
+        return replace(self.play, fight=fight).prepared_fight()
 
 
 class OddsJob(WorkerJob, frozen=True):

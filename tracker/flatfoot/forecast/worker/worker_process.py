@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import threading
+import time
 import traceback
 from contextlib import suppress
 from typing import Any, Literal, Protocol
@@ -33,10 +34,15 @@ class _Cancelled(Exception):
     pass
 
 
+_HEAD_START = 3.0  # seconds for which a job that owes its first answer has the processor to itself
+_NAP = 0.01
+
+
 def serve(inbox: PipeEnd, outbox: PipeEnd) -> None:
     """Answer jobs until the pipe closes.
 
-    Each job has a thread, so a long forecast does not hold up a short question. A ticket with no job cancels.
+    Each job has a thread, so a long forecast does not hold up a short question, and jobs that have given some
+    answer wait for those that have given none. A ticket with no job cancels.
     """
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is the window's to answer
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # nothing here multiplies matrices, and its idle threads spin
@@ -47,6 +53,7 @@ def serve(inbox: PipeEnd, outbox: PipeEnd) -> None:
 
     gc.freeze()
     wanted, sending = set[int](), threading.Lock()
+    urgent: dict[int, float] = {}  # the jobs that owe a first answer, with the end of each one's head start
 
     def send(reply: WorkerReply) -> None:
         with sending, suppress(OSError):
@@ -54,6 +61,8 @@ def serve(inbox: PipeEnd, outbox: PipeEnd) -> None:
 
     def answer(ticket: int, job: WorkerJob) -> None:
         def check_cancelled() -> None:
+            while ticket in wanted and ticket not in urgent and time.monotonic() < max([0, *urgent.copy().values()]):
+                time.sleep(_NAP)
             if ticket not in wanted:
                 raise _Cancelled
 
@@ -61,6 +70,7 @@ def serve(inbox: PipeEnd, outbox: PipeEnd) -> None:
             check_cancelled()
             for content in job.answers(check_cancelled):
                 send(WorkerReply(ticket, "answer", content))
+                urgent.pop(ticket, None)
             send(WorkerReply(ticket, "done"))
         except _Cancelled:
             pass
@@ -70,6 +80,7 @@ def serve(inbox: PipeEnd, outbox: PipeEnd) -> None:
             sorry = f"Flatfoot failed to work this out ({error!r}). The fight is unharmed."
             send(WorkerReply(ticket, "refusal", sorry, traceback.format_exc()))
         wanted.discard(ticket)
+        urgent.pop(ticket, None)
 
     # However the window ends, the system closes its end of the pipe.
     with suppress(EOFError, OSError):
@@ -79,5 +90,7 @@ def serve(inbox: PipeEnd, outbox: PipeEnd) -> None:
                 wanted.discard(ticket)
             else:
                 wanted.add(ticket)
+                if not job.can_wait:
+                    urgent[ticket] = time.monotonic() + _HEAD_START
                 threading.Thread(target=answer, args=(ticket, job), daemon=True).start()
     os._exit(0)
