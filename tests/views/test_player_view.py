@@ -327,3 +327,19 @@ def test_a_fight_of_format_1_keeps_its_secrets(going):
         seen = {row.name: [tag.text for tag in row.tags] for row in player_view(stage).rows}
         assert seen["Fighter"] == ["Effect", "Concentrating"]
         assert "Bless" not in str(seen)
+
+
+@pytest.mark.parametrize("hiding", ["concealed", "alias=Stranger"])
+@pytest.mark.parametrize(
+    ("line", "tag"),
+    [
+        ('cast "mirror image" by {}', "Mirror Image 3"),
+        ("cast moonbeam by {}", "Concentrating: Moonbeam"),
+        ("form {} wolf as polymorph", "Polymorph"),
+    ],
+)
+def test_a_players_own_spell_shows_though_someone_hidden_has_cast_it_too(hiding, line, tag):
+    table = Table(f"{PARTY} add lich {hiding}; start; turn Lich; {line.format('Lich')}")
+    table.play(f"turn Wizard; {line.format('Wizard')}")
+    (wizard,) = (row for row in player_view(table.fight).rows if row.name == "Wizard")
+    assert tag in [shown.text for shown in wizard.tags]

@@ -68,6 +68,10 @@ def has_own_label(effect: Effect) -> bool:
     return not effect.condition and effect.label.casefold() not in ready_made()
 
 
+def is_in_plain_sight(who: Combatant | None) -> bool:
+    return bool(who and not who.concealed and not who.alias)
+
+
 def _old_veil(label: str, fight: Fight) -> Secrecy:
     veil = fight.veils.get(label.casefold())
     if veil is None:
@@ -84,8 +88,11 @@ class Secrets:
         self._hidden = {who.id: who for who in hidden if only is None or who.id in only}
         self._named: dict[str, Secrecy] = {}
 
-    def decide(self, effect: Effect, fight: Fight) -> Secrecy:
-        """Return the secrecy of an effect that is given now. `shown` leaves only what `given_away_by` finds."""
+    def decide(self, effect: Effect, fight: Fight, *, openly: bool = False) -> Secrecy:
+        """Return the secrecy of an effect that is given now. `shown` leaves only what `given_away_by` finds.
+
+        One that is given `openly`, by someone in plain sight, owes nothing to an earlier secret of the same label.
+        """
         secrecy = self.given_away_by(effect)
         if effect.seen:
             return secrecy
@@ -93,7 +100,7 @@ class Secrets:
         if effect.source == fight.turn and effect.holder is None and initiative_of(fight.rules).by_side:
             sources = [who.id for who in self._hidden.values() if fight.acting(who)]  # any of the side may have done it
         caused = self._of(sources, veiled=has_own_label(effect))
-        return secrecy | caused | (self.remembered(effect.label, fight) if not effect.condition else Secrecy())
+        return secrecy | caused | (Secrecy() if effect.condition or openly else self.remembered(effect.label, fight))
 
     def aliased_source(self, effect: Effect) -> Secrecy:
         """Return the effect's source if that goes by an alias, and the label could give it away."""

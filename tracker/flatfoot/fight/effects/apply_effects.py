@@ -15,10 +15,11 @@ from flatfoot.fight.effects.remove_effects import lose_effects, set_effects
 from flatfoot.fight.effects.revealing import show_label
 from flatfoot.fight.effects.wards import is_warded
 from flatfoot.fight.features.interpreter import play
-from flatfoot.fight.secrecy import Secrets, concentration_secrecy, has_own_label, held_by
+from flatfoot.fight.secrecy import Secrets, concentration_secrecy, has_own_label, held_by, is_in_plain_sight
 from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.effect import EXHAUSTION, Effect, Ending, Secrecy, ready_made
+from flatfoot.rules.forms import form_kinds
 from flatfoot.rules.moments.moment import Moment
 from flatfoot.rules.refusal import Refusal, quoted
 
@@ -85,7 +86,8 @@ def gain_effect(draft: FightDraft, who: int, effect: Effect, duration: Duration,
     magic = effect.spell_level is not None or effect.holder is not None or bool(effect.save and effect.save.magical)
     if names and not overrule and is_warded(draft, who, tuple(names), draft.source, magic=magic):
         return False
-    effect = as_given(replace(effect, ends=duration.ending(draft.fight, who)), draft.fight, draft.secrets, draft.source)
+    effect = replace(effect, ends=duration.ending(draft.fight, who))
+    effect = as_given(effect, draft.fight, draft.secrets, draft.source, openly=_is_given_openly(draft, effect, bearer))
     if not effect.is_seen(on_character=bearer.character) and effect.label.casefold() not in ready_made():
         effect = replace(effect, seen=False)  # even if its bearer is made a character later
     if names == [EXHAUSTION]:
@@ -113,10 +115,18 @@ def _is_renewed(old: Effect, new: Effect) -> bool:
     return old.plain == new.plain or (old.label == new.label and old.shares_cause(new))
 
 
-def as_given(effect: Effect, fight: Fight, secrets: Secrets, by: int | None = None) -> Effect:
+def as_given(effect: Effect, fight: Fight, secrets: Secrets, by: int | None = None, *, openly: bool = False) -> Effect:
     """Return the effect with its source and its secrecy. The source is its holder, else `by`, else whoever acts."""
     effect = replace(effect, source=effect.holder or by or fight.turn)
-    return replace(effect, secrecy=secrets.decide(effect, fight))
+    return replace(effect, secrecy=secrets.decide(effect, fight, openly=openly))
+
+
+def _is_given_openly(draft: FightDraft, effect: Effect, bearer: Combatant) -> bool:
+    """Return whether someone in plain sight takes a form, or has used in this step the entry that gives the effect."""
+    if effect.label.casefold() in form_kinds(draft.rules.game.source):
+        return is_in_plain_sight(bearer)
+    source = draft.combatants.get(effect.holder or draft.source or 0)
+    return is_in_plain_sight(source) and any(action.name == effect.cause for _, action in draft.used)
 
 
 def _keep_secret(draft: FightDraft, effect: Effect) -> None:

@@ -28,14 +28,14 @@ def remember_secret_label(draft: FightDraft, label: str, secrecy: Secrecy) -> No
         draft.set(secret_labels=draft.fight.secret_labels | {label.casefold(): secrecy})
 
 
-def concentrate(draft: FightDraft, who: int, label: str) -> None:
+def concentrate(draft: FightDraft, who: int, label: str, *, openly: bool = False) -> None:
     if not draft.rules.game.concentration:
         raise Refusal(f"{draft.rules.game.title} has no concentration.")
     if draft[who].state == "dead" or draft[who].has("incapacitated", draft.rules):
         raise Refusal(f"{draft[who].name} is incapacitated and cannot concentrate.")
     end_concentration(draft, who)
     _forget_earlier_spells(draft, who)
-    secrecy = draft.secrets.named_in(label) | draft.secrets.remembered(label, draft.fight)
+    secrecy = draft.secrets.named_in(label) | (Secrecy() if openly else draft.secrets.remembered(label, draft.fight))
     remember_secret_label(draft, label, secrecy)
     draft.change(who, concentration=label, concentration_secrecy=secrecy)
     draft.log(events.ConcentrationBegan(who, label))

@@ -11,6 +11,7 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.concentration import concentrate
 from flatfoot.fight.features.interpreter import play
 from flatfoot.fight.rolls import RollRequest
+from flatfoot.fight.secrecy import is_in_plain_sight
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.dice import die
@@ -117,7 +118,7 @@ def spend_action(draft: FightDraft, by: int, action: Action) -> None:
         means = frozenset(word for word, applies in (("spell", is_spell), ("hostile", action.rolls)) if applies)
         play(draft, Moment("use", draft[by], means=means, entry=action.name))
     if action.concentration and draft.rules.game.concentration:
-        concentrate(draft, by, action.name)
+        concentrate(draft, by, action.name, openly=is_in_plain_sight(draft[by]))
     if action.kind in ("legendary", "lair"):
         draft.withdraw_all(lambda question: question.kind == action.kind and question.who == by)
     if action.kind == "legendary" and who.acted >= draft.round:
