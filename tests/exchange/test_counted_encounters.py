@@ -151,3 +151,26 @@ def test_a_stat_line_that_rooms_repeat_is_one_creature():
     imported = read_text(f"1. GATE: Two orcs doze.\n2 {line} 4 4\n2. HALL: Dust.\n3 {line} 6 6 6\n22")
     assert len(imported.creatures) == 1
     assert [[(s.count, s.creature.hp) for s in one.squads] for one in imported.encounters] == [[(2, 4)], [(3, 6)]]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "names"),
+    [
+        ("**1** A porch.", "**2** A hall.", ["Area 1", "Area 2"]),
+        ("**01.02** Reeds.", "**01.03** A ford.", ["Area 01.02", "Area 01.03"]),
+        ("7. MESS/GUARD ROOM: Benches.", "B. WOLF DEN\nStraw.", ["7. Mess/Guard Room", "B. Wolf Den"]),
+    ],
+)
+def test_keys_that_open_a_room(first, second, names):
+    imported = read_text(f"# The Mill\n\n{first} Here are **3 orcs**.\n\n{second} Here are **2 wolves**.")
+    assert members(imported) == dict(zip(names, [{"Orc": 3}, {"Wolf": 2}], strict=True))
+
+
+def test_counts_far_apart_under_one_heading_are_reported():
+    imported = read_text("# The Mill\n**3 orcs** loaf here.\n\nA stair.\n\nA door.\n\nUp top are **2 wolves**.")
+    assert "separate fights" in reports(imported)[0]
+
+
+def test_a_stat_lines_count_is_not_taken_again_from_the_prose():
+    imported = read_text("1. GATE: Expect 4 orcs here.\n4 Gate Orcs: AC 6, HD 1, #AT 1, D 1-6, ML 8")
+    assert members(imported) == {"1. Gate": {"Gate Orcs": 4}}

@@ -89,3 +89,56 @@ def test_what_cannot_be_read_is_named(tmp_path):
         read_path(tmp_path / "book")
     (tmp_path / "sheet").write_text("Name,AC,HP\nГоблин,15,7", encoding="cp1251")
     assert "Save the file as UTF-8" in read_path(tmp_path / "sheet").notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("It rises to slay whoever broke the urn (HD 3 AC 4 1d12 ML 12).", "taken from the sentence"),
+        ("Something sits in the dark,\nquietly sewing (HD 3 AC 4 1d6 ML 9).", "taken from the sentence"),
+        ("A **bog hag** sits by the fire and stirs her pot (HD 3 AC 4 1d6 ML 9).", "taken from the sentence"),
+        ("Breaking anything starts a long fight\nTiny fey\nAC 14\nHP 8\nSting +4 1d4", "does not look like one"),
+        ("Mire Rat: AC 7, HD 1-4, #AT 1, D 1-3, ML 6", "are a range"),
+    ],
+)
+def test_a_guess_is_reported(text, doubt):
+    (entry,) = read_text(text).creatures
+    assert doubt in " ".join(entry.unread)
+
+
+def test_stat_lines_within_a_wrapped_paragraph():
+    imported = read_text(
+        "## Rooms\n1. An empty porch.\n2. A kennel, where 3 **pit hounds** doze<span\n"
+        '   class="stats"> (HD 2+1 AC 7 1d6 <i>bite</i> MV 15 ML 8)</span> beside 1 **keeper** (HD\n'
+        "   1 AC 6 1d8 (a cleaver) F1 MV 12 ML 7).\n3. Stairs."
+    )
+    (kennel,) = imported.encounters
+    assert kennel.name == "Area 2"
+    assert [(one.count, one.creature.name, one.creature.ac, one.creature.hd) for one in kennel.squads] == [
+        (3, "Pit hound", 12, 2),
+        (1, "Keeper", 13, 1),
+    ]
+    attacks = [(one.name, one.attack.damage) for entry in imported.creatures for one in entry.creature.attacks]
+    assert attacks == [("Bite", "1d6"), ("Attack", "1d8")]
+    assert not any(entry.unread for entry in imported.creatures)
+
+
+def test_hit_dice_given_as_a_range_of_hit_points():
+    (entry,) = read_text("Mire Rat: AC 7, HD 1-4 hit points, #AT 1, D 1, ML 6").creatures
+    assert (entry.creature.hit_dice, entry.creature.hp) == ("1d4", 2)
+
+
+def test_an_attack_made_twice_a_turn():
+    (entry,) = read_text("Cinder Imp\nAC 13\nHP 20\nSpark +4 1d10 twice per turn").creatures
+    assert entry.creature.action("Multiattack").routine == ("Spark", "Spark")
+
+
+def test_saves_that_touch_the_next_label():
+    scores = "Str 16+3+5Dex 10+0+0Con 14+2+2\nInt 8−1−1Wis 10+0+2Cha 8−1−1"
+    (entry,) = read_text(f"Reeve\nMedium Humanoid, Neutral\nAC 16\nHP 30\n{scores}\nCR 1").creatures
+    assert entry.creature.saves == {"str": 5, "wis": 2}
+
+
+def test_hit_points_with_no_ac_are_accounted_for():
+    imported = read_text("Imp: AC 12, HP 5. Sting +4, 1d4\n\n# The Colossus\nGargantuan. 500 HP.\n\nIt heals 9 HP.")
+    assert [one.text for one in imported.leftovers] == ["Gargantuan. 500 HP."]

@@ -60,7 +60,9 @@ def test_a_range_of_damage_is_dice(span, dice):
     ],
 )
 def test_swords_and_wizardry_has_one_save_and_adds_hit_dice_to_attacks(text):
-    eel = only(text)
+    (entry,) = read_text(text).creatures
+    assert ["are a range" in doubt for doubt in entry.unread] == [True] * ("3-5" in text)
+    eel = entry.creature
     assert (eel.name, eel.ac, eel.hp, eel.xp, set(eel.saves.values())) == ("Eel", 13, 13, 120, {14})
     assert [action.attack for action in eel.actions] == [AttackStats(3, "1d6")]
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -33,6 +33,7 @@ _THINGS = re.compile(
 )
 _AFTER_NAME = SMALL_WORDS - {"of"} | {"are", "is", "who", "that", "will"}
 _UNNAMED = "Encounter"
+_TOGETHER = 4  # lines
 
 
 class KnownCreatures(Struct, frozen=True):
@@ -144,7 +145,7 @@ def _matches(
             one = _is_article(mention.count) and not (room.fight or mention.name.islower())
             unknown += [match] if match and mention.line not in block_lines and not one else []
             strangers += [mention] if not match and mention.line not in block_lines else []
-        elif match.creature.character or (not mention.draft and _kind(match.creature.name) in stated):
+        elif match.creature.character or (not mention.draft and _is_stated(match, blocks)):
             continue
         elif mention.form == "named":
             counted[str(len(counted))] = match
@@ -174,6 +175,27 @@ def _matches(
     passing = all(mention.form == "prose" or _is_article(mention.count) for mention in mentions)
     if counted and passing and not room.fight:
         unread.append("Its creatures are only mentioned in passing. Untick it if it is no fight.")
+    elif is_fight and _are_scattered([match.mention for match in counted.values()], room):
+        unread.append("It gathers creatures from several passages. If they are separate fights, give each a heading.")
+
+
+def _is_stated(match: _Match, blocks: list[Mention]) -> bool:
+    """Return whether a stat block has this count already, as "1d6 Wandering Orcs" has that of "1d6 orcs"."""
+    kind = _kind(match.creature.name)
+    return any(
+        _kind(block.name) == kind or (block.count == match.mention.count and _kind(block.name).endswith(f" {kind}"))
+        for block in blocks
+        if block.count
+    )
+
+
+def _are_scattered(mentions: list[Mention], room: CountedRoom) -> bool:
+    """Return whether the counts lie in separate passages, under a heading that is not a room's."""
+    if room.fight:
+        return False
+    blocks = {mention.line for mention in mentions if mention.draft}
+    lines = sorted(mention.line for mention in mentions if mention.form != "named")
+    return len(blocks) > 1 or any(below - above > _TOGETHER for above, below in pairwise(lines))
 
 
 def _is_article(count: str) -> bool:

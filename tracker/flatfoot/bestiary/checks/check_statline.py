@@ -32,6 +32,7 @@ _NO_WEAPON = re.compile(r"[\d:=]|(?i:\b(?:hp|hd|ac|mv|ml|xp|sv|dmg|dam|damage|sa
 _HARMLESS = re.compile(r"(?i)special|see |drain|grab|grappl|\bnil\b|\bno(?:ne| dam)|blind|rust|transform|entangl")
 _FIGHTS = re.compile(r"(?i)\b(?:\d*d\d|att?\b|atk|attack|dmg|dam)|[a-z] \d[-–]\d")
 _TIMES = re.compile(r"\dd\d{1,2}\S{0,3} ?[x×] ?[2-9]\b")
+_RANGE = re.compile(r"(\d{1,2})(?: ?[-–] ?| to )(\d{1,2})\*{0,4}")
 _BEST_SAVE = 2
 
 
@@ -91,6 +92,9 @@ def _figure_doubts(creature: Creature, text: str) -> Iterator[str]:
         dice = parse_dice(creature.hit_dice)
         if not dice.count <= creature.hp <= dice.highest + 3 * dice.count:  # a Constitution bonus is not printed
             yield f"It has {creature.hp} hit points, which its hit dice, {dice}, cannot roll."
+    span = _RANGE.fullmatch(creature.lines.get("Hit Dice", ""))
+    if span and int(span[1]) < int(span[2]):
+        yield f"Hit Dice {quoted(span[0])} are a range, and were taken as {span[1]}."
     for both in _BOTH_WAYS.finditer(text):
         if signed(both[2]) + signed(both[3]) not in (19, 20):
             yield f"The two numbers of {quoted(both[0])} disagree."

@@ -48,6 +48,7 @@ _LIST_TITLE = re.compile(
 _BARE_BONUS = re.compile(
     r"^((?i:melee|ranged)[:,]? )?(?:1?d20 ?)?([-+]\d{1,2})\b(?: (?i:melee|ranged|atk|attack))?(?! (?:to.)?hit|d\d)"
 )
+_TIMES_A_TURN = re.compile(r"\b(twice|thrice|(?:two|three|four) times) (?:per|a|each) (?:turn|round)\b")
 _BOOK = re.compile(r"Attack(?: Roll)?:")
 _SAVE_AFTER_DC = re.compile(rf"\bDC:? ?(\d{{1,2}}) ({_ABILITY})\b(?! ?\(\w+\)| (?:sav|check|or (?:{_ABILITY})))", re.I)
 _SAVE_BEFORE_DC = re.compile(rf"\b({_ABILITY})(?: save)?,? \(?DC:? ?(\d{{1,2}})\b\)?(?! sav| check)", re.IGNORECASE)
@@ -131,6 +132,7 @@ def _split(passage: Passage) -> list[Passage]:
         piece = first[start:end]
         if named := _NAMED_ATTACK.match(piece):
             name, times = _attack_name(named)
+            times = NUMBERS[often[1].split()[0]] if (often := _TIMES_A_TURN.search(piece)) else times
             routine += [f"{times} {name} attacks"] if times > 1 else []
             rest = piece[named.end() :].replace(")", "", 1) if named["open"] and piece.count("(") == 1 else None
             entries.append(Passage(name + (named["note"] or ""), _with_roll(rest or piece[named.end() :]), kind))

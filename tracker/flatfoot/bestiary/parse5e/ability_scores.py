@@ -13,7 +13,8 @@ _WITH_SAVE = re.compile(rf"\b([a-z]{{1,12}}):? ?(\d{{1,2}}) ([-+−–] ?\d{{1,2
 _BETWEEN = re.compile(r"(?:[ |(),/]|\b(?:save|mod)\b:?){2,24}|[|(),/]")
 _WITH_MODIFIER = re.compile(rf"(?:[-–] )?(?<![-+−–\d])(\d{{1,2}}) ?\( ?{_SIGNED}\)")
 _CELL = re.compile(rf"{_ABILITY}|([-+−–]\d{{1,2}}|(?<!\d)0)(?!\d)|(?<!\d)(\d{{1,2}})(?!\d)")
-_TIGHT = re.compile(r"(?<=\d)([-+−–]\d)|(?<=[a-z]) ?\(([-+−–]?\d)\)")  # "20+5+9", and "STR(-4)" with no score
+# "20+5+9", "STR(-4)" with no score, and "+9Dex"
+_TIGHT = re.compile(r"(?<=\d)([-+−–]\d)|(?<=[a-z]) ?\(([-+−–]?\d)\)|(?<=[-+−–]\d)(?=[a-z]{3})")
 _LABEL = re.compile(_ABILITY)
 _REMARK = re.compile(r"(?<=[\d)] )[a-z]{4,20}:")
 _BEST_MODIFIER = 5  # that is written without its sign

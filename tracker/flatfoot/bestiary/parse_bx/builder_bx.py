@@ -14,6 +14,7 @@ from flatfoot.bestiary.parse_bx.bx_attacks import BxAttacker, read_routine
 from flatfoot.bestiary.parse_bx.bx_saves import is_single_save, read_saves, saving_level
 from flatfoot.bestiary.text import header_values
 from flatfoot.bestiary.text.prose import folded, paragraphs, signed, tidy
+from flatfoot.bestiary.text.rules_text import ranges_as_dice
 from flatfoot.rules.armor.printed_ac import split_ac
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature, Resistance
@@ -31,6 +32,7 @@ _BRACKETED = re.compile(r"\[ ?([-+–−]?\d{1,2})(?!\d)")
 _POINTS = re.compile(
     r"(?<![-–\d])(\d{1,2}d\d{1,2}|\d{1,4}) ?(?:hp|hit points?)\b|\((?:hp|hit points):? ?(\d{1,4})", re.IGNORECASE
 )
+_RANGE_OF_POINTS = re.compile(r"\d{1,2}[-–]\d{1,2} ?(?:hp|hit points?)\b", re.IGNORECASE)
 _WORN = {2: "leather", 4: "chain mail", 6: "plate"}
 _INCORPOREAL = frozenset({"ghost", "spectre", "specter", "wraith"})
 _COLUMNS = "The table has a column for each of several creatures. Give each its own block: only one was read."
@@ -139,7 +141,7 @@ def printed_attacks(creature: Creature, hit_dice: str) -> BuiltCreature:
 
 
 def _hit_dice(text: str) -> _HitDice:
-    points = _POINTS.search(text)
+    points = _POINTS.search(ranges_as_dice(text) if _RANGE_OF_POINTS.match(text) else text)
     printed_bonus = re.search(r"\((?:AB )?(\+\d{1,2})\)", text.partition(" to ")[0])  # not that of a range's high end
     if points and points[1] and not points.start():
         dice = parse_dice(points[1])

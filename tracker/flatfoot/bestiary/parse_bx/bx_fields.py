@@ -69,8 +69,9 @@ _BARE_ATTACK = re.compile(
     r"|\d{1,2}d\d\S{0,4} (?=d[am])"
 )
 _BARE_DAMAGE = re.compile(
-    r"([-+\d*\[\] ]{1,10}?),? (\d?d\d{1,2}(?:[-+]\d)?(?:/\d?d\d{1,2}(?:[-+]\d)?){0,9})(?:,? ((?:MU|[FCMTDEH])\d{1,2}))?"
-)  # "AC 6 1d4/1d4 F2"
+    r"([-+\d*\[\] ]{1,10}?),? (\d?d\d{1,2}(?:[-+]\d)?(?:/\d?d\d{1,2}(?:[-+]\d)?){0,9})"
+    r"(?: (?!d[am])([a-z][a-z +]{2,30}?))?(?: \(([^()]{1,200})\))?(?:,? ((?:MU|[FCMTDEH])\d{1,2}))?"
+)  # "AC 6 1d4/1d4 F2", "AC 6 1d6 spear (poisoned)"
 _DICE = re.compile(r"\dd\d|\b\d[-–]\d")
 _SENTENCE_END = re.compile(r"(?<=[\d)A-Z’'])\. (?=[A-Z])|(?<=[a-z]{3})\. (?=[A-Z])|(?<=\))\. ")
 _FIELD_END = re.compile(f"{_SENTENCE_END.pattern}|; ")
@@ -174,8 +175,11 @@ def _unlabelled_attack(fields: dict[str, str], notes: list[str]) -> dict[str, st
     for field in ("hp", "hd", "thac0", "ac", "movement"):
         text = fields.get(field, "")
         if bare := _BARE_DAMAGE.fullmatch(text):
-            saves = {"saves": bare[3]} if bare[3] and "saves" not in fields else {}
-            return {field: bare[1], "attacks": str(bare[2].count("/") + 1), "damage": bare[2], **saves}
+            saves = {"saves": bare[5]} if bare[5] and "saves" not in fields else {}
+            notes += filter(None, [bare[4]])
+            count = bare[2].count("/") + 1
+            attacks = f"1 {bare[3]}" if bare[3] and count == 1 else str(count)
+            return {field: bare[1], "attacks": attacks, "damage": bare[2], **saves}
         for joint in re.finditer("[,;] ", _masked(text)):
             if attacks := _bare_attacks(text[joint.end() :]):
                 return {field: text[: joint.start()], "attacks": attacks}

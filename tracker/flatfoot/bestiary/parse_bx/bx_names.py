@@ -24,6 +24,7 @@ _IN_PROSE = re.compile(
     r".*\b(?:[Tt]he |(?=\d|(?i:an?|two|three|four|five|six) ))((?:\d{1,3} |[A-Z])?(?:[a-z-]{1,20} ){1,4}\()$"
 )
 _COUNTED_IN_PROSE = re.compile(r" [a-z]{2,20} (\d{1,3}(?:d\d{1,2})? (?:[A-Z][\w-]{1,20} ){1,3}\()$")
+_DEFINITE = re.compile(r"[a-z] the (?:[a-z-]{1,20} ){1,4}\($")  # "slays whoever smashed the statue ("
 _ROW = re.compile(r"[A-Z][\w -]{1,20}: \S{1,20}")
 _LONGEST_HEADING = 50
 _LONGEST_CODE = 2  # such as "F3"
@@ -34,6 +35,7 @@ class StatLineName(NamedTuple):
     description: str = ""
     how_many: str = ""
     lines_above: int = 0
+    is_guess: bool = False  # it is the end of a sentence, with nothing to mark it as a name
 
 
 def read_name(lead: str, above: list[str]) -> StatLineName:
@@ -41,7 +43,8 @@ def read_name(lead: str, above: list[str]) -> StatLineName:
     last = lead.rpartition(". ")[2]
     in_prose = None if is_title(last) else _IN_PROSE.search(last[-100:]) or _COUNTED_IN_PROSE.search(last[-100:])
     if _bare(name := in_prose[1] if in_prose else last):
-        return _named(name, "")
+        is_guess = not in_prose and name[:1].islower() and len(name.partition("(")[0].split()) > 1
+        return _named(name, "")._replace(is_guess=is_guess or bool(in_prose and _DEFINITE.search(last[-100:])))
     if named := _MET.search(lead[-100:]) or _INTRODUCED.match(lead) or _STOPPED.search(lead[-100:]):
         return _named(named[1], lead[named.end() :].strip())
     if (at := _heading(above)) is None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from flatfoot.bestiary.building import UNNAMED, Passage
+from flatfoot.bestiary.checks.check_name import name_guessed
 from flatfoot.bestiary.parse_bx.builder_bx import StatLine
 from flatfoot.bestiary.parse_bx.bx_fields import REMARK, labels, opening_field, read_fields
 from flatfoot.bestiary.parse_bx.bx_names import ECOLOGY, read_name
@@ -44,10 +45,13 @@ def find_statlines(text: str) -> Iterator[StatLine]:
     spans = list(_spans(lines))
     done = 0
     for n, (first, column, end) in enumerate(spans, 1):
-        name, lore, count, above = read_name(lines[first][:column], lines[max(done, first - _LOOK_BACK) : first])
+        name, lore, count, above, is_guess = read_name(
+            lines[first][:column], lines[max(done, first - _LOOK_BACK) : first]
+        )
         traits, length = _traits(lines[end : spans[n].first if n < len(spans) else None], alone=len(spans) == 1)
         done = end + length
         line = read_fields(name or UNNAMED, _rows([lines[first][column:], *lines[first + 1 : end]]))
+        line.unread = [name_guessed(name), *line.unread] if is_guess else line.unread
         below = takewhile(_is_row, lines[done : spans[n].first if n < len(spans) else None][:_MOST_UNLABELLED])
         line.original = "\n".join(
             [line.original, *below, *(f"{one.heading}: {one.text}"[:_SHORT_ROW] for one in traits)]
@@ -200,6 +204,6 @@ def _traits(lines: list[str], *, alone: bool) -> tuple[list[Passage], int]:
             drafts[-1][1].append(line)
         else:
             break
-    return [Passage(name, unwrapped(text), "trait") for name, text in drafts if text != ["Nil"]], sum(
+    return [Passage(name, unwrapped(text), "trait") for name, text in drafts if text[0] != "Nil"], sum(
         len(text) for _, text in drafts
     )

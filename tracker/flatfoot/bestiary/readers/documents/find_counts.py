@@ -31,8 +31,11 @@ _MEASURED = re.compile(r"(?i)(?:DC|AC|CR|level|room|area|page|round|phase|wave|t
 _POINTS = re.compile(r"[^.(]{0,40}\((?:hp|HP):? ?((?:\d{1,3}, ?){1,40}\d{1,3})\)")
 _KEYED = re.compile(
     r"(?:\*\*)?((?:(?:Room|Area) )?[A-Z]?\d{1,3}[a-zA-Z]?[.):] "
-    r"(?:[A-Z][^*.:]{2,40}(?=[.:]?\*\*|$)|[A-Z][A-Z'’ ,-]{3,40}(?=:)))"
+    r"(?:[A-Z][^*.:]{2,40}(?<! )(?=[.:]?\*\*|$)|[A-Z][A-Z'’ ,/-]{3,40}(?=:))|[A-Z]\. [A-Z][A-Z'’ ,/-]{3,40}$)"
 )
+_BARE_KEY = re.compile(r"\*\*(\d{1,4}(?:\.\d\d)?[a-z]?)\.?\*\*\.? (?=[*_]{0,2}[A-Z])")  # of a room or a hex
+_NUMBERED = re.compile(r"(\d{1,3})\. ")
+_ROOM_LIST = re.compile(r"(?i)(?:\w{1,12} )?(?:rooms|areas|locations|key)")
 _LISTED_ROOM = re.compile(r"(\d{1,3}\. \*\*[A-Z][^*]{2,40}\*\*)")
 _FIGHT = re.compile(
     r"(?i)[A-Z]?\d{1,3}[a-z]?[.:)] |(?:room|area|scene|zone)\b|.*\b(?:encounter|fight|battle|combat|ambush)\b"
@@ -94,6 +97,7 @@ def _rooms(lines: list[Line], in_blocks: Container[int], file_name: str) -> Iter
             continue
         yield room
         level, name = line.heading or ROW_HEADING, plain_words(keyed[1]).rstrip(":.") if keyed else line.words
+        name = f"Area {name}" if keyed and " " not in name else name
         name = titled(name) if name.split(" ", 1)[-1].isupper() else name
         above = [(higher, title) for higher, title in above if higher < level]
         chapters = [title for _, title in above if _CHAPTER.match(title)]
@@ -108,7 +112,10 @@ def _keyed(line: Line, around: _Room) -> re.Match[str] | None:
     """Return the key that opens a room with no heading. A numbered list within a room, as of tactics, has none."""
     if keyed := _KEYED.match(line.text):
         return keyed
-    return None if _FIGHT.match(around.name) else _LISTED_ROOM.match(line.text)
+    if _FIGHT.match(around.name):
+        return None
+    numbered = _NUMBERED.match(line.text) if _ROOM_LIST.fullmatch(around.name) else None
+    return _LISTED_ROOM.match(line.text) or _BARE_KEY.match(line.text) or numbered
 
 
 def _mentions(lines: list[Line]) -> Iterator[Mention]:

@@ -9,6 +9,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from flatfoot.bestiary.building import UNNAMED, Passage
+from flatfoot.bestiary.checks.check_name import name_guessed
 from flatfoot.bestiary.entries.shorthand import has_attack, spelled_out
 from flatfoot.bestiary.parse5e.block_header import KIND
 from flatfoot.bestiary.parse5e.find_blocks import find_statblocks
@@ -28,6 +29,7 @@ from flatfoot.bestiary.readers.documents.block_names import read_name, singular
 from flatfoot.bestiary.readers.documents.document_lines import BOLD, Line, cut, plain_words
 from flatfoot.bestiary.readers.documents.document_tables import CreatureTable, read_tables
 from flatfoot.bestiary.readers.documents.fact_labels import AC, HP, section_of
+from flatfoot.bestiary.readers.documents.find_asides import find_asides
 from flatfoot.bestiary.readers.documents.find_counts import find_rooms
 from flatfoot.bestiary.readers.documents.find_marked import find_marked
 from flatfoot.bestiary.readers.documents.read_marked import read_marked
@@ -81,6 +83,7 @@ class _Document:
         for table in tables:
             self._read_table(table)
         if _MAYBE_OLD_SCHOOL.search(text):
+            self._read_asides()
             self._read_old_school()
         self._read_pasted()
         self._read_marked()
@@ -152,6 +155,20 @@ class _Document:
                     "Table", found.drafts[0], range(number, number + 1), count or (named.how_many if named else "")
                 )
 
+    def _read_asides(self) -> None:
+        for aside in list(find_asides(self._free())):
+            statline = next(find_statlines(f"{aside.name} ({aside.facts})"), None)
+            if statline and _is_old_school(statline, aside.facts):
+                doubts = [name_guessed(statline.name)] if aside.is_far else []
+                statline = replace(statline, count=aside.how_many, unread=[*doubts, *statline.unread])
+                self._shared.update(_span(aside.lines))
+                self._add_statline(statline, aside.lines)
+
+    def _add_statline(self, statline: StatLine, own: list[Line]) -> None:
+        points = tuple(map(int, _POINTS.findall(str(statline.hp or ""))))
+        count = statline.count or (str(len(points)) if len(points) > 1 else "")
+        self._add("B/X stat line", draft_of(statline), _span(own), count, points if len(points) > 1 else ())
+
     def _read_old_school(self) -> None:
         lines = self._free()
         signs = (at for at, line in enumerate(lines) if _MAYBE_OLD_SCHOOL.search(line.text))
@@ -162,11 +179,9 @@ class _Document:
             own = lines[statline.where.start : statline.where.stop]
             if not _is_old_school(statline, " ".join(line.words for line in own)):
                 continue
-            points = tuple(map(int, _POINTS.findall(str(statline.hp or ""))))
-            count = statline.count or (str(len(points)) if len(points) > 1 else "")
             if len(own) == 1:
                 self._shared.add(own[0].number)
-            self._add("B/X stat line", draft_of(statline), _span(own), count, points if len(points) > 1 else ())
+            self._add_statline(statline, own)
 
     def _read_pasted(self) -> None:
         """Read the book's stat blocks that have lost their markup, as in a paste from a PDF."""
@@ -250,9 +265,8 @@ class _Document:
 
 def _has_game_numbers(words: str) -> bool:
     points = HP.search(words)
-    return bool(
-        AC.search(words) or _HIT_DICE.search(words) or has_attack(words) or (points and words[points.start()].isalpha())
-    )
+    stated = points and (words[points.start()].isalpha() or words[: points.start()].rstrip()[-1:] in ".:;,(")
+    return bool(AC.search(words) or _HIT_DICE.search(words) or has_attack(words) or stated)
 
 
 def _vitals(draft: CreatureDraft) -> list[str]:
