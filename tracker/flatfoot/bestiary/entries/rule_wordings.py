@@ -11,6 +11,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from flatfoot.bestiary.text.cue_index import CueIndex
 from flatfoot.bestiary.text.prose import with_hit_points_spelled
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
@@ -168,11 +169,16 @@ def _table() -> _Wordings:
     return table("traits", _Wordings)
 
 
+@cache
+def _cues() -> CueIndex[_Wording]:
+    return CueIndex((wording.cue, wording) for wording in _table().wordings)
+
+
 @lru_cache(maxsize=4096)
 def _read(text: str) -> Worded | None:
     plain = _plain(text)
-    for wording in _table().wordings:
-        if wording.cue in plain and (match := _pattern(wording.text).fullmatch(plain)):
+    for wording in _cues().cued_by(plain):
+        if match := _pattern(wording.text).fullmatch(plain):
             found = {name: _as_rules_say(words or "") for name, words in match.groupdict().items()}
             try:
                 rules = read_rules(_filled(wording.rules, found), tuple[Rule, ...])

@@ -16,11 +16,12 @@ from flatfoot.bestiary.text.rules_text import CONDITIONS, DAMAGE_TYPE, DICE
 _ABILITY = "Strength|Dexterity|Constitution|Intelligence|Wisdom|Charisma|Str|Dex|Con|Int|Wis|Cha"
 _REACH = r"(?i:melee|ranged)(?: or (?i:ranged))?(?: (?i:weapon|spell))?(?: (?i:attack(?: roll)?))?"
 # An attack bonus and then damage, however they are joined.
-ROLL = (
-    rf"(?:(?:{_REACH}|(?i:to.hit|atk|attack(?: bonus)?))[:,.]? )?(?:1?d20 ?)?(?<![\d)])(?<!\d )[-+]\d{{1,2}}\b(?!d\d)"
+_FROM_THE_SIGN = (
+    r"[-+](?<![\d)].)(?<!\d .)\d{1,2}\b(?!d\d)"
     r"(?: (?:to.)?hit\b(?! with spell| point)|(?! (?:bonus|to|AC|on|HP|hp|damage|dmg)\b)[^.+]{0,32}?\d?d\d"
     r"|(?<=it: [-+]\d)|(?<=ack [Bb]onus: [-+]\d)|(?<=it: [-+]\d\d)|(?<=ack [Bb]onus: [-+]\d\d))"
 )
+ROLL = rf"(?:(?:{_REACH}|(?i:to.hit|atk|attack(?: bonus)?))[:,.]? )?{_FROM_THE_SIGN}"
 _BARE_DAMAGE = rf"(?<=[ (])(?=\d){DICE}(?: (?i:{DAMAGE_TYPE}))?(?: damage)?(?:\)|\.?$)"  # with no bonus
 _NOT_NAME = (
     rf"(?:{DAMAGE_TYPE}|damage|dmg|plus|and|or|with|at|to|hit|reach|range|melee|ranged|attack|atk|weapon|spell|save|dc"
@@ -40,6 +41,7 @@ _NAMED_ENTRY = re.compile(
 )
 _JOINT = re.compile(r"\([^()]{0,200}\)|(?P<joint>(?:[,;.]| [|/·•+–—-])(?: (?:or|and|OR))? | (?:or|and|OR) |(?<=\)) )")
 _ROLL = re.compile(ROLL)
+_ANY_ROLL = re.compile(_FROM_THE_SIGN)  # which is searched for far faster
 _OPENS_WITH_ROLL = re.compile(rf"\(?{ROLL}")
 _LIST_TITLE = re.compile(
     r"(?i)(?:(?:melee|ranged|main|primary|secondary|basic|weapon) )?(?:attacks?|actions?|weapons?|atk|melee|ranged)"
@@ -76,7 +78,7 @@ _ORDINALS = ("1st", "2nd", "3rd", *(f"{n}th" for n in range(4, 10)))
 
 
 def has_attack(text: str) -> bool:
-    return ("+" in text or "hit" in text) and bool(_ROLL.search(text))
+    return ("+" in text or "hit" in text) and bool(_ANY_ROLL.search(text))
 
 
 def first_attack(text: str) -> int | None:

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from flatfoot.bestiary.played.wordings import Claims, claims_in, keywords_of, with_terms
+from flatfoot.bestiary.text.cue_index import CueIndex
 from flatfoot.bestiary.text.prose import NUMBERS
 from flatfoot.rules.clock import SECONDS
 from flatfoot.rules.damage import TYPES
@@ -64,17 +65,13 @@ def _clauses_from(words: str, place: int, patterns: list[str]) -> list[Clause] |
 
 def _possible(section: str, words: str) -> list[str]:
     """Return the patterns whose keywords are all in a sentence. The longest rules out nearly all, so it goes first."""
-    return [
-        pattern
-        for pattern, longest, others in _keywords(section)
-        if longest in words and (not others or all(map(words.__contains__, others)))
-    ]
+    return [pattern for pattern, others in _keywords(section).cued_by(words) if all(map(words.__contains__, others))]
 
 
 @cache
-def _keywords(section: str) -> list[tuple[str, str, tuple[str, ...]]]:
+def _keywords(section: str) -> CueIndex[tuple[str, tuple[str, ...]]]:
     found = {pattern: keywords_of(pattern.replace("’", "'")) for pattern in getattr(rider_file(), section)}
-    return [(pattern, keywords[0], keywords[1:]) for pattern, keywords in found.items()]
+    return CueIndex((keywords[0], (pattern, keywords[1:])) for pattern, keywords in found.items())
 
 
 @cache

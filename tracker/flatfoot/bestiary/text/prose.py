@@ -71,9 +71,12 @@ def unwrapped(lines: Iterable[str]) -> str:
 
 
 def sentences(text: str) -> list[str]:
-    if "\n" in text:
-        return [sentence for line in text.split("\n") for sentence in _SENTENCE_END.split(line)]
-    return _SENTENCE_END.split(text)
+    return list(_sentences(text))
+
+
+@lru_cache(maxsize=256)  # each step of building a creature cuts its entries again
+def _sentences(text: str) -> tuple[str, ...]:
+    return tuple(sentence for line in text.split("\n") for sentence in _SENTENCE_END.split(line))
 
 
 def ends_sentence(line: str) -> bool:

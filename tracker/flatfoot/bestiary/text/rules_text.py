@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from flatfoot.bestiary.text.prose import sentences
@@ -121,6 +122,7 @@ def _nearest_type(word: str | None) -> str:
     return next(iter(get_close_matches(word.lower(), TYPES, cutoff=0.8)), UNTYPED)
 
 
+@lru_cache(maxsize=4096)
 def plain_damage(sentence: str) -> str:
     """Return the first damage and any that is always added to it. An alternative ("or…") is passed over."""
     found = list(damage_phrases(sentence))
@@ -135,6 +137,7 @@ def plain_damage(sentence: str) -> str:
     return damage_text((first, *(more.part for more in added if not more.conditional)))
 
 
+@lru_cache(maxsize=4096)
 def imposed_conditions(text: str) -> tuple[str, ...]:
     """Return the conditions that the text gives its target.
 

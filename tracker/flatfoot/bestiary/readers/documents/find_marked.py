@@ -28,7 +28,6 @@ from flatfoot.bestiary.text.prose import ends_sentence, is_title
 
 Lead = Literal["heading", "title", "inline", "none"]
 
-_MAYBE_AC = re.compile(r"AC|(?i:r class)")
 _IN_SENTENCE = re.compile(
     r"(?i)\b(?:ha[sd]|have|having|with|an|of|is|to|gains?|its|their|his|her|becomes?|vs\.?|against|at|\+\d)[: ]{1,2}$"
 )
@@ -116,7 +115,7 @@ def _one_creature_each(line: Line) -> list[Line]:
 
 def _is_anchor(lines: list[Line], at: int, floor: int) -> bool:
     line = lines[at]
-    if not (_MAYBE_AC.search(line.text) and (ac := AC.search(words := line.words))):
+    if not (("AC" in line.text or "r class" in line.text.lower()) and (ac := AC.search(words := line.words))):
         return False
     points = HP.search(words, max(0, ac.start() - 120), ac.end() + 160)
     first = min(ac.start(), points.start()) if points else ac.start()
