@@ -43,7 +43,7 @@ def test_the_data_has_only_dice_saves_and_words_that_the_text_has(source):
         if action.save:
             assert re.search(rf"\b{action.save.ability}\w+ sav", text), spell.name
             halves = bool(damage and re.search(r"half (as much|the initial)", text))
-            assert action.save.half == halves or rules_for(spell).also, spell.name
+            assert action.save.half == halves or rules_for(spell).also or not damage, spell.name
         for words in rules_for(spell).yours:
             assert any(words in sentence for sentence in split_sentences(text)), (spell.name, words)
 

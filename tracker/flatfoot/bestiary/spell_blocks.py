@@ -30,6 +30,7 @@ class SpellBlock(Record, frozen=True, rename="kebab"):
     numbers: dict[str, Term] = {}
     effects: tuple[Affliction, ...] = ()
     only_one: bool = False
+    stays: bool = False
 
     def creature(self, form: str, caster: Combatant, level: int, rules: RuleSet) -> Creature:
         bonus, dc, _, modifier = caster_of(caster.creature, rules.game)

@@ -51,7 +51,7 @@ class EndFight(Command, frozen=True):
         if draft.fight.encounter and (draft.round or any(who.defeated for who in draft.order() if not who.in_party)):
             draft.stored[PLAYED.kind, draft.fight.encounter] = True
         _stop_ongoing_damage(draft)
-        clear_field(draft)
+        clear_field(draft, keeps_summons=True)
         pass_time(draft, rounds_of(1, "minute", draft.rules.game))
         return ENDED
 
@@ -98,12 +98,21 @@ def is_won(fight: Fight) -> bool:
     return bool(fight.round and (fight.earned or not all(who.friendly for who in everyone)))
 
 
-def clear_field(draft: FightDraft) -> None:
+def _stays(who: Combatant, draft: FightDraft) -> bool:
+    """Return whether it is the party's summoned creature, and its spell has time left or has no end."""
+    owner = draft.combatants.get(who.summons.owner) if who.summons else None
+    if not (who.summons and owner and owner.in_party and who.friendly and who.standing):
+        return False
+    return who.summons.stays or any(e.ends and e.cause == who.summons.spell != "" for e in owner.effects)
+
+
+def clear_field(draft: FightDraft, *, keeps_summons: bool = False) -> None:
     """Put the fight back to round 0 with no enemies. The party keeps its wounds and wear."""
     draft.closes_fight = True
     decide_old_effects(draft)
     _count_from_round_zero(draft)
-    take_out(draft, tuple(who.id for who in draft.combatants.values() if not who.in_party))
+    others = (who for who in draft.combatants.values() if not who.in_party)
+    take_out(draft, tuple(who.id for who in others if not (keeps_summons and _stays(who, draft))))
     end_with_sources(draft)
     fresh = Combatant(0)
     numbers: dict[str, int] = {}

@@ -62,6 +62,8 @@ def uses_left_of(who: Combatant, held: HeldRule) -> str:
 
 def sparing_rule(fight: Fight, targeted: Moment) -> str:
     """Return the name of a rule that leaves a target unaffected, or ""."""
+    if targeted.who.banished and not (targeted.other and targeted.other.id == targeted.who.id):
+        return next(effect.title for effect in targeted.who.effects if effect.banishes)
     user = targeted.other if targeted.means & {"spell", "entry"} else None
     barrier = forbidden_by(user, "reach", fight.rules) if user and user.effects else ""
     if barrier and barrier != forbidden_by(targeted.who, "reach", fight.rules):

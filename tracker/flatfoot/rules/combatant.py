@@ -54,6 +54,8 @@ class Summons(Record, frozen=True):
 
     owner: int
     spell: str = ""
+    follows: bool = False  # it acts right after its owner, and rolls no initiative
+    stays: bool = False  # when the fight ends, though no concentration keeps it
 
 
 class Combatant(Record, frozen=True):
@@ -90,6 +92,7 @@ class Combatant(Record, frozen=True):
 
     lost: int = 0  # hit points below the maximum; with no maximum, the damage taken
     temp: int = 0
+    temp_from: str = ""  # the entry that gave them, if a rule did
     state: State = "up"
     fell: int = 0  # the round in which it last dropped
     at_zero: Literal["", "saves", "stable"] = ""  # what the GM wants instead of the usual, when it drops

@@ -41,3 +41,9 @@ def effective_hit_points(who: Combatant, rules: RuleSet) -> int | None:
     """Return the damage that would drop this combatant to 0: its hit points, temporary ones included."""
     left = hp(who, rules)
     return None if left is None else left + who.temp
+
+
+def missing_hp(who: Combatant, rules: RuleSet) -> int:
+    """Return the hit points that would make it whole. With no maximum, that is the damage taken."""
+    most = max_hp(who, rules)
+    return who.lost if most is None else most - (hp(who, rules) or 0)

@@ -72,6 +72,7 @@ def follow_save(
     following = replace(
         playing, moment=after, immunizes=outcome.immunizes, only_if_saved=not outcome.immunizes_after, called=None
     )
+    following = replace(following, share=result.share)
     follow_all(then, draft, replace(following, others=(who,)) if outcome.on == "other" else following)
     for branch in (one for one in then if isinstance(one, Branch) and result.margin is None):
         if branch.test.fails_by is not None:

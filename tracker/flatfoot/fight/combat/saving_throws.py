@@ -120,7 +120,7 @@ class SavingThrow(Command, frozen=True):
                 me = self.by or saver.who  # the attacker may have left before the question was answered
                 moment = Moment(rule.when, draft[me], entry=name, amount=(question and question.drain) or 0)
                 playing = Playing(HeldRule(name, rule), me, (), moment, holder, repeated)
-                follow_save(draft, outcome, playing, saver.who, result, losses, was_up=was_up)
+                follow_save(draft, outcome, playing, saver.who, replace(result, share=share), losses, was_up=was_up)
             elif not result.passed and draft[saver.who].state != "dead":
                 self._afflict(draft, saver.who, Cause(name, self.by, holder, repeated, self.duration))
             if not result.passed:

@@ -13,7 +13,7 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.dice import Dice
 from flatfoot.rules.features.outcomes import ScaleAmount
 from flatfoot.rules.features.rule import When
-from flatfoot.rules.hit_points import hp, max_hp
+from flatfoot.rules.hit_points import hp, missing_hp
 from flatfoot.rules.moments.modifiers import modifiers_at
 from flatfoot.rules.moments.moment import Moment
 
@@ -36,7 +36,7 @@ class GiveTempHp(Command, frozen=True):
         self.give(draft)
         return f"temporary hit points for {draft.names(self.who)}"
 
-    def give(self, draft: FightDraft, roller: int | None = None) -> None:
+    def give(self, draft: FightDraft, roller: int | None = None, entry: str = "") -> None:
         roll, amount = roll_amount(draft, self.amount, roller, 0, "temporary hit points")
         for who in self.who:
             target = draft[who]
@@ -48,7 +48,8 @@ class GiveTempHp(Command, frozen=True):
             draft.log(events.TempGained(who, amount, roll))
             if target.temp:
                 draft.log(events.TempDidNotStack(max(target.temp, amount)))
-            draft.change(who, temp=max(target.temp, amount))
+            if amount > target.temp:
+                draft.change(who, temp=amount, temp_from=entry)
 
 
 def heal(
@@ -80,9 +81,7 @@ def heal(
         draft.log(events.Healed(who, gain, roll))
         gain = max(gain, 1) if any_healing and not target.up else gain
         if gain:
-            most = max_hp(target, draft.rules)
-            lost = target.lost if most is None else most - (hp(target, draft.rules) or 0)
-            restore_hit_points(draft, target, max(0, lost - gain))
+            restore_hit_points(draft, target, max(0, missing_hp(target, draft.rules) - gain))
             play(draft, moment)
 
 

@@ -9,7 +9,7 @@ from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import gain_effect
 from flatfoot.fight.effects.durations import Duration
-from flatfoot.fight.effects.remove_effects import keeps_up
+from flatfoot.fight.effects.remove_effects import keeps_up, lowered
 from flatfoot.fight.rolls import RollRequest
 from flatfoot.rules.clock import rounds_in
 from flatfoot.rules.combatant import Combatant
@@ -53,10 +53,19 @@ def afflict(draft: FightDraft, who: int, afflictions: Iterable[Affliction], caus
             _add_rules(draft, who, affliction)
         elif not affliction.during or _has_from(draft[who], affliction.during, cause):
             timed = _with_rolled_time(draft, who, affliction)
+            _assume_scores(draft, who, affliction)
             for effect in _effects(draft, who, timed, cause):
                 lasts = _duration(draft, timed, cause) if effect.cause else Duration()
                 gain_effect(draft, who, effect, lasts)
     draft.source = earlier_source
+
+
+def _assume_scores(draft: FightDraft, who: int, affliction: Affliction) -> None:
+    """State the scores that are about to fall. One that nobody has stated is 10, less what has been drained."""
+    target = draft[who]
+    unstated = (name for name, _ in affliction.scores if name not in target.creature.scores)
+    if assumed := {name: max(0, 10 - lowered(target.effects, name)) for name in unstated}:
+        draft.change(who, creature=replace(target.creature, scores=target.creature.scores | assumed))
 
 
 def _has_from(who: Combatant, condition: str, cause: Cause) -> bool:

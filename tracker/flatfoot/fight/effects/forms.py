@@ -88,7 +88,7 @@ def take_form(draft: FightDraft, who: int, shape: Creature, kind: FormKind) -> N
     temp = (shapes_hp or 0) if kind.hit_points == "temporary" else by_level
     temp = 0 if kind.no_gain and had else temp
     form = Form(shape.name, kind, as_stated(old.creature), old.lost, scale, old.marks, old.steps)
-    draft.put(replace(new, form=form, temp=max(old.temp, temp)))
+    draft.put(replace(new, form=form, temp=max(old.temp, temp), temp_from="" if temp > old.temp else old.temp_from))
     draft.log(events.FormTaken(who, shape.name, temp))
 
 

@@ -43,9 +43,17 @@ class Escape(Command, frozen=True):
         hold = hold_on(who, self.grappler, self.label)
         if not hold:
             raise Refusal(f"{who.name} is not grappled.")
-        if hold.escape is None and (not self.called or self.called.passed is None):
+        if freed_by := _freeing_rule(who, hold, draft.fight):
+            draft.log(events.EscapeTried(who.id))
+            draft.log(events.RuleApplied(freed_by))
+            draft.log(events.EscapeSettled(passed=True))
+            passed = True
+        elif hold.escape is None and (not self.called or self.called.passed is None):
             raise Refusal(f"The grapple on {who.name} has no escape DC. Say “pass” or “fail”.")
-        passed = not (self.called and self.called.passed is False) if hold.check == "none" else self._roll(draft, hold)
+        elif hold.check == "none":
+            passed = not (self.called and self.called.passed is False)
+        else:
+            passed = self._roll(draft, hold)
         draft.withdraw_all(lambda question: question.kind == "escape" and question.who == who.id)
         if passed:
             lose_effects(draft, who.id, lambda effect: (effect.label, effect.source) == (hold.label, hold.source))
@@ -71,6 +79,12 @@ def hold_on(who: Combatant, source: int | None = None, label: str = "") -> Effec
     holds = (effect for effect in who.effects if effect.label == "grappled" or effect.escape is not None)
     found = [effect for effect in holds if source in (None, effect.source) and label in ("", effect.label)]
     return min(found, key=lambda effect: effect.label != "grappled", default=None)
+
+
+def _freeing_rule(who: Combatant, hold: Effect, fight: Fight) -> str:
+    """Return the name of a rule by which it escapes with no roll, or ""."""
+    means = frozenset(["escape"] if hold.spell_level is None else ["escape", "magic"])
+    return modifiers_at(fight, Moment("check", who, means=means, conditions=(hold.label,))).verdict("pass")
 
 
 def check_name(hold: Effect) -> str:

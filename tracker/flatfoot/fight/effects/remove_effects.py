@@ -10,6 +10,7 @@ from flatfoot.fight.effects.durations import Duration, duration_text
 from flatfoot.rules.clock import rounds_in
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.editions import Edition
 from flatfoot.rules.effect import Effect, Secrecy
 from flatfoot.rules.hit_points import hp, max_hp
 from flatfoot.rules.resistance import saved_key
@@ -70,7 +71,8 @@ def immunity_event(who: Combatant, cause: str, source: int | None) -> events.Eve
 def set_effects(draft: FightDraft, who: int, effects: tuple[Effect, ...], *, gained: bool = False) -> Combatant:
     """Replace a combatant's effects. A gain that raises its maximum adds hit points; other changes only cap them."""
     old = draft[who]
-    new = replace(old, effects=effects, creature=_in_shape(_with_drained_scores(old, effects), old.effects, effects))
+    creature = _in_shape(_with_drained_scores(old, effects, draft.rules.game), old.effects, effects)
+    new = replace(old, effects=effects, creature=creature)
     if grown := sum(effect.grows for effect in effects) - sum(effect.grows for effect in old.effects):
         size = SIZES[min(max(SIZES.index(new.creature.size) + grown, 0), len(SIZES) - 1)]
         new = replace(new, creature=replace(new.creature, size=size))
@@ -81,18 +83,21 @@ def set_effects(draft: FightDraft, who: int, effects: tuple[Effect, ...], *, gai
     return draft.put(new)
 
 
-def _with_drained_scores(who: Combatant, effects: tuple[Effect, ...]) -> Creature:
-    """Return its stat block with the scores that it has under these effects, in place of its present ones."""
+def _with_drained_scores(who: Combatant, effects: tuple[Effect, ...], game: Edition) -> Creature:
+    """Return its stat block with the scores that it has under these effects. Its printed saves move with them."""
     if not any(effect.lowers for effect in (*who.effects, *effects)):
         return who.creature
     scores = {
-        ability: max(0, score + _lowered(who.effects, ability) - _lowered(effects, ability))
+        ability: max(0, score + lowered(who.effects, ability) - lowered(effects, ability))
         for ability, score in who.creature.scores.items()
     }
-    return replace(who.creature, scores=scores)
+    was, now = who.creature, replace(who.creature, scores=scores)
+    printed = (name for name in was.saves if name in scores and name not in was.derived.saves)
+    moved = {name: was.saves[name] + game.ability(now, name) - game.ability(was, name) for name in printed}
+    return replace(now, saves=was.saves | moved)
 
 
-def _lowered(effects: tuple[Effect, ...], ability: str) -> int:
+def lowered(effects: tuple[Effect, ...], ability: str) -> int:
     return sum(effect.lowers.get(ability, 0) for effect in effects)
 
 

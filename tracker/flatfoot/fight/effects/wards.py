@@ -38,6 +38,5 @@ def play_endings(draft: FightDraft) -> None:
                 means |= {"entry"}
             for rule in (rule for rule in effect.rules if rule.when == "ended"):
                 source = draft.combatants.get(effect.source or 0)
-                play_candidate(
-                    draft, Candidate(HeldRule(effect.title, rule), now, source), Moment("ended", now, source, means)
-                )
+                ended = Moment("ended", now, source, means, effect.cause or effect.label)
+                play_candidate(draft, Candidate(HeldRule(effect.title, rule), now, source), ended)

@@ -10,6 +10,7 @@ from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.rolls import Roll
 from flatfoot.fight.state import Question
+from flatfoot.rules.combat.save_modifiers import Share
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Save
 from flatfoot.rules.features.outcomes import EndEffects, On
@@ -38,6 +39,7 @@ class Playing(Struct, frozen=True):
     immunizes: int = 0  # seconds, once those effects end
     called: Roll | None = None  # what the table said of the first other's save
     only_if_saved: bool = False  # no other end of those effects immunizes
+    share: Share = "full"  # of the damage, after the save that these outcomes follow from
 
     @property
     def name(self) -> str:
@@ -87,6 +89,8 @@ def play_candidate(draft: FightDraft, candidate: Candidate, moment: Moment) -> b
     is_offer = rule.reaction or (rule.optional and held.name not in moment.chosen)
     if is_offer and not rule.reaction and moment.when in _CHOSEN_BY_CHIP:
         return False
+    if "source-side" in rule.test.by and _is_from_source_side(draft, held, moment):
+        moment = replace(moment, means=moment.means | {"source-side"})
     others = _reached(draft, candidate, moment)
     if rule.needs_nearness or is_offer:
         _ask(draft, candidate, moment, others, is_offer=is_offer)
@@ -94,6 +98,14 @@ def play_candidate(draft: FightDraft, candidate: Candidate, moment: Moment) -> b
         run(draft, Playing(held, me.id, others, moment, held.effect.holder if held.effect else None))
         return True
     return False
+
+
+def _is_from_source_side(draft: FightDraft, held: HeldRule, moment: Moment) -> bool:
+    """Return whether the moment's other is on the side of an effect's source. Damage from nobody known is anyone's."""
+    source = draft.combatants.get(held.effect.source or 0) if held.effect else None
+    if not moment.other:
+        return moment.when == "damaged"
+    return source is not None and moment.other.id != moment.who.id and moment.other.friendly == source.friendly
 
 
 def can_react(who: Combatant, rules: RuleSet) -> bool:
@@ -147,7 +159,7 @@ def reachable(draft: FightDraft, rule: Rule, me: int, moment: Moment, *, near: b
     return tuple(
         other.id
         for other in draft.combatants.values()
-        if other.state != "dead" and not other.away and is_related(rule.each, owner, other)
+        if other.state != "dead" and not (other.away or other.banished) and is_related(rule.each, owner, other)
         if holds(rule.test, owner, other, moment, draft.fight, near=near)
     )
 
@@ -160,6 +172,8 @@ def _reached(
     if rule.each:
         return reachable(draft, rule, me.id, moment, near=near) or None
     other = draft.combatants.get(candidate.other.id) if candidate.other else None
+    if other and other.banished and rule.needs_nearness:
+        return None
     if not holds(rule.test, me, other, moment, draft.fight, near=near):
         return None
     return (other.id,) if other else ()

@@ -44,6 +44,12 @@ def heal_by_spell(draft: FightDraft, by: int, targets: tuple[int, ...], dice: Di
         roller=by,
         by_spell=True,
     )
+    bless_healer(draft, by, targets, level)
+
+
+def bless_healer(draft: FightDraft, by: int, targets: tuple[int, ...], level: int) -> None:
+    """Heal one who has healed another with a spell of this level, if its features say so."""
+    healer = draft[by].creature.derived
     if healer.healer_regains and any(who != by and draft[who].state != "dead" for who in targets):
         heal(draft, (by,), Dice((), healer.healer_regains + level), about=by)
 

@@ -13,6 +13,7 @@ from flatfoot.fight.effects.afflictions import Cause, afflict
 from flatfoot.fight.effects.forms import TakeForm, leave_form
 from flatfoot.fight.effects.remove_effects import lose_effects
 from flatfoot.fight.features.interpreter import Playing, follow, follow_all
+from flatfoot.fight.initiative.rolling import rank_after
 from flatfoot.fight.remove_combatants import Remove
 from flatfoot.fight.rolls import RollRequest
 from flatfoot.fight.roster.add_combatants import add_combatants
@@ -90,25 +91,16 @@ def _summon(outcome: SummonCreatures, draft: FightDraft, playing: Playing) -> No
         if block
         else _bundled(outcome.creature, draft)
     )
+    summons = replace(summons, follows=outcome.after_me, stays=bool(block and block.stays))
     if block and block.only_one:
         _dismiss(draft, owner.id, block)
     copy = Combatant(0, creature, "ally" if owner.friendly else "enemy", summons=summons, concealed=owner.concealed)
     if outcome.after_me:
-        copy = replace(copy, initiative=owner.initiative, rank=_rank_after(draft, owner))
+        copy = replace(copy, initiative=owner.initiative, rank=rank_after(draft, owner))
     if count > 0:
         draft.log(events.Summoned(owner.id, summons.spell))
         for who in add_combatants(draft, [copy] * count):
             afflict(draft, who, block.effects if block else (), Cause(playing.name, owner.id))
-
-
-def _rank_after(draft: FightDraft, owner: Combatant) -> int:
-    """Fix the order of those on the owner's count, with a gap after each. Return the rank in the owner's gap."""
-    tied = [who.id for who in draft.order() if who.initiative == owner.initiative]
-    if owner.initiative is None:
-        return 0
-    for place, who in enumerate(tied, -len(tied)):
-        draft.change(who, rank=2 * place)
-    return draft[owner.id].rank + 1
 
 
 def _dismiss(draft: FightDraft, owner: int, block: SpellBlock) -> None:

@@ -23,7 +23,7 @@ from flatfoot.fight.effects.durations import Duration
 from flatfoot.fight.effects.remove_effects import immunity_event, lose_effects
 from flatfoot.fight.effects.wards import is_warded
 from flatfoot.fight.features.interpreter import Playing, follow, follow_all
-from flatfoot.fight.handlers.character_outcomes import heal_by_spell, heal_from_pool, regain_uses
+from flatfoot.fight.handlers.character_outcomes import bless_healer, heal_by_spell, heal_from_pool, regain_uses
 from flatfoot.fight.roll_modifiers import save_moment
 from flatfoot.fight.rolls import RollRequest
 from flatfoot.fight.state import Fight
@@ -37,7 +37,7 @@ from flatfoot.rules.dice import Dice, die, parse_dice
 from flatfoot.rules.effect import Effect
 from flatfoot.rules.features import outcomes
 from flatfoot.rules.features.rule import Branch, GiveEffect, MakeSave, RollOnTable, TableRow, walk
-from flatfoot.rules.hit_points import max_hp
+from flatfoot.rules.hit_points import max_hp, missing_hp
 from flatfoot.rules.moments.moment import holds
 from flatfoot.rules.resistance import is_immune
 
@@ -52,7 +52,11 @@ def _damage(outcome: outcomes.TakeDamage, draft: FightDraft, playing: Playing) -
     targets, rolled = playing.living(outcome.on, draft), None
     damage = _as_damage(_damage_parts(outcome, draft, playing), draft, playing)
     damage = replace(damage, flags=damage.flags | {"exact"}) if outcome.exact else damage
-    if outcome.halved and not outcome.plus:
+    share = playing.share if outcome.after_save else "full"
+    if share == "none":
+        draft.log(events.NoDamageTaken())
+        return
+    if share == "half" or (outcome.halved and not outcome.plus):
         damage = replace(damage, flags=damage.flags | {"halved"})
     for who in targets:
         draft.log(events.EffectActed(who, playing.name))
@@ -63,7 +67,13 @@ def _damage(outcome: outcomes.TakeDamage, draft: FightDraft, playing: Playing) -
 @follow.register
 def _heal(outcome: outcomes.RegainHitPoints, draft: FightDraft, playing: Playing) -> None:
     dice, targets = _amount(outcome, draft, playing), playing.on(outcome.on, draft)
-    if playing.moment.when == "use" and playing.moment.level:
+    if outcome.fully:
+        for who in targets:
+            lost = Dice((), max(missing_hp(draft[who], draft.rules), 0 if draft[who].up else 1))
+            heal(draft, (who,), lost, exact=True, roller=playing.me, by_spell=bool(playing.moment.level))
+        if playing.moment.level:
+            bless_healer(draft, playing.me, targets, playing.moment.level)
+    elif playing.moment.when == "use" and playing.moment.level:
         heal_by_spell(draft, playing.me, targets, dice, playing.moment.level)
     elif playing.moment.when == "use":
         heal(draft, targets, dice, roller=playing.me)
@@ -76,11 +86,13 @@ def _heal(outcome: outcomes.RegainHitPoints, draft: FightDraft, playing: Playing
 def _temp(outcome: outcomes.GainTemp, draft: FightDraft, playing: Playing) -> None:
     if outcome.lose:
         for who in (who for who in playing.on(outcome.on, draft) if draft[who].temp):
+            if draft[who].temp_from != playing.moment.entry:
+                continue
             draft.log(events.EffectActed(who, playing.name))
             draft.log(events.TempAbsorbed(draft[who].temp, 0))
             draft.change(who, temp=0)
         return
-    GiveTempHp(playing.on(outcome.on, draft), _amount(outcome, draft, playing)).give(draft, playing.me)
+    GiveTempHp(playing.on(outcome.on, draft), _amount(outcome, draft, playing)).give(draft, playing.me, playing.name)
 
 
 @follow.register
@@ -211,6 +223,8 @@ def _drain(outcome: outcomes.SufferDrain, draft: FightDraft, playing: Playing) -
             amount = draft.dice.roll(request).value(dice)
         if outcome.what == "maximum":
             kept_by = drained_effect(outcome.until, playing.held.effect)
+            if outcome.during:
+                kept_by = replace(kept_by, cause=playing.name, during=outcome.during, source=playing.me, stacks="cause")
             drain_maximum(draft, who, max(0, amount), kept_by, kills=outcome.kills, seconds=outcome.seconds)
         else:
             drain_score(draft, who, outcome.what, max(0, amount), kills=outcome.kills)

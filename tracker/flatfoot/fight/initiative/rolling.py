@@ -122,8 +122,29 @@ def roll_missing(draft: FightDraft, ids: tuple[int, ...]) -> None:
     rollers = sorted(ids)
     if initiative_of(draft.rules).by_side:
         rollers.sort(key=lambda who: (not draft[who].friendly, not draft[who].character))
+    followers = {who: owner for who in rollers if (owner := _followed_by(draft, draft[who]))}
     with logging_ties(draft):
-        _roll_each(draft, rollers)
+        _roll_each(draft, [who for who in rollers if who not in followers])
+    for who, owner in followers.items():
+        draft.change(who, initiative=draft[owner].initiative, rank=rank_after(draft, draft[owner]))
+    _roll_each(draft, list(followers))  # whose owner has no place in the order
+
+
+def _followed_by(draft: FightDraft, who: Combatant) -> int | None:
+    """Return the owner after whom a summoned creature that has no initiative takes its place."""
+    if who.initiative is not None or initiative_of(draft.rules).by_side or not (who.summons and who.summons.follows):
+        return None
+    return who.summons.owner if who.summons.owner in draft.combatants else None
+
+
+def rank_after(draft: FightDraft, owner: Combatant) -> int:
+    """Fix the order of those on the owner's count, with a gap after each. Return the rank in the owner's gap."""
+    tied = [who.id for who in draft.order() if who.initiative == owner.initiative]
+    if owner.initiative is None:
+        return 0
+    for place, who in enumerate(tied, -len(tied)):
+        draft.change(who, rank=2 * place)
+    return draft[owner.id].rank + 1
 
 
 def _roll_each(draft: FightDraft, rollers: list[int]) -> None:

@@ -17,6 +17,7 @@ from flatfoot.rules.dice import Dice, parse_dice, summed
 from flatfoot.rules.features.outcomes import CountUp
 from flatfoot.rules.features.rule import Rule
 from flatfoot.rules.held_rules import HeldRule
+from flatfoot.rules.hit_points import missing_hp
 from flatfoot.rules.moments.moment import Moment, book_hit_points, holds
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.spells.spell_rules import Pool
@@ -72,7 +73,8 @@ def _within_pool(draft: FightDraft, by: int, action: Action, pool: Pool, targets
     scale, reached = system_of(draft.rules).scale, []
     living = (who for who in targets if draft[who].state != "dead")
     for who in sorted(living, key=lambda who: book_hit_points(draft[who], draft.rules)):
-        cost = min(left, draft[who].lost * scale) if pool.heals else book_hit_points(draft[who], draft.rules)
+        missing = missing_hp(draft[who], draft.rules)
+        cost = min(left, missing * scale) if pool.heals else book_hit_points(draft[who], draft.rules)
         if cost > left or not left:
             draft.log(events.Unaffected(who, action.name))
             continue

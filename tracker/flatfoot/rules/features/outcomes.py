@@ -139,6 +139,7 @@ class TakeDamage(Amount, frozen=True, tag="damage"):
     """Damage with no attack roll, rolled once for all on whom it falls."""
 
     exact: bool = False  # it is a loss of hit points, which nothing resists
+    after_save: bool = False  # only the share is taken that the save before it leaves
 
 
 class CountUp(Amount, frozen=True, tag="count"):
@@ -151,6 +152,8 @@ class CountUp(Amount, frozen=True, tag="count"):
 class RegainHitPoints(Amount, frozen=True, tag="heal"):
     """Healing, rolled once for all on whom it falls."""
 
+    fully: bool = False  # all that each has lost, in place of dice
+
     def __post_init__(self) -> None:
         parse_dice(self.dice)
         parse_dice(self.per_slot or "0")
@@ -159,7 +162,7 @@ class RegainHitPoints(Amount, frozen=True, tag="heal"):
 class GainTemp(Amount, frozen=True, tag="temp"):
     """Temporary hit points."""
 
-    lose: bool = False  # those that are left vanish instead
+    lose: bool = False  # when `ended`: what is left of those that the effect's entry gave vanishes instead
 
     def __post_init__(self) -> None:
         parse_dice(self.dice)
@@ -203,6 +206,7 @@ class SufferDrain(Amount, frozen=True, tag="drain"):
     kills: bool = False  # at 0
     until: Literal["long-rest", "effect", "removed"] = "long-rest"  # `effect` is the one that holds the rule
     seconds: Count = 0  # after which the maximum comes back, if not only with the rest
+    during: str = ""  # the maximum comes back when the effect of this label, from the same entry, ends
 
 
 class WearArmor(Change, frozen=True, tag="wear-armor"):

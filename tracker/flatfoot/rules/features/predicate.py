@@ -20,7 +20,7 @@ Ability = Literal["str", "dex", "con", "int", "wis", "cha", "death", "wands", "p
 Means = Literal[
     "attack", "melee", "ranged", "weapon", "spell", "magic", "silvered", "adamantine", "dart", "hostile",
     "strength", "unarmed", "entry", "two-hands", "dropped", "exact", "sole-target", "on-bloodied",
-    "its-source", "fumble", "massive",
+    "its-source", "source-side", "fumble", "massive",
     "crit", "advantage", "disadvantage", "half", "concentration", "death-save", "escape", "expired", "area",
     "somatic", "action",
     "acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder",
@@ -66,6 +66,8 @@ class Facts(Record, frozen=True, rename="kebab"):
     of_types: tuple[Means, ...] = ()
     heads: Count | None = None  # at least this many
     shaped: bool | None = None  # the GM has said which of its own shapes it is in
+    trait: tuple[str, ...] = ()  # words of the name of one of its entries
+    itself: bool | None = None  # it is the other of the two
     named: tuple[str, ...] = ()  # words of its stat block's name
     surprised: bool | None = None
     hd_at_most: Count | None = None  # hit dice, or a character's level; it holds if neither is stated

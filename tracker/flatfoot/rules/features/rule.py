@@ -41,7 +41,7 @@ MODIFIERS_AT: dict[When, tuple[type[Modifier], ...]] = {
     "targeted": (outcomes.Verdict,),
     "afflicted": (outcomes.Verdict,),
     "initiative": _D20,
-    "check": _D20,
+    "check": (*_D20, outcomes.Verdict),
     "morale": (outcomes.RollBonus, outcomes.Verdict, old_school_words.MoraleScore),
     "attack": (*_D20, magic_words.MagicWeapon, outcomes.Verdict),
     "attacked": (*_D20, magic_words.Decoys, outcomes.Verdict, outcomes.DefenseBonus),

@@ -84,6 +84,8 @@ def outcome_text(outcome: Outcome) -> str:
             return f"its {what} drained"
         case outcomes.CountUp():
             return ""
+        case outcomes.RegainHitPoints(fully=True):
+            return "heals fully"
         case outcomes.RegainHitPoints(dice=dice, plus=plus):
             return "heals" if plus == "amount" else f"heals {dice}"
         case outcomes.GainTemp(dice=dice):

@@ -172,6 +172,7 @@ def _holds_of(facts: Facts, who: Combatant, partner: Combatant | None, scene: Sc
         and (facts.heads is None or head_count(who.creature) >= facts.heads)
         and (not facts.named or any(name.casefold() in who.creature.name.casefold() for name in facts.named))
         and (facts.ally is None or (partner is not None and facts.ally == (partner.friendly == who.friendly)))
+        and (facts.itself is None or facts.itself == (partner is not None and partner.id == who.id))
         and (facts.cr_at_most is None or (who.creature.cr is not None and who.creature.cr <= facts.cr_at_most))
         and (facts.room is None or _has_room(facts.room, who, partner, scene))
         and (
@@ -219,6 +220,7 @@ def _is_so_made(facts: Facts, who: Combatant) -> bool:
     creature = who.creature
     return (
         (not facts.senses or any(name in creature.lines.get("Senses", "").lower() for name in facts.senses))
+        and (not facts.trait or any(name in one.name.lower() for one in creature.actions for name in facts.trait))
         and (not facts.is_stated or any(name in creature.kind.lower() for name in facts.is_stated))
         and (not facts.alignment or _is_among(facts.alignment, creature.alignment.split()))
         and (not facts.immune_to or _is_among(facts.immune_to, list(creature.immune_conditions)))

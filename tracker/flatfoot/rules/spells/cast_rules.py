@@ -9,6 +9,7 @@ from flatfoot.rules.dice import Dice, parse_dice, summed
 from flatfoot.rules.features.magic_words import DispelSpells
 from flatfoot.rules.features.outcomes import (
     Amount,
+    EndEffects,
     ExtraDamage,
     MaximumChange,
     ReduceDamage,
@@ -18,7 +19,7 @@ from flatfoot.rules.features.outcomes import (
 )
 from flatfoot.rules.features.predicate import ALWAYS, Facts, Predicate
 from flatfoot.rules.features.rule import Affliction, Branch, GiveEffect, Grant, MakeSave, Outcome, Rule, When, rewritten
-from flatfoot.rules.spells.spell_rules import Casting, SpellRules, Zone
+from flatfoot.rules.spells.spell_rules import Casting, SpellRules, Zone, spell_index
 
 
 class Cast(Struct, frozen=True):
@@ -51,7 +52,9 @@ def as_cast_by(spell: SpellRules, cast: Cast) -> Grant:
     lasting: list[Outcome] = []
     if spell.zone and later:
         held.append(_filled(_zone_rule(spell, spell.zone, later, cast), spell, cast))
-        lasting.append(_lasting(GiveEffect(label=_inside(cast)), cast))
+        lasting += [] if casting.obscures else [_lasting(GiveEffect(label=_inside(cast)), cast)]
+    if any(one.obscures for one in (casting, *spell.also)):  # one who came in late is not in it for longer
+        held.append(Rule("ended", (EndEffects(("concentration",), on="me"),), test=Predicate(by=("expired",))))
     own = GiveEffect(label=spell.label, on="other" if later and later.for_targets else "me")
     lasting.insert(0, replace(_lasting(own, cast), rules=tuple(held), grant=grant))
     for more in spell.also:
@@ -81,6 +84,8 @@ def _chosen(spell: SpellRules, cast: Cast) -> Casting:
 def _one_use(spell: SpellRules, casting: Casting, cast: Cast, test: Predicate) -> Grant:
     """Its save is a rule of its own, between those for what comes before it and after it."""
     use = tuple(_with_targets_rules(outcome, spell) for outcome in casting.use)
+    if casting.obscures:
+        use += (GiveEffect(label=_inside(cast), rules=spell_index().obscured[casting.obscures]),)
     at = next((n for n, outcome in enumerate(use) if isinstance(outcome, MakeSave)), len(use))
     parts: list[tuple[When, tuple[Outcome, ...]]] = [("use", use[:at]), ("use", use[at : at + 1])]
     parts += [("use", use[at + 1 :]), ("hit", casting.hit), ("miss", casting.miss)]

@@ -32,6 +32,7 @@ class Casting(Record, frozen=True, rename="kebab"):
     use: tuple[Outcome, ...] = ()
     hit: tuple[Outcome, ...] = ()
     miss: tuple[Outcome, ...] = ()
+    obscures: Literal["", "fog", "darkness"] = ""  # its targets are inside that, by the rules in the index
     later: "Casting | None" = None  # an action that costs no slot while the spell lasts
     for_targets: bool = False  # of a `later`: it is the targets who gain it
     noted: str = ""  # of a choice: words in a stat block's note that make it the usual one
@@ -103,6 +104,7 @@ class Darts(Record, frozen=True):
 class _Index(Record, frozen=True):
     scenery: frozenset[str]
     darts: dict[str, Darts]
+    obscured: dict[str, tuple[Rule, ...]]
 
 
 @cache

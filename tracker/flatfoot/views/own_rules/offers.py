@@ -97,6 +97,7 @@ class Offers(Struct, frozen=True):
             kind = vocabulary.outcome_types()[word]
             if issubclass(kind, Modifier):
                 fits = not nested and kind in MODIFIERS_AT.get(self.when, ())
+                fits = fits and (word != "verdict" or bool(known_at(self.when).verdicts))
             else:
                 fits = self.when not in (*WITHOUT_CHANGES, *ONLY_MODIFIERS)
             if fits and (self.rules.game.advantage or word not in _ADVANTAGE):
