@@ -2,8 +2,11 @@
 
 import pytest
 
+from flatfoot.bestiary import catalog
+from flatfoot.bestiary.played.sentence_states import yours_in_creature
 from flatfoot.exchange.import_files import read_text
 from flatfoot.exchange.import_plan import plan
+from flatfoot.fight.effects.durations import duration_text
 from flatfoot.fight.questions import question_text
 from flatfoot.views.player_view import player_view
 from playing import Table
@@ -72,3 +75,24 @@ def test_any_other_failure_leaves_the_gm_a_reminder():
     assert table.play("undo; answer fail")["Wizard"]["effects"] == ["Bite: failed save"]
     assert "speak only in rhyme" in table.said[-1]
     assert player_view(table.fight).rows[0].tags == ()
+
+
+def test_a_jelly_is_offered_its_split_only_as_it_becomes_bloodied():
+    table = Table("rules 5e-2024; add ochre jelly; start; damage ochre 25 fire")
+    assert not table.fight.questions
+    assert [question.label for question in table.play("damage ochre 1 fire").fight.questions] == ["Split"]
+    assert not table.play("dismiss; damage ochre 1 fire").fight.questions
+
+
+@pytest.mark.parametrize("game", ["2014", "2024"])
+def test_a_chain_devils_fright_says_that_it_ends_with_the_turn(game):
+    table = Table(f"rules 5e-{game}; add chain devil; new Ann pc hp=9; init chain 9 Ann 5; start; near chain Ann; next")
+    fight = table.play("answer Ann fail").fight
+    assert [duration_text(effect, fight) for effect in fight.actor.effects] == ["until the end of its turn"]
+    assert table.play("next")["Ann"]["conditions"] == []
+
+
+@pytest.mark.parametrize("source", ["srd51", "srd52"])
+@pytest.mark.parametrize(("name", "word"), [("octopus", "obscured"), ("darkmantle", "darkness")])
+def test_what_blocks_sight_is_the_gms(source, name, word):
+    assert word in " ".join(yours_in_creature(catalog.load(catalog.find(name, source)))).lower()

@@ -24,6 +24,7 @@ from flatfoot.rules.features.common_rules import maximum_change
 from flatfoot.rules.held_rules import forbidden_by
 from flatfoot.rules.moments.moment import Moment
 from flatfoot.rules.refusal import Refusal
+from flatfoot.rules.ruleset import RuleSet
 
 
 class Rest(Command, frozen=True):
@@ -61,6 +62,8 @@ class SpendHitDie(Command, frozen=True):
         dice = system_of(rules).hit_die(who, rules)
         if who.state == "dead":
             raise Refusal(f"{who.name} is dead.")
+        if curse := forbidden_by(who, "short-rest", rules):
+            raise Refusal(f"{who.name} gains nothing from a short rest, and so spends no hit die: {curse}.")
         if self.only_if_hurt and who.up and not who.lost:
             raise Refusal(f"{who.name} is at full health, so no hit die was spent.")
         if dice is None:
@@ -75,9 +78,10 @@ def hit_dice_left(who: Combatant) -> int:
     return (who.hit_dice or 1) - who.spent.get(HIT_DICE, 0)
 
 
-def wants_hit_die(who: Combatant) -> bool:
+def wants_hit_die(who: Combatant, rules: RuleSet) -> bool:
     """Return whether it is offered a hit die after a short rest."""
-    return bool(who.in_party and who.lost and who.state != "dead" and not who.away and hit_dice_left(who) > 0)
+    could_use_one = who.in_party and who.lost and who.state != "dead" and not who.away and hit_dice_left(who) > 0
+    return bool(could_use_one) and not forbidden_by(who, "short-rest", rules)
 
 
 def _ends_with_long_rest(effect: Effect) -> bool:

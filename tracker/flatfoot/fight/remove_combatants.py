@@ -4,6 +4,7 @@ from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.damage.apply_damage import settle_pending_damage
 from flatfoot.fight.draft import FightDraft
+from flatfoot.fight.effects.remove_effects import lose_effects
 from flatfoot.fight.roster.take_out import take_out
 from flatfoot.fight.turns.next_turn import begin_next_turn
 from flatfoot.fight.turns.previous_turn import recording_turn_history
@@ -26,6 +27,8 @@ class Remove(Command, frozen=True):
         teammates = [c.id for c in draft.order() if draft.fight.acting(c) and c.id not in self.who]
         draft.set(earned=draft.fight.earned + sum(xp_for(draft[who], draft.rules) for who in self.who))
         take_out(draft, self.who)
+        for bearer in [who for who in draft.combatants.values() if who.effects]:
+            lose_effects(draft, bearer.id, lambda effect: effect.tie == "not-dead" and effect.source in self.who)
         if turn in self.who and teammates:
             draft.set(turn=teammates[0])
         elif turn in self.who:

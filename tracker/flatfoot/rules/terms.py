@@ -12,6 +12,7 @@ SIZES: tuple[Size, ...] = get_args(Size)
 DefensePart = Literal["armor", "shield", "dodge", "deflection", "cover"]
 DEFENSE_PARTS: tuple[DefensePart, ...] = get_args(DefensePart)
 Stacking = Literal["", "cause", "source"]  # what makes an effect another than one of the same label
-Tie = Literal["", "able", "awake", "alive"]  # what an effect's source must stay, for it to last
+# What an effect's source must stay, for it to last. Only "not-dead" outlasts the end of the fight.
+Tie = Literal["", "able", "awake", "alive", "not-dead"]
 # either is Athletics or Acrobatics
 EscapeCheck = Literal["either", "athletics", "str", "int", "investigation", "medicine", "none"]

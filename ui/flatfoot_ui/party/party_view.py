@@ -77,7 +77,7 @@ class PartyView(View):
 
     def offer_hit_dice(self) -> None:
         """Selects the first who could use one."""
-        needy = (n for n, (who,) in enumerate(self.table.rows.rows) if wants_hit_die(who))
+        needy = (n for n, (who,) in enumerate(self.table.rows.rows) if wants_hit_die(who, self._session.rules))
         self.table.selectRow(next(needy, 0))
         self.chosen.news.show_line((("plain", "Select someone who is hurt, and press H for each hit die."),))
 

@@ -46,7 +46,7 @@ _ITEMS = (
     r"makes (?P<dice>1d[2-8]) (?P<names>{entry}) attacks",
     r"(?:makes |(?:can )?make )?(?P<n>{n}) (?P<names>{either}) attacks?(?: if it used [a-z]+ this turn)?",
     r"(?:makes |can make )?(?P<n>{n}) (?P<names>{entry})(?= and {n} {entry} attacks?$)",
-    r"(?:makes |can make )?(?P<n>{n}) (?:(?:{range} )?attacks? )?(?:with|to) (?P<names>{either})",
+    r"(?:makes |can make )?(?P<n>{n}) (?:(?:(?P<range>{range}) )?attacks? )?(?:with|to) (?P<names>{either})",
     r"(?:makes )?(?P<n>{n}) (?:(?P<range>{range}) )?(?:weapon )?attacks?",
     r"(?:it )?(?:uses|(?P<can>can) use) (?:either )?(?P<names>{either})(?P<twice> twice)?(?: if available| if it can)?",
     r"casts one spell(?P<any_spell>)",
@@ -229,11 +229,12 @@ class _Reader:
         if "dice" in found:
             self.dice = found["dice"][0]
             count = parse_dice(self.dice).groups[0].sides
+        ranged = found.get("range") == ["ranged"]
         if "names" in found or "any_spell" in found:
             names = self._names(found.get("names", [_ANY_SPELL]))
             first = self._action(names[0])
             is_left_to_the_gm = first.kind == "spell" or ("can" in found and bool(first.save and first.save.area))
-            return [[RoutineStep(names, usual=not is_left_to_the_gm)] * count]
+            return [[RoutineStep(names, usual=not is_left_to_the_gm, ranged=ranged)] * count]
         attacks = self._attacks(found.get("range", [""])[0])
         if "different" in found and count == 2:
             return [[RoutineStep((name,)), RoutineStep(attacks[n:])] for n, name in enumerate(attacks[:-1], 1)]
@@ -243,7 +244,7 @@ class _Reader:
             return [[RoutineStep(others)] * (count - 1) + [RoutineStep(attacks)]] if others else []
         if "different" in found:
             raise _UnreadableError
-        return [[RoutineStep(attacks)] * count]
+        return [[RoutineStep(attacks, ranged=ranged)] * count]
 
     def _replace(self, found: dict[str, list[str]], words: str) -> None:
         new = self._names([words.partition(",")[0]] if found["new"] == ["the breath"] else found["new"])

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import is_ready
@@ -36,9 +38,13 @@ def steps_to_make(draft: FightDraft, who: Combatant, action: Action, picked: Seq
     """Return the entries that the GM has picked, if a routine allows them, or else the usual ones."""
     routines = routines_of(who, action)
     if picked and not action.rays:
-        if not any(routine.allows(picked) for routine in routines):
+        allowing = [routine for routine in routines if routine.allows(picked)]
+        if not allowing:
             raise Refusal(f"{action.name} does not allow {listed(list(picked))}. {action.text}".strip())
-        return list(filter(None, map(who.creature.action, picked)))
+        closest = next((routine for routine in allowing if len(routine.steps) == len(picked)), allowing[0])
+        thrown = {name for step in closest.steps if step.ranged for name in step.choices}
+        steps = filter(None, map(who.creature.action, picked))
+        return [_as_ranged(step) if step.name in thrown else step for step in steps]
     if routines and routines[0].in_turn:
         names = routines[0].usual
         return list(filter(None, [who.creature.action(names[min(who.spent.get(action.name, 0), len(names) - 1)])]))
@@ -47,6 +53,12 @@ def steps_to_make(draft: FightDraft, who: Combatant, action: Action, picked: Seq
     dice = parse_dice(routines[0].count)
     request = RollRequest("attacks", who, f"{who.name}: {dice} for its number of attacks", dice, ("shown",))
     return list(filter(None, map(who.creature.action, routines[0].usual[: draft.dice.roll(request).value(dice)])))
+
+
+def _as_ranged(step: Action) -> Action:
+    if not step.attack or "ranged" in step.forms:
+        return step
+    return replace(step, attack=replace(step.attack, forms=(*step.attack.forms, "ranged")))
 
 
 def is_area_step(who: Combatant, step: Action) -> bool:

@@ -16,7 +16,7 @@ from flatfoot.rules.features.rule import Rule, outcomes_of
 from flatfoot.rules.held_rules import HeldRule, remembers_damage, taken_key
 from flatfoot.rules.hit_points import max_hp
 from flatfoot.rules.moments.modifiers import modifiers_at
-from flatfoot.rules.moments.moment import Moment, candidates
+from flatfoot.rules.moments.moment import Moment, candidates, is_bloodied
 
 
 def amounts_by_type(resolution: DamageResolution, incoming: IncomingDamage) -> dict[str, int]:
@@ -84,6 +84,8 @@ def after_damage(
     flags = damage.flags & {"spell", "magic", "silvered", "adamantine", "exact"} | ({"crit"} if damage.crit else set())
     dealer = draft.combatants.get(by or 0)
     flags |= {"hostile"} if dealer and dealer.friendly != target.friendly else set()
+    earlier = draft.before.combatants.get(who, target)
+    flags |= {"bloodying"} if is_bloodied(target, draft.rules) and not is_bloodied(earlier, draft.rules) else set()
     moment = Moment("damaged", target, dealer, flags | ({"attack"} if damage.attack else set()))
     if "exact" not in damage.flags:
         _answer_damage(draft, replace(moment, when="subjected"), dealt)

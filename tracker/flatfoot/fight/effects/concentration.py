@@ -67,13 +67,17 @@ def end_concentration(draft: FightDraft, who: int) -> None:
 
 
 def end_idle_concentration(draft: FightDraft) -> None:
-    """End the concentration on each spell that the step has left with no effect on anyone."""
+    """End the concentration on each spell, or entry used on oneself, that the step has left with no effect."""
     for caster in [who for who in draft.combatants.values() if who.concentration]:
         if held_by(caster.id, draft.fight):
             continue
         cast = next((action for _, action in draft.used if action.name == caster.concentration), None)
         is_by_hand = events.ConcentrationBegan(caster.id, caster.concentration) in draft.events and not cast
-        was_held = any(effect.spell_level is not None for effect in held_by(caster.id, draft.before))
+        own = draft.before.combatants.get(caster.id, caster).effects
+        was_held = any(
+            effect.spell_level is not None or (effect.cause and effect in own)
+            for effect in held_by(caster.id, draft.before)
+        )
         if _took_on_nobody(cast, draft.events) if cast else was_held and not is_by_hand:
             end_concentration(draft, caster.id)
 

@@ -8,9 +8,11 @@ from flatfoot.rules.clock import time_text
 from flatfoot.rules.combat.save_modifiers import SAVE_NAMES
 from flatfoot.rules.creatures.action import Edge
 from flatfoot.rules.effect import Effect, Ending
-from flatfoot.rules.features.rule import conditions_text
+from flatfoot.rules.features.outcomes import EndEffects
+from flatfoot.rules.features.rule import Rule, conditions_text
 
-_TIES = {"able": "can act", "awake": "is conscious", "alive": "lives"}
+_TIES = {"able": "can act", "awake": "is conscious", "alive": "lives", "not-dead": "lives"}
+_ENDS_WITH_TURN = Rule("turn-end", (EndEffects(),))
 
 
 class Duration(Struct, frozen=True):
@@ -48,7 +50,9 @@ def duration_text(effect: Effect, fight: Fight, lead: str = "") -> str:
     if effect.ends:
         anchor = fight.combatants.get(effect.ends.anchor or 0)
         left = rounds_left(effect, fight) or 0
-        if anchor and left <= 1:
+        if left <= 1 and _ENDS_WITH_TURN in effect.rules:
+            ways.append("until the end of its turn")
+        elif anchor and left <= 1:
             ways.append(f"until the {effect.ends.edge} of {anchor.name}'s turn")
         else:
             ways.append(f"for {time_text(left, fight.rules.game)}")

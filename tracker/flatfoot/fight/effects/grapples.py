@@ -124,7 +124,9 @@ def _has_lost_its_hold(bearer: Combatant, fight: Fight, effect: Effect) -> bool:
     if not effect.tie:
         return is_orphan(effect, bearer.effects)
     source = fight.combatants.get(effect.source or 0)
-    if not source or source.state == "dead":
+    if not source:
+        return effect.tie != "not-dead"
+    if source.state == "dead":
         return True
     if effect.tie == "awake":
         return not source.up or source.has("unconscious", fight.rules)

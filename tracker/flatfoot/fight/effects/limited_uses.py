@@ -115,7 +115,8 @@ def spend_action(draft: FightDraft, by: int, action: Action) -> None:
     if action.kind != "trait" and who.effects:
         _note_if_forbidden(draft, who, action)
         is_spell = action.kind == "spell" or spell_of(action, who.creature.source) is not None
-        means = frozenset(word for word, applies in (("spell", is_spell), ("hostile", action.rolls)) if applies)
+        facts = {"spell": is_spell, "hostile": action.rolls, "attack": action.attack or action.routine}
+        means = frozenset(word for word, applies in facts.items() if applies)
         play(draft, Moment("use", draft[by], means=means, entry=action.name))
     if action.concentration and draft.rules.game.concentration:
         concentrate(draft, by, action.name, openly=is_in_plain_sight(draft[by]))

@@ -162,7 +162,7 @@ class _DayPlayer:
         for who in present(fight) if not long and fight.rules.game.has_short_rests else ():
             die = system_of(fight.rules).hit_die(who, fight.rules)
             with suppress(Refusal):  # something keeps it from resting
-                while die and wants_hit_die(now := fight.combatants[who.id]) and now.lost >= die.mean:
+                while die and wants_hit_die(now := fight.combatants[who.id], fight.rules) and now.lost >= die.mean:
                     fight = self._do(fight, SpendHitDie(who.id))
         return fight
 

@@ -9,6 +9,7 @@ class RoutineStep(Record, frozen=True):
     choices: tuple[str, ...]  # names of entries, the usual one first
     usual: bool = True  # otherwise it is made only when the GM picks it
     elsewhere: bool = False  # it cannot be made against the target of an earlier step
+    ranged: bool = False  # a weapon that can be thrown is
 
 
 class Routine(Record, frozen=True):

@@ -20,7 +20,7 @@ Ability = Literal["str", "dex", "con", "int", "wis", "cha", "death", "wands", "p
 Means = Literal[
     "attack", "melee", "ranged", "weapon", "spell", "magic", "silvered", "adamantine", "dart", "hostile",
     "strength", "unarmed", "entry", "two-hands", "dropped", "exact", "sole-target", "on-bloodied",
-    "its-source", "source-side", "fumble", "massive",
+    "its-source", "source-side", "bloodying", "fumble", "massive",
     "crit", "advantage", "disadvantage", "half", "concentration", "death-save", "escape", "expired", "area",
     "somatic", "action",
     "acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder",

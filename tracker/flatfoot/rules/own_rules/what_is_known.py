@@ -61,7 +61,7 @@ KNOWN: dict[When, Known] = {
     "save": Known(True, (*_SAVE, "death-save"), _OF_A_SAVE, verdicts=("pass", "fail")),
     "saved": Known(True, _SAVE, _OF_A_SAVE, scales=("none",)),
     "save-failed": Known(True, _SAVE, _OF_A_SAVE, (), ("fails-by",), ("pass", "reroll"), ("half", "none")),
-    "subjected": Known(True, (*DAMAGE_TYPES, *_DEALT), _AMOUNT),
+    "subjected": Known(True, (*DAMAGE_TYPES, *_DEALT, "bloodying"), _AMOUNT),
     "damaged": Known(True, DAMAGE_TYPES, _AMOUNT, _DEALT, scales=_SCALES),
     "damaged-down": Known(True, ("crit", *DAMAGE_TYPES), _AMOUNT),
     "zero": Known(True, ("crit", "massive", *DAMAGE_TYPES), _AMOUNT),

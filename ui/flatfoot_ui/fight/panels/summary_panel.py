@@ -61,7 +61,8 @@ class SummaryPanel(Panel):
             self.closed.emit()
             return
         self._show_dying(summary_of(self.session.fight).dying)
-        hurt = last == "short rest" and any(map(wants_hit_die, self.session.fight.combatants.values()))
+        fight = self.session.fight
+        hurt = last == "short rest" and any(wants_hit_die(who, fight.rules) for who in fight.combatants.values())
         if self.hit_dice.hasFocus():
             self.setFocus()
         self.hit_dice.setVisible(hurt)
