@@ -2,11 +2,14 @@
 
 import subprocess
 import sys
+import time
 from pathlib import Path
+from threading import Thread
 
 import pytest
 from PySide6.QtCore import QObject
 
+from flatfoot.forecast.worker.turns import Turns
 from flatfoot.forecast.worker.worker_jobs import WorkerJob
 from flatfoot_ui.forecast.worker_client import WorkerClient
 
@@ -53,3 +56,24 @@ def test_a_fault_in_the_worker_is_written_to_the_error_log(qtbot, home):
     assert str(home / "errors.log") in refused.args[0]
     assert "raise NotImplementedError" in (home / "errors.log").read_text(encoding="utf-8")
     parent.deleteLater()
+
+
+def test_jobs_take_turns_and_never_run_at_once():
+    turns, marks = Turns(), []
+
+    def job(ticket):
+        turns.begin(ticket, urgent=False)
+        for _ in range(5):
+            marks.append(ticket)
+            time.sleep(0.006)
+            marks.append(ticket)
+            turns.pause(ticket)
+        turns.end(ticket)
+
+    threads = [Thread(target=job, args=(ticket,)) for ticket in (1, 2, 3)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join(30)
+    assert marks[::2] == marks[1::2]
+    assert sorted(marks[::2]) == [1] * 5 + [2] * 5 + [3] * 5

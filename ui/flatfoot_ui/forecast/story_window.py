@@ -62,4 +62,5 @@ def _paragraph(line: Line) -> str:
             f"color: {theme.color(color).name()}; font-weight: {weight}; font-style: {'italic' if italic else 'normal'}"
         )
         spans.append(f'<span style="{look}">{escape(words)}</span>')
-    return f'<p style="margin: 2px 0">{"".join(spans)}</p>'
+    above = 12 if line and line[0][0] == "accent" else 2  # a new round
+    return f'<p style="margin: {above}px 0 2px 18px; text-indent: -18px">{"".join(spans)}</p>'

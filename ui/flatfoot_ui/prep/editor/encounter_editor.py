@@ -72,9 +72,7 @@ class EncounterEditor(QFrame):
         )
         self._form.addWidget(self.notes, 1)
         self._form.addLayout(row(label("Folder", "dim"), self.folder))
-        self._area = scrolling(self._form)
-        if page := self._area.widget():
-            page.setProperty("role", "base")
+        self._area = scrolling(self._form, "base")
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.setLayout(
             column(column(self.top, suggest, gap=6, margins=(14, 10, 14, 0)), self._welcome, self._area, gap=0)

@@ -55,7 +55,7 @@ class SquadRow(Ruled):
         self.rating, self.slider = Button("", self._show_slider, look="quiet", checkable=True), ChallengeSlider()
         self.slider.hide()
         self.slider.picked.connect(self._scale)
-        parts = (self.token, self.name, self.rating, self.count, self._cost, self.options, self._remove)
+        parts = (self.token, self.name, self._cost, self.rating, self.count, self.options, self._remove)
         self._line = row(*parts, gap=_GAP // 2)
         self._lines = column(self._line, self._marks, self._aliased, self.slider, gap=_GAP, margins=(_INDENT, 6, 0, 6))
         self._inline = self._is_rated = False
@@ -75,9 +75,6 @@ class SquadRow(Ruled):
         self._shown, spent = shown, cost(squad, rules)
         self.name.show_line((("strong", name),))
         self._cost.setText("–" if spent is None or marks[0] else f"{figure(spent)} {unit_of(rules)}")
-        self._cost.setMinimumWidth(
-            theme.width("00,000 XP", 13) if unit_of(rules) == "XP" else theme.width("000 HD", 13)
-        )
         for button, words in ((self.options, f"Options of {name}"), (self._remove, f"Remove {name}")):
             button.setAccessibleName(words)
             button.setToolTip(tip(words))
@@ -118,7 +115,7 @@ class SquadRow(Ruled):
         rated = room - self.rating.sizeHint().width() - _GAP // 2
         self.rating.setVisible(self._is_rated and rated >= needed)  # the menu has it too
         room = room if self.rating.isHidden() else rated
-        spare = room - max(self._cost.minimumWidth(), self._cost.sizeHint().width())
+        spare = room - self._cost.sizeHint().width()
         self._cost.setVisible(costed := spare >= needed)
         inline = 0 < marks <= (spare if costed else room) - name
         if inline != self._inline:
