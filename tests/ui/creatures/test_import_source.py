@@ -124,3 +124,17 @@ def test_a_name_that_matches_no_creature_is_marked(gm, opened):
 def test_a_character_is_shown_with_its_class_features(opened):
     window = opened("# Wren\n**Class:** Fighter 2\n**AC** 16\n**HP** 20\n**Axe.** +4, 1d8+2")
     assert "Second Wind" in window.preview.block.toPlainText()
+
+
+def test_an_encounter_lists_each_ones_hit_points(gm, opened):
+    window = opened("## 1. Pit\n3 Mudmen: AC 7, HD 1, #At 1 club, Dam 1d4, ML 8\nHP 5 3 7")
+    gm.press("Down")
+    assert "3 × Mudmen (hit points 5, 3, 7)" in window.preview.words.toPlainText()
+
+
+def test_an_attack_is_named_for_the_last_thing_before_its_bonus(gm, opened):
+    window = opened("Newt: AC 12, HP 9.\n\nIt swipes at waders with its tail, +3 for 1d6.")
+    select(window, "It swipes at waders with its tail, +3 for 1d6.")
+    gm.click("Attack")
+    settle(gm, window)
+    assert [one.name for one in window.found.rows[0].record.attacks] == ["Tail"]

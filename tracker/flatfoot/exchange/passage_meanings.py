@@ -5,6 +5,7 @@ The document stays the only source of the result, so the GM sees the change, and
 
 import re
 from collections.abc import Callable
+from itertools import groupby
 from typing import NamedTuple
 
 from flatfoot.bestiary.readers.documents.document_lines import plain_words
@@ -39,7 +40,8 @@ def _attack(words: str) -> str:
     if not (bonus and damage):
         raise Refusal("An attack needs a bonus and dice, such as “Bite +4, 1d10+2”. Type what is missing.")
     lead = re.findall(r"[^\W\d][\w’'-]*", words[: min(bonus.start(), damage.start())])
-    name = titled(" ".join([word for word in lead if word.lower() not in _FILLER][-2:])) or "Attack"
+    runs = [list(run) for is_filler, run in groupby(lead, lambda word: word.lower() in _FILLER) if not is_filler]
+    name = titled(" ".join(runs[-1][-2:])) if runs else "Attack"
     rest = words[max(bonus.end(), damage.end()) :].removeprefix(" to hit")
     return f"***{name}.*** {bonus[0]} to hit, {damage[0].replace(')', '')}{rest}"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from html import escape
+from itertools import groupby
 
 from PySide6.QtWidgets import QFrame, QSizePolicy, QTextBrowser
 
@@ -62,7 +63,10 @@ class ImportPreview(QFrame):
 def _members(encounter: Encounter) -> list[str]:
     lines = [f"In {encounter.folder}"] if encounter.folder else []
     for later, squads in (("", encounter.squads), *((", in a wave", wave.squads) for wave in encounter.waves)):
-        lines += [f"{squad.count} × {squad.creature.name}{later}" for squad in squads]
+        for name, namesakes in groupby(squads, lambda squad: squad.creature.name):
+            points = [squad.creature.hp for squad in namesakes for _ in range(squad.count)]
+            each = f" (hit points {', '.join(map(str, points))})" if len(set(points)) > 1 else ""
+            lines.append(f"{len(points)} × {name}{each}{later}")
     return lines
 
 
