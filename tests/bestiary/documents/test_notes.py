@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from flatfoot.bestiary.played.sentence_states import yours_in_entry
 from flatfoot.exchange.import_files import read_path, read_text
 from flatfoot.rules.creatures.creature import Resistance
 from flatfoot.rules.refusal import Refusal
@@ -142,3 +143,15 @@ def test_saves_that_touch_the_next_label():
 def test_hit_points_with_no_ac_are_accounted_for():
     imported = read_text("Imp: AC 12, HP 5. Sting +4, 1d4\n\n# The Colossus\nGargantuan. 500 HP.\n\nIt heals 9 HP.")
     assert [one.text for one in imported.leftovers] == ["Gargantuan. 500 HP."]
+
+
+@pytest.mark.parametrize("name", ["dndbeyond-character.json", "foundry-dice-modifiers.json", "italic-entry-names.md"])
+def test_a_plain_weapon_leaves_nothing_to_the_gm(name):
+    found = last(name)
+    assert [yours_in_entry(attack, found) for attack in found.attacks] in ([[]], [[], []])
+
+
+def test_the_stat_block_that_a_creature_uses_is_not_its_name():
+    (entry,) = read_text("# Captain Orl\nStat block: Veteran\nAC 18, HP 70").creatures
+    assert (entry.creature.name, entry.creature.ac, entry.creature.hp) == ("Captain Orl", 18, 70)
+    assert entry.creature.action("Longsword").attack.bonus == 5

@@ -120,3 +120,13 @@ def test_numbers_as_a_spreadsheet_formats_them(row):
     catch = first(f"```\nname;cr;hp;ac;init\nImp;{row}\n```")
     imp = catch.creature
     assert (imp.cr, imp.hp, imp.ac, imp.initiative, imp.lines, catch.unread) == (0.25, 1030, 14, -1, {}, ())
+
+
+@pytest.mark.parametrize("around", ["```csv\n{}\n```", "# Exported: Tuesday\n# From: the bog\n{}"])
+def test_rows_in_a_fence_or_under_comments(around):
+    (entry,) = read_text(around.format("Name,AC,HP\nImp,13,9")).creatures
+    assert (entry.creature.name, entry.creature.ac, entry.creature.hp) == ("Imp", 13, 9)
+
+
+def test_an_accent_stored_apart_from_its_letter():
+    assert first("Name,AC,HP\nZoe\u0308,13,9").creature.name == "Zo\u00eb"

@@ -18,12 +18,13 @@ from flatfoot.rules.features.common_rules import regeneration_in
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.spells.spell_rules import darts_of, spell_index
 
-_AMOUNT = re.compile(rf"(?:\d+ ?\()?(\d*d\d+(?: ?[-+] ?\d+)?|\d+)\)?(?: ({'|'.join(TYPES)}))?")
+_AMOUNT = re.compile(rf"(?:\d+ ?\()?(\d*d\d+(?:r\d+)?(?:min\d+)?(?: ?[-+] ?\d+)?|\d+)\)?(?: ({'|'.join(TYPES)}))?")
 _GROWTH = re.compile(r"damage increases by (\d+d\d+)")
 _MINUTES = re.compile(r"\b(\d{1,3}) minute")
 _LISTED_SPELL = re.compile(r"([^,()]+)(?:\(([^()]*)\))?")
 _COUNTS = NUMBERS | {"a": 1, "an": 1}
 _CANTRIP_STEPS = range(4)
+_FORMS = {"magical": "magic", "range": "ranged"}
 _NO_SAVE = Save("")
 _NO_ATTACK = AttackStats(0)
 
@@ -207,6 +208,7 @@ CHECKS: dict[str, Callable[[str, Entry], object]] = {
     "extra_damage": lambda words, entry: entry.extra and _same_damage(words, entry.extra.damage, entry),
     "bonus": lambda words, entry: entry.action.attack and entry.attack.bonus == signed(words),
     "reach": lambda words, entry: entry.action.attack and ("ranged" in entry.attack.forms) == (words == "ranged"),
+    "forms": lambda words, entry: all(_FORMS.get(word, word) in entry.attack.forms for word in words.split(", ")),
     "spell_attack": lambda _, entry: "spell" in entry.attack.forms,
     "hit": lambda words, entry: _same_damage(words, entry.attack.damage, entry),
     "direct": lambda words, entry: _same_damage(words, entry.action.damage, entry),

@@ -35,6 +35,7 @@ _JSON = re.compile(r"\{\s*[\"}]|\[\s*(?:[{\]\"]|\[\s*[\[\]{\"\d]|null|\d+\s*[,\]
 _BEFORE_JSON = re.compile(r"\s*(?:(?:```(?:json)?|//.*)\n\s*){0,20}")
 _XML = re.compile(r"<(?:\?xml|!DOCTYPE (?!html)|compendium|data\b|campaign|monster|pc\b|characters\b)", re.IGNORECASE)
 _MARKDOWN = re.compile(r"^[> ]{0,8}(?:#{1,6} [^,;\t]*$|```\w|\*\*)", re.MULTILINE)
+_AROUND_ROWS = re.compile(r"^(?:```\w{0,8}|# [^,;\t\n]*)$", re.MULTILINE)
 _AROUND_A_TABLE = 3  # lines
 _YAML = re.compile(r"^stats:", re.MULTILINE)
 _FORMATS = (
@@ -95,9 +96,16 @@ def find_in_text(text: str, file_name: str) -> FoundInFile:
             return obsidian.read([start], file_name)
     document = read_document(text, file_name)
     prose = sum("|" not in line for line in text.split("\n") if line.strip())
-    if document.drafts or document.rooms or prose > _AROUND_A_TABLE:
+    if document.drafts or document.rooms:
         return document
-    return table_rows.read_csv(text, "|") or document  # a lone table needs no AC
+    lone = table_rows.read_csv(text, "|") if prose <= _AROUND_A_TABLE else None  # which needs no AC
+    return lone or _csv_in_markdown(text) or document
+
+
+def _csv_in_markdown(text: str) -> FoundInFile | None:
+    """Read rows that stand in a code fence, or under comments that look like headings."""
+    rows = _AROUND_ROWS.sub("", text)
+    return None if rows == text or _MARKDOWN.search(rows) else table_rows.read_csv(rows, ",;\t")
 
 
 def nothing_in(leftovers: Sequence[Leftover]) -> Refusal:

@@ -39,6 +39,8 @@ _ONE_HP = re.compile(r"(?<=\b1 )hp\b|\bhp(?= maximum)")
 
 def tidy(text: str) -> str:
     """Return the text as one line with single spaces, with odd characters and scanned dice mended."""
+    if not text.isascii():
+        text = normalize("NFC", text)
     if _ODD.search(text):
         text = _SURROGATE.sub("\ufffd", _HYPHENS.sub("-", text)).translate(_CHARACTERS)
     line = text.strip() if "  " not in text and text.isprintable() else " ".join(text.split())

@@ -14,6 +14,7 @@ from flatfoot.bestiary.checks.check_name import name_doubts
 from flatfoot.bestiary.entries.shorthand import first_attack, has_attack, opens_with_attack
 from flatfoot.bestiary.entries.spell_lists import SPELL_LIST
 from flatfoot.bestiary.parse5e.block_header import KIND, LABEL, SIZE, SURELY_TYPE
+from flatfoot.bestiary.readers.common.derived_creatures import is_bundled
 from flatfoot.bestiary.readers.documents.block_names import COUNT, Named, introduces, is_generic, read_name
 from flatfoot.bestiary.readers.documents.document_lines import BOLD, Line, plain_words
 from flatfoot.bestiary.readers.documents.fact_labels import (
@@ -237,9 +238,10 @@ def _title(lines: list[Line], at: int, *, adjoining: bool) -> str:
     if not adjoining or len(words) > _LONGEST_TITLE or (line.text[0] in "*_" and not bold):
         return ""
     label, _, named = words.rstrip(":").rpartition(": ")
-    if label:
-        return named if introduces(label) else ""
     after_heading = at and lines[at - 1].heading and not is_generic(lines[at - 1].words)
+    if label:
+        is_base = after_heading and re.search("(?i)stat|base", label) and is_bundled(named)
+        return named if introduces(label) and not is_base else ""
     if after_heading and not (words.endswith(":") or read_name(words).how_many):
         return ""
     name = read_name(words).name.partition(" (")[0]
