@@ -25,6 +25,8 @@ class Hands:
 
     def forecast(self):
         board = self.prep.verdict.board
+        board.chips.fights.show_value(20, "20 fights")
+        board.chips.changed.emit()
         self.gm.qtbot.waitUntil(lambda: board.found is not None and not board.asker.busy, timeout=60_000)
         return board.found
 
