@@ -112,3 +112,10 @@ def test_what_is_not_played_is_the_gms(name, words):
 def test_a_spell_is_not_said_to_be_cast_above_its_level_in_another_game():
     table = Table("rules bx; new Ann pc hp=9 class=cleric level=4; cast bless by Ann on Ann")
     assert not any("at level" in line for line in table.said)
+
+
+def test_the_log_says_why_an_undead_is_not_turned():
+    table = Table("rules bx; new Cleo pc hp=9 class=cleric level=1; add 3 skeletons; add Ghoul; add Wight; dice 13 1 1")
+    table.play('use "Turn Undead" by Cleo on skeleton1 skeleton2 skeleton3 Ghoul Wight')
+    reasons = [line.rpartition(" · ")[2] for line in table.said if "not affected" in line]
+    assert reasons == ["the hit dice ran out", "that needs 19", "that needs a higher level"]

@@ -1,5 +1,7 @@
 """A B/X dungeon evening in the window: sleep, turning, a ghoul, poison and repairs."""
 
+from flatfoot_ui.fight.pane.cast_controls import CastControls
+
 PARTY = """rules bx; rules initiative individual
 new Bran pc class=fighter level=2 hp=30 armor=chain
 new Cleo pc class=cleric level=2 hp=9 armor=leather
@@ -51,3 +53,10 @@ def test_armor_is_repaired_back_in_town(open_window):
     assert gm.window.panel.repair.text().startswith("Repair for ")
     gm.click(gm.window.panel.repair)
     assert gm.who("Bran").steps == 0
+
+
+def test_a_spell_offers_no_slots(open_window):
+    gm = open_room(open_window, "orc", "Mab 6 Bran 5 Cleo 4 Orc 1")
+    gm.pick("Orc").press("Shift+S").type("sleep")
+    (controls,) = [one for one in gm.window.findChildren(CastControls) if one.isVisible()]
+    assert not any(chip.isVisible() for chip in controls.slots.values())

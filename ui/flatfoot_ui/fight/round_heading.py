@@ -49,7 +49,7 @@ class RoundHeading(QWidget):
         minutes, seconds = divmod(round(monotonic() - self._since), 60)
         if fight.is_sides_turn:
             whose = f"{SIDES[fight.actor.friendly]} act"
-            after = " · click who attacks, or press T"
+            after = " · pick one (T)"
         else:
             whose = f"{fight.actor.name}'s {turn_name(fight)}"
             following = up_next(fight)

@@ -15,10 +15,10 @@ from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.features.old_school_words import TurnUndead
 from flatfoot.rules.features.rule import Affliction
 from flatfoot.rules.refusal import Refusal
-from flatfoot.rules.turning import column_of, hit_dice_to_turn, turning_result
+from flatfoot.rules.turning import Result, column_of, hit_dice_to_turn, turning_result
 
 TURNED = Affliction(label="Turned", note="it flees, and fights only if cornered", seconds=SECONDS["turn"], times="2d4")
-FAILED = Affliction(label="Turning failed", note="it cannot try again meanwhile", seconds=SECONDS["turn"])
+FAILED = Affliction(label="Cannot turn again", note="its last try failed against some of them", seconds=SECONDS["turn"])
 
 
 def turn_undead(outcome: TurnUndead, draft: FightDraft, playing: Playing) -> None:
@@ -38,6 +38,7 @@ def turn_undead(outcome: TurnUndead, draft: FightDraft, playing: Playing) -> Non
     for who in undead:
         if who not in affected:
             draft.log(events.Unaffected(who.id, playing.name))
+            draft.log(events.RiderQuoted(_why_not(results[who.id], is_beaten=who in beaten)))
             continue
         if rolled and who.id in damaged:
             draft.log(events.EffectActed(who.id, playing.name))
@@ -50,6 +51,12 @@ def turn_undead(outcome: TurnUndead, draft: FightDraft, playing: Playing) -> Non
 def _strength(who: Combatant) -> tuple[int, int]:
     """Within a column the one worth less XP is the weaker, as a ghoul is beside a ghast."""
     return column_of(who.creature), who.creature.xp or 0
+
+
+def _why_not(needs: Result | None, *, is_beaten: bool) -> str:
+    if is_beaten:
+        return "the hit dice ran out"
+    return f"that needs {needs}" if needs else "that needs a higher level"
 
 
 def _within(undead: list[Combatant], hit_dice: int) -> list[Combatant]:

@@ -5,7 +5,7 @@ from flatfoot.bestiary.spell_use import bare_spell
 from flatfoot.bestiary.spells import Spell
 from flatfoot.phrases import ordinal
 from flatfoot.rules.creatures.creature import Creature
-from flatfoot.rules.editions import Edition
+from flatfoot.rules.editions import BASIC, Edition
 from flatfoot.views.statblock.block_header import GAP
 from flatfoot.views.statblock.block_parts import Entry, Heading, Passage, Section, Span, StatBlock, Text, joined_text
 from flatfoot.views.statblock.marked_passages import entry_passages
@@ -19,6 +19,8 @@ def spell_page(name: str, source: str, game: Edition) -> Page:
     if not spell:
         return _page(Heading(name, "Spell"), passages_of("The SRD does not have this spell.", game, "dim"))
     kind = f"{ordinal(spell.level)}-level {spell.school}" if spell.level else f"{spell.school.capitalize()} cantrip"
+    if spell.source == BASIC.source:  # it has classes and their levels in place of a school
+        kind = spell.school
     passages = entry_passages(spell.text, bare_spell(spell), Creature("", source or game.source), game)
     return _page(Heading(spell.name, kind, spell_lines(spell)), passages)
 

@@ -97,7 +97,7 @@ class CastControls(QWidget):
         self.setHidden(action is None)
         if not (who and action):
             return
-        choices = slot_choices(who, action, fight.rules)
+        choices = slot_choices(who, action, fight.rules) if fight.rules.game.has_srd_spells else {}
         usual = next((level for level, left in choices.items() if left != 0), 0)
         self._slot_row.setVisible(bool(choices))
         for level, chip in self.slots.items():
