@@ -53,9 +53,8 @@ def main(first_seed):
             f"wins {again.win:.0%}, drops {again.any_down:.0%}{', stepwise' * again.stepwise}. {made.sentence}",
             flush=True,
         )
-    print(
-        f"{in_band} of {len(seconds)} in their band. CPU seconds: median {median(seconds):.1f}, most {max(seconds):.1f}."
-    )
+    print(f"{in_band} of {len(seconds)} in their band.")
+    print(f"CPU seconds: median {median(seconds):.1f}, most {max(seconds):.1f}.")
 
 
 if __name__ == "__main__":

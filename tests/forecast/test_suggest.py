@@ -3,10 +3,13 @@
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
+from flatfoot.fight.command import StoreRecords
 from flatfoot.forecast.planning.candidates import candidates
 from flatfoot.forecast.planning.line_ups import LineUps
 from flatfoot.forecast.planning.suggestion import Wish
+from flatfoot.library.shelves import CREATURES
 from flatfoot.rules.refusal import Refusal
 from playing import Table
 
@@ -29,6 +32,13 @@ def test_a_suggestion_has_its_verdict_under_another_seed_and_is_one_step():
     assert table.play("forecast 2000").reply.figures["forecast"]["verdict"] == "hard"
     assert not enemies(table.play("undo"))
     assert {one.name for one in enemies(table.play("suggest hard undead"))} != first
+
+
+def test_the_gms_own_creatures_are_suggested():
+    table = Table(PARTY)
+    mudling = replace(Table("add goblin").who("Goblin").creature, name="Mudling")
+    table.campaign.perform(StoreRecords("a creature", {(CREATURES.kind, "mudling"): mudling}))
+    assert {one.name for one in enemies(table.play("suggest fair mudlings"))} == {"Mudling"}
 
 
 def test_when_nothing_fits_the_nearest_is_offered_as_a_line_to_type():

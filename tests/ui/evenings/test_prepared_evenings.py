@@ -25,7 +25,8 @@ def play_and_recover(hands, blow=5):
         gm.press("/").type(f"{line}\n").press("Esc")
     assert (gm.who("Fighter").marks, gm.who("Fighter").lost > 0, gm.fight.round) == (2, True, 0)
     hands.recover()
-    assert (gm.who("Fighter").marks, gm.who("Fighter").lost) == (0, 0)
+    assert gm.who("Fighter").marks == 0
+    assert bool(gm.who("Fighter").lost) == bool(gm.fight.rules.game.daily_healing)  # one night heals little in B/X
     assert gm.window.view.table.hasFocus()
 
 

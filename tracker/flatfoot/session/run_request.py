@@ -8,8 +8,7 @@ from msgspec import Struct
 from flatfoot.commands.requests import Amend, AskForecast, AskOdds, Help, QueueDice, Request, Revise, Show, Undo
 from flatfoot.fight.command import Command
 from flatfoot.fight.rolls import DiceSource
-from flatfoot.forecast.planning.suggestion import Wish, adding, with_enemies
-from flatfoot.library.shelves import CREATURES
+from flatfoot.forecast.planning.suggestion import Wish, adding, own_creatures, with_enemies
 from flatfoot.phrases import counted, listed
 from flatfoot.rules.refusal import Refusal
 from flatfoot.session.react_to_attack import as_reaction
@@ -79,7 +78,7 @@ def _forecast(campaign: Campaign, request: AskForecast, dice: DiceSource | None,
 
     fight, assumptions, seed = campaign.fight, request.assumptions, campaign.dice.seed
     if request.suggest:
-        own, seed = tuple(campaign.library.all(CREATURES).values()), campaign.dice.random.getrandbits(32)
+        own, seed = own_creatures(campaign.library), campaign.dice.random.getrandbits(32)
         suggestion = suggest(partial(with_enemies, fight), Wish(request.suggest, request.words, own), assumptions, seed)
         if not suggestion.fits:
             lines = (f"`add {squad.count} {squad.creature.name}`" for squad in suggestion.squads)

@@ -6,7 +6,7 @@ from math import ceil
 from typing import Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QEvent, QPoint, QRect
-from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from flatfoot_ui.theme import painting
@@ -89,8 +89,23 @@ class FigureChart(Chart[ChartFigure]):
                 painting.text(painter, number, item.text, item.color, size, 600, typeface="book")
                 painting.text(painter, meaning, item.meaning, "dim", 12)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
     def places(self) -> list[tuple[int, QRect, QRect]]:
         """Return each figure's font size, its box and its meaning's box."""
+        if beside := self._side_by_side():
+            return beside
+        left = max((theme.width(item.meaning, 12) for item in self.items), default=0) + theme.px(10)
+        line = self.height() // max(1, len(self.items))
+        tops = (n * line for n in range(len(self.items)))
+        return [(14, QRect(left, y, self.width() - left, line), QRect(0, y, left, line)) for y in tops]
+
+    def _tall(self) -> int:
+        return 50 if self._side_by_side() or not self.items else 19 * len(self.items)
+
+    def _side_by_side(self) -> list[tuple[int, QRect, QRect]]:
+        """Return the places in one row, in the largest font that fits. If none does, there are none."""
         items, small, high = self.items, theme.metrics(12).horizontalAdvance, theme.px(33)
         for size in (25, 22, 19, 16, 14):
             large = theme.metrics(size, 600, "book").horizontalAdvance
@@ -103,10 +118,7 @@ class FigureChart(Chart[ChartFigure]):
                 return [
                     (size, QRect(x, top, wide, high - top), QRect(x, high, wide, theme.px(15))) for x, wide in boxes
                 ]
-        left = max((small(item.meaning) for item in items), default=0) + theme.px(10)
-        line = self.height() // max(1, len(items))
-        tops = (n * line for n in range(len(items)))
-        return [(13, QRect(left, y, self.width() - left, line), QRect(0, y, left, line)) for y in tops]
+        return []
 
 
 class BarChart(Chart[ChartBar]):

@@ -59,7 +59,9 @@ class VerdictLabel(QLabel):
 class ForecastBoard(QWidget):
     assumed = Signal()  # the GM has changed an assumption
 
-    def __init__(self, window: WindowContext, *, rested: bool = True, below: QWidget | None = None) -> None:
+    def __init__(
+        self, window: WindowContext, *, title: str = "Forecast", rested: bool = True, below: QWidget | None = None
+    ) -> None:
         """`below` is put under the figures, and scrolls with them."""
         super().__init__()
         self._window, self._session = window, window.session
@@ -92,7 +94,7 @@ class ForecastBoard(QWidget):
         self._pair.addWidget(self._drops, 5)
         self.limits = label("", "note", wrap=True)
 
-        self.read = Button("Read a defeat", self._read)
+        self.read = Button("Read a fight", self._read)
         self.compare = Button("Compare rule sets", self._ask, checkable=True)
         self.more = Button("All the figures", self._switch_details, checkable=True)
         self._buttons = frame("", FlowLayout(self.read, self.compare, self.more))
@@ -104,7 +106,7 @@ class ForecastBoard(QWidget):
         for wrapped in (self.message, self.limits, self.notes):
             wrapped.setMinimumWidth(1)  # a long name must not widen the board
 
-        self._head = frame("", row(label("Forecast", "caption"), self.caption, self.cancel, margins=(0, 0, 8, 0)))
+        self._head = frame("", row(label(title, "caption"), self.caption, self.cancel, margins=(0, 0, 8, 0)))
         self._head.setMinimumHeight(self.cancel.sizeHint().height())
         top = (self.message, self._chances, self._several, self._pair, self.limits)
         rest = (*filter(None, [below]), self._details, self.guesses)
@@ -217,6 +219,7 @@ class ForecastBoard(QWidget):
             self.verdict.show_forecast(found)
             self.headline.show_items(chart_data.headline(found))
             self.drops.show_items(chart_data.who_drops(found))
+        self.read.setEnabled(True)
         self.read.setText("Read a defeat" if self._may_lose() else "Read a fight")
         self.guessed.setText(f"Guesses for {len(found.guesses)}")
         self.guessed.setVisible(bool(found.guesses))
@@ -242,6 +245,7 @@ class ForecastBoard(QWidget):
 
     def _say(self, sentence: str) -> None:
         self.found = None
+        self.read.setEnabled(False)
         self.caption.clear()
         self.message.setText(sentence)
         self.message.show()

@@ -19,7 +19,7 @@ class ForecastPanel(Panel):
         super().__init__(window.session, "Forecast from here")
         self.suggest = SuggestBar(self.session, self._suggest_job)
         self._before: Fight | None = None  # the fight without the suggested enemies, while they are the last step
-        self.board = ForecastBoard(window, rested=False, below=self.suggest)
+        self.board = ForecastBoard(window, title="Verdict", rested=False, below=self.suggest)
         if asked:
             self.board.chips.show_asked(asked)
         self.body.addWidget(self.board, 1)

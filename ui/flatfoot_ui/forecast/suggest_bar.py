@@ -10,10 +10,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
-from flatfoot.forecast.planning.suggestion import Suggestion, Wish
+from flatfoot.forecast.planning.suggestion import Suggestion, Wish, own_creatures
 from flatfoot.forecast.result import VERDICTS, Verdict
 from flatfoot.forecast.worker.worker_jobs import SuggestJob
-from flatfoot.library.shelves import CREATURES
 from flatfoot.rules.creatures.creature import MAX_NAME
 from flatfoot_ui.forecast.worker_client import WorkerClient
 from flatfoot_ui.shell.qt_session import QtSession
@@ -94,7 +93,7 @@ class SuggestBar(QWidget):
         self.ask(wanted)
 
     def _send(self) -> None:
-        own = tuple(self._session.library.all(CREATURES).values())
+        own = own_creatures(self._session.library)
         job = self._job(Wish(self._wanted, self.words.text(), own, tuple(self._seen[-_REMEMBERED:])))
         self.asker.ask(replace(job, play=replace(job.play, seed=self._random.getrandbits(32))))
 

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from flatfoot.fight.state import Squad
 from flatfoot.forecast.planning.candidates import Candidate, candidates, words_in
 from flatfoot.forecast.planning.suggestion import Wish
+from flatfoot.library.shelves import CREATURES
 from flatfoot.rules.refusal import Refusal, quoted
 
 Shape = Literal["solo", "pair", "horde", "boss"]
@@ -31,6 +32,7 @@ _SHAPE_WORDS: dict[str, Shape] = {
 }
 _FILLERS = frozenset({"a", "an", "the", "some", "of"})
 _DRAWS = 150  # of which the line-up nearest to the wanted strength is taken, unless one is near enough
+_MOST_WEIGHED = 400  # of the creatures that fit a phrase
 _NEAR_ENOUGH = 0.1
 _REPEAT = 0.4  # what it counts against a line-up that its creatures were suggested before
 
@@ -69,10 +71,11 @@ class LineUps:
     def __init__(self, wish: Wish, source: str, random: Random) -> None:
         self._random, self._seen = random, set(wish.seen)
         self._shape: Shape | None = None
-        everyone = candidates(wish.own, source)
+        everyone = candidates([CREATURES.decoder.decode(body) for body in wish.own], source)
         parts = (words_in(text) for text in re.split(r"[,;]|\b(?:and|or|with)\b", wish.words.casefold()))
         groups = [group for words in parts for group in self._groups_for(words, everyone)]
         groups = groups or [[one for one in everyone if one.is_usual_enemy]]
+        groups = [random.sample(group, min(len(group), _MOST_WEIGHED)) for group in groups]
         self._groups = [harmful for group in groups if (harmful := [one for one in group if one.strength])]
         if not self._groups:
             raise Refusal(f"No creature that fits {quoted(wish.words)} deals damage.")

@@ -10,8 +10,8 @@ from flatfoot.fight.roster.add_combatants import AddCreatures
 from flatfoot.fight.run_command import run_command
 from flatfoot.fight.state import Fight, Squad
 from flatfoot.forecast.result import Forecast, Verdict
+from flatfoot.library.shelves import CREATURES, Library
 from flatfoot.phrases import listed
-from flatfoot.rules.creatures.creature import Creature
 
 DEADLY_FROM = 0.5  # the least chance to win that is suggested
 
@@ -21,7 +21,7 @@ class Wish(Struct, frozen=True):
 
     wanted: Verdict
     words: str = ""
-    own: tuple[Creature, ...] = ()  # the GM's creatures
+    own: tuple[bytes, ...] = ()  # the GM's creatures as stored, since thousands are slow to decode and to send
     seen: tuple[tuple[str, ...], ...] = ()  # the creatures' names in each earlier suggestion, so that this one differs
 
 
@@ -46,6 +46,10 @@ class Suggestion(Struct, frozen=True):
             return f"Suggested as {self.wanted}: {enemies}."
         verdict = "more likely lost than won" if self.found.win <= DEADLY_FROM else self.found.verdict
         return f"Nothing that fits is {self.wanted} for this party. The nearest is {verdict}: {enemies}."
+
+
+def own_creatures(library: Library) -> tuple[bytes, ...]:
+    return tuple(library.all(CREATURES).skimmed(bytes).values())
 
 
 def adding(squads: Sequence[Squad]) -> Command:
