@@ -137,6 +137,13 @@ def _matches(
     blocks = [mention for mention in room.mentions if mention.draft]
     block_lines = {mention.line for mention in blocks}
     stated = {_kind(mention.name) for mention in blocks if mention.count}
+    nouns = {(mention.count, _kind(mention.name).rpartition(" ")[2]) for mention in blocks if mention.count}
+
+    def is_stated(match: _Match) -> bool:
+        """Return whether a stat block has this count already, as "4 Gate Orcs" has that of "4 orcs"."""
+        kind = _kind(match.creature.name)
+        return kind in stated or (match.mention.count, kind) in nouns
+
     for mention in room.mentions:
         if mention.form == "prose" and mention.line in block_lines and blocks[1:] and not room.fight:
             continue  # a bestiary's remark, such as "has 4 guards"
@@ -145,7 +152,7 @@ def _matches(
             one = _is_article(mention.count) and not (room.fight or mention.name.islower())
             unknown += [match] if match and mention.line not in block_lines and not one else []
             strangers += [mention] if not match and mention.line not in block_lines else []
-        elif match.creature.character or (not mention.draft and _is_stated(match, blocks)):
+        elif match.creature.character or (not mention.draft and is_stated(match)):
             continue
         elif mention.form == "named":
             counted[str(len(counted))] = match
@@ -177,16 +184,6 @@ def _matches(
         unread.append("Its creatures are only mentioned in passing. Untick it if it is no fight.")
     elif is_fight and _are_scattered([match.mention for match in counted.values()], room):
         unread.append("It gathers creatures from several passages. If they are separate fights, give each a heading.")
-
-
-def _is_stated(match: _Match, blocks: list[Mention]) -> bool:
-    """Return whether a stat block has this count already, as "1d6 Wandering Orcs" has that of "1d6 orcs"."""
-    kind = _kind(match.creature.name)
-    return any(
-        _kind(block.name) == kind or (block.count == match.mention.count and _kind(block.name).endswith(f" {kind}"))
-        for block in blocks
-        if block.count
-    )
 
 
 def _are_scattered(mentions: list[Mention], room: CountedRoom) -> bool:
