@@ -1,5 +1,6 @@
 """What a forecast assumes and what it found, with figures worded to what the sample supports. It needs no NumPy."""
 
+from functools import cache
 from itertools import accumulate
 from math import ceil, floor, sqrt
 from typing import Literal, get_args
@@ -8,6 +9,7 @@ from msgspec import Struct
 
 from flatfoot.fight.facts.set_facts import Facts
 from flatfoot.phrases import counted
+from flatfoot.rules.record import table
 from flatfoot.views.styled_text import Line
 
 MAX_FIGHTS = 10_000_000
@@ -27,6 +29,7 @@ HARD_FROM = 0.85  # the chance to win
 _NOTABLE_GAP = 0.02
 _SETTLED = 0.05  # a fight that is lost, or safe, all but this often stays so if the winning side gains more
 _DOUBT = 0.2  # half a band's width, in standard deviations of one fight
+_ERRORS = 1.5  # and its least, in standard errors
 _STEPS = (0.1, 1, 5, 10)  # of a percentage
 
 
@@ -126,12 +129,25 @@ class Forecast(Struct, frozen=True):
     uncalled: tuple[str, ...] = ()  # the waves that never come
     stepwise: bool = False  # it was played through the ordinary commands
     planned: int = 0  # how many fights it will have played when it is done
+    of_a_day: bool = False  # it is of a whole day, or of one of its fights
+
+    @property
+    def omissions(self) -> list[LeftOut]:
+        """What was left out, without the class features that have no bearing on a fight."""
+        minor = _minor_features()
+        slight = minor["features"] if self.of_a_day else minor["features"] | minor["between-fights"]
+        return [one for one in self.left_out if not (one.friendly and one.entry in slight)]
+
+    @property
+    def notable(self) -> list[LeftOut]:
+        """The omissions that could turn the result. More help cannot turn a safe fight, nor more harm a lost one."""
+        could_be_harder, could_be_easier = self.win > _SETTLED, self.any_down > _SETTLED
+        return [one for one in self.omissions if (could_be_easier if one.friendly else could_be_harder)]
 
     @property
     def rough(self) -> bool:
         """Whether a guess, or something that was left out, could turn the result."""
-        could_be_harder, could_be_easier = self.win > _SETTLED, self.any_down > _SETTLED
-        return bool(self.guesses) or any(could_be_easier if one.friendly else could_be_harder for one in self.left_out)
+        return bool(self.guesses or self.notable)
 
     @property
     def verdict(self) -> Verdict:
@@ -164,7 +180,7 @@ class Forecast(Struct, frozen=True):
         A sample never shows that something is certain or impossible, so the ends are "under" and "over".
         """
         if self.rough:
-            return _band(share)
+            return _band(share, self.fights)
         # With no case seen, the true share may still be 3 in the number of fights.
         error = 100 * max(sqrt(share * (1 - share) / self.fights), 3 / self.fights)
         step = next((step for step in _STEPS if step >= error), _STEPS[-1])
@@ -199,7 +215,7 @@ class Forecast(Struct, frozen=True):
     def figures(self) -> dict[str, object]:
         """Return what `play --json` reports."""
         keys = ("fights", "win", "rounds", "any_down", "any_death", "stepwise", "rough", "verdict")
-        return {key: getattr(self, key) for key in keys} | {"left_out": [one.title for one in self.left_out]}
+        return {key: getattr(self, key) for key in keys} | {"left_out": [one.title for one in self.omissions]}
 
     def sentences(self) -> list[str]:
         """Return the whole forecast in words: the verdict, the figures, each character's risks and the caveats."""
@@ -226,16 +242,21 @@ class Forecast(Struct, frozen=True):
 
     def caveats(self) -> list[str]:
         """Return a sentence for everything that was left out, guessed or assumed."""
-        return [*(one.sentence for one in self.left_out), *(guess.sentence for guess in self.guesses), *self.assumed]
+        return [*(one.sentence for one in self.omissions), *(guess.sentence for guess in self.guesses), *self.assumed]
 
 
-def _band(share: float) -> str:
-    """Word a chance that is only roughly known, as "5–7 in 10"."""
-    doubt = _DOUBT * sqrt(share * (1 - share))
+@cache
+def _minor_features() -> dict[str, frozenset[str]]:
+    return table("minor-features", dict[str, frozenset[str]])
+
+
+def _band(share: float, fights: int) -> str:
+    """Word a chance that is only roughly known, as "5–7 in 10". Few fights make it wider."""
+    doubt = max(max(_DOUBT, _ERRORS / sqrt(fights)) * sqrt(share * (1 - share)), _ERRORS / fights)
     if share + doubt < 0.1:
         return "under 1 in 10"
     if share - doubt > 0.9:
         return "over 9 in 10"
     low = min(floor(10 * share), round(10 * (share - doubt)))
     high = max(ceil(10 * share), round(10 * (share + doubt)), low + 1)
-    return f"{low}–{high} in 10"
+    return f"{max(0, low)}–{min(10, high)} in 10"

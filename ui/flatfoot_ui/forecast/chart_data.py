@@ -46,8 +46,8 @@ def doom(found: Forecast) -> str:
 def limits(found: Forecast) -> str:
     """Return the caveats that change the figures' meaning too much to wait for the notes."""
     sentences = []
-    if found.left_out:
-        worst, more = found.left_out[0], len(found.left_out) - 1
+    if found.notable:
+        worst, more = found.notable[0], len(found.omissions) - 1
         sentences.append(
             f"Left out: {worst.title}, which could make the fight {'easier' if worst.friendly else 'harder'}."
         )

@@ -62,7 +62,7 @@ class DayBoard(QWidget):
 
     def _show(self, found: DayForecast) -> None:
         self.found, whole = found, found.whole
-        left_out = [f"Left out: {one.title}." for one in whole.left_out[:_MOST_LEFT_OUT]]
+        left_out = [f"Left out: {one.title}." for one in whole.notable[:_MOST_LEFT_OUT]]
         progress = f" Played {whole.fights} of {whole.planned} days." if whole.fights < whole.planned else ""
         self.summary.show_line(
             (("plain" if found.turns_deadly is None else "error", found.outlook), ("", progress or f" {_MEANING}"))

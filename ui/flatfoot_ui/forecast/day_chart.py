@@ -99,7 +99,8 @@ class StopCard(Button):
             title = f"{self._number}  {stop.title}" if self._number else stop.title
             box = QRect(inner.x(), px(5), inner.width() - px(14), px(19))
             painting.text(painter, box, title, "text", 14, 700, typeface="book")
-            painting.glyph(painter, inner.right() - px(10), px(15), "chevron-down", "dim", 12)
+            if self.menu():
+                painting.glyph(painter, inner.right() - px(10), px(15), "chevron-down", "dim", 12)
             words, color = self._subtitle()
             painting.text(painter, QRect(inner.x(), px(23), inner.width(), px(16)), words, color, 12)
             for n, key in enumerate(self._rows):

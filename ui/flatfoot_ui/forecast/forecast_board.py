@@ -224,7 +224,7 @@ class ForecastBoard(QWidget):
         self.guessed.setText(f"Guesses for {len(found.guesses)}")
         self.guessed.setVisible(bool(found.guesses))
         self.limits.setText(f"{chart_data.limits(found)} {self._caveat}".strip())
-        self.limits.setToolTip(tip(*(f"{one.title}: {one.text}" for one in found.left_out)))
+        self.limits.setToolTip(tip(*(f"{one.title}: {one.text}" for one in found.notable)))
         self.limits.setVisible(bool(self.limits.text()))
         self.message.hide()
         self._chances.setVisible(not comparing)
@@ -241,7 +241,7 @@ class ForecastBoard(QWidget):
             self.risks.show_items(chart_data.risks(found))
             self._length.setText(f"Rounds that it lasts: {found.rounds_text} on average")
             self.rounds.show_items(chart_data.rounds(found, self._fight.round if self._fight else 0))
-            self.notes.setText("\n".join([*(one.sentence for one in found.left_out), " ".join(found.assumed)]))
+            self.notes.setText("\n".join([*(one.sentence for one in found.omissions), " ".join(found.assumed)]))
 
     def _say(self, sentence: str) -> None:
         self.found = None
