@@ -157,6 +157,7 @@ def test_a_defeat_can_be_read_and_changes_nothing(open_window):
     gm = open_window(f"{FIGHTER}; add 2 ogres")
     before, _ = gm.fight, opened(gm, "20")
     window = settled(gm, gm.click("Read a defeat").window.tool_windows["story"])
+    gm.qtbot.waitUntil(lambda: window.text.document().blockCount() == len(window.story.lines))
     first = window.text.toPlainText()
     assert window.summary.text().startswith("The party loses in round")
     assert "Greatclub" in first

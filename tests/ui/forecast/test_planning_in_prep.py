@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 from flatfoot.fight.command import StoreRecords
 from flatfoot.library.day import Day
 from flatfoot.library.shelves import DAYS
+from flatfoot.views.styled_text import plain
 from flatfoot_ui.creatures.creature_editor import show_creature_editor
 from layout_checks import flaws
 
@@ -68,7 +69,8 @@ def test_a_fight_is_forecast_and_read_as_the_day_leaves_the_party(day):
     board = view.verdict.board
     choose(board.chips.state, "They arrive worn")
     assert settled(gm, board).found.any_down == settled(gm, strip.board).found.stops[1].found.any_down
-    story = settled(gm, gm.click(board.read).window.tool_windows["story"]).text.toPlainText()
+    story = settled(gm, gm.click(board.read).window.tool_windows["story"]).story
+    story = " ".join(map(plain, story.lines))
     assert "Zombie" in story
     assert "Wolf" not in story
 

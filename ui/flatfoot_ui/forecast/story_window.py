@@ -1,8 +1,8 @@
 """One of a forecast's fights, to read blow by blow."""
 
-from html import escape
-
 from msgspec.structs import replace
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser
 
 from flatfoot.forecast.result import Story
@@ -15,6 +15,8 @@ from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import SPANS, column, frame, label, row
 from flatfoot_ui.widgets.buttons import Button
 
+_AT_ONCE = 25  # lines
+
 
 class StoryWindow(ToolWindow):
     def __init__(self, window: WindowContext, play: ForecastJob) -> None:
@@ -22,7 +24,10 @@ class StoryWindow(ToolWindow):
         self.setWindowTitle("One fight, played out – Flatfoot")
         self._play, self.asker = play, WorkerClient(self)
         self.story: Story | None = None
-        self.summary, self.text = label("", "heading", wrap=True), QTextBrowser(openLinks=False)
+        self._unwritten: tuple[Line, ...] = ()
+        self._more = QTimer(self, singleShot=True, interval=1)
+        self._more.timeout.connect(self._write_some)
+        self.summary, self.text = label("", "heading", wrap=True), QTextBrowser(undoRedoEnabled=False)
         self.text.setAccessibleName("The fight's log")
         another_defeat = Button("Another defeat", lambda: self.ask(defeat=True))
         any_fight = Button("Any fight", lambda: self.ask(defeat=False))
@@ -45,7 +50,20 @@ class StoryWindow(ToolWindow):
 
     def _write(self) -> None:
         self.text.setFont(theme.font(13))
-        self.text.setHtml("".join(map(_paragraph, self.story.lines if self.story else ())))
+        self.text.clear()
+        self._unwritten = self.story.lines if self.story else ()
+        self._write_some()
+        self.text.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def _write_some(self) -> None:
+        """Add as many lines as fit in a frame, and come back for the rest."""
+        some, self._unwritten = self._unwritten[:_AT_ONCE], self._unwritten[_AT_ONCE:]
+        cursor = QTextCursor(self.text.document())
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        for line in some:
+            _write_line(cursor, line)
+        if self._unwritten:
+            self._more.start()
 
 
 def show_story(window: WindowContext, play: ForecastJob, *, defeat: bool) -> None:
@@ -54,13 +72,15 @@ def show_story(window: WindowContext, play: ForecastJob, *, defeat: bool) -> Non
     opened.bring_up(opened.text)
 
 
-def _paragraph(line: Line) -> str:
-    spans = []
+def _write_line(cursor: QTextCursor, line: Line) -> None:
+    starts_round, block = bool(line) and line[0][0] == "accent", QTextBlockFormat()
+    block.setTopMargin(theme.px(14 if starts_round else 2))
+    block.setLeftMargin(theme.px(18))
+    block.setTextIndent(-theme.px(18))
+    cursor.insertBlock(block) if cursor.position() else cursor.setBlockFormat(block)
     for style, words in line:
-        color, weight, italic = SPANS[style]
-        look = (
-            f"color: {theme.color(color).name()}; font-weight: {weight}; font-style: {'italic' if italic else 'normal'}"
-        )
-        spans.append(f'<span style="{look}">{escape(words)}</span>')
-    above = 12 if line and line[0][0] == "accent" else 2  # a new round
-    return f'<p style="margin: {above}px 0 2px 18px; text-indent: -18px">{"".join(spans)}</p>'
+        (color, weight, italic), look = SPANS[style], QTextCharFormat()
+        look.setForeground(theme.color(color))
+        look.setFontWeight(weight)
+        look.setFontItalic(italic)
+        cursor.insertText(words, look)
