@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtTest import QTest
 
 from flatfoot.views.styled_text import plain
@@ -216,7 +216,9 @@ def test_the_keys_reach_lines_that_were_not_read_at_first(open_window):
         if "12" in plain(gm.view.log.pointed.spans) and "Orc" in plain(gm.view.log.pointed.spans):
             break
         gm.press("Up")
-    assert gm.press("Return").type("16\n")["Orc"]["hp"] == 14
+    panel = gm.press("Return").window.panel
+    assert gm.type("16\n")["Orc"]["hp"] == 14
+    assert not any(timer.isActive() for timer in panel.findChildren(QTimer)), "its preview would play stale steps"
 
 
 def test_a_line_of_hebrew_names_reads_left_to_right(open_window):

@@ -74,6 +74,7 @@ class ChangeStepPanel(Panel):
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
+            self._pause.stop()  # the steps that it would replay may have changed
             self.hidden.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
