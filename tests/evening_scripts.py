@@ -64,7 +64,7 @@ def goblins_and_a_wolf(gm, hands):
     finish(gm, hands, xp=4 * 10 + 75)
     hands.rest("Long rest")
     assert (gm.who("Fighter").marks, gm.cell("Magic-user", HP)) == (1, "Dead")
-    assert gm.who("Fighter").lost < 3
+    assert gm.who("Fighter").lost == 3  # wounds heal by the day, and not overnight
 
 
 def an_ambush(gm, hands):

@@ -42,7 +42,12 @@ def test_an_attack_gets_the_type_that_its_name_implies(gm, typed, damage, forms)
     assert attack_line(gm, typed).who("Wizard").creature.attacks[0].attack == AttackStats(9, damage, forms)
 
 
-@pytest.mark.parametrize(("typed", "advice"), [("magic missile", "as in 5x"), ("big stick", "“Sword +1 1d8+1”")])
+def test_a_bx_spell_needs_only_its_name(open_window):
+    wizard = attack_line(open_window("rules bx"), "magic missile").who("Wizard")
+    assert wizard.creature.action("Magic Missile").kind == "spell"
+
+
+@pytest.mark.parametrize(("typed", "advice"), [("magic missile 1d6+1", "only its name"), ("big stick", "“Sword +1 1d8+1”")])
 def test_a_refused_attack_gets_advice_for_bx(open_window, typed, advice):
     assert advice in attack_line(open_window("rules bx"), typed).window.panel.error.text()
 

@@ -99,12 +99,10 @@ def _advice(text: str, rules: RuleSet) -> str:
     if spell and _SPELL_ATTACK.search(spell.text):
         example = "Fire bolt +7 2d10 fire" if has_spells else f"{spell.name} +1 1d6"
         return f"Give {spell.name} its bonus and damage, as in “{example}”."
-    if spell and has_spells:
+    if spell:
         return f"{spell.name} needs only its name. Its numbers follow the class, the level and the scores."
     if _SAVE.search(text):
         return f"Give {name} its DC and ability, as in “{name} DC 13 Con 3d6 thunder half”."
-    if spell:
-        return f"{name} has no attack roll, so empty its line. In the fight, type its damage with an X, as in 5x."
     return ""
 
 
