@@ -47,7 +47,7 @@ def test_a_bx_spell_needs_only_its_name(open_window):
     assert wizard.creature.action("Magic Missile").kind == "spell"
 
 
-@pytest.mark.parametrize(("typed", "advice"), [("magic missile 1d6+1", "only its name"), ("big stick", "“Sword +1 1d8+1”")])
+@pytest.mark.parametrize(("typed", "advice"), [("sleep 2 hd", "only its name"), ("big stick", "“Sword +1 1d8+1”")])
 def test_a_refused_attack_gets_advice_for_bx(open_window, typed, advice):
     assert advice in attack_line(open_window("rules bx"), typed).window.panel.error.text()
 
