@@ -24,6 +24,7 @@ def test_restoring_keeps_the_present_file_as_a_backup(evening, path):
     evening.play("damage Fighter 6")
     assert restore(path, early, evening.campaign) is None
     assert Table("", path)["Fighter"]["hp"] == 26
+    evening.campaign.close()
     restore(path, backup_files.backups_of(path)[0])
     assert Table("", path)["Fighter"]["hp"] == 20
     assert Table("undo; undo", path)["Fighter"]["hp"] == 30

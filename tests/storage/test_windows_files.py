@@ -4,7 +4,7 @@ import os
 import shutil
 import stat
 import sys
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import PurePosixPath, PureWindowsPath
 from threading import Timer
 
@@ -119,6 +119,8 @@ def test_an_open_campaign_stays_where_it_is(evening, path, harm):
 def test_a_file_that_is_marked_read_only_takes_writes_once_it_is_not(evening, path):
     evening.campaign.close()
     path.chmod(stat.S_IREAD)
+    with suppress(PermissionError), path.open("r+b"):
+        pytest.skip("Wine lets root write to any file")
     table = Table("", path)
     with pytest.raises(StorageError, match="read-only"):
         table.play("damage Fighter 1")
