@@ -93,6 +93,5 @@ def test_a_chain_devils_fright_says_that_it_ends_with_the_turn(game):
 
 
 @pytest.mark.parametrize("source", ["srd51", "srd52"])
-@pytest.mark.parametrize(("name", "word"), [("octopus", "obscured"), ("darkmantle", "darkness")])
-def test_what_blocks_sight_is_the_gms(source, name, word):
-    assert word in " ".join(yours_in_creature(catalog.load(catalog.find(name, source)))).lower()
+def test_a_darkmantles_darkness_is_the_gms(source):
+    assert "darkness" in " ".join(yours_in_creature(catalog.load(catalog.find("darkmantle", source)))).lower()

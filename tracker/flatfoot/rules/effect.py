@@ -15,6 +15,7 @@ from flatfoot.rules.terms import EscapeCheck, Number, Size, Stacking, Tie
 
 ADVANTAGE, DISADVANTAGE = 1, -1
 EXHAUSTION = "exhaustion"
+DISEASED = "Diseased"
 _D20_TESTS: tuple[When, ...] = ("attack", "save", "check", "initiative")
 
 

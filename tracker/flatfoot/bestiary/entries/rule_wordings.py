@@ -20,9 +20,10 @@ from flatfoot.rules.features.common_rules import regeneration
 from flatfoot.rules.features.outcomes import ExtraDamage
 from flatfoot.rules.features.predicate import Means
 from flatfoot.rules.features.read_rules import read_rules
-from flatfoot.rules.features.rule import Rule, outcomes_of
+from flatfoot.rules.features.rule import GiveEffect, Rule, outcomes_of
 from flatfoot.rules.record import Record, table
 from flatfoot.rules.refusal import Refusal
+from flatfoot.rules.spells.spell_rules import spell_index
 
 _LONGEST = 1400  # no wording is longer, so a longer text is not tried
 _HIT = re.compile(r"Hit: [^.]{1,200}\.")
@@ -45,6 +46,7 @@ class _Wording(Record, frozen=True):
     rules: list[dict[str, Any]] = []
     like: str = ""  # it has the rules of a trait of this name
     usable: bool = False  # using the entry does what its first rule does
+    obscures: str = ""  # its effect has the rules of this kind of heavily obscured area
     slot: int = 0  # the level of the spell slot that using it takes
     yours: tuple[str, ...] = ()  # words of each sentence that the rules leave to the GM
     scenery: tuple[str, ...] = ()  # words of each sentence that changes nothing
@@ -185,10 +187,18 @@ def _read(text: str) -> Worded | None:
             except Refusal:  # dice past the limits
                 return None
             rules += _table().named.get(wording.like, ())
+            if wording.obscures:
+                rules = tuple(_obscuring(rule, wording.obscures) for rule in rules)
             if wording.usable:
                 rules += (Rule("use", rules[0].then, magic=rules[0].magic),)
             return Worded(text, rules, wording.yours, wording.scenery, wording.slot, wording.supplies)
     return None
+
+
+def _obscuring(rule: Rule, kind: str) -> Rule:
+    inside = spell_index().obscured[kind]
+    then = (replace(one, rules=inside) if isinstance(one, GiveEffect) else one for one in rule.then)
+    return replace(rule, then=tuple(then))
 
 
 def _as_rules_say(words: str) -> str:

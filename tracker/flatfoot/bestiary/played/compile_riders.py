@@ -83,6 +83,8 @@ def _compiled(action: Action, creature: Creature) -> Compiled:
         steps.append((sentence, read))
     if "stages" in builder.seen and "second" not in builder.seen:  # so the repeated save is not played either
         states = {sentence: "yours" if "repeat" in sentence else state for sentence, state in states.items()}
+    if action.name.lower() in rider_file().holds_one and "Grappled condition" in action.text:
+        builder.hold_only_one()
     try:
         return _finished(builder, entry, states, whole.rules if whole else ()) if states else Compiled(action)
     except Refusal:  # dice or numbers past the limits
@@ -194,9 +196,8 @@ def _finished(builder: RiderBuilder, entry: Entry, states: dict[str, State], oth
             riders += (Rider("On a critical hit", damage_text(dice), crit_only=True),)
         action = replace(action, attack=replace(action.attack, riders=riders))
     elif action.save:
-        action = replace(
-            action, save=None if builder.defers_save else replace(save, magical=save.magical or bool(magic))
-        )
+        is_deferred = builder.defers_save and not builder.save  # an earlier sentence may have asked for one at once
+        action = replace(action, save=None if is_deferred else replace(save, magical=save.magical or bool(magic)))
     played, scenery = ({checksum(text) for text, is_so in states.items() if is_so == state} for state in _STORED_STATES)
     return Compiled(
         replace(action, played=tuple(sorted({*action.played, *played})), scenery=tuple(sorted(scenery))), bars

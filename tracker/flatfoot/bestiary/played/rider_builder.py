@@ -188,6 +188,12 @@ class RiderBuilder:
         effect, outcomes = self.effects[-1] if is_last else self.named(guard["of"])
         place = next(n for n, outcome in enumerate(outcomes) if outcome is effect or _holds(outcome, effect))
         outcomes[place] = {"do": "if", "if": guard["if"], "then": [outcomes[place]]}
+        self.seen.update(["limit"] if guard["of"] == "grappled" else [])
+
+    def hold_only_one(self) -> None:
+        """Give its grapple, if it has one and the text has set no limit, only while it holds nobody else."""
+        if "limit" not in self.seen and any("grappled" in effect.get("conditions", ()) for effect, _ in self.effects):
+            self._guard({"of": "grappled", "if": {"me": {"room": {"for": ["grappled"]}}}})
 
     def _deepens(self, fields: Table) -> None:
         wound = self._in_hand()

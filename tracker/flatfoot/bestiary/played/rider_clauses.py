@@ -21,6 +21,7 @@ _NOT_A_NAME = frozenset({"a", "an", "and", "or"})
 
 class _RiderFile(Record, frozen=True):
     plain: str
+    holds_one: tuple[str, ...]
     aliases: dict[str, str]
     openings: dict[str, dict[str, Any]]
     clauses: dict[str, dict[str, Any]]

@@ -76,6 +76,9 @@ _IN_TURN = (
     r"\(the sequence resets when it takes a long rest\)"
     r"|each creature within \d+ feet of the \w+ and able to hear the roar must make a saving throw"
 )
+_CASTS_ANY = (
+    r"{self} casts a (?:(?P<cantrip>cantrip)|spell from its list of prepared spells, using a spell slot as normal)"
+)
 _VERSION = re.compile(r"(?:spellcasting to cast )(@\w+)(?: \(level \d version\))?")
 _CUE = re.compile(r"\b(?:makes?|uses?)\b")
 
@@ -114,6 +117,8 @@ def read_routines(action: Action, creature: Creature) -> Routines:
     options = [RoutineStep((other.name,)) for other in creature.actions if other.pool == action.name]
     if options and (told := frozenset(one for one in sentences(action.text) if re.fullmatch(_IN_TURN, plain(one)))):
         return Routines((Routine(tuple(options), in_turn=True),), told)
+    if spells := _spells_allowed(action, creature):
+        return Routines((Routine((RoutineStep(spells),)),), frozenset([action.text]))
     if not _CUE.search(action.text):
         return Routines()
     reader, read = _Reader([other for other in creature.actions if other is not action]), set()
@@ -128,6 +133,17 @@ def read_routines(action: Action, creature: Creature) -> Routines:
             reader.routines = before
     fits = len(reader.routines) <= MOST_ROUTINES and all(len(one.steps) <= MOST_STEPS for one in reader.routines)
     return Routines(tuple(dict.fromkeys(reader.routines)), frozenset(read)) if fits else Routines()
+
+
+def _spells_allowed(action: Action, creature: Creature) -> tuple[str, ...]:
+    """Return the choices of an entry that only casts a cantrip or a prepared spell, those that roll first."""
+    is_short = " casts a " in action.text and len(action.text) <= LONGEST_SENTENCE
+    match = _pattern(_CASTS_ANY).fullmatch(with_own_name(action.text, creature.name)) if is_short else None
+    if not match:
+        return ()
+    highest = 0 if "cantrip" in _groups(match) else len(creature.slots)
+    spells = [one for one in creature.actions if one.kind == "spell" and not one.uses and one.slot <= highest]
+    return tuple(one.name for one in sorted(spells, key=lambda one: (not one.rolls, one.slot)))
 
 
 class _Reader:

@@ -145,6 +145,7 @@ def _spell_sentences(spell: Spell, action: Action, creature: Creature, source: s
     usual, higher = classed[:cut], classed[cut:]
     if folded(spell.name) in spell_index().scenery:
         usual = _as_scenery(usual)
+        higher = higher if spell.concentration else _as_scenery(higher)  # a higher slot may lift concentration
     return usual + (higher if entry.levels_above or entry.has_higher_slot else _as_scenery(higher))
 
 

@@ -18,6 +18,7 @@ from flatfoot.fight.features.entry_rules import (
     is_own_save,
     play_hit_rules,
     play_side_rules,
+    refuse_heading,
     unmet_need,
 )
 from flatfoot.fight.rolls import PASS, Roll
@@ -180,6 +181,8 @@ class UseAction(Command, frozen=True):
     def apply(self, draft: FightDraft) -> str:
         check_hit_count(len(self.targets))
         actor = draft[self.by]
+        if not self.anyway:
+            refuse_heading(actor, self.action, self.targets)
         action = as_cast(actor, self.action, draft.rules, self.slot, self.choice)
         flags = self.flags | action.forms
         if is_spell_magic(action) or spell_of(action, source_of(actor, draft.rules)):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import is_ready
-from flatfoot.fight.features.entry_rules import unmet_need
+from flatfoot.fight.features.entry_rules import unmet_need, unmet_own_need
 from flatfoot.fight.rolls import RollRequest
 from flatfoot.phrases import listed
 from flatfoot.rules.combatant import Combatant
@@ -49,10 +49,19 @@ def steps_to_make(draft: FightDraft, who: Combatant, action: Action, picked: Seq
         names = routines[0].usual
         return list(filter(None, [who.creature.action(names[min(who.spent.get(action.name, 0), len(names) - 1)])]))
     if not (routines and routines[0].count):
-        return multiattack_steps(who, action)
+        return [_in_its_form(draft, who, step, routines) for step in multiattack_steps(who, action)]
     dice = parse_dice(routines[0].count)
     request = RollRequest("attacks", who, f"{who.name}: {dice} for its number of attacks", dice, ("shown",))
     return list(filter(None, map(who.creature.action, routines[0].usual[: draft.dice.roll(request).value(dice)])))
+
+
+def _in_its_form(draft: FightDraft, who: Combatant, usual: Action, routines: Sequence[Routine]) -> Action:
+    """Return a usual step, or if its maker's form bars it, the first other choice that every such step allows."""
+    if not (routines and usual.needs and unmet_own_need(who, usual, draft.fight)):
+        return usual
+    steps = [step.choices for step in routines[0].steps if step.choices[0] == usual.name]
+    others = (who.creature.action(name) for one in steps for name in one if all(name in other for other in steps))
+    return next((one for one in others if one and not unmet_own_need(who, one, draft.fight)), usual)
 
 
 def _as_ranged(step: Action) -> Action:

@@ -12,6 +12,7 @@ from flatfoot.rules.features.outcomes import EndEffects
 from flatfoot.rules.features.rule import Rule, conditions_text
 
 _TIES = {"able": "can act", "awake": "is conscious", "alive": "lives", "not-dead": "lives"}
+_ASLEEP = frozenset(["unconscious", "incapacitated"])
 _ENDS_WITH_TURN = Rule("turn-end", (EndEffects(),))
 
 
@@ -68,7 +69,8 @@ def duration_text(effect: Effect, fight: Fight, lead: str = "") -> str:
     if effect.during:
         ways.append(f"while {effect.during.lower()}")
     if effect.ends_on_damage:
-        ways.append("until it takes damage or is woken")
+        is_asleep = not _ASLEEP.isdisjoint((effect.label, *effect.includes))
+        ways.append("until it takes damage or is woken" if is_asleep else "until it takes damage")
     if holder := fight.combatants.get(effect.holder or 0):
         ways.append(f"while {holder.name} concentrates")
     return lead + ", ".join(ways) if ways else ""

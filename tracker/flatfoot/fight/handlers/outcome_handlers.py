@@ -34,7 +34,7 @@ from flatfoot.rules.creatures.creature import BX_SAVES
 from flatfoot.rules.damage import DamageParts, parse_damage, with_first_dice
 from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.dice import Dice, die, parse_dice
-from flatfoot.rules.effect import Effect
+from flatfoot.rules.effect import DISEASED, Effect
 from flatfoot.rules.features import outcomes
 from flatfoot.rules.features.rule import Branch, GiveEffect, MakeSave, RollOnTable, TableRow, walk
 from flatfoot.rules.hit_points import max_hp, missing_hp
@@ -157,6 +157,7 @@ def _end(outcome: outcomes.EndEffects, draft: FightDraft, playing: Playing) -> N
                 end_concentration(draft, who)
             ending = _first_borne(draft[who], outcome.labels) if outcome.one else labels
             kept = [e for e in draft[who].effects if e.label.casefold() in ending and _clings(draft, who, e)]
+            kept += [e for e in draft[who].effects if outcome.unless and e.during == outcome.unless]
             if outcome.one and not kept:
                 _end_one(draft, who, outcome.labels)
             elif not outcome.one:
@@ -216,7 +217,8 @@ def _count(outcome: outcomes.CountUp, draft: FightDraft, playing: Playing) -> No
 def _drain(outcome: outcomes.SufferDrain, draft: FightDraft, playing: Playing) -> None:
     dice = _amount(outcome, draft, playing)
     for who in playing.living(outcome.on, draft) if dice.highest > 0 else ():
-        draft.log(events.EffectActed(who, playing.name))
+        if outcome.what != "maximum" or playing.held.effect:  # a lowered maximum has a line of its own
+            draft.log(events.EffectActed(who, playing.name))
         amount = dice.modifier
         if dice.groups:
             request = RollRequest("drain", draft[playing.me], f"{playing.name}: roll {dice}", dice, about=who)
@@ -326,6 +328,7 @@ def save_of(outcome: MakeSave, fight: Fight, playing: Playing) -> Save:
     if dc is not None and outcome.plus:
         dc += playing.moment.amount
     given = [one for one in walk(outcome.failure) if isinstance(one, GiveEffect)]
+    given = [one for one in given if one.during != DISEASED]  # a save against disease is not one against its symptoms
     against = (name for one in given for stage in (one, *one.next_stage) for name in stage.conditions)
     harm = " + ".join(one.dice for one in outcome.failure if isinstance(one, outcomes.TakeDamage))
     save = Save(outcome.ability, dc, harm, outcome.half, tuple(against), magical=bool(playing.held.rule.magic))

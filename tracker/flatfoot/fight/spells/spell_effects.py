@@ -21,6 +21,7 @@ from flatfoot.rules.editions import Edition
 from flatfoot.rules.effect import Effect, ready_made
 from flatfoot.rules.ruleset import RuleSet
 
+_IN_PRINTED_AC = "included in ac"
 _MINUTES = re.compile(r"\b(\d{1,3}) minute")
 
 
@@ -77,6 +78,9 @@ def _put_on_armor(draft: FightDraft, who: int, armor: str, spell: Spell | None) 
     wearer = draft[who]
     if draft.rules.game.armor(wearer.creature) and wearer.creature.armor != armor:
         draft.log(events.AlreadyArmored(who, wearer.creature.armor or ""))
+        return
+    if any(one.name.casefold() == armor and _IN_PRINTED_AC in one.note.casefold() for one in wearer.creature.actions):
+        draft.log(events.AlreadyArmored(who, armor))
         return
     if wearer.creature.unnamed:  # or the spell would only explain the AC that was called without it
         draft.put(with_facts(wearer, (("armor", "none"),), draft.rules))

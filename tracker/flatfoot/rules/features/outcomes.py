@@ -197,6 +197,7 @@ class EndEffects(Change, frozen=True, tag="end"):
 
     labels: tuple[str, ...] = ()  # "concentration" is one
     one: bool = False  # only the first of them that it has, or one level of that
+    unless: str = ""  # those that last as long as this effect stay
 
 
 class SufferDrain(Amount, frozen=True, tag="drain"):

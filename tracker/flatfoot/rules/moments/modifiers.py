@@ -15,6 +15,7 @@ from flatfoot.rules.moments.moment import Candidate, Moment, candidates, holds
 from flatfoot.rules.moments.scene import Scene
 
 M = TypeVar("M", bound=Modifier)
+_SECOND_D20 = (outcomes.HasAdvantage, outcomes.HasDisadvantage)
 
 
 class Modifiers(Struct, frozen=True):
@@ -58,14 +59,13 @@ class Modifiers(Struct, frozen=True):
         return amount * 2 if "double" in scales else amount
 
     def reasons(self, *, advantage: bool = True) -> str:
-        """Return what each rule does, as in "Pack Tactics: advantage". An effect's chip already says what it does."""
+        """Return what each rule does, as in "Pack Tactics: advantage". Of an effect, only advantage is named."""
         said = (
             f"{one.held.name}: {outcome_text(modifier)}"
             for one in self.found
-            if one.held.effect is None
             for modifier in one.held.rule.then
             if isinstance(modifier, Modifier)
-            if advantage or not isinstance(modifier, outcomes.HasAdvantage | outcomes.HasDisadvantage)
+            if (advantage if isinstance(modifier, _SECOND_D20) else one.held.effect is None)
         )
         return ", ".join(dict.fromkeys(said))
 
