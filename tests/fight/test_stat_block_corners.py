@@ -47,7 +47,8 @@ def test_horror_nimbus_offers_its_end_out_of_sight():
     table = facing("Nalfeshnee", 2024).play('dice 1 1 1 1 1 1 1 1 1; use "horror nimbus" on Ann')
     assert "woken" not in " ".join(table.said)
     assert table.play("next; next")["Ann"]["conditions"] == ["frightened"]
-    assert table.play("answer Ann")["Ann"]["conditions"] == []
+    assert table.play("answer Ann")["Ann"]["conditions"] == ["frightened"]
+    assert table.play("undo; answer Ann out")["Ann"]["conditions"] == []
 
 
 @pytest.mark.parametrize("game", [2014, 2024])
