@@ -103,7 +103,8 @@ def test_one_who_is_trapped_in_a_web_may_not_attack():
 
 
 @pytest.mark.parametrize(
-    ("name", "words"), [("Octopus, Giant", "drowning"), ("Shrieker (Wailing Morel)", "wandering monster")]
+    ("name", "words"),
+    [("Octopus, Giant", "drowning"), ("Water Termite, Giant", "next one"), ("Cave Locust, Giant", "wandering monster")],
 )
 def test_what_is_not_played_is_the_gms(name, words):
     assert any(words in sentence for sentence in yours_in_creature(MONSTERS[name]))
@@ -119,3 +120,29 @@ def test_the_log_says_why_an_undead_is_not_turned():
     table.play('use "Turn Undead" by Cleo on skeleton1 skeleton2 skeleton3 Ghoul Wight')
     reasons = [line.rpartition(" · ")[2] for line in table.said if "not affected" in line]
     assert reasons == ["the hit dice ran out", "that needs 19", "that needs a higher level"]
+
+
+@pytest.mark.parametrize(
+    ("name", "saves"),
+    [("Gnome", [8, 9, 10, 12, 12]), ("Pixie", [12, 11, 13, 15, 14]), ("Sprite", [13, 12, 12, 16, 13])],
+)
+def test_a_dwarfs_or_an_elfs_bonuses_lower_the_saves(name, saves):
+    assert list(MONSTERS[name].saves.values()) == saves
+
+
+def test_a_dragon_breathes_as_often_in_a_day_as_it_has_hit_dice():
+    dragons = [monster for name, monster in MONSTERS.items() if name.startswith("Dragon, ")]
+    assert len(dragons) == 8
+    assert [dragon.action("Breath").uses for dragon in dragons] == [dragon.hd for dragon in dragons]
+
+
+def test_a_hurt_shrieker_calls_for_a_check_in_each_round_of_its_wail():
+    table = Table("rules bx; rules system ac; rules initiative individual; new Ann pc hp=9; add Shrieker")
+    table.play("init Ann 20 Shrieker 10; start; dice 2; damage Shrieker 1")
+    said = [line for _ in range(8) for line in table.play("next").said]
+    assert sum("wandering monsters" in line for line in said) == 2
+
+
+def test_a_troll_that_is_down_when_the_fight_ends_gives_its_xp_as_a_sleeper_does():
+    table = Table("rules bx; new Ann pc hp=9; add Troll; start; damage Troll 50; end")
+    assert table.who("Ann").experience == 555

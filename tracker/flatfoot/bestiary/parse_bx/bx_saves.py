@@ -1,9 +1,11 @@
 """Reads an old-school creature's saving throws: five numbers, one for all, or a class and level."""
 
 import re
+from functools import cache
 
 from flatfoot.rules.creatures.character_classes import bx_saves
 from flatfoot.rules.creatures.creature import BX_SAVES
+from flatfoot.rules.record import table
 from flatfoot.rules.refusal import Refusal
 
 _ONE_SAVE = re.compile(r"(\d{1,2})(?![\w/])")
@@ -37,7 +39,15 @@ def read_saves(text: str, hit_dice: float | None) -> dict[str, int]:
     level = int(hit_dice) if hit_dice and not found[2].isdecimal() else int(found[2])
     better = re.search(r"at \+(\d)", text)
     targets = bx_saves(_CLASSES[found[1][0].lower()], level)
-    return {category: max(2, target - int(better[1] if better else 0)) for category, target in targets.items()}
+    people = re.search(r"(?i)with (\w{1,12}) bonus", text)
+    bonuses = _save_bonuses().get(people[1].lower(), {}) if people else {}
+    for_all = int(better[1] if better else 0)
+    return {category: max(2, target - for_all - bonuses.get(category, 0)) for category, target in targets.items()}
+
+
+@cache
+def _save_bonuses() -> dict[str, dict[str, int]]:
+    return table("old-school/save-bonuses", dict[str, dict[str, int]])
 
 
 def is_single_save(text: str) -> bool:

@@ -14,20 +14,18 @@ from flatfoot.bestiary.played.wordings import checksum, has_rule_word
 from flatfoot.rules.creatures.action import Action, AttackStats, Form, Kind, Need, Rider
 from flatfoot.rules.creatures.creature import Creature, ReadLore, Resistance
 from flatfoot.rules.creatures.routine import Routine
-from flatfoot.rules.features.predicate import Facts, Predicate
 from flatfoot.rules.features.read_rules import filled_in, read_rules
-from flatfoot.rules.features.rule import GiveEffect, Grant, Rule, outcomes_of
+from flatfoot.rules.features.rule import Grant, Rule
 from flatfoot.rules.record import Record, table
 from flatfoot.rules.spells.granted_actions import action_of
 from flatfoot.rules.terms import Size
 
-_RECOVERING = "Recovering"  # the effect of the shape `pause`
-_RECOVERED = Need(Predicate(negated=Predicate(me=Facts(has=(_RECOVERING,)))), "more time since it was last used")
 _TO_HIT = re.compile(r"^[-+]\d+ to hit\. ?")
 
 
 class _Shape(Record, frozen=True):
     rules: list[Any]
+    needs: list[Any] = []  # of the entry that has these rules
     usual: dict[str, Any] = field(default={}, name="with")
 
 
@@ -111,6 +109,7 @@ def _read_lore(lore: str, yours: list[str], entries: tuple[str, ...]) -> ReadLor
 def _made(name: str, entry: _Entry, printed: Action | None, monster: Creature) -> Action:
     """Return one entry with its rules. Only the sentences of `yours` are left to the GM."""
     rules = read_rules([rule for raw in entry.rules for rule in _expanded(raw)], tuple[Rule, ...])
+    needs = read_rules([need for raw in entry.rules for need in _needs_of(raw)], tuple[Need, ...])
     action = replace(printed, name=name) if printed else Action(name, entry.kind)
     if action.attack or entry.attack:
         action = _as_attack(action, entry, monster.proficiency or 0)
@@ -122,13 +121,12 @@ def _made(name: str, entry: _Entry, printed: Action | None, monster: Creature) -
         action = replace(action, text="", damage="", save=save and replace(save, area=entry.area, magical=magical))
     if entry.uses:
         action = replace(action, uses=entry.uses, note=f"{entry.uses}/Day")
-    pauses = any(effect.label == _RECOVERING for effect in outcomes_of(rules, GiveEffect))
     played = f"{action.text} {entry.text}".strip()
     return replace(
         action,
         text=f"{played} {entry.yours}".strip(),
         rules=rules,
-        needs=(*entry.needs, _RECOVERED) if pauses else entry.needs,
+        needs=(*entry.needs, *needs),
         played=tuple(map(checksum, split_sentences(played))),
     )
 
@@ -142,7 +140,12 @@ def _as_attack(action: Action, entry: _Entry, usual_bonus: int) -> Action:
 
 
 def _expanded(raw: dict[str, Any]) -> Any:
-    if "shape" not in raw:
-        return [raw]
-    shape = _shapes()[raw["shape"]]
-    return filled_in(shape.rules, shared_effects() | shape.usual | raw)
+    return _filled(_shapes()[raw["shape"]].rules, raw) if "shape" in raw else [raw]
+
+
+def _needs_of(raw: dict[str, Any]) -> Any:
+    return _filled(_shapes()[raw["shape"]].needs, raw) if "shape" in raw else []
+
+
+def _filled(template: list[Any], raw: dict[str, Any]) -> Any:
+    return filled_in(template, shared_effects() | _shapes()[raw["shape"]].usual | raw)
