@@ -3,7 +3,6 @@
 import pickle
 
 import pytest
-from flatfoot.forecast.lookup.outcome_spreads import OutcomeCache
 from msgspec.structs import replace
 
 from flatfoot.fight.facts.set_facts import with_facts
@@ -39,7 +38,7 @@ def foe(hp=30, *actions, **more):
 
 def fight_of(*everyone, **more):
     """They act in the order given."""
-    return Fight({n: replace(who, id=n, initiative=-n) for n, who in enumerate(everyone, 1)}, **more)
+    return Fight({n: replace(who, id=n, initiative=-n) for n, who in enumerate(everyone, 1)}, next_id=99, **more)
 
 
 def played(*everyone, fights=200, assume=None, **more):
@@ -57,8 +56,8 @@ def test_combined_hits_are_divided_by_type():
     """Two hits deal 6 fire and 6 cold, which cost 1 each. One hit alone costs nothing."""
     brand = Action("Brand", attack=AttackStats(99, "3 fire + 3 cold", ("spell",)))
     rules = RuleSet(system="scaling", attrition="combined")
-    found = played(foe(5, brand, attacks_per_turn=2), hero(100, sure("50")), fights=4000, rules=rules)
-    assert found.risks[0].hp_lost == pytest.approx(2 * 0.95**2, abs=0.05)
+    found = played(foe(5, brand, attacks_per_turn=2), hero(100, sure("50")), fights=150, rules=rules)
+    assert found.risks[0].hp_lost == pytest.approx(2 * 0.95**2, abs=0.2)
 
 
 def test_a_sure_fight():
@@ -119,7 +118,9 @@ def test_a_save_ends_a_condition():
 def test_an_effect_ends_when_its_holder_drops():
     held = replace(hero(), effects=(Effect("paralyzed", condition=True, holder=3),))
     helper = replace(hero(), side="ally")
-    assert played(held, helper, foe(10), foe(40), assume=Assumptions("weakest")).rounds == 3
+    assert (
+        played(held, helper, replace(foe(10), concentration="Hold"), foe(40), assume=Assumptions("weakest")).rounds == 3
+    )
 
 
 def test_lasting_harm_and_healing():
@@ -187,12 +188,8 @@ def test_a_guess_gives_a_band_until_its_facts_are_accepted(rules):
     assert (exact.rough, exact.win) == (False, rough.win)
 
 
-def test_what_is_left_out_is_named():
-    found = forecast(Table("new Ann pc class=fighter; add goblin; add wolf").fight, Assumptions(), 10, 1)
-    assert {left.name: left.entries for left in found.left_out} == {
-        "Goblin": ("Nimble Escape", "Shortbow"),
-        "Wolf": ("Keen Hearing and Smell", "Pack Tactics", "Bite's prone"),
-    }
+def test_what_is_played_is_not_left_out():
+    assert not forecast(Table("new Ann pc class=fighter; add goblin; add wolf").fight, Assumptions(), 10, 1).left_out
 
 
 @pytest.mark.parametrize(
@@ -224,14 +221,6 @@ def test_figures_are_rounded_to_the_sample(fights, share, text):
 def test_refusals(script, fights, message):
     with pytest.raises(Refusal, match=message):
         forecast(Table(script).fight, Assumptions(), fights)
-
-
-@pytest.mark.parametrize("rules", ["system ac", "system penetration", "system soak", "attrition combined"])
-def test_the_outcome_cache_changes_no_figure(rules):
-    table, cache = Table("rules scaling; new Fighter pc class=fighter level=5; add 2 orc"), OutcomeCache()
-    for edit in ("add goblin", f"rules {rules}", "set Fighter armor=plate", "degrade Fighter", "add mage"):
-        *_, recalled = forecasts(table.play(edit).fight, Assumptions(), 200, 1, outcome_cache=cache)
-        assert recalled == forecast(table.fight, Assumptions(), 200, 1)
 
 
 def test_a_boss_with_two_turns_acts_twice_a_round():

@@ -3,15 +3,22 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from flatfoot.fight.state import Fight
+from flatfoot.forecast.batch.fights import CannotBatch, Known
+from flatfoot.forecast.batch.play_fights import BatchPlayer
+from flatfoot.forecast.batch.vocabulary import Vocabulary
 from flatfoot.forecast.policy.participants import Roster
-from flatfoot.forecast.result import MAX_FIGHTS, USUAL_STEPWISE_FIGHTS, Assumptions, Forecast
+from flatfoot.forecast.result import MAX_FIGHTS, USUAL_FIGHTS, USUAL_STEPWISE_FIGHTS, Assumptions, Forecast
 from flatfoot.forecast.stepwise.play_fight import FightPlayer, ForecastDice
 from flatfoot.forecast.totals import REPORT_EVERY, Totals
 from flatfoot.rules.refusal import within
 
 Checkpoint = Callable[[], None]  # raises to cancel
+_FIRST_FIGHTS = 200  # for the first figures, if there are more fights than `_ONE_BATCH`
+_ONE_BATCH = 2000
+_MOST_FIGHTS, _MOST_CELLS = 1 << 15, 1 << 19  # in a batch
 
 
 def forecast(
@@ -36,11 +43,25 @@ def forecasts(
     if fights is not None:
         within("The number of fights", fights, 1, MAX_FIGHTS)
     roster = Roster(fight, assumptions)
+    if not assumptions.stepwise and not (vocabulary := Vocabulary(roster)).lacks:
+        with suppress(CannotBatch):
+            known = Known(roster, frozenset(vocabulary.words), seed)
+            yield from _batched(known, fights or USUAL_FIGHTS, check_cancelled)
+            return
     yield from _stepwise(roster, fights or USUAL_STEPWISE_FIGHTS, seed, check_cancelled)
 
 
 def can_batch(fight: Fight, assumptions: Assumptions) -> bool:
-    return False
+    return not assumptions.stepwise and not Vocabulary(Roster(fight, assumptions)).lacks
+
+
+def _batched(known: Known, fights: int, check_cancelled: Checkpoint) -> Iterator[Forecast]:
+    totals = Totals(known.roster, fights, stepwise=False)
+    most = min(_MOST_FIGHTS, 1 << (_MOST_CELLS // len(known.roster.everyone)).bit_length() - 1)
+    while left := fights - totals.fights:
+        count = most if totals.fights or fights <= _ONE_BATCH else _FIRST_FIGHTS
+        totals.add(BatchPlayer(known, min(count, left, most)).play(check_cancelled))
+        yield totals.result()
 
 
 def _stepwise(roster: Roster, fights: int, seed: int | None, check_cancelled: Checkpoint) -> Iterator[Forecast]:

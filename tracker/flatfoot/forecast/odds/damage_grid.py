@@ -1,6 +1,6 @@
 """Every way that the dice of some damage can fall, sent through the rules at once. Each roll is one axis of a grid."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby
 from math import prod
 from typing import Any
@@ -9,13 +9,14 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from flatfoot.fight.damage.trait_outcomes import amounts_by_type
 from flatfoot.forecast.odds.dice_sums import check_outcomes, span, totals
 from flatfoot.forecast.odds.hit_chance import Hits, passing
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.attack import direct_damage_of
 from flatfoot.rules.combat.attack_roll import AttackRoll, attack_roll_for
 from flatfoot.rules.combat.damage_penalty import with_damage_penalty
-from flatfoot.rules.combat.damage_resolution import DamageResolution, DamageTaken, damage_rolls_of
+from flatfoot.rules.combat.damage_resolution import DamageResolution, DamageTaken, IncomingDamage, damage_rolls_of
 from flatfoot.rules.combat.save_modifiers import saving_throw, share_taken
 from flatfoot.rules.combat.scaled_damage import scaled_damage
 from flatfoot.rules.combatant import Combatant
@@ -38,8 +39,15 @@ class DamageGrid:
     """
 
     def __init__(
-        self, damage: Damage, target: Combatant, rules: RuleSet, rolled: int | None = None, scene: Scene | None = None
+        self,
+        damage: Damage,
+        target: Combatant,
+        rules: RuleSet,
+        rolled: int | None = None,
+        scene: Scene | None = None,
+        by: Combatant | None = None,
     ) -> None:
+        self._by = by
         self._target, self._scene, self._is_exact = target, scene or EmptyScene(rules), "exact" in damage.flags
         self.resolution = DamageResolution(damage, damage_rolls_of(damage, rules), target, rules)
         self.rolls: list[Dice] = []
@@ -59,6 +67,17 @@ class DamageGrid:
 
         The last axis is the armor's, if it rolls.
         """
+        chances, landed, armor_roll = self._landed
+        if not self._is_exact:
+            landed = scaled_damage(self._scene, self._target, self._by, self.resolution, landed).incoming
+        return chances, self.resolution.resolve(landed, armor_roll), landed.marks
+
+    def dealt(self) -> dict[str, Amount]:
+        """Return each cell's damage by type, before the target's rules, armor and resistances."""
+        return amounts_by_type(self.resolution, self._landed[1])
+
+    @cached_property
+    def _landed(self) -> tuple[Array, IncomingDamage, Amount]:
         shown: list[Amount] = []
         chances, axis = _CERTAIN, 0
         for roll in reversed(self.rolls):
@@ -67,10 +86,7 @@ class DamageGrid:
             if shares is not None:
                 chances, axis = shares * chances if axis else shares, axis + 1
         shown.reverse()
-        landed = self.resolution.incoming(list(zip(shown[::2], shown[1::2], strict=False)))
-        if not self._is_exact:
-            landed = scaled_damage(self._scene, self._target, None, self.resolution, landed).incoming
-        return chances, self.resolution.resolve(landed, shown[-1]), landed.marks
+        return chances, self.resolution.incoming(list(zip(shown[::2], shown[1::2], strict=False))), shown[-1]
 
 
 def per_cell(amount: Amount, like: Array) -> Array:

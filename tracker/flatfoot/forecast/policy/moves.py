@@ -16,7 +16,7 @@ from flatfoot.fight.roll_modifiers import as_worded
 from flatfoot.fight.spells.casting import as_cast, levels_above, source_of
 from flatfoot.fight.spells.spell_effects import usual_duration
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.creatures.action import Action, Save
+from flatfoot.rules.creatures.action import Action, Rider, Save
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.dice import Dice, parse_dice, summed
 from flatfoot.rules.effect import ready_made
@@ -108,7 +108,7 @@ def move_of(who: Combatant, entry: Action, rules: RuleSet, slot: int = 0, depth:
         spell,
         move_costs,
         on_use,
-        _rider_rules(cast),
+        rider_rules(cast.attack.riders if cast.attack else ()),
         known.affects if known else ALWAYS,
         1 if darts_of(cast) else most_targets or 1,
         area if is_area else None,
@@ -163,9 +163,8 @@ def _use_rules(cast: Action, spell: Spell | None, rules: RuleSet) -> tuple[Rule,
     return own or ((Rule("use", made, magic=magic),) if made else ())
 
 
-def _rider_rules(cast: Action) -> tuple[Rule, ...]:
+def rider_rules(riders: tuple[Rider, ...]) -> tuple[Rule, ...]:
     """Return, as rules, the saves that a hit brings and that no rule of its own plays."""
-    riders = cast.attack.riders if cast.attack else ()
     return tuple(
         Rule("hit", (_save_outcome(rider.save, (), 0),), test=Predicate(by=("crit",)) if rider.crit_only else ALWAYS)
         for rider in riders

@@ -117,6 +117,17 @@ def counts_as_down(effect: Effect) -> bool:
     return effect.helpless or (effect.condition and effect.label == "petrified")
 
 
+def stands_up(who: Combatant) -> bool:
+    """Return whether a combatant is prone, and gets up on its turn."""
+    labels = {effect.label for effect in who.effects}
+    return "prone" in labels and labels.isdisjoint(("grappled", "restrained"))
+
+
+def is_let_go(effect: Effect) -> bool:
+    """Return whether its source ends an effect on its turn once the bearer is down, to be free for another."""
+    return effect.label == "grappled"
+
+
 def first_fitting_tick(
     ready: Sequence[Tick], attack: Attack, attacker: Combatant, target: Combatant, fight: Fight
 ) -> Tick | None:

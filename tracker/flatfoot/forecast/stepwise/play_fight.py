@@ -20,7 +20,7 @@ from flatfoot.fight.run_command import finish
 from flatfoot.fight.state import Fight, Question
 from flatfoot.fight.turns.next_turn import NextTurn, StartFight
 from flatfoot.forecast.policy.participants import Roster
-from flatfoot.forecast.policy.plan import TURN_PHASES, Budget, Option, Phase, Step
+from flatfoot.forecast.policy.plan import TURN_PHASES, Budget, Option, Phase, Step, is_let_go, stands_up
 from flatfoot.forecast.policy.worth import tries_to_escape
 from flatfoot.forecast.result import LAST_ROUND
 from flatfoot.forecast.stepwise.choices import Chooser, is_able, is_in_the_fight
@@ -158,9 +158,11 @@ class FightPlayer:
         actor = self.fight.combatants.get(who)
         if not actor or not is_able(actor, self.fight) or who in self._just_risen or actor.surprised:
             return
-        labels = {effect.label for effect in actor.effects}
-        if "prone" in labels and labels.isdisjoint(("grappled", "restrained")):
+        if stands_up(actor):
             self._do(ClearEffect("prone", (who,)))
+        for fallen in [one for one in self.fight.combatants.values() if not one.up]:
+            if grip := next((one for one in fallen.effects if one.source == who and is_let_go(one)), None):
+                self._do(ClearEffect(grip.label, (fallen.id,)))
         plan, hold = self._roster.planner.plan(actor), next(filter(tries_to_escape, actor.effects), None)
         self._has_ticked = has_cast = has_used_bonus = False
         for phase in TURN_PHASES:

@@ -70,8 +70,8 @@ class DamageResolution:
         self.responses = {
             roll.type: () if exact else responses(target, roll.type, damage.flags, rules) for roll in damage_rolls
         }
-        self._fixed = None if exact else _fixed_damage(damage, damage_rolls, target, rules)
-        if self._fixed is not None:
+        self.fixed = None if exact else _fixed_damage(damage, damage_rolls, target, rules)
+        if self.fixed is not None:
             self.responses = {kind: ("immune",) if "immune" in some else () for kind, some in self.responses.items()}
         self._least_damage = (
             rules.game.least_damage if damage.attack and any(roll.normal for roll in damage_rolls) else 0
@@ -85,8 +85,8 @@ class DamageResolution:
         """Return the damage that reaches the armor. `sums` has the added and subtracted dice of each damage roll."""
         damage_rolls = self.damage_rolls
         amounts = [roll.amount(*shown) for roll, shown in zip(damage_rolls, sums, strict=True)]
-        if self._fixed is not None:
-            amounts[0] = amounts[0] * 0 + self._fixed  # an array keeps its shape
+        if self.fixed is not None:
+            amounts[0] = amounts[0] * 0 + self.fixed  # an array keeps its shape
         if self._least_damage:
             amounts[0] = amounts[0] + at_least(self._least_damage - sum(amounts), 0)
         dice_total = sum(

@@ -1,0 +1,201 @@
+"""Follows a plan in many fights: which option is open in each, and who its targets are."""
+
+from collections.abc import Hashable, Iterator, Sequence
+
+import numpy as np
+
+from flatfoot.forecast.batch.arrays import Array, Values, where
+from flatfoot.forecast.batch.fights import Fights
+from flatfoot.forecast.batch.moves import make_move, pay_for_move
+from flatfoot.forecast.batch.predicates import cue_at, holds
+from flatfoot.forecast.batch.spending import can_pay
+from flatfoot.forecast.batch.statuses import ABLE, ALIVE, CONCENTRATING, FIGHTING, PRESENT, TARGETABLE, Kind
+from flatfoot.forecast.policy.plan import Option, Phase, Step
+from flatfoot.rules.features.predicate import ALWAYS
+from flatfoot.rules.held_rules import forbidden_by
+
+_LINE_BITS = 10  # of a candidate's score, that say which it is
+_LAST_LINE = (1 << _LINE_BITS) - 1
+_MOST_HP = (1 << 21) - 2
+
+
+def goes_on(fights: Fights, cells: Array) -> Array:
+    """Return where the fight is on and they can act. With the sides tied, those who fell in this round still can."""
+    is_able = fights.has(ABLE, cells)
+    if "tied" in fights.counts:
+        is_able |= strikes_back(fights, cells)
+    found: Array = is_able & fights.in_play(cells)
+    return found
+
+
+def strikes_back(fights: Fights, cells: Array) -> Array:
+    fight = fights.fight_of(cells)
+    is_now = (fights.counts["tied"][fight] != 0) & (fights.counted("fell", cells) == fights.round[fight])
+    found: Array = is_now & ~fights.has(ALIVE, cells)
+    return found
+
+
+def play_phase(
+    fights: Fights, kind: Kind, phase: Phase, cells: Array, is_open: Array, may_cast: Values = True
+) -> list[tuple[Option, Array]]:
+    """Take the best option of a phase that is open, wherever `is_open`. Return each with the positions that took it."""
+    surge = kind.plan.surge if phase == "again" else None
+    if surge:
+        is_open = is_open & can_pay(fights, kind, surge.costs, cells)
+    at = where(is_open)
+    if not len(at):
+        return []
+    may_cast = may_cast[at] if np.ndim(may_cast) else may_cast
+    taken = [(option, at[index]) for option, index in _choose(fights, kind, phase, cells.take(at), may_cast)]
+    for option, index in taken:
+        users = cells.take(index)
+        for paid in (surge, option.opening):
+            if paid and (paid.costs or paid.cast.concentration):
+                pay_for_move(fights, kind, paid, users)
+        _take(fights, kind, option, users)
+    return taken
+
+
+def _choose(fights: Fights, kind: Kind, phase: Phase, cells: Array, may_cast: Values) -> Iterator[tuple[Option, Array]]:
+    """Yield each option that is the best open one somewhere. Those that differ only in their targets' number are one."""
+    is_left, facts = np.ones(len(cells), bool), _Facts(fights, kind, cells)
+    chosen: dict[Hashable, tuple[Option, Array]] = {}
+    for option in kind.plan.options.get(phase, ()):
+        move = option.move
+        is_open = is_left & facts.can_pay(option)
+        if move.slot:
+            is_open &= may_cast
+        if move.cast.concentration:
+            is_open &= ~fights.has(CONCENTRATING, cells)
+        if fights.known.roster.assumptions.apart and option.is_melee:
+            is_open &= fights.round[fights.fight_of(cells)] != 1
+        if is_open.any() and (is_open := is_open & facts.has_targets(option)).any():
+            key = option.opening, option.steps
+            chosen[key] = option, is_open | chosen[key][1] if key in chosen else is_open
+            is_left ^= is_open
+            if not is_left.any():
+                break
+    return ((option, where(is_taken)) for option, is_taken in chosen.values())
+
+
+class _Facts:
+    """What the options of one phase ask, each worked out once."""
+
+    def __init__(self, fights: Fights, kind: Kind, cells: Array) -> None:
+        self._fights, self._kind, self._cells = fights, kind, cells
+        self._known: dict[Hashable, Values] = {}
+
+    def can_pay(self, option: Option) -> Values:
+        key = option.move.costs, option.is_rescue
+        if key not in self._known:
+            self._known[key] = can_pay(self._fights, self._kind, key[0], self._cells, is_rescue=key[1])
+        return self._known[key]
+
+    def has_targets(self, option: Option) -> Values:
+        found: Values = False
+        for step in [option.first] if option.is_single else [choices[-1] for choices in option.steps]:
+            found = found | self._has_enough(step, option.least_targets)
+        return found & (self._foe_hp() >= option.least_foe_hp) if option.least_foe_hp else found
+
+    def _has_enough(self, step: Step, least: int) -> Values:
+        is_plain = step.aim == "enemy" and step.test is ALWAYS and not step.spared
+        if is_plain and least == 1 and "banishes" not in self._fights.words and not self._fights.known.last_wave:
+            return True  # or the fight would be over
+        key = step.aim, step.spared, step.test
+        if key not in self._known:
+            self._known[key] = _candidates(self._fights, self._kind, step, self._cells)[1].sum(axis=0, dtype=np.int16)
+        return self._known[key] >= least
+
+    def _foe_hp(self) -> Array:
+        if "hp" not in self._known:
+            foes = self._fights.across(self._fights.known.sides[not self._kind.who.friendly], self._cells)
+            self._known["hp"] = (self._fights.hp.take(foes) * self._fights.has(FIGHTING, foes)).sum(axis=0)
+        found: Array = self._known["hp"]
+        return found
+
+
+def _take(fights: Fights, kind: Kind, option: Option, cells: Array) -> None:
+    is_slowed: Values = False
+    if "multiattack" in fights.words:
+        statuses = fights.status[cells]
+        is_slowed = (
+            fights.statuses.ask(
+                "slowed", statuses, lambda one: bool(forbidden_by(one.who, "multiattack", fights.rules))
+            )
+            != 0
+        )
+    last = (
+        fights.counter("last target", np.intp) if any(step.elsewhere for one in option.steps for step in one) else None
+    )
+    if last is not None:
+        last[cells] = -1
+    for n, choices in enumerate(option.steps):
+        users = cells.take(where(goes_on(fights, cells) & (is_slowed ^ True))) if n else cells
+        for step, some, me, other in _steps(fights, kind, option, choices, users, last):
+            make_move(fights, kind, step.move, some, me, other)
+            fights.settle()
+            if last is not None:
+                last[me] = other
+
+
+def _steps(
+    fights: Fights, kind: Kind, option: Option, choices: Sequence[Step], cells: Array, last: Array | None
+) -> Iterator[tuple[Step, Array, Array, Array]]:
+    """Yield each choice that is the first that can be made somewhere, with its users and each pair of user and target."""
+    for step in choices:
+        if not len(cells):
+            return
+        others, is_open = _candidates(fights, kind, step, cells)
+        if option.opening and step.move.costs:
+            is_open &= can_pay(fights, kind, step.move.costs, cells)
+        if step.elsewhere and last is not None:
+            is_open &= others != last[cells]
+        scores = _scores(fights, kind, step, others) * is_open
+        best = scores.max(axis=0, initial=0)
+        users, me, targets = cells, [], []
+        for n in range(min(step.count, len(others))):
+            if n:
+                scores *= scores != best
+                best = scores.max(axis=0)
+            at = where(best > 0)
+            me.append(cells.take(at))
+            targets.append(others.take((_LAST_LINE - (best.take(at) & _LAST_LINE)) * len(cells) + at))
+            if not n:
+                users, left = me[0], cells[:0] if len(at) == len(cells) else cells[best == 0]
+        if me and len(users):
+            yield step, users, np.concatenate(me), np.concatenate(targets)
+            cells = left
+
+
+def _candidates(fights: Fights, kind: Kind, step: Step, cells: Array) -> tuple[Array, Array]:
+    """Return the cells that a step could be aimed at, one line for each in the order of adding, and which are open."""
+
+    def rows() -> Array:
+        side = fights.known.sides[kind.who.friendly != (step.aim == "enemy")].tolist()
+        members = fights.statuses.members
+        fitting = [
+            row
+            for row in side
+            if (members[row].character if step.aim == "dying" else members[row].creature.name not in step.spared)
+        ]
+        return np.array(sorted(fitting, key=lambda row: members[row].id), np.intp)
+
+    others = cells[None] if step.aim == "self" else fights.across(fights.known.once((kind, step), rows), cells)
+    is_open = fights.has(PRESENT if step.aim == "dying" else TARGETABLE, others)
+    if step.test is not ALWAYS and others.size:
+        is_so = holds(fights, step.test, cue_at("use", np.tile(cells, len(others)), others.ravel()), near=True)
+        is_open &= is_so.reshape(others.shape) if np.ndim(is_so) else is_so
+    return others, is_open
+
+
+def _scores(fights: Fights, kind: Kind, step: Step, others: Array) -> Array:
+    """Return a number above 0 for each candidate. The highest are picked, and ties go to whoever was added first."""
+    focuses = fights.known.roster.assumptions.focuses(friendly=kind.who.friendly)
+    if step.prefers == "usual" and step.aim == "enemy" and not focuses:
+        scores = fights.luck.places(others.size).reshape(others.shape).astype(np.int32)
+    else:
+        scores = np.minimum(fights.hp.take(others), _MOST_HP)
+        scores = scores if step.prefers == "strongest" else _MOST_HP - scores
+    scores <<= _LINE_BITS
+    scores += np.arange(_LAST_LINE, _LAST_LINE - len(others), -1, dtype=np.int32)[:, None]
+    return scores
