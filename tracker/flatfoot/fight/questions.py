@@ -105,7 +105,8 @@ class Answer(Command, frozen=True):
         who, label = draft[self.question.who], self.question.label
         holding = self.question.kind == "concentration"
         began = events.SaveBegan(who.id, save.ability, label if holding else "", "" if holding else label)
-        moment = save_moment(who, save, frozenset(["concentration"] if holding else []))
+        source = None if holding else draft.combatants.get(self.question.by or 0)
+        moment = save_moment(who, save, frozenset(["concentration"] if holding else []), source)
         passed = settle_save(draft, save, moment, self.called, opening=began).passed
         if holding and not passed:
             end_concentration(draft, who.id)
@@ -228,7 +229,7 @@ def _posed_escape(who: Combatant, hold: Effect, fight: Fight) -> QuestionText:
 
 def _posed_save(question: Question, save: Save, fight: Fight) -> QuestionText:
     who = fight.combatants[question.who]
-    check = save_in(fight, who, save)
+    check = save_in(fight, who, save, by=fight.combatants.get(question.by or 0))
     what = f"{SAVE_NAMES[save.ability]} save, {'DC' if save.dc else 'needs'} {check.target}"
     roll = f"Roll {save_bonus_text(who, save.ability, check)}"
     if question.kind == "concentration":

@@ -14,10 +14,12 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, Save
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.effect import Effect
-from flatfoot.rules.features.outcomes import Verdict
+from flatfoot.rules.features.outcomes import TakeDamage, Verdict
+from flatfoot.rules.features.rule import Rule, outcomes_of
 from flatfoot.rules.held_rules import HeldRule, forbidden_by
 from flatfoot.rules.moments.modifiers import choices_at, modifiers_at
 from flatfoot.rules.moments.moment import Moment
+from flatfoot.rules.spells.granted_actions import granting_spell
 
 _SAYS_MAGIC = re.compile(r"\b(?:magical(?:ly)?|this magic)\b", re.IGNORECASE)
 
@@ -32,9 +34,16 @@ def attack_as_made(fight: Fight, attack: Attack, attacker: Combatant, target: Co
     return attack_roll_at(fight, with_slots_left(attack, attacker), attacker, target)
 
 
-def save_in(fight: Fight, who: Combatant, save: Save, flags: frozenset[str] = frozenset(), cover: int = 0) -> D20Check:
+def save_in(
+    fight: Fight,
+    who: Combatant,
+    save: Save,
+    flags: frozenset[str] = frozenset(),
+    cover: int = 0,
+    by: Combatant | None = None,
+) -> D20Check:
     """Work out a saving throw in this fight."""
-    return check_at(fight, save_moment(who, save, flags), save.dc, cover, flags)
+    return check_at(fight, save_moment(who, save, flags, by), save.dc, cover, flags)
 
 
 def save_moment(
@@ -74,9 +83,17 @@ def sparing_rule(fight: Fight, targeted: Moment) -> str:
 def targeted_by(fight: Fight, by: Combatant, action: Action, target: Combatant) -> Moment:
     """Return the moment at which an entry or a spell takes its target."""
     spell = spell_of(action, by.creature.source or fight.rules.game.source)
-    means = frozenset(["spell", "magic"] if spell or "spell" in action.forms else [])
+    granted = None if spell else granting_spell(by, action.name)
+    means = frozenset(["spell", "magic"] if spell or granted or "spell" in action.forms else [])
+    means |= {"granted"} if granted else set()
+    means |= {"damaging"} if action.damage or outcomes_of(_rules_of_use(action), TakeDamage) else set()
     means |= {"entry", "hostile"} if by.friendly != target.friendly or action.rolls else {"entry"}
-    return Moment("targeted", target, by, means, action.name, level=level_of(action, spell) if spell else None)
+    level = level_of(action, spell) if spell else granted.spell_level if granted else None
+    return Moment("targeted", target, by, means, action.name, level=level)
+
+
+def _rules_of_use(action: Action) -> list[Rule]:
+    return [rule for rule in action.rules if rule.when == "use"]
 
 
 def is_against_magic(save: Save, flags: frozenset[str]) -> bool:

@@ -45,7 +45,8 @@ def finish(draft: FightDraft, command: Command) -> FightDraft:
         end_idle_concentration(draft)
         dismiss_lapsed_summons(draft)
         _follow_features(draft)
-        play_endings(draft)
+        if play_endings(draft):
+            end_idle_concentration(draft)
         follow_spell_armor(draft)
     except RollNeeded as stop:
         stop.events, stop.names = draft.events, draft.logged_names

@@ -13,6 +13,7 @@ from flatfoot.fight.combat.volley import spend_turns
 from flatfoot.fight.command import Command
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import spend_action
+from flatfoot.fight.effects.wards import is_foiled
 from flatfoot.fight.features.entry_rules import (
     fitting_targets,
     is_own_save,
@@ -21,6 +22,7 @@ from flatfoot.fight.features.entry_rules import (
     refuse_heading,
     unmet_need,
 )
+from flatfoot.fight.roll_modifiers import targeted_by
 from flatfoot.fight.rolls import PASS, Roll
 from flatfoot.fight.spells.casting import as_cast, source_of
 from flatfoot.fight.spells.spell_effects import usual_duration
@@ -262,6 +264,8 @@ class UseAction(Command, frozen=True):
         """Deal the darts of a spell. They strike at once, so those for one target are one hit."""
         (whole,) = parse_damage(action.damage)
         for target, count in Counter(map(self._target, range(darts_of(action)))).items():
+            if is_foiled(draft, targeted_by(draft.fight, draft[self.by], action, draft[target])):
+                continue
             share = replace(whole, dice=Dice((replace(whole.dice.groups[0], count=count),), count))
             (share,) = with_damage_penalty((share,), draft[self.by], draft.rules)
             resolve_attack(

@@ -78,7 +78,7 @@ def resolve_attack(
             attack = replace(attack, given=with_corrected_totals(draft, attack.given))
         attack, roll = attack_as_made(draft.fight, attack, attacker, target)
         if by is not None and not attack.bare:
-            note_attack(draft, by, who, melee=attack.melee)
+            note_attack(draft, by, who, melee=attack.melee and "remote" not in attack.flags)
         on_decoy = meets_decoy(draft, roll, has_hit=False)
         roll = against_decoy(draft, roll) if on_decoy else roll
         result, hits = _roll_to_hit(
@@ -98,7 +98,7 @@ def resolve_attack(
                 mark_armor(draft, who, crit=False, missed=True)
         if not attack.bare:
             moment = replace(moment, amount=lost.total, by_type=lost.by_type, face=result.face)
-            _play_rules(draft, roll, moment, hits=hits, face=result.face)
+            _play_rules(draft, roll, moment, hits=hits, face=result.face, remote="remote" in attack.flags)
     return hits
 
 
@@ -198,8 +198,13 @@ def _hit(
     return losses
 
 
-def _play_rules(draft: FightDraft, roll: AttackRoll, attack: Moment, *, hits: bool, face: int | None) -> None:
-    """Pay for the rules that bore on an attack, and play those that follow it."""
+def _play_rules(
+    draft: FightDraft, roll: AttackRoll, attack: Moment, *, hits: bool, face: int | None, remote: bool
+) -> None:
+    """Pay for the rules that bore on an attack, and play those that follow it.
+
+    What answers a melee hit does not reach the maker of a `remote` one.
+    """
     target = attack.other
     dropped = bool(target and target.up and target.id in draft.combatants and not draft[target.id].up)
     facts = {"crit": hits and roll.crits(face), "fumble": not hits and face == 1, "dropped": dropped}
@@ -210,7 +215,7 @@ def _play_rules(draft: FightDraft, roll: AttackRoll, attack: Moment, *, hits: bo
     play(draft, as_suffered(attack, "attacked"))
     play(draft, replace(attack, when="hit" if hits else "miss"))
     if hits and target and target.state != "dead" and target.id != attack.who.id:
-        play(draft, as_suffered(attack, "struck"))
+        play(draft, as_suffered(replace(attack, means=attack.means - {"melee"}) if remote else attack, "struck"))
         if target.up and target.id in draft.combatants and not draft[target.id].up:
             play(draft, replace(attack, when="drops"))
 

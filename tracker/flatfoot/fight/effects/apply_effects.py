@@ -97,7 +97,7 @@ def gain_effect(draft: FightDraft, who: int, effect: Effect, duration: Duration,
     if effect.condition and not effect.level:
         kept = [other for other in bearer.effects if not _is_renewed(other, effect)]
     else:
-        kept = [other for other in bearer.effects if other.identity != effect.identity]
+        kept = [other for other in bearer.effects if other.identity != effect.identity or _is_rival(other, effect)]
     effects = (*kept, effect)
     bearer = set_effects(draft, who, with_prone(bearer, effects) if "unconscious" in names else effects, gained=True)
     _keep_secret(draft, effect)
@@ -109,6 +109,11 @@ def gain_effect(draft: FightDraft, who: int, effect: Effect, duration: Duration,
     elif bearer.concentration and bearer.has("incapacitated", draft.rules):
         end_concentration(draft, who)
     return True
+
+
+def _is_rival(old: Effect, new: Effect) -> bool:
+    """Return whether two casters' spells gave them. Only the later counts, and the earlier goes on when that ends."""
+    return None not in (old.spell_level, new.spell_level) and old.source != new.source
 
 
 def _is_renewed(old: Effect, new: Effect) -> bool:

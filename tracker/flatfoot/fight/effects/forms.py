@@ -11,6 +11,7 @@ from flatfoot.fight.effects.remove_effects import lose_effects
 from flatfoot.fight.state import Fight
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.classes.sheet import as_stated
+from flatfoot.rules.combat.spell_dc import assumed_spell_dc
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.effect import Effect
@@ -69,19 +70,22 @@ def take_form(draft: FightDraft, who: int, shape: Creature, kind: FormKind) -> N
         raise Refusal(f"{shape.name} has no hit points, so it cannot be a form. Give it some first.")
     had = hp(draft[who], rules) if earlier and earlier.kind.name == kind.name else None
     if earlier and earlier.kind.name == kind.name:
-        draft.put(_in_own_form(draft[who], earlier, rules))
+        own = _in_own_form(draft[who], earlier, rules)
+        draft.put(replace(own, temp=draft[who].temp) if kind.no_gain else own)
     elif earlier:
         leave_form(draft, who)
     if not _has_effect(draft[who], kind):
         gain_effect(draft, who, Effect(kind.name), Duration())
     old, scale = draft[who], system_of(rules).scale
     creature = shaped(old.creature, shape, kind, rules.game)
+    if "spells" in kind.keeps:
+        creature = replace(creature, spell_dc=assumed_spell_dc(old.creature, rules.game))
     separate = kind.hit_points == "separate"
     most = shapes_hp if separate else max_hp(replace(old, effects=()), rules)
     new = replace(old, creature=creature, marks=0, steps=0, lost=0 if separate else old.lost)
     if most is not None and most != max_hp(replace(new, effects=()), rules):  # the armor system derives a character's
         new = replace(new, creature=replace(creature, overrides=replace(creature.overrides, max_hp={scale: most})))
-    if kind.no_gain and had and most:
+    if kind.no_gain and separate and had and most:
         new = replace(new, lost=max(0, most - had))
     levels = old.creature.class_levels
     by_level = sum(levels.get(name, 0) * each for name, each in kind.temp_per_level.items()) // scale

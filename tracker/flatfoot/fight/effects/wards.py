@@ -26,8 +26,9 @@ def is_foiled(draft: FightDraft, targeted: Moment) -> bool:
     return any(isinstance(event, events.Foiled) for event in draft.events[logged:])
 
 
-def play_endings(draft: FightDraft) -> None:
-    """Play the `ended` rules of the effects that the step has taken off those who are still alive."""
+def play_endings(draft: FightDraft) -> bool:
+    """Play the `ended` rules of the effects that the step has taken off the living. Return whether any followed."""
+    followed = False
     for was in [who for who in draft.before.combatants.values() if who.effects]:
         for effect in (effect for effect in was.effects if any(rule.when == "ended" for rule in effect.rules)):
             now = draft.combatants.get(was.id)
@@ -39,4 +40,5 @@ def play_endings(draft: FightDraft) -> None:
             for rule in (rule for rule in effect.rules if rule.when == "ended"):
                 source = draft.combatants.get(effect.source or 0)
                 ended = Moment("ended", now, source, means, effect.cause or effect.label)
-                play_candidate(draft, Candidate(HeldRule(effect.title, rule), now, source), ended)
+                followed |= play_candidate(draft, Candidate(HeldRule(effect.title, rule), now, source), ended)
+    return followed

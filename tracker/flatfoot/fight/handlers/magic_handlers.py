@@ -117,6 +117,7 @@ def _form(outcome: AssumeForm, draft: FightDraft, playing: Playing) -> None:
             TakeForm(who, _bundled(outcome.creature, draft)).apply(draft)
         else:
             leave_form(draft, who)
+            lose_effects(draft, who, lambda effect: effect.shape is not None)
 
 
 def _bundled(name: str, draft: FightDraft) -> Creature:

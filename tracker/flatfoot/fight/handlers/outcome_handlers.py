@@ -36,9 +36,10 @@ from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.dice import Dice, die, parse_dice
 from flatfoot.rules.effect import DISEASED, Effect
 from flatfoot.rules.features import outcomes
+from flatfoot.rules.features.predicate import Facts
 from flatfoot.rules.features.rule import Branch, GiveEffect, MakeSave, RollOnTable, TableRow, walk
 from flatfoot.rules.hit_points import max_hp, missing_hp
-from flatfoot.rules.moments.moment import holds
+from flatfoot.rules.moments.moment import holds, is_of_type
 from flatfoot.rules.resistance import is_immune
 
 _MOST_TABLE_ROLLS = 20  # for one combatant, where rows call for more
@@ -152,12 +153,16 @@ def _effect(outcome: GiveEffect, draft: FightDraft, playing: Playing) -> None:
 def _end(outcome: outcomes.EndEffects, draft: FightDraft, playing: Playing) -> None:
     labels, own = {label.casefold() for label in outcome.labels}, playing.held.effect
     if labels:
-        for who in playing.on(outcome.on, draft):
+        for who in tuple(draft.combatants) if outcome.anywhere else playing.on(outcome.on, draft):
             if "concentration" in labels:
                 end_concentration(draft, who)
             ending = _first_borne(draft[who], outcome.labels) if outcome.one else labels
-            kept = [e for e in draft[who].effects if e.label.casefold() in ending and _clings(draft, who, e)]
+            named = [e for e in draft[who].effects if e.label.casefold() in ending]
+            kept = [e for e in named if not _is_meant(outcome, e, draft, playing.me) or _clings(draft, who, e)]
             kept += [e for e in draft[who].effects if outcome.unless and e.during == outcome.unless]
+            kept += named[1:] if outcome.oldest else []
+            for effect in (e for e in named if outcome.whole and e not in kept):
+                _end_spell(draft, effect)
             if outcome.one and not kept:
                 _end_one(draft, who, outcome.labels)
             elif not outcome.one:
@@ -169,6 +174,23 @@ def _end(outcome: outcomes.EndEffects, draft: FightDraft, playing: Playing) -> N
             lambda effect: effect.label == own.label and own.source in (None, effect.source),
             saved=bool(playing.save),
         )
+
+
+def _is_meant(outcome: outcomes.EndEffects, effect: Effect, draft: FightDraft, me: int) -> bool:
+    giver = draft.combatants.get(effect.source or 0) if effect.cause else None
+    return (
+        (not outcome.mine or effect.source == me)
+        and (not giver or is_of_type(Facts(types=outcome.from_types), giver))
+        and (outcome.cast_at_most is None or (effect.spell_level or 0) <= outcome.cast_at_most)
+    )
+
+
+def _end_spell(draft: FightDraft, effect: Effect) -> None:
+    """End the spell that gave an effect, on everyone."""
+    if effect.holder is not None and effect.holder in draft.combatants:
+        end_concentration(draft, effect.holder)
+    for who in tuple(draft.combatants):
+        lose_effects(draft, who, effect.shares_cause)
 
 
 def _first_borne(who: Combatant, labels: tuple[str, ...]) -> set[str]:

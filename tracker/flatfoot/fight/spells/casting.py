@@ -23,6 +23,7 @@ from flatfoot.rules.moments.moment import Moment, holds
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot.rules.spells.cast_rules import raised_rules
+from flatfoot.rules.spells.granted_actions import granting_spell
 
 
 def source_of(who: Combatant, rules: RuleSet) -> str:
@@ -72,10 +73,9 @@ def affected(draft: FightDraft, by: int, action: Action, targets: tuple[int, ...
     most = spell.targets + spell.targets_per_slot * levels_above(action, source) if spell else 0
     if 0 < most < len(set(targets)):
         draft.log(events.TooManyTargets(by, action.name, most))
-    reached = []
+    reached, is_area = [], _is_area(caster, action, source)
     for who in targets:
         targeted = targeted_by(draft.fight, caster, action, draft[who])
-        is_area = bool(action.save and action.save.area)
         ward = sparing_rule(draft.fight, targeted)
         if ward or (spell and not holds(spell.affects, caster, draft[who], Moment("use", caster), draft.fight)):
             draft.log(events.Unaffected(who, action.name))
@@ -86,3 +86,12 @@ def affected(draft: FightDraft, by: int, action: Action, targets: tuple[int, ...
         if is_foiled(draft, replace(targeted, means=targeted.means | {"area"}) if is_area else targeted):
             reached = [other for other in reached if other != who]
     return tuple(reached)
+
+
+def _is_area(caster: Combatant, action: Action, source: str) -> bool:
+    """Return whether an action, or the lasting spell that grants it, fills an area instead of picking its targets."""
+    granted = granting_spell(caster, action.name)
+    spell = rules_of_spell(Action(granted.cause, "spell") if granted else action, source)
+    if spell and (spell.zone or spell.pool or spell.anyone or (granted and action.save and not spell.targets)):
+        return True
+    return bool(action.save and action.save.area)

@@ -25,6 +25,7 @@ from flatfoot.rules.moments.modifiers import NO_MODIFIERS, Modifiers, modifiers_
 from flatfoot.rules.moments.moment import Candidate, Moment
 from flatfoot.rules.moments.scene import EmptyScene, Scene
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.rules.spells.granted_actions import granting_spell
 
 _ADVANTAGE_MEANS = {1: {"advantage"}, 0: set(), -1: {"disadvantage"}}
 
@@ -103,6 +104,7 @@ def attack_moment(attack: Attack, attacker: Combatant, target: Combatant) -> Mom
     if not attack.bare:
         means |= {"attack", "weapon" if attack.with_weapon else "spell"} | ({"melee"} if attack.melee else set())
         means |= weapon_means(attack, attacker.creature) if attack.with_weapon else set()
+    granted = granting_spell(attacker, attack.name) if attack.level is None and "spell" in flags else None
     return Moment(
         "attack",
         attacker,
@@ -112,7 +114,7 @@ def attack_moment(attack: Attack, attacker: Combatant, target: Combatant) -> Mom
         ally_near_target=True if "near" in flags else False if "alone" in flags else None,
         weapon="" if attack.bare or not attack.with_weapon else weapon_of(attack.name, attack.own_weapon)[0],
         chosen=frozenset(extra.feature or extra.label for extra in attack.extras),
-        level=attack.level,
+        level=granted.spell_level if granted else attack.level,
         own=tuple(HeldRule(rule.name or attack.name, rule) for rule in attack.rules if not rule.reaction),
     )
 

@@ -17,7 +17,7 @@ from flatfoot.rules.terms import Edge as Edge
 from flatfoot.rules.terms import Number as Number
 
 Kind = Literal["trait", "action", "bonus", "reaction", "legendary", "lair", "spell"]
-Form = Literal["ranged", "spell", "touch", "magic", "silvered", "adamantine", "firearm"]
+Form = Literal["ranged", "spell", "touch", "magic", "silvered", "adamantine", "firearm", "remote"]
 
 _RAYS = re.compile(r"\b([1-9]\d?) (?:rays|beams)\b")
 

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec import field
+
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.features.predicate import Ability
@@ -198,6 +200,12 @@ class EndEffects(Change, frozen=True, tag="end"):
     labels: tuple[str, ...] = ()  # "concentration" is one
     one: bool = False  # only the first of them that it has, or one level of that
     unless: str = ""  # those that last as long as this effect stay
+    oldest: bool = False  # only the one that it has had longest, if it has several
+    anywhere: bool = False  # on everyone in the fight
+    mine: bool = False  # only those that I gave
+    from_types: tuple[str, ...] = field(default=(), name="from")  # not those that a creature of another type gave
+    cast_at_most: Count | None = None  # not those of a spell that was cast at a higher level
+    whole: bool = False  # the spell that gave each ends too, on everyone
 
 
 class SufferDrain(Amount, frozen=True, tag="drain"):

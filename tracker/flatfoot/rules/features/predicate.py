@@ -22,7 +22,7 @@ Means = Literal[
     "strength", "unarmed", "entry", "two-hands", "dropped", "exact", "sole-target", "on-bloodied",
     "its-source", "source-side", "bloodying", "fumble", "massive",
     "crit", "advantage", "disadvantage", "half", "concentration", "death-save", "escape", "expired", "area",
-    "somatic", "action",
+    "somatic", "action", "granted", "damaging",
     "acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder",
     "bludgeoning", "piercing", "slashing",
 ]  # fmt: skip
@@ -57,7 +57,7 @@ class Facts(Record, frozen=True, rename="kebab"):
     counted: Count | None = None  # one of its effects (of those in `has`, if any) has counted at least this much
     senses: tuple[str, ...] = ()  # such as blindsight
     alignment: tuple[str, ...] = ()  # words of it, such as evil
-    immune_to: tuple[str, ...] = ()  # conditions
+    immune_to: tuple[str, ...] = ()  # conditions, or types of damage from any source
     int_at_most: Count | None = None  # a score that nobody has stated is 10
     in_metal: bool | None = None  # it wears metal armor
     is_stated: tuple[str, ...] = ()  # as `is`, but only if its type is known
@@ -66,6 +66,7 @@ class Facts(Record, frozen=True, rename="kebab"):
     of_types: tuple[Means, ...] = ()
     heads: Count | None = None  # at least this many
     shaped: bool | None = None  # the GM has said which of its own shapes it is in
+    shifted: bool | None = None  # it is in one of those, or in another creature's form
     trait: tuple[str, ...] = ()  # words of the name of one of its entries
     itself: bool | None = None  # it is the other of the two
     named: tuple[str, ...] = ()  # words of its stat block's name

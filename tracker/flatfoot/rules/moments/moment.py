@@ -149,6 +149,7 @@ _YES_OR_NO: dict[str, Callable[[Combatant, Scene], bool]] = {
     "hurt": lambda who, _: bool(who.lost) or not who.up,
     "bloodied": lambda who, scene: is_bloodied(who, scene.rules),
     "shaped": lambda who, _: any(effect.shape for effect in who.effects),
+    "shifted": lambda who, _: bool(who.form) or any(effect.shape for effect in who.effects),
     "surprised": lambda who, _: bool(who.surprised),
     "has_acted": lambda who, _: who.begun,
     "acting": lambda who, scene: scene.acting(who),
@@ -167,7 +168,7 @@ def _holds_of(facts: Facts, who: Combatant, partner: Combatant | None, scene: Sc
         and (not facts.given or _is_among(facts.given, _given_by(partner, who)))
         and (not facts.took or any(kind in who.took for kind in facts.took))
         and (facts.largest is None or SIZES.index(who.creature.size) <= SIZES.index(facts.largest))
-        and _is_of_type(facts, who)
+        and is_of_type(facts, who)
         and (facts.took_this_turn is None or _taken_this_turn(who, facts.of_types) >= facts.took_this_turn)
         and (facts.heads is None or head_count(who.creature) >= facts.heads)
         and (not facts.named or any(name.casefold() in who.creature.name.casefold() for name in facts.named))
@@ -209,7 +210,7 @@ def _has_room(room: Room, who: Combatant, partner: Combatant | None, scene: Scen
     held = [
         other
         for other in scene.combatants.values()
-        if other.effects and not (partner and other.id == partner.id) and _is_of_type(Facts(types=room.types), other)
+        if other.effects and not (partner and other.id == partner.id) and is_of_type(Facts(types=room.types), other)
         if _is_among(room.labels, [effect.label for effect in other.effects if effect.source == who.id])
     ]
     too_large = room.largest and any(SIZES.index(other.creature.size) > SIZES.index(room.largest) for other in held)
@@ -223,7 +224,7 @@ def _is_so_made(facts: Facts, who: Combatant) -> bool:
         and (not facts.trait or any(name in one.name.lower() for one in creature.actions for name in facts.trait))
         and (not facts.is_stated or any(name in creature.kind.lower() for name in facts.is_stated))
         and (not facts.alignment or _is_among(facts.alignment, creature.alignment.split()))
-        and (not facts.immune_to or _is_among(facts.immune_to, list(creature.immune_conditions)))
+        and (not facts.immune_to or _is_among(facts.immune_to, _immunities(creature)))
         and (facts.int_at_most is None or creature.scores.get("int", 10) <= facts.int_at_most)
         and (facts.str_at_least is None or creature.scores.get("str", 10) >= facts.str_at_least)
         and (facts.hd_at_most is None or (creature.hd or who.hit_dice) <= facts.hd_at_most)
@@ -231,7 +232,11 @@ def _is_so_made(facts: Facts, who: Combatant) -> bool:
     )
 
 
-def _is_of_type(facts: Facts, who: Combatant) -> bool:
+def _immunities(creature: Creature) -> list[str]:
+    return [*creature.immune_conditions, *(one.type for one in creature.immune if not (one.unless or one.only))]
+
+
+def is_of_type(facts: Facts, who: Combatant) -> bool:
     if not (facts.types or facts.not_types):
         return True
     kind = _type_words(who)

@@ -47,14 +47,16 @@ def as_cast_by(spell: SpellRules, cast: Cast) -> Grant:
     if not (later or spell.lasts or spell.holds or spell.also):
         return replace(now, rules=tuple(rules))
     later = replace(later, name="") if later is casting else later
-    grant = _one_use(spell, later, cast, spell.affects) if later else None
+    inside = () if casting.obscures or not spell.zone else (GiveEffect(label=_inside(cast)),)
+    entering = later and replace(later, use=(*later.use, *inside))
+    grant = _one_use(spell, entering, cast, spell.affects) if entering else None
     held = [_filled(rule, spell, cast) for rule in spell.holds]
     lasting: list[Outcome] = []
     if spell.zone and later:
-        held.append(_filled(_zone_rule(spell, spell.zone, later, cast), spell, cast))
-        lasting += [] if casting.obscures else [_lasting(GiveEffect(label=_inside(cast)), cast)]
-    if any(one.obscures for one in (casting, *spell.also)):  # one who came in late is not in it for longer
-        held.append(Rule("ended", (EndEffects(("concentration",), on="me"),), test=Predicate(by=("expired",))))
+        held += [_filled(rule, spell, cast) for rule in _zone_rules(spell, spell.zone, later, cast)]
+        lasting += [_lasting(one, cast) for one in inside]
+    if spell.zone or any(one.obscures for one in (casting, *spell.also)):  # nobody is in it once it has ended
+        held.append(Rule("ended", (EndEffects((_inside(cast),), anywhere=True, mine=True),)))
     own = GiveEffect(label=spell.label, on="other" if later and later.for_targets else "me")
     lasting.insert(0, replace(_lasting(own, cast), rules=tuple(held), grant=grant))
     for more in spell.also:
@@ -99,7 +101,7 @@ def _one_use(spell: SpellRules, casting: Casting, cast: Cast, test: Predicate) -
     damage = _filled_outcome(TakeDamage(attack.damage or "0", attack.per_slot, attack.plus), spell, cast)
     assert isinstance(damage, TakeDamage)
     forms = {"magic": attack.weapon, "ranged": attack.reach == "ranged", "spell": not attack.weapon}
-    forms["touch"] = attack.touch
+    forms |= {"touch": attack.touch, "remote": attack.remote}
     dealt = damage.dice if attack.damage else ""
     return Grant(name, bonus, dealt, tuple(form for form, applies in forms.items() if applies), rules)
 
@@ -117,12 +119,15 @@ def _inside(cast: Cast) -> str:
     return f"In {cast.name}"
 
 
-def _zone_rule(spell: SpellRules, zone: Zone, later: Casting, cast: Cast) -> Rule:
-    """A zone reaches those on whom it was cast, and those who are near its caster."""
-    reached = (Predicate(near=True), Predicate(other=Facts(given=(_inside(cast),))))
-    test = Predicate(any_of=reached, all_of=() if spell.affects == ALWAYS else (spell.affects,))
+def _zone_rules(spell: SpellRules, zone: Zone, later: Casting, cast: Cast) -> list[Rule]:
+    """A zone reaches those who are in it or near its caster, and its caster too unless it is only for enemies."""
+    is_inside = Predicate(other=Facts(given=(_inside(cast),)))
+    affected = () if spell.affects == ALWAYS else (spell.affects,)
+    test = Predicate(any_of=(Predicate(near=True), is_inside), all_of=affected)
     then = tuple(_with_targets_rules(outcome, spell) for outcome in later.use)
-    return Rule("turn-start" if zone.edge == "start" else "turn-end", then, of=zone.reaches, test=test)
+    rule = Rule("turn-start" if zone.edge == "start" else "turn-end", then, of=zone.reaches, test=test)
+    own = replace(rule, of="source", test=replace(is_inside, all_of=affected))
+    return [rule, own] if zone.reaches == "anyone" else [rule]
 
 
 def _filled(rule: Rule, spell: SpellRules, cast: Cast) -> Rule:

@@ -4,6 +4,7 @@ from typing import get_args
 
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, AttackStats, Form, Kind, Save
+from flatfoot.rules.effect import Effect
 from flatfoot.rules.features.outcomes import TakeDamage
 from flatfoot.rules.features.rule import GiveEffect, Grant, MakeSave
 
@@ -20,6 +21,11 @@ def action_of(grant: Grant, kind: Kind = "action") -> Action:
 
 def granted_actions(who: Combatant) -> list[Action]:
     return [action_of(effect.grant) for effect in who.effects if effect.grant]
+
+
+def granting_spell(who: Combatant, entry: str) -> Effect | None:
+    """Return the effect of a lasting spell that gives a combatant the action of this name."""
+    return next((e for e in who.effects if e.grant and e.grant.name == entry and e.spell_level is not None), None)
 
 
 def is_spell_magic(action: Action) -> bool:

@@ -17,6 +17,7 @@ class SpellAttack(Record, frozen=True, rename="kebab"):
     per_slot: str = ""
     plus: Literal["", "modifier"] = ""
     touch: bool = False
+    remote: bool = False  # a conjured thing makes it, so its caster does not come near
     by_strength: bool = False  # Strength takes the place of the spellcasting ability
     bonus: int = 0  # to its attack roll
     weapon: bool = False  # it is made with a weapon that the spell has changed
