@@ -25,6 +25,11 @@ def responses(who: Combatant, kind: str, flags: frozenset[str], rules: RuleSet) 
     return tuple(response for response, entries in listed.items() if _covers(entries, kind, flags))
 
 
+def resists(who: Combatant, kind: str, rules: RuleSet) -> bool:
+    """Return whether it resists, or is immune to, this type of damage when it is not magical."""
+    return not {"immune", "resists"}.isdisjoint(responses(who, kind, frozenset(), rules))
+
+
 def saved_key(cause: str, source: int | None) -> str:
     """Return the key in `Combatant.spent` of one who has made this turn's only save against an entry."""
     return once_key("turn", f"#{cause} of {source}")

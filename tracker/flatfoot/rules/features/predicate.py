@@ -74,6 +74,7 @@ class Facts(Record, frozen=True, rename="kebab"):
     hd_at_most: Count | None = None  # hit dice, or a character's level; it holds if neither is stated
     str_at_least: Count | None = None  # a score that nobody has stated is 10
     any_of_size: tuple[str, ...] = ()  # sizes, or the peoples that count as one
+    resists: tuple[Means, ...] = ()  # types of damage that it resists or is immune to, when they are not magical
     counted_half: str = ""  # an effect with this label has counted half of its hit points
     has_acted: bool | None = None  # its first turn of the fight has begun
     acting: bool | None = None  # it is its turn

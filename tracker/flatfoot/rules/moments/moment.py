@@ -17,6 +17,7 @@ from flatfoot.rules.hit_points import hp, max_hp
 from flatfoot.rules.moments.scene import Scene, are_near, has_ally_near
 from flatfoot.rules.moments.watchers import watchers
 from flatfoot.rules.refusal import Refusal
+from flatfoot.rules.resistance import resists
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot.rules.spells.spell_rules import spells_of_level
 from flatfoot.rules.terms import SIZES
@@ -181,6 +182,7 @@ def _holds_of(facts: Facts, who: Combatant, partner: Combatant | None, scene: Sc
             or any(e.count >= facts.counted for e in who.effects if e.label in (facts.has or (e.label,)))
         )
         and (not facts.counted_half or 2 * who.count_of(facts.counted_half) >= (max_hp(who, scene.rules) or inf))
+        and (not facts.resists or any(resists(who, kind, scene.rules) for kind in facts.resists))
         and _is_so_made(facts, who)
         and (facts.hp_at_most is None or book_hit_points(who, scene.rules) <= facts.hp_at_most)
         and (facts.hp_above is None or book_hit_points(who, scene.rules) > facts.hp_above)
