@@ -131,6 +131,10 @@ class Effect(Record, frozen=True):
             return self.label
         return self.label, self.cause, self.source if self.stacks == "source" else None
 
+    def outranks(self, other: "Effect") -> bool:
+        """Return whether both are spells, and this one was cast at a higher level."""
+        return other.spell_level is not None and (self.spell_level or 0) > other.spell_level
+
     def shares_cause(self, other: "Effect") -> bool:
         """Return whether both come from one entry of one combatant."""
         return bool(self.cause) and (self.cause, self.source) == (other.cause, other.source)
@@ -203,14 +207,23 @@ def _condition_rules(name: str, level: int, game: Edition) -> tuple[Effect, ...]
 
 
 def in_force(effects: tuple[Effect, ...], game: Edition) -> list[Effect]:
-    """Return the effects with each condition expanded to its rules. Of two with one name, only the later counts."""
+    """Return the effects with each condition expanded to its rules.
+
+    Of two with one name only the later counts, unless the earlier is a spell of a higher level. A suppressed condition
+    does nothing, and nor does what lasts only during it.
+    """
+    words = (word for effect in effects for rule in effect.rules for word in rule.then)
+    idle = {name for word in words if isinstance(word, Suppress) for name in word.conditions}
+    counted: dict[object, Effect] = {}
+    for effect in effects:
+        earlier = counted.get(effect.identity)
+        if effect.during not in idle and not (earlier and earlier.outranks(effect)):
+            counted[effect.identity] = effect
     found: list[Effect] = []
-    for effect in {effect.identity: effect for effect in effects}.values():
+    for effect in counted.values():
         found += _condition_rules(effect.label, effect.level, game) if effect.condition else (effect,)
         for name in effect.includes:
             found += _condition_rules(name, 0, game)
-    words = (word for effect in found for rule in effect.rules for word in rule.then)
-    idle = {name for word in words if isinstance(word, Suppress) for name in word.conditions}
     found = [effect for effect in found if effect.label not in idle] if idle else found
     return found + [effect for effect in effects if effect.condition and effect.rules]
 

@@ -19,6 +19,8 @@ from flatfoot.fight.secrecy import Secrets, concentration_secrecy, has_own_label
 from flatfoot.fight.state import Fight
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.effect import EXHAUSTION, Effect, Ending, Secrecy, ready_made
+from flatfoot.rules.features.outcomes import MaximumChange
+from flatfoot.rules.features.rule import outcomes_of
 from flatfoot.rules.forms import form_kinds
 from flatfoot.rules.moments.moment import Moment
 from flatfoot.rules.refusal import Refusal, quoted
@@ -112,8 +114,13 @@ def gain_effect(draft: FightDraft, who: int, effect: Effect, duration: Duration,
 
 
 def _is_rival(old: Effect, new: Effect) -> bool:
-    """Return whether two casters' spells gave them. Only the later counts, and the earlier goes on when that ends."""
-    return None not in (old.spell_level, new.spell_level) and old.source != new.source
+    """Return whether a spell's effect stays beside a like one: another caster's, or a weaker rise of the maximum.
+
+    One that has changed its bearer's size or scores is always replaced.
+    """
+    if None in (old.spell_level, new.spell_level) or old.grows or old.lowers:
+        return False
+    return old.source != new.source or (old.outranks(new) and bool(outcomes_of(old.rules, MaximumChange)))
 
 
 def _is_renewed(old: Effect, new: Effect) -> bool:
