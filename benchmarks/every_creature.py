@@ -1,12 +1,13 @@
 """Sets the batch simulator beside stepwise play for every bundled creature, and prints what disagrees.
 
-`python benchmarks/every_creature.py [FIGHTS] [EVERY]` plays that many fights stepwise, for every so-manyth creature.
+`python benchmarks/every_creature.py [FIGHTS] [EVERY] [FIRST]` plays that many fights stepwise, for every so-manyth creature.
 A few fights show only a large fault in one creature. The mean difference over all of them shows a small, common one.
 """
 
 import sys
 import time
 from collections import defaultdict
+from itertools import count
 from math import sqrt
 from pathlib import Path
 from statistics import fmean
@@ -14,24 +15,24 @@ from statistics import fmean
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from agreement import against_a_party, bundled, differences
+from flatfoot.forecast.batch.fights import CannotBatch
 from flatfoot.forecast.result import Assumptions
-from flatfoot.forecast.simulate import can_batch, forecast
+from flatfoot.forecast.simulate import can_batch
 
 BATCHED = 250
-SUSPECT, AGAIN = 4, 100  # a difference of so many standard errors is played again, with so many new fights
+SUSPECT, AGAIN = 3.5, 60  # a difference of so many standard errors is played again, with so many new fights
 
 
-def main(fights=10, every=1):
-    entries, gaps, stepwise, suspects, faults = bundled()[::every], defaultdict(list), [], 0, 0
-    for seed, entry in enumerate(entries):
+def main(fights=10, every=1, first=0):
+    entries, gaps, stepwise, suspects, faults = bundled()[first::every], defaultdict(list), [], 0, 0
+    for seed, entry in zip(count(first, every), entries):
         name, fight = f"{entry.name} ({entry.source})", against_a_party(entry, seed)
         if not can_batch(fight, Assumptions()):
             stepwise.append(name)
             continue
         try:
             found = differences(fight, Assumptions(), fights, BATCHED, seed)
-        except AssertionError:
-            assert forecast(fight, Assumptions(), BATCHED, seed).stepwise
+        except CannotBatch:
             stepwise.append(name)
             continue
         for figure, (batched, played, _) in found.items():

@@ -2,19 +2,21 @@
 
 from math import sqrt
 from random import Random
-from statistics import fmean, stdev
+
+import numpy as np
 
 from flatfoot.bestiary import catalog
 from flatfoot.fight.rolls import ProgramDice
 from flatfoot.fight.roster.add_combatants import AddCreatures
 from flatfoot.fight.run_command import run_command
 from flatfoot.fight.state import Squad
+from flatfoot.forecast.batch.fights import Known
+from flatfoot.forecast.batch.play_fights import BatchPlayer
+from flatfoot.forecast.batch.vocabulary import Vocabulary
 from flatfoot.forecast.policy.participants import Roster
-from flatfoot.forecast.simulate import forecast
 from flatfoot.forecast.stepwise.play_fight import FightPlayer, ForecastDice
 from playing import Table
 
-CHANCES = ("win", "any_down", "any_death")
 CLASSES = "barbarian bard cleric druid monk paladin ranger rogue sorcerer warlock wizard".split()  # noqa: SIM905
 RULE_SETS = {  # by book: its game, the presets, and the classes
     "srd51": ("2014", ("5e-2014", "house", "scaling", "evasion"), CLASSES),
@@ -25,28 +27,23 @@ RULE_SETS = {  # by book: its game, the presets, and the classes
 
 def differences(fight, assumptions, fights, batched, seed):
     """Return each figure as the batch has it, as stepwise has it, and their difference in standard errors."""
-    found, roster, dice = forecast(fight, assumptions, batched, seed), Roster(fight, assumptions), ForecastDice(seed)
-    assert not found.stepwise
+    roster, dice = Roster(fight, assumptions), ForecastDice(seed)
+    player = BatchPlayer(Known(roster, frozenset(Vocabulary(roster).words), seed), batched)
+    sums, results = player.play(lambda: None), player.results()
     played = [FightPlayer(roster, dice).play().sums(roster.characters) for _ in range(fights)]
+    theirs = np.array([one.characters for one in played]).transpose(1, 2, 0)
     figures = {
-        "win": (found.win, [one.wins for one in played]),
-        "any_down": (found.any_down, [one.downs for one in played]),
-        "any_death": (found.any_death, [one.deaths for one in played]),
-        "rounds": (found.rounds, [max(one.ended) for one in played]),
-        "hp_lost": (sum(r.hp_lost for r in found.risks), [sum(c.hp_lost for c in one.characters) for one in played]),
-        "steps": (
-            sum(r.steps_lost for r in found.risks),
-            [sum(c.steps_lost for c in one.characters) for one in played],
-        ),
+        "win": (np.arange(batched) < sums.wins, [one.wins for one in played]),
+        "rounds": (np.repeat(list(sums.ended), list(sums.ended.values())), [max(one.ended) for one in played]),
+        "any_down": (results[:, 0].any(axis=0), theirs[:, 0].any(axis=0)),
+        "any_death": (results[:, 1].any(axis=0), theirs[:, 1].any(axis=0)),
+        "hp_lost": (results[:, 3].sum(axis=0), theirs[:, 3].sum(axis=0)),
+        "steps": (results[:, 4].sum(axis=0), theirs[:, 4].sum(axis=0)),
     }
-    rounds_spread = sqrt(sum(share * (n - found.rounds) ** 2 for n, share in found.by_round.items()))
     compared = {}
     for name, (ours, each) in figures.items():
-        spread = sqrt(ours * (1 - ours)) if name in CHANCES else rounds_spread if name == "rounds" else 0
-        error = max(spread, stdev(each)) * sqrt(1 / fights + 1 / batched)
-        gap = fmean(each) - ours
-        beyond = max(0, abs(gap) - 0.5 / fights)  # a mean of whole numbers moves in steps
-        compared[name] = ours, fmean(each), (1 if gap > 0 else -1) * beyond / max(error, 1 / fights)
+        gap, error = np.mean(each) - ours.mean(), max(ours.std(), np.std(each)) * sqrt(1 / fights + 1 / batched)
+        compared[name] = float(ours.mean()), float(np.mean(each)), float(gap / error if error else gap * fights)
     return compared
 
 
@@ -58,7 +55,7 @@ def against_a_party(entry, seed):
     """Return a fight of some of a bundled creature against typical characters, under rules that the seed picks."""
     random, strength = Random(seed), entry.cr or entry.hd or 0
     game, houses, classes = RULE_SETS[entry.source]
-    level = max(1, min(12, round(strength * 0.8 + 0.6)))
+    level = max(1, min(20, round(strength + 1)))
     party = "".join(
         f"new {name.title()} pc class={name} level={level};" for name in ("fighter", *random.sample(classes, 2))
     )

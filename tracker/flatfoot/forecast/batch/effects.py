@@ -74,7 +74,7 @@ def transform(
 ) -> None:
     """Make a change of status, by having the ordinary rules make it once for each status and `salt`.
 
-    `cue` is that of the rule that gives any effect. `cause` is "saved" or "expired", if effects end so.
+    `cue` is that of the rule that gives any effect. `cause` is "saved", "expired" or "released", if effects end so.
     """
     if not len(cells):
         return
@@ -130,12 +130,23 @@ def end_from(fights: Fights, slot: Slot, cells: Array, givers: Array | None, cau
     lose(fights, cells[(ended != 0) & ~is_shared], slot, lambda effect: effect is slot.effect, cause)
 
 
-def end_all_from(fights: Fights, slot: Slot, givers: Array) -> None:
+def end_all_from(fights: Fights, slot: Slot, givers: Array, cause: str = "") -> None:
     """End an effect on whoever has it from these givers."""
     for layer in fights.layers(fights.fight_of(givers)):
         bearers, index = borne_from(fights, slot, givers[layer])
         if len(bearers):
-            end_from(fights, slot, bearers, givers[layer][index])
+            end_from(fights, slot, bearers, givers[layer][index], cause)
+
+
+def note_giving(fights: Fights, slot: Slot, givers: Array) -> None:
+    if slot.source:
+        fights.counter("gave", np.int64)[givers] |= slot.bit
+
+
+def given_by(fights: Fights, kind: Kind, cells: Array) -> list[Slot]:
+    """Return the effects that any of these may have given."""
+    bits = int(np.bitwise_or.reduce(fights.counts["gave"].take(cells))) if "gave" in fights.counts else 0
+    return [slot for slot in fights.statuses.slots if slot.bit & bits and slot.source is kind] if bits else []
 
 
 def borne_from(fights: Fights, slot: Slot, givers: Array) -> tuple[Array, Array]:
@@ -146,11 +157,17 @@ def borne_from(fights: Fights, slot: Slot, givers: Array) -> tuple[Array, Array]
 
 
 def end_idle_concentration(fights: Fights, kind: Kind, casters: Array) -> None:
-    """End the concentration of those whose spell has no effect on anyone."""
-    casters = fights.having(CONCENTRATING, casters)
+    """End the concentration of those whose spell has no effect on anyone, once the step is over."""
+    if kind not in fights.unsure_holders:
+        fights.finishing.append(partial(_end_if_idle, fights, kind))
+    fights.unsure_holders.setdefault(kind, []).append(casters)
+
+
+def _end_if_idle(fights: Fights, kind: Kind) -> None:
+    casters = fights.having(CONCENTRATING, np.concatenate(fights.unsure_holders.pop(kind)))
     is_idle = np.ones(len(casters), bool)
-    for slot in fights.statuses.slots if len(casters) else ():
-        if slot.source is kind and slot.effect.holder:
+    for slot in given_by(fights, kind, casters):
+        if slot.effect.holder:
             is_idle[borne_from(fights, slot, casters)[1]] = False
     set_facts(fights, casters[is_idle], concentration="")
 
@@ -243,10 +260,10 @@ def _follow(fights: Fights, aftermath: _Aftermath, cells: Array, cue: Cue | None
     if lost_flags & FIGHTING:
         fights.dropped[cells] |= not aftermath.has_left
         fights.fallen.append(cells)
-    for slot in list(fights.statuses.slots) if lost_flags else ():
-        if slot.source is kind and slot.effect.holder and lost_flags & CONCENTRATING:
-            end_all_from(fights, slot, cells)
-        elif slot.source is kind and lost_flags & _TIES.get(slot.effect.tie, 0):
+    for slot in given_by(fights, kind, cells) if lost_flags else ():
+        if slot.effect.holder and lost_flags & CONCENTRATING:
+            end_all_from(fights, slot, cells, "released")
+        elif lost_flags & _TIES.get(slot.effect.tie, 0):
             fights.finishing.append(partial(end_all_from, fights, slot, cells))
 
 
@@ -255,6 +272,7 @@ def _gain(fights: Fights, gain: _Gain, cells: Array, cue: Cue | None) -> None:
     givers = cells if cue is None else cue.holder if effect.holder and cue.holder is not None else cue.me
     is_added = (effect.condition and not effect.level) or effect.stacks == "source"
     sources[cells] = fights.bit_of(slot.source, givers) | (sources.take(cells) if is_added else 0)
+    note_giving(fights, slot, givers)
     actors = fights.turn.take(fights.fight_of(cells))
     for key in (("count", effect.label), ("ends", slot)):
         if key in fights.counts:
@@ -266,19 +284,18 @@ def _gain(fights: Fights, gain: _Gain, cells: Array, cue: Cue | None) -> None:
         set_timer(fights, slot, cells, actors, gain.turns * each_round, gain.edge)
     elif gain.turns:
         set_timer(fights, slot, cells, cue.me if cue is not None and gain.anchor == "giver" else cells, 1, gain.edge)
-    if effect.tie and slot.source:  # its giver may have fallen already
-        if len(fallen := givers[~fights.has(_TIES[effect.tie], givers)]):
-            fights.finishing.append(partial(end_all_from, fights, slot, fallen))
+    if effect.tie and slot.source and len(fallen := givers[~fights.has(_TIES[effect.tie], givers)]):
+        fights.finishing.append(partial(end_all_from, fights, slot, fallen))  # its giver has fallen already
 
 
 def _after_loss(fights: Fights, slot: Slot, cells: Array, bits: Array, cause: str) -> None:
     effect = slot.effect
     if slot.source and effect.immunizes and (cause == "saved" or not effect.only_if_saved):
         make_immune(fights, cells, effect.cause, slot.source, bits)
-    if slot.source and effect.holder:
+    if slot.source and effect.holder and cause != "released":
         for _, holders in fights.instances(slot.source, cells, bits):
             if holders is not None and len(still := fights.having(CONCENTRATING, holders)):
-                fights.finishing.append(partial(end_idle_concentration, fights, slot.source, still))
+                end_idle_concentration(fights, slot.source, still)
 
 
 def _play_ending(fights: Fights, kind: Kind, slot: Slot, cells: Array, bits: Array, cause: str) -> None:

@@ -74,6 +74,7 @@ class Fights:
         self.finishing: list[Callable[[], None]] = []  # what follows from the step that is being played
         self.waiting: deque[Callable[[], None]] = deque()  # its questions
         self.fallen: list[Array] = [self.cells(0)]  # cells in whose fights a side may have nobody left
+        self.unsure_holders: dict[Kind, list[Array]] = {}  # whose concentration the step may have left idle
         self.depth = 0  # of rules that set each other off
         self._scratch = np.zeros(self.size, np.intp)
         for row, who in enumerate(members):
@@ -123,28 +124,34 @@ class Fights:
 
     def sources(self, slot: Slot) -> Array:
         """Return the array of who gave an effect, with a bit for each of its source's kind. With none it is not borne."""
-        return self.counter(slot, np.int8 if not slot.source or len(slot.source.rows) < 8 else np.int64)
+        return self.counter(slot, slot.source.bits.dtype if slot.source else np.int8)
 
     def bit_of(self, kind: Kind | None, cells: Array) -> Array:
         """Return the bit that stands for each cell among a kind, or 0 for one of another kind."""
         if not kind:
-            return np.ones(len(cells), np.int64)
-        rank = self.row_of(cells) - kind.rows[0]
-        return np.where((rank >= 0) & (rank < len(kind.rows)), 1 << rank.clip(0, 62), 0)
+            return np.ones(len(cells), np.int8)
+        return kind.bits.take(cells >> self.shift)
 
     def instances(self, kind: Kind | None, cells: Array, bits: Array) -> Iterator[tuple[Array, Array | None]]:
         """Yield positions with one source for each, until each of the bits has been given."""
         index = where(bits != 0)
+        if not kind or len(kind.rows) == 1:
+            if len(index):
+                yield index, self.fight_of(cells.take(index)) + (kind.rows[0] << self.shift) if kind else None
+            return
         bits = bits[index].astype(np.int64)
         while len(index):
             lowest = bits & -bits
-            rows = kind.rows[np.bitwise_count(lowest - 1)] if kind else None
-            yield index, None if rows is None else (rows << self.shift) + self.fight_of(cells[index])
+            rows = kind.rows[np.bitwise_count(lowest - 1)]
+            yield index, (rows << self.shift) + self.fight_of(cells[index])
             more = where(bits != lowest)
             index, bits = index[more], (bits - lowest)[more]
 
     def layers(self, cells: Array) -> Iterator[Index]:
         """Yield positions at which no cell comes twice, until each has been given."""
+        if (cells[1:] > cells[:-1]).all():
+            yield ALL
+            return
         index = np.arange(len(cells))
         while len(index):
             self._scratch[cells[index]] = index

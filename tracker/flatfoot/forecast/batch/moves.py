@@ -54,7 +54,7 @@ def make_move(fights: Fights, kind: Kind, move: Move, users: Array, me: Array, o
             cue.holder, cue.holder_kind = me, kind
         _use(fights, kind, move, cue)
     if cast.concentration and (cast.attack or move.on_use):
-        fights.finishing.append(lambda: end_idle_concentration(fights, kind, users))
+        end_idle_concentration(fights, kind, users)
     return is_hit
 
 

@@ -62,8 +62,8 @@ def falls_on(fights: Fights, whom: str, cue: Cue, *, living: bool = True) -> Ite
 
 
 @follow.register
-def _note(outcome: outcomes.LogNote, fights: Fights, cue: Cue) -> None:
-    """A line in the log changes no fight."""
+def _nothing(outcome: outcomes.LogNote | outcomes.AssumeForm, fights: Fights, cue: Cue) -> None:
+    """A line in the log changes no fight. Nor does a return to one's true form, since no batched fight has another."""
 
 
 @follow.register

@@ -10,7 +10,7 @@ import numpy as np
 
 from flatfoot.forecast.batch.arrays import Array, Numbered, where
 from flatfoot.forecast.batch.choices import goes_on, play_phase, strikes_back
-from flatfoot.forecast.batch.effects import end_from, make_immune, set_facts, set_timer
+from flatfoot.forecast.batch.effects import end_from, make_immune, note_giving, set_facts, set_timer
 from flatfoot.forecast.batch.fights import Fights, Known
 from flatfoot.forecast.batch.order import has_passed, places_of, rolled_order
 from flatfoot.forecast.batch.statuses import ALIVE, DYING, PRESENT, SURPRISED, Kind, Slot
@@ -96,6 +96,7 @@ class BatchPlayer:
             return
         slot, ends = statuses.slot(effect), effect.ends
         fights.sources(slot)[cells] |= fights.bit_of(slot.source, givers)
+        note_giving(fights, slot, givers)
         for key, number in ((("count", effect.label), effect.count), (("first save", slot), effect.first_save)):
             if number:
                 fights.counter(key)[cells] = number
@@ -208,20 +209,20 @@ class BatchPlayer:
                 pass_edge(fights, cells[layer], "end")
             fights.settle()
 
-    def _sums(self) -> Sums:
-        fights, statuses = self._fights, self._known.statuses
-        each, anyone = [], np.zeros((3, fights.count), bool)
+    def results(self) -> Array:
+        """Return the figures of `CharacterSums`, by character, figure and fight."""
+        fights, each = self._fights, []
         for who in self._known.roster.characters:
-            cells = fights.cells(statuses.row_of_id[who.id])
-            is_dead = ~fights.has(ALIVE, cells)
-            facts = np.array([fights.dropped[cells], is_dead, is_dead | (fights.has(DYING, cells) & ~fights.won)])
-            anyone |= facts
-            lost = (hp(who, fights.rules) or 0) * fights.count - int(fights.hp[cells].sum())
-            steps = (
-                statuses.ask("steps", fights.status[cells], lambda one: one.who.steps).sum() - who.steps * fights.count
-            )
-            drops, deaths, dooms = facts.sum(axis=1).tolist()
-            each.append(CharacterSums(drops, deaths, dooms, lost, int(steps)))
+            cells = fights.cells(fights.statuses.row_of_id[who.id])
+            is_dead, lost = ~fights.has(ALIVE, cells), (hp(who, fights.rules) or 0) - fights.hp[cells]
+            is_doomed = is_dead | (fights.has(DYING, cells) & ~fights.won)
+            steps = fights.statuses.ask("steps", fights.status[cells], lambda one: one.who.steps) - who.steps
+            each.append([fights.dropped[cells], is_dead, is_doomed, lost, steps])
+        return np.array(each, np.int32).reshape(-1, len(CharacterSums._fields), fights.count)
+
+    def _sums(self) -> Sums:
+        fights, results = self._fights, self.results()
         ended = {n: count for n, count in enumerate(np.bincount(np.maximum(1, fights.round)).tolist()) if count}
-        downs, deaths, dooms = anyone.sum(axis=1).tolist()
+        downs, deaths, dooms = results[:, :3].any(axis=0).sum(axis=1).tolist()
+        each = [CharacterSums(*sums) for sums in results.sum(axis=2).tolist()]
         return Sums(ended, int(fights.won.sum()), downs, deaths, dooms, each)

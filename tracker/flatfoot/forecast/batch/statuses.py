@@ -52,6 +52,7 @@ class Kind:
     who: Combatant
     plan: Plan
     rows: Array
+    bits: Array  # for each row of the fight: its bit among this kind, or 0
     source_id: int  # stands for whichever of them is an effect's source
 
 
@@ -61,6 +62,7 @@ class Slot:
 
     effect: Effect
     source: Kind | None
+    bit: int  # shared with few other slots, if any
     bearers: set[int] = field(default_factory=set)  # the rows that may come to bear it
 
 
@@ -88,7 +90,9 @@ class Statuses:
         for alike in _by_kind(roster.everyone):
             rows = np.arange(len(self.members), len(self.members) + len(alike))
             source_id = _FIRST_SOURCE_ID + len(self.kinds)
-            self.kinds.append(Kind(alike[0], roster.planner.plan(alike[0]), rows, source_id))
+            bits = np.zeros(len(roster.everyone), np.int8 if len(rows) < 8 else np.int64)
+            bits[rows] = 1 << np.arange(len(rows))
+            self.kinds.append(Kind(alike[0], roster.planner.plan(alike[0]), rows, bits, source_id))
             self.members += alike
         self.kind_of_row = [kind for kind in self.kinds for _ in kind.rows]
         self.row_of_id = {who.id: row for row, who in enumerate(self.members)}
@@ -128,7 +132,7 @@ class Statuses:
         bare = replace(bare, secrecy=None, seen=None, note="", since=0)
         slot = next((slot for slot in self.slots if slot.effect == bare), None)
         if not slot:
-            slot = self._slots_by_identity[id(bare)] = Slot(bare, source)
+            slot = self._slots_by_identity[id(bare)] = Slot(bare, source, 1 << len(self.slots) % 63)
             self.slots.append(slot)
         return slot
 

@@ -42,7 +42,7 @@ _PLAYED = (
     *(old_school_words.MissilesDoOne, old_school_words.MoraleScore),
     *(outcomes.TakeDamage, outcomes.RegainHitPoints, outcomes.GainTemp, outcomes.SetHitPoints, outcomes.SetLifeState),
     *(GiveEffect, outcomes.EndEffects, outcomes.CountUp, outcomes.SufferDrain, outcomes.WearArmor, outcomes.RegainUses),
-    *(MakeSave, Branch, RollOnTable, outcomes.UseEntry, outcomes.LogNote),
+    *(MakeSave, Branch, RollOnTable, outcomes.UseEntry, outcomes.LogNote, outcomes.AssumeForm),
     *(trait_words.CorrodeWeapon, trait_words.ReadyReaction),
     *(old_school_words.TallyAttack, old_school_words.Scar, old_school_words.Mend, old_school_words.HealByDamage),
 )
@@ -199,6 +199,8 @@ class Vocabulary:
                         self._read_rule(HeldRule("", rule), who, is_held=False)
                 case Predicate():
                     self.words.update(record.by)
+                case outcomes.AssumeForm():
+                    self._lack("form", record.creature)
                 case outcomes.Verdict():
                     self.words.add(record.result)
                 case outcomes.Forbid():

@@ -35,6 +35,7 @@ class Step(Struct, frozen=True, eq=False):
     test: Predicate = ALWAYS  # what must hold of the user and a target
     prefers: Literal["usual", "strongest", "weakest"] = "usual"  # by hit points; `usual` goes by the assumptions
     elsewhere: bool = False  # not on the target of the step before
+    own_worth: float = 0  # the part of `worth` that comes once, however many targets there are
 
 
 class Option(Struct, frozen=True, eq=False):

@@ -31,6 +31,7 @@ _SLOT_PRICE = 1.5  # for each level, so that a higher slot is taken only for a g
 _SPENDING_GAIN = 1.15  # how much better than the usual action something that runs out must be
 _RANGED = 0.98  # so that of two equal attacks the melee one is made
 _WASTED_BELOW = {"damage": 0.2, "effect": 0.6}  # a target is spared if it is worth less than this share of the best
+_LEAST_HELP = 1e-6  # to an ally, beyond what a move does for its user
 _MOST_CAUGHT = 0.75  # of a side, by the largest area
 _MOST_SIZES = 4  # of one area, that are ranked apart
 _DYING = Predicate(other=Facts(down=True, dead=False))
@@ -165,7 +166,7 @@ class Planner:
         for step in self._steps(who, move):
             counts = sorted({*range(1, _MOST_SIZES), step.count} & {*range(1, step.count + 1)})
             for count in counts:
-                yield Option(step.worth * count, ((step,),), least_targets=count)
+                yield Option(step.worth + (step.worth - step.own_worth) * (count - 1), ((step,),), least_targets=count)
 
     def _routines(self, who: Combatant, move: Move) -> Iterator[Option]:
         """Yield an option for each way to make a multiattack. Each of its steps has its choices, the best first."""
@@ -223,7 +224,8 @@ class Planner:
         kinds = {other.creature.name: other for other in side}
         worths = {name: self._worth(who, move, other) for name, other in kinds.items()}
         best = max(worths.values(), default=0)
-        if best <= 0:
+        own = self.appraiser.of_own_part(move, who, side[0]) if side and aim != "self" else 0
+        if best <= (max(0, own) + _LEAST_HELP if aim == "ally" else 0):
             return None
         is_damage = _deals_damage(move) or move.heals
         spared = frozenset(
@@ -243,6 +245,7 @@ class Planner:
             spared,
             test,
             "usual" if is_damage else "weakest" if move.pool else "strongest",
+            own_worth=_bias(move) * own,
         )
 
     def _worth(self, who: Combatant, move: Move, other: Combatant) -> float:

@@ -68,6 +68,8 @@ class Appraiser:
         self.calm, self._rules, self._usual_moves, self._aura_catch = calm, calm.rules, usual_moves, aura_catch
         self._move_of = move_of
         self._threats: dict[int, float] = {}
+        self._effects: dict[object, float] = {}
+        self._plain_damage: dict[tuple[int, int], float] = {}
         self.rate, self.horizon, self._side_threat = cache(self._rate), cache(self._horizon), cache(self._total_threat)
 
     def side(self, *, friendly: bool) -> list[Combatant]:
@@ -99,6 +101,11 @@ class Appraiser:
         damage = (chance.hit - chance.crit) * self._loss(roll.hit, other) + chance.crit * self._loss(roll.crit, other)
         riders = [rule for rule in (*move.cast.rules, *move.on_hit) if rule.when == "hit" and not rule.optional]
         return of_use + damage + chance.hit * self.of_rules(riders, cue)
+
+    def of_own_part(self, move: Move, me: Combatant, other: Combatant) -> float:
+        """Return the worth of what a move gives its user, which is the same for any number of targets."""
+        rules = [replace(rule, then=tuple(o for o in rule.then if getattr(o, "on", "") == "me")) for rule in move.on_use]
+        return self.of_rules(rules, Cue(move.cast.name, me, other)) + self._of_grants(move, me, other)
 
     def of_rules(self, rules: Iterable[Rule], cue: Cue) -> float:
         return sum(
@@ -162,7 +169,10 @@ class Appraiser:
             case RollOnTable():
                 return fmean(self.of_outcomes(row.then, cue) for row in outcome.rows)
             case GiveEffect() if cue.depth < _DEEPEST:
-                return self._of_effect(outcome, who, cue)
+                key = outcome, who.id, cue.me.id, cue.name, cue.save, cue.depth
+                if key not in self._effects:
+                    self._effects[key] = self._of_effect(outcome, who, cue)
+                return self._effects[key]
         return 0
 
     def _of_save(self, outcome: MakeSave, saver: Combatant, cue: Cue) -> float:
@@ -220,6 +230,13 @@ class Appraiser:
         return _UNSURE if is_brief or (effect.label == "prone" and not effect.cause) else rounds
 
     def _dealt(self, who: Combatant, foe: Combatant) -> float:
+        if who is not self.calm.combatants.get(who.id) or foe is not self.calm.combatants.get(foe.id):
+            return self._damage_in_a_turn(who, foe)
+        if (who.id, foe.id) not in self._plain_damage:
+            self._plain_damage[who.id, foe.id] = self._damage_in_a_turn(who, foe)
+        return self._plain_damage[who.id, foe.id]
+
+    def _damage_in_a_turn(self, who: Combatant, foe: Combatant) -> float:
         moves = self._usual_moves(who)
         if moves and who.effects and forbidden_by(who, "multiattack", self._rules):
             moves = moves[:1]
