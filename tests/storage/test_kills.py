@@ -29,7 +29,10 @@ def titans(path):
 
 def start(path):
     words = ["play", path.with_name("blows.txt"), "--json", "--campaign", path]
-    return subprocess.Popen([sys.executable, "-c", PLAY, *words], stdout=subprocess.PIPE)
+    python, environment = sys.executable, None
+    if sys.platform == "win32":  # a venv's python.exe only starts the real one, which is the one to kill
+        python, environment = sys._base_executable, os.environ | {"__PYVENV_LAUNCHER__": sys.executable}
+    return subprocess.Popen([python, "-c", PLAY, *words], stdout=subprocess.PIPE, env=environment)
 
 
 def interrupt(path, delay, number):
