@@ -16,7 +16,7 @@ from flatfoot.forecast.simulate import can_batch, forecast
 from playing import Table
 
 NOT_IN_THE_SRD = {"Synaptic Static"}
-TRIED = {"as it is": Assumptions(), "apart": Assumptions(apart=True), "area=4": Assumptions(area=4)}
+TRIED = {"as it is": Assumptions(), "apart": Assumptions(apart=True), "enemies focus": Assumptions(enemies_focus=True)}
 
 
 def fight_of(results, encounter):

@@ -91,12 +91,12 @@ class Guess(Struct, frozen=True):
 
 
 class LeftOut(Struct, frozen=True):
-    """A part of a stat block that is the GM's to apply, and so is not in the forecast."""
+    """A house rule or a part of a stat block that is the GM's to apply, and so is not in the forecast."""
 
     name: str  # the creature's
     entry: str
     text: str
-    friendly: bool = False
+    friendly: bool | None = False  # None if it could help either side, as a house rule could
 
     @property
     def title(self) -> str:
@@ -142,7 +142,8 @@ class Forecast(Struct, frozen=True):
     def notable(self) -> list[LeftOut]:
         """The omissions that could turn the result. More help cannot turn a safe fight, nor more harm a lost one."""
         could_be_harder, could_be_easier = self.win > _SETTLED, self.any_down > _SETTLED
-        return [one for one in self.omissions if (could_be_easier if one.friendly else could_be_harder)]
+        could_turn = {True: could_be_easier, False: could_be_harder, None: True}
+        return [one for one in self.omissions if could_turn[one.friendly]]
 
     @property
     def rough(self) -> bool:

@@ -48,9 +48,8 @@ def limits(found: Forecast) -> str:
     sentences = []
     if found.notable:
         worst, more = found.notable[0], len(found.omissions) - 1
-        sentences.append(
-            f"Left out: {worst.title}, which could make the fight {'easier' if worst.friendly else 'harder'}."
-        )
+        way = {True: "easier", False: "harder", None: "easier or harder"}[worst.friendly]
+        sentences.append(f"Left out: {worst.title}, which could make the fight {way}.")
         if more:
             sentences.append(f"“All the figures” has {more} more.")
     if found.uncalled:

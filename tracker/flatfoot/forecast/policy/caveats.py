@@ -14,6 +14,7 @@ from flatfoot.rules.features.outcomes import AssumeForm, SummonCreatures
 from flatfoot.rules.features.rule import outcomes_of
 
 _LEAST_WEIGHT = 0.1  # a creature's share of its side's hit points, times its entry's weight
+_THE_TABLE = "the table"
 _MOST_NAMED = 6
 _LONGEST_QUOTE = 300
 _USED, _PASSIVE, _UNUSED = 1.0, 0.8, 0.6  # the weight of an entry
@@ -65,12 +66,25 @@ def left_out(roster: Roster) -> tuple[LeftOut, ...]:
     for (friendly, name), who in kinds.items():
         share = hit_points[friendly, name] / sum(n for (side, _), n in hit_points.items() if side == friendly)
         for entry, sentences, weight in _yours(who, roster):
-            text = " ".join(sentences)
-            quote = text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
             if sentences and share * weight >= _LEAST_WEIGHT:
-                weighed.append((share * weight, LeftOut(name, entry, quote, friendly)))
+                weighed.append((share * weight, LeftOut(name, entry, _quoted(" ".join(sentences)), friendly)))
     weighed.sort(key=lambda pair: -pair[0])
-    return tuple(dict.fromkeys(one for _, one in weighed))[:_MOST_NAMED]
+    return (*tuple(dict.fromkeys(one for _, one in weighed))[:_MOST_NAMED], *_house_rules_left_out(roster))
+
+
+def _house_rules_left_out(roster: Roster) -> Iterator[LeftOut]:
+    """Yield each house rule that is only words, or that offers a choice which nobody in a forecast makes."""
+    everyone = roster.calm.combatants.values()
+    for named in roster.rules.house_rules:
+        choices = [rule for rule in named.rules if rule.changes and (rule.optional or rule.reaction)]
+        if not named.rules:
+            yield LeftOut(_THE_TABLE, named.name, _quoted(named.text or "It has no rule to play."), None)
+        elif any(not any(roster.planner.accepts(who, named.name, rule) for who in everyone) for rule in choices):
+            yield LeftOut(_THE_TABLE, named.name, "It is a choice, which nobody in a forecast makes.", None)
+
+
+def _quoted(text: str) -> str:
+    return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
 
 
 def _yours(who: Combatant, roster: Roster) -> Iterator[tuple[str, list[str], float]]:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from flatfoot.fight.combat.attack_commands import actions_of
 from flatfoot.fight.combat.multiattack import multiattack_steps, routines_of
 from flatfoot.fight.combat.reactions import defense_bonus, effects_gained, reactions_of
+from flatfoot.fight.features.entry_rules import unmet_need
 from flatfoot.fight.spells.casting import slot_choices
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.policy.habits import habits
@@ -30,7 +31,7 @@ from flatfoot.rules.spells.granted_actions import action_of
 _SLOT_PRICE = 1.5  # for each level, so that a higher slot is taken only for a gain
 _SPENDING_GAIN = 1.15  # how much better than the usual action something that runs out must be
 _RANGED = 0.98  # so that of two equal attacks the melee one is made
-_WASTED_BELOW = {"damage": 0.2, "effect": 0.6}  # a target is spared if it is worth less than this share of the best
+_WASTED_BELOW = 0.6  # a target is spared an effect that is worth less on it than this share of the best
 _LEAST_HELP = 1e-6  # to an ally, beyond what a move does for its user
 _MOST_CAUGHT = 0.75  # of a side, by the largest area
 _MOST_SIZES = 4  # of one area, that are ranked apart
@@ -88,7 +89,7 @@ class Planner:
         kind = self._kind(who)
         if kind not in self._usual:
             who, foe = calmed(who), self.appraiser.typical_foe(who)
-            entries = [one for one in actions_of(who) if one.kind in ("action", "spell") and not one.needs]
+            entries = [one for one in actions_of(who) if one.kind in ("action", "spell") and self._is_met(who, one)]
             free = [self.move(who, one) for one in entries if not costs_of(who, one)]
             routines = [[self.move(who, one) for one in multiattack_steps(who, move.cast)] or [move] for move in free]
 
@@ -198,9 +199,12 @@ class Planner:
                     )
             if steps:
                 usual = [next(filter(_is_sure, choices), choices[-1]) for choices in steps]
-                yield Option(
-                    sum(step.worth * step.count for step in usual if not step.move.cast.needs), tuple(steps), move
-                )
+                counted = [step for step in usual if self._is_met(who, step.move.cast)] or usual
+                yield Option(sum(step.worth * step.count for step in counted), tuple(steps), move)
+
+    def _is_met(self, who: Combatant, entry: Action) -> bool:
+        """Return whether all that an entry needs, such as its user's true form, is so before anything has happened."""
+        return not unmet_need(who, entry, self.appraiser.typical_foe(who), self._calm)
 
     def _steps(self, who: Combatant, move: Move) -> list[Step]:
         """Return the ways to aim a move that are worth something."""
@@ -228,9 +232,8 @@ class Planner:
         if best <= (max(0, own) + _LEAST_HELP if aim == "ally" else 0):
             return None
         is_damage = _deals_damage(move) or move.heals
-        spared = frozenset(
-            name for name, worth in worths.items() if worth < best * _WASTED_BELOW["damage" if is_damage else "effect"]
-        )
+        least = 0 if is_damage else best * _WASTED_BELOW
+        spared = frozenset(name for name, worth in worths.items() if worth <= 0 or worth < least)
         targets = [other for other in side if other.creature.name not in spared]
         test = _both(*_needs(move), ALWAYS if is_damage else _unaffected(move))
         count = min(self._catch(move, len(side)), len(targets)) if aim != "self" else 1
