@@ -160,7 +160,7 @@ def _end(outcome: outcomes.EndEffects, draft: FightDraft, playing: Playing) -> N
             named = [e for e in draft[who].effects if e.label.casefold() in ending]
             kept = [e for e in named if not _is_meant(outcome, e, draft, playing.me) or _clings(draft, who, e)]
             kept += [e for e in draft[who].effects if outcome.unless and e.during == outcome.unless]
-            kept += named[1:] if outcome.oldest else []
+            kept += [e for e in named if e not in kept][1:] if outcome.oldest else []
             for effect in (e for e in named if outcome.whole and e not in kept):
                 _end_spell(draft, effect)
             if outcome.one and not kept:
