@@ -43,7 +43,7 @@ def test_the_gms_own_creatures_are_suggested():
 
 def test_when_nothing_fits_the_nearest_is_offered_as_a_line_to_type():
     table = Table(PARTY)
-    with pytest.raises(Refusal, match=r"Nothing that fits is easy.*`add 1 Tarrasque`"):
+    with pytest.raises(Refusal, match=r"Nothing easy was found.*`add 1 Tarrasque`"):
         table.play("suggest easy tarrasque")
     assert not enemies(table)
 

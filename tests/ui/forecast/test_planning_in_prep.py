@@ -128,7 +128,7 @@ def test_the_nearest_is_added_only_when_it_is_taken(open_window):
     view.suggest.words.setText("xyzzy")
     assert "No creature fits" in settled(gm.click("Easy"), view.suggest).message.text()
     view.suggest.words.setText("stone golem")
-    assert "Nothing that fits is easy" in settled(gm.click("Easy"), view.suggest).message.text()
+    assert "Nothing easy was found" in settled(gm.click("Easy"), view.suggest).message.text()
     assert view.open_encounter.encounter is None
     gm.click("Use the nearest")
     assert squads(view) == [("Stone Golem", 1)]

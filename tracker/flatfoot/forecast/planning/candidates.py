@@ -8,6 +8,7 @@ from math import sqrt
 from flatfoot.bestiary import catalog
 from flatfoot.encounters.challenge import ratings
 from flatfoot.rules.creatures.creature import Creature
+from flatfoot.rules.damage import WEAPON_TYPES
 from flatfoot.rules.record import Record, table
 
 _PLURALS = (("ves", "f"), ("ies", "y"), ("ies", "ie"), ("es", ""), ("s", ""), ("men", "man"))
@@ -53,6 +54,16 @@ class Candidate:
         is_good = "good" in creature.alignment.replace("non-good", "")
         is_bound = re.match(r"(0|5) ft|Swim", creature.lines.get("Speed") or creature.lines.get("Movement", ""))
         return not is_good and not is_bound and self._name.isdisjoint(_companies().tame)
+
+    @cached_property
+    def is_erratic(self) -> bool:
+        """Whether its numbers say little of its threat: it casts spells, or is immune to weapons."""
+        creature = self.creature
+        is_immune = any(one.type in (*WEAPON_TYPES, "all") for one in creature.immune)
+        return is_immune or any(action.kind == "spell" for action in creature.actions)
+
+    def is_of_type(self, phrase: Sequence[str]) -> bool:
+        return len(phrase) == 1 and self._type in _singulars(phrase[0])
 
     def fits(self, phrase: Sequence[str]) -> bool:
         """Return whether every word is in its name, type, size or habitat."""

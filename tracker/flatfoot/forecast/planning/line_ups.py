@@ -34,21 +34,24 @@ _FILLERS = frozenset({"a", "an", "the", "some", "of"})
 _DRAWS = 150  # of which the line-up nearest to the wanted strength is taken, unless one is near enough
 _MOST_WEIGHED = 400  # of the creatures that fit a phrase
 _NEAR_ENOUGH = 0.1
+_FINE = 0.06  # how near an adjustment must come
+_MOST_MINIONS_WEIGHED = 6
 _REPEAT = 0.4  # what it counts against a line-up that its creatures were suggested before
 
 
 class LineUp(Struct, frozen=True):
-    """A leader, if there is one, and a number of followers. Only that number is tuned."""
+    """Any leaders, and a number of followers. That number is what is tuned."""
 
     leader: Candidate | None
     follower: Candidate
     counts: range  # the numbers of followers that keep its shape
     count: int = 1
+    leaders: int = 1
 
     @property
     def squads(self) -> tuple[Squad, ...]:
         followers = Squad(self.follower.creature, self.count)
-        return (Squad(self.leader.creature), followers) if self.leader else (followers,)
+        return (Squad(self.leader.creature, self.leaders), followers) if self.leader else (followers,)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -57,8 +60,8 @@ class LineUp(Struct, frozen=True):
     @property
     def strength(self) -> float:
         """The sum over its members. A crowd counts for less, since it loses attacks as it loses members."""
-        total = self.count * self.follower.strength + (self.leader.strength if self.leader else 0)
-        return total * sqrt((1 + 1 / (self.count + bool(self.leader))) / 2)
+        members = [self.follower.strength] * self.count + ([self.leader.strength] * self.leaders if self.leader else [])
+        return sqrt((sum(members) ** 2 + sum(one**2 for one in members)) / 2)
 
     def nearest_to(self, strength: float) -> "LineUp":
         """Return it with the number of followers that comes nearest to that strength."""
@@ -84,7 +87,8 @@ class LineUps:
         """Return the creatures that fit a phrase, or else those for each of its words. Note a shape that it names."""
 
         def fitting(phrase: Sequence[str]) -> list[Candidate]:
-            return [one for one in everyone if one.fits(phrase)]
+            of_that_type = [one for one in everyone if one.is_of_type(phrase)]  # "giants" means no giant bats
+            return of_that_type or [one for one in everyone if one.fits(phrase)]
 
         words = [word for word in words if word not in _FILLERS]
         if len(words) > 1 and (named := fitting(words)):  # such as "goblin boss"
@@ -104,6 +108,7 @@ class LineUps:
             is_unwieldy = line_up.count > _HANDY and self._shape != "horde"
             lacks_a_part = not line_up.leader and (self._shape == "boss" or (len(self._groups) > 1 and not self._shape))
             faults = _NEAR_ENOUGH * (is_unwieldy + 2 * lacks_a_part) + _REPEAT * (line_up.names in self._seen)
+            faults += _NEAR_ENOUGH * (line_up.follower.is_erratic and line_up.count > 1)
             return abs(log(line_up.strength / strength)) + faults
 
         found = []
@@ -115,14 +120,31 @@ class LineUps:
                 found.append(line_up)
         return min(found, key=misfit, default=None)
 
+    def adjusted(self, line_up: LineUp, strength: float, tried: Container[LineUp]) -> LineUp | None:
+        """Return an untried line-up of about that strength that keeps the main creature, whose measure is known."""
+        main = line_up.leader or line_up.follower
+        choices = [line_up.nearest_to(strength)]
+        if self._shape in (None, "boss"):
+            minions = self._minions_for(main)
+            for minion in self._random.sample(minions, min(len(minions), _MOST_MINIONS_WEIGHED)):
+                counts = range(1, 2 if self._shape or main.creature.legendary else _HANDY)
+                mixes = (LineUp(main, minion, range(1, _HANDY + 1), 1, n).nearest_to(strength) for n in counts)
+                choices += (mix for mix in mixes if mix.leaders == 1 or mix.count < _HANDY // 2)
+        near = [one for one in choices if one not in tried and abs(log(one.strength / strength)) < _FINE]
+        return min(near, key=lambda one: (one.names != line_up.names, one.count + one.leaders), default=None)
+
+    def _minions_for(self, leader: Candidate) -> list[Candidate]:
+        """Return the weaker creatures of another kind that was named, or else of the leader's own company."""
+        others = [one for group in self._groups if leader not in group for one in group]
+        least = 0 if others else leader.strength / 10
+        pool = others or filter(leader.may_lead, self._groups[0])
+        return [one for one in pool if least < one.strength < leader.strength and not one.creature.legendary]
+
     def _any(self, strength: float) -> LineUp:
         random, shape = self._random, self._shape
-        group, *others = random.sample(self._groups, len(self._groups))
-        first = random.choice(group)
-        if shape == "boss" or (not shape and first.strength > strength / 4 and random.random() < 0.8):
-            pool = others[0] if others else filter(first.may_lead, group)
-            least = 0 if others else first.strength / 10
-            if minions := [one for one in pool if least < one.strength < first.strength and not one.creature.legendary]:
-                return LineUp(first, random.choice(minions), range(1, _HANDY + 1))
+        first = random.choice(random.choice(self._groups))
+        leads = shape == "boss" or (not shape and first.strength > strength / 4 and random.random() < 0.8)
+        if leads and (minions := self._minions_for(first)):
+            return LineUp(first, random.choice(minions), range(1, _HANDY + 1))
         shape = None if shape == "boss" else shape
         return LineUp(None, first, _COUNTS["solo" if first.creature.legendary and not shape else shape])

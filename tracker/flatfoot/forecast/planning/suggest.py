@@ -2,24 +2,35 @@
 
 import time
 from collections.abc import Callable
-from math import sqrt
+from math import exp, log, sqrt
 from random import Random
 
 from flatfoot.fight.state import Fight, Squad
 from flatfoot.forecast.planning.line_ups import LineUp, LineUps
 from flatfoot.forecast.planning.suggestion import DEADLY_FROM, Suggestion, Wish
+from flatfoot.forecast.policy.typical_characters import guessed
 from flatfoot.forecast.result import EASY_BELOW, FAIR_BELOW, HARD_FROM, VERDICTS, Assumptions, Forecast, Verdict
-from flatfoot.forecast.simulate import can_batch, forecast
+from flatfoot.forecast.simulate import forecasts
+from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.hit_points import hp
+from flatfoot.rules.moments.moment import book_hit_points
 from flatfoot.rules.refusal import Refusal
+from flatfoot.rules.ruleset import RuleSet
 
-_LEAST_RISK = 0.005  # that someone drops; with less, an easy fight is no fight
-_TRIES, _FIGHTS = 30, 1500
-_STEPWISE_FIGHTS = 60
-_SECONDS = 2.3  # of processor time, after which no other line-up is tried
-_SURE = 2.0  # standard errors inside the band's edges
+_LEAST_RISK = 0.002  # that someone drops; with less, an easy fight is no fight
+_FIGHTS, _STEPWISE_FIGHTS = 800, 60
+_TRIES = 30
+_SURE = 1.5  # standard errors inside the band's edges
+# Seconds of processor time, after which any line-up in the band will do, and after which the search gives up.
+_HURRY, _GIVE_UP = 1.5, 8.0
 # A first guess at the enemies' strength for each hit point of the party's. The forecasts correct it.
-_FIRST_GUESS = {"easy": 0.35, "fair": 0.45, "hard": 0.55, "deadly": 0.7}
+_FIRST_GUESS = {"easy": 0.38, "fair": 0.48, "hard": 0.58, "deadly": 0.7}
+_USUAL_DROPS = {"easy": 0.04, "fair": 0.23, "hard": 0.6, "deadly": 0.85}
+_USUAL_LOSSES = {"hard": 0.06, "deadly": 0.3}
+# How steeply the log-odds of a drop and of a defeat rise with the log of the enemies' strength.
+_DROP_SLOPE, _LOSS_SLOPE = 6.0, 11.0
+_TELLING = 0.01  # a chance nearer than this to 0 or 1 says little of how far off a line-up is
+_BLIND_STEP = 0.2  # added to the log of a correction that starts from such a chance
 
 
 def suggest(
@@ -33,49 +44,70 @@ def suggest(
 
     `staged` gives the fight with some more enemies. Those that it has already stay, and count.
     """
-    fight, wanted, random, deadline = staged(()), wish.wanted, Random(seed), time.thread_time() + _SECONDS
+    fight, wanted, random, start = staged(()), wish.wanted, Random(seed), time.thread_time()
     party = [who for who in fight.combatants.values() if who.friendly and who.standing]
     if not party:
         raise Refusal("There is no party to suggest enemies for. Add a character.")
     line_ups = LineUps(wish, fight.rules.game.source, random)
-    _check_room_for_more(fight, wanted, assumptions, check_cancelled)
-    strength = _FIRST_GUESS[wanted] * sum(hp(who, fight.rules) or 7 * (who.creature.level or 1) for who in party)
-    tried: set[LineUp] = set()
-    results: list[Suggestion] = []
-    line_up: LineUp | None = None
-    while len(tried) < _TRIES and (line_up := line_up or line_ups.draw(strength, tried)):
-        tried.add(line_up)
-        trial = staged(line_up.squads)
-        fights = _FIGHTS if can_batch(trial, assumptions) else _STEPWISE_FIGHTS
-        found = forecast(trial, assumptions, fights, random.getrandbits(32), check_cancelled)
-        results.append(Suggestion(wanted, line_up.squads, found))
-        if _margin(found, wanted) >= _SURE or time.thread_time() > deadline:
-            break
-        off = _danger(found) - _MIDDLES[wanted]
-        strength = line_up.strength * (1 - 0.3 * max(-1.2, min(1.2, off)))
-        tuned = line_up.nearest_to(strength)
-        is_promising = tuned not in tried and abs(tuned.strength / strength - 1) < 0.1
-        line_up = tuned if is_promising else None
-    return max(results, key=lambda one: (one.fits, _margin(one.found, wanted) if one.fits else -_distance(one)))
 
+    def tested(trial: Fight) -> Forecast:
+        for found in forecasts(trial, assumptions, _FIGHTS, random.getrandbits(32), check_cancelled):
+            if found.stepwise and found.fights >= _STEPWISE_FIGHTS:
+                break
+        return found
 
-def _check_room_for_more(fight: Fight, wanted: Verdict, assumptions: Assumptions, check: Callable[[], None]) -> None:
+    strength, share_there = _FIRST_GUESS[wanted] * sum(_hit_points(who, fight.rules) for who in party), 0.0
     if any(who.standing and not who.friendly for who in fight.combatants.values()):
-        found = forecast(fight, assumptions, _FIGHTS if can_batch(fight, assumptions) else _STEPWISE_FIGHTS, 0, check)
+        found = tested(fight)
         if VERDICTS.index(found.verdict) > VERDICTS.index(wanted) or found.win <= DEADLY_FROM:
             raise Refusal(f"With the enemies that it has, the fight is {found.verdict} already. Remove some first.")
+        share_there = min(0.9, exp(-_correction(found, wanted))) if found.any_down > _TELLING else 0.2
+    there, strength = strength * share_there, strength * (1 - share_there)
+    results: dict[LineUp, Suggestion] = {}
+    line_up: LineUp | None = None
+    while len(results) < _TRIES and (line_up := line_up or line_ups.draw(strength, results)):
+        found = tested(staged(line_up.squads))
+        results[line_up], spent = Suggestion(wanted, line_up.squads, found), time.thread_time() - start
+        if _margin(found, wanted) >= _SURE or spent > (
+            _HURRY if any(one.fits for one in results.values()) else _GIVE_UP
+        ):
+            break
+        aim = max(line_up.strength / 3, (line_up.strength + there) * exp(_correction(found, wanted)) - there)
+        strength = sqrt(aim * strength)  # for other creatures, since these may be odd ones
+        line_up = line_ups.adjusted(line_up, aim, results)
+    return max(results.values(), key=_merit)
 
 
-def _danger(found: Forecast) -> float:
-    """Return one number that grows with the risk: from 0, through 1 when someone surely drops, to 2 for sure defeat."""
-    return found.any_down + (1 - found.win)
+def _hit_points(who: Combatant, rules: RuleSet) -> int:
+    """Return what one of the party has left, on the scale of the printed stat blocks."""
+    who = guessed(who, rules)[0] if who.character else who
+    return book_hit_points(who, rules) if hp(who, rules) else 1
 
 
-_MIDDLES = {"easy": 0.04, "fair": 0.25, "hard": 0.65, "deadly": 1.2}  # of each verdict, as `_danger` counts
+def _merit(suggestion: Suggestion) -> tuple[bool, float]:
+    found, wanted = suggestion.found, suggestion.wanted
+    return suggestion.fits, _margin(found, wanted) if suggestion.fits else -abs(_correction(found, wanted))
 
 
-def _distance(suggestion: Suggestion) -> float:
-    return abs(_danger(suggestion.found) - _MIDDLES[suggestion.wanted])
+def _correction(found: Forecast, wanted: Verdict) -> float:
+    """Return the log of the factor on the enemies' strength that should bring the fight to the middle of the band."""
+    loss = 1 - found.win
+    by_drops = _shift(found.any_down, _USUAL_DROPS[wanted], _DROP_SLOPE)
+    by_losses = _shift(loss, _USUAL_LOSSES.get(wanted, _TELLING), _LOSS_SLOPE)
+    if wanted == "deadly":
+        return by_losses if loss > _TELLING else max(by_drops, by_losses - _BLIND_STEP)
+    if wanted == "hard" and loss > _TELLING:
+        return by_losses if loss > 1 - HARD_FROM else (by_drops + by_losses) / 2
+    return by_drops
+
+
+def _shift(share: float, wanted: float, slope: float) -> float:
+    def log_odds(chance: float) -> float:
+        return log(chance / (1 - chance))
+
+    seen = min(max(share, _TELLING), 1 - _TELLING)
+    blind = _BLIND_STEP * (seen - share) / _TELLING
+    return (log_odds(wanted) - log_odds(seen)) / slope + blind
 
 
 def _margin(found: Forecast, wanted: Verdict) -> float:

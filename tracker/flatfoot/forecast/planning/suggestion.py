@@ -45,7 +45,7 @@ class Suggestion(Struct, frozen=True):
         if self.fits:
             return f"Suggested as {self.wanted}: {enemies}."
         verdict = "more likely lost than won" if self.found.win <= DEADLY_FROM else self.found.verdict
-        return f"Nothing that fits is {self.wanted} for this party. The nearest is {verdict}: {enemies}."
+        return f"Nothing {self.wanted} was found for this party. The nearest is {verdict}: {enemies}."
 
 
 def own_creatures(library: Library) -> tuple[bytes, ...]:
