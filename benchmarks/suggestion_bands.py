@@ -46,7 +46,7 @@ def main(first_seed):
         made = suggest(partial(with_enemies, fight), Wish(wanted, words), usual, seed)
         seconds.append(process_time() - start)
         fight = with_enemies(fight, made.squads)
-        again = forecast(fight, usual, 5000 if can_batch(fight, usual) else 300, seed + 1000)
+        again = forecast(fight, usual, 2000 if can_batch(fight, usual) else 300, seed + 1000)
         in_band += (fits := Suggestion(wanted, made.squads, again).fits)
         print(
             f"{'in ' if fits else 'OUT'} {seconds[-1]:4.1f} s  {rules} level {level}, {wanted} {words}:",

@@ -17,7 +17,7 @@ from flatfoot.rules.refusal import Refusal, quoted
 
 Shape = Literal["solo", "pair", "horde", "boss"]
 MOST_IN_A_GROUP = 20
-_HANDY = 10  # more copies than this are suggested only when nothing else is near
+_HANDY = 8  # more copies than this are suggested only when nothing else is near
 _COUNTS: dict[Shape | None, range] = {
     "solo": range(1, 2),
     "pair": range(2, 3),
@@ -52,6 +52,10 @@ class LineUp(Struct, frozen=True):
     def squads(self) -> tuple[Squad, ...]:
         followers = Squad(self.follower.creature, self.count)
         return (Squad(self.leader.creature, self.leaders), followers) if self.leader else (followers,)
+
+    @property
+    def main(self) -> Candidate:
+        return self.leader or self.follower
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -122,8 +126,9 @@ class LineUps:
 
     def adjusted(self, line_up: LineUp, strength: float, tried: Container[LineUp]) -> LineUp | None:
         """Return an untried line-up of about that strength that keeps the main creature, whose measure is known."""
-        main = line_up.leader or line_up.follower
-        choices = [line_up.nearest_to(strength)]
+        main, choices = line_up.main, [line_up.nearest_to(strength)]
+        if not self._shape and len(self._groups) == 1 and not main.creature.legendary:
+            choices.append(LineUp(None, main, range(1, _HANDY + 1)).nearest_to(strength))
         if self._shape in (None, "boss"):
             minions = self._minions_for(main)
             for minion in self._random.sample(minions, min(len(minions), _MOST_MINIONS_WEIGHED)):

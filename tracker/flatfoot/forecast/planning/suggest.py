@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Callable
-from math import exp, log, sqrt
+from math import exp, inf, log, sqrt
 from random import Random
+from statistics import fmean
 
 from flatfoot.fight.state import Fight, Squad
+from flatfoot.forecast.planning.candidates import Candidate
 from flatfoot.forecast.planning.line_ups import LineUp, LineUps
 from flatfoot.forecast.planning.suggestion import DEADLY_FROM, Suggestion, Wish
 from flatfoot.forecast.policy.typical_characters import guessed
@@ -20,11 +22,12 @@ from flatfoot.rules.ruleset import RuleSet
 _LEAST_RISK = 0.002  # that someone drops; with less, an easy fight is no fight
 _FIGHTS, _STEPWISE_FIGHTS = 800, 60
 _TRIES = 30
-_SURE = 1.5  # standard errors inside the band's edges
-# Seconds of processor time, after which any line-up in the band will do, and after which the search gives up.
-_HURRY, _GIVE_UP = 1.5, 8.0
+# The search ends with a line-up that is this many standard errors inside the band, after this many seconds of CPU time.
+_ENOUGH = ((0, 1.5), (1.2, 0.8), (2.4, 0.3), (4, 0), (7, -inf))
 # A first guess at the enemies' strength for each hit point of the party's. The forecasts correct it.
 _FIRST_GUESS = {"easy": 0.38, "fair": 0.48, "hard": 0.58, "deadly": 0.7}
+_PER_LEVEL, _MOST_GAIN = 0.04, 1.35  # spells and features make a hit point worth more
+_WITHOUT_DYING = 0.75  # where 0 hit points is death, nobody is brought back up
 _USUAL_DROPS = {"easy": 0.04, "fair": 0.23, "hard": 0.6, "deadly": 0.85}
 _USUAL_LOSSES = {"hard": 0.06, "deadly": 0.3}
 # How steeply the log-odds of a drop and of a defeat rise with the log of the enemies' strength.
@@ -56,7 +59,7 @@ def suggest(
                 break
         return found
 
-    strength, share_there = _FIRST_GUESS[wanted] * sum(_hit_points(who, fight.rules) for who in party), 0.0
+    strength, share_there = _FIRST_GUESS[wanted] * sum(_power(who, fight.rules) for who in party), 0.0
     if any(who.standing and not who.friendly for who in fight.combatants.values()):
         found = tested(fight)
         if VERDICTS.index(found.verdict) > VERDICTS.index(wanted) or found.win <= DEADLY_FROM:
@@ -64,24 +67,28 @@ def suggest(
         share_there = min(0.9, exp(-_correction(found, wanted))) if found.any_down > _TELLING else 0.2
     there, strength = strength * share_there, strength * (1 - share_there)
     results: dict[LineUp, Suggestion] = {}
+    aims: dict[Candidate, list[tuple[float, float]]] = {}  # the strengths that forecasts point to, with weights
     line_up: LineUp | None = None
     while len(results) < _TRIES and (line_up := line_up or line_ups.draw(strength, results)):
         found = tested(staged(line_up.squads))
         results[line_up], spent = Suggestion(wanted, line_up.squads, found), time.thread_time() - start
-        if _margin(found, wanted) >= _SURE or spent > (
-            _HURRY if any(one.fits for one in results.values()) else _GIVE_UP
-        ):
+        best = max(_margin(one.found, wanted) for one in results.values())
+        if any(spent >= seconds and best >= margin for seconds, margin in _ENOUGH):
             break
-        aim = max(line_up.strength / 3, (line_up.strength + there) * exp(_correction(found, wanted)) - there)
+        correction = _correction(found, wanted)
+        aim = max(line_up.strength / 3, (line_up.strength + there) * exp(correction) - there)
+        aims.setdefault(line_up.main, []).append((aim, 1 / (abs(correction) + 0.05) ** 2))  # a near miss says most
+        aim = fmean(*zip(*aims[line_up.main], strict=True))
         strength = sqrt(aim * strength)  # for other creatures, since these may be odd ones
         line_up = line_ups.adjusted(line_up, aim, results)
     return max(results.values(), key=_merit)
 
 
-def _hit_points(who: Combatant, rules: RuleSet) -> int:
-    """Return what one of the party has left, on the scale of the printed stat blocks."""
+def _power(who: Combatant, rules: RuleSet) -> float:
+    """Return the hit points that one of the party has left, weighed for a first guess."""
     who = guessed(who, rules)[0] if who.character else who
-    return book_hit_points(who, rules) if hp(who, rules) else 1
+    gain = min(_MOST_GAIN, 1 + _PER_LEVEL * ((who.creature.level or 2) - 2)) if rules.game.dying else _WITHOUT_DYING
+    return gain * (book_hit_points(who, rules) if hp(who, rules) else 1)
 
 
 def _merit(suggestion: Suggestion) -> tuple[bool, float]:
