@@ -26,12 +26,12 @@ def enemies(table):
 
 
 def test_a_suggestion_has_its_verdict_under_another_seed_and_is_one_step():
-    table = Table(f"{PARTY}; suggest hard, undead")
+    table = Table(f"{PARTY}; suggest deadly, undead")
     first = {one.name for one in enemies(table)}
     assert {one.kind.split()[0] for one in enemies(table)} == {"undead"}
-    assert table.play("forecast 2000").reply.figures["forecast"]["verdict"] == "hard"
+    assert table.play("forecast 2000").reply.figures["forecast"]["verdict"] == "deadly"
     assert not enemies(table.play("undo"))
-    assert {one.name for one in enemies(table.play("suggest hard undead"))} != first
+    assert {one.name for one in enemies(table.play("suggest deadly undead"))} != first
 
 
 def test_the_gms_own_creatures_are_suggested():

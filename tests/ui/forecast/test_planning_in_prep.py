@@ -117,8 +117,7 @@ def test_a_suggestion_starts_an_encounter_and_again_replaces_it(open_window):
 def test_the_gms_own_choices_stay_beside_a_suggestion(open_window):
     gm, view = open_prep(open_window)
     gm.type("goblin\n")
-    view.suggest.words.setText("goblinoid")
-    settled(gm.click("Hard"), view.suggest)
+    settled(gm.click("Fair"), view.suggest)
     assert squads(view)[0] == ("Goblin", 1)
     assert len(squads(view)) > 1
 

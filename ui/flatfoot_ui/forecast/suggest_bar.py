@@ -20,6 +20,7 @@ from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.arranging import breadth
 from flatfoot_ui.widgets.basics import column, field, label, row, tip
 from flatfoot_ui.widgets.buttons import Button
+from flatfoot_ui.widgets.controls import UndoPass
 
 _REMEMBERED = 10  # suggestions, whose creatures the next one avoids
 _LEAST_FIELD = 90  # with less room than this, the words go under the four risks
@@ -52,6 +53,7 @@ class SuggestBar(QWidget):
         self.words.setToolTip(tip("Names, types or sizes of creature, and perhaps boss, pair, horde or solo."))
         self.words.setMaxLength(MAX_NAME)
         self.words.setMinimumWidth(1)
+        UndoPass(self.words)
         self.again = Button("", self.ask, icon="refresh-cw", name="Suggest another")
         self.working = label("Trying encounters…", "dim")
         self.message, self.take = label("", "dim", wrap=True), Button("Use the nearest", self._take, look="chip")
@@ -74,6 +76,7 @@ class SuggestBar(QWidget):
     def ask(self, wanted: Verdict | None = None) -> None:
         """Ask for a suggestion, which is another each time."""
         self._wanted = wanted or self._wanted
+        self.words.setModified(False)  # so that undo takes the suggestion back, and not the typing
         for name, button in self.choices.items():
             button.setChecked(name == self._wanted)
         self._say(self._session.guarded(self._send))

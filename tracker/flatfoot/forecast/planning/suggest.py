@@ -22,6 +22,8 @@ from flatfoot.rules.ruleset import RuleSet
 _LEAST_RISK = 0.002  # that someone drops; with less, an easy fight is no fight
 _FIGHTS, _STEPWISE_FIGHTS = 800, 60
 _TRIES = 30
+_MORE_FIGHTS, _BEYOND_DOUBT = 2000, 3  # for a line-up that is fewer standard errors than this inside the band
+_LEISURE = 1.0  # seconds within which there is time for them
 # The search ends with a line-up that is this many standard errors inside the band, after this many seconds of CPU time.
 _ENOUGH = ((0, 1.5), (1.2, 0.8), (2.4, 0.3), (4, 0), (7, -inf))
 # A first guess at the enemies' strength for each hit point of the party's. The forecasts correct it.
@@ -53,8 +55,8 @@ def suggest(
         raise Refusal("There is no party to suggest enemies for. Add a character.")
     line_ups = LineUps(wish, fight.rules.game.source, random)
 
-    def tested(trial: Fight) -> Forecast:
-        for found in forecasts(trial, assumptions, _FIGHTS, random.getrandbits(32), check_cancelled):
+    def tested(trial: Fight, fights: int = _FIGHTS) -> Forecast:
+        for found in forecasts(trial, assumptions, fights, random.getrandbits(32), check_cancelled):
             if found.stepwise and found.fights >= _STEPWISE_FIGHTS:
                 break
         return found
@@ -70,7 +72,9 @@ def suggest(
     aims: dict[Candidate, list[tuple[float, float]]] = {}  # the strengths that forecasts point to, with weights
     line_up: LineUp | None = None
     while len(results) < _TRIES and (line_up := line_up or line_ups.draw(strength, results)):
-        found = tested(staged(line_up.squads))
+        found = tested(trial := staged(line_up.squads))
+        if 0 <= _margin(found, wanted) < _BEYOND_DOUBT and not found.stepwise and time.thread_time() < start + _LEISURE:
+            found = tested(trial, _MORE_FIGHTS)
         results[line_up], spent = Suggestion(wanted, line_up.squads, found), time.thread_time() - start
         best = max(_margin(one.found, wanted) for one in results.values())
         if any(spent >= seconds and best >= margin for seconds, margin in _ENOUGH):
