@@ -115,3 +115,87 @@ def test_a_drain_is_one_line():
 def test_attacks_on_a_hold_and_suffocation_are_marked(name, words):
     (entry,) = (one for one in catalog.entries() if (one.name, one.source) == (name, "srd52"))
     assert words in " ".join(yours_in_creature(catalog.load(entry)))
+
+
+def has(table, name, label):
+    return any(effect.label == label for effect in table.who(name).effects)
+
+
+@pytest.mark.parametrize(
+    ("before", "initiative"), [("show", 19), ("setting sunlight", 7), ("apply frightened Wight", 7)]
+)
+def test_initiative_is_an_ability_check(before, initiative):
+    table = Table(f"rules 5e-2024; add Wight; {before}; dice 15 3; init roll")
+    assert table["Wight"]["initiative"] == initiative
+
+
+def test_a_penalty_to_every_d20_comes_off_initiative_once():
+    table = Table("rules 5e-2024; new Ann pc; apply exhaustion Ann; dice 15; init roll")
+    assert table["Ann"]["initiative"] == 15 - 2
+
+
+def test_the_ethereal_affect_nobody_on_the_material_plane():
+    table = facing("Ghost", 2014).play('use etherealness; dice 1; use "horrifying visage" on Ann')
+    assert table["Ann"]["conditions"] == []
+    assert table.play('use etherealness; use "horrifying visage" on Ann')["Ann"]["conditions"] == ["frightened"]
+
+
+def test_a_night_hag_haunts_across_the_planes_but_no_dart_crosses():
+    table = facing("Night Hag", 2014).play('use etherealness; use "magic missile" on Bo')
+    table.play('cast "magic missile" by Bo on Night; dice 4; use "nightmare haunting" on Ann')
+    assert (table["Bo"]["hp"], table["Night Hag"]["hp"], table["Ann"]["max_hp"]) == (200, 112, 196)
+
+
+def test_no_dart_reaches_the_swallowed():
+    table = facing("Giant Toad", 2024).play("attack Ann hit; use swallow on Ann")
+    before = table["Ann"]["hp"]
+    assert table.play('cast "magic missile" by Bo on Ann')["Ann"]["hp"] == before
+
+
+@pytest.mark.parametrize(("creature", "entry"), [("Dryad", "fey charm"), ("Harpy", "luring song")])
+def test_the_charmed_are_offered_the_save_that_only_the_gm_sees_cause_for(creature, entry):
+    table = facing(creature, 2014).play(f'dice 1; use "{entry}" on Ann; next')
+    assert "charmed" in table["Ann"]["conditions"]
+    assert table.play("dice 20; answer Ann saves")["Ann"]["conditions"] == []
+
+
+def test_one_lured_by_a_harpy_ignores_another():
+    table = facing("Harpy", 2014).play('dice 1; use "luring song" on Ann; add Harpy')
+    table.play('dice 1; use "luring song" by "Harpy 2" on Ann; kill "Harpy 1"')
+    assert table["Ann"]["conditions"] == []
+
+
+@pytest.mark.parametrize(("game", "outlasts"), [(2014, False), (2024, True)])
+def test_which_rest_gives_back_a_shadows_strength(game, outlasts):
+    table = facing("Shadow", game).play("attack Ann hit; rest short")
+    assert has(table, "Ann", "Strength drained") == outlasts
+    assert not has(table.play("rest long"), "Ann", "Strength drained")
+
+
+def test_no_magic_puts_a_drow_to_sleep():
+    table = facing("Drow", 2014).play("dice 1 1; cast eyebite by Ann on Drow as asleep")
+    assert table["Elf, Drow"]["conditions"] == []
+
+
+def test_a_cloakers_phantasms_end_with_its_turn_in_bright_light():
+    table = facing("Cloaker", 2024).play("use phantasms; next; next; next; setting bright-light")
+    assert has(table, "Cloaker", "Mirror Image")
+    assert not has(table.play("next"), "Cloaker", "Mirror Image")
+
+
+def test_touching_a_fire_elemental_burns_and_need_not_ignite():
+    table = facing("Fire Elemental", 2014).play('dice 4; use "fire form" on Ann; answer; next')
+    assert table["Ann"]["hp"] == 196
+
+
+@pytest.mark.parametrize("game", [2014, 2024])
+@pytest.mark.parametrize(("before", "asked"), [("show", True), ("apply blinded Ann", False)])
+def test_a_chain_devil_unnerves_only_who_can_see_it(game, before, asked):
+    table = facing("Chain Devil", game).play(f"near Ann Chain; {before}; next")
+    assert bool(table.fight.questions) == asked
+
+
+@pytest.mark.parametrize("source", ["srd51", "srd52"])
+@pytest.mark.parametrize(("name", "words"), [("aboleth", "1 mile"), ("water elemental", "can pull")])
+def test_what_stands_only_on_a_chip_is_the_gms(source, name, words):
+    assert words in " ".join(yours_in_creature(catalog.load(catalog.find(name, source))))

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from flatfoot.fight import events
 from flatfoot.fight.command import Command
 from flatfoot.fight.damage.apply_damage import settle_pending_damage
-from flatfoot.fight.damage.drains import DRAINED
+from flatfoot.fight.damage.drains import DRAINED, UNTIL_LONG_REST
 from flatfoot.fight.damage.healing import heal, is_prevented
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.concentration import end_concentration
@@ -40,7 +40,7 @@ class Rest(Command, frozen=True):
             if curse := forbidden_by(who, "long-rest" if self.long else "short-rest", draft.rules):
                 draft.log(events.RestSpoiled(who.id, curse))
                 continue
-            lose_effects(draft, who.id, lambda effect: bool(effect.lowers) and effect.spell_level is None)
+            lose_effects(draft, who.id, self._restores_score)
             for period in ("turn", "round", "rest"):
                 renew_rules(draft, period, (who.id,))
             if self.long:
@@ -51,6 +51,10 @@ class Rest(Command, frozen=True):
                 if who.up and not who.has("unconscious", draft.rules):
                     lose_effects(draft, who.id, lambda effect: effect.label == "prone")
         return f"{'long' if self.long else 'short'} rest"
+
+    def _restores_score(self, effect: Effect) -> bool:
+        is_drain = bool(effect.lowers) and effect.spell_level is None
+        return is_drain and (self.long or effect.note != UNTIL_LONG_REST)
 
 
 class SpendHitDie(Command, frozen=True):

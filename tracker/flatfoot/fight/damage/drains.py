@@ -17,6 +17,7 @@ from flatfoot.rules.held_rules import forbidden_by
 from flatfoot.rules.hit_points import max_hp, max_hp_breakdown
 
 DRAINED = "Drained"
+UNTIL_LONG_REST = "A short rest does not restore it."  # the note of such a lowered score
 MOST_DRAINED = 1_000_000  # what a stored effect can hold
 
 
@@ -51,8 +52,8 @@ def drain_maximum(draft: FightDraft, who: int, amount: int, kept_by: Effect, *, 
         draft.log(events.MaximumDrained(amount, max_hp(target, rules), max_hp(draft[who], rules)))
 
 
-def drain_score(draft: FightDraft, who: int, ability: str, amount: int, *, kills: bool) -> None:
-    """Lower a score until a rest. Of one that nobody has stated, only the loss is counted."""
+def drain_score(draft: FightDraft, who: int, ability: str, amount: int, *, kills: bool, long: bool = False) -> None:
+    """Lower a score until a rest, or a `long` one. Of one that nobody has stated, only the loss is counted."""
     target, label = draft[who], f"{SAVE_NAMES[ability]} drained"
     score = target.creature.scores.get(ability)
     amount = amount if score is None else min(amount, score)
@@ -61,4 +62,5 @@ def drain_score(draft: FightDraft, who: int, ability: str, amount: int, *, kills
     if kills and score == amount:
         set_life_state(draft, who, "dead")
     else:
-        gain_effect(draft, who, Effect(label, lowers={ability: min(earlier + amount, MOST_DRAINED)}), Duration())
+        lowers = {ability: min(earlier + amount, MOST_DRAINED)}
+        gain_effect(draft, who, Effect(label, note=UNTIL_LONG_REST if long else "", lowers=lowers), Duration())

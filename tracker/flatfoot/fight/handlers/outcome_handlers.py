@@ -251,7 +251,7 @@ def _drain(outcome: outcomes.SufferDrain, draft: FightDraft, playing: Playing) -
                 kept_by = replace(kept_by, cause=playing.name, during=outcome.during, source=playing.me, stacks="cause")
             drain_maximum(draft, who, max(0, amount), kept_by, kills=outcome.kills, seconds=outcome.seconds)
         else:
-            drain_score(draft, who, outcome.what, max(0, amount), kills=outcome.kills)
+            drain_score(draft, who, outcome.what, max(0, amount), kills=outcome.kills, long=outcome.needs_long_rest)
 
 
 @follow.register

@@ -64,7 +64,8 @@ class GiveOtherAnswer(Command, frozen=True):
             raise Refusal("That question has been settled.")
         draft.withdraw(question)
         playing = replace(_playing(question, draft.fight), others=(question.who,))
-        run(draft, replace(playing, held=HeldRule(question.label, Rule("use", answer.then))))
+        held = HeldRule(question.label, Rule("use", answer.then), effect=playing.held.effect)
+        run(draft, replace(playing, held=held))
         return f"the answer for {draft[question.who].name}"
 
     def for_replay(self, fight: Fight) -> Command:

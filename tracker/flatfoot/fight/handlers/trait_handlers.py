@@ -72,8 +72,10 @@ def _corrode_weapon(outcome: CorrodeWeapon, draft: FightDraft, playing: Playing)
         to_damage -= outcome.roll == "damage"
         rules = [Rule("attack", (outcomes.RollBonus(str(to_attack)),), test=test)] if to_attack else []
         rules += [Rule("hit", (outcomes.ExtraDamage(str(to_damage)),), test=test)] if to_damage else []
-        gain_effect(draft, who, Effect(label, rules=tuple(rules)), Duration())
         penalty = -(to_attack if outcome.roll == "attack" else to_damage)
+        if penalty >= DESTROYED_AT:
+            rules.append(Rule("attack", (outcomes.LogNote("that weapon is destroyed", on="me"),), test=test))
+        gain_effect(draft, who, Effect(label, rules=tuple(rules)), Duration())
         draft.log(events.WeaponCorroded(penalty, outcome.roll, destroyed=penalty >= DESTROYED_AT))
 
 

@@ -205,7 +205,7 @@ def _roll(draft: FightDraft, who: Combatant, sharing: list[Combatant]) -> int:
     side = _side_of(draft, who)
     shown: D20Roll | DiceSum | None
     if side is None:
-        check = initiative_roll(who, draft.rules)
+        check = initiative_roll(who, draft.rules, draft.fight.settings)
         result = roll_d20(draft.dice, check_request(who, "initiative", "initiative", check), check.bonus, None)
         total, shown = result.total or 0, result.roll
     else:

@@ -52,7 +52,9 @@ def play_use_rules(draft: FightDraft, by: int, action: Action, targets: tuple[in
         reached = tuple(who.id for who in present if holds(rule.test, draft[by], who, moment, draft.fight))
         others = reachable(draft, rule, by, moment) if rule.each else reached
         if rule.optional:
-            play_candidate(draft, Candidate(HeldRule(action.name, rule, action), draft[by], None), moment)
+            is_aimed = bool(targets) and any(change.on == "other" for change in rule.changes)
+            for other in [draft[who] for who in reached] if is_aimed else [None]:
+                play_candidate(draft, Candidate(HeldRule(action.name, rule, action), draft[by], other), moment)
             unaffected = {}
         elif others:
             held, holder = HeldRule(action.name, rule, action), holder_of(action, by, draft.rules)

@@ -76,7 +76,7 @@ def _initiatives(fights: Fights, which: Array, *, afresh: bool) -> list[Values]:
     kind_of_initiative, members, roster = initiative_of(fights.rules), fights.statuses.members, fights.known.roster
 
     def table(status: Status) -> int:
-        check = initiative_roll(status.who, fights.rules)
+        check = initiative_roll(status.who, fights.rules, roster.fight.settings)
         return fights.luck.table(die(6) if kind_of_initiative.by_side else d20(check.advantage).plus(check.bonus))
 
     shared: dict[object, Values] = {}

@@ -11,6 +11,7 @@ from flatfoot.rules.creatures.creature import BX_SAVES, Creature
 from flatfoot.rules.dice import Dice
 from flatfoot.rules.effect import DISADVANTAGE, called_advantage, net_advantage
 from flatfoot.rules.features.outcomes import DefenseBonus
+from flatfoot.rules.features.predicate import Setting
 from flatfoot.rules.held_rules import lasting_modifiers
 from flatfoot.rules.moments.modifiers import NO_MODIFIERS, Modifiers, modifiers_at
 from flatfoot.rules.moments.moment import Moment
@@ -101,14 +102,22 @@ def share_at(scene: Scene, save: Moment, *, passed: bool) -> Share:
     return "half" if passed or "half" in scales else "full"
 
 
-def initiative_roll(who: Combatant, rules: RuleSet) -> D20Check:
+def _initiative_modifiers(scene: Scene, who: Combatant) -> Modifiers:
+    """Initiative is a Dexterity check, so what bears on every such check counts, unless it names initiative too."""
+    own = modifiers_at(scene, Moment("initiative", who, ability="dex"))
+    of_checks = modifiers_at(scene, Moment("check", who, ability="dex"))
+    named = {one.held.name for one in own.found}
+    return own + Modifiers(tuple(c for c in of_checks.found if c.held.name not in named and not c.held.rule.once))
+
+
+def initiative_roll(who: Combatant, rules: RuleSet, settings: tuple[Setting, ...] = ()) -> D20Check:
     creature, game = who.creature, rules.game
     bonus = (
         game.ability(creature, "dex") + creature.derived.initiative
         if creature.initiative is None
         else creature.initiative
     )
-    modifiers = modifiers_at(EmptyScene(rules), Moment("initiative", who, ability="dex"))
+    modifiers = _initiative_modifiers(EmptyScene(rules, settings=settings), who)
     advantages = modifiers.advantages
     if who.surprised and not game.surprise_costs_turn:
         advantages.append(DISADVANTAGE)

@@ -209,13 +209,14 @@ class EndEffects(Change, frozen=True, tag="end"):
 
 
 class SufferDrain(Amount, frozen=True, tag="drain"):
-    """The hit point maximum or an ability score is lowered. A score comes back with any rest."""
+    """The hit point maximum or an ability score is lowered. A score comes back with a rest."""
 
     what: Ability | Literal["maximum"] = "maximum"
     kills: bool = False  # at 0
     until: Literal["long-rest", "effect", "removed"] = "long-rest"  # `effect` is the one that holds the rule
     seconds: Count = 0  # after which the maximum comes back, if not only with the rest
     during: str = ""  # the maximum comes back when the effect of this label, from the same entry, ends
+    needs_long_rest: bool = False  # a short one does not give the score back
 
 
 class WearArmor(Change, frozen=True, tag="wear-armor"):
