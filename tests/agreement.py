@@ -10,9 +10,9 @@ from flatfoot.fight.rolls import ProgramDice
 from flatfoot.fight.roster.add_combatants import AddCreatures
 from flatfoot.fight.run_command import run_command
 from flatfoot.fight.state import Squad
-from flatfoot.forecast.batch.fights import Known
 from flatfoot.forecast.batch.play_fights import BatchPlayer
-from flatfoot.forecast.batch.vocabulary import Vocabulary
+from flatfoot.forecast.batch.rules.vocabulary import Vocabulary
+from flatfoot.forecast.batch.state.fights import Known
 from flatfoot.forecast.policy.participants import Roster
 from flatfoot.forecast.stepwise.play_fight import FightPlayer, ForecastDice
 from playing import Table

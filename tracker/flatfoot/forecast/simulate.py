@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from flatfoot.fight.state import Fight
-from flatfoot.forecast.batch.fights import CannotBatch, Known
 from flatfoot.forecast.batch.play_fights import BatchPlayer
-from flatfoot.forecast.batch.vocabulary import Vocabulary
+from flatfoot.forecast.batch.rules.vocabulary import Vocabulary
+from flatfoot.forecast.batch.state.fights import CannotBatch, Known
 from flatfoot.forecast.policy.participants import Roster
 from flatfoot.forecast.result import MAX_FIGHTS, USUAL_FIGHTS, USUAL_STEPWISE_FIGHTS, Assumptions, Forecast
 from flatfoot.forecast.stepwise.play_fight import FightPlayer, ForecastDice
@@ -16,7 +16,7 @@ from flatfoot.forecast.totals import REPORT_EVERY, Totals
 from flatfoot.rules.refusal import within
 
 Checkpoint = Callable[[], None]  # raises to cancel
-_FIRST_FIGHTS = 200  # for the first figures, if there are more fights than `_ONE_BATCH`
+_FIRST_FIGHTS = 50  # for the first figures, if there are more fights than `_ONE_BATCH`
 _ONE_BATCH = 2000
 _MOST_FIGHTS, _MOST_CELLS = 1 << 15, 1 << 19  # in a batch
 

@@ -1,15 +1,17 @@
 """Follows a plan in many fights: which option is open in each, and who its targets are."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
-from flatfoot.forecast.batch.arrays import Array, Values, where
-from flatfoot.forecast.batch.fights import Fights
-from flatfoot.forecast.batch.moves import make_move, pay_for_move
-from flatfoot.forecast.batch.predicates import cue_at, holds
-from flatfoot.forecast.batch.spending import can_pay
-from flatfoot.forecast.batch.statuses import ABLE, ALIVE, CONCENTRATING, FIGHTING, PRESENT, TARGETABLE, Kind
+from flatfoot.forecast.batch.rules.moves import make_move, pay_for_move
+from flatfoot.forecast.batch.rules.predicates import cue_at, holds
+from flatfoot.forecast.batch.rules.spending import can_pay
+from flatfoot.forecast.batch.state.arrays import Array, Values, where
+from flatfoot.forecast.batch.state.fights import Fights
+from flatfoot.forecast.batch.state.statuses import ABLE, ALIVE, CONCENTRATING, FIGHTING, PRESENT, TARGETABLE, Kind
 from flatfoot.forecast.policy.plan import Option, Phase, Step
 from flatfoot.rules.features.predicate import ALWAYS
 from flatfoot.rules.held_rules import forbidden_by
@@ -45,10 +47,12 @@ def play_phase(
     at = where(is_open)
     if not len(at):
         return []
-    may_cast = may_cast[at] if np.ndim(may_cast) else may_cast
-    taken = [(option, at[index]) for option, index in _choose(fights, kind, phase, cells.take(at), may_cast)]
+    is_all = len(at) == len(cells)
+    may_cast = may_cast if is_all or may_cast is True else may_cast[at]
+    chosen = _choose(fights, kind, phase, cells if is_all else cells.take(at), may_cast)
+    taken = [(option, index if is_all else at.take(index)) for option, index in chosen]
     for option, index in taken:
-        users = cells.take(index)
+        users = cells if len(index) == len(cells) else cells.take(index)
         for paid in (surge, option.opening):
             if paid and (paid.costs or paid.cast.concentration):
                 pay_for_move(fights, kind, paid, users)
@@ -57,25 +61,31 @@ def play_phase(
 
 
 def _choose(fights: Fights, kind: Kind, phase: Phase, cells: Array, may_cast: Values) -> Iterator[tuple[Option, Array]]:
-    """Yield each option that is the best open one somewhere. Those that differ only in their targets' number are one."""
+    """Yield each option that is the best open one somewhere. Those that differ only in `least_targets` are one."""
+    options = kind.plan.options.get(phase, ())
     is_left, facts = np.ones(len(cells), bool), _Facts(fights, kind, cells)
     chosen: dict[Hashable, tuple[Option, Array]] = {}
-    for option in kind.plan.options.get(phase, ()):
+    for option in options:
         move = option.move
-        is_open = is_left & facts.can_pay(option)
+        is_open = _both(is_left, facts.can_pay(option))
         if move.slot:
-            is_open &= may_cast
+            is_open = _both(is_open, may_cast)
         if move.cast.concentration:
-            is_open &= ~fights.has(CONCENTRATING, cells)
+            is_open = is_open & ~fights.has(CONCENTRATING, cells)
         if fights.known.roster.assumptions.apart and option.is_melee:
-            is_open &= fights.round[fights.fight_of(cells)] != 1
-        if is_open.any() and (is_open := is_open & facts.has_targets(option)).any():
+            is_open = is_open & (fights.round[fights.fight_of(cells)] != 1)
+        if np.count_nonzero(is_open) and np.count_nonzero(is_open := _both(is_open, facts.has_targets(option))):
             key = option.opening, option.steps
             chosen[key] = option, is_open | chosen[key][1] if key in chosen else is_open
-            is_left ^= is_open
-            if not is_left.any():
+            is_left = is_left ^ is_open
+            if not np.count_nonzero(is_left):
                 break
     return ((option, where(is_taken)) for option, is_taken in chosen.values())
+
+
+def _both(mask: Array, other: Values) -> Array:
+    found: Array = mask if other is True else mask & other
+    return found
 
 
 class _Facts:
@@ -92,9 +102,8 @@ class _Facts:
         return self._known[key]
 
     def has_targets(self, option: Option) -> Values:
-        found: Values = False
-        for step in [option.first] if option.is_single else [choices[-1] for choices in option.steps]:
-            found = found | self._has_enough(step, option.least_targets)
+        steps = [option.first] if option.is_single else dict.fromkeys(choices[-1] for choices in option.steps)
+        found = reduce(or_, (self._has_enough(step, option.least_targets) for step in steps))
         return found & (self._foe_hp() >= option.least_foe_hp) if option.least_foe_hp else found
 
     def _has_enough(self, step: Step, least: int) -> Values:
@@ -130,7 +139,7 @@ def _take(fights: Fights, kind: Kind, option: Option, cells: Array) -> None:
     if last is not None:
         last[cells] = -1
     for n, choices in enumerate(option.steps):
-        users = cells.take(where(goes_on(fights, cells) & (is_slowed ^ True))) if n else cells
+        users = cells.take(where(_both(goes_on(fights, cells), is_slowed ^ True))) if n else cells
         for step, some, me, other in _steps(fights, kind, option, choices, users, last):
             make_move(fights, kind, step.move, some, me, other)
             fights.settle()
@@ -141,7 +150,7 @@ def _take(fights: Fights, kind: Kind, option: Option, cells: Array) -> None:
 def _steps(
     fights: Fights, kind: Kind, option: Option, choices: Sequence[Step], cells: Array, last: Array | None
 ) -> Iterator[tuple[Step, Array, Array, Array]]:
-    """Yield each choice that is the first that can be made somewhere, with its users and each pair of user and target."""
+    """Yield each choice that is the first that can be made somewhere, with its users, and each user's targets."""
     for step in choices:
         if not len(cells):
             return
@@ -158,8 +167,11 @@ def _steps(
                 scores *= scores != best
                 best = scores.max(axis=0)
             at = where(best > 0)
+            if step.count == 1 and len(at) == len(cells):
+                yield step, cells, cells, others.take((~best & _LAST_LINE) * len(cells) + at)
+                return
             me.append(cells.take(at))
-            targets.append(others.take((_LAST_LINE - (best.take(at) & _LAST_LINE)) * len(cells) + at))
+            targets.append(others.take((~best.take(at) & _LAST_LINE) * len(cells) + at))
             if not n:
                 users, left = me[0], cells[:0] if len(at) == len(cells) else cells[best == 0]
         if me and len(users):

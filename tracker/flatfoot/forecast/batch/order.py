@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from flatfoot.fight.extra_turns import extra_turns_taken
 from flatfoot.fight.state import in_order
 from flatfoot.fight.turns.start_and_end_of_turn import LAIR_COUNT
-from flatfoot.forecast.batch.arrays import Array, Values
-from flatfoot.forecast.batch.fights import Fights, Known
-from flatfoot.forecast.batch.statuses import Status
+from flatfoot.forecast.batch.state.arrays import Array, Values
+from flatfoot.forecast.batch.state.fights import Fights, Known
+from flatfoot.forecast.batch.state.statuses import Status
 from flatfoot.rules.combat.attack_roll import d20
 from flatfoot.rules.combat.save_modifiers import initiative_roll
 from flatfoot.rules.dice import die
@@ -59,7 +59,7 @@ def has_passed(known: Known, place: Place) -> bool:
 
 
 def rolled_order(fights: Fights, places: list[Place], which: Array, *, afresh: bool) -> Array:
-    """Return the places of these fights in order, one line for each fight. Initiatives that are given stay, unless `afresh`."""
+    """Return the places in order, one line for each fight. Initiatives that are given stay, unless `afresh`."""
     counts = _initiatives(fights, which, afresh=afresh)
     if initiative_of(fights.rules).by_side:
         fights.counter("tied")[which] = counts[0] == counts[-1]

@@ -8,12 +8,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from flatfoot.forecast.batch.arrays import Array, Numbered, where
 from flatfoot.forecast.batch.choices import goes_on, play_phase, strikes_back
-from flatfoot.forecast.batch.effects import end_from, make_immune, note_giving, set_facts, set_timer
-from flatfoot.forecast.batch.fights import Fights, Known
 from flatfoot.forecast.batch.order import has_passed, places_of, rolled_order
-from flatfoot.forecast.batch.statuses import ALIVE, DYING, PRESENT, SURPRISED, Kind, Slot
+from flatfoot.forecast.batch.rules.effects import end_from, make_immune, note_giving, set_facts, set_timer
+from flatfoot.forecast.batch.state.arrays import Array, Numbered, where
+from flatfoot.forecast.batch.state.fights import Fights, Known
+from flatfoot.forecast.batch.state.statuses import ALIVE, DYING, PRESENT, SURPRISED, Kind, Slot
 from flatfoot.forecast.batch.turns import act, begin_turn, check_morale, end_turn, pass_edge, take_legendary_actions
 from flatfoot.forecast.result import LAST_ROUND
 from flatfoot.forecast.totals import CharacterSums, Sums

@@ -10,17 +10,17 @@ from flatfoot.fight.effects.afflictions import Cause, afflict
 from flatfoot.fight.effects.grapples import escape_check, hold_on
 from flatfoot.fight.effects.limited_uses import LEGENDARY, REACTION
 from flatfoot.fight.roll_modifiers import save_to_end
-from flatfoot.forecast.batch.arrays import Array, where
 from flatfoot.forecast.batch.choices import goes_on, play_phase
-from flatfoot.forecast.batch.effects import borne_from, end_from, lose, reach_edge, set_facts, transform
-from flatfoot.forecast.batch.fights import Fights
-from flatfoot.forecast.batch.health import make_death_saves
-from flatfoot.forecast.batch.interpreter import play
-from flatfoot.forecast.batch.luck import PLACES
-from flatfoot.forecast.batch.predicates import circumstances, cue_at
-from flatfoot.forecast.batch.saves import make_saves
-from flatfoot.forecast.batch.spending import renew_for_a_round, renew_for_a_turn
-from flatfoot.forecast.batch.statuses import (
+from flatfoot.forecast.batch.rules.effects import borne_from, end_from, lose, reach_edge, set_facts, transform
+from flatfoot.forecast.batch.rules.health import make_death_saves
+from flatfoot.forecast.batch.rules.interpreter import play
+from flatfoot.forecast.batch.rules.predicates import circumstances, cue_at
+from flatfoot.forecast.batch.rules.saves import make_saves
+from flatfoot.forecast.batch.rules.spending import renew_for_a_round, renew_for_a_turn
+from flatfoot.forecast.batch.state.arrays import Array, where
+from flatfoot.forecast.batch.state.fights import Fights
+from flatfoot.forecast.batch.state.luck import PLACES
+from flatfoot.forecast.batch.state.statuses import (
     ALIVE,
     DYING,
     ESCAPES,
@@ -124,7 +124,7 @@ def act(fights: Fights, kind: Kind, cells: Array) -> None:
 
 
 def end_turn(fights: Fights, kind: Kind, cells: Array) -> None:
-    if not (fights.timers or fights.statuses.slots or "changes turn-end" in fights.words):
+    if not fights.timers and fights.words.isdisjoint(("changes turn-end", "save", "repeats")):
         return
     cells = cells.take(where(fights.in_play(cells)))
     pass_edge(fights, cells, "end", kind)

@@ -104,12 +104,14 @@ class Appraiser:
 
     def of_own_part(self, move: Move, me: Combatant, other: Combatant) -> float:
         """Return the worth of what a move gives its user, which is the same for any number of targets."""
-        rules = [replace(rule, then=tuple(o for o in rule.then if getattr(o, "on", "") == "me")) for rule in move.on_use]
+        rules = [
+            replace(rule, then=tuple(o for o in rule.then if getattr(o, "on", "") == "me")) for rule in move.on_use
+        ]
         return self.of_rules(rules, Cue(move.cast.name, me, other)) + self._of_grants(move, me, other)
 
     def of_rules(self, rules: Iterable[Rule], cue: Cue) -> float:
         return sum(
-            (self._aura_catch if rule.each else 1) * self.of_outcomes(rule.changes, self._cue_for(rule, cue))
+            (self._caught(rule, cue.me) if rule.each else 1) * self.of_outcomes(rule.changes, self._cue_for(rule, cue))
             for rule in rules
             if self._holds(rule.test, self._cue_for(rule, cue))
         )
@@ -129,6 +131,10 @@ class Appraiser:
         best = max((self.of_move(one, me, other, damage_only=True) for one in granted), default=0)
         gain = best if move.grants_a_bonus_action or not best else max(0, best - self.threat(me))
         return gain and gain * (self.horizon(me.friendly) - 1)
+
+    def _caught(self, rule: Rule, owner: Combatant) -> int:
+        """Return how many an aura catches, which is no more than there are."""
+        return min(self._aura_catch, len(self.side(friendly=owner.friendly == ("ally" in (rule.each, rule.of)))))
 
     def _cue_for(self, rule: Rule, cue: Cue) -> Cue:
         other = self.typical_foe(cue.me) if rule.each in ("enemy", "anyone") else cue.other
@@ -210,7 +216,7 @@ class Appraiser:
             return 0
         other = giver.me if rule.of == "source" else self.typical_foe(bearer)
         cue = Cue(giver.name, bearer, other, rule.magic, depth=giver.depth + 1)
-        times = self._aura_catch if rule.each or rule.of in ("enemy", "anyone") else 1
+        times = self._caught(rule, bearer) if rule.each or rule.of in ("enemy", "anyone") else 1
         worth = times * self.of_outcomes(rule.changes, cue) * (_MATTERS if rule.when in ("hit", "struck") else 1)
         if bearer.friendly == giver.me.friendly:
             return worth

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from flatfoot.fight.features.entry_rules import is_own_save
-from flatfoot.forecast.batch.predicates import varies
+from flatfoot.forecast.batch.rules.predicates import varies
 from flatfoot.forecast.policy.moves import Move
 from flatfoot.forecast.policy.participants import Roster
 from flatfoot.forecast.policy.planner import Planner

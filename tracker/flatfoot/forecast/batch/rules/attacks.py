@@ -10,17 +10,17 @@ from msgspec.structs import replace
 from flatfoot.fight.combat.reactions import defense_bonus, effects_gained
 from flatfoot.fight.roll_modifiers import attack_as_made, sparing_rule
 from flatfoot.fight.state import Fight
-from flatfoot.forecast.batch.arrays import ALL, Array, Growing, Index, Values, where
-from flatfoot.forecast.batch.damage_tables import damage_tables
-from flatfoot.forecast.batch.effects import lose, transform
-from flatfoot.forecast.batch.fights import CannotBatch, Fights
-from flatfoot.forecast.batch.health import deal_damage, mark_armor
-from flatfoot.forecast.batch.interpreter import may_react, play, run
-from flatfoot.forecast.batch.luck import PLACES
-from flatfoot.forecast.batch.predicates import MEANS, Cue, bits_of, circumstances, cue_at, holds
-from flatfoot.forecast.batch.saves import pay_for, payments_of
-from flatfoot.forecast.batch.spending import can_pay, spend
-from flatfoot.forecast.batch.statuses import ALIVE, SURPRISED, UP, Held, Kind
+from flatfoot.forecast.batch.rules.damage_tables import damage_tables
+from flatfoot.forecast.batch.rules.effects import lose, transform
+from flatfoot.forecast.batch.rules.health import deal_damage, mark_armor
+from flatfoot.forecast.batch.rules.interpreter import may_react, play, run
+from flatfoot.forecast.batch.rules.predicates import MEANS, Cue, bits_of, circumstances, cue_at, holds
+from flatfoot.forecast.batch.rules.saves import pay_for, payments_of
+from flatfoot.forecast.batch.rules.spending import can_pay, spend
+from flatfoot.forecast.batch.state.arrays import ALL, Array, Growing, Index, Values, where
+from flatfoot.forecast.batch.state.fights import CannotBatch, Fights
+from flatfoot.forecast.batch.state.luck import PLACES
+from flatfoot.forecast.batch.state.statuses import ALIVE, SURPRISED, UP, Held, Kind
 from flatfoot.forecast.odds.damage_grid import attack_damages
 from flatfoot.forecast.odds.dice_sums import totals
 from flatfoot.forecast.odds.hit_chance import Hits, hits

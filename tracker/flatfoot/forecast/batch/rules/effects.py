@@ -12,11 +12,22 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.remove_effects import keeps_up, lose_effects
 from flatfoot.fight.rolls import ProgramDice
 from flatfoot.fight.state import Fight
-from flatfoot.forecast.batch.arrays import Array, Growing, Numbered, Values, groups, where
-from flatfoot.forecast.batch.fights import Fights
-from flatfoot.forecast.batch.interpreter import play, play_candidate
-from flatfoot.forecast.batch.predicates import MEANS, Cue, circumstances, cue_at
-from flatfoot.forecast.batch.statuses import ABLE, ALIVE, AWAKE, CONCENTRATING, FIGHTING, UP, Held, Kind, Slot, Status
+from flatfoot.forecast.batch.rules.interpreter import play, play_candidate
+from flatfoot.forecast.batch.rules.predicates import MEANS, Cue, circumstances, cue_at
+from flatfoot.forecast.batch.state.arrays import Array, Growing, Numbered, Values, groups, where
+from flatfoot.forecast.batch.state.fights import Fights
+from flatfoot.forecast.batch.state.statuses import (
+    ABLE,
+    ALIVE,
+    AWAKE,
+    CONCENTRATING,
+    FIGHTING,
+    UP,
+    Held,
+    Kind,
+    Slot,
+    Status,
+)
 from flatfoot.forecast.result import LAST_ROUND
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.effect import Effect

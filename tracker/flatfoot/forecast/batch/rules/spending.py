@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from flatfoot.fight.effects.limited_uses import REACTION, key_of, recharging
-from flatfoot.forecast.batch.arrays import Array, Values
-from flatfoot.forecast.batch.fights import Fights
-from flatfoot.forecast.batch.statuses import Kind
+from flatfoot.forecast.batch.state.arrays import Array, Values
+from flatfoot.forecast.batch.state.fights import Fights
+from flatfoot.forecast.batch.state.statuses import Kind
 from flatfoot.forecast.policy.moves import Cost
 from flatfoot.rules.dice import die
 from flatfoot.rules.held_rules import once_key

@@ -7,11 +7,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from flatfoot.fight.roll_modifiers import save_moment
-from flatfoot.forecast.batch.arrays import Array, Growing, Numbered, Values, groups, where
-from flatfoot.forecast.batch.fights import Fights
-from flatfoot.forecast.batch.interpreter import pay, play
-from flatfoot.forecast.batch.predicates import NO_MARGIN, NOBODY, Cue, bits_of, circumstances, holds, is_ready
-from flatfoot.forecast.batch.statuses import Held, Kind, Status
+from flatfoot.forecast.batch.rules.interpreter import pay, play
+from flatfoot.forecast.batch.rules.predicates import NO_MARGIN, NOBODY, Cue, bits_of, circumstances, holds, is_ready
+from flatfoot.forecast.batch.state.arrays import Array, Growing, Numbered, Values, groups, where
+from flatfoot.forecast.batch.state.fights import Fights
+from flatfoot.forecast.batch.state.statuses import Held, Kind, Status
 from flatfoot.forecast.policy.moves import costs_of
 from flatfoot.rules.combat.attack_roll import d20
 from flatfoot.rules.combat.save_modifiers import check_at, share_at

@@ -5,10 +5,10 @@ from collections.abc import Hashable
 import numpy as np
 from msgspec.structs import replace
 
-from flatfoot.forecast.batch.arrays import Array, Growing, Numbered, Values, where
-from flatfoot.forecast.batch.fights import TYPE_BITS, CannotBatch, Fights
-from flatfoot.forecast.batch.luck import laid_out
-from flatfoot.forecast.batch.predicates import MEANS, bits_of, circumstances, cue_at
+from flatfoot.forecast.batch.rules.predicates import MEANS, bits_of, circumstances, cue_at
+from flatfoot.forecast.batch.state.arrays import Array, Growing, Numbered, Values, where
+from flatfoot.forecast.batch.state.fights import TYPE_BITS, CannotBatch, Fights
+from flatfoot.forecast.batch.state.luck import laid_out
 from flatfoot.forecast.odds.damage_grid import DamageGrid, per_cell
 from flatfoot.rules.damage_roll import Damage
 from flatfoot.rules.moments.modifiers import modifiers_at

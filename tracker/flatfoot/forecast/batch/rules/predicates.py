@@ -9,9 +9,9 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from flatfoot.forecast.batch.arrays import ALL, Array, Index, Values, where
-from flatfoot.forecast.batch.fights import TYPE_BITS, Fights
-from flatfoot.forecast.batch.statuses import ALIVE, PRESENT, UP, Held, Kind, Slot, Status
+from flatfoot.forecast.batch.state.arrays import ALL, Array, Index, Values, where
+from flatfoot.forecast.batch.state.fights import TYPE_BITS, Fights
+from flatfoot.forecast.batch.state.statuses import ALIVE, PRESENT, UP, Held, Kind, Slot, Status
 from flatfoot.forecast.policy.words import stated
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
@@ -115,7 +115,7 @@ def is_ready(fights: Fights, held: Held, cells: Array) -> Values:
 
 
 def circumstances(fights: Fights, cue: Cue) -> Values:
-    """Return a salt for all that decides which modifiers hold at a moment, besides who holds what and the moment itself."""
+    """Return a salt for all that decides which modifiers hold at a moment, besides who holds what."""
     when, salt = cue.about.when, np.zeros((), np.int64)
     for own in cue.about.own:
         if own.rule.when == when and own.rule.modifiers:
@@ -150,7 +150,7 @@ def varies(held: HeldRule) -> bool:
 
 
 def watching(fights: Fights, cue: Cue, part: str) -> Iterator[tuple[Held, Array, Cue]]:
-    """Yield each rule with "modifiers" or "changes" for this moment of another's, with the positions and its own cue."""
+    """Yield each rule with "modifiers" or "changes" for this moment of another's, with its positions and cue."""
     when, statuses = cue.about.when, fights.statuses
 
     def listed(status: Status) -> tuple[Held, ...]:
@@ -251,7 +251,7 @@ def _holds_key(fights: Fights, key: str, wanted: Any, cue: Cue) -> Values:
 
 
 def tally_stamp(fights: Fights, cells: Array) -> Array:
-    """Return a number for each one's present turn. A tally is kept on its target, and counts while this is beside it."""
+    """Return a number for each one's present turn. A tally is kept on its target, under this stamp."""
     return (fights.round.take(fights.fight_of(cells)) << 10) + fights.row_of(cells)
 
 

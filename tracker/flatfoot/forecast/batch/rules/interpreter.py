@@ -7,12 +7,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from flatfoot.fight.features.interpreter import MAX_DEPTH, can_react
-from flatfoot.forecast.batch.arrays import Array, Values, where
-from flatfoot.forecast.batch.fights import CannotBatch, Fights
-from flatfoot.forecast.batch.luck import PLACES
-from flatfoot.forecast.batch.predicates import Cue, circumstances, holds, is_ready, related, watching
-from flatfoot.forecast.batch.statuses import ALIVE, TARGETABLE, Held, Kind, Status
-from flatfoot.forecast.batch.vocabulary import CHOSEN_BY_CHIP, is_ever_played
+from flatfoot.forecast.batch.rules.predicates import Cue, circumstances, holds, is_ready, related, watching
+from flatfoot.forecast.batch.rules.vocabulary import CHOSEN_BY_CHIP, is_ever_played
+from flatfoot.forecast.batch.state.arrays import Array, Values, where
+from flatfoot.forecast.batch.state.fights import CannotBatch, Fights
+from flatfoot.forecast.batch.state.luck import PLACES
+from flatfoot.forecast.batch.state.statuses import ALIVE, TARGETABLE, Held, Kind, Status
 from flatfoot.rules.features.outcomes import EndEffects
 from flatfoot.rules.features.rule import Outcome, word_of
 from flatfoot.rules.moments.modifiers import modifiers_at

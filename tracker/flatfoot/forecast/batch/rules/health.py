@@ -10,15 +10,15 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import with_prone
 from flatfoot.fight.effects.remove_effects import set_effects
 from flatfoot.fight.roll_modifiers import save_moment
-from flatfoot.forecast.batch.arrays import Array, Growing, Numbered, Values, groups, where
-from flatfoot.forecast.batch.damage_tables import damage_tables
-from flatfoot.forecast.batch.effects import lose, set_facts, transform
-from flatfoot.forecast.batch.fights import TYPE_BITS, Fights
-from flatfoot.forecast.batch.interpreter import candidates, play, play_candidate
-from flatfoot.forecast.batch.luck import PLACES
-from flatfoot.forecast.batch.predicates import MEANS, NOBODY, Cue, circumstances, cue_at, is_source
-from flatfoot.forecast.batch.saves import make_saves
-from flatfoot.forecast.batch.statuses import ALIVE, CONCENTRATING, DYING, UP, WAKES
+from flatfoot.forecast.batch.rules.damage_tables import damage_tables
+from flatfoot.forecast.batch.rules.effects import lose, set_facts, transform
+from flatfoot.forecast.batch.rules.interpreter import candidates, play, play_candidate
+from flatfoot.forecast.batch.rules.predicates import MEANS, NOBODY, Cue, circumstances, cue_at, is_source
+from flatfoot.forecast.batch.rules.saves import make_saves
+from flatfoot.forecast.batch.state.arrays import Array, Growing, Numbered, Values, groups, where
+from flatfoot.forecast.batch.state.fights import TYPE_BITS, Fights
+from flatfoot.forecast.batch.state.luck import PLACES
+from flatfoot.forecast.batch.state.statuses import ALIVE, CONCENTRATING, DYING, UP, WAKES
 from flatfoot.forecast.odds.hit_chance import passing
 from flatfoot.rules.armor.wear import wear_of
 from flatfoot.rules.combat.save_modifiers import check_at
@@ -193,7 +193,7 @@ def _reach_zero(fights: Fights, cells: Array, by: Array | None, outcomes: Array,
 
 
 def _is_settled_by_rules(fights: Fights, cue: Cue, cells: Array) -> Array:
-    """Play the rules of those whom damage has left at 0, until one gives hit points or a state. Return where one did."""
+    """Play the rules of those who are at 0, until one gives hit points or a state. Return where one did."""
     settled = fights.counter("settled", bool)
     settled[cue.me] = False
     for some in list(candidates(fights, cue)) if len(cue) else ():

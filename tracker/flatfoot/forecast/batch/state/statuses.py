@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from flatfoot.forecast.batch.arrays import ALL, Array, Growing, Index, Memo, Numbered, where
+from flatfoot.forecast.batch.state.arrays import ALL, Array, Growing, Index, Memo, Numbered, where
 from flatfoot.forecast.policy.participants import Roster
 from flatfoot.forecast.policy.plan import Plan, counts_as_down, stands_up
 from flatfoot.forecast.policy.worth import tries_to_escape
@@ -42,6 +42,7 @@ from flatfoot.rules.hit_points import max_hp
 ) = (1 << n for n in range(15))
 MOST_ALIKE = 62  # members of a kind, each of whom is one bit among an effect's sources
 _FIRST_SOURCE_ID = 10**15
+_MANY = 200  # cells for each status
 _UNKNOWN = -(2**63)
 
 
@@ -105,6 +106,8 @@ class Statuses:
         self._slots_by_identity: dict[int, Slot] = {}
         self._columns: dict[Hashable, Array] = {}
         self._lists: dict[Hashable, Numbered[tuple[Any, ...]]] = {}
+        self._listers: dict[Hashable, list[tuple[Any, list[int]]]] = {}
+        self._complete: dict[Hashable, int] = {}  # how many statuses there were when a column last had them all
 
     def number(self, kind: Kind, who: Combatant) -> int:
         """Return the number of the status that a combatant has."""
@@ -136,9 +139,16 @@ class Statuses:
             self.slots.append(slot)
         return slot
 
-    def ask(self, question: Hashable, numbers: Array, answer: Callable[[Status], int]) -> Array:
-        """Return the answer to a question for each of these statuses. It is worked out once for each."""
+    def ask(
+        self, question: Hashable, numbers: Array, answer: Callable[[Status], int], *, is_total: bool = False
+    ) -> Array:
+        """Return the answer to a question for each of these statuses. It is worked out once for each.
+
+        If `is_total`, any status can be asked. All then are, once that is quicker than looking for new ones each time.
+        """
         column = self._columns.get(question)
+        if column is not None and self._complete.get(question) == len(self.all):
+            return column.take(numbers)
         if column is None or len(column) < len(self.all):
             more = np.full(len(self.all) + 64, _UNKNOWN)
             column = self._columns[question] = more if column is None else np.concatenate((column, more))
@@ -147,6 +157,10 @@ class Statuses:
             for number in where(np.bincount(numbers[found == _UNKNOWN])).tolist():
                 column[number] = answer(self.all[number])
             found = column.take(numbers)
+        if is_total and len(numbers) > _MANY * len(self.all):
+            for number in where(column[: len(self.all)] == _UNKNOWN).tolist():
+                column[number] = answer(self.all[number])
+            self._complete[question] = len(self.all)
         return found
 
     def each(
@@ -155,11 +169,13 @@ class Statuses:
         """Yield each thing that is listed for any of these statuses, with the positions of those that list it."""
         lists = self._lists.get(question) or self._lists.setdefault(question, Numbered(()))
         found = self.ask(question, numbers, lambda status: lists.number(listed(status)))
-        if not found.any():
+        if not np.count_nonzero(found):
             return
-        present = where(np.bincount(found)).tolist()
-        for thing in dict.fromkeys(thing for n in present for thing in lists.things[n]):
-            having = [n for n in present if thing in lists.things[n]]
+        present = tuple(where(np.bincount(found)).tolist())
+        if (lists, present) not in self._listers:
+            things = dict.fromkeys(thing for n in present for thing in lists.things[n])
+            self._listers[lists, present] = [(one, [n for n in present if one in lists.things[n]]) for one in things]
+        for thing, having in self._listers[lists, present]:
             if len(having) == len(present):
                 yield thing, ALL
             else:
@@ -177,7 +193,7 @@ class Statuses:
             is_flat = "attacked" in moments and bool(flat_footed(who, self.rules, 2))
             return int(self._memo.salt(moments, status.kind, modifiers, body, armor, is_flat))
 
-        return self.ask(("likeness", moments), numbers, salt)
+        return self.ask(("likeness", moments), numbers, salt, is_total=True)
 
     def held(self, status: Status, when: When) -> Iterator[Held]:
         for one in held_rules(status.who, when, self.rules):

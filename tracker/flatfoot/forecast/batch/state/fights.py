@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from numpy.typing import DTypeLike
 
 from flatfoot.fight.state import Fight
-from flatfoot.forecast.batch.arrays import ALL, Array, Index, Memo, Values, where
-from flatfoot.forecast.batch.luck import Luck
-from flatfoot.forecast.batch.statuses import FIGHTING, Kind, Slot, Statuses
+from flatfoot.forecast.batch.state.arrays import ALL, Array, Index, Memo, Values, where
+from flatfoot.forecast.batch.state.luck import Luck
+from flatfoot.forecast.batch.state.statuses import FIGHTING, Kind, Slot, Statuses
 from flatfoot.forecast.policy.participants import Roster
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.damage import TYPES
@@ -123,7 +123,7 @@ class Fights:
         return (self.spent[key].take(cells) if key in self.spent else 0) <= most_spent
 
     def sources(self, slot: Slot) -> Array:
-        """Return the array of who gave an effect, with a bit for each of its source's kind. With none it is not borne."""
+        """Return the array of who gave an effect, with a bit for each of its source's kind."""
         return self.counter(slot, slot.source.bits.dtype if slot.source else np.int8)
 
     def bit_of(self, kind: Kind | None, cells: Array) -> Array:

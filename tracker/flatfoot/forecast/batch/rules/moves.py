@@ -5,17 +5,17 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary.spell_use import is_cast_on_itself
 from flatfoot.fight.roll_modifiers import sparing_rule, targeted_by
-from flatfoot.forecast.batch.arrays import Array, Values, groups, where
-from flatfoot.forecast.batch.attacks import attack_rolls, attack_with, find_rolls, make_attack
-from flatfoot.forecast.batch.damage_tables import damage_tables
-from flatfoot.forecast.batch.effects import end_idle_concentration, set_facts
-from flatfoot.forecast.batch.fights import Fights
-from flatfoot.forecast.batch.health import deal_damage
-from flatfoot.forecast.batch.interpreter import follow, play, run, with_each
-from flatfoot.forecast.batch.outcomes import damage_numbers, falls_on
-from flatfoot.forecast.batch.predicates import MEANS, Cue, bits_of, circumstances, holds
-from flatfoot.forecast.batch.spending import can_pay, spend
-from flatfoot.forecast.batch.statuses import ABLE, CONCENTRATING, UP, Held, Kind
+from flatfoot.forecast.batch.rules.attacks import attack_rolls, attack_with, find_rolls, make_attack
+from flatfoot.forecast.batch.rules.damage_tables import damage_tables
+from flatfoot.forecast.batch.rules.effects import end_idle_concentration, set_facts
+from flatfoot.forecast.batch.rules.health import deal_damage
+from flatfoot.forecast.batch.rules.interpreter import follow, play, run, with_each
+from flatfoot.forecast.batch.rules.outcomes import damage_numbers, falls_on
+from flatfoot.forecast.batch.rules.predicates import MEANS, Cue, bits_of, circumstances, holds
+from flatfoot.forecast.batch.rules.spending import can_pay, spend
+from flatfoot.forecast.batch.state.arrays import Array, Values, groups, where
+from flatfoot.forecast.batch.state.fights import Fights
+from flatfoot.forecast.batch.state.statuses import ABLE, CONCENTRATING, UP, Held, Kind
 from flatfoot.forecast.policy.moves import Move
 from flatfoot.forecast.policy.plan import first_fitting_tick
 from flatfoot.rules.armor.systems.registry import system_of

@@ -13,11 +13,9 @@ from flatfoot.fight.effects.wards import is_warded
 from flatfoot.fight.features import interpreter as in_one_fight
 from flatfoot.fight.handlers.outcome_handlers import save_of
 from flatfoot.fight.roll_modifiers import save_moment
-from flatfoot.forecast.batch.arrays import Array, Values, groups, where
-from flatfoot.forecast.batch.damage_tables import damage_tables
-from flatfoot.forecast.batch.effects import NO_DICE, borne_from, end_from, lose, make_immune, set_facts, transform
-from flatfoot.forecast.batch.fights import Fights
-from flatfoot.forecast.batch.health import (
+from flatfoot.forecast.batch.rules.damage_tables import damage_tables
+from flatfoot.forecast.batch.rules.effects import NO_DICE, borne_from, end_from, lose, make_immune, set_facts, transform
+from flatfoot.forecast.batch.rules.health import (
     deal_damage,
     drop_to_zero,
     heal,
@@ -25,10 +23,12 @@ from flatfoot.forecast.batch.health import (
     scales_at,
     set_life_state,
 )
-from flatfoot.forecast.batch.interpreter import follow, follow_all, is_immune, play
-from flatfoot.forecast.batch.predicates import MEANS, NOBODY, Cue, circumstances, cue_at, holds, tally_stamp
-from flatfoot.forecast.batch.saves import SHARES, make_saves
-from flatfoot.forecast.batch.statuses import ALIVE, CONCENTRATING, UP, Held
+from flatfoot.forecast.batch.rules.interpreter import follow, follow_all, is_immune, play
+from flatfoot.forecast.batch.rules.predicates import MEANS, NOBODY, Cue, circumstances, cue_at, holds, tally_stamp
+from flatfoot.forecast.batch.rules.saves import SHARES, make_saves
+from flatfoot.forecast.batch.state.arrays import Array, Values, groups, where
+from flatfoot.forecast.batch.state.fights import Fights
+from flatfoot.forecast.batch.state.statuses import ALIVE, CONCENTRATING, UP, Held
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combat.damage_penalty import with_damage_penalty
 from flatfoot.rules.combatant import Combatant

@@ -1,8 +1,8 @@
-"""Dice for many fights. Any roll is a table of equally likely entries, from the least up, and one random place in it."""
+"""Dice for many fights. A roll is one random place in a table of equally likely entries, from the least up."""
 
 import numpy as np
 
-from flatfoot.forecast.batch.arrays import Array, Growing, Values
+from flatfoot.forecast.batch.state.arrays import Array, Growing, Values
 from flatfoot.forecast.odds.dice_sums import totals
 from flatfoot.rules.dice import Dice
 
@@ -12,7 +12,7 @@ _CHUNK = 1 << 15  # random places that are drawn at once
 
 def laid_out(chances: Array) -> Array:
     """Return how many places of a table each of these outcomes takes."""
-    edges = np.rint(chances.cumsum() * (PLACES / chances.sum())).astype(np.intp)
+    edges: Array = np.rint(chances.cumsum() * (PLACES / chances.sum())).astype(np.intp)
     edges[1:] -= edges[:-1].copy()
     return edges
 

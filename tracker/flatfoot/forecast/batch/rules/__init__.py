@@ -1,0 +1,1 @@
+"""Plays the rule vocabulary in many fights at once."""
