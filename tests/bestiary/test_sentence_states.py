@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from flatfoot.bestiary import catalog
 from flatfoot.bestiary.entries.action_text import read_action
+from flatfoot.bestiary.parse_bx.builder_bx import StatLine, build_bx
 from flatfoot.bestiary.played import wordings
 from flatfoot.bestiary.played.claims import CHECKS
 from flatfoot.bestiary.played.compile_riders import with_compiled_actions
@@ -19,6 +20,7 @@ from flatfoot.bestiary.played.sentence_states import (
     yours_in_entry,
 )
 from flatfoot.bestiary.played.shares import shares
+from flatfoot.exchange.import_files import read_text
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.spells.spell_rules import spell_index
@@ -182,3 +184,19 @@ def test_shares():
     assert shares([Creature("Odd", "srd51", actions=(Action("Moon", text="It is odd."),)), bundled("owlbear")]) == {
         "srd51": {"creatures": 2, "whole": 1, "played": 5, "scenery": 1, "yours": 1, "spells": 0, "whole_spells": 0}
     }
+
+
+def test_of_a_stat_lines_damage_only_what_follows_the_dice_is_yours():
+    imp = build_bx(StatLine(name="Imp", hd="2", attacks="1 bite", damage="1d6 + poison", alignment="C")).creature
+    assert yours_in_creature(imp) == ["+ poison."]
+    assert imp.alignment == "chaotic"
+
+
+@pytest.mark.parametrize(("entry", "named"), [("War hammer", "warhammer"), ("Warhammer", "war hammer")])
+def test_a_name_that_is_broken_in_two_is_still_a_choice_of_the_multiattack(entry, named):
+    hit = f"{OPENING}Hit: 5 (1d6 + 2) slashing damage."
+    block = "Imp\nSmall fiend, evil\nArmor Class 13\nHit Points 9 (2d6 + 2)\nActions\n"
+    block += f"Multiattack. The imp makes two attacks with its {named} or its claw.\nClaw. {hit}\n{entry}. {hit}\n"
+    imp = read_text(block).creatures[0].creature
+    (routine,) = imp.action("Multiattack").routines
+    assert [step.choices for step in routine.steps] == [(entry, "Claw")] * 2

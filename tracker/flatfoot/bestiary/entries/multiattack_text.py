@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from flatfoot.bestiary.text.prose import NUMBERS, folded, sentences, singulars
+from flatfoot.bestiary.text.prose import NUMBERS, folded, sentences, singulars, unspaced
 from flatfoot.rules.creatures.action import Action
 
 LONGEST_ROUTINE = 100
@@ -32,8 +32,8 @@ class RoutineReader:
                 name = folded(action.name)
                 if not last_word_only or action.attack:
                     for form in singulars(name.rpartition(" ")[2] if last_word_only else name):
-                        self._named.setdefault(form, action)
-        self._openings = {name.partition(" ")[0] for name in self._named}
+                        self._named.setdefault(unspaced(form), action)
+        self._openings = {name[:2] for name in self._named}
         attacks = [action for action in usable if action.attack]
         self._ranged = [a.name for a in attacks if a.attack and "ranged" in a.attack.forms][:LONGEST_ROUTINE]
         self._melee = [a.name for a in attacks if a.attack and "ranged" not in a.attack.forms][:LONGEST_ROUTINE]
@@ -102,16 +102,16 @@ class RoutineReader:
             count = 0
 
     def _name_at(self, words: list[str], at: int) -> tuple[Action | None, int]:
-        longest = _NAME_WORDS if words[at] in self._openings else 1
+        longest = _NAME_WORDS if words[at][:2] in self._openings else 1
         for length in range(min(longest, len(words) - at), 0, -1):
-            for form in singulars(" ".join(words[at : at + length])):
+            for form in singulars("".join(words[at : at + length])):
                 if form in self._named:
                     return self._named[form], length
         return None, 0
 
 
 def is_multiattack(action: Action) -> bool:
-    return folded(action.name).replace(" ", "").startswith(("multiattack", "multiatack", "mulitattack"))
+    return unspaced(action.name).startswith(("multiattack", "multiatack", "mulitattack"))
 
 
 def _count(word: str) -> int:

@@ -34,6 +34,7 @@ _POINTS = re.compile(
 )
 _RANGE_OF_POINTS = re.compile(r"\d{1,2}[-–]\d{1,2} ?(?:hp|hit points?)\b", re.IGNORECASE)
 _WORN = {2: "leather", 4: "chain mail", 6: "plate"}
+_ALIGNMENTS = {"l": "lawful", "n": "neutral", "c": "chaotic"}
 _INCORPOREAL = frozenset({"ghost", "spectre", "specter", "wraith"})
 _COLUMNS = "The table has a column for each of several creatures. Give each its own block: only one was read."
 _WORST_MORALE, _BEST_MORALE = 2, 12
@@ -107,7 +108,7 @@ def build_bx(line: StatLine) -> BuiltCreature:
         name=name,
         source=line.source,
         size=reader.read("Size", line.size, header_values.size) or "medium",
-        alignment=tidy(line.alignment).lower(),
+        alignment=_ALIGNMENTS.get(alignment := tidy(line.alignment).lower(), alignment),
         lore=paragraphs(line.lore),
         hd=hit_dice.measure if hit_dice else None,
         hit_dice=hit_dice.dice if hit_dice else "",

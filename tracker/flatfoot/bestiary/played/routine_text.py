@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from flatfoot.bestiary.played.wordings import LONGEST_SENTENCE, checksum, claims_in, plain, with_own_name, with_terms
-from flatfoot.bestiary.text.prose import NUMBERS, folded, sentences, singulars
+from flatfoot.bestiary.text.prose import NUMBERS, folded, sentences, singulars, unspaced
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.creatures.routine import Routine, RoutineStep
@@ -154,7 +154,7 @@ class _Reader:
         self.tokens: dict[str, str] = {}
         for n, action in enumerate(self.actions):
             token = _ANY_SPELL if folded(action.name) == "spellcasting" else f"@{n}"
-            for form in singulars(folded(action.name)):
+            for form in singulars(unspaced(action.name)):
                 self.tokens.setdefault(form, token)
         for n, action in enumerate(self.actions):
             for form in singulars(folded(action.name).rpartition(" ")[2]) if action.attack else ():
@@ -162,12 +162,12 @@ class _Reader:
 
     def tokenized(self, words: str) -> str:
         parts, at = re.split(r"([a-z]+(?:['-][a-z]+)*)", words), 1
-        openings = {name[:3] for name in self.tokens}
+        openings = {name[:2] for name in self.tokens}
         while at < len(parts):
-            longest = _LONGEST_NAME if parts[at][:3] in openings else 0
+            longest = _LONGEST_NAME if parts[at][:2] in openings else 0
             for end in range(min(at + 2 * longest - 1, len(parts) - 1), at, -2):
                 name = "".join(parts[at:end])
-                token = next(filter(None, map(self.tokens.get, singulars(folded(name)))), None)
+                token = next(filter(None, map(self.tokens.get, singulars(unspaced(name)))), None)
                 is_subject = parts[max(at - 2, 0)] == "the" and parts[end + 1 : end + 2] != ["attack"]
                 if token and "," not in name and not is_subject:
                     parts[at:end] = [token]

@@ -184,8 +184,16 @@ def _classed(text: str, entry: Entry, source: str) -> list[Sentence]:
                 state = reading.state
                 claimed |= claims
                 break
-        classed.append(Sentence(sentence, state))
+        classed += _after_its_dice(sentence, entry.action) if state == "yours" else [Sentence(sentence, state)]
     return classed
+
+
+def _after_its_dice(sentence: str, action: Action) -> list[Sentence]:
+    """Of an old-school "1d6 + poison" only the poison is the GM's, since the attack rolls the dice."""
+    dice, plus, rest = sentence.partition(" + ")
+    if plus and action.attack and dice == action.attack.damage:
+        return [Sentence(dice, "played"), Sentence(f"+ {rest}", "yours")]
+    return [Sentence(sentence, "yours")]
 
 
 def _can_follow(claims: set[str], earlier: set[str]) -> bool:

@@ -105,6 +105,11 @@ def folded(name: str) -> str:
     return " ".join(re.findall(r"\w+", name.casefold().replace("’", "").replace("'", "")))
 
 
+def unspaced(name: str) -> str:
+    """Return the form in which "War hammer" and "Warhammer" are one name."""
+    return folded(name).replace(" ", "")
+
+
 @lru_cache(maxsize=1024)
 def singulars(word: str) -> tuple[str, ...]:
     """Return the word, then what it could be the plural of."""
