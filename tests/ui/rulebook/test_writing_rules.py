@@ -260,3 +260,11 @@ def test_with_nobody_in_the_fight_the_editor_says_where_a_creatures_rule_is_writ
     gm.window.menus.actions["own-rules"].trigger()
     editor = RuleWriter(gm, "rules").menu("Write a rule for one creature", "Nobody")
     assert "creature editor" in editor.window.own.error.text()
+
+
+def test_a_refused_rule_names_the_way_out_and_leaves_the_example(editor):
+    editor.click("Write a rule").choose("When", "hits").menu("Add what happens", "Extra damage")
+    assert len(set(example(editor, "mean"))) == 2
+    editor.menu("Add a condition", "The d20 shows")
+    assert "Choose “Take damage”" in editor.window.own.form.error.text()
+    assert len(set(example(editor, "mean"))) == 1

@@ -229,6 +229,8 @@ def _check_test(test: Predicate, place: _Place, *, before_roll: bool) -> None:
 
 
 def _unknown_at(word: str, place: _Place, *, too_early: bool) -> str:
+    if too_early and outcomes_of([place.rule], outcomes.ExtraDamage):
+        return f"“{word}” is not yet known when extra damage is added. Choose “Take damage” for the target instead"
     if too_early:
         return f"“{word}” is not yet known when the roll or the amount is changed"
     return f"“{word}” never holds when “{place.rule.when}”"

@@ -132,8 +132,12 @@ class OwnRulesPage(QWidget):
 
     def cancel(self) -> None:
         if self.form:
-            rules, self.picked = with_item(self.rules, self.picked, self._opened), self._opened
-            self._close_form(rules)
+            self._close_form(self._as_opened())
+
+    def _as_opened(self) -> RuleSet:
+        """Take what the form has written out of the draft."""
+        rules, self.picked = with_item(self.rules, self.picked, self._opened), self._opened
+        return rules
 
     def _close_form(self, rules: RuleSet) -> None:
         assert self.form
@@ -148,8 +152,8 @@ class OwnRulesPage(QWidget):
     def _follow_form(self) -> None:
         if self.form and self.form.item and (refusal := self._put(self.picked, self.form.item)):
             self.form.refuse(refusal)
-        elif self.form and not self.form.item:
-            self.edited.emit(self.rules)
+        if self.form and not self.form.item:  # or the example would show an earlier state of the rule
+            self.edited.emit(self._as_opened())
 
     def _put(self, old: OwnItem | None, new: OwnItem | None) -> str:
         """Put one item in the place of another. Return the refusal, if there is one."""
