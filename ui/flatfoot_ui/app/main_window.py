@@ -92,6 +92,7 @@ class Window(ActionContext):
         self._body.addWidget(panel)
         theme.style(panel)  # after it has its parent, or every child is styled twice
         panel.show()
+        self.toast.raise_()
         panel.setFocus()
 
     def close_panel(self) -> None:

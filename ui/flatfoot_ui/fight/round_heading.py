@@ -43,7 +43,7 @@ class RoundHeading(QWidget):
             )
             hint = "Type the initiatives; Start rolls the rest"
             if initiative_of(fight.rules).by_side:
-                hint = "Each side rolls its initiative when you start"
+                hint = "Start rolls each side's d6"
             self.turn.show_line(tie[:1] or (("dim em", hint if missing else fight.title),))
             return
         minutes, seconds = divmod(round(monotonic() - self._since), 60)

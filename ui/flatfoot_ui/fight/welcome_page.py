@@ -35,7 +35,7 @@ class WelcomePage(QFrame):
         title = label("How does your table play?", "title", wrap=True)
         advice = "Change any of it later in the Rules menu, even in mid-fight. Everything is saved as you go."
         heading = column(title, label(advice, "dim", wrap=True), gap=2)
-        content = column(heading, chooser, FlowLayout(*buttons), None, gap=16, margins=(24, 28, 24, 10))
+        content = column(heading, chooser, FlowLayout(*buttons), None, gap=12, margins=(24, 14, 24, 8))
         self.setLayout(column(scrolling(content, "base")))
         theme.style(self)
 

@@ -33,9 +33,9 @@ _HOUSE_RULES = {
     "evasion": ("Evasion & Armor", "Armor soaks a die of damage instead of raising AC."),
 }
 _PACES = {
-    "full": ("Slow, as in the source", "Only a hit for full damage marks it."),
+    "full": ("Slow, as in the source", "Only full damage marks it."),
     "hit": ("Fast", "Every weapon hit marks it."),
-    "struck": ("Fastest", "Even a miss that strikes it marks it."),
+    "struck": ("Fastest", "A glancing miss marks it too."),
 }
 _AFTER_FIRST_PAINT = 120  # ms; the odds read the bestiary, which a launch must not wait for
 _CAPTION_WIDTH = 74
