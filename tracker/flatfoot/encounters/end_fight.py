@@ -42,6 +42,8 @@ class FightSummary(Struct, frozen=True):
     xp: int
     each: int | None  # with several characters to share it
     dying: tuple[Combatant, ...] = ()  # of the party
+    retainers_each: int | None = None  # where one takes a smaller share
+    dead: tuple[Combatant, ...] = ()  # of the party
 
 
 class EndFight(Command, frozen=True):
@@ -151,9 +153,17 @@ def summary_of(fight: Fight) -> FightSummary:
         columns = zip(*(astuple(who.tally) for who in enemies), strict=True)
         tallies.append(("The enemies", Tally(*map(sum, columns))))
     xp = draft.fight.earned + sum(xp_for(who, draft.rules) for who in draft.order())
-    shares = sum(shares_of_xp(draft.fight).values())
-    dying = tuple(who for who in party if who.state == "dying")
-    return FightSummary(fight.round, tuple(tallies), xp, int(xp / shares) if shares > 1 else None, dying)
+    shares = shares_of_xp(draft.fight).values()
+    total, least = sum(shares), min(shares, default=1)
+    return FightSummary(
+        fight.round,
+        tuple(tallies),
+        xp,
+        each=int(xp * max(shares) / total) if len(shares) > 1 else None,
+        retainers_each=int(xp * least / total) if least < max(shares, default=1) else None,
+        dying=tuple(who for who in party if who.state == "dying"),
+        dead=tuple(who for who in party if who.state == "dead"),
+    )
 
 
 def _summarize(draft: FightDraft) -> None:
@@ -164,7 +174,7 @@ def _summarize(draft: FightDraft) -> None:
         who = ids.get(name)
         draft.log(events.Tallied(who, *astuple(tally)))
     if summary.xp:
-        draft.log(events.XpEarned(summary.xp, summary.each))
+        draft.log(events.XpEarned(summary.xp, summary.each, summary.retainers_each))
         award_experience(draft, summary.xp)
     for dying in summary.dying:
         draft.log(events.StillDying(dying.id, dying.successes, dying.failures))

@@ -825,6 +825,7 @@ class StillDying(Event, frozen=True):
 class XpEarned(Event, frozen=True):
     xp: int
     each: int | None = None
+    retainers_each: int | None = None
 
 
 class Rested(Event, frozen=True):

@@ -7,6 +7,7 @@ from flatfoot.rules.editions import Edition
 
 SECONDS = {"minute": 60, "turn": 600, "hour": 3600, "day": 86_400}
 MOST_ROUNDS_SHOWN = 100  # a longer time is told in minutes, hours or days
+MOST_TURNS_SHOWN = 24
 
 
 def rounds_in(seconds: int, game: Edition) -> int:
@@ -22,6 +23,8 @@ def rounds_of(count: int, unit: str, game: Edition) -> int:
 def time_text(rounds: int, game: Edition) -> str:
     """Return a length of time in the unit that suits it, rounded up."""
     seconds = rounds * game.round_seconds
+    if game.has_dungeon_turns and SECONDS["turn"] <= seconds <= MOST_TURNS_SHOWN * SECONDS["turn"]:
+        return counted(ceil(seconds / SECONDS["turn"]), "turn")
     if rounds <= MOST_ROUNDS_SHOWN:
         return counted(rounds, "round")
     if seconds < 2 * SECONDS["hour"] and seconds != SECONDS["hour"]:

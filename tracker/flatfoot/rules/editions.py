@@ -39,6 +39,7 @@ class Edition:
     finesse = True  # a weapon may use the better of Str and Dex
     has_thac0 = False  # attack bonuses come from one number, and AC may descend
     has_srd_spells = True  # and so the ready-made effects that are named for them
+    has_dungeon_turns = False  # time is told in turns of ten minutes
     has_short_rests = True  # with hit dice to spend
     has_perception = True  # an ambush is Stealth against passive Perception, and not a d6
     has_readied_actions = True
@@ -132,6 +133,7 @@ class BasicExpert(Edition):
     daily_healing = 1
     plays_waited_rounds = True
     retainers_share = 0.5
+    has_dungeon_turns = True
     has_short_rests = False
     has_perception = False
     has_readied_actions = False

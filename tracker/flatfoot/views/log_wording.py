@@ -347,7 +347,10 @@ OPENINGS: dict[type[Event], Wording] = {
         more=_more_tallies,
     ),
     ev.StillDying: Wording("*{who}* is ~still dying~: {successes} saved, {failures} failed"),
-    ev.XpEarned: Wording(lambda e: "*{xp:,} XP*" if e.each is None else "*{xp:,} XP*, {each:,} each"),
+    ev.XpEarned: Wording(
+        lambda e: "*{xp:,} XP*" if e.each is None else "*{xp:,} XP*, {each:,} each{retainers}",
+        retainers=_if("retainers_each", ", {:,} for a retainer"),
+    ),
     ev.Rested: Wording(lambda e: "^Long rest^" if e.long else "^Short rest^"),
     ev.EnemiesRested: Wording(
         "~The enemies rest too:~ *{whom}* · {what}",

@@ -6,7 +6,7 @@ from flatfoot.fight.turns.passing_time import Wait
 from flatfoot.phrases import counted
 from flatfoot_ui.actions.action_spec import ActionContext, ActionSpec, has_selection
 from flatfoot_ui.actions.fight_actions import doing, to_selected
-from flatfoot_ui.party.recovery import has_short_rests, shows_wear, to_repair
+from flatfoot_ui.party.recovery import has_dungeon_turns, has_short_rests, shows_wear, to_repair
 
 
 def _anyone(window: ActionContext) -> bool:
@@ -22,6 +22,7 @@ ACTIONS = (
         )
         for count, unit in ((1, "minute"), (10, "minute"), (1, "hour"), (1, "day"))
     ),
+    ActionSpec("wait-turn", "Rest", "Wait a dungeon turn", doing(Wait(1, "turn")), (), _anyone, has_dungeon_turns),
     ActionSpec(
         "hit-die",
         "Recover",

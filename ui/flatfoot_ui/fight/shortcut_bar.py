@@ -26,6 +26,7 @@ _SETTING_UP = {
     "surprise": "Surprised",
     "surprise-party": "Party surprised",
     "surprise-enemies": "Enemies surprised",
+    "wait-turn": "Wait a turn",
 }
 _FIGHTING = {
     "cast": "Spell",
@@ -35,7 +36,7 @@ _FIGHTING = {
     "back": "Previous turn",
     "end": "End fight",
 }
-_SPARED = ("amend-full", "surprise", "character", "amend-crit", "amend-target")  # in this order, for room
+_SPARED = ("amend-full", "surprise", "character", "wait-turn", "amend-crit", "amend-target")  # in this order, for room
 _PICK = "Click the right target, or select it and press Enter. Esc gives up."
 MOST_LISTED = 30  # attacks in the menu
 
@@ -166,7 +167,7 @@ class ShortcutBar(QWidget):
         self.amends = [f"amend-{how}" for how in offered(attack, fight)] if attack else []
         shown = set(self.amends)
         if fight.combatants and not fight.round and not shown:
-            shown = set(_SETTING_UP)
+            shown = set(_SETTING_UP) - (set() if fight.rules.game.has_dungeon_turns else {"wait-turn"})
         line: Line = (("", isolated(attack.caption)),) if attack else ()
         if self.retarget.grid:
             shown, line = {"amend-target"}, (("accent", _PICK),)

@@ -117,7 +117,7 @@ def _uses(who: Combatant, rules: RuleSet) -> tuple[str, str]:
 
 
 def _experience(who: Combatant, rules: RuleSet) -> tuple[str, str]:
-    if not who.character:
+    if not (who.character or who.retainer):
         return "", ""
     about = "Each fight's share is added when it ends. Double-click to change the total."
     if level := level_earned(who, rules.game):

@@ -13,7 +13,7 @@ from flatfoot_ui.forms.combatant_panels import EditCombatantPanel
 from flatfoot_ui.party.member_details import MemberDetails
 from flatfoot_ui.party.party_model import HERE, HIT_DICE, PERCEPTION, REPAIR, XP
 from flatfoot_ui.party.party_table import PartyTable
-from flatfoot_ui.party.recovery import LETTERS, has_short_rests
+from flatfoot_ui.party.recovery import LETTERS, has_dungeon_turns, has_short_rests
 from flatfoot_ui.shell.panel import View
 from flatfoot_ui.shell.window_context import WindowContext
 from flatfoot_ui.theme.current import theme
@@ -41,14 +41,15 @@ class PartyView(View):
         self.heading = holder(row(label("The party", "title"), self.count, gap=12))
         self.main = action_button(actions["character"], "New character", look="primary")
         self.short_rest = action_button(actions["short-rest"], icon="coffee")
+        self.wait_turn = action_button(actions["wait-turn"])
         long_rest = action_button(actions["long-rest"], icon="moon")
         buttons = self.chosen.buttons | {"short-rest": self.short_rest, "long-rest": long_rest}
         for letter, name in LETTERS.items():
             buttons[name].key = letter
         self._importer = Button("", self._import, icon="import", name="Import a party…")
         self._handout = action_button(actions["handout"], "", icon="printer")
-        self._line = [self.short_rest, long_rest, self._importer, self._handout]
-        tools = (*self._line[:2], None, *self._line[2:])
+        self._line = [self.short_rest, self.wait_turn, long_rest, self._importer, self._handout]
+        tools = (*self._line[:3], None, *self._line[3:])
         self._tools, self._empty = frame("bar", row(*tools, margins=(14, 8, 12, 8))), self._welcome()
         self._tools.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         layout = column(self._tools, frame("base", column(self.table, self._empty)), self.chosen, gap=0)
@@ -137,6 +138,7 @@ class PartyView(View):
         if had_focus or self.hasFocus():
             self.setFocus()
         self.short_rest.setVisible(has_short_rests(self._window))
+        self.wait_turn.setVisible(has_dungeon_turns(self._window))
         self._word()
         table.fit()
         if party and not table.picked_rows():

@@ -11,6 +11,10 @@ def has_short_rests(window: WindowContext) -> bool:
     return window.session.rules.game.has_short_rests
 
 
+def has_dungeon_turns(window: WindowContext) -> bool:
+    return window.session.rules.game.has_dungeon_turns
+
+
 def shows_wear(window: WindowContext) -> bool:
     """Return whether armor wears under these rules, or someone's is worn all the same."""
     fight = window.session.fight

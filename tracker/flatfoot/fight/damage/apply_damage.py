@@ -142,7 +142,7 @@ def lose_hit_points(
     elif left and rest:
         draft.change(who, lost=min(most, most - left + rest))
         draft.log(events.HitPointsChanged(left, max(0, left - rest)))
-    lose_effects(draft, who, lambda effect: effect.ends_on_damage)
+    lose_effects(draft, who, lambda effect: effect.ends_on_damage, quietly=left is not None and 0 < left <= rest)
     massive = left is not None and most is not None and rest - left >= most and target.at_zero != "stable"
     means = frozenset([*types, *(word for word, is_so in (("crit", crit), ("massive", massive)) if is_so)])
     if left is not None and rest and rest >= left and survives_zero(draft, who, by, damage, means):

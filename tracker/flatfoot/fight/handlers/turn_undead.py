@@ -1,5 +1,7 @@
 """A cleric's turning of the undead: one d20 against the table, and 2d6 hit dice of them, the weakest first."""
 
+from msgspec.structs import replace
+
 from flatfoot.fight import events
 from flatfoot.fight.damage.apply_damage import apply_damage
 from flatfoot.fight.damage.roll_damage import roll_damage
@@ -43,9 +45,16 @@ def turn_undead(outcome: TurnUndead, draft: FightDraft, playing: Playing) -> Non
         if rolled and who.id in damaged:
             draft.log(events.EffectActed(who.id, playing.name))
             apply_damage(draft, damage, rolled, who.id, cleric.id)
-        afflict(draft, who.id, [TURNED], cause)
+        _put_to_flight(draft, who.id, cause)
     if len(beaten) < len(undead):
         afflict(draft, cleric.id, [FAILED], cause)
+
+
+def _put_to_flight(draft: FightDraft, who: int, cause: Cause) -> None:
+    """The turned count as down for morale and XP, as those who flee do, for as long as it lasts."""
+    afflict(draft, who, [TURNED], cause)
+    effects = (replace(one, helpless=True) if one.label == TURNED.label else one for one in draft[who].effects)
+    draft.change(who, effects=tuple(effects))
 
 
 def _strength(who: Combatant) -> tuple[int, int]:

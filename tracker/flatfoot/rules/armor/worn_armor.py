@@ -123,8 +123,13 @@ def dexterity(who: Combatant, rules: RuleSet, weight: Category = "none") -> Term
     """Return as much of the Dex modifier as the book allows in armor of this weight."""
     game = rules.game
     lacks = missing_fact(who, "dex") if game.dex_in(weight, 1) else ""
-    dex = game.dex_in(weight, game.ability(who.creature, "dex"))
-    return Term(DEX, "Dex", 0 if dex > 0 and who.effects and forbidden_by(who, "dex-bonus", rules) else dex, lacks)
+    return unless_immobile(Term(DEX, "Dex", game.dex_in(weight, game.ability(who.creature, "dex")), lacks), who, rules)
+
+
+def unless_immobile(agility: Term, who: Combatant, rules: RuleSet) -> Term:
+    """Return a Dex bonus, or what stands for one, as 0 while an effect such as sleep forbids it."""
+    is_lost = agility.value > 0 and who.effects and forbidden_by(who, "dex-bonus", rules)
+    return Term(agility.kind, agility.label, 0, agility.lacks) if is_lost else agility
 
 
 def shield(who: Combatant, rules: RuleSet) -> Term:

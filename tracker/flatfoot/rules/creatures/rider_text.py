@@ -36,6 +36,7 @@ def rider_text(creature: Creature, name: str, rider: Rider) -> str:
             for sentence in _sentences(prose):
                 if _SAVE.search(sentence) and against[1] in sentence.lower():
                     return _shortened(sentence)
+        text = text.partition(" to hit. ")[2] or text
     return _shortened(text)
 
 

@@ -111,8 +111,9 @@ def _hit_points(who: Combatant, rules: RuleSet, in_fight: bool) -> Text:
 
 
 def _thac0(who: Combatant, rules: RuleSet) -> Text:
+    """A monster's is that of its first attack. A class's is as on the sheet, before Str, Dex and magic."""
     creature = who.creature
-    attack = creature.attacks[0].attack if creature.attacks else None
+    attack = creature.attacks[0].attack if creature.attacks and not (creature.class_name and creature.level) else None
     bonus = attack.bonus if attack else rules.game.attack_bonus(creature)
     guess = "?" if not attack and creature.proficiency is None and _has_no_level(who) else ""
     return _labelled("THAC0", (Span(f"{flip_ac(bonus)}{guess}{TIE}[{bonus:+}]"),))

@@ -30,9 +30,13 @@ class SummaryPanel(Panel):
     def __init__(self, window: FightContext, summary: FightSummary) -> None:
         super().__init__(window.session, "The fight is over")
         each = "" if summary.each is None or not summary.xp else f"{summary.each:,} each"
+        if each and summary.retainers_each is not None:
+            each += f", {summary.retainers_each:,} for a retainer"
         cards = row()
         for big, small in ((counted(summary.rounds, "round"), "fought"), (f"{summary.xp:,} XP", each or "earned")):
-            cards.addWidget(frame("card", column(label(big, "title"), label(small, "dim"), gap=0, margins=10)), 1)
+            cards.addWidget(
+                frame("card", column(label(big, "title"), label(small, "dim", wrap=True), gap=0, margins=10)), 1
+            )
         self.rested = label("The party keeps its wounds and wear.", "dim", wrap=True)
         export = Button("Export log…", lambda: export_log(window), icon="download")
         self.undo = Button("Undo", self.session.undo, icon="undo-2", name=f"Undo {ENDED}")
@@ -42,6 +46,8 @@ class SummaryPanel(Panel):
         self.hit_dice.hide()
         self.body.addLayout(cards)
         self.body.addWidget(scrolling(column(_table(summary), None, margins=(0, 8, 4, 0))), 1)
+        if summary.dead:
+            self.body.addWidget(label(f"Dead: {listed([who.name for who in summary.dead])}", "error", wrap=True))
         self.dying = label("", "error", wrap=True)
         self.body.addWidget(self.dying)
         self._show_dying(summary.dying)

@@ -45,15 +45,18 @@ class Evasion(ArmorDoesNotDeflect):
     def defense(self, who: Combatant, rules: RuleSet) -> Breakdown:
         creature = who.creature
         dex, nimble = parts.dexterity(who, rules), parts.nimbleness(who, rules)
+        nimble = parts.unless_immobile(nimble, who, rules)
         evasion = parts.defense_of(who, rules, dex, nimble, *parts.dodge_and_deflection(who))
         if creature.evasion is not None:
             own = sum(term.value for term in evasion.terms if not term.passing)
             in_place_of_dex = not who.character and creature.ac is not None and "dex" not in creature.scores
             if in_place_of_dex:
-                nimble = Term(DODGE, "as given", creature.evasion - own + nimble.value)
+                given = Term(DODGE, "as given", creature.evasion - own + nimble.value)
+                nimble = parts.unless_immobile(given, who, rules)
                 evasion = parts.defense_of(who, rules, nimble, *parts.dodge_and_deflection(who))
             else:
-                evasion = evasion.certain().plus(Term(PENALTY, "as given", creature.evasion - own))
+                lost = rules.game.ability(creature, "dex") - dex.value  # the given number includes it
+                evasion = evasion.certain().plus(Term(PENALTY, "as given", creature.evasion - own - lost))
         if rules.bulky:
             bulk = CATEGORIES.index(armor_of(who, rules).weight)
             return evasion.plus(Term(PENALTY, "bulk", -bulk, parts.missing_fact(who, "armor")))
