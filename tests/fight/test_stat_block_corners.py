@@ -199,3 +199,9 @@ def test_a_chain_devil_unnerves_only_who_can_see_it(game, before, asked):
 @pytest.mark.parametrize(("name", "words"), [("aboleth", "1 mile"), ("water elemental", "can pull")])
 def test_what_stands_only_on_a_chip_is_the_gms(source, name, words):
     assert words in " ".join(yours_in_creature(catalog.load(catalog.find(name, source))))
+
+
+@pytest.mark.parametrize(("before", "hp"), [("show", 199), ("apply deafened Bat", 200)])
+def test_a_deafened_bat_is_as_blind_in_fog_as_its_target(before, hp):
+    table = facing("Bat", 2014).play(f'cast "fog cloud" by Bo on Bat Ann; {before}; dice 2 19; attack Ann')
+    assert table["Ann"]["hp"] == hp

@@ -52,7 +52,7 @@ def play_use_rules(draft: FightDraft, by: int, action: Action, targets: tuple[in
         reached = tuple(who.id for who in present if holds(rule.test, draft[by], who, moment, draft.fight))
         others = reachable(draft, rule, by, moment) if rule.each else reached
         if rule.optional:
-            is_aimed = bool(targets) and any(change.on == "other" for change in rule.changes)
+            is_aimed = bool(targets) and any(getattr(change, "on", "") == "other" for change in rule.changes)
             for other in [draft[who] for who in reached] if is_aimed else [None]:
                 play_candidate(draft, Candidate(HeldRule(action.name, rule, action), draft[by], other), moment)
             unaffected = {}
