@@ -57,3 +57,67 @@ def test_a_request_that_can_no_longer_be_made_is_given_up_with_its_answers_told(
     assert any(isinstance(notice, Message) and "15 for Ann" in notice.text for notice in table.notices)
     with pytest.raises(Refusal, match="no longer waited for"):
         table.session.answer(waiting, Roll(total=3))
+
+
+AMBUSH = """new Ann pc hp=40 attack="Axe +5 1d12+3"; new Bo pc hp=40 attack="Bow +5 1d8+3"; new Imp hp=30 dex=16 armor=none
+init Ann 20 Imp 15 Bo 5; start"""  # the imp has AC 13, and 10 until its first turn
+
+
+@pytest.fixture
+def ambush():
+    table = Table(AMBUSH)
+    table.session = Session(table.campaign)
+    return table
+
+
+def call(table, total):
+    table.session.answer(table.session.waiting[0], Roll(total=total))
+
+
+def test_a_hit_on_the_flat_footed_stands_when_its_damage_comes_after_the_turn_has_passed(ambush):
+    submit(ambush, "attack Imp with axe")
+    call(ambush, 11)
+    submit(ambush, "next")
+    call(ambush, 9)
+    assert (ambush["Imp"]["hp"], ambush.fight.actor.name, ambush.session.waiting) == (21, "Imp", [])
+    ambush.session.undo()
+    assert (ambush["Imp"]["hp"], ambush.fight.actor.name) == (30, "Imp")
+
+
+def test_an_attack_left_for_later_meets_the_defense_of_its_own_turn(ambush):
+    submit(ambush, "attack Imp with axe")
+    ambush.session.put_aside(ambush.session.waiting[0])
+    for line in ("next", "damage Imp 2", "next"):
+        submit(ambush, line)
+    call(ambush, 11)
+    call(ambush, 9)
+    assert (ambush["Imp"]["hp"], ambush.fight.actor.name) == (19, "Bo")
+
+
+def test_whoever_a_late_blow_kills_does_not_get_the_turn(ambush):
+    submit(ambush, "hp Imp 5")
+    submit(ambush, "attack Imp with axe")
+    call(ambush, 11)
+    submit(ambush, "next")
+    call(ambush, 9)
+    assert (ambush["Imp"]["state"], ambush.fight.actor.name) == ("dead", "Bo")
+
+
+def test_two_late_attacks_keep_their_own_rolls(ambush):
+    for line, total in (("attack Imp with axe", 11), ("attack Imp by Bo with bow", 12)):
+        submit(ambush, line)
+        call(ambush, total)
+    submit(ambush, "next")
+    call(ambush, 4)
+    call(ambush, 9)
+    assert (ambush["Imp"]["hp"], ambush.session.waiting) == (17, [])
+
+
+def test_an_action_is_no_longer_late_once_the_turn_is_undone(ambush):
+    submit(ambush, "attack Imp with axe")
+    call(ambush, 11)
+    submit(ambush, "next")
+    submit(ambush, "undo")
+    submit(ambush, "temp Imp 4")
+    call(ambush, 9)
+    assert (ambush["Imp"]["hp"], ambush.fight.actor.name) == (25, "Ann")

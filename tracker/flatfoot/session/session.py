@@ -10,14 +10,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.commands.requests import PhoneRequest, Request, Undo
+from flatfoot.fight.command import Command
 from flatfoot.fight.rolls import DiceSource, Roll, RollId, RollNeeded, TableDice
 from flatfoot.fight.state import Fight
 from flatfoot.library.shelves import SHELVES, Library
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
+from flatfoot.session.late_actions import in_its_turn
 from flatfoot.session.run_request import Reply, as_answer, carry_out
-from flatfoot.session.waiting_rolls import Waiting, given_up_text, looked_at_again, newcomer_in, waiting_for
+from flatfoot.session.waiting_rolls import Waiting, given_up_text, looked_at_again, newcomer_in, overtaken, waiting_for
 from flatfoot.storage.campaign import Campaign, Update
 from flatfoot.storage.errors import Stale
 from flatfoot.storage.fight_records import FIGHT_KINDS
@@ -209,10 +211,11 @@ class Session:
         self, request: Request, dice: TableDice, author: str, earlier: Waiting | None = None, *, in_place: bool = False
     ) -> Reply | None:
         senders = ", ".join(dict.fromkeys(filter(None, [author, *dice.senders])))
+        overtaken_by = earlier.overtaken_by if earlier else 0
         try:
-            return self._carry_out(request, dice, senders, earlier)
+            return self._carry_out(in_its_turn(request, overtaken_by, dice, self.campaign), dice, senders, earlier)
         except RollNeeded as stop:
-            waiting = waiting_for(stop, request, dice, self.campaign)
+            waiting = waiting_for(stop, request, dice, self.campaign, overtaken_by)
             waiting = replace(waiting, author=author, answers=earlier.answers if earlier else ())
             if earlier and in_place:
                 waiting = replace(waiting, put_aside=earlier.put_aside)
@@ -225,6 +228,7 @@ class Session:
             return None
 
     def _carry_out(self, request: Request, dice: DiceSource, author: str, finished: Waiting | None = None) -> Reply:
+        before = self.fight
         try:
             reply = carry_out(self.campaign, request, dice, author)
         except Stale:
@@ -235,6 +239,9 @@ class Session:
                 self._attacker = None
             if finished:
                 self._remove(finished)
+            turn_passed = before.round and (before.round, before.turn) != (self.fight.round, self.fight.turn)
+            if turn_passed and isinstance(request, Command):
+                self.waiting = [overtaken(one, self.campaign.store.step) for one in self.waiting]
             self._notify(reply.update)
             self._look_at_waiting()
         return reply
@@ -247,7 +254,7 @@ class Session:
             except Refusal:
                 self._drop(old, None)
             else:
-                if (new.owed, new.lines) != (old.owed, old.lines):
+                if (new.owed, new.lines, new.overtaken_by) != (old.owed, old.lines, old.overtaken_by):
                     self.waiting = [new if one is old else one for one in self.waiting]
                     self._notify(WaitingChanged())
 

@@ -13,6 +13,7 @@ from flatfoot.fight.run_command import run_command
 from flatfoot.fight.state import Fight
 from flatfoot.phrases import listed
 from flatfoot.rules.refusal import Refusal
+from flatfoot.session.late_actions import fight_met
 from flatfoot.storage.campaign import Campaign
 from flatfoot.views.log_wording import lines_of
 from flatfoot.views.styled_text import Line
@@ -33,6 +34,7 @@ class Waiting(Struct, frozen=True):
     answers: tuple[tuple[RollRequest, Roll], ...] = ()  # what the table has given so far
     author: str = ""
     put_aside: bool = False
+    overtaken_by: int = 0  # the step that passed the turn while it waited
 
     @property
     def asked(self) -> RollRequest:
@@ -60,28 +62,40 @@ class _LookAhead:
         return self._scratch.roll(request)
 
 
-def waiting_for(stop: RollNeeded, request: Request, dice: TableDice, campaign: Campaign) -> Waiting:
+def waiting_for(
+    stop: RollNeeded, request: Request, dice: TableDice, campaign: Campaign, overtaken_by: int = 0
+) -> Waiting:
     """Return the request as it waits, with every roll that can be made alongside the one that stopped it."""
     owed = [OwedRoll(stop.request, stop.roll_id)]
     if isinstance(request, Command) and stop.request.purpose in _MADE_TOGETHER:
         ahead = _LookAhead(dice)
         with suppress(Refusal):
-            run_command(campaign.fight, request, ahead, campaign.store.step + 1)
+            run_command(fight_met(overtaken_by, campaign), request, ahead, campaign.store.step + 1)
         alike = (one for one in ahead.owed if one.request.purpose == stop.request.purpose)
         owed += [one for one in alike if one.id != stop.roll_id and not one.id[1].nth]
-    return Waiting(request, dice, tuple(owed), lines_of(stop.events, stop.names))
+    return Waiting(request, dice, tuple(owed), lines_of(stop.events, stop.names), overtaken_by=overtaken_by)
 
 
 def looked_at_again(waiting: Waiting, campaign: Campaign) -> Waiting:
     """Return what a waiting request asks for in the changed fight, or raise the refusal that it would meet."""
     if not isinstance(waiting.request, Command):
         raise Refusal("A revision cannot wait while other steps are taken.")
+    step = campaign.store.step + 1
+    if waiting.overtaken_by >= step:  # that step was undone
+        waiting = replace(waiting, overtaken_by=0)
     try:
-        run_command(campaign.fight, waiting.request, waiting.dice, campaign.store.step + 1)
+        run_command(fight_met(waiting.overtaken_by, campaign), waiting.request, waiting.dice, step)
     except RollNeeded as stop:
-        fresh = waiting_for(stop, waiting.request, waiting.dice, campaign)
+        fresh = waiting_for(stop, waiting.request, waiting.dice, campaign, waiting.overtaken_by)
         return replace(waiting, owed=fresh.owed, lines=fresh.lines)
     return waiting  # it needs no roll any more, and any answer finishes it
+
+
+def overtaken(waiting: Waiting, step: int) -> Waiting:
+    """Note that this step has passed the turn. An initiative belongs to no turn."""
+    if waiting.overtaken_by or newcomer_in(waiting.request) or waiting.asked.purpose == "initiative":
+        return waiting
+    return replace(waiting, overtaken_by=step)
 
 
 def newcomer_in(request: Request) -> NewCombatant | None:
@@ -94,7 +108,7 @@ def given_up_text(waiting: Waiting, fight: Fight | None) -> str:
     """Say that a request was given up, with the table's answers so far, so that nobody need roll again."""
     title = _title(waiting.request, fight) if fight else ""
     what = f"{title}, which" if title else "what"
-    text = f"Gave up {what} still waited for “{waiting.asked.prompt}”. None of it happened."
+    text = f"Gave up {what} still waited for “{waiting.asked.prompt.removesuffix('.')}”. None of it happened."
     if waiting.answers:
         text += f" You had answered {listed([_answer_text(*answer) for answer in waiting.answers])}."
     return text
