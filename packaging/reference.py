@@ -13,7 +13,7 @@ WORDS = f"""\
 Case does not matter. Double quotes hold a name with spaces, and a line that starts with `#` is a comment.
 
 - **WHO** is a name, that name without spaces (`goblin2`), or a start of it that fits only one, with its number (`g2`).
-  A later word of the name will do (`dragon`), and accents are optional.
+  A later word of the name will do (`dragon`), and accents are optional. A whole name needs no quotes (`Goblin 2`).
   Where several can be named, so can `party`, `enemies`, `everyone` or a plural (`kobolds`).
 - **DAMAGE** is dice and numbers, each part with an optional type: `11`, `1d8+3 slashing + 2d8 radiant`. Dice are `NdS`,
   with `khN` or `klN` to keep some, or `d%`. A part with no dice is a total that was already rolled.

@@ -154,3 +154,23 @@ def test_completion_offers_whole_lines(table, begun, first):
 @pytest.mark.parametrize("verb", VERBS)
 def test_help_explains_each_verb(table, verb):
     assert table.play(f"help {verb}").said == [VERBS[verb].usage, VERBS[verb].help.replace("`", "")]
+
+
+@pytest.mark.parametrize(
+    ("spaced", "joined"),
+    [
+        ("attack Goblin 2 19 with rapier", "attack goblin2 19 with rapier"),
+        ("attack Mira by Goblin 12", "attack Mira by goblin12"),
+        ("damage Goblin 2 5", "damage goblin2 5"),
+        ("damage Goblin 2 Goblin 3 2d6 fire", "damage goblin2 goblin3 2d6 fire"),
+        ("init Goblin 2 14 Zoë D'Arc 3", "init goblin2 14 zoe 3"),
+        ("hp Zoë D'Arc 4", "hp zoe 4"),
+    ],
+)
+def test_a_name_can_be_typed_as_the_grid_shows_it(table, spaced, joined):
+    assert parse(spaced, table.fight, table.campaign.library) == parse(joined, table.fight, table.campaign.library)
+
+
+def test_a_number_after_the_only_copy_is_still_the_amount():
+    table = Table("add 2 goblins; remove goblin1; damage Goblin 2")
+    assert table["Goblin 2"]["hp"] == 7 - 2

@@ -83,6 +83,26 @@ def one(word: str, fight: Fight) -> Combatant:
     return found[0]
 
 
+def length_of_name(words: list[str], fight: Fight) -> int:
+    """Return how many of the first words are one name, as in `Mother Oda`.
+
+    A number joins a name only if it tells copies apart, so `Goblin 2` with one goblin is the goblin and a number.
+    """
+    exact = _index_of(fight).exact
+    for length in range(min(len(words), _LONGEST_NAME), 1, -1):
+        *start, last = words[:length]
+        if squeezed("".join(words[:length])) in exact and squeezed(words[0]) not in exact:
+            if not last.isdigit() or len(candidates("".join(start), fight)) > 1:
+                return length
+    return 1
+
+
+def ends_with_a_name(words: list[str], fight: Fight) -> bool:
+    """Return whether the last word belongs to a name that starts before it."""
+    lengths = range(2, min(len(words), _LONGEST_NAME) + 1)
+    return any(length_of_name(words[-length:], fight) == length for length in lengths)
+
+
 def several(word: str, fight: Fight) -> list[Combatant]:
     """Return one combatant, or all who are left of a side or of a creature's copies ("kobolds")."""
     key = squeezed(word)

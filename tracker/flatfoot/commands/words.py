@@ -86,7 +86,8 @@ class Words:
         return tuple(whole("A face", face, 0, MAX_NUMBER) for face in re.split(r"[,\s]+", text.strip(", ")))
 
     def who(self) -> Combatant:
-        return combatant_names.one(self.take("who"), self.fight)
+        length = combatant_names.length_of_name(self.left, self.fight)
+        return combatant_names.one(" ".join(self.take("who") for _ in range(length)), self.fight)
 
     def whom(self, stop: Collection[str] = ()) -> tuple[int, ...]:
         """Take one or more combatants, up to a keyword or a setting. Whoever is named twice counts once."""
@@ -101,6 +102,8 @@ class Words:
         `d2` may be a dragon, so `fits` must accept the amount.
         """
         starts = [n for n, word in enumerate(self.left) if n and DICE_START.match(word)]
+        while len(starts) > 1 and combatant_names.ends_with_a_name(self.left[: starts[0] + 1], self.fight):
+            del starts[0]
         at = next((n for n in starts[:8] if fits(self.left[n:])), starts[0] if starts else len(self.left))
         self.left, after = self.left[:at], self.left[at:]
         ids = self.whom()
