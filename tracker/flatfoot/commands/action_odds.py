@@ -83,7 +83,7 @@ def action_odds(
 def _figure(ordered: list[str], estimate: bool = False) -> Span:
     """Return one value, or the range from the first to the last."""
     low, high = (ordered[0], ordered[-1]) if ordered else ("", "")
-    text = high if low == high else f"{low.removesuffix('%')}–{high}"
+    text = high if low == high else f"{low.removesuffix('%')}–{high.replace('>99', '99+')}"  # "–>" is an arrow
     return Span(f"{text}?" if estimate else text, "figure")
 
 

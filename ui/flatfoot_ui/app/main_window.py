@@ -85,9 +85,10 @@ class Window(ActionContext):
         return self.view
 
     def show_panel(self, panel: Panel) -> None:
+        replaced = self.panel.width() if self.panel else 0  # the pane comes back too briefly to regain its width
         self.close_panel()
         self.panel = panel
-        panel.setFixedWidth(max(self.view.make_room(True), theme.px(PANEL_WIDTH)))
+        panel.setFixedWidth(max(self.view.make_room(True), replaced, theme.px(PANEL_WIDTH)))
         panel.closed.connect(self.close_panel)
         self._body.addWidget(panel)
         theme.style(panel)  # after it has its parent, or every child is styled twice

@@ -17,6 +17,7 @@ from flatfoot_ui.widgets.buttons import Button
 
 MOST_OFFERS = 3
 _LONGEST = 44  # characters
+_END = 14  # that stay of a longer offer, since it ends in its result
 
 
 class OfferBar(QWidget):
@@ -65,7 +66,7 @@ class OfferBar(QWidget):
             self._row.addWidget(self._buttons[n])
         for n, button in enumerate(self._buttons):
             text = self.offers[n][0] if n < len(self.offers) else ""
-            button.setText(text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…")
+            button.setText(text if len(text) <= _LONGEST else f"{text[: _LONGEST - _END - 1]}…{text[-_END:]}")
             button.setAccessibleName(text)
             button.setToolTip(tip(text))
             button.updateGeometry()

@@ -41,7 +41,7 @@ class RoundHeading(QWidget):
             missing = not fight.round and any(
                 who.initiative is None and not who.away for who in fight.combatants.values()
             )
-            hint = "Type the initiatives; Start rolls the rest"
+            hint = "Start rolls blank initiatives"
             if initiative_of(fight.rules).by_side:
                 hint = "Start rolls each side's d6"
             self.turn.show_line(tie[:1] or (("dim em", hint if missing else fight.title),))

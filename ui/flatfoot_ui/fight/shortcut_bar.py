@@ -38,6 +38,7 @@ _FIGHTING = {
 }
 _SPARED = ("amend-full", "surprise", "character", "wait-turn", "amend-crit", "amend-target")  # in this order, for room
 _PICK = "Click the right target, or select it and press Enter. Esc gives up."
+_ANSWER_FIRST = "That key amends the attack before this one. Answer first, or press Esc to leave this for later."
 MOST_LISTED = 30  # attacks in the menu
 
 
@@ -121,6 +122,7 @@ class ShortcutBar(QWidget):
         self.setLayout(row(*setting_up, self.caption, self.offer_bar, self.which, *amend, gap=2, margins=(0, 0, 8, 0)))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         session.changed.connect(self._follow)
+        session.waits.connect(self._show)
         theme.changed.connect(self._show)
         self.retarget.changed.connect(self._show)
         self.retarget.picked.connect(lambda who: session.perform(Amend("target", who, self.nth)))
@@ -136,7 +138,13 @@ class ShortcutBar(QWidget):
 
     def explain(self, key: str) -> None:
         """Say why an amending key does nothing."""
-        if key in self._keys and (why := why_not(self.attack, self._keys[key], self._session.fight)):
+        if key not in self._keys:
+            return
+        if (
+            why := _ANSWER_FIRST
+            if self._session.waiting
+            else why_not(self.attack, self._keys[key], self._session.fight)
+        ):
             self._session.told.emit(why, True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -163,7 +171,9 @@ class ShortcutBar(QWidget):
         self._show()
 
     def _show(self) -> None:
-        fight, attack, count = self._session.fight, self.attack, len(self.attacks)
+        # While a new action asks for its rolls, Miss and Critical would be taken to mean that one.
+        fight, attack = self._session.fight, None if self._session.waiting else self.attack
+        count = len(self.attacks) if attack else 0
         self.amends = [f"amend-{how}" for how in offered(attack, fight)] if attack else []
         shown = set(self.amends)
         if fight.combatants and not fight.round and not shown:

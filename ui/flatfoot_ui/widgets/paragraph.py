@@ -41,7 +41,8 @@ class Paragraph(LineLabel):
         return max(theme.metrics(self._size).height(), theme.px(self._size * 1.2))
 
     def _width(self, span: tuple[str, str]) -> int:
-        return theme.width(span[1], self._size, SPANS[span[0]][1])
+        _, weight, italic = SPANS[span[0]]
+        return theme.width(span[1], self._size, weight, italic=italic)
 
     def _wrapped(self, width: int, most: int) -> list[Line]:
         if most == 1 or (self.wanted() <= width and "\n" not in self.text()):

@@ -71,6 +71,8 @@ class DeathSave(Command, frozen=True):
         face = rolled.total if rolled.face is None else rolled.face
         draft.withdraw(Question("death", who.id))
         draft.log(events.DeathSaveMade(who.id, rolled.roll))
+        if rolled.roll and check.reasons:
+            draft.log(events.RuleApplied(check.reasons))
         if face == 20:
             restore_hit_points(draft, who, (max_hp(who, draft.rules) or who.lost + 1) - 1)
         elif face != 1 and (rolled.passed or (rolled.total or 0) >= check.target):

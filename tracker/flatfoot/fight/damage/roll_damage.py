@@ -55,7 +55,9 @@ def damage_request(damage: Damage, n: int, roll: DamageRoll, roller: Combatant |
     part = damage.parts[n]
     added_to_total = damage.added_to_total if n == 0 and not part.rolled_from else 0
     note = system_of(rules).total_note(rules) if n == 0 and damage.attack and "spell" not in damage.flags else ""
-    prompt = f"{_name(roll.type)}: {instructions(roll.without(added_to_total))}"
+    crit_only = damage.crit and part.once and not part.rolled_from
+    name = f"The crit's extra {_name(roll.type).lower()}" if crit_only else _name(roll.type)
+    prompt = f"{name}: {instructions(roll.without(added_to_total))}"
     critical = damage.crit and not part.once and rules.crit != "none"
     return RollRequest(
         "damage",

@@ -25,8 +25,9 @@ def heal_from_pool(outcome: HealFromPool, draft: FightDraft, playing: Playing) -
         most = max_hp(target, draft.rules)
         lacking = target.lost if most is None else most - (hp(target, draft.rules) or 0)
         usual = min(left, lacking * system_of(draft.rules).scale)
-        prompt = f"{entry.name} on {target.name}: how many of the {left} points? With no number, {usual}"
-        said = draft.dice.roll(RollRequest("points", healer, prompt, None, ("total",), about=who)).total
+        prompt = f"{entry.name} on {target.name}: how many of the {left} points?"
+        request = RollRequest("points", healer, prompt, None, ("total",), (f"Spend {usual}",), about=who)
+        said = draft.dice.roll(request).total
         points = usual if said is None else within(f"The points of {entry.name}", said, 0, left)
         spend(draft, healer.id, key_of(entry), points)
         heal(draft, (who,), Dice((), points))

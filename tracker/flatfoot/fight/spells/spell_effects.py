@@ -85,11 +85,12 @@ def _put_on_armor(draft: FightDraft, who: int, armor: str, spell: Spell | None) 
     if wearer.creature.unnamed:  # or the spell would only explain the AC that was called without it
         draft.put(with_facts(wearer, (("armor", "none"),), draft.rules))
     draft.put(with_facts(draft[who], (("armor", armor),), draft.rules))
-    draft.log(events.Mentioned(who))
-    draft.log(events.FactsChanged((("armor", armor),)))
     if spell:
         effect = Effect(armor.capitalize(), cause=spell.name, spell_level=spell.level)
         gain_effect(draft, who, effect, Duration(rounds_in(spell.seconds, draft.rules.game)))
+    else:
+        draft.log(events.Mentioned(who))
+        draft.log(events.FactsChanged((("armor", armor),)))
 
 
 def follow_spell_armor(draft: FightDraft) -> None:

@@ -126,10 +126,27 @@ def _name(painter: QPainter, box: QRect, view: RowView, two_lines: bool, checked
     elif detail:
         text(painter, beside, detail, "dim", 11)
     ink = "dim" if view.has_acted else "turn" if view.acting else "text"
-    width = text(painter, line, view.name, ink, size, 600, typeface="book")
+    parts = name_lines(view.name, line.width(), size) if two_lines and not detail else (view.name,)
+    height, width = line.height() if len(parts) == 1 else px(14), 0
+    for n, part in enumerate(parts):
+        top = line.y() + (line.height() - height * len(parts)) // 2 + height * n
+        place = QRect(line.x(), top, line.width(), height)
+        width = max(width, text(painter, place, part, ink, size, 600, typeface="book"))
     if view.tag:
         dot = QRect(line.x() + width + px(5), line.center().y() - px(4), px(10), px(10))
         painting.block(painter, dot, view.tag, 5)
+
+
+def name_lines(name: str, room: int, size: int) -> tuple[str, ...]:
+    """Return the name as one line if it fits, or else broken at the space that leaves the narrowest two."""
+
+    def widest(lines: tuple[str, ...]) -> int:
+        return max(theme.width(line, size, 600, typeface="book") for line in lines)
+
+    if widest((name,)) <= room:
+        return (name,)
+    breaks = ((name[:n], name[n + 1 :]) for n, letter in enumerate(name) if letter == " ")
+    return min(breaks, key=widest, default=(name,))
 
 
 def _fitting_size(name: str, room: int, size: int) -> int:

@@ -111,7 +111,7 @@ class ChangeStepPanel(Panel):
             made.setCurrentText(one.value)
             made.currentTextChanged.connect(self._changed)
             widest = max(one.choices, key=len)
-            width = min(theme.width(widest, 14) + theme.px(38), theme.px(136))
+            width = min(theme.width(widest, 14) + theme.px(38), theme.px(220))
         else:
             made = field(name)
             made.setMaxLength(12)
@@ -155,7 +155,8 @@ class ChangeStepPanel(Panel):
             else:
                 self._say([UNCHANGED])
         except RollNeeded as needed:
-            self._say([f"It needs a new roll, which is asked for when you confirm. {needed.request.prompt}"])
+            what = "a new roll" if needed.request.dice else "an answer"
+            self._say([f"It needs {what}, which is asked for when you confirm. {needed.request.prompt}"])
         except Refusal as refusal:
             self._say([], [str(refusal)])
 
