@@ -59,8 +59,8 @@ def test_a_request_that_can_no_longer_be_made_is_given_up_with_its_answers_told(
         table.session.answer(waiting, Roll(total=3))
 
 
-AMBUSH = """new Ann pc hp=40 attack="Axe +5 1d12+3"; new Bo pc hp=40 attack="Bow +5 1d8+3"; new Imp hp=30 dex=16 armor=none
-init Ann 20 Imp 15 Bo 5; start"""  # the imp has AC 13, and 10 until its first turn
+AMBUSH = """new Ann pc hp=40 attack="Axe +5 1d12+3"; new Bo pc hp=40 attack="Bow +5 1d8+3"
+new Imp hp=30 dex=16 armor=none; init Ann 20 Imp 15 Bo 5; start"""  # AC 13, and 10 until its first turn
 
 
 @pytest.fixture

@@ -91,9 +91,9 @@ def length_of_name(words: list[str], fight: Fight) -> int:
     exact = _index_of(fight).exact
     for length in range(min(len(words), _LONGEST_NAME), 1, -1):
         *start, last = words[:length]
-        if squeezed("".join(words[:length])) in exact and squeezed(words[0]) not in exact:
-            if not last.isdigit() or len(candidates("".join(start), fight)) > 1:
-                return length
+        is_name = squeezed("".join(words[:length])) in exact and squeezed(words[0]) not in exact
+        if is_name and (not last.isdigit() or len(candidates("".join(start), fight)) > 1):
+            return length
     return 1
 
 

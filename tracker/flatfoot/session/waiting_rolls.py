@@ -78,15 +78,16 @@ def waiting_for(
 
 def looked_at_again(waiting: Waiting, campaign: Campaign) -> Waiting:
     """Return what a waiting request asks for in the changed fight, or raise the refusal that it would meet."""
-    if not isinstance(waiting.request, Command):
+    request = waiting.request
+    if not isinstance(request, Command):
         raise Refusal("A revision cannot wait while other steps are taken.")
     step = campaign.store.step + 1
     if waiting.overtaken_by >= step:  # that step was undone
         waiting = replace(waiting, overtaken_by=0)
     try:
-        run_command(fight_met(waiting.overtaken_by, campaign), waiting.request, waiting.dice, step)
+        run_command(fight_met(waiting.overtaken_by, campaign), request, waiting.dice, step)
     except RollNeeded as stop:
-        fresh = waiting_for(stop, waiting.request, waiting.dice, campaign, waiting.overtaken_by)
+        fresh = waiting_for(stop, request, waiting.dice, campaign, waiting.overtaken_by)
         return replace(waiting, owed=fresh.owed, lines=fresh.lines)
     return waiting  # it needs no roll any more, and any answer finishes it
 
