@@ -92,7 +92,8 @@ class LineUps:
 
         def fitting(phrase: Sequence[str]) -> list[Candidate]:
             of_that_type = [one for one in everyone if one.is_of_type(phrase)]  # "giants" means no giant bats
-            return of_that_type or [one for one in everyone if one.fits(phrase)]
+            usual = [one for one in of_that_type if one.is_usual_enemy]
+            return usual or of_that_type or [one for one in everyone if one.fits(phrase)]
 
         words = [word for word in words if word not in _FILLERS]
         if len(words) > 1 and (named := fitting(words)):  # such as "goblin boss"
