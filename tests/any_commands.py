@@ -30,6 +30,7 @@ SLOTS = {
     "e": ["bless", "aid", "rage", '"hold person"', '"on fire"', "shield"],
     "t": ["", "for 1 round", "until start of Ann", "until end of troll", "save con 12", "by mage"],
     "a": ["multiattack", "claws", '"fire breath"', "fireball", '"tail attack"', '"magic missile"', "dagger"],
+    "s": ["web", "polymorph", "banishment", "sleep", '"spirit guardians"', '"cure wounds"', '"dispel magic"'],
     "x": [
         *("hp=5", "hp=auto", "ac=17", "armor=hide", "armor=none", "natural=9", "dex=3", "pc", "ally", "enemy"),
         *("at-zero=saves", "at-zero=stable", "max=3", "soak=1d4-3", "limit=1", "name=Di", "class=wizard", "touch=1"),
@@ -46,6 +47,8 @@ wear w n | wear w -1 | degrade w | repair g | set w x | set w x x | new Di x x |
 conceal w | reveal g | out w | absent w | flee g | return w | init w n | surprise g | move w after w | regain a by w
 start | next | next | next | next | back | back | turn w | delay | act w | end | undo | redo | dice n | amend hit
 rollhp g | retract -1 | retract -3 | revise -2 damage w d
+cast s by w on g | form w wolf | form w off | summon 2 wolves by w | near w w | apart w | setting sunlight | escape w n
+stabilize g | wait n rounds | wait n hours | scale w cr=2 | surrender g | left w rage 1
 """
 
 

@@ -28,7 +28,7 @@ from playing import Table
 from window_driver import CTRL, LEFT, PLAIN
 
 STEPS = 500
-MORE = "add adult red dragon; add mage; add ghoul; add 2 kobolds concealed; new Stranger pc; new Mule ally hp=9"
+MORE = "add adult red dragon; add mage; add ghoul; add giant toad; add 2 kobolds concealed; new Stranger pc; new Mule ally hp=9"
 TEXTS = (
     "7",
     "19 11",
@@ -55,6 +55,13 @@ LINES = (
     "init roll",
     "save dex 9 party for 9",
     "back",
+    'cast "spirit guardians" by Cleric',
+    "cast web by Mage on party",
+    "form Rogue wolf",
+    "summon 2 wolves by Wizard",
+    "wait 1 minute",
+    "scale Ogre cr=5",
+    "retract -2",
 )
 KEYS = ("Return", "Return", "Esc", "Tab", "Up", "Down", "Down", "Shift+Down", "Space", "Backspace", "Ctrl+A", "Ctrl+Z")
 # These leave the test's window, block in a menu, or only take time.

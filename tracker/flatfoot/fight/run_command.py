@@ -48,6 +48,7 @@ def finish(draft: FightDraft, command: Command) -> FightDraft:
         if play_endings(draft):
             end_idle_concentration(draft)
         follow_spell_armor(draft)
+        _follow_features(draft)  # endings can change a stat block too
     except RollNeeded as stop:
         stop.events, stop.names = draft.events, draft.logged_names
         raise
