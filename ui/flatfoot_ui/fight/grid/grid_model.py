@@ -91,14 +91,10 @@ class FightModel(QAbstractTableModel):
         rows = self._rows_of(fight)
         moved = self._rearrange(rows)
         self.fight, self.rows, self._views = fight, rows, {}
-        names = self._shown_as
-        if _may_be_renamed(old, fight):
+        if renamed := _may_be_renamed(old, fight):  # and a chip can name another combatant
             self._shown_as = _shown_as(fight)
         owners, self._picture_owners = self._picture_owners, self.library.all(PICTURE_OWNERS)
-        everything = (
-            owners is not self._picture_owners or moved or names != self._shown_as or _setting(old) != _setting(fight)
-        )
-        if everything:
+        if owners is not self._picture_owners or moved or renamed or _setting(old) != _setting(fight):
             changed = set(range(len(rows)))
         else:
             changed = {n for n, (a, b) in enumerate(zip(was, rows, strict=True)) if a[0] is not b[0] or a[1:] or b[1:]}
