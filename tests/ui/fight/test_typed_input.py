@@ -30,7 +30,7 @@ def test_a_letter_belongs_to_its_own_number_and_the_first_is_remembered(duel, ty
         ("fire bolt +9 3d10", "3d10 fire", ("ranged", "spell")),
         ("fire bolt +9 3d10 spell", "3d10 fire", ("spell",)),
         ("fire bolt +9 3d10 untyped", "3d10", ("ranged", "spell")),
-        ("Spiritual weapon +9 1d8+4", "1d8+4 force", ("spell",)),
+        ("Spiritual weapon +9 1d8+4", "1d8+4 force", ("spell", "remote")),
         ("Chromatic orb +9 3d8", "3d8", ("ranged", "spell")),
         ("Longsword +9 1d8+3", "1d8+3 slashing", ()),
         ("Longsword +9 1d8+3 radiant", "1d8+3 radiant", ()),
