@@ -268,3 +268,11 @@ def test_a_refused_rule_names_the_way_out_and_leaves_the_example(editor):
     editor.menu("Add a condition", "The d20 shows")
     assert "Choose “Take damage”" in editor.window.own.form.error.text()
     assert len(set(example(editor, "mean"))) == 1
+
+
+def test_more_damage_on_a_high_d20_is_damage_that_the_target_takes(gm, editor):
+    editor.click("Write a rule").choose("When", "hits").menu("Add a condition", "The d20 shows")
+    editor.menu("Add what happens", "Take damage").close_with("Use these rules")
+    gm.dice(12, 1, 1, 4)  # the d20, the greatclub's 2d8, and the rule's d6
+    typed(gm, "attack Ann by Ogre with Greatclub")
+    assert gm.who("Ann").lost == 2 + 4 + 4
