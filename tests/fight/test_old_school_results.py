@@ -55,3 +55,9 @@ def test_time_is_told_in_dungeon_turns():
     told = [time_text(rounds, BASIC) for rounds in (15, 60, 534, 540, 8640)]
     assert told == ["15 rounds", "1 turn", "9 turns", "9 turns", "24 hours"]
     assert time_text(900, FIFTH) == "90 minutes"
+
+
+def test_a_morale_check_that_was_never_shown_does_not_lapse_in_the_log():
+    table = Table(f"{CLERIC}; add 4 goblins; start").play("damage goblins 30")
+    assert not table.questions
+    assert not any("lapses" in line for line in table.said)

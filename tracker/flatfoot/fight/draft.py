@@ -169,7 +169,8 @@ class FightDraft:
     def lapse(self, moot: Callable[[Question], bool]) -> None:
         """Withdraw unanswered questions, with a line in the log for each that was more than a one-turn offer."""
         lapsed = [question for question in self.fight.questions if moot(question)]
-        owed = (q for q in lapsed if q.kind not in ONE_TURN_QUESTIONS and q.who in self.combatants)
+        shown = (q for q in lapsed if q.kind != "morale" or q in self.before.questions)
+        owed = (q for q in shown if q.kind not in ONE_TURN_QUESTIONS and q.who in self.combatants)
         for event in dict.fromkeys(QuestionLapsed(q.who, q.kind, q.label) for q in owed):
             self.log(event)
         if lapsed:

@@ -76,7 +76,7 @@ _HINTS = {
     "crit-range": "20",
 }
 _BX_HINTS = {
-    "attack": "Sword +1 1d8+1, or just mace",
+    "attack": "Mace, or its totals: Sword +3 1d8+3",
     "extra": "Backstab 1d6",
     "saves": "death 12, wands 13, paralysis 14, breath 15, spells 16",
     "ac": "5 or 14",
