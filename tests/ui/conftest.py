@@ -1,4 +1,3 @@
-import gc
 import os
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -6,15 +5,6 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 import pytest
 
 from window_driver import Driver
-
-
-@pytest.fixture(autouse=True)
-def collected_on_this_thread():
-    """As in the program, so that no Qt object dies on a backup's or an import's thread."""
-    gc.disable()
-    yield
-    gc.collect(0)
-    gc.enable()
 
 
 @pytest.fixture
