@@ -5,9 +5,9 @@ from msgspec.structs import replace
 
 from agreement import differences
 from flatfoot.forecast.policy.participants import Roster
-from flatfoot.forecast.result import Assumptions
+from flatfoot.forecast.result import LAST_ROUND, Assumptions
 from flatfoot.forecast.simulate import forecast
-from flatfoot.rules.features.outcomes import LogNote, TakeDamage
+from flatfoot.rules.features.outcomes import EndEffects, LogNote, TakeDamage
 from flatfoot.rules.features.rule import NamedRules, Rule
 from flatfoot.rules.own_rules.examples import examples
 from playing import Table
@@ -64,3 +64,14 @@ def test_attacks_that_need_a_true_form_count_in_a_multiattack():
 def test_a_harmful_zone_is_never_cast_on_allies():
     options = options_of(PAIR + "new Cy pc class=wizard level=3 int=16 spells=web; add 4 orc", "Cy")
     assert {option.first.aim for option in options["action"]} == {"enemy"}
+
+
+def test_banishment_does_not_stall_a_fight():
+    party = "".join(f"new {name} pc class={name} level=12;" for name in ("fighter", "cleric", "wizard"))
+    found = forecast(Table(party + "add hill giant; add 6 black bears").fight, Assumptions(), 200, 1)
+    assert max(found.by_round) < LAST_ROUND
+
+
+def test_a_key_that_the_batch_does_not_list_is_played_stepwise():
+    ending = Rule("turn-start", (EndEffects(("poisoned",), oldest=True, on="me"),))
+    assert forecast(under(Table(PAIR + "add orc").fight, NamedRules("Cure", (ending,))), Assumptions(), 2, 1).stepwise

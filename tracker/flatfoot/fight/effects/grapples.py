@@ -43,7 +43,7 @@ class Escape(Command, frozen=True):
         hold = hold_on(who, self.grappler, self.label)
         if not hold:
             raise Refusal(f"{who.name} is not grappled.")
-        if freed_by := _freeing_rule(who, hold, draft.fight):
+        if freed_by := freeing_rule(who, hold, draft.fight):
             draft.log(events.EscapeTried(who.id))
             draft.log(events.RuleApplied(freed_by))
             draft.log(events.EscapeSettled(passed=True))
@@ -81,7 +81,7 @@ def hold_on(who: Combatant, source: int | None = None, label: str = "") -> Effec
     return min(found, key=lambda effect: effect.label != "grappled", default=None)
 
 
-def _freeing_rule(who: Combatant, hold: Effect, fight: Fight) -> str:
+def freeing_rule(who: Combatant, hold: Effect, fight: Fight) -> str:
     """Return the name of a rule by which it escapes with no roll, or ""."""
     means = frozenset(["escape"] if hold.spell_level is None else ["escape", "magic"])
     return modifiers_at(fight, Moment("check", who, means=means, conditions=(hold.label,))).verdict("pass")

@@ -40,7 +40,7 @@ class BatchPlayer:
         self._position = np.arange(count) * len(self._places) - 1  # in the flat order
         self._cell = np.zeros(count, np.intp)  # of the place that each fight waits at
         self._waits_for = np.zeros(count, self._pass_of.dtype)
-        self._over = np.iinfo(self._pass_of.dtype).max
+        self._over = max(_OVER, len(passes))
         self._has_legends = any("legendary" in kind.plan.options for kind in known.statuses.kinds)
         self._ended = np.full(count, -1)  # the cell whose turn was the last to begin
         self._rounds_ends: list[tuple[int, Slot, Array]] = []  # effects that end as a round starts

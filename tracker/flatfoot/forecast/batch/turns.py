@@ -196,7 +196,7 @@ def _repeat_saves(fights: Fights, kind: Kind, cells: Array) -> None:
         assert save
         due = due[fights.counted(("first save", slot), due) <= fights.round[fights.fight_of(due)]]
         for at, givers in fights.instances(slot.source, due, fights.sources(slot)[due]):
-            passed = make_saves(fights, save, due[at]).passed
+            passed = make_saves(fights, save, due[at], None, givers, slot.source).passed
             _end_with_its_like(fights, slot, due[at][passed], None if givers is None else givers[passed], "saved")
             if slot.effect.next_stage:
                 _worsen(fights, kind, slot, due[at][~passed], None if givers is None else givers[~passed])

@@ -218,7 +218,7 @@ class _DayTotals:
             stops.append(StopForecast(title_of(stop), found, left.reserves(), left.hit_dice_spent / max(1, left.days)))
         each, whole = [stop.found for stop in stops if stop.found], self._whole.result()
         worst_first = (one for rank in zip_longest(*(found.left_out for found in each)) for one in rank if one)
-        left_out = tuple(sorted(dict.fromkeys(worst_first), key=lambda one: one.friendly))
+        left_out = tuple(sorted(dict.fromkeys(worst_first), key=lambda one: bool(one.friendly)))
         assumed = tuple(dict.fromkeys((*_ASSUMED, *(sentence for found in each for sentence in found.assumed))))
         return DayForecast(replace(whole, assumed=assumed, left_out=left_out, of_a_day=True), tuple(stops))
 

@@ -115,7 +115,9 @@ class Budget(Struct, frozen=True):
 
 def counts_as_down(effect: Effect) -> bool:
     """Return whether an effect that is in force takes its bearer out of the fight."""
-    return effect.helpless or (effect.condition and effect.label == "petrified")
+    has_an_end = effect.ends or effect.holder or effect.save or effect.during or effect.tie or effect.rules
+    is_gone_for_good = effect.banishes and not has_an_end
+    return is_gone_for_good or effect.helpless or (effect.condition and effect.label == "petrified")
 
 
 def stands_up(who: Combatant) -> bool:

@@ -166,8 +166,13 @@ class Planner:
             return
         for step in self._steps(who, move):
             counts = sorted({*range(1, _MOST_SIZES), step.count} & {*range(1, step.count + 1)})
+            banishes = step.aim == "enemy" and any(one.banishes for one in outcomes_of(move.on_use, GiveEffect))
             for count in counts:
-                yield Option(step.worth + (step.worth - step.own_worth) * (count - 1), ((step,),), least_targets=count)
+                worth = step.worth + (step.worth - step.own_worth) * (count - 1)
+                if banishes:  # never the last enemy, which would only put the fight off
+                    yield Option(worth, ((replace(step, count=count),),), least_targets=count + 1)
+                else:
+                    yield Option(worth, ((step,),), least_targets=count)
 
     def _routines(self, who: Combatant, move: Move) -> Iterator[Option]:
         """Yield an option for each way to make a multiattack. Each of its steps has its choices, the best first."""

@@ -171,7 +171,7 @@ def make_attack(
         _react(fights, cue, found, places, is_hit)
     _before_the_roll(fights, attack, cue, found)
     has_rules = not _FOLLOWING.isdisjoint(fights.words)
-    was = fights.flags.take(other) if has_rules else 0
+    was: Values = fights.flags.take(other) if has_rules else 0
     was_bloodied = "on-bloodied" in fights.words and 2 * fights.hp[other] <= fights.max_hp[other]
     at = where(is_hit)
     harm = _hit(fights, found.take(at), places.take(at), me.take(at), other.take(at))
@@ -197,7 +197,7 @@ def make_attack(
             cue.face = fights.luck.read(rolls.faces[found], PLACES - 1 - places)
         is_made: Values = ~rolls.is_spared[found] if rolls.any_spared else True
         _play_riders(fights, kind, move, tick, cue[at])
-        _play_rules(fights, kind, cue, is_made, is_hit, was & ALIVE != 0)
+        _play_rules(fights, kind, cue, is_made, is_hit, was & ALIVE != 0, is_remote="remote" in attack.flags)
     return is_hit
 
 
@@ -210,7 +210,7 @@ def _before_the_roll(fights: Fights, attack: Attack, cue: Cue, found: Array) -> 
         play(fights, cue.as_suffered("targeted"))
     if "near" in fights.words:
         engaged, row = fights.counter("engaged"), fights.row_of(cue.other) + 1
-        engaged[cue.me] = row if attack.melee else row * (engaged[cue.me] == row)
+        engaged[cue.me] = row if attack.melee and "remote" not in attack.flags else row * (engaged[cue.me] == row)
     if rolls.any_defending:
         transform(
             fights,
@@ -236,7 +236,9 @@ def _play_riders(fights: Fights, kind: Kind, move: Move, tick: Tick | None, hit:
         run(fights, replace(hit.where(holds(fights, rule.test, hit)), held=Held(kind, HeldRule(name, rule))))
 
 
-def _play_rules(fights: Fights, kind: Kind, cue: Cue, is_made: Values, is_hit: Array, was_alive: Array) -> None:
+def _play_rules(
+    fights: Fights, kind: Kind, cue: Cue, is_made: Values, is_hit: Array, was_alive: Array, *, is_remote: bool
+) -> None:
     def plays(when: When) -> bool:
         return f"changes {when}" in fights.words
 
@@ -249,7 +251,8 @@ def _play_rules(fights: Fights, kind: Kind, cue: Cue, is_made: Values, is_hit: A
     if plays("hit"):
         play(fights, cue.where(is_hit).at("hit"), kind)
     if plays("struck"):
-        play(fights, cue.where(is_hit & was_alive).as_suffered("struck"))
+        struck = cue.where(is_hit & was_alive).as_suffered("struck")
+        play(fights, replace(struck, means=struck.means & ~MEANS["melee"]) if is_remote else struck)
     if plays("drops"):
         play(fights, cue.where(is_hit & (cue.means & MEANS["dropped"] != 0)).at("drops"), kind)
 

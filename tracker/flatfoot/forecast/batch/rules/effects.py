@@ -35,7 +35,7 @@ from flatfoot.rules.held_rules import HeldRule
 
 Change = Callable[[FightDraft, Combatant, int], object]  # made to one combatant of a draft, for a position
 _DRAFT_ROUND = 2
-_TIES = {"able": ABLE, "awake": AWAKE, "alive": ALIVE}
+_TIES = {"able": ABLE, "awake": AWAKE, "alive": ALIVE, "not-dead": ALIVE}
 NO_DICE = ProgramDice(0)  # a change of status rolls nothing
 
 
@@ -216,7 +216,7 @@ def set_timer(fights: Fights, slot: Slot, cells: Array, anchors: Array, turns: V
     timer.earliest = min(timer.earliest, int(due.min()))
 
 
-def _deadline(turns: Array, edge: str, rows: Array) -> Array:
+def _deadline(turns: Array, edge: str, rows: Array) -> Values:
     return (2 * turns + (edge == "end") + 2 << 10) + rows
 
 
@@ -281,7 +281,7 @@ def _follow(fights: Fights, aftermath: _Aftermath, cells: Array, cue: Cue | None
 def _gain(fights: Fights, gain: _Gain, cells: Array, cue: Cue | None) -> None:
     slot, effect, sources = gain.slot, gain.slot.effect, fights.sources(gain.slot)
     givers = cells if cue is None else cue.holder if effect.holder and cue.holder is not None else cue.me
-    is_added = (effect.condition and not effect.level) or effect.stacks == "source"
+    is_added = (effect.condition and not effect.level) or effect.stacks == "source" or effect.spell_level is not None
     sources[cells] = fights.bit_of(slot.source, givers) | (sources.take(cells) if is_added else 0)
     note_giving(fights, slot, givers)
     actors = fights.turn.take(fights.fight_of(cells))
@@ -314,4 +314,5 @@ def _play_ending(fights: Fights, kind: Kind, slot: Slot, cells: Array, bits: Arr
         for index, sources in fights.instances(slot.source, cells, bits):
             held = Held(kind, HeldRule(slot.effect.title, rule))
             cue = cue_at("ended", cells[index], sources, means=MEANS.get(cause, 0), held=held)
+            cue.about = replace(cue.about, entry=slot.effect.cause or slot.effect.label)
             play_candidate(fights, cue.where(fights.has(ALIVE, cue.me)))

@@ -40,12 +40,15 @@ def deal_damage(fights: Fights, numbers: Values, cells: Array, by: Array | None,
     outcomes = tables.outcomes(fights, numbers, cells, by, places)
     if fights.rules.wear and len(marked := where(tables.marks[outcomes])):
         mark_armor(fights, cells[marked], tables.means[outcomes[marked]] & MEANS["crit"] != 0)
+    asks = "bloodying" in fights.words
+    was_above_half = asks and 2 * fights.hp[cells] > fights.max_hp[cells]
     _lose_hit_points(fights, cells, by, outcomes)
+    bloodying = asks and (was_above_half & (2 * fights.hp[cells] <= fights.max_hp[cells])) * MEANS["bloodying"]
     if "took" in fights.words or "took_this_turn" in fights.words:
         _remember(fights, cells, outcomes)
     for when in ("subjected", "damaged"):
         if f"changes {when}" in fights.words:
-            _answer_damage(fights, cue_at(when, cells, by, means=tables.means[outcomes], harm=outcomes))
+            _answer_damage(fights, cue_at(when, cells, by, means=tables.means[outcomes] | bloodying, harm=outcomes))
     return outcomes
 
 

@@ -7,12 +7,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from flatfoot.fight.features.interpreter import MAX_DEPTH, can_react
-from flatfoot.forecast.batch.rules.predicates import Cue, circumstances, holds, is_ready, related, watching
+from flatfoot.forecast.batch.rules.predicates import MEANS, Cue, circumstances, holds, is_ready, related, watching
 from flatfoot.forecast.batch.rules.vocabulary import CHOSEN_BY_CHIP, is_ever_played
 from flatfoot.forecast.batch.state.arrays import Array, Values, where
 from flatfoot.forecast.batch.state.fights import CannotBatch, Fights
 from flatfoot.forecast.batch.state.luck import PLACES
-from flatfoot.forecast.batch.state.statuses import ALIVE, TARGETABLE, Held, Kind, Status
+from flatfoot.forecast.batch.state.statuses import ALIVE, PRESENT, TARGETABLE, Held, Kind, Status
 from flatfoot.rules.features.outcomes import EndEffects
 from flatfoot.rules.features.rule import Outcome, word_of
 from flatfoot.rules.moments.modifiers import modifiers_at
@@ -69,6 +69,8 @@ def play_candidate(fights: Fights, cue: Cue) -> None:
         cue = cue.where(is_ready(fights, cue.held, cue.me))
     if rule.reaction:
         cue = cue.where(may_react(fights, cue.me))
+    if "source-side" in rule.test.by:
+        cue = replace(cue, means=cue.means | _is_from_source_side(fights, cue) * MEANS["source-side"])
     if rule.each:
         cue = with_each(fights, rule.each, cue)
     is_aura = rule.needs_nearness and bool(rule.each or rule.of != "self")
@@ -99,16 +101,15 @@ def pay(fights: Fights, cue: Cue) -> None:
         follow(EndEffects(), fights, cue)
 
 
-def may_react(fights: Fights, cells: Array) -> Array:
+def may_react(fights: Fights, cells: Array) -> Values:
     return fights.statuses.ask("reacts", fights.status.take(cells), lambda one: can_react(one.who, fights.rules)) != 0
 
 
 def with_each(fights: Fights, relation: str, cue: Cue) -> Cue:
     """Return the cue once for each "ally", "enemy" or "anyone" who is alive and here, as its other."""
     others = fights.across(np.arange(len(fights.statuses.members)), cue.me).ravel()
-    is_here = fights.statuses.ask("here", fights.status.take(others), lambda one: not one.who.away) != 0
     index = np.arange(len(others)) % len(cue)
-    reached = where(is_here & fights.has(ALIVE, others) & related(fights, relation, cue.me[index], others))
+    reached = where(fights.has(PRESENT, others) & related(fights, relation, cue.me[index], others))
     return replace(cue[index[reached]], other=others[reached])
 
 
@@ -118,6 +119,12 @@ def is_immune(fights: Fights, cells: Array, cause: str, kind: Kind, givers: Arra
     if ("immune", name, kind) in fights.counts:
         found = fights.counted(("immune", name, kind), cells) & fights.bit_of(kind, givers) != 0
     return found | (fights.counted(("immune up to", name), cells) >= dc) if dc else found
+
+
+def _is_from_source_side(fights: Fights, cue: Cue) -> Values:
+    if cue.other is None:
+        return cue.about.when == "damaged"
+    return cue.source is not None and (cue.other != cue.me) & ~related(fights, "enemy", cue.other, cue.source)
 
 
 def _with_sources(fights: Fights, held: Held, cue: Cue) -> Iterator[Cue]:

@@ -33,6 +33,7 @@ def pay_for_move(fights: Fights, kind: Kind, move: Move, cells: Array) -> None:
     spend(fights, move.costs, cells)
     if cast.kind != "trait" and "own use" in fights.words:
         means = MEANS["spell"] * (cast.kind == "spell" or bool(move.spell)) + MEANS["hostile"] * cast.rolls
+        means += MEANS["attack"] * bool(cast.attack or cast.routine)
         play(fights, Cue(Moment("use", kind.who, entry=cast.name), cells, means=means))
     if cast.concentration and fights.rules.game.concentration:
         set_facts(fights, fights.having(CONCENTRATING, cells), concentration="")
@@ -41,7 +42,8 @@ def pay_for_move(fights: Fights, kind: Kind, move: Move, cells: Array) -> None:
 
 def make_move(fights: Fights, kind: Kind, move: Move, users: Array, me: Array, other: Array) -> Values:
     """Make a move, and return where its attacks all hit. `me` has each of its users once for each of its targets."""
-    cast, is_hit = move.cast, True
+    cast = move.cast
+    is_hit: Values = True
     pay_for_move(fights, kind, move, users)
     if cast.attack:
         is_hit = np.zeros(len(me), bool)

@@ -14,7 +14,16 @@ from flatfoot.fight.features import interpreter as in_one_fight
 from flatfoot.fight.handlers.outcome_handlers import save_of
 from flatfoot.fight.roll_modifiers import save_moment
 from flatfoot.forecast.batch.rules.damage_tables import damage_tables
-from flatfoot.forecast.batch.rules.effects import NO_DICE, borne_from, end_from, lose, make_immune, set_facts, transform
+from flatfoot.forecast.batch.rules.effects import (
+    NO_DICE,
+    borne_from,
+    end_from,
+    given_by,
+    lose,
+    make_immune,
+    set_facts,
+    transform,
+)
 from flatfoot.forecast.batch.rules.health import (
     deal_damage,
     drop_to_zero,
@@ -68,9 +77,12 @@ def _nothing(outcome: outcomes.LogNote | outcomes.AssumeForm, fights: Fights, cu
 
 @follow.register
 def _damage(outcome: outcomes.TakeDamage, fights: Fights, cue: Cue) -> None:
-    flags = frozenset(filter(None, (outcome.exact and "exact", outcome.halved and not outcome.plus and "halved")))
-    for cells, some in falls_on(fights, outcome.on, cue):
+    flags = frozenset(["exact"] * outcome.exact + ["halved"] * (outcome.halved and not outcome.plus))
+    for cells, some in falls_on(fights, outcome.on, cue.where(cue.share > 0) if outcome.after_save else cue):
         numbers = damage_numbers(fights, (outcome,), some, flags)
+        if outcome.after_save:
+            half = damage_numbers(fights, (outcome,), some, flags | {"halved"})
+            numbers = np.where(some.share == SHARES.index("half"), half, numbers)
         deal_damage(fights, numbers, cells, _dealers(some, outcome.on), fights.shared_places(some.me))
 
 
@@ -84,6 +96,7 @@ def _heal(outcome: outcomes.RegainHitPoints, fights: Fights, cue: Cue) -> None:
     about, is_scaled = Moment("healed", NOBODY, means=frozenset(["spell"] if by_spell else [])), _is_scaled(fights)
     for cells, some in falls_on(fights, outcome.on, cue):
         amount, healers = _healing(fights, dice, outcome, some), some.me if cue.about.when == "use" else None
+        amount = fights.max_hp[cells] - fights.hp[cells] if outcome.fully else amount
         most = dice.highest if dice.groups and not is_scaled and not outcome.plus else None
         healed = Cue(about, cells, healers, MEANS["spell"] * bool(by_spell), amount)
         heal(fights, healed, most=most, revives=is_scaled and dice.highest > 0)
@@ -106,7 +119,7 @@ def _temp(outcome: outcomes.GainTemp, fights: Fights, cue: Cue) -> None:
         amount = _healing(fights, parse_dice(outcome.dice), outcome, some)
         for scales, index in scales_at(fights, cue_at("given-temp", cells)):
             amount[index] *= "none" not in scales
-        temp[cells] = 0 if outcome.lose else np.maximum(temp[cells], amount)
+        temp[cells] = np.maximum(temp[cells], amount)
 
 
 @follow.register
@@ -149,11 +162,19 @@ def _end(outcome: outcomes.EndEffects, fights: Fights, cue: Cue) -> None:
     if not labels and own:
         for cells, some in falls_on(fights, "me", cue):
             end_from(fights, own, cells, some.source, "saved" if cue.save else "")
-    for cells, some in falls_on(fights, outcome.on, cue) if labels else ():
+    if outcome.anywhere and len(cue):
+        cue, rows = cue[next(fights.layers(cue.me))], np.arange(len(fights.statuses.members))
+        everyone = fights.across(rows, cue.me).ravel()
+        cue = replace(cue[np.arange(len(everyone)) % len(cue)], other=everyone)
+    for cells, some in falls_on(fights, "other" if outcome.anywhere else outcome.on, cue) if labels else ():
         if "concentration" in labels:
             set_facts(fights, fights.having(CONCENTRATING, cells), concentration="")
-        if outcome.one:
-            _as_in_one_fight(fights, outcome, cells, some)
+        if outcome.mine:
+            for slot in given_by(fights, _held(cue).kind, some.me):
+                if slot.effect.label.casefold() in labels and (slot.effect.during or None) != outcome.unless:
+                    end_from(fights, slot, cells, some.me)
+        elif outcome.one or outcome.unless or outcome.cast_at_most is not None:
+            _as_in_one_fight(fights, replace(outcome, anywhere=False), cells, some)
         else:
             lose(fights, cells, outcome, lambda effect: effect.label.casefold() in labels)
 
@@ -269,7 +290,9 @@ def _follow_save(outcome: MakeSave, fights: Fights, cells: Array, cue: Cue, abou
     forcers, harder_by = None if outcome.on == "me" else cue.me, cue.amount if outcome.plus else 0
     passed, margin, share = make_saves(fights, cue.save, cells, about, forcers, held.kind, harder_by)
     harm = tuple(one for one in outcome.failure if isinstance(one, outcomes.TakeDamage) and one.on == outcome.on)
-    after = replace(cue, margin=margin, immunizes=outcome.immunizes, only_if_saved=not outcome.immunizes_after)
+    after = replace(
+        cue, margin=margin, share=share, immunizes=outcome.immunizes, only_if_saved=not outcome.immunizes_after
+    )
     if harm:
         at = where(share > 0)
         some = cue[at]
@@ -385,6 +408,7 @@ def _healing(fights: Fights, dice: Dice, outcome: outcomes.Amount, cue: Cue) -> 
     """Return some healing or temporary hit points, rolled once for all, in the hit points of the rules in force."""
     added = np.broadcast_to(_added(fights, outcome, cue), len(cue))
     if not _is_scaled(fights):
-        return np.maximum(0, fights.luck.read(fights.luck.table(dice), fights.shared_places(cue.me)) + added)
+        rolled: Array = fights.luck.read(fights.luck.table(dice), fights.shared_places(cue.me)) + added
+        return rolled.clip(0)
     keys = added * fights.memo.salt("healing") + fights.memo.salt("healing", dice)
     return fights.memo.get(keys, lambda n: max(0, system_of(fights.rules).healing(dice.plus(int(added[n]))).modifier))

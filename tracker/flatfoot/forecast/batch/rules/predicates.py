@@ -32,7 +32,7 @@ NOBODY = Combatant(0)
 # The keys that are the same in every fight at one moment, and the facts that no status settles.
 _OF_THE_MOMENT = ("entry", "weapon", "ability", "against", "level_at_most", "own_level_at_most", "setting")
 _OF_THE_CELL = (
-    *("hurt", "bloodied", "hp_at_most", "hp_above", "acting", "ally", "given", "room"),
+    *("hurt", "bloodied", "hp_at_most", "hp_above", "acting", "ally", "itself", "given", "room"),
     *("took", "took_this_turn", "of_types", "counted", "counted_half"),
 )
 _VARYING = ("me", "other", "near", "ally_near_target", "first_round", "fighting", "caused_by_me", "ally_in_fight")
@@ -56,13 +56,15 @@ class Cue(Struct):
     holder: Array | None = None  # whose concentration keeps up the effects that it gives
     holder_kind: Kind | None = None
     save: Save | None = None  # that its outcomes follow from
+    share: Values = 2  # of the damage that that save leaves, as a position in `SHARES`
     immunizes: int = 0
     only_if_saved: bool = False
 
     def __getitem__(self, index: Index) -> "Cue":
         if index is ALL:
             return self
-        return Cue(*[value.take(index) if type(value) is np.ndarray else value for value in astuple(self)])
+        values: list[Any] = [value[index] if type(value) is np.ndarray else value for value in astuple(self)]
+        return Cue(*values)
 
     def where(self, mask: Values) -> "Cue":
         if type(mask) is not np.ndarray:
@@ -177,7 +179,8 @@ def related(fights: Fights, relation: str, me: Array, other: Array) -> Array:
     is_another: Array = me != other
     if relation == "anyone":
         return is_another
-    return is_another & ((fights.is_friendly(me) == fights.is_friendly(other)) == (relation == "ally"))
+    is_ally: Array = fights.is_friendly(me) == fights.is_friendly(other)
+    return is_another & (is_ally if relation == "ally" else ~is_ally)
 
 
 def is_source(fights: Fights, slot: Slot, bearers: Array, givers: Array) -> Array:
@@ -250,7 +253,7 @@ def _holds_key(fights: Fights, key: str, wanted: Any, cue: Cue) -> Values:
             ) >= wanted
 
 
-def tally_stamp(fights: Fights, cells: Array) -> Array:
+def tally_stamp(fights: Fights, cells: Array) -> Values:
     """Return a number for each one's present turn. A tally is kept on its target, under this stamp."""
     return (fights.round.take(fights.fight_of(cells)) << 10) + fights.row_of(cells)
 
@@ -321,6 +324,8 @@ def _fact(fights: Fights, key: str, wanted: Any, facts: Facts, cells: Array, par
             return _has_room(fights, wanted, cells, partners)
     if partners is None:
         return False
+    if key == "itself":
+        return (cells == partners) == wanted
     if key == "ally":
         return (fights.is_friendly(cells) == fights.is_friendly(partners)) == wanted
     return reduce(or_, (is_source(fights, slot, cells, partners) for slot in _labelled(fights, wanted)), False)

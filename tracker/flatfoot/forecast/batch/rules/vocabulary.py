@@ -13,9 +13,11 @@ from flatfoot.forecast.policy.words import records_in, stated
 from flatfoot.forecast.result import LAST_ROUND
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.creatures.action import Save
+from flatfoot.rules.damage import TYPES
 from flatfoot.rules.effect import Effect, conditions, ready_made
 from flatfoot.rules.features import magic_words, old_school_words, outcomes, trait_words
-from flatfoot.rules.features.predicate import Facts, Predicate
+from flatfoot.rules.features.predicate import Predicate
 from flatfoot.rules.features.rule import (
     Affliction,
     Branch,
@@ -25,7 +27,6 @@ from flatfoot.rules.features.rule import (
     OtherAnswer,
     RollOnTable,
     Rule,
-    TableRow,
 )
 from flatfoot.rules.held_rules import HeldRule, all_held_rules
 
@@ -35,7 +36,7 @@ _NEVER_IN_A_FIGHT = ("join", "day", "long-rest")
 _IGNORED_QUESTIONS = ("reminder", "escape", "morale")
 _MOST_EXPOSING = 62  # combatants, each of whom is one bit
 # The outcomes that are played. A new word is left to `stepwise` until it is listed here.
-_PLAYED = (
+PLAYED_WORDS = (
     *(outcomes.HasAdvantage, outcomes.HasDisadvantage, outcomes.RollBonus, outcomes.DefenseBonus, outcomes.Verdict),
     *(outcomes.ScaleAmount, outcomes.ReduceDamage, outcomes.ExtraDamage, outcomes.Resist, outcomes.MaximumChange),
     *(outcomes.Forbid, magic_words.LeastDefense, magic_words.Suppress, magic_words.SeeThrough, magic_words.MagicWeapon),
@@ -46,7 +47,31 @@ _PLAYED = (
     *(trait_words.CorrodeWeapon, trait_words.ReadyReaction),
     *(old_school_words.TallyAttack, old_school_words.Scar, old_school_words.Mend, old_school_words.HealByDamage),
 )
-_UNPLAYED_KEYS = ("best_of", "clings", "adds", "again", "shape")
+# The keys and the `by` words that are played. So is any modifier, whole, since the ordinary rules gather those.
+PLAYED_KEYS = frozenset(
+    """
+    when then of each test once reaction optional name magic answers otherwise rows less secret up_to recurs
+    on dice per_slot plus only halved exact after_save fully hp state afresh scars per text creature roll
+    conditions label largest rules grant count spell_level held outlasts grows scores banishes stacks note seconds times
+    edge of_source repeats escape check tie during ends_on_damage save dc next_stage
+    labels one unless anywhere mine cast_at_most what kills until needs_long_rest steps metal_only entry most
+    ability half immunizes immunizes_after immunizes_to_all once_a_turn ignores_cover asked failure success bonus adds
+    me other by weapon against at_most at_least fails_by level_at_most own_level_at_most natural tallied near
+    ally_near_target caused_by_me ally_in_fight setting first_round fighting negated any_of all_of
+    able down dead hurt bloodied hp_at_most hp_above has given took types not_types room counted senses alignment
+    immune_to int_at_most in_metal is_stated concentrating took_this_turn of_types heads shaped shifted trait itself
+    named surprised hd_at_most str_at_least any_of_size resists counted_half has_acted acting character ally cr_at_most
+    condition level ends holder seen unexplained cause since first_save only_if_saved immunity includes lowers
+    flat_footed helpless source secrecy
+    """.split()  # noqa: SIM905
+)
+PLAYED_MEANS = frozenset(TYPES).union(
+    """
+    attack melee ranged weapon spell magic silvered adamantine dart hostile strength unarmed entry two-hands dropped
+    exact on-bloodied its-source source-side bloodying fumble massive crit advantage disadvantage half concentration
+    death-save escape expired somatic action granted damaging area
+    """.split()  # noqa: SIM905
+)
 _UNPLAYED_IN_MODIFIERS = ("tallied", "counted_half", "natural", "fails_by")
 
 
@@ -144,6 +169,7 @@ class Vocabulary:
 
     def _read_rule(self, held: HeldRule, who: Combatant, *, is_held: bool, of_effect: bool = False) -> None:
         rule, when = held.rule, held.rule.when
+        self.lacks.update(stated(rule).keys() - PLAYED_KEYS)
         is_choice = rule.optional or rule.reaction
         # An effect's choices are its bearer's, who may be anyone.
         plays = (
@@ -187,7 +213,7 @@ class Vocabulary:
             self._read_keys(record)
             if isinstance(record, outcomes.Word | GiveEffect):
                 self.words.add(type(record).__name__)
-                self._lack(str(record.__struct_config__.tag), type(record) not in _PLAYED)
+                self._lack(str(record.__struct_config__.tag), type(record) not in PLAYED_WORDS)
             match record:
                 case Affliction():
                     self._read_affliction(record, who)
@@ -199,6 +225,7 @@ class Vocabulary:
                         self._read_rule(HeldRule("", rule), who, is_held=False)
                 case Predicate():
                     self.words.update(record.by)
+                    self.lacks.update(set(record.by) - PLAYED_MEANS)
                 case outcomes.AssumeForm():
                     self._lack("form", record.creature)
                 case outcomes.Verdict():
@@ -217,10 +244,12 @@ class Vocabulary:
             self._read_effect(made.effect, who)
 
     def _read_keys(self, record: Struct) -> None:
-        if isinstance(record, Predicate | Facts | Affliction | Effect | TableRow):
+        if not isinstance(record, outcomes.Modifier | Save):
             keys = stated(record)
             self.words.update(keys)
-            self.lacks.update(key for key in _UNPLAYED_KEYS if key in keys)
+            self.lacks.update(keys.keys() - PLAYED_KEYS)
+            self._lack("adds", isinstance(record, Affliction) and record.adds)
+            self._lack("a drain during an effect", isinstance(record, outcomes.SufferDrain) and record.during)
 
 
 def _means_of(rule: Rule) -> set[str]:

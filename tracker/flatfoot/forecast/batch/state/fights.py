@@ -70,7 +70,7 @@ class Fights:
         self.round = np.full(count, start.round, np.int32)
         self.turn = np.zeros(count, np.intp)  # the cell whose turn it is
         self.is_on, self.won = np.ones(count, bool), np.zeros(count, bool)
-        self.timers: dict[Hashable, Any] = {}
+        self.timers: dict[tuple[Slot, str], Any] = {}
         self.finishing: list[Callable[[], None]] = []  # what follows from the step that is being played
         self.waiting: deque[Callable[[], None]] = deque()  # its questions
         self.fallen: list[Array] = [self.cells(0)]  # cells in whose fights a side may have nobody left
@@ -91,10 +91,12 @@ class Fights:
 
     def across(self, rows: Array, cells: Array) -> Array:
         """Return the cells of these rows in the fights of those cells, with one line for each row."""
-        return (rows << self.shift)[:, None] + self.fight_of(cells)
+        found: Array = (rows << self.shift)[:, None] + self.fight_of(cells)
+        return found
 
     def has(self, flag: int, cells: Array) -> Array:
-        return self.flags.take(cells) & flag != 0
+        found: Array = self.flags.take(cells) & flag != 0
+        return found
 
     def having(self, flag: int, cells: Array) -> Array:
         return cells.take(where(self.has(flag, cells)))
@@ -192,7 +194,7 @@ class Fights:
 
     def _combatant(self, row: int, fight: int) -> Combatant:
         cell, members = (row << self.shift) + fight, self.statuses.members
-        status, first, counts = self.statuses.all[self.status[cell]], members[row], self.counts
+        status, first, counts = self.statuses.all[int(self.status[cell])], members[row], self.counts
 
         def count(key: Hashable) -> int:
             return int(counts[key][cell]) if key in counts else 0
@@ -250,9 +252,10 @@ class Fights:
     def _look(self, cells: Array) -> None:
         cells = cells[self.in_play(cells)]
         fights = self.fight_of(cells)
-        party, enemies = (
+        sides: list[Values] = [
             self.has(FIGHTING, self.across(rows, cells)).any(axis=0) for rows in self.known.sides.values()
-        )
+        ]
+        party, enemies = sides
         if self.known.last_wave:
             enemies |= self.round[fights] < self.known.last_wave
         over = where(~(party & enemies))

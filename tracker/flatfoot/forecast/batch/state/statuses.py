@@ -17,7 +17,7 @@ from flatfoot.forecast.policy.plan import Plan, counts_as_down, stands_up
 from flatfoot.forecast.policy.worth import tries_to_escape
 from flatfoot.rules.combatant import Combatant, flat_footed
 from flatfoot.rules.creatures.creature import Creature
-from flatfoot.rules.effect import Effect
+from flatfoot.rules.effect import Effect, Ending
 from flatfoot.rules.features.rule import When
 from flatfoot.rules.held_rules import HeldRule, held_rules
 from flatfoot.rules.hit_points import max_hp
@@ -131,7 +131,8 @@ class Statuses:
         is_nobodys = effect.label in ("prone", "exhaustion") and not (effect.cause or effect.holder)
         source = None if is_nobodys else self._sources.get(effect.holder or effect.source or 0)
         source_id = source.source_id if source else None
-        bare = replace(effect, source=source_id, holder=effect.holder and source_id, ends=None, first_save=0, count=0)
+        bare = replace(effect, source=source_id, holder=effect.holder and source_id, first_save=0, count=0)
+        bare = replace(bare, ends=Ending(0) if effect.banishes and effect.ends else None)  # so that it is not for good
         bare = replace(bare, secrecy=None, seen=None, note="", since=0)
         slot = next((slot for slot in self.slots if slot.effect == bare), None)
         if not slot:
