@@ -29,6 +29,7 @@ from flatfoot.forecast.batch.state.statuses import (
     Status,
 )
 from flatfoot.forecast.result import LAST_ROUND
+from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.effect import Effect
 from flatfoot.rules.held_rules import HeldRule
@@ -260,6 +261,10 @@ def _follow(fights: Fights, aftermath: _Aftermath, cells: Array, cue: Cue | None
         had = fights.sources(slot).take(cells)
         fights.sources(slot)[cells] = 0
         _after_loss(fights, slot, cells, had, cause)
+        if (drained := fights.counts.get(("drained during", slot.effect.label))) is not None:
+            fights.max_hp[cells] += drained[cells]
+            fights.counts["drained"][cells] -= drained[cells] * system_of(fights.rules).scale
+            drained[cells] = 0
         if any(rule.when == "ended" for rule in slot.effect.rules):
             fights.finishing.append(partial(_play_ending, fights, kind, slot, cells, had, cause))
     for gain in aftermath.gained:

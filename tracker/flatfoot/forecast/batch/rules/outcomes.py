@@ -223,6 +223,8 @@ def _drain(outcome: outcomes.SufferDrain, fights: Fights, cue: Cue) -> None:
         amount *= fights.statuses.ask("drains", statuses, lambda one: not forbidden_by(one.who, "drain", fights.rules))
         most = fights.max_hp[cells] - amount
         fights.counter("drained")[cells] += amount * system_of(fights.rules).scale
+        if outcome.during:
+            fights.counter(("drained during", outcome.during))[cells] += fights.max_hp[cells] - np.maximum(1, most)
         fights.max_hp[cells] = np.maximum(1, most)
         fights.hp[cells] = np.minimum(fights.hp[cells], fights.max_hp[cells])
         set_life_state(fights, cells[(most <= 0) & outcome.kills], "dead")

@@ -249,7 +249,6 @@ class Vocabulary:
             self.words.update(keys)
             self.lacks.update(keys.keys() - PLAYED_KEYS)
             self._lack("adds", isinstance(record, Affliction) and record.adds)
-            self._lack("a drain during an effect", isinstance(record, outcomes.SufferDrain) and record.during)
 
 
 def _means_of(rule: Rule) -> set[str]:
