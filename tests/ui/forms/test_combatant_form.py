@@ -24,7 +24,7 @@ def forms(gm):
         ("Shocking grasp +7 2d8 lightning", "spell touch"),
         ("Chill touch +7 2d8 necrotic", "ranged spell touch"),
         ("Eldritch blast (each beam) +7 1d10+4 force", "ranged spell"),
-        ("Spiritual weapon +7 1d8+4 force", "spell"),
+        ("Spiritual weapon +7 1d8+4 force", "spell remote"),
         ("Fire bolt +7 2d10 fire magic", ""),
         ("Fire poker +7 1d4 fire", ""),
     ],
@@ -32,7 +32,7 @@ def forms(gm):
 def test_an_attack_spell_shows_its_words_before_it_is_added(gm, typed, words):
     line = wizard(gm, typed).window.panel.form.lists["attack"][0]
     assert line.text() == f"{typed} {words}".strip()
-    assert forms(gm.type("\n")) == [tuple(words.split()) or ("magic",) * typed.endswith("magic")]
+    assert forms(gm.type("\n")) == [tuple(sorted(words.split())) or ("magic",) * typed.endswith("magic")]
 
 
 def test_the_words_can_be_erased_and_stay_away(gm):

@@ -94,7 +94,8 @@ def test_a_change_moves_no_row_of_the_editor(open_window, key):
     controls = editor.switches.controls
 
     def places():
-        QTest.qWait(30)
+        for _ in range(8):  # nested layouts settle one pass of the event loop at a time
+            QTest.qWait(4)
         return {name: c.mapTo(editor.switches, QPoint()) for name, c in controls.items() if c.isVisible()}
 
     before = places()

@@ -164,7 +164,8 @@ def test_rules_that_were_given_a_new_name_are_saved_as_they_are_used(gm):
 )
 def test_a_change_moves_no_row(gm, width, key, press):
     def places():
-        QTest.qWait(20)
+        for _ in range(8):  # nested layouts settle one pass of the event loop at a time
+            QTest.qWait(4)
         shown = {key: control for key, control in gm.editor.switches.controls.items() if control.isVisible()}
         return {key: control.mapTo(gm.editor, QPoint()) for key, control in shown.items()}
 
