@@ -36,8 +36,8 @@ def test_the_stat_block_sets_your_sentences_apart(rules):
 
 
 def test_a_spell_and_a_heading_are_marked():
-    table = Table("rules 5e-2014; add mage; set Mage spells=glibness; rules 5e-2024; add night hag")
-    assert any(yours for yours, _ in passages(table, "mage", "Glibness"))
+    table = Table("rules 5e-2014; add mage; set Mage spells=wish; rules 5e-2024; add night hag")
+    assert any(yours for yours, _ in passages(table, "mage", "Wish"))
     assert passages(table, "night", "Nightmare Haunting")[-1][1].endswith("(Requires Soul Bag)")
 
 

@@ -258,6 +258,11 @@ class SavedAlready(Event, frozen=True):
     label: str
 
 
+class ReachedAlready(Event, frozen=True):
+    who: int
+    label: str
+
+
 class ContestRolled(Event, frozen=True):
     who: int
     check: str

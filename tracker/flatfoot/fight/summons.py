@@ -1,5 +1,7 @@
 """Summoned creatures: they fight for their owner, share an initiative, and leave when its spell ends."""
 
+from msgspec.structs import replace
+
 from flatfoot.bestiary.spell_use import rules_of_spell
 from flatfoot.fight import events
 from flatfoot.fight.command import Command
@@ -12,6 +14,7 @@ from flatfoot.rules.combatant import Combatant, Summons
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.refusal import Refusal, within
+from flatfoot.rules.spells.spell_rules import SpellRules
 
 
 class Summon(Command, frozen=True):
@@ -28,19 +31,23 @@ class Summon(Command, frozen=True):
             raise Refusal(f"{owner.name} is dead.")
         summons = Summons(owner.id, owner.concentration)
         draft.log(events.Summoned(owner.id, owner.concentration))
-        copy = Combatant(
-            0, self.creature, "ally" if owner.friendly else "enemy", summons=summons, concealed=owner.concealed
-        )
+        creature, spell = self.creature, _spell_held(owner, draft.fight)
+        if spell and spell.also_type not in creature.kind.lower():
+            creature = replace(creature, kind=f"{creature.kind} ({spell.also_type})".strip())
+        copy = Combatant(0, creature, "ally" if owner.friendly else "enemy", summons=summons, concealed=owner.concealed)
         return f"summoning {draft.names(add_combatants(draft, [copy] * self.count))}"
+
+
+def _spell_held(owner: Combatant, fight: Fight) -> SpellRules | None:
+    source = owner.creature.source or fight.rules.game.source
+    return rules_of_spell(Action(owner.concentration, "spell"), source) if owner.concentration else None
 
 
 def awaiting_summons(fight: Fight) -> Combatant | None:
     """Return whoever acts, if it concentrates on a spell that summons and nothing has been summoned for it."""
     owner = fight.actor
-    if not (owner and owner.concentration):
-        return None
-    spell = rules_of_spell(Action(owner.concentration, "spell"), owner.creature.source or fight.rules.game.source)
-    if not (spell and spell.summons):
+    spell = _spell_held(owner, fight) if owner else None
+    if not (owner and spell and spell.summons):
         return None
     summons = Summons(owner.id, owner.concentration)
     return None if any(who.summons == summons for who in fight.combatants.values()) else owner

@@ -93,6 +93,7 @@ class Effect(Record, frozen=True):
     saves_made: tuple[int, int] = (0, 0)  # its successes and failures so far
     grant: Grant | None = None
     spell_level: Count | None = None  # at which the spell that gave it was cast
+    stands: bool = False  # it outlives its bearer
     lowers: dict[str, Count] = {}  # ability scores, which get this much back when it ends
     shape: Shape | None = None
     grows: Number = 0  # sizes, which its bearer gives back when it ends

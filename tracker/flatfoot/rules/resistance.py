@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature, Resistance
+from flatfoot.rules.features.magic_words import Vulnerable
 from flatfoot.rules.features.outcomes import Resist
 from flatfoot.rules.held_rules import lasting_modifiers, once_key
 from flatfoot.rules.ruleset import RuleSet
@@ -21,7 +22,9 @@ def responses(who: Combatant, kind: str, flags: frozenset[str], rules: RuleSet) 
         return ("immune",)
     words = (resist for _, resist in lasting_modifiers(who, Resist, rules))
     granted = [Resistance(name, resist.unless, any_source=True) for resist in words for name in resist.types]
-    listed = {"resists": (*creature.resist, *granted), "vulnerable": creature.vulnerable}
+    weaknesses = (name for _, word in lasting_modifiers(who, Vulnerable, rules) for name in word.types)
+    weak = [Resistance(name, any_source=True) for name in weaknesses]
+    listed = {"resists": (*creature.resist, *granted), "vulnerable": (*creature.vulnerable, *weak)}
     return tuple(response for response, entries in listed.items() if _covers(entries, kind, flags))
 
 

@@ -262,6 +262,7 @@ OPENINGS: dict[type[Event], Wording] = {
         )
     ),
     ev.DoneThoughForbidden: Wording("*{who}*: `{rule}` allows no {what}, and this goes ahead anyway"),
+    ev.ReachedAlready: Wording("`{label}` has already acted on *{who}* in this turn"),
     ev.SavedAlready: Wording("*{who}* has already saved against `{label}` in this turn"),
     ev.ContestRolled: Wording("*{who}*: {check} check in a contest"),
     ev.SpellCheckBegan: Wording("*{who}*: spellcasting check against {spell}"),

@@ -66,6 +66,8 @@ def follow_save(
     if outcome.once_a_turn and playing.moment.when == "use":
         spend(draft, who, saved_key(playing.name, playing.me), 1)
     means = playing.moment.means - {"dropped"} | ({"dropped"} if was_up and not draft[who].up else set())
+    was = draft.before.combatants.get(who)
+    means = means - {"reverted"} | ({"reverted"} if was and was.form and not draft[who].form else set())
     after = replace(playing.moment, margin=result.margin, means=means)
     if harm:
         after = replace(after, amount=losses.total, by_type=losses.by_type)

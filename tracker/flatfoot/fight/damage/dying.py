@@ -11,12 +11,14 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import die, with_prone
 from flatfoot.fight.effects.concentration import end_concentration
 from flatfoot.fight.effects.forms import has_separate_hit_points, leave_form
+from flatfoot.fight.features.interpreter import play_candidate
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.fight.state import Question
 from flatfoot.rules.combat.save_modifiers import check_at
 from flatfoot.rules.combatant import Combatant, State
+from flatfoot.rules.features.outcomes import EndEffects
 from flatfoot.rules.hit_points import max_hp
-from flatfoot.rules.moments.moment import Moment
+from flatfoot.rules.moments.moment import Moment, candidates
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 
@@ -104,7 +106,17 @@ def set_life_state(draft: FightDraft, who: int, state: State) -> None:
         effects = with_prone(target, target.effects)
         draft.change(who, state=state, fell=draft.round, successes=0, failures=0, effects=effects)
         end_concentration(draft, who)
+        if target.up:
+            _end_what_ends_at_zero(draft, who)
     offer_morale_check(draft, draft[who])
+
+
+def _end_what_ends_at_zero(draft: FightDraft, who: int) -> None:
+    """A drop with no damage sets off no `zero` rule but those that only end their own effect."""
+    moment = Moment("zero", draft[who])
+    for candidate in list(candidates(draft.fight, moment)):
+        if candidate.held.rule.then == (EndEffects(),):
+            play_candidate(draft, candidate, moment)
 
 
 def makes_death_saves(who: Combatant, rules: RuleSet) -> bool:

@@ -112,6 +112,7 @@ def _effects(draft: FightDraft, who: int, affliction: Affliction, cause: Cause) 
         lowers={name: had - score for name, score in affliction.scores if (had := scores.get(name, 0)) > score},
         clings=save if affliction.clings else None,
         tie=affliction.tie,
+        stands=affliction.stands,
         stacks=affliction.stacks,
         seen=False if affliction.secret else None,
         banishes=affliction.banishes,

@@ -195,5 +195,6 @@ def die(draft: FightDraft, who: int) -> None:
         play(draft, Moment("death", draft[who]))
     end_concentration(draft, who)
     set_effects(draft, who, tuple(effect for effect in draft[who].effects if not (effect.lowers or effect.grows)))
-    draft.change(who, state="dead", fell=draft.round, effects=(), temp=0, delaying=False)
+    standing = tuple(effect for effect in draft[who].effects if effect.stands)
+    draft.change(who, state="dead", fell=draft.round, effects=standing, temp=0, delaying=False)
     draft.change(who, pending={}, pending_crit=False, exposed_by=())

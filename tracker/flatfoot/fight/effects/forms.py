@@ -16,6 +16,7 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.effect import Effect
 from flatfoot.rules.forms import PLAIN_FORM, Form, FormKind, form_kinds, shaped
+from flatfoot.rules.held_rules import forbidden_by
 from flatfoot.rules.hit_points import hp, max_hp
 from flatfoot.rules.refusal import Refusal, unknown
 from flatfoot.rules.ruleset import RuleSet
@@ -31,8 +32,14 @@ class TakeForm(Command, frozen=True):
         if self.kind and self.kind.casefold() not in kinds:
             raise unknown("kind of form", self.kind, [kind.name for kind in kinds.values()])
         kind = kinds.get(self.kind.casefold()) or kind_borne(who, draft.rules) or kinds[PLAIN_FORM.casefold()]
+        note_if_forms_forbidden(draft, who.id)
         take_form(draft, who.id, self.shape, kind)
         return f"{who.name}'s form"
+
+
+def note_if_forms_forbidden(draft: FightDraft, who: int) -> None:
+    if rule := forbidden_by(draft[who], "forms", draft.rules):
+        draft.log(events.DoneThoughForbidden(who, rule, "forms"))
 
 
 class LeaveForm(Command, frozen=True):

@@ -32,7 +32,9 @@ def play_endings(draft: FightDraft) -> bool:
     for was in [who for who in draft.before.combatants.values() if who.effects]:
         for effect in (effect for effect in was.effects if any(rule.when == "ended" for rule in effect.rules)):
             now = draft.combatants.get(was.id)
-            if not now or now.state == "dead" or any(other.label == effect.label for other in now.effects):
+            if not now or (now.state == "dead" and not effect.stands):
+                continue
+            if any(other.label == effect.label for other in now.effects):
                 continue
             means = frozenset(["expired"] if (was.id, effect.label) in draft.expired else [])
             if effect.grant and any(action.name == effect.grant.name for _, action in draft.used):

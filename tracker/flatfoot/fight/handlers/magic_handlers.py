@@ -23,10 +23,10 @@ from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.dice import parse_dice
 from flatfoot.rules.effect import Effect
-from flatfoot.rules.features.magic_words import DispelSpells, FoilAttack, GrowDamage
+from flatfoot.rules.features.magic_words import BindWeapon, DispelSpells, FoilAttack, GrowDamage
 from flatfoot.rules.features.outcomes import AssumeForm, SummonCreatures, TakeDamage
 from flatfoot.rules.features.rule import Contest, Outcome, rewritten
-from flatfoot.rules.spells.cast_rules import with_more_dice
+from flatfoot.rules.spells.cast_rules import with_more_dice, with_weapon
 
 
 @follow.register
@@ -65,6 +65,16 @@ def _grow(outcome: GrowDamage, draft: FightDraft, playing: Playing) -> None:
 
 
 @follow.register
+def _bind_weapon(outcome: BindWeapon, draft: FightDraft, playing: Playing) -> None:
+    own, moment = playing.held.effect, playing.moment
+    if own:
+        bound = replace(own, rules=with_weapon(own.rules, moment.weapon, moment.entry), note=moment.entry)
+        draft.change(playing.me, effects=tuple(bound if one == own else one for one in draft[playing.me].effects))
+        draft.log(events.EffectActed(playing.me, playing.name))
+        draft.log(events.RuleApplied(f"on its {moment.entry}"))
+
+
+@follow.register
 def _dispel(outcome: DispelSpells, draft: FightDraft, playing: Playing) -> None:
     for who in playing.living(outcome.on, draft):
         spells = {_spell_behind(effect, draft) for effect in draft[who].effects} - {None}
@@ -91,7 +101,7 @@ def _summon(outcome: SummonCreatures, draft: FightDraft, playing: Playing) -> No
         if block
         else _bundled(outcome.creature, draft)
     )
-    summons = replace(summons, follows=outcome.after_me, stays=bool(block and block.stays))
+    summons = replace(summons, follows=outcome.after_me, stays=outcome.stays or bool(block and block.stays))
     if block and block.only_one:
         _dismiss(draft, owner.id, block)
     copy = Combatant(0, creature, "ally" if owner.friendly else "enemy", summons=summons, concealed=owner.concealed)

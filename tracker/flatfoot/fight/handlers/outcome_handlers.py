@@ -368,9 +368,9 @@ def _dc(ability: str, stated: int | None, fight: Fight, playing: Playing) -> int
 def _added(outcome: outcomes.Amount, draft: FightDraft, playing: Playing) -> int:
     if outcome.plus == "modifier":
         return caster_of(draft[playing.me].creature, draft.rules.game).modifier
-    if outcome.plus and outcome.only:
-        return playing.moment.by_type.get(outcome.only, 0)
-    amount = playing.moment.amount if outcome.plus == "amount" else 0
+    if not outcome.plus:
+        return 0
+    amount = playing.moment.by_type.get(outcome.only, 0) if outcome.only else playing.moment.amount
     return amount // 2 if outcome.halved else amount
 
 

@@ -8,6 +8,7 @@ from flatfoot.fight.damage.healing import heal
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.apply_effects import gain_effect
 from flatfoot.fight.effects.durations import Duration
+from flatfoot.fight.effects.forms import note_if_forms_forbidden
 from flatfoot.fight.effects.limited_uses import REACTION, regain, spend
 from flatfoot.fight.effects.remove_effects import lose_effects
 from flatfoot.fight.features.interpreter import Playing, follow
@@ -94,6 +95,7 @@ def _take_shape(outcome: TakeShape, draft: FightDraft, playing: Playing) -> None
         ):
             draft.log(events.EffectActed(who, playing.name))
         if outcome.name:
+            note_if_forms_forbidden(draft, who)
             true_size = draft[who].creature.size
             rules = (at("always", outcomes.DefenseBonus(outcome.armor, "armor")),) if outcome.armor else ()
             shape = Effect(shape_label(outcome.name), rules=rules, shape=Shape(outcome.size or true_size, true_size))

@@ -16,6 +16,7 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import slots_left
 from flatfoot.fight.effects.wards import is_foiled
 from flatfoot.fight.roll_modifiers import sparing_rule, targeted_by
+from flatfoot.fight.spells.zones import not_yet_reached
 from flatfoot.phrases import listed
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
@@ -24,6 +25,7 @@ from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot.rules.spells.cast_rules import raised_rules
 from flatfoot.rules.spells.granted_actions import granting_spell
+from flatfoot.rules.spells.spell_rules import Zone
 
 
 def source_of(who: Combatant, rules: RuleSet) -> str:
@@ -85,7 +87,17 @@ def affected(draft: FightDraft, by: int, action: Action, targets: tuple[int, ...
             draft.log(events.RuleApplied(ward))
         if is_foiled(draft, replace(targeted, means=targeted.means | {"area"}) if is_area else targeted):
             reached = [other for other in reached if other != who]
+    if zone := zone_of(caster, action, source):
+        return not_yet_reached(draft, by, action, zone, tuple(reached), entering=spell is None)
     return tuple(reached)
+
+
+def zone_of(caster: Combatant, action: Action, source: str) -> Zone | None:
+    """Return the zone that an action casts, or by which it lets someone walk in."""
+    granted = granting_spell(caster, action.name)
+    is_entry = granted and granted.cause == action.name
+    spell = rules_of_spell(Action(action.name, "spell") if is_entry else action, source)
+    return spell.zone if spell else None
 
 
 def _is_area(caster: Combatant, action: Action, source: str) -> bool:

@@ -8,9 +8,10 @@ from flatfoot.fight.damage.healing import heal, roll_amount
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.features.entry_rules import is_own_save
 from flatfoot.fight.features.interpreter import Playing, run
-from flatfoot.fight.spells.casting import affected, levels_above, source_of
+from flatfoot.fight.spells.casting import affected, levels_above, source_of, zone_of
 from flatfoot.fight.spells.spell_effects import holder_of
 from flatfoot.fight.spells.use_outcomes import needs_target
+from flatfoot.fight.spells.zones import note_reached
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.dice import Dice, parse_dice, summed
@@ -40,6 +41,8 @@ def play_spell(draft: FightDraft, by: int, action: Action, targets: tuple[int, .
     if known and known.pool and targets:
         targets = _within_pool(draft, by, action, known.pool, targets)
     play_rules(draft, by, action, (rule for rule in rules if not (action.save and is_own_save(rule))), targets)
+    if by in draft.combatants and (zone := zone_of(draft[by], action, source)):
+        note_reached(draft, by, action, zone, targets)
 
 
 def rules_around_save(action: Action) -> tuple[list[Rule], list[Rule]]:

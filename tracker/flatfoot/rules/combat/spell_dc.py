@@ -20,8 +20,12 @@ def assumed_spell_dc(creature: Creature, game: Edition) -> int:
 
 
 def casting_modifier(creature: Creature, game: Edition) -> int:
-    ability = _casting_ability(creature)
-    return max(game.ability(creature, name) for name in ([ability] if ability else _MENTAL))
+    return game.ability(creature, assumed_casting_ability(creature, game))
+
+
+def assumed_casting_ability(creature: Creature, game: Edition) -> str:
+    """Return the ability of its casting class, or else its best mental one."""
+    return _casting_ability(creature) or max(_MENTAL, key=lambda name: game.ability(creature, name))
 
 
 def _casting_ability(creature: Creature) -> str:

@@ -29,6 +29,18 @@ class SeeThrough(Modifier, frozen=True, tag="see-through"):
     marked: str = ""  # only of those who bear an effect of this label
 
 
+class LeastFace(Modifier, frozen=True, tag="least-face"):
+    """The d20 of a spellcasting check counts as this, if it shows less."""
+
+    face: Annotated[int, Meta(ge=2, le=20)]
+
+
+class Vulnerable(Modifier, frozen=True, tag="vulnerable"):
+    """Vulnerability to these types of damage, or to "all"."""
+
+    types: tuple[str, ...]
+
+
 class MagicWeapon(Modifier, frozen=True, tag="magic-weapon"):
     """The attack counts as magical."""
 
@@ -60,6 +72,10 @@ class GrowDamage(Change, frozen=True, tag="grow"):
 
     def __post_init__(self) -> None:
         parse_dice(self.dice)
+
+
+class BindWeapon(Change, frozen=True, tag="bind-weapon"):
+    """From now on, the effect that holds the rule bears only on the weapon of this attack."""
 
 
 class DispelSpells(Change, frozen=True, tag="dispel"):

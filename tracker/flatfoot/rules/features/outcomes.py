@@ -100,7 +100,7 @@ class Forbid(Modifier, frozen=True, tag="forbid"):
     """Something that its holder cannot do or gain. `recovery` is that of a drained maximum, and `drain` its loss.
 
     Without `reach`, its entries and spells affect no other, unless the same rule holds that one.
-    Actions, attacks, spells and speech go ahead if the GM plays them, with a line in the log.
+    Actions, attacks, spells, speech and forms go ahead if the GM plays them, with a line in the log.
     """
 
     what: Literal[
@@ -108,6 +108,7 @@ class Forbid(Modifier, frozen=True, tag="forbid"):
         "attacks",
         "spells",
         "speech",
+        "forms",
         "reach",
         "drain",
         "reactions",
@@ -247,6 +248,7 @@ class SummonCreatures(Change, frozen=True, tag="summon"):
     per_slot: Count = 0  # more of them, for each level above the spell's own
     by_modifier: bool = False  # the count is the spellcasting modifier
     counts_as: Count = 1  # each uses up so much of the count
+    stays: bool = False  # the party keeps them when the fight ends
     held: bool = False  # by my concentration; casting sets it
     level: Count = 0  # of the spell, for a stat block that the spell prints; casting sets it
 

@@ -22,7 +22,7 @@ Means = Literal[
     "strength", "unarmed", "entry", "two-hands", "dropped", "exact", "sole-target", "on-bloodied",
     "its-source", "source-side", "bloodying", "fumble", "massive",
     "crit", "advantage", "disadvantage", "half", "concentration", "death-save", "escape", "expired", "area",
-    "somatic", "action", "granted", "damaging",
+    "somatic", "action", "granted", "damaging", "reverted",
     "acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder",
     "bludgeoning", "piercing", "slashing",
 ]  # fmt: skip

@@ -32,6 +32,7 @@ _D20 = (outcomes.HasAdvantage, outcomes.HasDisadvantage, outcomes.RollBonus)
 _LASTING = (
     magic_words.Surround,
     magic_words.LeastDefense,
+    magic_words.Vulnerable,
     magic_words.Suppress,
     magic_words.SeeThrough,
     old_school_words.MissilesDoOne,
@@ -41,7 +42,7 @@ MODIFIERS_AT: dict[When, tuple[type[Modifier], ...]] = {
     "targeted": (outcomes.Verdict,),
     "afflicted": (outcomes.Verdict,),
     "initiative": _D20,
-    "check": (*_D20, outcomes.Verdict),
+    "check": (*_D20, outcomes.Verdict, magic_words.LeastFace),
     "morale": (outcomes.RollBonus, outcomes.Verdict, old_school_words.MoraleScore),
     "attack": (*_D20, magic_words.MagicWeapon, outcomes.Verdict),
     "attacked": (*_D20, magic_words.Decoys, outcomes.Verdict, outcomes.DefenseBonus),
@@ -80,6 +81,7 @@ class Affliction(Record, frozen=True, rename="kebab"):
     spell_level: Count | None = None  # casting sets it
     held: bool = False  # by the concentration of whoever gives it; casting sets it
     outlasts: bool = False  # the spell's duration and concentration do not end it
+    stands: bool = False  # it stays on its bearer's body, and its rules for others go on
 
     grows: Number = 0  # sizes that its bearer gains, or loses
     scores: tuple[tuple[Ability, Count], ...] = ()  # its bearer's fall to these
@@ -210,6 +212,9 @@ Outcome = (
     | outcomes.SummonCreatures
     | outcomes.AssumeForm
     | magic_words.LeastDefense
+    | magic_words.LeastFace
+    | magic_words.Vulnerable
+    | magic_words.BindWeapon
     | magic_words.Suppress
     | magic_words.SeeThrough
     | magic_words.MagicWeapon

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from flatfoot.rules.features import outcomes
 from flatfoot.rules.features.common_rules import NO_HEALING
+from flatfoot.rules.features.magic_words import BindWeapon, LeastFace, Vulnerable
 from flatfoot.rules.features.rule import Branch, Contest, GiveEffect, MakeSave, Outcome, RollOnTable, Rule, word_of
 
 _VERDICTS = {
@@ -76,6 +77,12 @@ def outcome_text(outcome: Outcome) -> str:
             return f"{dice} less damage"
         case outcomes.Resist(types=types):
             return f"resists {', '.join(types)}"
+        case Vulnerable(types=types):
+            return f"vulnerable to {', '.join(types)}"
+        case LeastFace(face=face):
+            return f"at least {face}"
+        case BindWeapon():
+            return ""
         case outcomes.MaximumChange(amount=amount, halved=halved):
             return "maximum halved" if halved else f"maximum {amount:+}" if amount else ""
         case outcomes.Forbid(what=what):

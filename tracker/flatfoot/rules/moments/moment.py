@@ -66,7 +66,7 @@ def candidates(scene: Scene, moment: Moment) -> Iterator[Candidate]:
 
 
 def _watches(held: HeldRule, owner: Combatant, who: Combatant) -> bool:
-    if owner.away or owner.state == "dead":
+    if owner.away or (owner.state == "dead" and not (held.effect and held.effect.stands)):
         return False
     if held.rule.of == "source":
         return held.effect is not None and held.effect.source == who.id

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from flatfoot.rules.creatures.creature import ABILITIES
 from flatfoot.rules.damage import damage_text, parse_damage, with_first_dice
 from flatfoot.rules.dice import Dice, parse_dice, summed
-from flatfoot.rules.features.magic_words import DispelSpells
+from flatfoot.rules.features.magic_words import BindWeapon, DispelSpells
 from flatfoot.rules.features.outcomes import (
     Amount,
     EndEffects,
@@ -19,7 +19,7 @@ from flatfoot.rules.features.outcomes import (
 )
 from flatfoot.rules.features.predicate import ALWAYS, Facts, Predicate
 from flatfoot.rules.features.rule import Affliction, Branch, GiveEffect, Grant, MakeSave, Outcome, Rule, When, rewritten
-from flatfoot.rules.spells.spell_rules import Casting, SpellRules, Zone, spell_index
+from flatfoot.rules.spells.spell_rules import NEXT_WEAPON, Casting, SpellRules, Zone, spell_index
 
 
 class Cast(Struct, frozen=True):
@@ -47,7 +47,7 @@ def as_cast_by(spell: SpellRules, cast: Cast) -> Grant:
     if not (later or spell.lasts or spell.holds or spell.also):
         return replace(now, rules=tuple(rules))
     later = replace(later, name="") if later is casting else later
-    inside = () if casting.obscures or not spell.zone else (GiveEffect(label=_inside(cast)),)
+    inside = () if casting.obscures or not spell.zone else (GiveEffect(label=inside_label(cast.name)),)
     entering = later and replace(later, use=(*later.use, *inside))
     grant = _one_use(spell, entering, cast, spell.affects) if entering else None
     held = [_filled(rule, spell, cast) for rule in spell.holds]
@@ -56,12 +56,12 @@ def as_cast_by(spell: SpellRules, cast: Cast) -> Grant:
         held += [_filled(rule, spell, cast) for rule in _zone_rules(spell, spell.zone, later, cast)]
         lasting += [_lasting(one, cast) for one in inside]
     if spell.zone or any(one.obscures for one in (casting, *spell.also)):  # nobody is in it once it has ended
-        held.append(Rule("ended", (EndEffects((_inside(cast),), anywhere=True, mine=True),)))
-    own = GiveEffect(label=spell.label, on="other" if later and later.for_targets else "me")
+        held.append(Rule("ended", (EndEffects((inside_label(cast.name),), anywhere=True, mine=True),)))
+    own = GiveEffect(label=spell.label, on="other" if later and later.for_targets else "me", stands=spell.stands)
     lasting.insert(0, replace(_lasting(own, cast), rules=tuple(held), grant=grant))
-    for more in spell.also:
+    for more in (*spell.also, *_of_other_type(later, cast)):
         holding = _lasting(GiveEffect(label=more.name, on="me", during=spell.label or cast.name), cast)
-        lasting.append(replace(holding, grant=_one_use(spell, more, cast, ALWAYS)))
+        lasting.append(replace(holding, stands=spell.stands, grant=_one_use(spell, more, cast, ALWAYS)))
     return replace(now, rules=(*rules, Rule("use", tuple(lasting), magic="spell")))
 
 
@@ -73,6 +73,20 @@ def raised_rules(rules: tuple[Rule, ...], name: str, steps: int) -> tuple[Rule, 
         return _filled_outcome(outcome, SpellRules(), cast) if isinstance(outcome, Amount | ExtraDamage) else outcome
 
     return tuple(rewritten(rule, raised) for rule in rules)
+
+
+def with_weapon(rules: tuple[Rule, ...], weapon: str, entry: str = "") -> tuple[Rule, ...]:
+    """Return an effect's rules for one weapon alone: that of this key in the weapon table, or else of this attack."""
+    only = Predicate(weapon=(weapon,)) if weapon else Predicate(entry=(entry,))
+    return tuple(replace(one, test=replace(only, all_of=(one.test,))) for one in rules if BindWeapon() not in one.then)
+
+
+def _of_other_type(later: Casting | None, cast: Cast) -> tuple[Casting, ...]:
+    """Return the second action of an attack whose type of damage is chosen each time."""
+    if not (later and later.attack and (kind := later.attack.or_type)):
+        return ()
+    damage = damage_text(tuple(replace(part, type=kind) for part in parse_damage(later.attack.damage)))
+    return (replace(later, name=f"{cast.name} ({kind})", attack=replace(later.attack, damage=damage)),)
 
 
 def _chosen(spell: SpellRules, cast: Cast) -> Casting:
@@ -87,7 +101,7 @@ def _one_use(spell: SpellRules, casting: Casting, cast: Cast, test: Predicate) -
     """Its save is a rule of its own, between those for what comes before it and after it."""
     use = tuple(_with_targets_rules(outcome, spell) for outcome in casting.use)
     if casting.obscures:
-        use += (GiveEffect(label=_inside(cast), rules=spell_index().obscured[casting.obscures]),)
+        use += (GiveEffect(label=inside_label(cast.name), rules=spell_index().obscured[casting.obscures]),)
     at = next((n for n, outcome in enumerate(use) if isinstance(outcome, MakeSave)), len(use))
     parts: list[tuple[When, tuple[Outcome, ...]]] = [("use", use[:at]), ("use", use[at : at + 1])]
     parts += [("use", use[at + 1 :]), ("hit", casting.hit), ("miss", casting.miss)]
@@ -115,13 +129,13 @@ def _with_targets_rules(outcome: Outcome, spell: SpellRules) -> Outcome:
     return replace(outcome, rules=spell.saves, ignores_cover=spell.ignores_cover, once_a_turn=once_a_turn)
 
 
-def _inside(cast: Cast) -> str:
-    return f"In {cast.name}"
+def inside_label(spell: str) -> str:
+    return f"In {spell}"
 
 
 def _zone_rules(spell: SpellRules, zone: Zone, later: Casting, cast: Cast) -> list[Rule]:
     """A zone reaches those who are in it or near its caster, and its caster too unless it is only for enemies."""
-    is_inside = Predicate(other=Facts(given=(_inside(cast),)))
+    is_inside = Predicate(other=Facts(given=(inside_label(cast.name),)))
     affected = () if spell.affects == ALWAYS else (spell.affects,)
     test = Predicate(any_of=(Predicate(near=True), is_inside), all_of=affected)
     then = tuple(_with_targets_rules(outcome, spell) for outcome in later.use)
@@ -136,6 +150,8 @@ def _filled(rule: Rule, spell: SpellRules, cast: Cast) -> Rule:
 
 def _filled_outcome(outcome: Outcome, spell: SpellRules, cast: Cast) -> Outcome:
     if isinstance(outcome, GiveEffect):
+        if spell.on_weapon and cast.choice not in ("", NEXT_WEAPON):
+            outcome = replace(outcome, rules=with_weapon(outcome.rules, cast.choice), note=cast.choice)
         stages = tuple(_timed(stage, cast) for stage in outcome.next_stage)
         dc = cast.dc if outcome.save and outcome.dc is None else outcome.dc
         return replace(_lasting(outcome, cast), next_stage=stages, dc=dc)

@@ -4,11 +4,14 @@ from functools import cache
 from typing import Literal
 
 from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.creatures.gear import weapons
 from flatfoot.rules.damage import parse_damage
 from flatfoot.rules.features.predicate import ALWAYS, Predicate
 from flatfoot.rules.features.rule import Outcome, Rule
 from flatfoot.rules.record import Record, table
 from flatfoot.rules.terms import Edge
+
+NEXT_WEAPON = "the next weapon used"
 
 
 class SpellAttack(Record, frozen=True, rename="kebab"):
@@ -21,6 +24,7 @@ class SpellAttack(Record, frozen=True, rename="kebab"):
     by_strength: bool = False  # Strength takes the place of the spellcasting ability
     bonus: int = 0  # to its attack roll
     weapon: bool = False  # it is made with a weapon that the spell has changed
+    or_type: str = ""  # of a `later` attack: a second action deals this type of damage instead
     shots: int = 0  # its attack rolls, with one more for each step above its level
     shot: Literal["rays", "beams"] = "rays"
 
@@ -46,6 +50,7 @@ class Zone(Record, frozen=True, rename="kebab"):
     reaches: Literal["enemy", "anyone"] = "anyone"
     at_once: bool = False  # it also acts as it is cast
     once_a_turn: bool = False  # nobody makes its save twice in one turn
+    first_entry: bool = False  # walking in counts only the first time in a turn, and the edge of a turn counts too
 
 
 class Pool(Record, frozen=True, rename="kebab"):
@@ -74,9 +79,11 @@ class SpellRules(Casting, frozen=True):
     choices: tuple[Casting, ...] = ()  # the first is the usual one
     types: tuple[str, ...] = ()  # of damage, to choose from; the rules have the first
     if_evil: str = ""  # the usual choice of an evil caster
+    on_weapon: bool = False  # the choice is the weapon to which its effect is bound
     higher: tuple[Casting, ...] = ()
 
     lasts: bool = False  # its caster bears an effect for the duration, as with `again`, `later`, `zone` and `holds`
+    stands: bool = False  # that effect outlives its caster
     label: str = ""  # of that effect, if not the spell's name
     holds: tuple[Rule, ...] = ()  # the rules of that effect
     also: tuple[Casting, ...] = ()  # more such actions, each held by an effect of its own name
@@ -87,6 +94,7 @@ class SpellRules(Casting, frozen=True):
     free_from: int = 0  # the level of slot from which it needs no concentration
     dispel_proof: bool = False
     summons: bool = False  # the GM chooses its creatures
+    also_type: str = ""  # a creature type that they gain
 
     answers: Literal["", "damage", "spell", "own-hit"] = ""  # what it is offered after, or cast into
     counter_save: Literal["", "con"] = ""  # against being countered; with none, the levels decide
@@ -94,6 +102,8 @@ class SpellRules(Casting, frozen=True):
 
     @property
     def choice_names(self) -> tuple[str, ...]:
+        if self.on_weapon:
+            return (NEXT_WEAPON, *sorted(key for key, one in weapons().items() if "unarmed" not in one.traits))
         return self.types or tuple(choice.name for choice in self.choices)
 
 

@@ -398,7 +398,8 @@ def _added(fights: Fights, outcome: outcomes.Amount, cue: Cue) -> Values:
         if cue.harm is None or not (cue.harm >= 0).any():
             return 0
         tables, harm = damage_tables(fights), cue.harm.clip(0)
-        return tables.amount(fights, harm, (outcome.only,)) // tables.divisor[harm] * (cue.harm >= 0)
+        amount = tables.amount(fights, harm, (outcome.only,)) // tables.divisor[harm] * (cue.harm >= 0)
+        return amount // (2 if outcome.halved else 1)
     return cue.amount // (2 if outcome.halved else 1) if outcome.plus else 0
 
 

@@ -69,7 +69,7 @@ PLAYED_MEANS = frozenset(TYPES).union(
     """
     attack melee ranged weapon spell magic silvered adamantine dart hostile strength unarmed entry two-hands dropped
     exact on-bloodied its-source source-side bloodying fumble massive crit advantage disadvantage half concentration
-    death-save escape expired somatic action granted damaging area
+    death-save escape expired somatic action granted damaging area reverted
     """.split()  # noqa: SIM905
 )
 _UNPLAYED_IN_MODIFIERS = ("tallied", "counted_half", "natural", "fails_by")
