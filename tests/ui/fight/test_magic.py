@@ -66,6 +66,13 @@ def test_a_spells_choice_is_picked_beside_its_slot(open_window):
     assert gm["Ann"]["conditions"] == ["deafened"]
 
 
+def test_magic_weapons_weapon_is_picked_beside_its_slot(open_window):
+    gm = open_window(DUEL.format("Priest"))
+    gm.press("Shift+S").type("magic weapon").window.panel.controls.choice.setCurrentText("longbow")
+    gm.press("Return")
+    assert [(effect.label, effect.note) for effect in gm.who("Priest").effects] == [("Magic Weapon", "longbow")]
+
+
 def test_a_counterspell_is_one_step(open_window):
     gm = open_window(DUEL.format("Mage") + "; next; cast bless on Ann")
     gm.click("Mage's Counterspell against Bless")

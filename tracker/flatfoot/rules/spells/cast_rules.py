@@ -125,7 +125,7 @@ def _with_targets_rules(outcome: Outcome, spell: SpellRules) -> Outcome:
         return replace(outcome, then=tuple(_with_targets_rules(one, spell) for one in outcome.then))
     if not isinstance(outcome, MakeSave):
         return outcome
-    once_a_turn = bool(spell.zone and spell.zone.once_a_turn)
+    once_a_turn = outcome.once_a_turn or bool(spell.zone and spell.zone.once_a_turn)
     return replace(outcome, rules=spell.saves, ignores_cover=spell.ignores_cover, once_a_turn=once_a_turn)
 
 
