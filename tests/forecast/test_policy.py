@@ -1,14 +1,18 @@
 """What the policy chooses, and what a forecast makes of the GM's own rules."""
 
+from typing import get_args
+
 import pytest
 from msgspec.structs import replace
 
 from agreement import differences
+from flatfoot.forecast.batch.rules.vocabulary import PLAYED_KEYS, PLAYED_MEANS, PLAYED_WORDS
 from flatfoot.forecast.policy.participants import Roster
 from flatfoot.forecast.result import LAST_ROUND, Assumptions
 from flatfoot.forecast.simulate import forecast
-from flatfoot.rules.features.outcomes import EndEffects, LogNote, TakeDamage
-from flatfoot.rules.features.rule import NamedRules, Rule
+from flatfoot.rules.features.outcomes import EndEffects, LogNote, Modifier, TakeDamage
+from flatfoot.rules.features.predicate import Facts, Means, Predicate
+from flatfoot.rules.features.rule import NamedRules, Outcome, Rule, TableRow
 from flatfoot.rules.own_rules.examples import examples
 from playing import Table
 
@@ -73,5 +77,17 @@ def test_banishment_does_not_stall_a_fight():
 
 
 def test_a_key_that_the_batch_does_not_list_is_played_stepwise():
-    ending = Rule("turn-start", (EndEffects(("poisoned",), oldest=True, on="me"),))
-    assert forecast(under(Table(PAIR + "add orc").fight, NamedRules("Cure", (ending,))), Assumptions(), 2, 1).stepwise
+    cure = NamedRules("Cure", (Rule("turn-start", (EndEffects(("poisoned",), oldest=True, on="me"),)),))
+    assert forecast(under(Table(PAIR + "add orc; apply poisoned Ann").fight, cure), Assumptions(), 2, 1).stepwise
+
+
+def test_each_word_and_key_of_the_record_is_batched_or_known_to_be_stepwise():
+    """When the record gains one, teach it to the batch simulator, or add it here and to docs/forecast.md."""
+    records = (*(one for one in PLAYED_WORDS if not issubclass(one, Modifier)), Rule, Predicate, Facts, TableRow)
+    keys = {key for record in records for key in record.__struct_fields__} - PLAYED_KEYS
+    assert keys == {"again", "best_of", "clings", "from_types", "lose", "oldest", "whole"}
+    assert set(get_args(Means)) - PLAYED_MEANS == {"sole-target"}
+    assert {one.__struct_config__.tag for one in get_args(Outcome) if one not in PLAYED_WORDS} == {
+        *("contest", "decoys", "dispel", "drain-levels", "foil", "grow", "heal-from-pool", "lose-head"),
+        *("regrow-heads", "setting", "shape", "share", "split", "summon", "turn-undead"),
+    }

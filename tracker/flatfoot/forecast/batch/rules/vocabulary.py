@@ -98,6 +98,7 @@ class Vocabulary:
         self.words: set[str] = set()
         self.lacks = {what for what, is_so in _unusual(roster) if is_so}
         self._roster, self._read = roster, set[object]()
+        self._endings: list[outcomes.EndEffects] = []
         for who in roster.everyone:
             plan = roster.planner.plan(who)
             for effect in who.effects:
@@ -123,6 +124,10 @@ class Vocabulary:
                 "rules of a multiattack", any(one and one.on_use and one.costs for one in (*openings, plan.surge))
             )
         self._read_effect(Effect("unconscious", condition=True), roster.everyone[0])
+        labels = {word.casefold() for word in (*self.words, "concentration")}
+        for ending in self._endings:  # one that can find nothing to end does nothing, whatever its keys
+            if not labels.isdisjoint(map(str.casefold, ending.labels)):
+                self.lacks.update(stated(ending).keys() - PLAYED_KEYS)
 
     def _lack(self, what: str, is_needed: object) -> None:
         if is_needed:
@@ -133,6 +138,7 @@ class Vocabulary:
             return
         self._read.add(move)
         cast = move.cast
+        self.words.add(cast.name)  # the label of an effect that has none of its own
         riders = [one for one in (cast.attack.riders if cast.attack else ()) if one.save and not one.ruled]
         self._lack("a rider with more than its save", any(one.damage or one.conditions for one in riders))
         self._lack("an attack that bursts", cast.attack and move.spell and any(map(is_own_save, cast.rules)))
@@ -157,7 +163,7 @@ class Vocabulary:
 
     def _read_effect(self, effect: Effect, who: Combatant) -> None:
         self._read_keys(effect)
-        self.words.add(effect.label)
+        self.words.update((effect.label, *effect.includes))
         for rule in effect.rules:
             self._read_rule(HeldRule(effect.label, rule), who, is_held=True, of_effect=True)
         self._read_records(effect.next_stage, who)
@@ -169,6 +175,7 @@ class Vocabulary:
 
     def _read_rule(self, held: HeldRule, who: Combatant, *, is_held: bool, of_effect: bool = False) -> None:
         rule, when = held.rule, held.rule.when
+        self.words.add(held.name)
         self.lacks.update(stated(rule).keys() - PLAYED_KEYS)
         is_choice = rule.optional or rule.reaction
         # An effect's choices are its bearer's, who may be anyone.
@@ -247,7 +254,10 @@ class Vocabulary:
         if not isinstance(record, outcomes.Modifier | Save):
             keys = stated(record)
             self.words.update(keys)
-            self.lacks.update(keys.keys() - PLAYED_KEYS)
+            if isinstance(record, outcomes.EndEffects) and record.labels:
+                self._endings.append(record)
+            else:
+                self.lacks.update(keys.keys() - PLAYED_KEYS)
             self._lack("adds", isinstance(record, Affliction) and record.adds)
 
 
