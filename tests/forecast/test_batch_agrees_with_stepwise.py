@@ -29,6 +29,7 @@ FIGHTS = {
     "bx": f"rules bx; {PARTY}{BRUTES}",
     "struck wear": f"rules wear-trigger struck; rules wear-crit on; {QUICK_WEAR}",
     "hit wear, coverage": f"rules evasion; rules coverage on; rules wear-trigger hit; {QUICK_WEAR}",
+    "senses": f"{PARTY} add giant scorpion; add wolf; apply invisible Ann; apply blinded Giant Wolf",
     "under way": f"{PARTY}{BRUTES}; init Bo 9 Ann 7 Brute 8; start; next; apply stunned Brute until end of Bo",
 }
 
