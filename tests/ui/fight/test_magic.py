@@ -88,3 +88,14 @@ def test_a_spiritual_weapon_is_among_the_actions(open_window):
     gm = open_window(DUEL.format("Priest")).press("/").type('cast "spiritual weapon"\n').dice(15, 4)
     gm.pick("Ann").use("Spiritual Weapon")
     assert (gm["Ann"]["hp"], gm.who("Priest").spent) == (30 - 4 - 3, {"#slot 2": 1})
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+def test_legendary_resistance_turns_a_spell_when_asked_or_afterwards(open_window, at_once):
+    gm = open_window(DUEL.format("Lich") + "; set Ann class=wizard level=17 int=20; next").dice(1)
+    gm.press("/").type("cast banishment on Lich\n")
+    assert "Lich fails. Use Legendary Resistance" in gm.view.prompt.text.text()
+    gm.click("Use it" if at_once else "Fail")
+    if not at_once:
+        gm.press("/").type('use "Legendary Resistance" by Lich\n')
+    assert (gm.who("Lich").effects, gm.who("Lich").spent) == ((), {"Legendary Resistance": 1})

@@ -12,7 +12,7 @@ from flatfoot.forecast.planning.suggestion import Wish, adding, own_creatures, w
 from flatfoot.phrases import counted, listed
 from flatfoot.rules.refusal import Refusal
 from flatfoot.session.react_to_attack import as_reaction
-from flatfoot.session.save_offers import as_reroll
+from flatfoot.session.save_offers import as_reroll, as_second_chance
 from flatfoot.session.smite_offers import as_smite
 from flatfoot.storage.campaign import Campaign, Update
 from flatfoot.views.fight_report import order_of
@@ -96,7 +96,7 @@ def _forecast(campaign: Campaign, request: AskForecast, dice: DiceSource | None,
 
 
 def as_answer(request: Request, campaign: Campaign) -> Request:
-    """Return the revision that a reaction, a smite or a reroll after the last step stands for, or else the request."""
-    for as_revision in (as_reaction, as_smite, as_reroll):
+    """Return the revision that an answer to the last step, such as a reaction, stands for, or else the request."""
+    for as_revision in (as_reaction, as_smite, as_reroll, as_second_chance):
         request = as_revision(request, campaign)
     return request

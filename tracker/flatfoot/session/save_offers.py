@@ -1,4 +1,4 @@
-"""What can still turn a save that has just failed: the aura of an ally who was not known to be near, or a reroll."""
+"""What can still turn a save that has just failed: an aura not known to be near, a reroll, Legendary Resistance."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -7,12 +7,15 @@ from flatfoot.commands.requests import Request, Revise
 from flatfoot.fight import events
 from flatfoot.fight.combat.attack_commands import UseAction
 from flatfoot.fight.combat.reroll_save import REROLL
+from flatfoot.fight.combat.settle_save import SECOND_CHANCE
 from flatfoot.fight.command import Together
+from flatfoot.fight.effects.limited_uses import is_ready
 from flatfoot.fight.features.nearness import SetNear
 from flatfoot.fight.rolls import PASS, NoDice, Roll
 from flatfoot.fight.state import Fight
 from flatfoot.fight.step_dice import RecordedRoll
 from flatfoot.rules.combatant import Combatant
+from flatfoot.rules.features.common_rules import outcomes_at
 from flatfoot.rules.features.outcomes import Verdict
 from flatfoot.rules.features.rule import outcomes_of
 from flatfoot.rules.moments.modifiers import modifiers_at
@@ -80,6 +83,22 @@ def as_reroll(request: Request, campaign: Campaign) -> Request:
         rolls = EarlierStep(campaign, step).stored.rolls
     asked = [one for one in rolls if (one.key.purpose, one.key.who) == (REROLL, request.by) and not one.roll.passed]
     return Revise(step, corrections=(RecordedRoll(asked[-1].key, PASS, corrected=True),)) if asked else request
+
+
+def as_second_chance(request: Request, campaign: Campaign) -> Request:
+    """Return the revision that using Legendary Resistance after a failed save stands for. Any other is unchanged."""
+    if not isinstance(request, UseAction) or not (who := campaign.fight.combatants.get(request.by)):
+        return request
+    passes = Verdict("pass") in outcomes_at(request.action.rules, "save-failed", Verdict)
+    latest = next(iter(campaign.latest_entries()), None) if passes and is_ready(who, request.action) else None
+    if not latest or latest[1].closes_fight or events.SaveSettled(False) not in latest[1].events:
+        return request
+    from flatfoot.session.revise_step import EarlierStep  # with every command and the importer behind it
+
+    with campaign.guarded():
+        used = EarlierStep(campaign, latest[0]).play_alone(NoDice()).dice.used
+    asked = [one.key for one in used if (one.key.purpose, one.key.who) == (SECOND_CHANCE, who.id) and not one.passed]
+    return Revise(latest[0], corrections=(RecordedRoll(asked[-1], PASS, corrected=True),)) if asked else request
 
 
 def _failed_saves(logged: list[events.Event]) -> list[tuple[events.SaveBegan, events.SaveRolled]]:

@@ -11,11 +11,13 @@ from flatfoot.fight.d20_rolls import make_save
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.features.interpreter import pay, pay_for, play
 from flatfoot.fight.roll_modifiers import second_chance, uses_left_of
-from flatfoot.fight.rolls import Roll, RollRequest
+from flatfoot.fight.rolls import FAIL, Roll, RollRequest
 from flatfoot.rules.combat.save_modifiers import check_at, share_at
 from flatfoot.rules.creatures.action import Save
 from flatfoot.rules.moments.modifiers import Modifiers
 from flatfoot.rules.moments.moment import Moment
+
+SECOND_CHANCE = "verdict"  # the purpose of the question
 
 
 class SaveResult(Struct, frozen=True):
@@ -50,10 +52,11 @@ def settle_save(
         margin, passed = margin - more, more >= margin
     pay_for(draft, check.modifiers)
     chance = None if passed else second_chance(draft.fight, moment)
-    if chance and not called:
+    if chance and not takes_second_chance:
         prompt = f"{who.name} fails. Use {chance.name}{uses_left_of(who, chance)}?"
-        question = RollRequest("verdict", None, prompt, None, (), ("Use it", "Fail"), about=who.id)
-        passed = bool(draft.dice.roll(question).passed)
+        question = RollRequest(SECOND_CHANCE, None, prompt, None, (), ("Use it", "Fail"), about=who.id)
+        # A result that was called is not questioned, but it can be corrected afterwards.
+        passed = bool(draft.dice.roll(question, FAIL if called else None).passed)
     passed = passed or takes_second_chance
     if chance and passed:
         draft.log(events.SavedByRule(chance.name))
