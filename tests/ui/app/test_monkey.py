@@ -28,7 +28,8 @@ from playing import Table
 from window_driver import CTRL, LEFT, PLAIN
 
 STEPS = 500
-MORE = "add adult red dragon; add mage; add ghoul; add giant toad; add 2 kobolds concealed; new Stranger pc; new Mule ally hp=9"
+MORE = "add adult red dragon; add mage; add ghoul; add giant toad; add 2 kobolds concealed\n"
+MORE += "new Stranger pc; new Mule ally hp=9"
 TEXTS = (
     "7",
     "19 11",

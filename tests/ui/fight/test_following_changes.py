@@ -189,7 +189,7 @@ def test_bx_says_nothing_of_advantage_or_of_typing_initiatives(open_window):
     explained = gm.cell("Orc", STATUS, EXPLAINED)
     assert "crawl" in explained
     assert "advantage" not in explained
-    assert "Each side" in gm.view.heading.turn.text()
+    assert "each side" in gm.view.heading.turn.text()
     found = gm.pick("Orc").press("C").window.panel.found
     assert not found.findItems("Reckless", Qt.MatchFlag.MatchExactly)
 
