@@ -40,7 +40,7 @@ PLAYED_WORDS = (
     *(outcomes.HasAdvantage, outcomes.HasDisadvantage, outcomes.RollBonus, outcomes.DefenseBonus, outcomes.Verdict),
     *(outcomes.ScaleAmount, outcomes.ReduceDamage, outcomes.ExtraDamage, outcomes.Resist, outcomes.MaximumChange),
     *(outcomes.Forbid, magic_words.LeastDefense, magic_words.Suppress, magic_words.SeeThrough, magic_words.MagicWeapon),
-    *(old_school_words.MissilesDoOne, old_school_words.MoraleScore),
+    *(old_school_words.MissilesDoOne, old_school_words.MoraleScore, magic_words.Vulnerable),
     *(outcomes.TakeDamage, outcomes.RegainHitPoints, outcomes.GainTemp, outcomes.SetHitPoints, outcomes.SetLifeState),
     *(GiveEffect, outcomes.EndEffects, outcomes.CountUp, outcomes.SufferDrain, outcomes.WearArmor, outcomes.RegainUses),
     *(MakeSave, Branch, RollOnTable, outcomes.UseEntry, outcomes.LogNote, outcomes.AssumeForm),
