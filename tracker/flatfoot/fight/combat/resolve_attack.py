@@ -170,6 +170,8 @@ def _hit(
     damage = roll.damage_for(result.face, result.total)
     if damage.crit or not attack.bare:
         draft.log(events.AttackHit(damage.crit))
+    if named_rules := roll.hit_modifiers.reasons():
+        draft.log(events.RuleApplied(named_rules))
     if damage.crit:
         draft.count(by, crits=1)
     if _has_total_of_known_dice(attack):
@@ -185,8 +187,6 @@ def _hit(
         draft.log(events.NoDamageListed())
     if by is not None:
         pay_for_ticked(draft, by, attack)
-    if named_rules := roll.hit_modifiers.reasons():
-        draft.log(events.RuleApplied(named_rules))
     if draft[who].state == "dead" or not damage.attack:
         return losses
     if by is not None and attack.with_weapon and system_of(rules).exposes(rules) and by not in draft[who].exposed_by:
