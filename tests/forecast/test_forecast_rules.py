@@ -13,8 +13,8 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action, AttackStats, Save
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.effect import Effect, Ending
-from flatfoot.rules.features.common_rules import at, damage_each_turn, regeneration
-from flatfoot.rules.features.outcomes import RegainHitPoints
+from flatfoot.rules.features.common_rules import at, regeneration
+from flatfoot.rules.features.outcomes import RegainHitPoints, TakeDamage
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 from playing import Table
@@ -125,7 +125,11 @@ def test_an_effect_ends_when_its_holder_drops():
 
 def test_lasting_harm_and_healing():
     assert (
-        played(hero(), replace(foe(30), effects=(Effect("Burning", rules=(damage_each_turn("5 fire"),)),))).rounds == 2
+        played(
+            hero(),
+            replace(foe(30), effects=(Effect("Burning", rules=(at("turn-start", TakeDamage("5 fire", on="me")),)),)),
+        ).rounds
+        == 2
     )
     assert (
         played(

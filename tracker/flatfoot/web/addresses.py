@@ -21,11 +21,6 @@ class Address(NamedTuple):
     ip: str
     adapter: str
 
-    @property
-    def is_local(self) -> bool:
-        """Whether only this computer can reach it."""
-        return IPv4Address(self.ip).is_loopback
-
 
 def ranked_addresses() -> list[Address]:
     """Return this computer's IPv4 addresses, with the likeliest to be the table's Wi-Fi first."""

@@ -1,7 +1,7 @@
 """Rules of a few common shapes, for code that builds them from numbers or reads the numbers back."""
 
 from collections.abc import Iterable
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -22,10 +22,6 @@ class Regeneration(Struct, frozen=True):
 
 def at(when: When, outcome: Outcome) -> Rule:
     return Rule(when, (outcome,))
-
-
-def damage_each_turn(damage: str, of: Literal["self", "source"] = "self", *, exact: bool = False) -> Rule:
-    return Rule("turn-start", (outcomes.TakeDamage(damage, exact=exact, on="me"),), of)
 
 
 def is_damage_each_turn(rule: Rule) -> bool:
