@@ -28,7 +28,7 @@ from flatfoot_ui.shell.qt_session import QtSession
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 AMBUSH = """back; concentrate Cleric Bless; wear Fighter 8; wear Cleric 24; temp Rogue 5; attack g2 15 for 9
-attack Bugbear 17 for 14; next; apply poisoned Wizard for 2 rounds; dice 20 3 4; attack Cleric"""
+attack Bugbear 17 for 14; next; apply poisoned Wizard for 2 rounds; dice 20 1 2 1 1; attack Cleric"""
 
 
 @contextmanager
