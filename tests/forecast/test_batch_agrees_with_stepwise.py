@@ -22,6 +22,7 @@ QUICK_WEAR = f"rules limit-heavy 2; {PARTY}{BRUTES}; repair Ann"
 FIGHTS = {
     "ac": f"{PARTY}{BRUTES}; surprise Brute",
     "scaling": f"rules scaling; rules attrition extra-die; {PARTY}{BRUTES}",
+    "scaling, a drain that heals": f"rules scaling; {PARTY} add vampire spawn; hp spawn 4; apply restrained Ann Bo",
     "soak": f"rules evasion; rules coverage on; rules wear-crit on; {PARTY}{BRUTES}; temp Ann 5",
     "save": f"rules system save; {PARTY} add hell hound",
     "bypass": f"rules system bypass; {PARTY} add giant spider; effect bless Ann",

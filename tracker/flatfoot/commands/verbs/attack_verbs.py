@@ -46,6 +46,12 @@ def _extra(name: str, who: Combatant) -> Rider:
     return found[0]
 
 
+def _action_name(words: Words, what: str) -> str:
+    """Take an action's name, which needs no quotes: it ends at a keyword, a setting or a number."""
+    keywords = (*FLAGS, "by", "with", "plus", "nat", "hit", "for", "rolled", "hits", "faces", "soak")
+    return words.until(lambda word: word in keywords or "=" in word or not word[0].isalpha(), what)
+
+
 def _attack(words: Words) -> Command:
     target = words.who()
     flags = Flags()
@@ -56,7 +62,7 @@ def _attack(words: Words) -> Command:
         if words.accept("by"):
             by = words.who()
         elif words.accept("with"):
-            name = words.take("the action or weapon")
+            name = _action_name(words, "the action or weapon")
         elif words.accept("plus"):
             extras.append(words.take("the extra"))
         elif words.accept("nat"):
@@ -174,7 +180,8 @@ def _volley(words: Words) -> Volley:
     flags = Flags()
     while words:
         if words.accept("with"):
-            action = action_named(words.take("the action"), words.fight.combatants[attackers[0]], words.fight.rules)
+            name = _action_name(words, "the action")
+            action = action_named(name, words.fight.combatants[attackers[0]], words.fight.rules)
             if not action.attack:
                 raise Refusal(f"A volley is one attack roll each, and {action.name} is not one.")
             volley = replace(volley, action=action.name)

@@ -58,6 +58,8 @@ def resolve_attack(
             attack = take_reaction(draft, who, reaction, attack)
     attacker, target = NO_ONE if by is None else draft[by], draft[who]
     named = by is not None and (not attack.bare or (attack.signed and by != who))
+    if named:
+        _note_if_charmed(draft, attacker, who)
     flags = tuple(sorted(attack.flags & LOGGED_FLAGS))
     draft.log(
         events.Attacked(who, by, number, attack.name, flags, named, None if who == first_target else first_target)
@@ -256,3 +258,12 @@ def _with_called_damage(draft: FightDraft, damage: Damage, attacker: Combatant) 
     if "spell" not in roll.flags:
         total += damage.added_to_total
     return replace(damage, parts=(DamagePart(Dice((), total), roll.type),), flags=damage.flags | roll.flags)
+
+
+def _note_if_charmed(draft: FightDraft, attacker: Combatant, target: int) -> None:
+    """Say once in a step that the charmed may not attack their charmer. The GM's word still goes."""
+    for effect in attacker.effects:
+        if effect.source == target and "charmed" in (effect.label, *effect.includes):
+            event = events.DoneThoughForbidden(attacker.id, effect.title, "attack on the charmer")
+            if event not in draft.events:
+                draft.log(event)

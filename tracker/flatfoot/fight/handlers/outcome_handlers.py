@@ -27,6 +27,7 @@ from flatfoot.fight.handlers.character_outcomes import bless_healer, heal_by_spe
 from flatfoot.fight.roll_modifiers import save_moment
 from flatfoot.fight.rolls import RollRequest
 from flatfoot.fight.state import Fight
+from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combat.damage_penalty import with_damage_penalty
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Save
@@ -68,7 +69,13 @@ def _damage(outcome: outcomes.TakeDamage, draft: FightDraft, playing: Playing) -
 @follow.register
 def _heal(outcome: outcomes.RegainHitPoints, draft: FightDraft, playing: Playing) -> None:
     dice, targets = _amount(outcome, draft, playing), playing.on(outcome.on, draft)
-    if outcome.fully:
+    system = system_of(draft.rules)
+    if outcome.adds_hit_points(playing.moment.when) and system.scale > 1:
+        regained = system.healing(parse_dice(outcome.dice)).modifier + _added(outcome, draft, playing)
+        if regained > 0 and (living := playing.living(outcome.on, draft)):
+            heal(draft, living, Dice((), regained), exact=True, about=living[0])
+            draft.log(events.HealedBy(playing.name))
+    elif outcome.fully:
         for who in targets:
             lost = Dice((), max(missing_hp(draft[who], draft.rules), 0 if draft[who].up else 1))
             heal(draft, (who,), lost, exact=True, roller=playing.me, by_spell=bool(playing.moment.level))

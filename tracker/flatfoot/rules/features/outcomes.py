@@ -137,6 +137,10 @@ class Amount(Change, frozen=True):
         parse_damage(self.dice)
         parse_dice(self.per_slot or "0")
 
+    def adds_hit_points(self, when: str) -> bool:
+        """Return whether it adds hit points that were lost or regained, which Scaling DR has divided already."""
+        return self.plus == "amount" and when not in ("subjected", "damaged", "zero", "damaged-down")
+
 
 class TakeDamage(Amount, frozen=True, tag="damage"):
     """Damage with no attack roll, rolled once for all on whom it falls."""
