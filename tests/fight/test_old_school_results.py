@@ -3,9 +3,11 @@
 import pytest
 
 from flatfoot.encounters.end_fight import summary_of
+from flatfoot.fight.damage.morale import scores_text
 from flatfoot.rules.armor.defenses import defenses
 from flatfoot.rules.clock import time_text
 from flatfoot.rules.editions import BASIC, FIFTH
+from flatfoot.views.player_view import player_view
 from playing import Table
 
 CLERIC = "rules bx; new Cleo pc hp=13 class=cleric level=3"
@@ -61,3 +63,33 @@ def test_a_morale_check_that_was_never_shown_does_not_lapse_in_the_log():
     table = Table(f"{CLERIC}; add 4 goblins; start").play("damage goblins 30")
     assert not table.questions
     assert not any("lapses" in line for line in table.said)
+
+
+def test_a_sides_turn_begins_with_one_who_is_not_turned():
+    table = Table(f"{CLERIC}; add 2 skeletons; init Cleo 6 skeleton1 1; start")
+    table.play('dice 12 3 3 1 1; use "Turn Undead" by Cleo on skeleton1; next')
+    assert table.fight.actor.name == "Skeleton 2"
+
+
+@pytest.mark.parametrize(
+    ("step", "tag"),
+    [
+        ('dice 12 3 3 1 1; use "Turn Undead" by Cleo on skeleton1', "Turned"),
+        ("apply paralyzed skeleton1", "Paralyzed"),
+    ],
+)
+def test_the_players_see_who_takes_no_part_in_its_sides_turn(step, tag):
+    table = Table(f"{CLERIC}; add 2 skeletons; init Cleo 6 skeleton1 1; start; {step}; next")
+    rows = {row.name: row for row in player_view(table.fight).rows}
+    assert [name for name, row in rows.items() if row.acting] == ["Skeleton 2"]
+    assert [one.text for one in rows["Skeleton 1"].tags] == [tag]
+
+
+def test_a_save_against_poison_is_not_called_a_death_save():
+    table = Table(CLERIC).play("dice 15; save death Cleo")
+    assert any("Death/poison save" in line for line in table.said)
+
+
+def test_morale_scores_are_in_the_order_of_those_who_check():
+    fight = Table("rules bx; add skeleton; add ghoul").fight
+    assert scores_text(fight.combatants.values(), fight.rules) == "12 and 9"

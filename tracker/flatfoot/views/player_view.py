@@ -207,10 +207,20 @@ def as_seen(fight: Fight) -> Fight:
     return draft.fight
 
 
+def _is_seen_helpless(who: Combatant, fight: Fight) -> bool:
+    """Return whether the players can tell that it takes no part in its side's turn."""
+    if not who.is_helpless(fight.rules):
+        return False
+    sights = ((effect, players_see(effect, who, fight)) for effect in who.effects)
+    seen = tuple(effect for effect, sight in sights if sight.title or sight.conditions)
+    return replace(who, effects=seen).is_helpless(fight.rules)
+
+
 def _row(who: Combatant, name: str, token: Token, coming: bool, fight: Fight, health: Health) -> PlayerRow:
     rules = fight.rules
     gone = "Dead" if who.state == "dead" else _GONE.get(who.away, "")
-    row = PlayerRow(name, token, who.color, who.initiative, fight.acting(who), coming, gone)
+    acting = fight.acting(who) and not (fight.is_sides_turn and _is_seen_helpless(who, fight))
+    row = PlayerRow(name, token, who.color, who.initiative, acting, coming, gone)
     if gone:
         return row
     left, most = hp(who, rules), max_hp(who, rules)

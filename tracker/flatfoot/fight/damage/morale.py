@@ -91,8 +91,8 @@ def is_fighting(who: Combatant, rules: RuleSet) -> bool:
 
 
 def scores_text(side: Iterable[Combatant], rules: RuleSet) -> str:
-    scores = sorted({(morale_score(who, rules), who.creature.morale is None) for who in side})
-    return "/".join(f"{score}{'?' * guessed}" for score, guessed in scores)
+    scores = dict.fromkeys((morale_score(who, rules), who.creature.morale is None) for who in side)
+    return " and ".join(f"{score}{'?' * guessed}" for score, guessed in scores)
 
 
 def morale_checkers(fight: Fight, question: Question) -> tuple[int, ...]:

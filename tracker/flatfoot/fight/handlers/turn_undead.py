@@ -51,9 +51,9 @@ def turn_undead(outcome: TurnUndead, draft: FightDraft, playing: Playing) -> Non
 
 
 def _put_to_flight(draft: FightDraft, who: int, cause: Cause) -> None:
-    """The turned count as down for morale and XP, as those who flee do, for as long as it lasts."""
+    """The turned count as down for morale and XP, as those who flee do, for as long as it lasts, and in plain view."""
     afflict(draft, who, [TURNED], cause)
-    effects = (replace(one, helpless=True) if one.label == TURNED.label else one for one in draft[who].effects)
+    effects = (replace(e, helpless=True, seen=True) if e.label == TURNED.label else e for e in draft[who].effects)
     draft.change(who, effects=tuple(effects))
 
 

@@ -215,7 +215,8 @@ def _end_turn(draft: FightDraft) -> None:
 
 def _begin_turn(draft: FightDraft, actors: list[Combatant]) -> None:
     ids = [who.id for who in actors]
-    draft.set(turn=ids[0], extra_turn=0)
+    first = next((who for who in actors if not who.is_helpless(draft.rules)), actors[0])
+    draft.set(turn=first.id, extra_turn=0)
     draft.lapse(lambda question: question.by in ids and question.rider is not None and not question.rider.save)
     if initiative_of(draft.rules).by_side:
         draft.log(events.SideBegan(actors[0].friendly))

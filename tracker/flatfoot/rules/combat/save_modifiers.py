@@ -28,6 +28,7 @@ SAVE_NAMES = {
     "wis": "Wisdom",
     "cha": "Charisma",
     **{category: category.capitalize() for category in BX_SAVES},
+    "death": "Death/poison",  # not to be taken for the death save of the dying
 }
 
 
