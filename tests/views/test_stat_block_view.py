@@ -91,3 +91,8 @@ def test_a_lookup_finds_names_and_leaves_commands_alone(line, first):
     table = Table("")
     matches = look_up(line, table.fight.rules, table.campaign.library)
     assert (matches[0].name if matches else None) == first
+
+
+def test_a_little_damage_is_not_rounded_to_none():
+    table = Table('rules bx; rules system soak; new Imp hp=4 attack="Pin +0 1d2"; new Ann pc hp=9 dex=10 armor=leather')
+    assert odds(table, "Imp", "Pin", "Ann") == "hits 55% for about 0.1"  # only a 2 against a soak of 1 gets through

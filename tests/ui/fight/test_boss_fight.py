@@ -64,3 +64,18 @@ def test_a_name_too_long_for_its_cell_takes_two_lines(gm):
     room = theme.width("Half-Red Dragon", 12, 600, typeface="book")
     assert name_lines("Half-Red Dragon", room, 12) == ("Half-Red Dragon",)
     assert name_lines(DRAGON, room // 2, 12) == ("Adult Red", "Dragon")
+
+
+def test_a_save_that_is_asked_for_names_its_cause(open_window):
+    gm = open_window("new Ann pc hp=40 wis=10; add vampire; init Vampire 20 Ann 1; start")
+    gm.pick("Ann").use("Charm")
+    assert gm.session.waiting.asked.prompt == "Ann: Wisdom save against 17 (Charm)"
+
+
+def test_a_narrow_heading_drops_the_clock_and_then_who_is_next(open_window):
+    gm = open_window("new Ann pc hp=40; add vampire; init Vampire 20 Ann 1; start")
+    turn, shown = gm.view.heading.turn, []
+    for width in range(600, 50, -10):
+        turn.setFixedWidth(width)
+        shown.append("".join(words for _, words in turn.fitting_line()))
+    assert list(dict.fromkeys(shown)) == [turn.text(), "Vampire's turn · Ann is next", "Vampire's turn"]

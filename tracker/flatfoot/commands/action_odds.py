@@ -63,7 +63,7 @@ def action_odds(
         return None  # it is refused again, with its reason, when it is used
     chances = [outcome.chance for outcome in outcomes if outcome.chance is not None]
     damages = [outcome.damage for outcome in outcomes if outcome.damage is not None]
-    damage = _figure([str(int(amount + 0.5)) for amount in sorted(damages)])
+    damage = _figure([_rounded(amount) for amount in sorted(damages)])
     wordings: list[Text]
     if chances:
         share = _figure([percent(chance) for chance in sorted(chances)], any(o.estimate for o in outcomes))
@@ -78,6 +78,11 @@ def action_odds(
     else:
         return None
     return ActionOdds(tuple(wordings), tuple(outcome.arithmetic for outcome in outcomes))
+
+
+def _rounded(damage: float) -> str:
+    """Round to a whole number, except for a little damage that would then read as none."""
+    return f"{damage:.1f}" if 0.05 <= damage < 0.5 else str(int(damage + 0.5))
 
 
 def _figure(ordered: list[str], estimate: bool = False) -> Span:

@@ -60,8 +60,8 @@ def check_request(
     return RollRequest(purpose, who, prompt, d20(check.advantage), verdicts=verdicts, modifiers=check.modifiers)
 
 
-def make_save(draft: FightDraft, save: events.SaveBegan, check: D20Check, called: Roll | None) -> bool:
-    """Make a saving throw, start a line of the log with it, and return whether it passes."""
+def make_save(draft: FightDraft, save: events.SaveBegan, check: D20Check, called: Roll | None, entry: str = "") -> bool:
+    """Make a saving throw, start a line of the log with it, and return whether it passes. `entry` forces it."""
     draft.log(save)
     if check.fails and (called is None or called.passed is None):
         draft.log(events.SaveNotAllowed())
@@ -72,7 +72,8 @@ def make_save(draft: FightDraft, save: events.SaveBegan, check: D20Check, called
     what = title = f"{SAVE_NAMES[save.ability]} save"
     if save.holds or save.ends:
         what += f" to hold {save.holds}" if save.holds else f" to end {save.ends}"
-    request = check_request(draft[save.who], "save", f"{what} against {check.target}", check, SAVED)
+    cause = f" ({entry})" if entry and what == title else ""
+    request = check_request(draft[save.who], "save", f"{what} against {check.target}{cause}", check, SAVED)
     result = roll_d20(draft.dice, replace(request, title=title), check.bonus, called)
     if result.roll:
         draft.log(events.SaveRolled(result.roll, check.target))

@@ -55,4 +55,5 @@ class RoundHeading(QWidget):
             following = up_next(fight)
             after = f" · {following.name} is next" if following else ""
         news = (("strong", "No enemy is left"), ("", " · ")) if is_won(fight) else tie
-        self.turn.show_line((*news, ("accent", whose), ("dim em", f"{after} · {minutes}:{seconds:02}")))
+        endings = (f"{after} · {minutes}:{seconds:02}", after, "")
+        self.turn.show_line(*((*news, ("accent", whose), ("dim em", ending)) for ending in endings))

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from flatfoot.views.styled_text import Line
 from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
-from flatfoot_ui.theme.fonts import Typeface
+from flatfoot_ui.theme.fonts import Typeface, text_width
 
 Item = QWidget | QLayout | None  # None stretches
 Margins = int | tuple[int, int, int, int]
@@ -157,6 +157,7 @@ class LineLabel(QWidget):
     def __init__(self, size: int = 13, typeface: Typeface = "interface") -> None:
         super().__init__()
         self.line: Line = ()
+        self._shorter: tuple[Line, ...] = ()
         self._size, self._typeface = size, typeface
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         theme.changed.connect(self.updateGeometry)
@@ -164,9 +165,20 @@ class LineLabel(QWidget):
     def text(self) -> str:
         return "".join(words for _, words in self.line)
 
-    def show_line(self, line: Line) -> None:
+    def fitting_line(self) -> Line:
+        """Return the first wording that has room, or else the last."""
+        lines = (self.line, *self._shorter)
+        return next((line for line in lines[:-1] if self._width_of(line) <= self.width()), lines[-1])
+
+    def _width_of(self, line: Line) -> int:
+        spans = ((words, *SPANS[style][1:]) for style, words in line)
+        pixels = theme.px(self._size)
+        return sum(text_width(words, pixels, weight, self._typeface, italic) + 1 for words, weight, italic in spans)
+
+    def show_line(self, line: Line, *shorter: Line) -> None:
+        """Show the line, or where it has no room, one of its shorter wordings."""
         if line != self.line:
-            self.line = line
+            self.line, self._shorter = line, shorter
             self.setAccessibleName(self.text())
             self.setToolTip(tip(self.text()))
             self.update()
@@ -176,7 +188,7 @@ class LineLabel(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self._draw(painter, self.rect(), self.line)
+            self._draw(painter, self.rect(), self.fitting_line())
 
     def _draw(self, painter: QPainter, box: QRect, line: Line) -> None:
         for style, words in line:

@@ -42,7 +42,7 @@ def settle_save(
     check = check_at(draft.fight, moment, save.dc, cover, flags)
     called = Roll(passed=False) if takes_second_chance else called
     opening = opening or events.SaveBegan(who.id, save.ability)
-    passed = make_save(draft, opening, check, called)
+    passed = make_save(draft, opening, check, called, moment.entry)
     if not passed and not takes_second_chance:
         passed = passes_on_reroll(draft, opening, moment, check)
     rolled = next((event for event in reversed(draft.events[logged:]) if isinstance(event, events.SaveRolled)), None)
