@@ -59,6 +59,23 @@ def test_a_phone_is_admitted_and_removed_in_the_panel(ann, aside):
     assert (phone_host(gm.window).join_link, gm.button("Invite phones").isEnabled()) == ("", True)
 
 
+@pytest.mark.parametrize(("first", "second"), [("Ann", "Bob"), ("Bob", "Ann")])
+def test_admitting_one_phone_leaves_the_other_in_its_place(ann, aside, qtbot, first, second):
+    gm = ann.gm
+    bob = SocketPhone(gm.window.panel.links["join"].text())
+    aside(bob.join, "Bob")
+
+    def is_above(one, other):
+        qtbot.wait(1)
+        return gm.button(one).y() < gm.button(other).y()
+
+    before = is_above(f"Admit {first}", f"Admit {second}")
+    gm.click(f"Admit {first}")
+    after = is_above(f"Remove {first}'s phone", f"Admit {second}")
+    bob.socket.close()
+    assert after == before == (first == "Ann")
+
+
 def test_an_attack_takes_one_key_and_leaves_what_the_gm_is_typing(ann, aside):
     gm = ann.gm.press("Esc", "Q", "Y")
     aside(ann.until, lambda view: view["type"] == "Playing")

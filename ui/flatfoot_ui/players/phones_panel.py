@@ -53,6 +53,7 @@ class PhonesPanel(Panel):
         self.code, self.trouble, self._devices = QrCodeView(), ErrorLabel(), column(gap=4)
         self._list = holder(self._devices)
         self._listed: object = None
+        self._places: dict[tuple[str, str], int] = {}  # by name and word, so that no row moves under the pointer
         self.switch = Button("", self._switch, look="primary")
         self.address = DropDown("The address to share on")
         typed = self.address.accept_typing("This computer's address")
@@ -171,16 +172,20 @@ class PhonesPanel(Panel):
         if self._list.isAncestorOf(QApplication.focusWidget() or self):
             self.setFocus()
         empty(self._devices)
+        lines: list[tuple[str, str, str, tuple[Button, ...]]] = []
         for sent in asking:
             admit = Button("Admit", partial(self._do, Admit(id=sent.id)), look="primary", name=f"Admit {sent.who}")
             refuse = Button(
                 "", partial(self._do, Decline(sent.id)), look="quiet", icon="x", name=f"Turn {sent.who} away"
             )
-            self._add_device(sent.who, f"shows “{sent.word}”", admit, refuse)
+            lines.append((sent.who, sent.word, f"shows “{sent.word}”", (admit, refuse)))
         for device, seat, connected, admitted in seats:
             name, state = seat.name or "Guest", "connected" if connected else "away"
             remove = Button("Remove", partial(self._do, RemovePhone(id=device)), name=f"Remove {name}'s phone")
-            self._add_device(name, f"{seat.word}, {state if admitted else 'no such character now'}", remove)
+            lines.append((name, seat.word, f"{seat.word}, {state if admitted else 'no such character now'}", (remove,)))
+        lines.sort(key=lambda line: self._places.setdefault(line[:2], len(self._places)))
+        for name, _, state, buttons in lines:
+            self._add_device(name, state, *buttons)
         if not asking and not seats:
             self._devices.addWidget(label("Nobody has joined yet.", "dim"))
 
