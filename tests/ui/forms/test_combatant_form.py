@@ -75,6 +75,11 @@ def test_a_refused_form_opens_as_it_was_left(gm, leave):
     assert gm.press("Esc", "N").window.panel.form.facts() == ()
 
 
+def test_a_refused_form_stays_when_a_new_one_is_asked_for(gm):
+    wizard(gm, "Big stick").press("Return").click("Enter characters")
+    assert dict(gm.window.panel.form.facts())["hp"] == "27"
+
+
 def test_a_form_without_a_name_is_kept_until_it_is_emptied(gm):
     gm.press("N").type("\t\t27").press("F6", "F5", "N")
     assert gm.window.panel.form.facts() == (("hp", "27"),)

@@ -112,6 +112,7 @@ def _new_character(window: ActionContext) -> None:
 
     from flatfoot_ui.forms.combatant_panels import NewCombatantPanel
 
+    window.close_panel()  # first, since an open form leaves its draft for the new one as it closes
     window.show_panel(NewCombatantPanel(window.session))
 
 
