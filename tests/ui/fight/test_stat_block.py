@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 from flatfoot.bestiary import catalog
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.rule_options import presets
+from flatfoot.views.statblock.action_numbers import slot_supply
 from flatfoot.views.statblock.block_parts import Entry, Passage, Span, SpellGroup, plain_text
 from flatfoot.views.statblock.creature_block import creature_block
 from flatfoot_ui.statblock.block_row import Fold
@@ -59,6 +60,13 @@ def test_no_bundled_action_has_its_name_or_numbers_cut_off(open_window, source, 
         for group in (part for part in block.sections[-1].parts if isinstance(part, SpellGroup)):
             row = spell_buttons_row(group, list(group.entries), width, folded, None)
             assert all(box.right() < width for box, _ in row.buttons), listed.name
+
+
+@pytest.mark.parametrize("spells", ["", "spells=bless"])
+def test_slots_show_at_a_level_with_no_spell(open_window, spells):
+    gm = open_window(f"new Pax pc hp=60 class=paladin level=7 {spells}; new Orc hp=9; init Pax 20 Orc 1; start")
+    shown = [supply for _, _, row in gm.view.pane.block.rows() for _, supply in row.supplies]
+    assert [slot_supply(gm.who("Pax"), level) in shown for level in (1, 2)] == [True, True]
 
 
 def test_a_short_block_has_all_its_printed_text(open_window):

@@ -119,7 +119,6 @@ def spell_buttons_row(group: SpellGroup, spells: list[Entry], width: int, fold: 
     px, row = theme.px, Row(width)
     title = short_text((Span(group.title, "ability"),))
     row.texts.append((0, px(2), title))
-    row.icons.append((width - px(13), px(12), "chevron-right" if fold.opens else "chevron-down", "dim"))
     if fold.opens and any(passage.yours for spell in group.entries for passage in spell.passages):
         row.icons.append((-px(16), px(12), "hand", "heading"))
     left, top, right = title.first_line_end + px(6), px(1), width - px(_CHEVRON)
@@ -142,7 +141,9 @@ def spell_buttons_row(group: SpellGroup, spells: list[Entry], width: int, fold: 
                 row.supplies.append((QRect(end + px(3), top + px(1), supply_width(uses), px(LINE)), uses))
             left += needs + px(4)
         row.height = top + px(BUTTON + 2 if spells else BUTTON - 1)
-    row.fold = Spot(QRect(0, 0, width, row.height), fold, f"{'Read' if fold.opens else 'Fold'} {group.title}")
+    if group.entries:
+        row.icons.append((width - px(13), px(12), "chevron-right" if fold.opens else "chevron-down", "dim"))
+        row.fold = Spot(QRect(0, 0, width, row.height), fold, f"{'Read' if fold.opens else 'Fold'} {group.title}")
     return row
 
 

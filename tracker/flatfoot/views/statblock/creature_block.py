@@ -86,8 +86,12 @@ def _entry(who: Combatant, action: Action, rules: RuleSet, usable: bool, key: in
 
 
 def _spell_groups(who: Combatant, entries: list[Entry]) -> tuple[SpellGroup, ...]:
-    """Group spells by the slot that they take, the highest first, and the others by their uses, the fewest first."""
-    groups: dict[tuple[str, int], list[Entry]] = {}
+    """Group spells by the slot that they take, the highest first, and the others by their uses, the fewest first.
+
+    A level of slots with no spell of its own has a group too, since smites and lower spells spend them.
+    """
+    levels = [level for level in range(len(who.creature.slots), 0, -1) if slot_supply(who, level)]
+    groups: dict[tuple[str, int], list[Entry]] = {(_level_title(level), level): [] for level in levels}
     spells = [(entry.action, entry) for entry in entries if entry.action]
     for spell, entry in sorted(spells, key=lambda pair: (-_slot(pair[0]), not pair[0].uses, pair[0].uses)):
         shared_slot = _slot(spell) if slot_supply(who, _slot(spell)) else 0
@@ -104,4 +108,8 @@ def _group_title(spell: Action) -> str:
         return "Recharge"
     if spell.uses:
         return f"{spell.uses} a {'rest' if spell.per_rest else 'day'}"
-    return f"{ordinal(spell.slot)} level" if spell.slot else "At will"
+    return _level_title(spell.slot) if spell.slot else "At will"
+
+
+def _level_title(level: int) -> str:
+    return f"{ordinal(level)} level"
