@@ -1,5 +1,6 @@
 """Forms, such as polymorph and Wild Shape: the kinds in forms.toml, and the stat block that one gives."""
 
+import re
 from functools import cache
 from typing import Literal
 
@@ -12,6 +13,13 @@ from flatfoot.rules.record import Record, table
 
 PLAIN_FORM = "Form"
 _MIND = ("int", "wis", "cha")
+_MIND_SKILLS = {
+    **dict.fromkeys(("arcana", "history", "investigation", "nature", "religion"), "int"),
+    **dict.fromkeys(("animal handling", "insight", "medicine", "perception", "survival"), "wis"),
+    **dict.fromkeys(("deception", "intimidation", "performance", "persuasion"), "cha"),
+}
+_SKILL_BONUS = re.compile(rf"\b({'|'.join(_MIND_SKILLS)}) ([-+]\d{{1,2}})\b", re.IGNORECASE)
+_PASSIVE = re.compile(r"(?<=passive Perception )\d+", re.IGNORECASE)
 _CLASS_FIELDS = ("class_name", "levels", "features", "forgotten", "uses", "spell_dc", "extras")
 _BODY_FIELDS = (
     *("size", "ac", "armor", "armor_magic", "shield", "shield_magic", "natural", "dodge", "deflection"),
@@ -63,6 +71,8 @@ def shaped(own: Creature, shape: Creature, kind: FormKind, game: Edition) -> Cre
     if "mind" in kind.keeps:
         scores = {ability: score for ability, score in new.scores.items() if ability not in _MIND}
         new = replace(new, scores=scores | {ability: own.scores[ability] for ability in _MIND if ability in own.scores})
+        if "self" not in kind.keeps:
+            new = _with_minds_skills(new, shape, (own.perception or 0) if "saves" in kind.keeps else 0, game)
     if "class" in kind.keeps:
         new = replace(new, proficiency=own.proficiency_bonus, **{name: getattr(own, name) for name in _CLASS_FIELDS})
     if "saves" in kind.keeps:
@@ -88,6 +98,22 @@ def _as_itself(own: Creature, shape: Creature) -> Creature:
     gained = (action for action in shape.actions if not own.action(action.name))
     body = {name: getattr(shape, name) for name in _BODY_FIELDS}
     return replace(own, scores=scores, actions=(*own.actions, *gained), **body)
+
+
+def _with_minds_skills(new: Creature, shape: Creature, own_passive: int, game: Edition) -> Creature:
+    """Return the form with the shape's skills moved to the scores that it has, and the better passive Perception."""
+    gain = {ability: game.ability(new, ability) - game.ability(shape, ability) for ability in _MIND}
+
+    def moved(skill: re.Match[str]) -> str:
+        return f"{skill[1]} {int(skill[2]) + gain[_MIND_SKILLS[skill[1].casefold()]]:+d}"
+
+    passive = max(own_passive, shape.perception + gain["wis"] if shape.perception is not None else 0)
+    lines = dict(new.lines)
+    if "Skills" in lines:
+        lines["Skills"] = _SKILL_BONUS.sub(moved, lines["Skills"])
+    if "Senses" in lines and passive:
+        lines["Senses"] = _PASSIVE.sub(str(passive), lines["Senses"])
+    return replace(new, lines=lines, perception=passive or None)
 
 
 def _better_saves(own: Creature, shape: Creature, new: Creature, game: Edition) -> dict[str, int]:
