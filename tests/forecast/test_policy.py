@@ -85,7 +85,7 @@ def test_each_word_and_key_of_the_record_is_batched_or_known_to_be_stepwise():
     """When the record gains one, teach it to the batch simulator, or add it here and to docs/forecast.md."""
     records = (*(one for one in PLAYED_WORDS if not issubclass(one, Modifier)), Rule, Predicate, Facts, TableRow)
     keys = {key for record in records for key in record.__struct_fields__} - PLAYED_KEYS
-    assert keys == {"again", "best_of", "clings", "from_types", "lose", "oldest", "stands", "whole"}
+    assert keys == {"again", "best_of", "clings", "from_types", "lose", "magical", "oldest", "stands", "whole"}
     assert set(get_args(Means)) - PLAYED_MEANS == {"sole-target"}
     assert {one.__struct_config__.tag for one in get_args(Outcome) if one not in PLAYED_WORDS} == {
         *("contest", "decoys", "dispel", "drain-levels", "foil", "grow", "heal-from-pool", "lose-head"),

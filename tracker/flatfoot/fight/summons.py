@@ -55,9 +55,19 @@ def awaiting_summons(fight: Fight) -> Combatant | None:
 
 def dismiss_lapsed_summons(draft: FightDraft) -> None:
     """Remove the summoned whose spell has ended. Their leaving can end other spells, and pass the turn."""
+    _keep_permanent(draft)
     while gone := tuple(who.id for who in draft.combatants.values() if who.summons and _has_lapsed(who, draft)):
         Remove(gone).apply(draft)
         end_with_sources(draft)
+
+
+def _keep_permanent(draft: FightDraft) -> None:
+    """Untie the summoned from a spell that has run for its whole duration, if that makes it permanent."""
+    for who in list(draft.combatants.values()) if draft.expired else ():
+        if who.summons and (who.summons.owner, who.summons.spell) in draft.expired:
+            owner = draft.before.combatants.get(who.summons.owner)
+            if owner and (spell := _spell_held(owner, draft.fight)) and spell.permanent:
+                draft.change(who.id, summons=replace(who.summons, spell=""))
 
 
 def _has_lapsed(who: Combatant, draft: FightDraft) -> bool:

@@ -121,6 +121,10 @@ class Effect(Record, frozen=True):
         return bool(self.condition or self.includes or self.rules or self.lowers or self.flat_footed or self.banishes)
 
     @property
+    def is_magical(self) -> bool:
+        return self.spell_level is not None or self.holder is not None or bool(self.save and self.save.magical)
+
+    @property
     def only_grants(self) -> bool:
         """Whether it does nothing but hold one more action of another effect. The stat block shows that action."""
         return bool(self.grant and self.during)

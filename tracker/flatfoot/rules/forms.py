@@ -12,6 +12,7 @@ from flatfoot.rules.editions import Edition
 from flatfoot.rules.record import Record, table
 
 PLAIN_FORM = "Form"
+_Kept = Literal["mind", "class", "spells", "saves", "shared-saves", "higher-saves", "type", "legend", "self"]
 _MIND = ("int", "wis", "cha")
 _MIND_SKILLS = {
     **dict.fromkeys(("arcana", "history", "investigation", "nature", "religion"), "int"),
@@ -34,7 +35,7 @@ class FormKind(Record, frozen=True, rename="kebab"):
     hit_points: Literal["separate", "temporary", "kept"]
     source: str = ""
     types: tuple[str, ...] = ()  # of the creatures that are offered first; the GM may choose any
-    keeps: tuple[Literal["mind", "class", "spells", "saves", "type", "legend", "self"], ...] = ()
+    keeps: tuple[_Kept, ...] = ()
     ends_with_temp: bool = False  # it ends when the temporary hit points are gone
     temp_per_level: dict[str, int] = {}  # temporary hit points, by class
     no_gain: bool = False  # a further form of the kind has no more hit points than the last has left
@@ -77,6 +78,7 @@ def shaped(own: Creature, shape: Creature, kind: FormKind, game: Edition) -> Cre
         new = replace(new, proficiency=own.proficiency_bonus, **{name: getattr(own, name) for name in _CLASS_FIELDS})
     if "saves" in kind.keeps:
         new = replace(new, saves=_better_saves(own, shape, new, game))
+        new = replace(new, saves=new.saves | _printed_saves(own, shape, new, kind, game))
     if "type" in kind.keeps:
         new = replace(new, kind=own.kind or ("humanoid" if own.character else ""))
     if "spells" in kind.keeps:
@@ -124,3 +126,11 @@ def _better_saves(own: Creature, shape: Creature, new: Creature, game: Edition) 
             bonus = creature.saves[ability] - game.ability(creature, ability) + game.ability(new, ability)
             saves[ability] = max(bonus, saves.get(ability, bonus))
     return saves
+
+
+def _printed_saves(own: Creature, shape: Creature, new: Creature, kind: FormKind, game: Edition) -> dict[str, int]:
+    """Return the saves for which the shape's stat block has the higher number, where this kind of form takes that."""
+    shared = own.saves.keys() & shape.saves.keys() if "shared-saves" in kind.keeps else set()
+    abilities = [ability for ability in ABILITIES if ability in shared or "higher-saves" in kind.keeps]
+    printed = {ability: shape.saves.get(ability, game.ability(shape, ability)) for ability in abilities}
+    return {name: bonus for name, bonus in printed.items() if bonus > new.saves.get(name, game.ability(new, name))}

@@ -14,7 +14,7 @@ from flatfoot.fight.damage.roll_damage import damage_request, note_if_above_maxi
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.feature_uses import pay_for_ticked
 from flatfoot.fight.effects.remove_effects import lose_effects
-from flatfoot.fight.effects.wards import is_foiled
+from flatfoot.fight.effects.wards import is_foiled, note_if_harm_forbidden
 from flatfoot.fight.features.interpreter import pay_for, play
 from flatfoot.fight.features.nearness import note_attack
 from flatfoot.fight.roll_modifiers import attack_as_made, sparing_rule
@@ -61,6 +61,8 @@ def resolve_attack(
     if named:
         _note_if_charmed(draft, attacker, who)
     flags = tuple(sorted(attack.flags & LOGGED_FLAGS))
+    if by is not None and (named or DART in attack.flags):
+        note_if_harm_forbidden(draft, by, who)
     draft.log(
         events.Attacked(who, by, number, attack.name, flags, named, None if who == first_target else first_target)
     )

@@ -85,8 +85,7 @@ def gain_effect(draft: FightDraft, who: int, effect: Effect, duration: Duration,
     if not overrule and any(name in bearer.creature.immune_conditions for name in names):
         draft.log(events.ImmuneToEffect(who, effect.title))
         return False
-    magic = effect.spell_level is not None or effect.holder is not None or bool(effect.save and effect.save.magical)
-    if names and not overrule and is_warded(draft, who, tuple(names), draft.source, magic=magic):
+    if names and not overrule and is_warded(draft, who, tuple(names), draft.source, magic=effect.is_magical):
         return False
     effect = replace(effect, ends=duration.ending(draft.fight, who))
     effect = as_given(effect, draft.fight, draft.secrets, draft.source, openly=_is_given_openly(draft, effect, bearer))

@@ -1,6 +1,7 @@
 """How long an effect lasts, and how much of that is left."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from flatfoot.fight.extra_turns import extra_turns_left, extra_turns_taken
 from flatfoot.fight.state import Fight
@@ -51,7 +52,7 @@ def duration_text(effect: Effect, fight: Fight, lead: str = "") -> str:
     if effect.ends:
         anchor = fight.combatants.get(effect.ends.anchor or 0)
         left = rounds_left(effect, fight) or 0
-        if left <= 1 and _ENDS_WITH_TURN in effect.rules:
+        if left <= 1 and any(replace(rule, magic="") == _ENDS_WITH_TURN for rule in effect.rules):
             ways.append("until the end of its turn")
         elif anchor and left <= 1:
             ways.append(f"until the {effect.ends.edge} of {anchor.name}'s turn")

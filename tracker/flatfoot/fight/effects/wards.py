@@ -3,7 +3,8 @@
 from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.features.interpreter import play, play_candidate
-from flatfoot.rules.held_rules import HeldRule
+from flatfoot.rules.features.outcomes import Forbid
+from flatfoot.rules.held_rules import HeldRule, lasting_modifiers
 from flatfoot.rules.moments.modifiers import modifiers_at
 from flatfoot.rules.moments.moment import Candidate, Moment
 
@@ -24,6 +25,15 @@ def is_foiled(draft: FightDraft, targeted: Moment) -> bool:
     logged = len(draft.events)
     play(draft, targeted)
     return any(isinstance(event, events.Foiled) for event in draft.events[logged:])
+
+
+def note_if_harm_forbidden(draft: FightDraft, by: int, target: int) -> None:
+    """Log an attack or a harmful entry that one of its user's effects forbids, because the target gave that effect."""
+    given = {name for e in draft[by].effects if e.source == target != by for name in (e.label, *e.includes)}
+    for held, forbid in lasting_modifiers(draft[by], Forbid, draft.rules) if given else ():
+        event = events.DoneThoughForbidden(by, held.name, "harm to its source")
+        if forbid.what == "harm-to-source" and held.effect and held.effect.label in given and event not in draft.events:
+            draft.log(event)
 
 
 def play_endings(draft: FightDraft) -> bool:

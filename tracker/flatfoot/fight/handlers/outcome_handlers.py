@@ -187,6 +187,7 @@ def _is_meant(outcome: outcomes.EndEffects, effect: Effect, draft: FightDraft, m
     giver = draft.combatants.get(effect.source or 0) if effect.cause else None
     return (
         (not outcome.mine or effect.source == me)
+        and (not outcome.magical or effect.is_magical)
         and (not giver or is_of_type(Facts(types=outcome.from_types), giver))
         and (outcome.cast_at_most is None or (effect.spell_level or 0) <= outcome.cast_at_most)
     )
@@ -329,7 +330,7 @@ def _save(outcome: MakeSave, draft: FightDraft, playing: Playing) -> None:
     if outcome.asked:
         ask_about_save(draft, savers, outcome, save, playing)
         return
-    is_own = savers == (me,)
+    is_own, ending = savers == (me,), _ended_by(outcome, playing)
     if savers and not is_own and playing.moment.when != "use":
         draft.log(events.EffectActed(me, playing.name))
     rolled = roll_damage(draft, damage, _roller(draft, playing)) if savers else None
@@ -337,7 +338,8 @@ def _save(outcome: MakeSave, draft: FightDraft, playing: Playing) -> None:
         if is_immune(draft[who], playing.name, me):
             draft.log(immunity_event(draft[who], playing.name, me))
             continue
-        moment = save_moment(draft[who], save, damage.flags, None if who == me else draft[me], playing.name)
+        forced_by = me if who != me else ending.source if ending else None
+        moment = save_moment(draft[who], save, damage.flags, draft.combatants.get(forced_by or 0), playing.name)
         was_up = draft[who].up
         result = settle_save(draft, save, replace(moment, level=playing.moment.level), None if n else playing.called)
         losses = Losses()
@@ -358,11 +360,18 @@ def save_of(outcome: MakeSave, fight: Fight, playing: Playing) -> Save:
         dc += playing.moment.amount
     given = [one for one in walk(outcome.failure) if isinstance(one, GiveEffect)]
     given = [one for one in given if one.during != DISEASED]  # a save against disease is not one against its symptoms
-    against = (name for one in given for stage in (one, *one.next_stage) for name in stage.conditions)
+    against = [name for one in given for stage in (one, *one.next_stage) for name in stage.conditions]
+    if ending := _ended_by(outcome, playing):
+        against += [ending.label] if ending.condition else ending.includes
     harm = " + ".join(one.dice for one in outcome.failure if isinstance(one, outcomes.TakeDamage))
     save = Save(outcome.ability, dc, harm, outcome.half, tuple(against), magical=bool(playing.held.rule.magic))
     added = fight.rules.game.ability(fight.combatants[playing.me].creature, outcome.adds) if outcome.adds else 0
     return replace(save, rules=outcome.savers_rules(added), ignores_cover=outcome.ignores_cover)
+
+
+def _ended_by(outcome: MakeSave, playing: Playing) -> Effect | None:
+    """Return the effect that holds the rule, if this is its bearer's save to end it."""
+    return playing.held.effect if outcome.on == "me" and outcomes.EndEffects() in outcome.success else None
 
 
 def _dc(ability: str, stated: int | None, fight: Fight, playing: Playing) -> int | None:

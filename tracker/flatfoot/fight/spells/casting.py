@@ -14,7 +14,7 @@ from flatfoot.bestiary.spell_use import (
 from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import slots_left
-from flatfoot.fight.effects.wards import is_foiled
+from flatfoot.fight.effects.wards import is_foiled, note_if_harm_forbidden
 from flatfoot.fight.roll_modifiers import sparing_rule, targeted_by
 from flatfoot.fight.spells.zones import not_yet_reached
 from flatfoot.phrases import listed
@@ -78,6 +78,8 @@ def affected(draft: FightDraft, by: int, action: Action, targets: tuple[int, ...
     reached, is_area = [], _is_area(caster, action, source)
     for who in targets:
         targeted = targeted_by(draft.fight, caster, action, draft[who])
+        if action.rolls or "damaging" in targeted.means:
+            note_if_harm_forbidden(draft, by, who)
         ward = sparing_rule(draft.fight, targeted)
         if ward or (spell and not holds(spell.affects, caster, draft[who], Moment("use", caster), draft.fight)):
             draft.log(events.Unaffected(who, action.name))

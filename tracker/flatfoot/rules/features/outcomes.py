@@ -100,7 +100,7 @@ class Forbid(Modifier, frozen=True, tag="forbid"):
     """Something that its holder cannot do or gain. `recovery` is that of a drained maximum, and `drain` its loss.
 
     Without `reach`, its entries and spells affect no other, unless the same rule holds that one.
-    Actions, attacks, spells, speech and forms go ahead if the GM plays them, with a line in the log.
+    Actions, attacks, spells, speech, forms and harm to the effect's source go ahead, with a line in the log.
     """
 
     what: Literal[
@@ -117,6 +117,7 @@ class Forbid(Modifier, frozen=True, tag="forbid"):
         "long-rest",
         "recovery",
         "dex-bonus",
+        "harm-to-source",
     ]
 
 
@@ -208,6 +209,7 @@ class EndEffects(Change, frozen=True, tag="end"):
     oldest: bool = False  # only the one that it has had longest, if it has several
     anywhere: bool = False  # on everyone in the fight
     mine: bool = False  # only those that I gave
+    magical: bool = False  # only those that a spell or other magic gave
     from_types: tuple[str, ...] = field(default=(), name="from")  # not those that a creature of another type gave
     cast_at_most: Count | None = None  # not those of a spell that was cast at a higher level
     whole: bool = False  # the spell that gave each ends too, on everyone

@@ -92,6 +92,7 @@ class SpellRules(Casting, frozen=True):
     seconds: int = 0  # in place of the printed duration
     durations: dict[int, int] = {}  # the seconds from each level of slot on; 0 never ends
     free_from: int = 0  # the level of slot from which it needs no concentration
+    permanent: bool = False  # what it has summoned stays if it runs for its whole duration
     dispel_proof: bool = False
     summons: bool = False  # the GM chooses its creatures
     also_type: str = ""  # a creature type that they gain
