@@ -132,3 +132,13 @@ def test_own_rules_are_stored(tmp_path):
     fight = table.play("set ann armor=brigandine").fight
     table.campaign.close()
     assert Table("", tmp_path / "Own.flatfoot").fight == fight
+
+
+def test_temporary_hit_points_by_the_damage_dealt_are_divided_once():
+    rule = '{ when = "hit", then = [{ do = "temp", plus = "amount", on = "me" }] }'
+    table = Table(f"rules scaling; {PARTY}")
+    table.campaign.perform(
+        SetRules(from_toml(f'system = "scaling"\n[[house-rules]]\nname = "Leech"\nrules = [{rule}]'))
+    )
+    table.play("attack Brute by Ann hit for 30")
+    assert table.who("Ann").temp == table.who("Brute").lost > 1

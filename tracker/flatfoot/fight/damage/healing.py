@@ -36,8 +36,8 @@ class GiveTempHp(Command, frozen=True):
         self.give(draft)
         return f"temporary hit points for {draft.names(self.who)}"
 
-    def give(self, draft: FightDraft, roller: int | None = None, entry: str = "") -> None:
-        roll, amount = roll_amount(draft, self.amount, roller, 0, "temporary hit points")
+    def give(self, draft: FightDraft, roller: int | None = None, entry: str = "", *, exact: bool = False) -> None:
+        roll, amount = roll_amount(draft, self.amount, roller, 0, "temporary hit points", exact=exact)
         for who in self.who:
             target = draft[who]
             if target.state == "dead":

@@ -69,11 +69,9 @@ def _damage(outcome: outcomes.TakeDamage, draft: FightDraft, playing: Playing) -
 @follow.register
 def _heal(outcome: outcomes.RegainHitPoints, draft: FightDraft, playing: Playing) -> None:
     dice, targets = _amount(outcome, draft, playing), playing.on(outcome.on, draft)
-    system = system_of(draft.rules)
-    if outcome.adds_hit_points(playing.moment.when) and system.scale > 1:
-        regained = system.healing(parse_dice(outcome.dice)).modifier + _added(outcome, draft, playing)
-        if regained > 0 and (living := playing.living(outcome.on, draft)):
-            heal(draft, living, Dice((), regained), exact=True, about=living[0])
+    if (regained := _divided_once(outcome, draft, playing)) is not None:
+        if regained.highest > 0 and (living := playing.living(outcome.on, draft)):
+            heal(draft, living, regained, exact=True, about=living[0])
             draft.log(events.HealedBy(playing.name))
     elif outcome.fully:
         for who in targets:
@@ -100,7 +98,9 @@ def _temp(outcome: outcomes.GainTemp, draft: FightDraft, playing: Playing) -> No
             draft.log(events.TempAbsorbed(draft[who].temp, 0))
             draft.change(who, temp=0)
         return
-    GiveTempHp(playing.on(outcome.on, draft), _amount(outcome, draft, playing)).give(draft, playing.me, playing.name)
+    divided = _divided_once(outcome, draft, playing)
+    gift = GiveTempHp(playing.on(outcome.on, draft), _amount(outcome, draft, playing) if divided is None else divided)
+    gift.give(draft, playing.me, playing.name, exact=divided is not None)
 
 
 @follow.register
@@ -392,6 +392,14 @@ def _added(outcome: outcomes.Amount, draft: FightDraft, playing: Playing) -> int
 
 def _amount(outcome: outcomes.Amount, draft: FightDraft, playing: Playing) -> Dice:
     return parse_dice(outcome.dice).plus(_added(outcome, draft, playing))
+
+
+def _divided_once(outcome: outcomes.Amount, draft: FightDraft, playing: Playing) -> Dice | None:
+    """Return the final amount, if it adds hit points that the armor system has divided already."""
+    system = system_of(draft.rules)
+    if system.scale == 1 or not outcome.adds_hit_points(playing.moment.when):
+        return None
+    return Dice((), system.healing(parse_dice(outcome.dice)).modifier + _added(outcome, draft, playing))
 
 
 def _damage_parts(outcome: outcomes.TakeDamage, draft: FightDraft, playing: Playing) -> DamageParts:

@@ -413,7 +413,7 @@ def _healing(fights: Fights, dice: Dice, outcome: outcomes.Amount, cue: Cue) -> 
     if not _is_scaled(fights):
         rolled: Array = fights.luck.read(fights.luck.table(dice), fights.shared_places(cue.me)) + added
         return rolled.clip(0)
-    if isinstance(outcome, outcomes.RegainHitPoints) and outcome.adds_hit_points(cue.about.when):
+    if outcome.adds_hit_points(cue.about.when):
         regained: Array = added + system_of(fights.rules).healing(dice).modifier
         return regained.clip(0)
     keys = added * fights.memo.salt("healing") + fights.memo.salt("healing", dice)
