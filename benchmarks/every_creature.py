@@ -17,7 +17,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from agreement import against_a_party, bundled, differences
 from flatfoot.forecast.batch.state.fights import CannotBatch
 from flatfoot.forecast.result import Assumptions
-from flatfoot.forecast.simulate import can_batch
+from flatfoot.forecast.simulate import can_batch, forecast
 
 BATCHED = 150
 SUSPECT, AGAIN = 4, 40  # a difference of so many standard errors is played again, with so many new fights
@@ -28,6 +28,7 @@ def compare(entry, seed, fights):
     fight = against_a_party(entry, seed)
     try:
         if not can_batch(fight, Assumptions()):
+            forecast(fight, Assumptions(), fights, seed)  # which must not be refused
             return "stepwise", None
         found = differences(fight, Assumptions(), fights, BATCHED, seed)
         if all(abs(errors) <= SUSPECT for *_, errors in found.values()):

@@ -184,7 +184,7 @@ class FightPlayer:
         surge = self._roster.planner.plan(actor).surge if phase == "again" else None
         for paid in (surge, option.opening):
             if paid and (paid.costs or paid.cast.concentration):
-                self._do(UseAction(who, paid.entry, slot=paid.slot))
+                self._do(UseAction(who, paid.entry, slot=paid.slot, anyway=True))  # its steps have the targets
         last: tuple[int, ...] = ()
         for choices in option.steps[:1] if forbidden_by(actor, "multiattack", self.fight.rules) else option.steps:
             if self._goes_on(who):
