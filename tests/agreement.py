@@ -29,7 +29,7 @@ def differences(fight, assumptions, fights, batched, seed):
     """Return each figure as the batch has it, as stepwise has it, and their difference in standard errors."""
     roster, dice = Roster(fight, assumptions), ForecastDice(seed)
     player = BatchPlayer(Known(roster, frozenset(Vocabulary(roster).words), seed), batched)
-    sums, results = player.play(lambda: None), player.results()
+    (sums,), results = player.play(lambda: None), player.results()
     played = [FightPlayer(roster, dice).play().sums(roster.characters) for _ in range(fights)]
     theirs = np.array([one.characters for one in played]).transpose(1, 2, 0)
     figures = {

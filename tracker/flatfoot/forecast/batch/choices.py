@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from functools import reduce
+from itertools import islice, pairwise
 from operator import or_
 
 import numpy as np
@@ -11,6 +12,7 @@ from flatfoot.forecast.batch.rules.predicates import cue_at, holds
 from flatfoot.forecast.batch.rules.spending import can_pay
 from flatfoot.forecast.batch.state.arrays import Array, Values, where
 from flatfoot.forecast.batch.state.fights import Fights
+from flatfoot.forecast.batch.state.luck import PLACE_BITS
 from flatfoot.forecast.batch.state.statuses import ABLE, ALIVE, CONCENTRATING, FIGHTING, PRESENT, TARGETABLE, Kind
 from flatfoot.forecast.policy.plan import Option, Phase, Step
 from flatfoot.rules.features.predicate import ALWAYS
@@ -117,8 +119,11 @@ class _Facts:
 
     def _foe_hp(self) -> Array:
         if "hp" not in self._known:
-            foes = self._fights.across(self._fights.known.sides[not self._kind.who.friendly], self._cells)
-            self._known["hp"] = (self._fights.hp.take(foes) * self._fights.has(FIGHTING, foes)).sum(axis=0)
+            fights, rows = self._fights, self._fights.known.sides[not self._kind.who.friendly]
+            which = fights.fight_of(self._cells)
+            self._known["hp"] = (
+                fights.hp.take(fights.across(rows, which)) * fights.has_across(FIGHTING, rows, which)
+            ).sum(axis=0)
         found: Array = self._known["hp"]
         return found
 
@@ -154,35 +159,38 @@ def _steps(
     for step in choices:
         if not len(cells):
             return
-        others, is_open = _candidates(fights, kind, step, cells)
+        rows, is_open = _candidates(fights, kind, step, cells)
         if option.opening and step.move.costs:
             is_open &= can_pay(fights, kind, step.move.costs, cells)
         if step.elsewhere and last is not None:
-            is_open &= others != last[cells]
-        scores = _scores(fights, kind, step, others) * is_open
-        best = scores.max(axis=0, initial=0)
-        users, me, targets = cells, [], []
-        for n in range(min(step.count, len(others))):
-            if n:
-                scores *= scores != best
-                best = scores.max(axis=0)
-            at = where(best > 0)
-            if step.count == 1 and len(at) == len(cells):
-                yield step, cells, cells, others.take((~best & _LAST_LINE) * len(cells) + at)
-                return
-            me.append(cells.take(at))
-            targets.append(others.take((~best.take(at) & _LAST_LINE) * len(cells) + at))
-            if not n:
-                users, left = me[0], cells[:0] if len(at) == len(cells) else cells[best == 0]
-        if me and len(users):
-            yield step, users, np.concatenate(me), np.concatenate(targets)
+            is_open &= _cells_of(fights, rows, cells) != last[cells]
+        me, targets, left = list[Array](), list[Array](), cells[:0]
+        for has_one, lines in islice(_picks(fights, kind, step, rows, cells, is_open), min(step.count, len(is_open))):
+            some = cells
+            if np.count_nonzero(has_one) < len(cells):
+                some, lines = cells.compress(has_one), lines.compress(has_one)
+                left = left if me else cells.compress(~has_one)
+            if not len(some):
+                break
+            me.append(some)
+            targets.append(some if rows is None else (rows << fights.shift).take(lines) + fights.fight_of(some))
+        if me:
+            yield step, me[0], _joined(me), _joined(targets)
             cells = left
 
 
-def _candidates(fights: Fights, kind: Kind, step: Step, cells: Array) -> tuple[Array, Array]:
-    """Return the cells that a step could be aimed at, one line for each in the order of adding, and which are open."""
+def _joined(arrays: list[Array]) -> Array:
+    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
 
-    def rows() -> Array:
+
+def _cells_of(fights: Fights, rows: Array | None, users: Array) -> Array:
+    return users[None] if rows is None else fights.across(rows, users)
+
+
+def _candidates(fights: Fights, kind: Kind, step: Step, cells: Array) -> tuple[Array | None, Array]:
+    """Return the rows that a step could be aimed at as they were added, or None for its user, and which are open."""
+
+    def fitting_rows() -> Array:
         side = fights.known.sides[kind.who.friendly != (step.aim == "enemy")].tolist()
         members = fights.statuses.members
         fitting = [
@@ -192,22 +200,46 @@ def _candidates(fights: Fights, kind: Kind, step: Step, cells: Array) -> tuple[A
         ]
         return np.array(sorted(fitting, key=lambda row: members[row].id), np.intp)
 
-    others = cells[None] if step.aim == "self" else fights.across(fights.known.once((kind, step), rows), cells)
-    is_open = fights.has(PRESENT if step.aim == "dying" else TARGETABLE, others)
-    if step.test is not ALWAYS and others.size:
+    rows = None if step.aim == "self" else fights.known.once((kind, step), fitting_rows)
+    flag = PRESENT if step.aim == "dying" else TARGETABLE
+    is_open = fights.has(flag, cells[None]) if rows is None else fights.has_across(flag, rows, fights.fight_of(cells))
+    if step.test is not ALWAYS and is_open.size:
+        others = _cells_of(fights, rows, cells)
         is_so = holds(fights, step.test, cue_at("use", np.tile(cells, len(others)), others.ravel()), near=True)
         is_open &= is_so.reshape(others.shape) if np.ndim(is_so) else is_so
-    return others, is_open
+    return rows, is_open
 
 
-def _scores(fights: Fights, kind: Kind, step: Step, others: Array) -> Array:
-    """Return a number above 0 for each candidate. The highest are picked, and ties go to whoever was added first."""
+def _picks(
+    fights: Fights, kind: Kind, step: Step, rows: Array | None, cells: Array, is_open: Array
+) -> Iterator[tuple[Array, Array]]:
+    """Yield each user's first target, its second and so on: where it has one, and the line of that candidate."""
     focuses = fights.known.roster.assumptions.focuses(friendly=kind.who.friendly)
+    if len(is_open) == 1:
+        return iter([(is_open[0], np.zeros(len(cells), np.intp))])
     if step.prefers == "usual" and step.aim == "enemy" and not focuses:
-        scores = fights.luck.places(others.size).reshape(others.shape).astype(np.int32)
-    else:
-        scores = np.minimum(fights.hp.take(others), _MOST_HP)
-        scores = scores if step.prefers == "strongest" else _MOST_HP - scores
+        return _at_random(fights, is_open)
+    scores = np.minimum(fights.hp.take(_cells_of(fights, rows, cells)), _MOST_HP)
+    return _highest_first(scores if step.prefers == "strongest" else _MOST_HP - scores, is_open)
+
+
+def _at_random(fights: Fights, is_open: Array) -> Iterator[tuple[Array, Array]]:
+    so_far = is_open.astype(np.int16)  # how many are open, up to each line
+    for before, line in pairwise(so_far):
+        line += before
+    while True:
+        places = fights.luck.places(is_open.shape[1])
+        is_before = so_far <= (np.multiply(places, so_far[-1], dtype=np.int32) >> PLACE_BITS).astype(np.int16)
+        yield so_far[-1] > 0, is_before.sum(axis=0, dtype=np.int16)
+        so_far -= ~is_before
+
+
+def _highest_first(scores: Array, is_open: Array) -> Iterator[tuple[Array, Array]]:
+    """Pick by scores, which are used up. Ties go to whoever was added first."""
     scores <<= _LINE_BITS
-    scores += np.arange(_LAST_LINE, _LAST_LINE - len(others), -1, dtype=np.int32)[:, None]
-    return scores
+    scores += np.arange(_LAST_LINE, _LAST_LINE - len(scores), -1, dtype=np.int32)[:, None]
+    while True:
+        scores *= is_open
+        best = scores.max(axis=0)
+        yield best > 0, ~best & _LAST_LINE
+        is_open = scores != best

@@ -1,7 +1,8 @@
 """Plays a batch of fights to their ends.
 
 The fights do not keep in step. Each waits at its next place in the order, and one pass plays all those that wait for
-the same thing, such as the turn of a goblin.
+the same thing, such as the turn of a goblin. When most are over, new fights take their cells, so that the few long
+ones have no passes to themselves until the very end.
 """
 
 from collections.abc import Callable
@@ -9,9 +10,9 @@ from collections.abc import Callable
 import numpy as np
 
 from flatfoot.forecast.batch.choices import goes_on, play_phase, strikes_back
-from flatfoot.forecast.batch.order import has_passed, places_of, rolled_order
+from flatfoot.forecast.batch.order import Place, has_passed, places_of, rolled_order
 from flatfoot.forecast.batch.rules.effects import end_from, make_immune, note_giving, set_facts, set_timer
-from flatfoot.forecast.batch.state.arrays import Array, Numbered, where
+from flatfoot.forecast.batch.state.arrays import ALL, Array, Index, Numbered, where
 from flatfoot.forecast.batch.state.fights import Fights, Known
 from flatfoot.forecast.batch.state.statuses import ALIVE, DYING, PRESENT, SURPRISED, Kind, Slot
 from flatfoot.forecast.batch.turns import act, begin_turn, check_morale, end_turn, pass_edge, take_legendary_actions
@@ -22,6 +23,11 @@ from flatfoot.rules.hit_points import hp
 from flatfoot.rules.initiative_kinds import initiative_of
 
 _OVER = 255
+_ROUND_HASTE = 10  # a new round is quickly begun, so it is not waited for as long as a turn
+_FEW = 3  # new fights begin when no more than one in so many is still on
+# A place in a fight's order is one number: its row, these two bits, and above them the number of its pass.
+_IS_TURN, _HAS_PASSED, _PASS_SHIFT = 1 << 10, 1 << 11, 12
+_ROW = _IS_TURN - 1
 
 
 class BatchPlayer:
@@ -31,62 +37,89 @@ class BatchPlayer:
         self._places = places_of(known)
         kinds = known.statuses.kind_of_row
         self._passes = Numbered[tuple[str, Kind]]()
-        passes = [self._passes.number((place.what, kinds[place.row])) for place in self._places]
-        self._pass_of = np.array(passes, np.uint8 if len(passes) < _OVER else np.int16)
-        self._first_cell = np.array([place.row << self._fights.shift for place in self._places])
-        self._is_turn = np.array([place.what in ("turn", "extra turn") for place in self._places])
-        self._has_passed = np.array([bool(self._start.round) and has_passed(known, place) for place in self._places])
-        self._order = np.zeros((count, len(self._places)), np.int16)
-        self._position = np.arange(count) * len(self._places) - 1  # in the flat order
-        self._cell = np.zeros(count, np.intp)  # of the place that each fight waits at
-        self._waits_for = np.zeros(count, self._pass_of.dtype)
-        self._over = max(_OVER, len(passes))
+        self._codes = np.array([self._code(place, kinds[place.row]) for place in self._places], np.int32)
+        self._over = max(_OVER, len(self._passes.things))
+        self._haste = np.array([_ROUND_HASTE if what == "round" else 1 for what, _ in self._passes.things])
+        self._ages = np.zeros_like(self._haste)  # since each pass was last played
+        self._order = np.zeros((count, len(self._places)), np.int32)
+        self._position = np.zeros(count, np.intp)  # in the flat order
+        self._waits_for = np.full(count, self._over, np.min_scalar_type(self._over))
         self._has_legends = any("legendary" in kind.plan.options for kind in known.statuses.kinds)
         self._ended = np.full(count, -1)  # the cell whose turn was the last to begin
-        self._rounds_ends: list[tuple[int, Slot, Array]] = []  # effects that end as a round starts
+        self._rounds_ends: dict[tuple[int, Slot, int], None] = {}  # the effects that end as a round starts, by row
 
-    def play(self, check_cancelled: Callable[[], None]) -> Sums:
-        fights = self._fights
-        self._advance(self._open())
-        while True:
-            check_cancelled()
-            waiting = [np.count_nonzero(self._waits_for == n) for n in range(len(self._passes.things))]
-            if not any(waiting):
-                return self._sums()
-            number = waiting.index(max(waiting))
-            which = where(self._waits_for == number)
-            self._play_pass(*self._passes.things[number], which)
-            self._waits_for[which] = self._over
-            self._advance(which.take(where(fights.is_on.take(which))))
+    def play(self, check_cancelled: Callable[[], None], in_all: int | None = None) -> list[Sums]:
+        """Play so many fights, or as many as there is room for at once. Return their figures, in parts."""
+        fights, parts = self._fights, []
+        left, is_uncounted = in_all or fights.count, np.zeros(fights.count, bool)
+        while left:
+            new = where(~fights.is_on)[:left]
+            left, is_uncounted[new] = left - len(new), True
+            self._open(new)
+            while np.count_nonzero(fights.is_on) > (fights.count // _FEW if left else 0):
+                check_cancelled()
+                self._play_next_pass()
+            parts.append(self._sums(where(is_uncounted & ~fights.is_on)))
+            is_uncounted &= fights.is_on
+        return parts
 
-    def _open(self) -> Array:
-        """Set each fight going, and return those that are not over at once."""
-        fights, start, which = self._fights, self._start, np.arange(self._fights.count)
+    def _code(self, place: Place, kind: Kind) -> int:
+        code = self._passes.number((place.what, kind)) << _PASS_SHIFT | place.row
+        code |= _IS_TURN * (place.what in ("turn", "extra turn"))
+        return code | _HAS_PASSED * (bool(self._start.round) and has_passed(self._known, place))
+
+    def _play_next_pass(self) -> None:
+        """Play the pass that has been waited for most. That takes fewer passes than always playing the fullest."""
+        self._ages += self._haste
+        waiting = [np.count_nonzero(self._waits_for == n) for n in range(len(self._ages))]
+        number = int((self._ages * waiting).argmax())
+        self._ages[number] = 0
+        which = where(self._waits_for == number)
+        position = self._position.take(which)
+        what, kind = self._passes.things[number]
+        if what == "round":
+            self._new_round(which)
+            position = self._position.take(which)
+        elif what == "turn" and len(kind.rows) == 1:
+            self._play_pass(what, kind, which, self._fights.cells(kind.rows[0], which))
+        else:
+            self._play_pass(what, kind, which, self._cells_at(self._order.take(position), which))
+        self._advance(which, position)
+
+    def _cells_at(self, codes: Array, which: Array) -> Array:
+        cells: Array = ((codes & _ROW) << self._fights.shift) + which
+        return cells
+
+    def _open(self, which: Array) -> None:
+        """Begin new fights, and take each to its first place."""
+        fights, start = self._fights, self._start
+        fights.begin(which)
+        self._position[which], self._ended[which] = which * len(self._places) - 1, -1
         for row, who in enumerate(self._known.statuses.members):
             for effect in who.effects:
-                self._copy_effect(fights.cells(row), effect)
+                self._copy_effect(row, which, effect)
         fights.settle()
         if self._known.roster.assumptions.morale:
             check_morale(fights, which, rolls=False)
-        self._order[:] = rolled_order(fights, self._places, which, afresh=False)
+        self._order[which] = self._codes.take(rolled_order(fights, self._places, which, afresh=False))
         if not start.round:
-            self._new_round(which[fights.is_on])
+            self._new_round(which[fights.is_on.take(which)])
         elif start.turn in self._known.statuses.row_of_id:
             row = self._known.statuses.row_of_id[start.turn]
-            kind, cells = self._known.statuses.kind_of_row[row], fights.cells(row)
-            fights.turn[:] = self._ended[:] = cells
+            kind, cells = self._known.statuses.kind_of_row[row], fights.cells(row, which)
+            fights.turn[which] = self._ended[which] = cells
             if self._by_side:
-                fights.counter("may act", bool)[:] = ~fights.has(SURPRISED, np.arange(fights.size))
+                everyone = fights.across(np.arange(len(fights.statuses.members)), which)
+                fights.counter("may act", bool)[everyone] = ~fights.has(SURPRISED, everyone)
             if not start.is_sides_turn:
                 self._act_and_end(kind, cells, ~fights.has(SURPRISED, cells))
-        self._waits_for[:] = self._over
-        return where(fights.is_on)
+        self._advance(which, self._position.take(which))
 
-    def _copy_effect(self, cells: Array, effect: Effect) -> None:
+    def _copy_effect(self, bearer: int, which: Array, effect: Effect) -> None:
         """Put what a status leaves out of an effect that is in force at the start into the arrays."""
         fights, statuses, start = self._fights, self._known.statuses, self._start
-        row = statuses.row_of_id.get(effect.holder or effect.source or 0)
-        givers = cells if row is None else fights.cells(row)
+        cells, row = fights.cells(bearer, which), statuses.row_of_id.get(effect.holder or effect.source or 0)
+        givers = cells if row is None else fights.cells(row, which)
         if effect.immunity:
             if row is None:
                 fights.counter(("immune up to", effect.cause.partition(": ")[0]))[cells] = effect.count
@@ -103,18 +136,15 @@ class BatchPlayer:
         if not ends or ends.round - start.round > LAST_ROUND:
             return
         if ends.anchor is None:
-            self._rounds_ends.append((ends.round, slot, cells))
+            self._rounds_ends[ends.round, slot, bearer] = None
         elif (row := statuses.row_of_id.get(ends.anchor)) is not None:
             anchor = statuses.members[row]
             turns = ends.round - start.round + (anchor.acted < start.round)
             least = 0 if ends.edge == "end" and start.acting(anchor) else 1
-            set_timer(fights, slot, cells, fights.cells(row), max(least, turns), ends.edge)
+            set_timer(fights, slot, cells, fights.cells(row, which), max(least, turns), ends.edge)
 
-    def _play_pass(self, what: str, kind: Kind, which: Array) -> None:
-        fights, cells = self._fights, self._cell.take(which)
-        if what == "round":
-            self._new_round(which)
-            return
+    def _play_pass(self, what: str, kind: Kind, which: Array, cells: Array) -> None:
+        fights = self._fights
         fights.turn[which] = cells
         if what == "lair":
             play_phase(fights, kind, "lair", cells, goes_on(fights, cells))
@@ -178,51 +208,61 @@ class BatchPlayer:
                 )
             if who.id in self._known.roster.arrivals:
                 set_facts(fights, which[now == self._known.roster.arrivals[who.id]] + (row << fights.shift), away="")
-        for last, slot, cells in self._rounds_ends:
-            end_from(fights, slot, cells[which[now == max(last, self._start.round + 1)]], None, "expired")
+        for last, slot, row in self._rounds_ends:
+            end_from(fights, slot, fights.cells(row, which[now == max(last, self._start.round + 1)]), None, "expired")
         if initiative_of(rules).rolls_each_round and len(later := which[now > 1]):
-            self._order[later] = rolled_order(fights, self._places, later, afresh=True)
+            self._order[later] = self._codes.take(rolled_order(fights, self._places, later, afresh=True))
         fights.settle()
 
-    def _advance(self, which: Array) -> None:
-        """Take each of these fights to its next place, past the turns of those who are not there to take them."""
-        fights, order, passed = self._fights, self._order.ravel(), []
+    def _advance(self, which: Array, position: Array) -> None:
+        """Take these fights on from these positions, past the turns of those who are not there to take them."""
+        fights, passed = self._fights, []
+        if len(over := where(~(is_on := fights.is_on.take(which)))):
+            self._waits_for[which.take(over)] = self._over
+            at = where(is_on)
+            which, position = which.take(at), position.take(at)
+        has_edges = not self._by_side and (fights.timers or "exposed" in fights.counts)
         while len(which):
-            position = self._position.take(which) + 1
-            places = order.take(position).astype(np.intp)
-            cells = self._first_cell.take(places) + which
-            self._position[which], self._cell[which], self._waits_for[which] = (
+            position = position + 1
+            codes = self._order.take(position)
+            cells = self._cells_at(codes, which)
+            self._position[which], self._waits_for[which] = (
                 position,
-                cells,
-                self._pass_of.take(places),
+                (codes >> _PASS_SHIFT).astype(self._waits_for.dtype),
             )
-            is_absent = self._is_turn.take(places) & ~fights.has(PRESENT, cells)
+            is_absent = (codes & _IS_TURN != 0) & ~fights.has(PRESENT, cells)
             if self._by_side:
                 is_absent &= ~strikes_back(fights, cells)
-            is_done = self._start.round and self._has_passed.take(places) & (fights.round[which] == self._start.round)
-            if not self._by_side and (fights.timers or "exposed" in fights.counts):
-                passed.append(cells.take(where(is_absent & (is_done ^ True) if self._start.round else is_absent)))
-            which = which.take(where(is_absent | is_done if self._start.round else is_absent))
+            if self._start.round:
+                is_done = (codes & _HAS_PASSED != 0) & (fights.round.take(which) == self._start.round)
+            at = where(is_absent | is_done if self._start.round else is_absent)
+            if has_edges:
+                passed.append(cells.take(where(is_absent & ~is_done) if self._start.round else at))
+            which, position = which.take(at), position.take(at)
         if passed and len(cells := np.concatenate(passed)):
             for layer in fights.layers(cells):
                 pass_edge(fights, cells[layer], "start")
                 pass_edge(fights, cells[layer], "end")
             fights.settle()
 
-    def results(self) -> Array:
+    def results(self, which: Index = ALL) -> Array:
         """Return the figures of `CharacterSums`, by character, figure and fight."""
         fights, each = self._fights, []
+        which = np.arange(fights.count)[which]
+        is_lost = ~fights.won.take(which)
         for who in self._known.roster.characters:
-            cells = fights.cells(fights.statuses.row_of_id[who.id])
-            is_dead, lost = ~fights.has(ALIVE, cells), (hp(who, fights.rules) or 0) - fights.hp[cells]
-            is_doomed = is_dead | (fights.has(DYING, cells) & ~fights.won)
-            steps = fights.statuses.ask("steps", fights.status[cells], lambda one: one.who.steps) - who.steps
-            each.append([fights.dropped[cells], is_dead, is_doomed, lost, steps])
-        return np.array(each, np.int32).reshape(-1, len(CharacterSums._fields), fights.count)
+            cells = fights.cells(fights.statuses.row_of_id[who.id], which)
+            flags, lost = fights.flags.take(cells), (hp(who, fights.rules) or 0) - fights.hp.take(cells)
+            is_dead = flags & ALIVE == 0
+            is_doomed = is_dead | ((flags & DYING != 0) & is_lost)
+            steps = fights.statuses.ask("steps", fights.status.take(cells), lambda one: one.who.steps) - who.steps
+            each.append([fights.dropped.take(cells), is_dead, is_doomed, lost, steps])
+        return np.array(each, np.int32).reshape(-1, len(CharacterSums._fields), len(which))
 
-    def _sums(self) -> Sums:
-        fights, results = self._fights, self.results()
-        ended = {n: count for n, count in enumerate(np.bincount(np.maximum(1, fights.round)).tolist()) if count}
+    def _sums(self, which: Array) -> Sums:
+        fights, results = self._fights, self.results(which)
+        rounds = np.maximum(1, fights.round.take(which))
+        ended = {n: count for n, count in enumerate(np.bincount(rounds).tolist()) if count}
         downs, deaths, dooms = results[:, :3].any(axis=0).sum(axis=1).tolist()
         each = [CharacterSums(*sums) for sums in results.sum(axis=2).tolist()]
-        return Sums(ended, int(fights.won.sum()), downs, deaths, dooms, each)
+        return Sums(ended, int(fights.won.take(which).sum()), downs, deaths, dooms, each)

@@ -40,7 +40,11 @@ from flatfoot.rules.moments.moment import Moment
 _MOST_WAYS = 8  # to hit, that differ in their damage: a crit or not, and by how the armor meets it
 _OF_ATTACKER: tuple[When, ...] = ("attack", "hit")
 _OF_TARGET: tuple[When, ...] = ("attacked", "struck", "targeted")
-_FOLLOWING = frozenset(f"changes {when}" for when in ("attack", "attacked", "hit", "miss", "struck", "drops"))
+_FOLLOWING = frozenset(
+    f"{whose} {when}"
+    for whose in ("own", "watches changes")
+    for when in ("attack", "attacked", "hit", "miss", "struck", "drops")
+)
 
 
 class _Example(NamedTuple):
@@ -170,7 +174,7 @@ def make_attack(
     if "reactions" in fights.words:
         _react(fights, cue, found, places, is_hit)
     _before_the_roll(fights, attack, cue, found)
-    has_rules = not _FOLLOWING.isdisjoint(fights.words)
+    has_rules = _may_set_off_rules(fights, move, tick, about)
     was: Values = fights.flags.take(other) if has_rules else 0
     was_bloodied = "on-bloodied" in fights.words and 2 * fights.hp[other] <= fights.max_hp[other]
     at = where(is_hit)
@@ -199,6 +203,12 @@ def make_attack(
         _play_riders(fights, kind, move, tick, cue[at])
         _play_rules(fights, kind, cue, is_made, is_hit, was & ALIVE != 0, is_remote="remote" in attack.flags)
     return is_hit
+
+
+def _may_set_off_rules(fights: Fights, move: Move, tick: Tick | None, about: Moment) -> bool:
+    """Return whether any rule with changes can follow an attack: its own, or one that anybody holds."""
+    has_own = move.on_hit or (tick and tick.extra.save) or any(own.rule.changes for own in about.own)
+    return bool(has_own) or not _FOLLOWING.isdisjoint(fights.words)
 
 
 def _before_the_roll(fights: Fights, attack: Attack, cue: Cue, found: Array) -> None:
@@ -260,18 +270,18 @@ def _play_rules(
 def _react(fights: Fights, cue: Cue, found: Array, places: Array, is_hit: Array) -> None:
     """Let each target that is hit take its first reaction that helps, and put the roll as it then stands in `found`."""
     assert cue.other is not None
-    statuses, at = fights.statuses, where(is_hit)
-    reacting = statuses.each(
-        "reactions", fights.status[cue.other[at]], lambda one: (one.kind,) * bool(one.kind.plan.reactions)
-    )
-    for kind, index in reacting:
-        open_at = at[index]
-        targets = cue.other[open_at]
-        open_at = open_at[may_react(fights, targets) & ~fights.has(SURPRISED, targets)]
+    at = where(is_hit)
+    targets = cue.other.take(at)
+    for kind in (kind for kind in fights.statuses.kinds if kind.plan.reactions):
+        open_at = at.compress(fights.is_of(kind, targets))
+        if not len(open_at):
+            continue
+        struck_cells = cue.other.take(open_at)
+        open_at = open_at.compress(may_react(fights, struck_cells) & ~fights.has(SURPRISED, struck_cells))
         for reaction in kind.plan.reactions:
             struck = cue[open_at].as_suffered("struck")
             is_open = can_pay(fights, kind, reaction.costs, struck.me) & holds(fights, reaction.rule.test, struck)
-            trying = where(np.broadcast_to(is_open, len(open_at)))
+            trying = where(is_open & np.ones(len(open_at), bool))
             if not len(trying):
                 continue
             again = _after_reaction(fights, reaction, found[open_at[trying]])

@@ -112,7 +112,7 @@ def transform(
     if cue is not None and "changes death" in fights.words:  # as by exhaustion, or a drained score
         is_killed = (statuses.flags[new] & ALIVE == 0) & fights.has(ALIVE, cells)
         play(fights, cue_at("death", cells[is_killed]))
-    fights.status[cells], fights.flags[cells] = new, statuses.flags[new]
+    fights.set_status(cells, new)
     for number, index in groups(aftermaths):
         if aftermath := changes.aftermaths.things[number]:
             _follow(fights, aftermath, cells[index], None if cue is None else cue[index], cause)
@@ -131,9 +131,9 @@ def end_from(fights: Fights, slot: Slot, cells: Array, givers: Array | None, cau
     """End an effect as these givers gave it, or with none, as anyone did. It stays if another has given it too."""
     sources = fights.sources(slot)
     had = sources.take(cells)
-    ended = had & (fights.bit_of(slot.source, givers) if givers is not None else -1)
+    ended = had if givers is None else had & fights.bit_of(slot.source, givers)
     is_shared = (ended != 0) & (ended != had)
-    if givers is not None and is_shared.any():
+    if givers is not None and np.count_nonzero(is_shared):
         sources[cells[is_shared]] = (had - ended)[is_shared]
         _after_loss(fights, slot, cells[is_shared], ended[is_shared], cause)
         for other in list(fights.statuses.slots):
@@ -163,9 +163,15 @@ def given_by(fights: Fights, kind: Kind, cells: Array) -> list[Slot]:
 
 def borne_from(fights: Fights, slot: Slot, givers: Array) -> tuple[Array, Array]:
     """Return all who bear an effect from these givers, and the position of each one's giver."""
+    bearers, is_borne = _bearing(fights, slot, givers)
+    found = where(is_borne.ravel())
+    return bearers.take(found), found % max(1, len(givers))
+
+
+def _bearing(fights: Fights, slot: Slot, givers: Array) -> tuple[Array, Array]:
+    """Return all who may bear an effect, one line for each row, and which have it from these givers."""
     bearers = fights.across(np.array(sorted(slot.bearers), np.intp), givers)
-    found = where((fights.sources(slot).take(bearers) & fights.bit_of(slot.source, givers) != 0).ravel())
-    return bearers.ravel()[found], found % max(1, len(givers))
+    return bearers, fights.sources(slot).take(bearers) & fights.bit_of(slot.source, givers) != 0
 
 
 def end_idle_concentration(fights: Fights, kind: Kind, casters: Array) -> None:
@@ -177,11 +183,11 @@ def end_idle_concentration(fights: Fights, kind: Kind, casters: Array) -> None:
 
 def _end_if_idle(fights: Fights, kind: Kind) -> None:
     casters = fights.having(CONCENTRATING, np.concatenate(fights.unsure_holders.pop(kind)))
-    is_idle = np.ones(len(casters), bool)
-    for slot in given_by(fights, kind, casters):
-        if slot.effect.holder:
-            is_idle[borne_from(fights, slot, casters)[1]] = False
-    set_facts(fights, casters[is_idle], concentration="")
+    holding = [slot for slot in given_by(fights, kind, casters) if slot.effect.holder]
+    for slot in sorted(holding, key=lambda slot: len(slot.bearers)):
+        if len(casters):
+            casters = casters.compress(~_bearing(fights, slot, casters)[1].any(axis=0))
+    set_facts(fights, casters, concentration="")
 
 
 def make_immune(fights: Fights, cells: Array, cause: str, kind: Kind, bits: Values) -> None:
@@ -195,18 +201,17 @@ def reach_edge(fights: Fights, cells: Array, edge: str, kind: Kind | None = None
     turns = fights.counter("turns")
     if edge == "start":
         turns[cells] += 1
-    now = turns.take(cells)
-    latest = now.max()
+    rows = kind.rows.tolist() if kind else range(len(fights.statuses.members))
     for (slot, its_edge), timer in list(fights.timers.items()):
         if (
             its_edge == edge
-            and latest >= timer.earliest
-            and (not kind or not timer.anchors.isdisjoint(kind.rows.tolist()))
+            and not timer.anchors.isdisjoint(rows)
+            and (now := turns.take(cells)).max() >= timer.earliest
         ):
             bearers = fights.across(np.array(sorted(slot.bearers)), cells)
             is_due = fights.counter(("ends", slot)).take(bearers) == _deadline(now, edge, fights.row_of(cells))
-            if is_due.any():
-                end_from(fights, slot, bearers[is_due], None, "expired")
+            if np.count_nonzero(is_due):
+                end_from(fights, slot, bearers.take(where(is_due.ravel())), None, "expired")
 
 
 def set_timer(fights: Fights, slot: Slot, cells: Array, anchors: Array, turns: Values, edge: str) -> None:
@@ -274,7 +279,8 @@ def _follow(fights: Fights, aftermath: _Aftermath, cells: Array, cue: Cue | None
         more = max(0, aftermath.more_hp) * bool(aftermath.gained) * fights.has(UP, cells)
         fights.hp[cells] = np.minimum(most, fights.hp[cells] + more)
     if lost_flags & FIGHTING:
-        fights.dropped[cells] |= not aftermath.has_left
+        if not aftermath.has_left:
+            fights.dropped[cells] = True
         fights.fallen.append(cells)
     for slot in given_by(fights, kind, cells) if lost_flags else ():
         if slot.effect.holder and lost_flags & CONCENTRATING:

@@ -107,8 +107,8 @@ def restore_hit_points(fights: Fights, cells: Array, points: Values) -> None:
 
 def drop_to_zero(fights: Fights, cells: Array, *, is_killed: Values = False) -> None:
     is_dead = ~_makes_death_saves(fights, cells) | is_killed
-    set_life_state(fights, cells.take(where(is_dead)), "dead")
-    set_life_state(fights, cells.take(where(~is_dead)), "dying")
+    set_life_state(fights, cells.compress(is_dead), "dead")
+    set_life_state(fights, cells.compress(~is_dead), "dying")
 
 
 def set_life_state(fights: Fights, cells: Array, state: State) -> None:
@@ -165,12 +165,10 @@ def _lose_hit_points(fights: Fights, cells: Array, by: Array | None, outcomes: A
         fights.counts["temp"][cells] -= absorbed
         lost = lost - absorbed
     left = fights.hp.take(cells) - lost
-    fights.hp[cells] = left
+    fights.hp[cells] = np.maximum(left, 0)
     if any_flags & WAKES:
         lose(fights, cells[is_hurt & (flags & WAKES != 0)], "wakes", lambda effect: effect.ends_on_damage)
-    if len(at := where(left <= 0)):
-        fights.hp[cells.take(at)] = 0
-        at = at.take(where(is_hurt.take(at)))
+    if len(at := where((left <= 0) & is_hurt)):
         _reach_zero(fights, cells.take(at), None if by is None else by.take(at), outcomes.take(at), -left.take(at))
 
 

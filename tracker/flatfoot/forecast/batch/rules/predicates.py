@@ -159,7 +159,8 @@ def watching(fights: Fights, cue: Cue, part: str) -> Iterator[tuple[Held, Array,
         held = statuses.held(status, when) if status.flags & ALIVE and not status.who.away else ()
         return tuple(one for one in held if one.held.rule.of != "self" and getattr(one.held.rule, part))
 
-    owners = fights.across(np.arange(len(statuses.members)), cue.me).ravel()
+    rows = statuses.rows_that_list(("watching", part, when), listed)
+    owners = fights.across(rows, cue.me).ravel()
     for held, found in statuses.each(("watching", part, when), fights.status.take(owners), listed):
         me, index = owners[found], np.arange(len(owners))[found] % len(cue)
         subject, of = cue.me[index], held.held.rule.of
@@ -167,7 +168,7 @@ def watching(fights: Fights, cue: Cue, part: str) -> Iterator[tuple[Held, Array,
             is_related = is_source(fights, held.slot, me, subject) if held.slot and held.slot.source else me < 0
         else:
             is_related = related(fights, of, me, subject)
-        index, me = index[is_related], me[is_related]
+        index, me = index.compress(is_related), me.compress(is_related)
         if len(index):
             some = cue[index]
             is_mine = False if some.other is None else some.other == me

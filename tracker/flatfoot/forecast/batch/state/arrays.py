@@ -21,9 +21,11 @@ def where(mask: Array) -> Array:
 
 def groups(numbers: Array) -> Iterator[tuple[int, Index]]:
     """Yield each distinct one of some small numbers, with where it stands."""
-    present = where(np.bincount(numbers)).tolist()
-    for number in present:
-        yield number, ALL if len(present) == 1 else where(numbers == number)
+    if len(numbers) and not np.count_nonzero(numbers != numbers[0]):
+        yield int(numbers[0]), ALL
+        return
+    for number in where(np.bincount(numbers)).tolist():
+        yield number, where(numbers == number)
 
 
 class Growing:
@@ -88,14 +90,15 @@ class Memo:
 
     def get(self, keys: Array, answer: Callable[[int], int]) -> Array:
         """Return the answer for each key. A new key's is what `answer` gives for a position that has that key."""
-        places = keys >> self._shift
-        found, missed = self._values.take(places), where(self._keys.take(places) != keys)
-        if len(missed):
+        places = (keys.view(np.uint64) >> self._shift).view(np.int64)  # a negative place is slow to take
+        found, is_missed = self._values.take(places), self._keys.take(places) != keys
+        if np.count_nonzero(is_missed):
+            missed = where(is_missed)
             lacking = keys[missed].tolist()
             for key, position in dict(zip(lacking, missed.tolist(), strict=True)).items():
                 if key not in self._answers:
                     self._answers[key] = answer(position)
-                place = key >> self._shift
+                place = key % 2**64 >> self._shift
                 self._keys[place], self._values[place] = key, self._answers[key]
             found[missed] = [self._answers[key] for key in lacking]
             if len(self._answers) * _ROOM > len(self._keys):
@@ -105,4 +108,5 @@ class Memo:
     def _lay_out(self, bits: int) -> None:
         self._shift, self._keys, self._values = 64 - bits, np.full(1 << bits, -1), np.zeros(1 << bits, np.int64)
         keys = np.fromiter(self._answers, np.int64)
-        self._keys[keys >> self._shift], self._values[keys >> self._shift] = keys, list(self._answers.values())
+        places = keys.view(np.uint64) >> self._shift
+        self._keys[places], self._values[places] = keys, list(self._answers.values())

@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.batch.state.arrays import ALL, Array, Index, Memo, Values, where
 from flatfoot.forecast.batch.state.luck import Luck
-from flatfoot.forecast.batch.state.statuses import FIGHTING, Kind, Slot, Statuses
+from flatfoot.forecast.batch.state.statuses import FIGHTING, TARGETABLE, Kind, Slot, Statuses
 from flatfoot.forecast.policy.participants import Roster
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.damage import TYPES
@@ -21,6 +21,8 @@ from flatfoot.rules.features.outcomes import MaximumChange
 from flatfoot.rules.hit_points import hp, max_hp
 
 T = TypeVar("T")
+_WORD_BITS = 4
+_WORD = 1 << _WORD_BITS  # rows to a word of a roll call
 TYPE_BITS = {kind: 1 << n for n, kind in enumerate(TYPES)}
 
 
@@ -56,32 +58,58 @@ class Fights:
         self.known, self.count, self.words = known, count, known.words
         self.rules, self.statuses, self.memo, self.luck = known.rules, known.statuses, known.memo, known.luck
         self.shift = (count - 1).bit_length()
-        members, start = self.statuses.members, known.roster.fight
-        self.width, self.size = 1 << self.shift, len(members) << self.shift
-        numbers = [self.statuses.number(*pair) for pair in zip(self.statuses.kind_of_row, self._openers(), strict=True)]
-        self.status = self._by_row(numbers, np.intp)
-        self.flags = self._by_row(self.statuses.flags[np.array(numbers)], np.int16)
-        self.hp = self._by_row([hp(who, self.rules) or 0 for who in members], np.int32)
-        self.max_hp = self._by_row([max_hp(who, self.rules) or 1 for who in members], np.int32)
-        self.dropped = self._by_row([not who.away for who in members], bool) & (self.flags & FIGHTING == 0)
-        self.dropped &= self._by_row([who.id not in known.roster.arrivals for who in members], bool)
+        self.width, self.size = 1 << self.shift, len(self.statuses.members) << self.shift
+        self.status, self.flags = np.zeros(self.size, np.intp), np.zeros(self.size, np.int16)
+        self.hp, self.max_hp = np.zeros(self.size, np.int32), np.zeros(self.size, np.int32)
+        self.dropped = np.zeros(self.size, bool)
+        # Two flags are read for a whole side at a time, so they are also kept by fight, with a bit for each row.
+        words = -(-len(self.statuses.members) // _WORD)
+        self._roll_calls = {flag: np.zeros(words << self.shift, np.int16) for flag in (FIGHTING, TARGETABLE)}
+        self._bits = (1 << np.arange(len(self.statuses.members)) % _WORD).astype(np.int16)
         self.spent: dict[str, Array] = {}  # by the keys of `Combatant.spent`
         self.counts: dict[Hashable, Array] = {}  # any other number that only some fights need
-        self.round = np.full(count, start.round, np.int32)
+        self.round = np.zeros(count, np.int32)
         self.turn = np.zeros(count, np.intp)  # the cell whose turn it is
-        self.is_on, self.won = np.ones(count, bool), np.zeros(count, bool)
+        self.is_on, self.won = np.zeros(count, bool), np.zeros(count, bool)
         self.timers: dict[tuple[Slot, str], Any] = {}
         self.finishing: list[Callable[[], None]] = []  # what follows from the step that is being played
         self.waiting: deque[Callable[[], None]] = deque()  # its questions
-        self.fallen: list[Array] = [self.cells(0)]  # cells in whose fights a side may have nobody left
+        self.fallen: list[Array] = []  # cells in whose fights a side may have nobody left
         self.unsure_holders: dict[Kind, list[Array]] = {}  # whose concentration the step may have left idle
         self.depth = 0  # of rules that set each other off
         self._scratch = np.zeros(self.size, np.intp)
-        for row, who in enumerate(members):
-            self._copy_numbers(self.cells(row), who)
 
-    def cells(self, row: int) -> Array:
-        return np.arange(self.count) + (row << self.shift)
+    def begin(self, which: Array) -> None:
+        """Put these fights in the state that the forecast starts from, whatever was played in their cells before."""
+        roster, statuses = self.known.roster, self.statuses
+        is_kept = np.ones(self.width, bool)
+        is_kept[which] = False
+
+        def put(array: Array, by_row: Any) -> None:
+            lines = array.reshape(-1, self.width)
+            lines *= is_kept
+            if np.any(by_row):
+                lines += np.array(by_row, array.dtype)[:, None] * ~is_kept
+
+        numbers = [statuses.number(*pair) for pair in zip(statuses.kind_of_row, self._openers(), strict=True)]
+        members, flags = statuses.members, statuses.flags[np.array(numbers)]
+        is_here = np.array([not who.away and who.id not in roster.arrivals for who in members])
+        put(self.status, numbers)
+        put(self.flags, flags)
+        for flag, words in self._roll_calls.items():
+            put(words, np.bitwise_or.reduceat(self._bits * (flags & flag != 0), range(0, len(members), _WORD)))
+        put(self.hp, [hp(who, self.rules) or 0 for who in members])
+        put(self.max_hp, [max_hp(who, self.rules) or 1 for who in members])
+        put(self.dropped, is_here & (flags & FIGHTING == 0))
+        for array in (*self.spent.values(), *self.counts.values()):
+            put(array, 0)
+        self.round[which], self.turn[which], self.is_on[which], self.won[which] = roster.fight.round, 0, True, False
+        self.fallen.append(which)
+        for row, who in enumerate(members):
+            self._copy_numbers(self.cells(row, which), who)
+
+    def cells(self, row: int, which: Array) -> Array:
+        return which + (row << self.shift)
 
     def fight_of(self, cells: Array) -> Array:
         return cells & (self.width - 1)
@@ -98,11 +126,36 @@ class Fights:
         found: Array = self.flags.take(cells) & flag != 0
         return found
 
+    def has_across(self, flag: int, rows: Array, fights: Array) -> Array:
+        """Return where these rows have a flag in those fights, with one line for each row."""
+        if flag not in self._roll_calls:
+            return self.has(flag, self.across(rows, fights))
+        words = self._roll_calls[flag].reshape(-1, self.width).take(fights, axis=1)
+        found: Array = (words if len(words) == 1 else words[rows // _WORD]) & self._bits[rows, None] != 0
+        return found
+
+    def set_status(self, cells: Array, numbers: Array) -> None:
+        flags = self.statuses.flags[numbers]
+        changed = self.flags.take(cells) ^ flags
+        self.status[cells], self.flags[cells] = numbers, flags
+        if not np.bitwise_or.reduce(changed) & (FIGHTING | TARGETABLE):
+            return
+        rows = self.row_of(cells)
+        bits, places = self._bits.take(rows), (rows >> _WORD_BITS << self.shift) + self.fight_of(cells)
+        for layer in self.layers(places):
+            at, bit = places[layer], bits[layer]
+            for flag, words in self._roll_calls.items():
+                words[at] = words.take(at) & ~bit | bit * (flags[layer] & flag != 0)
+
     def having(self, flag: int, cells: Array) -> Array:
         return cells.take(where(self.has(flag, cells)))
 
     def in_play(self, cells: Array) -> Array:
         return self.is_on.take(self.fight_of(cells))
+
+    def is_of(self, kind: Kind, cells: Array) -> Array:
+        found: Array = (cells >= kind.rows[0] << self.shift) & (cells < kind.rows[-1] + 1 << self.shift)
+        return found
 
     def is_friendly(self, cells: Array) -> Array:
         return self.known.is_friendly.take(self.row_of(cells))
@@ -151,23 +204,23 @@ class Fights:
 
     def layers(self, cells: Array) -> Iterator[Index]:
         """Yield positions at which no cell comes twice, until each has been given."""
-        if (cells[1:] > cells[:-1]).all():
+        if not np.count_nonzero(cells[1:] <= cells[:-1]):
             yield ALL
             return
-        index = np.arange(len(cells))
+        index, left = np.arange(len(cells)), cells
         while len(index):
-            self._scratch[cells[index]] = index
-            is_taken = self._scratch[cells[index]] == index
-            if is_taken.all():
+            self._scratch[left] = index
+            is_later = self._scratch.take(left) != index
+            if not np.count_nonzero(is_later):
                 yield ALL if len(index) == len(cells) else index
                 return
-            yield index[is_taken]
-            index = index[~is_taken]
+            yield index.compress(~is_later)
+            index, left = index.compress(is_later), left.compress(is_later)
 
     def shared_places(self, rollers: Array) -> Array:
         """Return a random place for each position, which is the same wherever the roller is."""
         self._scratch[rollers] = self.luck.places(len(rollers))
-        return self._scratch[rollers]
+        return self._scratch.take(rollers)
 
     def settle(self) -> None:
         """Do what follows from a step, see which fights are over, and then answer its questions in the same way."""
@@ -246,17 +299,13 @@ class Fights:
         for key, amount in who.spent.items():
             self.spend(key, cells, amount)
 
-    def _by_row(self, values: Any, dtype: DTypeLike) -> Array:
-        return np.repeat(np.asarray(values, dtype), self.width)
-
     def _look(self, cells: Array) -> None:
-        cells = cells[self.in_play(cells)]
         fights = self.fight_of(cells)
         sides: list[Values] = [
-            self.has(FIGHTING, self.across(rows, cells)).any(axis=0) for rows in self.known.sides.values()
+            self.has_across(FIGHTING, rows, fights).any(axis=0) for rows in self.known.sides.values()
         ]
         party, enemies = sides
         if self.known.last_wave:
             enemies |= self.round[fights] < self.known.last_wave
-        over = where(~(party & enemies))
-        self.is_on[fights[over]], self.won[fights[over]] = False, party[over]
+        if len(over := where(~(party & enemies) & self.is_on.take(fights))):
+            self.is_on[fights[over]], self.won[fights[over]] = False, party[over]

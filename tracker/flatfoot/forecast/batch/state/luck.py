@@ -6,7 +6,8 @@ from flatfoot.forecast.batch.state.arrays import Array, Growing, Values
 from flatfoot.forecast.odds.dice_sums import totals
 from flatfoot.rules.dice import Dice
 
-PLACES = 4096  # in a table
+PLACE_BITS = 12
+PLACES = 1 << PLACE_BITS  # in a table
 _CHUNK = 1 << 15  # random places that are drawn at once
 
 

@@ -107,6 +107,7 @@ class Statuses:
         self._columns: dict[Hashable, Array] = {}
         self._lists: dict[Hashable, Numbered[tuple[Any, ...]]] = {}
         self._listers: dict[Hashable, list[tuple[Any, list[int]]]] = {}
+        self._listing_rows: dict[Hashable, tuple[int, Array]] = {}  # with how many statuses have been asked
         self._complete: dict[Hashable, int] = {}  # how many statuses there were when a column last had them all
 
     def number(self, kind: Kind, who: Combatant) -> int:
@@ -154,7 +155,7 @@ class Statuses:
             more = np.full(len(self.all) + 64, _UNKNOWN)
             column = self._columns[question] = more if column is None else np.concatenate((column, more))
         found = column.take(numbers)
-        if len(found) and found.min() == _UNKNOWN:
+        if np.count_nonzero(found == _UNKNOWN):
             for number in where(np.bincount(numbers[found == _UNKNOWN])).tolist():
                 column[number] = answer(self.all[number])
             found = column.take(numbers)
@@ -181,6 +182,15 @@ class Statuses:
                 yield thing, ALL
             else:
                 yield thing, where(found == having[0] if len(having) == 1 else _among(found, having, present[-1]))
+
+    def rows_that_list(self, question: Hashable, listed: Callable[[Status], tuple[Any, ...]]) -> Array:
+        """Return the rows of each kind for which anything is listed, in any status that has come up."""
+        asked, rows = self._listing_rows.get(question) or (0, np.zeros(0, np.intp))
+        for status in self.all[asked:]:
+            if status.kind.rows[0] not in rows and listed(status):
+                rows = np.union1d(rows, status.kind.rows)
+        self._listing_rows[question] = len(self.all), rows
+        return rows
 
     def likeness(self, moments: tuple[When, ...], numbers: Array, *, in_armor: bool = False) -> Array:
         """Return a salt that statuses share if they hold the same modifiers at these moments, and always."""
