@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QSpinBox, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QSpinBox, QWidget
 
 from flatfoot.fight.change_rules import SetRules
 from flatfoot.rules.rule_options import presets
@@ -155,5 +155,5 @@ def test_bx_lists_its_own_monsters_first_and_offers_no_advantage(gm):
 def test_bands_say_beside_them_why_they_are_no_percentages(gm):
     board = gm.window.view.verdict.board
     gm.qtbot.waitUntil(lambda: bool(board.found and board.found.uncalled), timeout=60_000)  # the last edit's answer
-    said = "Rough, with 2 characters guessed below. Without Reinforcements"
-    assert any(one.text().startswith(said) for one in board.findChildren(QLabel))
+    assert (board.guessed.isVisible(), board.guessed.text()) == (True, "Guesses for 2")
+    assert "Without Reinforcements" in board.limits.text()
