@@ -18,7 +18,7 @@ from flatfoot.rules.refusal import within
 Checkpoint = Callable[[], None]  # raises to cancel
 _FIRST_FIGHTS = 50  # for the first figures, if there are more fights than `_ONE_BATCH`
 _ONE_BATCH = 2000
-_MOST_FIGHTS, _MOST_CELLS = 1 << 15, 1 << 19  # in play at once
+_MOST_FIGHTS, _MOST_CELLS = 1 << 16, 1 << 19  # in play at once
 _MOST_BATCHES = 8  # between the figures so far, for which the longest fights must be played out
 
 
@@ -61,7 +61,9 @@ def _batched(known: Known, fights: int, check_cancelled: Checkpoint) -> Iterator
     most = min(_MOST_FIGHTS, 1 << (_MOST_CELLS // len(known.roster.everyone)).bit_length() - 1)
     while left := fights - totals.fights:
         count = max(most, _MOST_BATCHES * min(most, totals.fights))
-        count = min(left, count if totals.fights or fights <= _ONE_BATCH else _FIRST_FIGHTS)
+        count = left if left < 2 * count else count
+        if not totals.fights and fights > _ONE_BATCH:
+            count = _FIRST_FIGHTS
         for sums in BatchPlayer(known, min(count, most)).play(check_cancelled, count):
             totals.add(sums)
         yield totals.result()

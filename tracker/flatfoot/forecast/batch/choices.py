@@ -10,7 +10,7 @@ import numpy as np
 from flatfoot.forecast.batch.rules.moves import make_move, pay_for_move
 from flatfoot.forecast.batch.rules.predicates import cue_at, holds
 from flatfoot.forecast.batch.rules.spending import can_pay
-from flatfoot.forecast.batch.state.arrays import Array, Values, where
+from flatfoot.forecast.batch.state.arrays import Array, Values, selected, where
 from flatfoot.forecast.batch.state.fights import Fights
 from flatfoot.forecast.batch.state.luck import PLACE_BITS
 from flatfoot.forecast.batch.state.statuses import ABLE, ALIVE, CONCENTRATING, FIGHTING, PRESENT, TARGETABLE, Kind
@@ -144,7 +144,7 @@ def _take(fights: Fights, kind: Kind, option: Option, cells: Array) -> None:
     if last is not None:
         last[cells] = -1
     for n, choices in enumerate(option.steps):
-        users = cells.take(where(_both(goes_on(fights, cells), is_slowed ^ True))) if n else cells
+        users = selected(cells, _both(goes_on(fights, cells), is_slowed ^ True)) if n else cells
         for step, some, me, other in _steps(fights, kind, option, choices, users, last):
             make_move(fights, kind, step.move, some, me, other)
             fights.settle()
@@ -166,10 +166,9 @@ def _steps(
             is_open &= _cells_of(fights, rows, cells) != last[cells]
         me, targets, left = list[Array](), list[Array](), cells[:0]
         for has_one, lines in islice(_picks(fights, kind, step, rows, cells, is_open), min(step.count, len(is_open))):
-            some = cells
-            if np.count_nonzero(has_one) < len(cells):
-                some, lines = cells.compress(has_one), lines.compress(has_one)
-                left = left if me else cells.compress(~has_one)
+            some, lines = selected(cells, has_one), selected(lines, has_one)
+            if not me and some is not cells:
+                left = selected(cells, ~has_one)
             if not len(some):
                 break
             me.append(some)

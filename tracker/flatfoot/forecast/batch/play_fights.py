@@ -12,7 +12,7 @@ import numpy as np
 from flatfoot.forecast.batch.choices import goes_on, play_phase, strikes_back
 from flatfoot.forecast.batch.order import Place, has_passed, places_of, rolled_order
 from flatfoot.forecast.batch.rules.effects import end_from, make_immune, note_giving, set_facts, set_timer
-from flatfoot.forecast.batch.state.arrays import ALL, Array, Index, Numbered, where
+from flatfoot.forecast.batch.state.arrays import ALL, Array, Index, Numbered, selected, where
 from flatfoot.forecast.batch.state.fights import Fights, Known
 from flatfoot.forecast.batch.state.statuses import ALIVE, DYING, PRESENT, SURPRISED, Kind, Slot
 from flatfoot.forecast.batch.turns import act, begin_turn, check_morale, end_turn, pass_edge, take_legendary_actions
@@ -24,10 +24,9 @@ from flatfoot.rules.initiative_kinds import initiative_of
 
 _OVER = 255
 _ROUND_HASTE = 10  # a new round is quickly begun, so it is not waited for as long as a turn
-_FEW = 3  # new fights begin when no more than one in so many is still on
-# A place in a fight's order is one number: its row, these two bits, and above them the number of its pass.
-_IS_TURN, _HAS_PASSED, _PASS_SHIFT = 1 << 10, 1 << 11, 12
-_ROW = _IS_TURN - 1
+_FEW = 2  # new fights begin when no more than one in so many is still on
+# A place in a fight's order is one small number: these two bits, above them its row, and then the number of its pass.
+_IS_TURN, _HAS_PASSED, _ROW_SHIFT = 1, 2, 2
 
 
 class BatchPlayer:
@@ -37,11 +36,13 @@ class BatchPlayer:
         self._places = places_of(known)
         kinds = known.statuses.kind_of_row
         self._passes = Numbered[tuple[str, Kind]]()
-        self._codes = np.array([self._code(place, kinds[place.row]) for place in self._places], np.int32)
+        self._pass_shift = _ROW_SHIFT + (len(kinds) - 1).bit_length()
+        codes = [self._code(place, kinds[place.row]) for place in self._places]
+        self._codes = np.array(codes, np.min_scalar_type(max(codes)))
         self._over = max(_OVER, len(self._passes.things))
         self._haste = np.array([_ROUND_HASTE if what == "round" else 1 for what, _ in self._passes.things])
         self._ages = np.zeros_like(self._haste)  # since each pass was last played
-        self._order = np.zeros((count, len(self._places)), np.int32)
+        self._order = np.zeros((count, len(self._places)), self._codes.dtype)
         self._position = np.zeros(count, np.intp)  # in the flat order
         self._waits_for = np.full(count, self._over, np.min_scalar_type(self._over))
         self._has_legends = any("legendary" in kind.plan.options for kind in known.statuses.kinds)
@@ -64,7 +65,7 @@ class BatchPlayer:
         return parts
 
     def _code(self, place: Place, kind: Kind) -> int:
-        code = self._passes.number((place.what, kind)) << _PASS_SHIFT | place.row
+        code = self._passes.number((place.what, kind)) << self._pass_shift | place.row << _ROW_SHIFT
         code |= _IS_TURN * (place.what in ("turn", "extra turn"))
         return code | _HAS_PASSED * (bool(self._start.round) and has_passed(self._known, place))
 
@@ -87,7 +88,9 @@ class BatchPlayer:
         self._advance(which, position)
 
     def _cells_at(self, codes: Array, which: Array) -> Array:
-        cells: Array = ((codes & _ROW) << self._fights.shift) + which
+        cells = ((codes & (1 << self._pass_shift) - 1) >> _ROW_SHIFT).astype(np.intp)
+        cells <<= self._fights.shift
+        cells += which
         return cells
 
     def _open(self, which: Array) -> None:
@@ -101,9 +104,9 @@ class BatchPlayer:
         fights.settle()
         if self._known.roster.assumptions.morale:
             check_morale(fights, which, rolls=False)
-        self._order[which] = self._codes.take(rolled_order(fights, self._places, which, afresh=False))
+        self._roll_order(which, afresh=False)
         if not start.round:
-            self._new_round(which[fights.is_on.take(which)])
+            self._new_round(selected(which, fights.is_on.take(which)))
         elif start.turn in self._known.statuses.row_of_id:
             row = self._known.statuses.row_of_id[start.turn]
             kind, cells = self._known.statuses.kind_of_row[row], fights.cells(row, which)
@@ -114,6 +117,9 @@ class BatchPlayer:
             if not start.is_sides_turn:
                 self._act_and_end(kind, cells, ~fights.has(SURPRISED, cells))
         self._advance(which, self._position.take(which))
+
+    def _roll_order(self, which: Array, *, afresh: bool) -> None:
+        self._order[which] = self._codes.take(rolled_order(self._fights, self._places, which, afresh=afresh))
 
     def _copy_effect(self, bearer: int, which: Array, effect: Effect) -> None:
         """Put what a status leaves out of an effect that is in force at the start into the arrays."""
@@ -161,13 +167,13 @@ class BatchPlayer:
 
     def _between_turns(self, actors: Array, has_turn: Array, begun: Array) -> None:
         if self._has_legends:
-            actors = actors[has_turn]
+            actors = selected(actors, has_turn)
             which = self._fights.fight_of(actors)
             take_legendary_actions(self._fights, actors, self._ended[which], begun)
             self._ended[which] = actors
 
     def _act_and_end(self, kind: Kind, cells: Array, may_act: Array) -> None:
-        act(self._fights, kind, cells if may_act.all() else cells[may_act])
+        act(self._fights, kind, selected(cells, may_act))
         if self._known.roster.assumptions.morale:
             check_morale(self._fights, cells)
         end_turn(self._fights, kind, cells)
@@ -197,8 +203,8 @@ class BatchPlayer:
     def _new_round(self, which: Array) -> None:
         fights, rules, statuses = self._fights, self._known.rules, self._known.statuses
         is_last = fights.round.take(which) >= max(LAST_ROUND, self._start.round)
-        fights.is_on[which[is_last]] = False
-        which = which[~is_last]
+        fights.is_on[selected(which, is_last)] = False
+        which = selected(which, ~is_last)
         now = fights.round[which] = fights.round.take(which) + 1
         self._position[which] = which * len(self._places) - 1
         for row, who in enumerate(statuses.members):
@@ -211,7 +217,7 @@ class BatchPlayer:
         for last, slot, row in self._rounds_ends:
             end_from(fights, slot, fights.cells(row, which[now == max(last, self._start.round + 1)]), None, "expired")
         if initiative_of(rules).rolls_each_round and len(later := which[now > 1]):
-            self._order[later] = self._codes.take(rolled_order(fights, self._places, later, afresh=True))
+            self._roll_order(later, afresh=True)
         fights.settle()
 
     def _advance(self, which: Array, position: Array) -> None:
@@ -228,7 +234,7 @@ class BatchPlayer:
             cells = self._cells_at(codes, which)
             self._position[which], self._waits_for[which] = (
                 position,
-                (codes >> _PASS_SHIFT).astype(self._waits_for.dtype),
+                (codes >> self._pass_shift).astype(self._waits_for.dtype),
             )
             is_absent = (codes & _IS_TURN != 0) & ~fights.has(PRESENT, cells)
             if self._by_side:

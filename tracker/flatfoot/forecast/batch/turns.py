@@ -17,7 +17,7 @@ from flatfoot.forecast.batch.rules.interpreter import play
 from flatfoot.forecast.batch.rules.predicates import circumstances, cue_at
 from flatfoot.forecast.batch.rules.saves import make_saves
 from flatfoot.forecast.batch.rules.spending import renew_for_a_round, renew_for_a_turn
-from flatfoot.forecast.batch.state.arrays import Array, where
+from flatfoot.forecast.batch.state.arrays import Array, selected, where
 from flatfoot.forecast.batch.state.fights import Fights
 from flatfoot.forecast.batch.state.luck import PLACES
 from flatfoot.forecast.batch.state.statuses import (
@@ -98,10 +98,10 @@ def act(fights: Fights, kind: Kind, cells: Array) -> None:
     flags = fights.flags.take(cells) * is_open
     any_flags, phases = np.bitwise_or.reduce(flags), kind.plan.options
     if any_flags & STANDS_UP:
-        lose(fights, cells[flags & STANDS_UP != 0], "stands up", lambda effect: effect.label == "prone")
+        lose(fights, selected(cells, flags & STANDS_UP != 0), "stands up", lambda effect: effect.label == "prone")
     for slot in list(fights.statuses.slots):
         if slot.source is kind and is_let_go(slot.effect):
-            held = borne_from(fights, slot, cells[is_open])[0]
+            held = borne_from(fights, slot, selected(cells, is_open))[0]
             lose(fights, held[~fights.has(UP, held)], is_let_go, is_let_go)
     if kind.plan.ticks:
         fights.counter("has ticked", bool)[cells] = False
@@ -126,7 +126,7 @@ def act(fights: Fights, kind: Kind, cells: Array) -> None:
 def end_turn(fights: Fights, kind: Kind, cells: Array) -> None:
     if not fights.timers and fights.words.isdisjoint(("changes turn-end", "save", "repeats")):
         return
-    cells = cells.take(where(fights.in_play(cells)))
+    cells = selected(cells, fights.in_play(cells))
     pass_edge(fights, cells, "end", kind)
     if "changes turn-end" in fights.words:
         play(fights, cue_at("turn-end", fights.having(ALIVE, cells)))
@@ -137,7 +137,7 @@ def end_turn(fights: Fights, kind: Kind, cells: Array) -> None:
 
 def check_morale(fights: Fights, cells: Array, *, rolls: bool = True) -> None:
     """Roll for all the enemies of these fights at once: at their first death, and when half of them are down."""
-    cells = cells[fights.in_play(cells)]
+    cells = selected(cells, fights.in_play(cells))
     rows, fight = fights.known.sides[False], fights.fight_of(cells)
     arrivals = np.array([fights.known.roster.arrivals.get(fights.statuses.members[row].id, 0) for row in rows])
     enemies, arrived = fights.across(rows, cells), (arrivals[:, None] <= fights.round[fight]).sum(axis=0)
@@ -190,7 +190,7 @@ def _repeat_saves(fights: Fights, kind: Kind, cells: Array) -> None:
             one for n, one in enumerate(slots) if not any(one.effect.shares_cause(s.effect) for s in slots[:n])
         )
 
-    cells = cells[fights.in_play(cells)]
+    cells = selected(cells, fights.in_play(cells))
     for slot, index in list(fights.statuses.each("repeated saves", fights.status[cells], asking)):
         save, due = save_to_end(slot.effect), cells[index]
         assert save

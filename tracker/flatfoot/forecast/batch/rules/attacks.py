@@ -17,7 +17,7 @@ from flatfoot.forecast.batch.rules.interpreter import may_react, play, run
 from flatfoot.forecast.batch.rules.predicates import MEANS, Cue, bits_of, circumstances, cue_at, holds
 from flatfoot.forecast.batch.rules.saves import pay_for, payments_of
 from flatfoot.forecast.batch.rules.spending import can_pay, spend
-from flatfoot.forecast.batch.state.arrays import ALL, Array, Growing, Index, Values, where
+from flatfoot.forecast.batch.state.arrays import ALL, Array, Growing, Index, Values, selected, where
 from flatfoot.forecast.batch.state.fights import CannotBatch, Fights
 from flatfoot.forecast.batch.state.luck import PLACES
 from flatfoot.forecast.batch.state.statuses import ALIVE, SURPRISED, UP, Held, Kind
@@ -174,7 +174,7 @@ def make_attack(
     if "reactions" in fights.words:
         _react(fights, cue, found, places, is_hit)
     _before_the_roll(fights, attack, cue, found)
-    has_rules = _may_set_off_rules(fights, move, tick, about)
+    has_rules = fights.known.once(("sets off", kind, move, tick), lambda: _may_set_off_rules(fights, move, tick, about))
     was: Values = fights.flags.take(other) if has_rules else 0
     was_bloodied = "on-bloodied" in fights.words and 2 * fights.hp[other] <= fights.max_hp[other]
     at = where(is_hit)
@@ -273,11 +273,11 @@ def _react(fights: Fights, cue: Cue, found: Array, places: Array, is_hit: Array)
     at = where(is_hit)
     targets = cue.other.take(at)
     for kind in (kind for kind in fights.statuses.kinds if kind.plan.reactions):
-        open_at = at.compress(fights.is_of(kind, targets))
+        open_at = selected(at, fights.is_of(kind, targets))
         if not len(open_at):
             continue
-        struck_cells = cue.other.take(open_at)
-        open_at = open_at.compress(may_react(fights, struck_cells) & ~fights.has(SURPRISED, struck_cells))
+        cells = cue.other.take(open_at)
+        open_at = selected(open_at, may_react(fights, cells) & ~fights.has(SURPRISED, cells))
         for reaction in kind.plan.reactions:
             struck = cue[open_at].as_suffered("struck")
             is_open = can_pay(fights, kind, reaction.costs, struck.me) & holds(fights, reaction.rule.test, struck)
@@ -288,6 +288,8 @@ def _react(fights: Fights, cue: Cue, found: Array, places: Array, is_hit: Array)
             still_hits = places[open_at[trying]] < attack_rolls(fights).hit[again]
             helps: Index = where(~still_hits) if reaction.guards else ALL
             taking = open_at[trying[helps]]
+            if not len(taking):
+                continue
             found[taking], is_hit[taking] = again[helps], still_hits[helps]
             spend(fights, reaction.costs, cue.other[taking])
             held = Held(

@@ -14,7 +14,7 @@ from flatfoot.fight.rolls import ProgramDice
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.batch.rules.interpreter import play, play_candidate
 from flatfoot.forecast.batch.rules.predicates import MEANS, Cue, circumstances, cue_at
-from flatfoot.forecast.batch.state.arrays import Array, Growing, Numbered, Values, groups, where
+from flatfoot.forecast.batch.state.arrays import Array, Growing, Numbered, Values, groups, selected, where
 from flatfoot.forecast.batch.state.fights import Fights
 from flatfoot.forecast.batch.state.statuses import (
     ABLE,
@@ -186,7 +186,7 @@ def _end_if_idle(fights: Fights, kind: Kind) -> None:
     holding = [slot for slot in given_by(fights, kind, casters) if slot.effect.holder]
     for slot in sorted(holding, key=lambda slot: len(slot.bearers)):
         if len(casters):
-            casters = casters.compress(~_bearing(fights, slot, casters)[1].any(axis=0))
+            casters = selected(casters, _bearing(fights, slot, casters)[1].sum(axis=0, dtype=np.int16) == 0)
     set_facts(fights, casters, concentration="")
 
 
@@ -198,10 +198,13 @@ def reach_edge(fights: Fights, cells: Array, edge: str, kind: Kind | None = None
     """End what lasts until this edge of these turns. `kind` is theirs, if they are of one."""
     if not fights.timers or not len(cells):
         return
+    anchors = set[int]().union(*(timer.anchors for timer in fights.timers.values()))
+    rows = anchors.intersection(kind.rows.tolist() if kind else where(np.bincount(fights.row_of(cells))).tolist())
+    if not rows:  # a time is set from the count of turns, so that need not run until one is
+        return
     turns = fights.counter("turns")
     if edge == "start":
         turns[cells] += 1
-    rows = kind.rows.tolist() if kind else range(len(fights.statuses.members))
     for (slot, its_edge), timer in list(fights.timers.items()):
         if (
             its_edge == edge

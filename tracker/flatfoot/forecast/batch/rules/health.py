@@ -15,7 +15,7 @@ from flatfoot.forecast.batch.rules.effects import lose, set_facts, transform
 from flatfoot.forecast.batch.rules.interpreter import candidates, play, play_candidate
 from flatfoot.forecast.batch.rules.predicates import MEANS, NOBODY, Cue, circumstances, cue_at, is_source
 from flatfoot.forecast.batch.rules.saves import make_saves
-from flatfoot.forecast.batch.state.arrays import Array, Growing, Numbered, Values, groups, where
+from flatfoot.forecast.batch.state.arrays import Array, Growing, Numbered, Values, groups, selected, where
 from flatfoot.forecast.batch.state.fights import TYPE_BITS, Fights
 from flatfoot.forecast.batch.state.luck import PLACES
 from flatfoot.forecast.batch.state.statuses import ALIVE, CONCENTRATING, DYING, UP, WAKES
@@ -107,8 +107,8 @@ def restore_hit_points(fights: Fights, cells: Array, points: Values) -> None:
 
 def drop_to_zero(fights: Fights, cells: Array, *, is_killed: Values = False) -> None:
     is_dead = ~_makes_death_saves(fights, cells) | is_killed
-    set_life_state(fights, cells.compress(is_dead), "dead")
-    set_life_state(fights, cells.compress(~is_dead), "dying")
+    set_life_state(fights, selected(cells, is_dead), "dead")
+    set_life_state(fights, selected(cells, ~is_dead), "dying")
 
 
 def set_life_state(fights: Fights, cells: Array, state: State) -> None:
@@ -129,7 +129,7 @@ def set_life_state(fights: Fights, cells: Array, state: State) -> None:
 
 
 def make_death_saves(fights: Fights, cells: Array) -> None:
-    cells = fights.having(DYING, cells[fights.in_play(cells)])
+    cells = fights.having(DYING, selected(cells, fights.in_play(cells)))
     if not len(cells):
         return
     edges = fights.known.once("death saves", Growing)  # below which it rises, passes, and fails only once
@@ -146,9 +146,9 @@ def make_death_saves(fights: Fights, cells: Array) -> None:
     rises, passes, fails_once = (places < edges[found + n] for n in range(3))
     successes = fights.counter("successes")
     successes[cells] += passes
-    restore_hit_points(fights, cells[rises], 1)
-    set_life_state(fights, cells[successes[cells] >= 3], "stable")
-    _fail_death_saves(fights, cells[~passes], 2 - fails_once[~passes])
+    restore_hit_points(fights, selected(cells, rises), 1)
+    set_life_state(fights, selected(cells, successes.take(cells) >= 3), "stable")
+    _fail_death_saves(fights, selected(cells, ~passes), 2 - selected(fails_once, ~passes))
 
 
 def _lose_hit_points(fights: Fights, cells: Array, by: Array | None, outcomes: Array) -> None:
@@ -158,8 +158,9 @@ def _lose_hit_points(fights: Fights, cells: Array, by: Array | None, outcomes: A
     any_flags = np.bitwise_or.reduce(flags)
     if any_flags & CONCENTRATING and fights.rules.game.concentration:
         at = where(is_hurt & (flags & CONCENTRATING != 0))
-        dc = (tables.damage[outcomes[at]] // 2).clip(10, fights.rules.game.concentration_cap)
-        fights.waiting.append(partial(_hold_concentration, fights, cells[at], dc))
+        if len(at):
+            dc = (tables.damage[outcomes[at]] // 2).clip(10, fights.rules.game.concentration_cap)
+            fights.waiting.append(partial(_hold_concentration, fights, cells[at], dc))
     if "temp" in fights.counts:
         absorbed = np.minimum(lost, fights.counts["temp"].take(cells))
         fights.counts["temp"][cells] -= absorbed
@@ -182,7 +183,7 @@ def _reach_zero(fights: Fights, cells: Array, by: Array | None, outcomes: Array,
             means = tables.means[outcomes] & (_ALL_TYPES | MEANS["crit"]) | is_massive * MEANS["massive"]
             cue = cue_at(when, cells, by, means=means, amount=tables.damage[outcomes])
             is_open &= ~((was_up == up) & _is_settled_by_rules(fights, cue.where(was_up == up), cells))
-    if is_open is True and was_up.all():
+    if is_open is True and np.count_nonzero(was_up) == len(cells):
         drop_to_zero(fights, cells, is_killed=is_massive)
         return
     drop_to_zero(fights, cells[is_open & was_up], is_killed=is_massive[is_open & was_up])

@@ -164,11 +164,12 @@ def _is_caught(fights: Fights, cue: Cue) -> Array:
     rows = fights.known.sides[cue.held.kind.who.friendly == ("ally" in (rule.each, rule.of))]
     owners, owner_of = np.unique(cue.me, return_inverse=True) if rule.each else (cue.me, np.arange(len(cue)))
     side = fights.across(rows, owners)
-    draws = fights.luck.places(side.size).reshape(side.shape) * np.int64(PLACES) + rows[:, None] + 1
-    draws *= fights.has(TARGETABLE, side) & (side != owners)
+    draws = fights.luck.places(side.size).reshape(side.shape) * np.int32(PLACES) + (rows[:, None] + 1).astype(np.int32)
+    draws *= fights.has_across(TARGETABLE, rows, fights.fight_of(owners)) & (side != owners)
     line = fights.row_of(cue.other) - rows[0]
-    own = draws[line.clip(0, len(rows) - 1), owner_of] * ((line >= 0) & (line < len(rows)))
-    found: Array = (own > 0) & ((draws[:, owner_of] > own).sum(axis=0) < fights.known.roster.planner.aura_catch)
+    own = draws.take(line * len(owners) + owner_of, mode="clip") * ((line >= 0) & (line < len(rows)))
+    ahead = (draws.take(owner_of, axis=1) > own).sum(axis=0, dtype=np.int16)
+    found: Array = (own > 0) & (ahead < fights.known.roster.planner.aura_catch)
     return found
 
 

@@ -35,7 +35,7 @@ from flatfoot.forecast.batch.rules.health import (
 from flatfoot.forecast.batch.rules.interpreter import follow, follow_all, is_immune, play
 from flatfoot.forecast.batch.rules.predicates import MEANS, NOBODY, Cue, circumstances, cue_at, holds, tally_stamp
 from flatfoot.forecast.batch.rules.saves import SHARES, make_saves
-from flatfoot.forecast.batch.state.arrays import Array, Values, groups, where
+from flatfoot.forecast.batch.state.arrays import Array, Values, groups, selected, where
 from flatfoot.forecast.batch.state.fights import Fights
 from flatfoot.forecast.batch.state.statuses import ALIVE, CONCENTRATING, UP, Held
 from flatfoot.rules.armor.systems.registry import system_of
@@ -64,8 +64,8 @@ def falls_on(fights: Fights, whom: str, cue: Cue, *, living: bool = True) -> Ite
         cells = found
     for layer in fights.layers(cells):
         some, at = cue[layer], cells[layer]
-        if living and not (is_alive := fights.has(ALIVE, at)).all():
-            some, at = some.where(is_alive), at[is_alive]
+        if living and np.count_nonzero(is_alive := fights.has(ALIVE, at)) < len(at):
+            some, at = some.where(is_alive), selected(at, is_alive)
         if len(at):
             yield at, some
 
@@ -281,7 +281,7 @@ def _save(outcome: MakeSave, fights: Fights, cue: Cue) -> None:
     about = save_moment(NOBODY, save, frozenset([held.held.rule.magic]), None, name)
     for cells, some in falls_on(fights, outcome.on, cue):
         is_open = is_immune(fights, cells, name, kind, some.me, save.dc) ^ True
-        cells, some = cells[np.broadcast_to(is_open, len(cells))], replace(some.where(is_open), save=save)
+        cells, some = cells if is_open is True else cells[is_open], replace(some.where(is_open), save=save)
         if len(cells):
             _follow_save(outcome, fights, cells, some, replace(about, level=cue.about.level))
 
@@ -299,7 +299,7 @@ def _follow_save(outcome: MakeSave, fights: Fights, cells: Array, cue: Cue, abou
         at = where(share > 0)
         some = cue[at]
         full, half = (damage_numbers(fights, harm, some, frozenset(flags)) for flags in ([], ["halved"]))
-        numbers = np.where(share[at] == SHARES.index("half"), half, full)
+        numbers = full + (half - full) * (share[at] == SHARES.index("half"))
         taken = deal_damage(fights, numbers, cells[at], _dealers(some, outcome.on), fights.shared_places(some.me))
         after.amount, after.harm = np.zeros(len(cells), np.int64), np.full(len(cells), -1)
         after.amount[at], after.harm[at] = tables.lost[taken], taken

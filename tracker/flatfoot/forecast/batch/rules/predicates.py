@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from flatfoot.forecast.batch.state.arrays import ALL, Array, Index, Values, where
+from flatfoot.forecast.batch.state.arrays import ALL, Array, Index, Values, selected, where
 from flatfoot.forecast.batch.state.fights import TYPE_BITS, Fights
 from flatfoot.forecast.batch.state.statuses import ALIVE, PRESENT, UP, Held, Kind, Slot, Status
 from flatfoot.forecast.policy.words import stated
@@ -28,6 +28,7 @@ from flatfoot.rules.moments.scene import EmptyScene
 _OTHER_MEANS = [word for word in get_args(Means) if word not in TYPE_BITS]
 MEANS = TYPE_BITS | {word: 1 << n for n, word in enumerate(_OTHER_MEANS, len(TYPE_BITS))}
 NO_MARGIN = -1000  # of a save that was not rolled
+_NO_SALT: Values = np.zeros((), np.int64)
 NOBODY = Combatant(0)
 # The keys that are the same in every fight at one moment, and the facts that no status settles.
 _OF_THE_MOMENT = ("entry", "weapon", "ability", "against", "level_at_most", "own_level_at_most", "setting")
@@ -118,7 +119,7 @@ def is_ready(fights: Fights, held: Held, cells: Array) -> Values:
 
 def circumstances(fights: Fights, cue: Cue) -> Values:
     """Return a salt for all that decides which modifiers hold at a moment, besides who holds what."""
-    when, salt = cue.about.when, np.zeros((), np.int64)
+    when, salt = cue.about.when, _NO_SALT
     for own in cue.about.own:
         if own.rule.when == when and own.rule.modifiers:
             salt = salt + _salt_of(fights, own.rule, cue, own.rule)
@@ -168,7 +169,7 @@ def watching(fights: Fights, cue: Cue, part: str) -> Iterator[tuple[Held, Array,
             is_related = is_source(fights, held.slot, me, subject) if held.slot and held.slot.source else me < 0
         else:
             is_related = related(fights, of, me, subject)
-        index, me = index.compress(is_related), me.compress(is_related)
+        index, me = selected(index, is_related), selected(me, is_related)
         if len(index):
             some = cue[index]
             is_mine = False if some.other is None else some.other == me
@@ -191,7 +192,7 @@ def is_source(fights: Fights, slot: Slot, bearers: Array, givers: Array) -> Arra
 
 
 def _salt_of(fights: Fights, rule: Rule, cue: Cue, whose: Any) -> Values:
-    salt = np.zeros((), np.int64)
+    salt = _NO_SALT
     for n, (key, wanted) in enumerate(_varying_keys(rule.test)):
         salt = np.add(salt, _holds_key(fights, key, wanted, cue) * fights.memo.salt(n, whose))
     return salt

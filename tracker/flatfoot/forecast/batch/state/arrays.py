@@ -19,6 +19,11 @@ def where(mask: Array) -> Array:
     return mask.nonzero()[0]
 
 
+def selected(values: Array, mask: Array) -> Array:
+    """Return `values[mask]`, but sooner, and with no copy if that is all of them."""
+    return values if np.count_nonzero(mask) == len(mask) else values.compress(mask)
+
+
 def groups(numbers: Array) -> Iterator[tuple[int, Index]]:
     """Yield each distinct one of some small numbers, with where it stands."""
     if len(numbers) and not np.count_nonzero(numbers != numbers[0]):

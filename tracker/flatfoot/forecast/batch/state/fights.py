@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from numpy.typing import DTypeLike
 
 from flatfoot.fight.state import Fight
-from flatfoot.forecast.batch.state.arrays import ALL, Array, Index, Memo, Values, where
+from flatfoot.forecast.batch.state.arrays import ALL, Array, Index, Memo, Values, selected, where
 from flatfoot.forecast.batch.state.luck import Luck
 from flatfoot.forecast.batch.state.statuses import FIGHTING, TARGETABLE, Kind, Slot, Statuses
 from flatfoot.forecast.policy.participants import Roster
@@ -21,8 +21,9 @@ from flatfoot.rules.features.outcomes import MaximumChange
 from flatfoot.rules.hit_points import hp, max_hp
 
 T = TypeVar("T")
+_FEW_STATUSES = np.iinfo(np.int16).max
 _WORD_BITS = 4
-_WORD = 1 << _WORD_BITS  # rows to a word of a roll call
+_WORD = 1 << _WORD_BITS  # rows to a word of bits
 TYPE_BITS = {kind: 1 << n for n, kind in enumerate(TYPES)}
 
 
@@ -59,12 +60,11 @@ class Fights:
         self.rules, self.statuses, self.memo, self.luck = known.rules, known.statuses, known.memo, known.luck
         self.shift = (count - 1).bit_length()
         self.width, self.size = 1 << self.shift, len(self.statuses.members) << self.shift
-        self.status, self.flags = np.zeros(self.size, np.intp), np.zeros(self.size, np.int16)
+        self.status, self.flags = np.zeros(self.size, np.int16), np.zeros(self.size, np.int16)
         self.hp, self.max_hp = np.zeros(self.size, np.int32), np.zeros(self.size, np.int32)
         self.dropped = np.zeros(self.size, bool)
-        # Two flags are read for a whole side at a time, so they are also kept by fight, with a bit for each row.
-        words = -(-len(self.statuses.members) // _WORD)
-        self._roll_calls = {flag: np.zeros(words << self.shift, np.int16) for flag in (FIGHTING, TARGETABLE)}
+        # Who is fighting is read for a whole side at a time, so it is also kept by fight, with a bit for each row.
+        self._fighting = np.zeros(-(-len(self.statuses.members) // _WORD) << self.shift, np.int16)
         self._bits = (1 << np.arange(len(self.statuses.members)) % _WORD).astype(np.int16)
         self.spent: dict[str, Array] = {}  # by the keys of `Combatant.spent`
         self.counts: dict[Hashable, Array] = {}  # any other number that only some fights need
@@ -77,7 +77,7 @@ class Fights:
         self.fallen: list[Array] = []  # cells in whose fights a side may have nobody left
         self.unsure_holders: dict[Kind, list[Array]] = {}  # whose concentration the step may have left idle
         self.depth = 0  # of rules that set each other off
-        self._scratch = np.zeros(self.size, np.intp)
+        self._scratch = np.zeros(self.size, np.int32)
 
     def begin(self, which: Array) -> None:
         """Put these fights in the state that the forecast starts from, whatever was played in their cells before."""
@@ -96,8 +96,7 @@ class Fights:
         is_here = np.array([not who.away and who.id not in roster.arrivals for who in members])
         put(self.status, numbers)
         put(self.flags, flags)
-        for flag, words in self._roll_calls.items():
-            put(words, np.bitwise_or.reduceat(self._bits * (flags & flag != 0), range(0, len(members), _WORD)))
+        put(self._fighting, np.bitwise_or.reduceat(self._bits * (flags & FIGHTING != 0), range(0, len(members), _WORD)))
         put(self.hp, [hp(who, self.rules) or 0 for who in members])
         put(self.max_hp, [max_hp(who, self.rules) or 1 for who in members])
         put(self.dropped, is_here & (flags & FIGHTING == 0))
@@ -128,27 +127,30 @@ class Fights:
 
     def has_across(self, flag: int, rows: Array, fights: Array) -> Array:
         """Return where these rows have a flag in those fights, with one line for each row."""
-        if flag not in self._roll_calls:
+        if flag != FIGHTING and (flag != TARGETABLE or "banishes" in self.words):
             return self.has(flag, self.across(rows, fights))
-        words = self._roll_calls[flag].reshape(-1, self.width).take(fights, axis=1)
+        words = self._fighting.reshape(-1, self.width).take(fights, axis=1)
         found: Array = (words if len(words) == 1 else words[rows // _WORD]) & self._bits[rows, None] != 0
         return found
 
     def set_status(self, cells: Array, numbers: Array) -> None:
+        if len(self.statuses.all) > _FEW_STATUSES:
+            self.status = self.status.astype(np.intp, copy=False)
         flags = self.statuses.flags[numbers]
-        changed = self.flags.take(cells) ^ flags
+        changed = where((self.flags.take(cells) ^ flags) & FIGHTING != 0)
         self.status[cells], self.flags[cells] = numbers, flags
-        if not np.bitwise_or.reduce(changed) & (FIGHTING | TARGETABLE):
+        if not len(changed):
             return
+        if len(changed) < len(cells):
+            cells, flags = cells.take(changed), flags.take(changed)
         rows = self.row_of(cells)
         bits, places = self._bits.take(rows), (rows >> _WORD_BITS << self.shift) + self.fight_of(cells)
         for layer in self.layers(places):
             at, bit = places[layer], bits[layer]
-            for flag, words in self._roll_calls.items():
-                words[at] = words.take(at) & ~bit | bit * (flags[layer] & flag != 0)
+            self._fighting[at] = self._fighting.take(at) & ~bit | bit * (flags[layer] & FIGHTING != 0)
 
     def having(self, flag: int, cells: Array) -> Array:
-        return cells.take(where(self.has(flag, cells)))
+        return selected(cells, self.has(flag, cells))
 
     def in_play(self, cells: Array) -> Array:
         return self.is_on.take(self.fight_of(cells))
@@ -214,8 +216,8 @@ class Fights:
             if not np.count_nonzero(is_later):
                 yield ALL if len(index) == len(cells) else index
                 return
-            yield index.compress(~is_later)
-            index, left = index.compress(is_later), left.compress(is_later)
+            yield selected(index, ~is_later)
+            index, left = selected(index, is_later), selected(left, is_later)
 
     def shared_places(self, rollers: Array) -> Array:
         """Return a random place for each position, which is the same wherever the roller is."""

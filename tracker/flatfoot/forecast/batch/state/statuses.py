@@ -148,7 +148,7 @@ class Statuses:
 
         If `is_total`, any status can be asked. All then are, once that is quicker than looking for new ones each time.
         """
-        column = self._columns.get(question)
+        column, numbers = self._columns.get(question), numbers.astype(np.intp, copy=False)
         if column is not None and self._complete.get(question) == len(self.all):
             return column.take(numbers)
         if column is None or len(column) < len(self.all):
