@@ -165,3 +165,17 @@ def test_the_editor_estimates_a_rating(open_window):
     gm = open_window("add ogre")
     show_creature_editor(gm.window, gm.who("Ogre").creature)
     assert gm.window.tool_windows["editor"].estimate.text() == "Its numbers suggest challenge 2"
+
+
+def test_the_open_encounter_starts_an_empty_day_once(open_window):
+    gm, view = open_prep(open_window)
+    gm.press("Ctrl+Shift+E").type("Gate\nwolf\n")
+    strip = view.verdict.day
+    choose(strip.add, "Gate")
+    assert titles(view) == ["Gate"]
+    choose(strip.add, "Gate")
+    assert titles(view) == ["Gate", "Gate"]
+    for left in (["Gate"], []):
+        choose(strip.board.cards[0], "Take it out")
+        assert titles(view) == left
+    assert not gm.session.library.all(DAYS)

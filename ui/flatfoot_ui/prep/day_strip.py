@@ -71,7 +71,8 @@ class DayStrip(QFrame):
         folder = opened.folder if opened else ""
         outlines = sorted(self._open_encounter.in_order(), key=lambda item: item[1].folder != folder)
         for key, outline in outlines[:_MOST_OFFERED]:
-            yield outline.name[:60], partial(self._store, "adding to the day", (*stops, key))
+            starts_day = not self._day.stops and key == self._open_encounter.key
+            yield outline.name[:60], partial(self._store, "adding to the day", stops if starts_day else (*stops, key))
 
     def _days_to_join(self) -> Iterator[Offer]:
         outlines = self._open_encounter.outlines
@@ -97,7 +98,7 @@ class DayStrip(QFrame):
             self._session.told.emit(refusal, True)
             return
         self._key, fights = key or self._key or uuid4().hex, [stop for stop in stops if stop not in RESTS]
-        day = Day(stops) if fights and len(stops) > 1 else None
+        day = Day(stops) if fights else None
         if day and self._open_encounter.key not in fights:
             self._open_encounter.open(fights[0])
         self._session.perform(StoreRecords(title, {(DAYS.kind, self._key): day}))
