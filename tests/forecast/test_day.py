@@ -111,3 +111,13 @@ def test_a_death_counts_only_in_the_fight_where_it_happened():
 def test_refusals(day, said):
     with pytest.raises(Refusal, match=said):
         prepared(HERO, Trap=(Squad(creature(NEEDLE)),), Empty=()).play(f"forecast day={day}")
+
+
+def test_hit_dice_do_not_rise_over_a_fight_that_only_the_fresher_parties_win():
+    # A Hero whom the first trap hurts badly spends every hit die, is still hurt, and falls to the second.
+    wild, sure = (creature(NEEDLE.replace("10 piercing", f"{damage} piercing")) for damage in ("1d60", "85"))
+    table = prepared(f"rules 5e-2014; {HERO} class=barbarian level=4", Wild=(Squad(wild),), Sure=(Squad(sure),))
+    _, rest, fight, night = stops_of(table, "40 day=Wild,rest,Sure,long rest")
+    assert 0 < fight["win"] < 0.9
+    assert fight["hit_dice"] == rest["hit_dice"] < night["hit_dice"]
+    assert fight["hp"] < rest["hp"] < night["hp"] == 1

@@ -19,7 +19,7 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import slot_key
 from flatfoot.fight.roster.take_out import take_out
 from flatfoot.fight.run_command import run_command
-from flatfoot.fight.state import Fight
+from flatfoot.fight.state import Combatant, Fight
 from flatfoot.forecast.planning.day_result import DayForecast, Reserves, StopForecast
 from flatfoot.forecast.policy.participants import Roster
 from flatfoot.forecast.policy.plan import Budget
@@ -211,11 +211,12 @@ class _DayTotals:
         self._whole.add(whole.sums(player.first.characters))
 
     def result(self) -> DayForecast:
-        stops = []
+        stops, reserves = [], None
         for n, (stop, left) in enumerate(zip(self._player.stops, self._left, strict=True)):
             totals = self._fights.get(n)
             found = replace(totals.result(), of_a_day=True) if totals and totals.fights else None
-            stops.append(StopForecast(title_of(stop), found, left.reserves(), left.hit_dice_spent / max(1, left.days)))
+            reserves = left.reserves(reserves)
+            stops.append(StopForecast(title_of(stop), found, reserves, left.hit_dice_spent / max(1, left.days)))
         each, whole = [stop.found for stop in stops if stop.found], self._whole.result()
         worst_first = (one for rank in zip_longest(*(found.left_out for found in each)) for one in rank if one)
         left_out = tuple(sorted(dict.fromkeys(worst_first), key=lambda one: bool(one.friendly)))
@@ -224,43 +225,62 @@ class _DayTotals:
 
 
 class _ReserveTotals:
-    """Adds up what the party has left after one stop."""
+    """Adds up what the party has before and after one stop, over the days on which it gets past it."""
 
     def __init__(self, morning: Fight) -> None:
         self.days = self.hit_dice_spent = 0
         self._party = [who for who in present(morning) if who.character] or present(morning)
-        self._rules, self._sums = morning.rules, Counter[str]()
+        self._rules, self._before, self._after = morning.rules, Counter[str](), Counter[str]()
         self._steps: dict[int, list[int]] = {who.id: [] for who in self._party}
 
     def add(self, before: Fight, after: Fight) -> None:
         self.days += 1
         for first in self._party:
-            who = after.combatants[first.id]
+            was, who = before.combatants[first.id], after.combatants[first.id]
             self._steps[who.id].append(who.steps)
+            self._before.update(self._held(was))
+            self._after.update(self._held(who))
             if who.state != "dead":
-                slots = enumerate(who.creature.slots, 1)
-                self._sums["hp"] += hp(who, self._rules) or 0
-                self._sums["slots"] += sum(
-                    level * max(0, most - who.spent.get(slot_key(level), 0)) for level, most in slots
-                )
-                self._sums["hit dice"] += hit_dice_left(who) if who.hit_dice else 0
-                self.hit_dice_spent += max(0, hit_dice_left(before.combatants[who.id]) - hit_dice_left(who))
+                self.hit_dice_spent += max(0, hit_dice_left(was) - hit_dice_left(who))
 
-    def reserves(self) -> Reserves | None:
+    def _held(self, who: Combatant) -> dict[str, int]:
+        if who.state == "dead":
+            return {}
+        slots = enumerate(who.creature.slots, 1)
+        return {
+            "hp": hp(who, self._rules) or 0,
+            "slots": sum(level * max(0, most - who.spent.get(slot_key(level), 0)) for level, most in slots),
+            "hit_dice": hit_dice_left(who) if who.hit_dice else 0,
+        }
+
+    def _share(self, key: str, most: int, previous: Reserves | None) -> float:
+        """Return the previous stop's share, changed in the proportion that this stop changes it.
+
+        Plain averages would not compare: the days that get past a hard fight are those that came to it with most.
+        """
+        before, after = (min(1.0, sums[key] / self.days / most) for sums in (self._before, self._after))
+        shown: float = getattr(previous, key) if previous else before
+        if shown == before:
+            return after
+        if after == before:
+            return shown
+        return shown * after / before if after < before else 1 - (1 - shown) * (1 - after) / (1 - before)
+
+    def reserves(self, previous: Reserves | None) -> Reserves | None:
         if not self.days:
             return None
         rules, party = self._rules, self._party
         rested = {
             "hp": sum(max_hp(who, rules) or 1 for who in party),
             "slots": sum(level * most for who in party for level, most in enumerate(who.creature.slots, 1)),
-            "hit dice": sum(who.hit_dice for who in party) if rules.game.has_short_rests else 0,
+            "hit_dice": sum(who.hit_dice for who in party) if rules.game.has_short_rests else 0,
         }
         hit_points, slots, hit_dice = (
-            self._sums[key] / self.days / most if most else None for key, most in rested.items()
+            self._share(key, most, previous) if most else None for key, most in rested.items()
         )
         worn = []
         for who in party:
             wear, steps = wear_of(who, rules), median_low(self._steps[who.id])
             if steps > who.steps:
                 worn.append(f"{who.name}'s {wear.armor.name} {after_steps(wear, steps, rules)}")
-        return Reserves(min(1.0, hit_points or 0), slots, hit_dice, tuple(worn))
+        return Reserves(hit_points or 0, slots, hit_dice, tuple(worn))
