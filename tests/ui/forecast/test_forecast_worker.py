@@ -62,7 +62,7 @@ def test_jobs_take_turns_and_never_run_at_once():
     turns, marks = Turns(), []
 
     def job(ticket):
-        turns.begin(ticket, urgent=False)
+        turns.begin(ticket, can_wait=False)
         for _ in range(5):
             marks.append(ticket)
             time.sleep(0.006)
@@ -77,3 +77,23 @@ def test_jobs_take_turns_and_never_run_at_once():
         thread.join(30)
     assert marks[::2] == marks[1::2]
     assert sorted(marks[::2]) == [1] * 5 + [2] * 5 + [3] * 5
+
+
+def test_a_job_that_can_wait_has_no_turn_until_the_other_ends():
+    turns, marks = Turns(), []
+
+    def day():
+        turns.begin(2, can_wait=True)
+        marks.append("day")
+        turns.end(2)
+
+    turns.begin(1, can_wait=False)
+    turns.answered(1)
+    (thread := Thread(target=day)).start()
+    for _ in range(10):
+        time.sleep(0.006)
+        turns.pause(1)
+        marks.append("fight")
+    turns.end(1)
+    thread.join(30)
+    assert marks == ["fight"] * 10 + ["day"]

@@ -8,19 +8,25 @@ _HEAD_START = 3.0  # seconds for which a job that owes its first answer goes bef
 
 
 class Turns:
-    """Jobs, known by their tickets, go round in turn. Each gives way only where it calls `pause`."""
+    """Jobs, known by their tickets, go round in turn. Each gives way only where it calls `pause`.
+
+    A job that can wait has a turn only while no other kind wants one.
+    """
 
     def __init__(self) -> None:
         self._changed = Condition()
         self._waiting: list[int] = []
         self._head_starts: dict[int, float] = {}  # when each ends
+        self._patient: set[int] = set()
         self._running: int | None = None
         self._since = 0.0
 
-    def begin(self, ticket: int, *, urgent: bool) -> None:
+    def begin(self, ticket: int, *, can_wait: bool) -> None:
         """Wait for the job's first turn."""
         with self._changed:
-            if urgent:
+            if can_wait:
+                self._patient.add(ticket)
+            else:
                 self._head_starts[ticket] = time.monotonic() + _HEAD_START
             self._wait(ticket)
 
@@ -38,6 +44,7 @@ class Turns:
     def end(self, ticket: int) -> None:
         with self._changed:
             self._head_starts.pop(ticket, None)
+            self._patient.discard(ticket)
             self._running = None
             self._pass_on()
 
@@ -50,8 +57,8 @@ class Turns:
     def _pass_on(self) -> None:
         if self._running is None and self._waiting:
             now = time.monotonic()
-            self._running = next(
-                (one for one in self._waiting if self._head_starts.get(one, 0) > now), self._waiting[0]
+            self._running = min(
+                self._waiting, key=lambda one: (one in self._patient, self._head_starts.get(one, 0) <= now)
             )
             self._waiting.remove(self._running)
             self._changed.notify_all()

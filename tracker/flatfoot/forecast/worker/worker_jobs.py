@@ -26,7 +26,7 @@ Surprised = Literal["", "nobody", "party", "enemies"]  # empty leaves it as the 
 
 
 class WorkerJob(Struct, frozen=True):
-    can_wait: ClassVar[bool] = False  # even its first answer gives way to other jobs'
+    can_wait: ClassVar[bool] = False  # it runs only while no other kind of job does
 
     def answers(self, check_cancelled: Checkpoint) -> Iterator[object]:
         """Yield better and better answers. Each replaces the one before."""

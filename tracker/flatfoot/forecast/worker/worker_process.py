@@ -61,7 +61,7 @@ def serve(inbox: PipeEnd, outbox: PipeEnd) -> None:
             if ticket not in wanted:
                 raise _Cancelled
 
-        turns.begin(ticket, urgent=not job.can_wait)
+        turns.begin(ticket, can_wait=job.can_wait)
         try:
             check_cancelled()
             for content in job.answers(check_cancelled):
