@@ -34,3 +34,17 @@ def test_a_minor_feature_leaves_the_percentages():
 )
 def test_a_band_is_wider_after_few_fights(fights, share, text):
     assert Forecast(fights, share, 3, 0, 0, guesses=(Guess(1, "Ann", "rogue", ()),)).chance_text(share) == text
+
+
+@pytest.mark.parametrize(
+    ("fights", "win", "any_down", "said"),
+    [
+        (50, 0.82, 0.8, "Hard or deadly. It is too early to tell."),
+        (50, 0.2, 1, "Deadly. The party is more likely to lose than to win."),
+        (3, 1, 0, "Easy to deadly. It is too early to tell."),
+        (2000, 0.82, 0.8, "Deadly. The party may well lose."),
+        (2000, 1, 0.405, "Fair or hard. It is too close to call from"),
+    ],
+)
+def test_a_verdict_in_doubt_says_so(fights, win, any_down, said):
+    assert Forecast(fights, win, 3, any_down, 0, planned=2000).sentences()[0].startswith(said)

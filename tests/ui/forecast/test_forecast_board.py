@@ -46,7 +46,7 @@ def test_the_panel_gives_the_figures_of_the_command(open_window):
     assert board.found == forecast(gm.fight, Assumptions("weakest", 7), 60, gm.campaign.dice.seed)
     assert board.chips.area.text() == "An area catches 7"
     assert f"party wins: {board.found.chance_text(board.found.win)}" in board.headline.accessibleDescription()
-    assert board.verdict.accessibleName() == f"{board.found.verdict.capitalize()}. {board.found.outlook}"
+    assert board.verdict.accessibleName() == f"{board.found.verdict_text.capitalize()}. {board.found.outlook}"
     gm.click("All the figures")
     assert sum(bar.shares[0] for bar in board.rounds.items) == pytest.approx(1)
     assert "There is no map" in board.notes.text()

@@ -30,6 +30,7 @@ _NOTABLE_GAP = 0.02
 _SETTLED = 0.05  # a fight that is lost, or safe, all but this often stays so if the winning side gains more
 _DOUBT = 0.2  # half a band's width, in standard deviations of one fight
 _ERRORS = 1.5  # and its least, in standard errors
+_SURE = 2  # standard errors, within which a verdict's edge leaves it in doubt
 _STEPS = (0.1, 1, 5, 10)  # of a percentage
 
 
@@ -152,13 +153,32 @@ class Forecast(Struct, frozen=True):
 
     @property
     def verdict(self) -> Verdict:
-        if self.win < HARD_FROM:
-            return "deadly"
-        return "easy" if self.any_down < EASY_BELOW else "fair" if self.any_down < FAIR_BELOW else "hard"
+        return _verdict(self.win, self.any_down)
+
+    @property
+    def possible_verdicts(self) -> tuple[Verdict, ...]:
+        """The verdicts that the fights played so far have not ruled out, from the mildest."""
+        wins, downs = _interval(self.win, self.fights), _interval(self.any_down, self.fights)
+        mildest, worst = _verdict(wins[1], downs[0]), _verdict(wins[0], downs[1])
+        return VERDICTS[VERDICTS.index(mildest) : VERDICTS.index(worst) + 1]
+
+    @property
+    def in_doubt(self) -> bool:
+        return len(self.possible_verdicts) > 1
+
+    @property
+    def verdict_text(self) -> str:
+        """The verdict with its doubt: "hard", "hard or deadly" or "fair to deadly"."""
+        mildest, *others = self.possible_verdicts
+        return f"{mildest} {'to' if others[1:] else 'or'} {others[-1]}" if others else mildest
 
     @property
     def outlook(self) -> str:
         """The sentence that goes with the verdict."""
+        if self.in_doubt and self.fights < self.planned:
+            return "It is too early to tell."
+        if self.in_doubt:
+            return f"It is too close to call from {counted(self.fights, 'fight')}."
         if self.win < 0.15:
             return "The party will almost surely lose."
         if self.win < 0.5:
@@ -228,7 +248,7 @@ class Forecast(Struct, frozen=True):
         )
         if self.leaves_dying:
             headline += f" Someone is dead, or left dying by a defeat: {chance(self.any_doom)}."
-        verdict = f"{self.verdict.capitalize()}. {self.outlook}"
+        verdict = f"{self.verdict_text.capitalize()}. {self.outlook}"
         return [verdict, headline, *map(self._risk_sentence, self.risks), *self.caveats()]
 
     def _risk_sentence(self, risk: Risk) -> str:
@@ -249,6 +269,19 @@ class Forecast(Struct, frozen=True):
 @cache
 def _minor_features() -> dict[str, frozenset[str]]:
     return table("minor-features", dict[str, frozenset[str]])
+
+
+def _verdict(win: float, any_down: float) -> Verdict:
+    if win < HARD_FROM:
+        return "deadly"
+    return "easy" if any_down < EASY_BELOW else "fair" if any_down < FAIR_BELOW else "hard"
+
+
+def _interval(share: float, fights: int) -> tuple[float, float]:
+    """Return the least and the most that a chance may be. It is Wilson's interval, which holds near 0 and 1 too."""
+    weight = _SURE**2 / fights
+    middle, reach = share + weight / 2, sqrt(weight * share * (1 - share) + weight**2 / 4)
+    return (middle - reach) / (1 + weight), (middle + reach) / (1 + weight)
 
 
 def _band(share: float, fights: int) -> str:

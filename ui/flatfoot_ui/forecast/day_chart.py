@@ -8,7 +8,7 @@ from flatfoot.encounters.run_encounter import present
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.planning.day_result import StopForecast
 from flatfoot_ui.forecast.chart_data import short
-from flatfoot_ui.forecast.forecast_board import VERDICT_COLORS
+from flatfoot_ui.forecast.forecast_board import verdict_color
 from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
 from flatfoot_ui.widgets.basics import tip
@@ -108,10 +108,10 @@ class StopCard(Button):
 
     def _subtitle(self) -> tuple[str, str]:
         stop = self.stop
-        if stop.found and self.turns_deadly and stop.found.verdict != "deadly":
-            return f"{stop.found.verdict.capitalize()}; the day turns deadly", "danger"
+        if stop.found and self.turns_deadly and "deadly" not in stop.found.possible_verdicts:
+            return f"{stop.found.verdict_text.capitalize()}; risks add up", "danger"
         if stop.found:
-            return stop.found.verdict.capitalize(), VERDICT_COLORS[stop.found.verdict]
+            return stop.found.verdict_text.capitalize(), verdict_color(stop.found)
         if not stop.left:
             return "Never reached" if self._known else "…", "dim"
         return stop.spending if round(stop.hit_dice_spent) else "", "dim"

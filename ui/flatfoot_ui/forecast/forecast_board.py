@@ -32,11 +32,15 @@ _LAID_OUT = 50  # ms
 _FINDABLE = 0.005  # a rarer defeat is not offered for reading
 _STEPWISE = "These fights are played step by step, as at the table, which is slower."
 _NOTHING = "Add creatures and a party, and the encounter is played out here."
-VERDICT_COLORS = {"easy": "healthy", "fair": "healthy", "hard": "heading", "deadly": "danger"}
+_VERDICT_COLORS = {"easy": "healthy", "fair": "healthy", "hard": "heading", "deadly": "danger"}
+
+
+def verdict_color(found: Forecast) -> str:
+    return "text" if found.in_doubt else _VERDICT_COLORS[found.verdict]
 
 
 class VerdictLabel(QLabel):
-    """The verdict in one word, and the sentence that says what to expect."""
+    """The verdict, and the sentence that says what to expect."""
 
     def __init__(self) -> None:
         super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
@@ -50,7 +54,7 @@ class VerdictLabel(QLabel):
 
     def _restyle(self) -> None:
         if found := self._found:
-            word, color = f"{found.verdict.capitalize()}.", theme.color(VERDICT_COLORS[found.verdict]).name()
+            word, color = f"{found.verdict_text.capitalize()}.", theme.color(verdict_color(found)).name()
             self.setFont(theme.font(21, 400, "book"))
             self.setText(f'<b style="color: {color}">{word}</b> {escape(found.outlook)}')
             self.setAccessibleName(f"{word} {found.outlook}")

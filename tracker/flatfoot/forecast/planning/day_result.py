@@ -44,7 +44,7 @@ class StopForecast(Struct, frozen=True):
             parts.append(f"{self.spending}.")
         if found:
             chance = found.chance_text
-            parts.append(f"{found.verdict}. Wins: {chance(found.win)}. Someone drops: {chance(found.any_down)}.")
+            parts.append(f"{found.verdict_text}. Wins: {chance(found.win)}. Someone drops: {chance(found.any_down)}.")
         if self.left:
             parts.append(self.left.text)
         elif not found:
@@ -66,7 +66,12 @@ class DayForecast(Struct, frozen=True):
     def outlook(self) -> str:
         survives = f"The party wins every fight: {self.whole.chance_text(self.whole.win)}."
         at = self.turns_deadly
-        return survives if at is None else f"The day turns deadly at {self.stops[at].title}. {survives}"
+        return survives if at is None else f"The day {self.turning} at {self.stops[at].title}. {survives}"
+
+    @property
+    def turning(self) -> str:
+        """The words for a day that turns deadly, which say whether enough days have been played to be sure."""
+        return "may turn deadly" if self.whole.in_doubt else "turns deadly"
 
     def figures(self) -> dict[str, object]:
         """Return what `play --json` reports: the whole day's figures, and under `day` each stop's."""
