@@ -112,6 +112,8 @@ def test_a_suggestion_starts_an_encounter_and_again_replaces_it(open_window):
     assert len(squads(view)) <= 2
     gm.press("Ctrl+Z")
     assert squads(view) == first
+    gm.press("Ctrl+Shift+E")
+    assert not view.suggest.choices["fair"].isChecked()
 
 
 def test_the_gms_own_choices_stay_beside_a_suggestion(open_window):
@@ -179,3 +181,9 @@ def test_the_open_encounter_starts_an_empty_day_once(open_window):
         choose(strip.board.cards[0], "Take it out")
         assert titles(view) == left
     assert not gm.session.library.all(DAYS)
+
+
+def test_the_list_says_that_its_rating_is_the_books(open_window):
+    gm, view = open_prep(open_window, "rules 5e-2014; new Ann pc level=1 hp=12")
+    gm.type("ogre\n")
+    assert view.shelf.list.encounters.summary(0) == "1 creature · deadly by the book"

@@ -77,8 +77,7 @@ class SuggestBar(QWidget):
         """Ask for a suggestion, which is another each time."""
         self._wanted = wanted or self._wanted
         self.words.setModified(False)  # so that undo takes the suggestion back, and not the typing
-        for name, button in self.choices.items():
-            button.setChecked(name == self._wanted)
+        self._mark_wanted(True)
         self._say(self._session.guarded(self._send))
         self.working.setVisible(self.asker.busy)
 
@@ -86,6 +85,10 @@ class SuggestBar(QWidget):
         """Forget the question, since what it was for has gone."""
         self.asker.cancel()
         self._say("")
+
+    def _mark_wanted(self, marked: bool) -> None:
+        for name, button in self.choices.items():
+            button.setChecked(marked and name == self._wanted)
 
     def _ask_typed(self) -> None:
         """Ask for what is in the field, where a first word may give the risk: "hard, undead"."""

@@ -17,7 +17,7 @@ from flatfoot_ui.widgets.model_index import ROOT, Index
 
 Row = tuple[str, str]  # a folder and an encounter's key, which is empty for the folder's own row
 _ROLE = Qt.ItemDataRole
-_LINE, _PADDING = 18, 13
+_LINE, _SMALL_LINE, _PADDING = 18, 14, 13
 _BY_THE_BOOK = "The list rates encounters by the book, not by the forecast."
 
 
@@ -56,8 +56,10 @@ class EncounterModel(QAbstractListModel):
             return "folder"
         count = counted(sum(squad.count for squad in all_squads(one)), "creature")
         if self._open_encounter.is_played(self.rows[row][1]):
-            return f"played · {count}"
-        return " · ".join(filter(None, [count, difficulty(one, self._open_encounter.session.fight).band]))
+            return f"{count} · played"
+        rated = difficulty(one, self._open_encounter.session.fight)
+        method = "by hit dice" if rated.method == "bx" else "by the book"
+        return f"{count} · {rated.band} {method}" if rated.band else count
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -94,7 +96,7 @@ class _EncounterDelegate(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         row = index.row()
-        return QSize(0, theme.px(28 + _LINE * len(self._lines(row)) if self._model.rows[row][1] else 30))
+        return QSize(0, theme.px(28 + _SMALL_LINE + _LINE * len(self._lines(row)) if self._model.rows[row][1] else 30))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row, box, px = index.row(), option.rect, theme.px
@@ -118,7 +120,9 @@ class _EncounterDelegate(QStyledItemDelegate):
         for words in self._lines(row):
             painting.text(painter, line, words, ink, 14, 600, typeface="book")
             line.translate(0, px(_LINE))
-        painting.text(painter, line, self._model.summary(row), "dim", 11)
+        for words in self._model.summary(row).split(" · "):
+            painting.text(painter, line, words, "dim", 11)
+            line.translate(0, px(_SMALL_LINE))
 
     def _lines(self, row: int) -> list[str]:
         """Return the name's lines. Room is left for a scroll bar, so that its coming changes no row's height."""

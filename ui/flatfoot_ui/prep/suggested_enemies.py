@@ -39,10 +39,12 @@ class EncounterSuggestBar(SuggestBar):
             "the suggestion", lambda one: replace(one, squads=(*self._kept(one), *squads))
         )
         self._suggested.update(map(self._mark, squads))
+        self._mark_wanted(True)  # it may have started the encounter
 
     def _follow(self) -> None:
         if self._key != self._open_encounter.key:
             self._key = self._open_encounter.key
             self.withdraw()
+            self._mark_wanted(False)
         elif self._asked_for != (self._open_encounter.encounter, self._open_encounter.session.fight):
             self.ask() if self.asker.busy else self.withdraw()
