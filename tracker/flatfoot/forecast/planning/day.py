@@ -19,7 +19,7 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import slot_key
 from flatfoot.fight.roster.take_out import take_out
 from flatfoot.fight.run_command import run_command
-from flatfoot.fight.state import Combatant, Fight
+from flatfoot.fight.state import Fight
 from flatfoot.forecast.planning.day_result import DayForecast, Reserves, StopForecast
 from flatfoot.forecast.policy.participants import Roster
 from flatfoot.forecast.policy.plan import Budget
@@ -32,6 +32,7 @@ from flatfoot.library.day import Stop, check_length, title_of
 from flatfoot.library.encounter import Encounter
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.armor.wear import after_steps, wear_of
+from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.hit_points import hp, max_hp
 from flatfoot.rules.refusal import Refusal, quoted, within
 
