@@ -125,4 +125,6 @@ def test_hit_dice_do_not_rise_over_a_fight_that_only_the_fresher_parties_win():
 
 def test_a_few_days_show_only_that_the_day_may_turn_deadly():
     few = Forecast(10, win=0.8, rounds=3, any_down=0.9, any_death=0)
-    assert DayForecast(few, (StopForecast("One", few),)).outlook.startswith("The day may turn deadly at One.")
+    lost = Forecast(10, win=0, rounds=3, any_down=1, any_death=0)
+    day = DayForecast(lost, (StopForecast("One", few), StopForecast("Two", lost)))
+    assert day.outlook.startswith("The day may turn deadly at One.")

@@ -187,3 +187,16 @@ def test_the_list_says_that_its_rating_is_the_books(open_window):
     gm, view = open_prep(open_window, "rules 5e-2014; new Ann pc level=1 hp=12")
     gm.type("ogre\n")
     assert view.shelf.list.encounters.summary(0) == "1 creature · deadly by the book"
+
+
+def test_with_a_day_its_headline_and_the_books_gauge_are_whole(open_window):
+    gm, view = open_prep(open_window, PARTY.replace("pc", "pc level=2"))
+    gm.window.resize(1362, 728)
+    gm.press("Ctrl+Shift+E").type("The Wonderful Warren of the Mad Wormlord of the Western Wastes\n3 trolls\n")
+    choose(view.verdict.day.add, "Short rest")
+    summary = settled(gm, view.verdict.day.board).summary
+    assert not flaws(gm.window)
+    assert summary.fitting_line()[0][1].startswith("The day turns deadly at fight 1.")
+    gauge = view.verdict.gauge
+    assert gauge.visibleRegion().boundingRect() == gauge.rect()
+    assert gauge.height() >= gauge.sizeHint().height()

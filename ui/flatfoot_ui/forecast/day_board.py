@@ -7,8 +7,10 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from flatfoot.forecast.planning.day_result import DayForecast, StopForecast
+from flatfoot.forecast.result import Forecast
 from flatfoot.forecast.worker.worker_jobs import DayJob
 from flatfoot.library.day import title_of
+from flatfoot.phrases import counted
 from flatfoot_ui.forecast.day_chart import RowNames, StopCard, rows_for
 from flatfoot_ui.forecast.worker_client import WorkerClient
 from flatfoot_ui.theme.current import theme
@@ -19,6 +21,12 @@ from flatfoot_ui.widgets.controls import Offer, offering
 _SCROLL_BAR = 10
 _MOST_LEFT_OUT = 6
 _MEANING = "Cards show what is left, on average."
+
+
+def _progress(whole: Forecast) -> tuple[str, str]:
+    if whole.fights < whole.planned:
+        return f"Played {whole.fights:,}", f"of {counted(whole.planned, 'day')}"
+    return "Played", counted(whole.fights, "day")
 
 
 class DayBoard(QWidget):
@@ -63,17 +71,18 @@ class DayBoard(QWidget):
     def _show(self, found: DayForecast) -> None:
         self.found, whole = found, found.whole
         left_out = [f"Left out: {one.title}." for one in whole.notable[:_MOST_LEFT_OUT]]
-        progress = f" Played {whole.fights} of {whole.planned} days." if whole.fights < whole.planned else ""
-        self.summary.show_line(
-            (("plain" if found.turns_deadly is None else "error", found.outlook), ("", progress or f" {_MEANING}"))
-        )
-        self.summary.setToolTip(tip(self.summary.text(), _MEANING, *whole.assumed, *left_out))
+        style = "plain" if found.turns_deadly is None else "error"
+        shorter = (((style, words),) for words in (found.outlook, *found.brief_outlooks))
+        self.summary.show_line(((style, found.outlook), ("", f" {_MEANING}")), *shorter)
+        self.summary.setToolTip(tip(found.outlook, _MEANING, *whole.assumed, *left_out))
         self._show_cards()
 
     def _show_cards(self) -> None:
         if not (job := self._job):
             return
         self._names.rows = rows = rows_for(job.play.fight)
+        self._names.progress = _progress(self.found.whole) if self.found else ()
+        self._names.setAccessibleName(" ".join(self._names.progress))
         self._names.updateGeometry()
         self._names.update()
         self._area.setFixedHeight(self._names.sizeHint().height() + theme.px(_SCROLL_BAR))

@@ -40,9 +40,12 @@ def _height(rows: list[str]) -> int:
 
 
 class RowNames(QWidget):
+    """The column before the cards: how many days have been played, and the name of each row."""
+
     def __init__(self) -> None:
         super().__init__()
         self.rows: list[str] = []
+        self.progress: tuple[str, ...] = ()  # two short lines, beside the cards' titles
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         theme.changed.connect(self.updateGeometry)
 
@@ -51,6 +54,8 @@ class RowNames(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            for n, words in enumerate(self.progress):
+                painting.text(painter, QRect(0, theme.px(6 + 15 * n), self.width(), theme.px(15)), words, "dim", 11)
             for n, key in enumerate(self.rows):
                 box = QRect(0, theme.px(_HEAD + _LINE * n), self.width(), theme.px(_LINE))
                 painting.text(painter, box, ROW_NAMES[key], "dim", 12)

@@ -64,9 +64,15 @@ class ForecastBoard(QWidget):
     assumed = Signal()  # the GM has changed an assumption
 
     def __init__(
-        self, window: WindowContext, *, title: str = "Forecast", rested: bool = True, below: QWidget | None = None
+        self,
+        window: WindowContext,
+        *,
+        title: str = "Forecast",
+        rested: bool = True,
+        below: QWidget | None = None,
+        foot: QWidget | None = None,
     ) -> None:
-        """`below` is put under the figures, and scrolls with them."""
+        """`below` is put under the figures, and scrolls with them. `foot` is under those, and stays in view."""
         super().__init__()
         self._window, self._session = window, window.session
         self._fight: Fight | None = None
@@ -114,9 +120,11 @@ class ForecastBoard(QWidget):
         self._head.setMinimumHeight(self.cancel.sizeHint().height())
         top = (self.message, self._chances, self._several, self._pair, self.limits)
         rest = (*filter(None, [below]), self._details, self.guesses)
-        self._area = scrolling(column(*top, *rest, None, gap=7, margins=(0, 0, 8, 0)))
+        self._area = scrolling(column(*top, *rest, None, gap=5, margins=(0, 0, 8, 0)))
         layout = column(self._head, row(self.progress, margins=(0, 0, 8, 0)), gap=1)
         layout.addWidget(self._area, 1)
+        if foot:
+            layout.addLayout(column(foot, margins=(0, 0, 8, 0)))
         layout.addLayout(column(self._buttons, margins=(0, 5, 0, 0)))
         self.setLayout(layout)
         self.setAccessibleName("Forecast")

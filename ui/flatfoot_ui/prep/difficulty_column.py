@@ -25,8 +25,8 @@ class DifficultyColumn(QFrame):
         self._rated: object = None
         self.setProperty("role", "pane")
         self.gauge = DifficultyGauge()
-        self.board = ForecastBoard(window, below=self.gauge)
-        self.setLayout(column(self.board, margins=(18, 10, 8, 10)))
+        self.board = ForecastBoard(window, foot=self.gauge)
+        self.setLayout(column(self.board, margins=(18, 8, 8, 6)))
         self.day = DayStrip(open_encounter, self.board.job)  # the view places it
         self.board.assumed.connect(self.day.follow)
         open_encounter.changed.connect(self._follow)

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QWidget
 from flatfoot.encounters.difficulty import Difficulty
 from flatfoot_ui.theme import painting
 from flatfoot_ui.theme.current import theme
-from flatfoot_ui.widgets.basics import LineLabel, column, label, tip
+from flatfoot_ui.widgets.basics import LineLabel, column, label, row, tip
 
+_SIZE, _GAP = 13, 8
 _BUDGET_COLORS = ("healthy", "warning", "danger")
 _COLORS = {"2014": ("edge", "healthy", "yellow", "warning", "danger"), "2024": _BUDGET_COLORS, "bx": _BUDGET_COLORS}
 _CAPTIONS = {"2014": "By the 2014 book", "2024": "By the 2024 book", "bx": "By hit dice"}
@@ -59,12 +60,12 @@ class _Scale(QWidget):
 class DifficultyGauge(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.line, self._scale, self.remarks = LineLabel(16, "book"), _Scale(), label("", "dim", wrap=True)
+        self.line, self._scale, self.remarks = LineLabel(_SIZE, "book"), _Scale(), label("", "dim", wrap=True)
         self.remarks.setMinimumWidth(1)
         self.second_line = LineLabel(13)  # takes the figures when they do not fit beside the band
-        self._caption = label("By the book", "caption")
-        lines = column(self.line, self.second_line, gap=0)
-        self.setLayout(column(self._caption, lines, self._scale, self.remarks, gap=5, margins=(0, 4, 0, 4)))
+        self._caption = label("By the book", "side heading")
+        head = row(self._caption, self.line, gap=_GAP)
+        self.setLayout(column(head, self.second_line, self._scale, self.remarks, gap=1, margins=(0, 3, 0, 0)))
         theme.changed.connect(self._fit)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -84,8 +85,8 @@ class DifficultyGauge(QWidget):
 
     def _fit(self) -> None:
         band, figures = self._scale.rated.band.capitalize(), self._scale.rated.text
-        wide = theme.width(band, 16, 700, "book") + theme.width(f" · {figures}", 16, 400, "book")
-        apart = bool(band) and wide + theme.px(4) > self.width()
+        wide = theme.width(band, _SIZE, 700, "book") + theme.width(f" · {figures}", _SIZE, 400, "book")
+        apart = wide + theme.px(4) > self.width() - self._caption.sizeHint().width() - _GAP
         beside = "" if apart else f" · {figures}" if band else figures
         self.line.show_line((("heading", band), ("", beside)))
         self.second_line.show_line((("", figures),))

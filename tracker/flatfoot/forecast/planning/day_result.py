@@ -4,6 +4,7 @@ from itertools import accumulate
 from operator import mul
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from flatfoot.forecast.result import HARD_FROM, Forecast
 from flatfoot.phrases import counted, listed
@@ -59,19 +60,33 @@ class DayForecast(Struct, frozen=True):
     @property
     def turns_deadly(self) -> int | None:
         """The place of the first fight by which the day so far is lost as often as a deadly fight is."""
-        unbeaten = accumulate((stop.found.win if stop.found else 1 for stop in self.stops), mul)
-        return next((n for n, share in enumerate(unbeaten) if share < HARD_FROM), None)
+        return next((n for n, share in enumerate(self._unbeaten) if share < HARD_FROM), None)
+
+    @property
+    def _unbeaten(self) -> list[float]:
+        """The share of days on which the party gets past each stop."""
+        return list(accumulate((stop.found.win if stop.found else 1 for stop in self.stops), mul))
 
     @property
     def outlook(self) -> str:
         survives = f"The party wins every fight: {self.whole.chance_text(self.whole.win)}."
         at = self.turns_deadly
-        return survives if at is None else f"The day {self.turning} at {self.stops[at].title}. {survives}"
+        return survives if at is None else f"The day {self._turning} at {self.stops[at].title}. {survives}"
 
     @property
-    def turning(self) -> str:
-        """The words for a day that turns deadly, which say whether enough days have been played to be sure."""
-        return "may turn deadly" if self.whole.in_doubt else "turns deadly"
+    def brief_outlooks(self) -> tuple[str, ...]:
+        """Ever shorter wordings of the outlook, which give a fight's number in place of its name."""
+        wins = f"Wins all: {self.whole.chance_text(self.whole.win)}."
+        if (at := self.turns_deadly) is None:
+            return (wins,)
+        turn = f"{self._turning} at fight {sum(bool(stop.found) for stop in self.stops[: at + 1])}."
+        return f"The day {turn} {wins}", turn.capitalize()
+
+    @property
+    def _turning(self) -> str:
+        """The words for a day that turns deadly, which say whether enough days have been played to be sure where."""
+        so_far = replace(self.whole, win=self._unbeaten[self.turns_deadly or 0])
+        return "may turn deadly" if so_far.in_doubt else "turns deadly"
 
     def figures(self) -> dict[str, object]:
         """Return what `play --json` reports: the whole day's figures, and under `day` each stop's."""
