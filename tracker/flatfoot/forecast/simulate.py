@@ -61,7 +61,7 @@ def _batched(known: Known, fights: int, check_cancelled: Checkpoint) -> Iterator
     most = min(_MOST_FIGHTS, 1 << (_MOST_CELLS // len(known.roster.everyone)).bit_length() - 1)
     while left := fights - totals.fights:
         count = max(most, _MOST_BATCHES * min(most, totals.fights))
-        count = left if left < 2 * count else count
+        count = left if left < 2 * count else count  # rather than leave a few over
         if not totals.fights and fights > _ONE_BATCH:
             count = _FIRST_FIGHTS
         for sums in BatchPlayer(known, min(count, most)).play(check_cancelled, count):

@@ -63,13 +63,15 @@ def rolled_order(fights: Fights, places: list[Place], which: Array, *, afresh: b
     counts = _initiatives(fights, which, afresh=afresh)
     if initiative_of(fights.rules).by_side:
         fights.counter("tied")[which] = counts[0] == counts[-1]
-    keys = np.empty((len(which), len(places)), np.int32)
+    keys = np.empty((len(places), len(which)), np.int32)
     for rank, place in enumerate(places):
         fixed = {"lair": LAIR_COUNT, "round": -_MOST_INITIATIVE}.get(place.what)
         gap = fights.statuses.members[place.row].creature.turn_gap
-        keys[:, rank] = rank - ((counts[place.row] - place.number * gap if fixed is None else fixed) << _RANK_BITS)
+        keys[rank] = rank - ((counts[place.row] - place.number * gap if fixed is None else fixed) << _RANK_BITS)
+    keys = keys.T.copy()
     keys.sort(axis=1)
-    return keys & ((1 << _RANK_BITS) - 1)
+    keys &= (1 << _RANK_BITS) - 1
+    return keys
 
 
 def _initiatives(fights: Fights, which: Array, *, afresh: bool) -> list[Values]:

@@ -232,10 +232,8 @@ class BatchPlayer:
             position = position + 1
             codes = self._order.take(position)
             cells = self._cells_at(codes, which)
-            self._position[which], self._waits_for[which] = (
-                position,
-                (codes >> self._pass_shift).astype(self._waits_for.dtype),
-            )
+            self._position[which] = position
+            self._waits_for[which] = (codes >> self._pass_shift).astype(self._waits_for.dtype)
             is_absent = (codes & _IS_TURN != 0) & ~fights.has(PRESENT, cells)
             if self._by_side:
                 is_absent &= ~strikes_back(fights, cells)

@@ -87,9 +87,9 @@ class Fights:
 
         def put(array: Array, by_row: Any) -> None:
             lines = array.reshape(-1, self.width)
-            lines *= is_kept
+            lines *= is_kept.astype(array.dtype)
             if np.any(by_row):
-                lines += np.array(by_row, array.dtype)[:, None] * ~is_kept
+                lines += np.array(by_row, array.dtype)[:, None] * (~is_kept).astype(array.dtype)
 
         numbers = [statuses.number(*pair) for pair in zip(statuses.kind_of_row, self._openers(), strict=True)]
         members, flags = statuses.members, statuses.flags[np.array(numbers)]
@@ -249,10 +249,10 @@ class Fights:
 
     def _combatant(self, row: int, fight: int) -> Combatant:
         cell, members = (row << self.shift) + fight, self.statuses.members
-        status, first, counts = self.statuses.all[int(self.status[cell])], members[row], self.counts
+        status, first, counts = self.statuses.all[self.status.item(cell)], members[row], self.counts
 
         def count(key: Hashable) -> int:
-            return int(counts[key][cell]) if key in counts else 0
+            return int(counts[key].item(cell)) if key in counts else 0
 
         effects = []
         for slot in status.slots:
@@ -270,8 +270,8 @@ class Fights:
             id=first.id,
             creature=first.creature if status.who.creature is status.kind.who.creature else status.who.creature,
             effects=tuple(effects),
-            lost=int(self.max_hp[cell] - self.hp[cell]),
-            spent={key: amount for key, spent in self.spent.items() if (amount := int(spent[cell]))},
+            lost=self.max_hp.item(cell) - self.hp.item(cell),
+            spent={key: amount for key, spent in self.spent.items() if (amount := spent.item(cell))},
             took=tuple(kind for kind, bit in TYPE_BITS.items() if count("took") & bit) if count("took") else (),
             engaged=members[count("engaged") - 1].id if count("engaged") else None,
             exposed_by=(0,) if count("exposed") else (),
