@@ -60,3 +60,18 @@ def test_a_spell_offers_no_slots(open_window):
     gm.pick("Orc").press("Shift+S").type("sleep")
     (controls,) = [one for one in gm.window.findChildren(CastControls) if one.isVisible()]
     assert not any(chip.isVisible() for chip in controls.slots.values())
+
+
+def test_a_friend_who_is_clicked_as_a_spells_target_is_not_its_caster(open_window):
+    gm = open_window(f"{PARTY} rules initiative side; add orc; dice 6 1; start")
+    gm.pick("Bran").press("Shift+S").type("cure light\n3\n")
+    assert "Cleo uses Cure Light Wounds" in gm.log
+
+
+def test_a_player_rolls_for_a_spell_that_never_misses(open_window):
+    gm = open_room(open_window, "ogre", "Mab 6 Bran 5 Cleo 4 Ogre 1")
+    before = gm["Ogre"]["hp"]
+    gm.pick("Ogre").press("Shift+S").type("magic missile\n")
+    assert gm["Ogre"]["hp"] == before
+    gm.type("5\n")
+    assert gm["Ogre"]["hp"] == before - 5

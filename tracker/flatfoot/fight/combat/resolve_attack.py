@@ -185,7 +185,10 @@ def _hit(
         damage = _with_called_damage(draft, damage, attacker)
     if damage.parts:
         typed_dice = attack.bare or any(part.dice.groups for part in parse_damage(attack.given))
-        rolled = roll_damage(draft, damage, None if typed_dice else attacker, called)
+        is_spell = (
+            attack.bare and attack.level is not None
+        )  # one with no roll to hit, whose dice are still its caster's
+        rolled = roll_damage(draft, damage, None if typed_dice and not is_spell else attacker, called)
         losses = apply_damage(draft, damage, rolled, who, by, target)
     elif not attack.riders:
         draft.log(events.NoDamageListed())

@@ -11,15 +11,18 @@ from flatfoot.bestiary.spell_use import (
     with_numbers,
     with_slot,
 )
+from flatfoot.bestiary.spells import Spell
 from flatfoot.fight import events
 from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.effects.limited_uses import slots_left
 from flatfoot.fight.effects.wards import is_foiled, note_if_harm_forbidden
 from flatfoot.fight.roll_modifiers import sparing_rule, targeted_by
 from flatfoot.fight.spells.zones import not_yet_reached
+from flatfoot.fight.state import Fight
 from flatfoot.phrases import listed
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.creatures.character_classes import bx_class
 from flatfoot.rules.moments.moment import Moment, holds
 from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
@@ -68,6 +71,30 @@ def levels_above(action: Action, source: str) -> int:
     return level_of(action, spell) - spell.level if spell else 0
 
 
+def likely_caster(fight: Fight, picked: Combatant, spell: Spell) -> Combatant:
+    """Return who casts when one of the acting side was picked, which may have been as the spell's target.
+
+    It is that one if it has the spell or none of them does, or else one who has it and has yet to act.
+    """
+    able = [who for who in fight.combatants.values() if fight.acting(who) and who.up and _has_spell(who, spell, fight)]
+    if not able or picked in able:
+        return picked
+    return min(able, key=lambda who: (who.has_used_action(fight.round), who.id != fight.turn))
+
+
+def _has_spell(who: Combatant, spell: Spell, fight: Fight) -> bool:
+    """Return whether it is in the stat block or, in B/X, on the class's list, which stands in place of a school."""
+    source, class_list = source_of(who, fight.rules), bx_class(who.creature.class_name).spells
+    on_list = class_list and class_list in spell.school.casefold()
+    return bool(on_list) or any(spell_of(action, source) == spell for action in who.creature.actions)
+
+
+def spell_affects(fight: Fight, caster: Combatant, action: Action, target: Combatant) -> bool:
+    """Return whether the target is of a kind that the action's spell works on. An action that is no spell passes."""
+    spell = rules_of_spell(action, source_of(caster, fight.rules))
+    return not spell or holds(spell.affects, caster, target, Moment("use", caster), fight)
+
+
 def affected(draft: FightDraft, by: int, action: Action, targets: tuple[int, ...]) -> tuple[int, ...]:
     """Return the targets that an action's spell does not spare, and log the others. More than it takes are noted."""
     source = source_of(draft[by], draft.rules)
@@ -81,7 +108,7 @@ def affected(draft: FightDraft, by: int, action: Action, targets: tuple[int, ...
         if action.rolls or "damaging" in targeted.means:
             note_if_harm_forbidden(draft, by, who)
         ward = sparing_rule(draft.fight, targeted)
-        if ward or (spell and not holds(spell.affects, caster, draft[who], Moment("use", caster), draft.fight)):
+        if ward or not spell_affects(draft.fight, caster, action, draft[who]):
             draft.log(events.Unaffected(who, action.name))
         else:
             reached.append(who)

@@ -42,6 +42,7 @@ class BxClass(Record, frozen=True):
     die: int
     band: int
     saves: tuple[tuple[int, ...], ...]
+    spells: str = ""  # the list that it casts from
 
     def rank(self, level: int) -> int:
         return min(max(level - 1, 0) // self.band, len(self.saves) - 1)
