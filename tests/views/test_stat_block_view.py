@@ -96,3 +96,16 @@ def test_a_lookup_finds_names_and_leaves_commands_alone(line, first):
 def test_a_little_damage_is_not_rounded_to_none():
     table = Table('rules bx; rules system soak; new Imp hp=4 attack="Pin +0 1d2"; new Ann pc hp=9 dex=10 armor=leather')
     assert odds(table, "Imp", "Pin", "Ann") == "hits 55% for about 0.1"  # only a 2 against a soak of 1 gets through
+
+
+def test_an_action_never_works_on_one_whom_a_save_has_made_immune():
+    table = Table("rules 5e-2014; add adult red dragon; add ogre; init Adult 20 Ogre 5; start")
+    assert odds(table, "Adult", "Frightful Presence", "Ogre") == "works 100%"
+    table.play('set Ogre wis=30; dice 20; use "Frightful Presence" by Adult on Ogre')
+    assert odds(table, "Adult", "Frightful Presence", "Ogre") == "works 0%"
+
+
+def test_a_spell_never_works_on_a_kind_that_it_does_not_affect():
+    table = Table("rules 5e-2014; add cult fanatic; add ogre; add commoner")
+    assert odds(table, "Cult", "Hold Person", "Commoner") == "works 50%"
+    assert odds(table, "Cult", "Hold Person", "Ogre") == "works 0%"

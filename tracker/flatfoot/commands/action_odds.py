@@ -8,7 +8,9 @@ from msgspec.structs import replace
 from flatfoot.commands.preview import is_light, mean_damage, percent
 from flatfoot.fight.combat.attack_commands import build_attack
 from flatfoot.fight.combat.multiattack import multiattack_steps
-from flatfoot.fight.roll_modifiers import as_worded, save_in
+from flatfoot.fight.features.entry_rules import is_own_save
+from flatfoot.fight.roll_modifiers import as_worded, save_in, sparing_rule, targeted_by
+from flatfoot.fight.spells.casting import spell_affects
 from flatfoot.fight.state import Fight
 from flatfoot.forecast.odds.hit_chance import aimed, chance_of, passing
 from flatfoot.rules.armor.defenses import bonus_text, defense_text
@@ -16,7 +18,9 @@ from flatfoot.rules.attack import AttackOptions
 from flatfoot.rules.combat.save_modifiers import save_bonus_text
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
+from flatfoot.rules.moments.moment import Moment, holds
 from flatfoot.rules.refusal import Refusal
+from flatfoot.rules.resistance import is_immune
 from flatfoot.views.statblock.block_parts import Span, Text
 
 MOST_TARGETS = 12  # of different kinds; the odds of more would hold the window up
@@ -110,6 +114,8 @@ def _one_step(fight: Fight, by: Combatant, action: Action, target: Combatant, op
         return _attack(fight, by, action, target, options)
     save = action.save
     chance, said = None, [f"{target.name} gets no roll."]
+    if save and _is_spared(fight, by, action, target):
+        return _Outcome(0.0, None, None, f"{target.name} is not affected by {action.name}.")
     if save:
         check = save_in(fight, target, as_worded(save, action.text), options.flags | action.forms, options.cover)
         chance = 1 - passing(check)
@@ -130,6 +136,17 @@ def _one_step(fight: Fight, by: Combatant, action: Action, target: Combatant, op
     else:
         said.append(f"It takes {damage:.1f} on average.")
     return _Outcome(chance, damage, mean, " ".join(said))
+
+
+def _is_spared(fight: Fight, by: Combatant, action: Action, target: Combatant) -> bool:
+    """Return whether the target would make no save and suffer nothing."""
+    own_save = next(filter(is_own_save, action.rules), None)
+    return bool(
+        is_immune(target, action.name, by.id, action.save.dc if action.save else None)
+        or (own_save and not holds(own_save.test, by, target, Moment("use", by), fight))
+        or sparing_rule(fight, targeted_by(fight, by, action, target))
+        or not spell_affects(fight, by, action, target)
+    )
 
 
 def _attack(fight: Fight, by: Combatant, action: Action, target: Combatant, options: AttackOptions) -> _Outcome:
