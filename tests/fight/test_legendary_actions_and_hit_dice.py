@@ -27,6 +27,15 @@ def test_what_is_left_is_offered_before_its_own_turn_and_the_refill_is_whole(the
     assert (offers(table), used(table)) == ([], 0)
 
 
+@pytest.mark.parametrize(
+    "own", ["attack Fighter by adult with claw", "use multiattack on Fighter", "use fire breath on Fighter"]
+)
+def test_the_offer_goes_once_it_acts_on_its_own_turn(own):
+    table = Table(ROUND_TWO + "next; " + own)
+    assert (offers(table), used(table)) == ([], 0)
+    assert offers(table.play("undo")) == ["1 legendary action left"]
+
+
 def test_with_none_left_there_is_no_offer():
     table = Table(ROUND_TWO + "use tail attack by adult on Fighter; next")
     assert (offers(table), used(table)) == ([], 0)

@@ -122,6 +122,10 @@ def spend_action(draft: FightDraft, by: int, action: Action) -> None:
         concentrate(draft, by, action.name, openly=is_in_plain_sight(draft[by]))
     if action.kind in ("legendary", "lair"):
         draft.withdraw_all(lambda question: question.kind == action.kind and question.who == by)
+    elif action.kind in ("action", "bonus", "spell") and REFILL_OWED in who.spent and not takes_reaction(who, action):
+        draft.withdraw_all(
+            lambda question: question.kind == "legendary" and question.who == by
+        )  # its turn is under way
     if action.kind == "legendary" and who.acted >= draft.round:
         refill_legendary(draft, by)
 
