@@ -93,3 +93,10 @@ def test_a_save_against_poison_is_not_called_a_death_save():
 def test_morale_scores_are_in_the_order_of_those_who_check():
     fight = Table("rules bx; add skeleton; add ghoul").fight
     assert scores_text(fight.combatants.values(), fight.rules) == "12 and 9"
+
+
+def test_one_whom_a_trait_spares_is_not_asked_for_morale():
+    room = "rules bx-plain; new Bran pc hp=9; add orc; add giant centipede; set Centipede hp=4; start;"
+    assert not Table(room + "damage Orc 20").fight.questions
+    (question,) = Table(room + "damage Centipede 1; damage Orc 20").fight.questions
+    assert question.kind == "morale"

@@ -90,6 +90,11 @@ def is_fighting(who: Combatant, rules: RuleSet) -> bool:
     return who.standing and not who.is_helpless(rules)
 
 
+def _has_to_check(who: Combatant, rules: RuleSet) -> bool:
+    """Return whether it is fighting, and no rule of its own spares it the check."""
+    return is_fighting(who, rules) and not modifiers_at(EmptyScene(rules), Moment("morale", who)).verdict("pass")
+
+
 def scores_text(side: Iterable[Combatant], rules: RuleSet) -> str:
     scores = dict.fromkeys((morale_score(who, rules), who.creature.morale is None) for who in side)
     return " and ".join(f"{score}{'?' * guessed}" for score, guessed in scores)
@@ -99,9 +104,9 @@ def morale_checkers(fight: Fight, question: Question) -> tuple[int, ...]:
     """Return who makes this check: a retainer alone, or anyone else with the rest of its side."""
     asked = fight.combatants[question.who]
     if asked.retainer:
-        return (asked.id,) if is_fighting(asked, fight.rules) else ()
+        return (asked.id,) if _has_to_check(asked, fight.rules) else ()
     side = (
-        who for who in fight.combatants.values() if who.friendly == asked.friendly and is_fighting(who, fight.rules)
+        who for who in fight.combatants.values() if who.friendly == asked.friendly and _has_to_check(who, fight.rules)
     )
     return tuple(who.id for who in side if not who.character and not who.retainer)
 
@@ -118,8 +123,9 @@ def offer_morale_check(draft: FightDraft, fallen: Combatant, spared: Collection[
     if not fresh:
         return
     draft.set(morale_causes=(*draft.fight.morale_causes, *(f"{team} {cause}" for cause in fresh)))
-    group = [who for who in left if not who.character and not who.retainer]
-    retainers = [who for who in left if who.retainer]
+    checkers = [who for who in left if _has_to_check(who, draft.rules)]
+    group = [who for who in checkers if not who.character and not who.retainer]
+    retainers = [who for who in checkers if who.retainer]
     for who in group[:1] + retainers:
         if who.id not in spared:
             draft.ask(Question("morale", who.id, fresh[-1]))
