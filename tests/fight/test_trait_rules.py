@@ -79,3 +79,8 @@ def test_nearness_and_sunlight_end_with_the_fight():
 def test_traits_give_no_advantage_in_a_game_without_it():
     table = Table("new Ann pc hp=20 ac=12; add 2 wolves; rules game bx; near Ann wolf2; attack Ann by wolf1")
     assert "advantage" not in table.said[0]
+
+
+def test_the_log_names_the_trait_that_halves_a_failed_save():
+    table = Table("rules 5e-2014; new Vex pc class=rogue level=10 hp=70; save dex 15 Vex:fail for 20 fire half")
+    assert table.said[-1].endswith("fails · Evasion · halved: 10 · hp 70 → 60")

@@ -226,3 +226,11 @@ def test_q_comes_back_to_a_hit_die_in_the_party_tab(open_window):
     gm = open_window("new Rogue pc class=rogue level=3 hp=20 con=10; hp Rogue 5").press("F7")
     gm.window.view.offer_hit_dice()
     assert gm.press("H", "Esc", "Q").type("4\n")["Rogue"]["hp"] == 9
+
+
+def test_the_die_that_an_effect_adds_is_asked_by_name(open_window):
+    gm = open_window(
+        "rules 5e-2014; new Vex pc hp=9; add ogre; init Ogre 9 Vex 5; start; effect bless Vex; damage Vex 9"
+    )
+    gm.press("Space").type("12\n")
+    assert "Vex: roll 1d4 for Bless" in gm.view.prompt.text.text().replace("<b>", "").replace("</b>", "")

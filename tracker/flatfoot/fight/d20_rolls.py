@@ -8,10 +8,12 @@ from flatfoot.fight.draft import FightDraft
 from flatfoot.fight.events import D20Roll
 from flatfoot.fight.rolls import Roll, RollRequest
 from flatfoot.fight.step_dice import StepDice
+from flatfoot.phrases import listed
 from flatfoot.rules.combat.attack_roll import AttackRoll, d20
 from flatfoot.rules.combat.save_modifiers import SAVE_NAMES, D20Check
 from flatfoot.rules.combatant import Combatant
-from flatfoot.rules.dice import Dice
+from flatfoot.rules.dice import Dice, parse_dice
+from flatfoot.rules.features.outcomes import RollBonus
 
 _ADVANTAGE_WORDS = {1: " with advantage", 0: "", -1: " with disadvantage"}
 SAVED = ("Saved", "Failed")
@@ -38,7 +40,7 @@ def roll_d20(dice: StepDice, request: RollRequest, bonus: Dice, called: Roll | N
         return D20Result(None, roll.passed)
     used, extra, more = dice.used[-1], Dice(bonus.groups), 0
     if extra.groups:
-        more_dice = RollRequest("bonus", request.roller, f"Roll {extra} from effects", extra, ("total",))
+        more_dice = RollRequest("bonus", request.roller, _extra_prompt(request, extra), extra, ("total",))
         more = dice.roll(replace(more_dice, modifiers=request.modifiers)).value(extra)
         dice.used.pop()  # it is corrected as a part of the total
     used.value = total = roll.shown + bonus.modifier + more
@@ -46,6 +48,12 @@ def roll_d20(dice: StepDice, request: RollRequest, bonus: Dice, called: Roll | N
     return D20Result(
         D20Roll(total, roll.shown, faces, bonus.modifier, str(extra) if extra.groups else "", more), roll.passed
     )
+
+
+def _extra_prompt(request: RollRequest, extra: Dice) -> str:
+    names = dict.fromkeys(name for name, bonus in request.modifiers.named(RollBonus) if parse_dice(bonus.dice).groups)
+    asked = f"{request.roller.name}: roll" if request.roller else "Roll"
+    return f"{asked} {extra} for {listed(list(names)) if names else 'effects'}"
 
 
 def advantage_words(roll: AttackRoll | D20Check) -> str:

@@ -197,7 +197,7 @@ def question_text(question: Question, fight: Fight) -> QuestionText:
             stake += f" ({rider.label})"
         return QuestionText(who.name, f"{stake}, from {label}", verdicts=("Apply",), detail=question.text)
     if question.kind == "death":
-        text = f"death save ({who.successes} passed, {who.failures} failed so far)"
+        text = f"death save ({who.successes} saved, {who.failures} failed so far)"
         return QuestionText(who.name, text, "Roll", SAVED, bare_dice=True)
     if question.kind == "morale":
         side = [fight.combatants[other] for other in morale_checkers(fight, question)]

@@ -14,7 +14,8 @@ from flatfoot.fight.roll_modifiers import second_chance, uses_left_of
 from flatfoot.fight.rolls import FAIL, Roll, RollRequest
 from flatfoot.rules.combat.save_modifiers import check_at, share_at
 from flatfoot.rules.creatures.action import Save
-from flatfoot.rules.moments.modifiers import Modifiers
+from flatfoot.rules.features.outcomes import ScaleAmount
+from flatfoot.rules.moments.modifiers import Modifiers, modifiers_at
 from flatfoot.rules.moments.moment import Moment
 
 SECOND_CHANCE = "verdict"  # the purpose of the question
@@ -63,7 +64,10 @@ def settle_save(
         pay(draft, who.id, chance)
     else:
         draft.log(events.SaveSettled(passed))
+    settled = replace(moment, when="saved" if passed else "save-failed", margin=margin)
+    for name in dict.fromkeys(name for name, _ in modifiers_at(draft.fight, settled).named(ScaleAmount)):
+        draft.log(events.RuleApplied(name))
     pay_for(draft, added)
     play(draft, moment)
-    play(draft, replace(moment, when="saved" if passed else "save-failed", margin=margin))
+    play(draft, settled)
     return SaveResult(passed, share_at(draft.fight, moment, passed=passed), margin)
