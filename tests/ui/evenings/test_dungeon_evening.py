@@ -1,5 +1,7 @@
 """A B/X dungeon evening in the window: sleep, turning, a ghoul, poison and repairs."""
 
+import pytest
+
 from flatfoot_ui.fight.pane.cast_controls import CastControls
 
 PARTY = """rules bx; rules initiative individual
@@ -62,9 +64,12 @@ def test_a_spell_offers_no_slots(open_window):
     assert not any(chip.isVisible() for chip in controls.slots.values())
 
 
-def test_a_friend_who_is_clicked_as_a_spells_target_is_not_its_caster(open_window):
+@pytest.mark.parametrize("key", ["Shift+S", "/"])
+def test_a_friend_who_is_clicked_as_a_spells_target_is_not_its_caster(open_window, key):
     gm = open_window(f"{PARTY} rules initiative side; add orc; dice 6 1; start")
-    gm.pick("Bran").press("Shift+S").type("cure light\n3\n")
+    gm.pick("Bran").press(key).type("cure light wounds" + "\n" * (key == "/")).click("Cast Cure Light Wounds").type(
+        "3\n"
+    )
     assert "Cleo uses Cure Light Wounds" in gm.log
 
 

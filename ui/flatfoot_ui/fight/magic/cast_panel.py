@@ -5,7 +5,6 @@ from PySide6.QtGui import QKeyEvent
 
 from flatfoot.bestiary.spell_use import search_spells
 from flatfoot.bestiary.spells import Spell
-from flatfoot.fight.spells.casting import likely_caster
 from flatfoot.phrases import ordinal
 from flatfoot.views.statblock.reference_text import spell_page
 from flatfoot_ui.fight.fight_context import FightContext
@@ -21,7 +20,6 @@ class CastPanel(Panel):
         super().__init__(window.session, "Cast a spell")
         self._spells: list[Spell] = []
         caster = self.session.core.acting_fight.turn or next(iter(window.selected()), None)
-        self._clicked = caster if caster in window.selected() else None  # it may be meant as the target
         self.search, self.found = SearchField("Spell", "cure wounds, fireball…"), PickList("Spells")
         self.search.setMaxLength(200)
         self.text = StatBlockView(self.session, preview=True)
@@ -35,7 +33,7 @@ class CastPanel(Panel):
         self.search.stepped.connect(self.found.step)
         self.found.currentRowChanged.connect(self._show_spell)
         self.found.doubleClicked.connect(self.controls.go)
-        self.controls.by.activated.connect(self._keep_caster)
+        self.controls.by.activated.connect(self._show_spell)
         self.controls.cast.connect(self.closed)
         self._look()
 
@@ -54,15 +52,8 @@ class CastPanel(Panel):
         self.complain("" if self._spells else "The SRD has no such spell. For another, use Area effect or Condition.")
         self._show_spell()
 
-    def _keep_caster(self) -> None:
-        self._clicked = None
-        self._show_spell()
-
     def _show_spell(self) -> None:
-        fight, row = self.session.fight, self.found.currentRow()
-        if row >= 0 and (clicked := fight.combatants.get(self._clicked or 0)):
-            self.controls.by.choose(likely_caster(fight, clicked, self._spells[row]).id)
-        caster = self.controls.caster
+        caster, row = self.controls.caster, self.found.currentRow()
         name = self._spells[row].name if row >= 0 else ""
         self.text.setVisible(bool(name))
         if caster and name:

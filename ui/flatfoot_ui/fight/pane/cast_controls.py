@@ -5,10 +5,11 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from flatfoot.bestiary import catalog
 from flatfoot.bestiary.spell_use import choices_of, spell_named
 from flatfoot.fight.combat.selected_targets import selected_targets, takes_targets
 from flatfoot.fight.effects.limited_uses import uses_left_text
-from flatfoot.fight.spells.casting import slot_choices, source_of
+from flatfoot.fight.spells.casting import likely_caster, slot_choices, source_of
 from flatfoot.phrases import counted, listed, ordinal
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
@@ -32,6 +33,7 @@ class CastControls(QWidget):
         super().__init__()
         self._session, self._runner, self._grid = session, runner, grid
         self._name, self._slot = "", 0
+        self._clicked = caster if caster in grid.selected() else None  # it may be meant as the target
         self.by = CombatantChoice("Cast by")
         self.slots = {
             level: Button(clicked=partial(self._choose_slot, level), look="chip", checkable=True)
@@ -50,7 +52,7 @@ class CastControls(QWidget):
         self.setFocusProxy(self.button)
         self._offer_casters()
         self.by.choose(caster)
-        self.by.activated.connect(self._start_over)
+        self.by.activated.connect(self._keep_caster)
         session.changed.connect(self._follow)
         grid.picked.connect(self._follow)
 
@@ -60,7 +62,10 @@ class CastControls(QWidget):
 
     def show_spell(self, name: str) -> None:
         """With no name, or one that is no spell of the caster's or the SRD's, there is nothing to cast."""
-        self._name = name
+        self._name, fight = name, self._session.fight
+        clicked = fight.combatants.get(self._clicked or 0)
+        if clicked and (spell := catalog.spell(name, source_of(clicked, fight.rules))):
+            self.by.choose(likely_caster(fight, clicked, spell).id)
         self._start_over()
 
     def go(self) -> None:
@@ -78,6 +83,10 @@ class CastControls(QWidget):
 
     def _offer_casters(self) -> None:
         self.by.offer(who for who in self._session.fight.combatants.values() if who.state != "dead")
+
+    def _keep_caster(self) -> None:
+        self._clicked = None
+        self._start_over()
 
     def _start_over(self) -> None:
         who, action = self.caster, self._action()
