@@ -1,5 +1,7 @@
 """A phone answers what the table owes for its character."""
 
+import pytest
+
 from flatfoot.fight.rolls import Roll
 
 PARTY = "new Ann pc hp=40 dex=14 con=16 armor=plate; new Bob pc hp=40; new Orc hp=30"
@@ -131,3 +133,14 @@ def test_the_save_against_an_aura_is_asked_of_whoever_starts_a_turn_in_it(share)
     assert (cards(ann), cards(bob)) == (["Wisdom save: Roll d20."], [])
     ann.give(20)
     assert table["Ann"]["hp"] == 34
+
+
+@pytest.mark.parametrize("step", ["end", "rest long", "rest short"])
+def test_initiatives_are_not_waited_for_after_the_fight_is_called_off(share, step):
+    table = share("new Ann pc hp=40; new Bob pc hp=40; new Orc hp=60")
+    ann, bob = table.phone("Ann"), table.phone("Bob")
+    table.gm("start")
+    ann.give(17)
+    table.gm(step)
+    assert (table.session.waiting, [roll["optional"] for roll in bob.now()["rolls"]]) == ([], [True])
+    assert table.told[-1].endswith("You had answered 17 for Ann.")

@@ -19,7 +19,15 @@ from flatfoot.rules.refusal import Refusal
 from flatfoot.rules.ruleset import RuleSet
 from flatfoot.session.late_actions import in_its_turn
 from flatfoot.session.run_request import Reply, as_answer, carry_out
-from flatfoot.session.waiting_rolls import Waiting, given_up_text, looked_at_again, newcomer_in, overtaken, waiting_for
+from flatfoot.session.waiting_rolls import (
+    Waiting,
+    given_up_text,
+    is_called_off,
+    looked_at_again,
+    newcomer_in,
+    overtaken,
+    waiting_for,
+)
 from flatfoot.storage.campaign import Campaign, Update
 from flatfoot.storage.errors import Stale
 from flatfoot.storage.fight_records import FIGHT_KINDS
@@ -243,6 +251,8 @@ class Session:
             if turn_passed and isinstance(request, Command):
                 self.waiting = [overtaken(one, self.campaign.store.step) for one in self.waiting]
             self._notify(reply.update)
+            for old in [one for one in self.waiting if is_called_off(one, request)]:
+                self._drop(old, before)
             self._look_at_waiting()
         return reply
 

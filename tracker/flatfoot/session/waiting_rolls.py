@@ -6,11 +6,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from flatfoot.commands.requests import Request
+from flatfoot.encounters.end_fight import EndFight
+from flatfoot.encounters.rests import Rest
 from flatfoot.fight.command import Command, Together
+from flatfoot.fight.initiative.rolling import RollInitiative
 from flatfoot.fight.rolls import ProgramDice, Roll, RollId, RollNeeded, RollRequest, TableDice
 from flatfoot.fight.roster.add_combatants import NewCombatant
 from flatfoot.fight.run_command import run_command
 from flatfoot.fight.state import Fight
+from flatfoot.fight.turns.next_turn import StartFight
 from flatfoot.phrases import listed
 from flatfoot.rules.refusal import Refusal
 from flatfoot.session.late_actions import fight_met
@@ -97,6 +101,13 @@ def overtaken(waiting: Waiting, step: int) -> Waiting:
     if waiting.overtaken_by or newcomer_in(waiting.request) or waiting.asked.purpose == "initiative":
         return waiting
     return replace(waiting, overtaken_by=step)
+
+
+def is_called_off(waiting: Waiting, done: Request) -> bool:
+    """Return whether it asks for the initiatives of a fight that this step has ended, or put off with a rest."""
+    steps = done.commands if isinstance(done, Together) else (done,)
+    is_over = any(isinstance(step, EndFight | Rest) for step in steps)
+    return is_over and isinstance(waiting.request, StartFight | RollInitiative)
 
 
 def newcomer_in(request: Request) -> NewCombatant | None:
