@@ -162,3 +162,14 @@ def test_a_smart_tv_has_the_gms_backdrop_and_choice_of_movement(table_with, phon
     table.do(lambda: table.sharing.show_look(picture, moves=False))
     expect(tv.locator(".actor")).to_have_css("animation-name", "none")
     expect(tv.locator(".backdrop")).to_have_js_property("naturalWidth", 390)
+
+
+@pytest.mark.parametrize(("width", "height"), [(390, 844), (390, 664), (360, 620)])
+def test_a_rogue_is_told_of_advantage_and_can_end_the_turn_while_the_gm_decides(table_with, phone, width, height):
+    rogue = "new Rook pc hp=40 class=rogue:7 dex=18 attack=rapier attack=shortbow"
+    table = table_with(f"rules 5e-2024; {FIGHT}; {rogue}; turn Rook; effect restrained Orc")
+    rook = phone(table, "Rook", viewport={"width": width, "height": height})
+    tap(rook, re.compile("Orc"), "Sneak Attack", "To hit, with advantage", 19, "Send")
+    expect(rook.get_by_role("status")).to_contain_text("Waiting for the GM")
+    rook.evaluate("scrollTo(0, 0)")
+    expect(button(rook, "End turn")).to_be_in_viewport(ratio=1)

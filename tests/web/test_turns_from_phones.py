@@ -205,3 +205,40 @@ def test_a_phone_can_send_a_19_where_the_rules_make_it_a_crit(share):
     ann.attack("Orc", damage=22, face=19)
     table.gm("accept")
     assert ann.now()["table"]["critical"] == {"text": "Ann hits Orc", "damage": 22}
+
+
+ROGUE = """rules 5e-2024; new Ann pc hp=40 class=rogue:7 dex=18 attack=rapier attack=shortbow feature=Vex
+new Orc hp=60 ac=15; new Elk hp=60 ac=15; init Ann 20 Orc 5 Elk 4; start"""
+
+
+def advantages(phone, target):
+    """With each weapon."""
+    turn = phone.now()["turn"]
+    return [weapon["advantages"].get(named(turn["targets"], target), 0) for weapon in turn["weapons"]]
+
+
+@pytest.mark.parametrize(
+    ("script", "on_orc", "on_elk"),
+    [
+        ("attack Orc with rapier 19 for 5", [1, 1], [0, 0]),
+        ("effect prone Orc", [1, -1], [0, 0]),
+        ("effect restrained Ann", [-1, -1], [-1, -1]),
+        ("effect restrained Ann Orc", [0, 0], [-1, -1]),
+        ("effect grappled Ann by Orc", [0, 0], [-1, -1]),
+        ("effect restrained Orc secret", [0, 0], [0, 0]),
+        ("effect poisoned Ann secret", [0, 0], [0, 0]),
+    ],
+)
+def test_an_attack_shows_the_advantage_that_the_players_know_of(share, script, on_orc, on_elk):
+    table = share(ROGUE)
+    ann = table.phone("Ann")
+    table.gm(script)
+    assert (advantages(ann, "Orc"), advantages(ann, "Elk")) == (on_orc, on_elk)
+
+
+def test_a_phone_explains_a_zone_with_its_half_damage(share):
+    table = share("rules 5e-2024; new Ann pc hp=40 class=cleric:7 wis=18; new Orc hp=60; init Ann 20 Orc 5; start")
+    ann = table.phone("Ann")
+    table.gm('cast "spirit guardians"')
+    said = ann.now()["sheet"]["effects"][0]["text"]
+    assert said == "Wis save or 3d8 radiant (half on a save) at the end of the turn of an enemy."

@@ -42,6 +42,8 @@ export function ownTurn({ turn, table }, page) {
     return pick("chip", on, { extras: on ? form.extras.filter((one) => one !== id) : [...form.extras, id] }, name);
   };
   const box = (name, label) => pick("box", field === name, { field: name }, h("small", label), h("b", form[name]));
+  const advantage = target && weapon.advantages && weapon.advantages[target.id];
+  const toHit = !advantage ? "To hit" : ["To hit, with ", h("strong.turn", advantage > 0 ? "advantage" : "disadvantage")];
   const faceButton = (face) =>
     pick("chip", form.face === face, { face: form.face === face ? null : face }, `Natural ${face}`);
   const typeList = () =>
@@ -80,7 +82,7 @@ export function ownTurn({ turn, table }, page) {
     turn.weapons.length > 0 && h(".choices.weapons", turn.weapons.map(weaponButton)),
     h(".chips.options", weaponButton(OTHER), weaponButton(HEALING), !heals && turn.extras.map(extraButton)),
     heading("Your roll"),
-    h(".boxes", heals ? box("damage", "Hit points") : [box("total", "To hit"), takesDamage && box("damage", "Damage")]),
+    h(".boxes", heals ? box("damage", "Hit points") : [box("total", toHit), takesDamage && box("damage", "Damage")]),
     !heals && h(".chips", turn.faces.map(faceButton), weapon === OTHER && typeList()),
     !heals && hint && h("p.hint", hint),
     keypad(form[field], (typed) => set({ [field]: typed })(), last),

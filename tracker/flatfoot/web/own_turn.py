@@ -30,6 +30,7 @@ from flatfoot.rules.ruleset import RuleSet
 from flatfoot.session.session import Session
 from flatfoot.views.character_sheet import as_known
 from flatfoot.web.handles import handle
+from flatfoot.web.known_advantage import known_advantages
 from flatfoot.web.messages import PhoneRefusal, SendAttack, SendHealing
 from flatfoot.web.owed_rolls import natural_faces
 from flatfoot.web.secret_bonuses import has_secret_damage, roll_secret, secret_bonus
@@ -50,6 +51,7 @@ class Weapon(Struct, frozen=True):
     numbers: str
     on_a_crit: str  # such as "roll 2d6, add 15"
     takes_total: bool  # otherwise its damage is asked for after a hit, part by part
+    advantages: dict[str, int]  # 1 or -1, by target
 
 
 class Extra(Struct, frozen=True):
@@ -79,7 +81,7 @@ def own_turn(who: Combatant, seen: Fight, names: dict[int, str]) -> OwnTurn | No
     return OwnTurn(
         turn_handle(seen),
         tuple(Target(id_, names[other.id], other.side != "enemy") for id_, other in targets.items()),
-        tuple(_weapon(id_, action, known, seen) for id_, action in _attacks(known, seen.rules).items()),
+        tuple(_weapon(id_, action, known, seen, targets) for id_, action in _attacks(known, seen.rules).items()),
         tuple(Extra(id_, name) for id_, name in _choices(who, seen).items()),
         _natural_faces(who, seen.rules),
         who.creature.attacks_per_turn,
@@ -110,7 +112,7 @@ def attack_sent(
         given += f" {message.damage_type}"
         if message.damage_type in ENERGY:
             options = replace(options, flags=options.flags | {"spell"})
-    elif given and (message.extras or not _weapon("", action, known, seen).takes_total):
+    elif given and (message.extras or not _weapon("", action, known, seen, {}).takes_total):
         raise PhoneRefusal("Leave the damage out. It is asked for after a hit.")
     called, aside = Roll(message.face, message.total), ""
     command = build_attack(who, target.id, action, seen.rules, options, called=called, given=given)
@@ -169,7 +171,7 @@ def _options(who: Combatant, chosen: tuple[str, ...]) -> AttackOptions:
     return AttackOptions(frozenset(chosen) & {TWO_HANDS}, extras)
 
 
-def _weapon(id_: str, action: Action, who: Combatant, fight: Fight) -> Weapon:
+def _weapon(id_: str, action: Action, who: Combatant, fight: Fight, targets: dict[str, Combatant]) -> Weapon:
     assert action.attack
     rules = fight.rules
     attack = build_attack(who, _ANYONE.id, action, rules, _options(who, ())).attack
@@ -182,4 +184,5 @@ def _weapon(id_: str, action: Action, who: Combatant, fight: Fight) -> Weapon:
         ", ".join(filter(None, [bonus_text(attack.bonus or 0, rules), listed_damage(action, who, rules)])),
         instructions(crit[0].without(roll.crit.added_to_total)) if one_total and crit else "",
         one_total or not roll.hit.parts,
+        known_advantages(attack, who, targets, fight),
     )

@@ -17,7 +17,7 @@ from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Action
 from flatfoot.rules.features.outcomes import UseEntry
 from flatfoot.rules.features.rule import MakeSave, OtherAnswer, Rule
-from flatfoot.rules.features.rule_text import outcomes_text
+from flatfoot.rules.features.rule_text import failure_text, outcomes_text
 from flatfoot.rules.held_rules import HeldRule, held_rules
 from flatfoot.rules.moments.moment import Moment, holds
 from flatfoot.rules.moments.scene import are_near, pair
@@ -120,7 +120,7 @@ def posed_rule(question: Question, fight: Fight) -> PosedRule:
         return PosedRule(who.name, f"{name}: {outcomes_text(rule.changes)}", detail=detail)
     save = save_of(first, fight, playing)
     dc = f", DC {save.dc}" if save.dc else ""
-    text = f"{name}: {SAVE_NAMES[save.ability]} save{dc}, or {outcomes_text(first.failure)}"
+    text = f"{name}: {SAVE_NAMES[save.ability]} save{dc}, or {failure_text(first)}"
     if rule.each or first.on != "other" or not question.possible or question.possible[0] not in fight.combatants:
         return PosedRule(who.name, text, detail=detail)
     saver = fight.combatants[question.possible[0]]

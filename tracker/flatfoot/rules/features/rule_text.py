@@ -30,7 +30,9 @@ _MOMENTS = {
     "zero": "dropping to 0",
     "turn-start": "the start of the turn",
     "turn-end": "the end of the turn",
+    "ended": "its end",
 }
+_TIMES = ("turn-start", "turn-end", "ended")
 _SCALES = {"none": "none taken", "half": "halved", "double": "doubled", "maximum": "the most"}
 
 
@@ -50,14 +52,21 @@ def rule_text(rule: Rule, *, advantage: bool = True) -> str:
             text = "regains no hit points"
         elif (rule.when, rule.of) == ("turn-start", "self"):
             text += " each turn"
+        elif rule.when == "ended" and isinstance(outcome, outcomes.EndEffects):
+            text = ""  # it only clears up after the effect
         elif text and rule.when != "always":
-            text += f" on {moment}"
+            text += f" {'at' if rule.when in _TIMES else 'on'} {moment}"
         pieces.append(text)
     return ", ".join(filter(None, pieces))
 
 
 def outcomes_text(then: Iterable[Outcome]) -> str:
     return ", ".join(dict.fromkeys(filter(None, map(outcome_text, then))))
+
+
+def failure_text(save: MakeSave) -> str:
+    """Return what a failed save brings, and whether a success still takes half."""
+    return outcomes_text(save.failure) + (" (half on a save)" if save.half else "")
 
 
 def outcome_text(outcome: Outcome) -> str:
@@ -84,7 +93,7 @@ def outcome_text(outcome: Outcome) -> str:
         case BindWeapon():
             return ""
         case outcomes.MaximumChange(amount=amount, halved=halved):
-            return "maximum halved" if halved else f"maximum {amount:+}" if amount else ""
+            return "hit point maximum halved" if halved else f"hit point maximum {amount:+}" if amount else ""
         case outcomes.Forbid(what=what):
             return f"no {what.replace('-', ' ')}"
         case outcomes.SufferDrain(what=what):
@@ -107,8 +116,8 @@ def outcome_text(outcome: Outcome) -> str:
             return words
         case GiveEffect(conditions=conditions, label=label):
             return " and ".join(conditions) or label or "its effect"
-        case MakeSave(ability=ability, failure=failure):
-            return f"{ability.capitalize()} save" + (f" or {outcomes_text(failure)}" if failure else "")
+        case MakeSave(ability=ability):
+            return f"{ability.capitalize()} save" + (f" or {failure_text(outcome)}" if outcome.failure else "")
         case Contest(then=then):
             return f"a contest, or {outcomes_text(then)}"
         case Branch(then=then, otherwise=otherwise):
