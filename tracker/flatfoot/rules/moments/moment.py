@@ -9,6 +9,7 @@ from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.creature import Creature
 from flatfoot.rules.damage import TYPES
+from flatfoot.rules.effect import Effect
 from flatfoot.rules.features.magic_words import Surround
 from flatfoot.rules.features.predicate import ALWAYS, Facts, Predicate, Room, Setting
 from flatfoot.rules.features.rule import When
@@ -203,8 +204,12 @@ def _is_among(wanted: tuple[str, ...], labels: list[str]) -> bool:
 
 
 def _given_by(source: Combatant | None, who: Combatant) -> list[str]:
-    """A condition that the GM gave on nobody's turn counts as anyone's."""
-    given = [effect for effect in who.effects if source and effect.source in (source.id, None)]
+    """A condition that the GM gave on nobody's turn, or on its bearer's own, counts as anyone's."""
+
+    def is_anyones(effect: Effect) -> bool:
+        return effect.source is None or (effect.source == who.id and effect.condition and not effect.cause)
+
+    given = [effect for effect in who.effects if source and (effect.source == source.id or is_anyones(effect))]
     return [label for effect in given for label in (effect.label, *effect.includes)]
 
 
