@@ -112,15 +112,12 @@ def _import(arguments: argparse.Namespace) -> int:
     from flatfoot.exchange.import_result import encounter_lines, reports
     from flatfoot.play_script import opened
 
-    if not (arguments.campaign and arguments.campaign.exists()):  # a refused file must leave no new campaign
-        imported = read_path(arguments.file)
-    else:
-        with opened(arguments.campaign) as campaign:
-            known = known_creatures(campaign.fight, campaign.library)
-        imported = read_path(arguments.file, known=known)
-    notes = [*encounter_lines(imported), *reports(imported)]
-    if arguments.campaign:
-        with opened(arguments.campaign) as campaign:
+    exists = arguments.campaign and arguments.campaign.exists()
+    imported = None if exists else read_path(arguments.file)  # a refused file must leave no new campaign
+    with opened(arguments.campaign) as campaign:
+        imported = imported or read_path(arguments.file, known=known_creatures(campaign.fight, campaign.library))
+        notes = [*encounter_lines(imported), *reports(imported)]
+        if arguments.campaign:
             planned = plan(imported, campaign.fight, campaign.library)
             campaign.perform(planned.command())
             notes += [f"{f.name}: not stored: {f.cause}" for f in planned.failures if f not in imported.failures]

@@ -39,7 +39,7 @@ _TOGETHER = 4  # lines
 class KnownCreatures(Struct, frozen=True):
     """Whom a document may name besides its own creatures."""
 
-    own: Sequence[Creature] = ()
+    own: Iterable[Creature] = ()  # gone through at most once, and only if a document counts creatures
     source: str = "srd51"  # the bundled one that is preferred
 
 

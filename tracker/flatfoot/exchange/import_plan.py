@@ -100,7 +100,8 @@ class Plan(Struct, frozen=True):
 
 def known_creatures(fight: Fight, library: Library) -> KnownCreatures:
     """Return whom a chapter may count in this campaign."""
-    return KnownCreatures(tuple(library.all(CREATURES).values()), fight.rules.game.source)
+    own = library.all(CREATURES)
+    return KnownCreatures(filter(None, map(own.get, own)), fight.rules.game.source)
 
 
 def plan(imported: ImportResult, fight: Fight, library: Library) -> Plan:

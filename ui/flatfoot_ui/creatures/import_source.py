@@ -122,7 +122,8 @@ class ImportSource(QWidget):
             self.complained.emit(str(refusal))
 
     def _known(self) -> KnownCreatures:
-        return known_creatures(self._window.session.fight, self._window.session.library)
+        known = known_creatures(self._window.session.fight, self._window.session.library)
+        return KnownCreatures(tuple(known.own), known.source)  # the reader's thread must not touch the campaign
 
     def _read_files(self, paths: Sequence[Path]) -> None:
         self._read(partial(import_files.read_paths, paths, self._window.session.rules, known=self._known()), "")
