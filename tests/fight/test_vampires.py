@@ -27,7 +27,8 @@ def test_absorbed_damage_heals_a_fifth_under_scaling_dr():
 def test_an_attack_on_the_charmer_is_noted(target, notes):
     table = Table(f"{ANN}; add vampire; add ghoul; dice 1; use Charm by Vampire on Ann")
     table.play(f"attack {target} by Ann with longsword hit")
-    assert sum("allows no attack on the charmer" in line for line in table.said) == notes
+    said = [line for line in table.said if "allows no" in line]
+    assert said == ["Ann: Charmed allows no harm to its source, and this goes ahead anyway"] * notes
 
 
 @pytest.mark.parametrize("line", ["attack Ann by Vampire with Unarmed Strike hit", "attack Ann with unarmed strike 25"])

@@ -58,8 +58,6 @@ def resolve_attack(
             attack = take_reaction(draft, who, reaction, attack)
     attacker, target = NO_ONE if by is None else draft[by], draft[who]
     named = by is not None and (not attack.bare or (attack.signed and by != who))
-    if named:
-        _note_if_charmed(draft, attacker, who)
     flags = tuple(sorted(attack.flags & LOGGED_FLAGS))
     if by is not None and (named or DART in attack.flags):
         note_if_harm_forbidden(draft, by, who)
@@ -185,9 +183,7 @@ def _hit(
         damage = _with_called_damage(draft, damage, attacker)
     if damage.parts:
         typed_dice = attack.bare or any(part.dice.groups for part in parse_damage(attack.given))
-        is_spell = (
-            attack.bare and attack.level is not None
-        )  # one with no roll to hit, whose dice are still its caster's
+        is_spell = attack.bare and attack.level is not None  # it has no roll to hit, but the dice are its caster's
         rolled = roll_damage(draft, damage, None if typed_dice and not is_spell else attacker, called)
         losses = apply_damage(draft, damage, rolled, who, by, target)
     elif not attack.riders:
@@ -263,12 +259,3 @@ def _with_called_damage(draft: FightDraft, damage: Damage, attacker: Combatant) 
     if "spell" not in roll.flags:
         total += damage.added_to_total
     return replace(damage, parts=(DamagePart(Dice((), total), roll.type),), flags=damage.flags | roll.flags)
-
-
-def _note_if_charmed(draft: FightDraft, attacker: Combatant, target: int) -> None:
-    """Say once in a step that the charmed may not attack their charmer. The GM's word still goes."""
-    for effect in attacker.effects:
-        if effect.source == target and "charmed" in (effect.label, *effect.includes):
-            event = events.DoneThoughForbidden(attacker.id, effect.title, "attack on the charmer")
-            if event not in draft.events:
-                draft.log(event)
