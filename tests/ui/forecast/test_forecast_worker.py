@@ -9,7 +9,7 @@ from threading import Thread
 import pytest
 from PySide6.QtCore import QObject
 
-from flatfoot.forecast.worker.turns import Turns
+from flatfoot.forecast.worker.job_turns import Turns
 from flatfoot.forecast.worker.worker_jobs import WorkerJob
 from flatfoot_ui.forecast.worker_client import WorkerClient
 

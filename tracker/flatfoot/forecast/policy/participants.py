@@ -10,10 +10,10 @@ from flatfoot.fight.rolls import ProgramDice
 from flatfoot.fight.roster.add_combatants import bring_in_wave
 from flatfoot.fight.state import MAX_COMBATANTS, Fight, Wave
 from flatfoot.forecast.policy.habits import habits
+from flatfoot.forecast.policy.nested_records import records_in
 from flatfoot.forecast.policy.plan import Budget, Plan
 from flatfoot.forecast.policy.planner import Planner, calmed
 from flatfoot.forecast.policy.typical_characters import guessed
-from flatfoot.forecast.policy.words import records_in
 from flatfoot.forecast.result import LAST_ROUND, TARGETS, Assumptions, Guess
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.features.rule import Rule

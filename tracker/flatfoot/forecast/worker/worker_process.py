@@ -10,7 +10,7 @@ from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
-from flatfoot.forecast.worker.turns import Turns
+from flatfoot.forecast.worker.job_turns import Turns
 from flatfoot.forecast.worker.worker_jobs import WorkerJob
 from flatfoot.rules.refusal import Refusal
 

@@ -12,7 +12,7 @@ from msgspec.structs import astuple, replace
 from flatfoot.forecast.batch.state.arrays import ALL, Array, Index, Values, selected, where
 from flatfoot.forecast.batch.state.fights import TYPE_BITS, Fights
 from flatfoot.forecast.batch.state.statuses import ALIVE, PRESENT, UP, Held, Kind, Slot, Status
-from flatfoot.forecast.policy.words import stated
+from flatfoot.forecast.policy.nested_records import stated
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
 from flatfoot.rules.creatures.action import Save

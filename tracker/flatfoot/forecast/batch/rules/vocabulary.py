@@ -7,9 +7,9 @@ from msgspec import Struct
 from flatfoot.fight.features.entry_rules import is_own_save
 from flatfoot.forecast.batch.rules.predicates import varies
 from flatfoot.forecast.policy.moves import Move
+from flatfoot.forecast.policy.nested_records import records_in, stated
 from flatfoot.forecast.policy.participants import Roster
 from flatfoot.forecast.policy.planner import Planner
-from flatfoot.forecast.policy.words import records_in, stated
 from flatfoot.forecast.result import LAST_ROUND
 from flatfoot.rules.armor.systems.registry import system_of
 from flatfoot.rules.combatant import Combatant
